@@ -1,0 +1,78 @@
+//! What the engine needs from a browser beyond one tab's DevTools protocol.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use tabhand_protocol::Result;
+use tokio::sync::mpsc::UnboundedReceiver;
+
+use crate::{Cdp, CdpEvent};
+
+/// A browser's own name for a tab.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TabId(pub String);
+
+/// One session's part of a browser: a context in a launched one, a tab group in the user's.
+#[async_trait]
+pub trait Host: Send + Sync {
+    /// Opens a tab at `about:blank`.
+    async fn open_tab(&self) -> Result<TabId>;
+
+    /// The engine attaches when it first uses a tab, and again after an attachment's events have ended.
+    async fn attach(&self, tab: &TabId) -> Result<Attachment>;
+
+    async fn close_tab(&self, tab: &TabId) -> Result<()>;
+
+    /// Resizes the tab's window. False when the window is not the session's to resize.
+    async fn resize_window(&self, tab: &TabId, width: u32, height: u32) -> Result<bool>;
+
+    /// Ends the session's part of the browser: its own tabs close, and borrowed ones go back.
+    async fn close(&self);
+}
+
+pub struct Attachment {
+    pub cdp: Arc<dyn Cdp>,
+    /// Ends when the attachment does.
+    pub events: UnboundedReceiver<CdpEvent>,
+    /// The tab is not on screen, so the engine must keep it rendering.
+    pub background: bool,
+    /// The viewport to force, where no window gives the tab a size.
+    pub viewport: Option<(u32, u32)>,
+}
+
+/// What happened to one session's tabs.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum HostEvent {
+    /// A tab of the session opened another, which now belongs to the session too.
+    Popup {
+        tab: TabId,
+        opener: TabId,
+    },
+    TabClosed {
+        tab: TabId,
+    },
+    DownloadStarted {
+        id: String,
+        url: String,
+        name: String,
+    },
+    DownloadFinished {
+        id: String,
+        path: PathBuf,
+    },
+    DownloadFailed {
+        id: String,
+        reason: String,
+    },
+    /// The browser is gone, and all its tabs with it. `reason` completes "the page is gone: …".
+    Gone {
+        reason: String,
+    },
+}
+
+/// A host and its events, as a `Session` takes them.
+pub struct HostLink {
+    pub host: Arc<dyn Host>,
+    pub events: UnboundedReceiver<HostEvent>,
+}

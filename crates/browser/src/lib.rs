@@ -1,0 +1,7 @@
+//! The engine: it shows a page as text, acts on it, and proves what happened.
+
+mod cdp;
+mod host;
+
+pub use cdp::{Cdp, CdpError, CdpEvent};
+pub use host::{Attachment, Host, HostEvent, HostLink, TabId};

@@ -1,0 +1,79 @@
+//! The tools: every method that works on a session's browser, and so passes the gate.
+
+mod output;
+pub mod page;
+mod sequence;
+pub mod tab;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::Value;
+
+pub use output::ToolOutput;
+pub use page::PageCall;
+pub use sequence::*;
+pub use tab::TabCall;
+
+use crate::{Effect, MethodInfo, Result};
+
+/// A call of any tool, as `{method, params}`.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum ToolCall {
+    Page(PageCall),
+    Tab(TabCall),
+    Sequence(SequenceCall),
+}
+
+impl ToolCall {
+    pub fn table() -> impl Iterator<Item = &'static MethodInfo> {
+        [PageCall::TABLE, TabCall::TABLE, SequenceCall::TABLE].into_iter().flatten()
+    }
+
+    /// `None` when the method is not a tool.
+    pub fn decode(method: &str, params: &Value) -> Option<Result<Self>> {
+        (PageCall::decode(method, params).map(|call| call.map(Self::Page)))
+            .or_else(|| TabCall::decode(method, params).map(|call| call.map(Self::Tab)))
+            .or_else(|| SequenceCall::decode(method, params).map(|call| call.map(Self::Sequence)))
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Page(call) => call.name(),
+            Self::Tab(call) => call.name(),
+            Self::Sequence(call) => call.name(),
+        }
+    }
+
+    pub fn effect(&self) -> Effect {
+        match self {
+            Self::Page(call) => call.effect(),
+            Self::Tab(call) => call.effect(),
+            Self::Sequence(call) => call.effect(),
+        }
+    }
+
+    pub fn params(&self) -> Value {
+        match self {
+            Self::Page(call) => call.params(),
+            Self::Tab(call) => call.params(),
+            Self::Sequence(call) => call.params(),
+        }
+    }
+}
+
+// An untagged derive would hide which parameter was wrong.
+impl<'de> Deserialize<'de> for ToolCall {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct Named {
+            method: String,
+            #[serde(default)]
+            params: Value,
+        }
+        let Named { method, params } = Named::deserialize(deserializer)?;
+        Self::decode(&method, &params)
+            .ok_or_else(|| de::Error::custom(format!("there is no tool named {method}")))?
+            .map_err(de::Error::custom)
+    }
+}

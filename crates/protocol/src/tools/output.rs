@@ -1,0 +1,42 @@
+//! The result of any tool. Its `Display` is the short text that people and models read.
+
+use std::fmt;
+
+use super::page::{ActionReport, Capture, ConsoleLog, NetworkLog, Reading, Snapshot};
+use super::sequence::SequenceReport;
+use super::tab::Closed;
+
+macro_rules! tool_outputs {
+    ($($kind:ident($output:ty),)+) => {
+        wire! {
+            /// A tool's result, with its type named in `kind`.
+            #[serde(tag = "kind", rename_all = "snake_case")]
+            pub enum ToolOutput {
+                $($kind(Box<$output>),)+
+            }
+        }
+
+        impl fmt::Display for ToolOutput {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                match self { $(Self::$kind(output) => output.fmt(f),)+ }
+            }
+        }
+
+        $(impl From<$output> for ToolOutput {
+            fn from(output: $output) -> Self {
+                Self::$kind(Box::new(output))
+            }
+        })+
+    };
+}
+
+tool_outputs! {
+    Action(ActionReport),
+    Snapshot(Snapshot),
+    Reading(Reading),
+    Capture(Capture),
+    Console(ConsoleLog),
+    Network(NetworkLog),
+    Sequence(SequenceReport),
+    Closed(Closed),
+}

@@ -1,0 +1,143 @@
+//! What the reading tools answer.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+/// The refs that a text shows, by id (`e3`).
+pub type Refs = BTreeMap<String, RefInfo>;
+
+wire! {
+    pub struct RefInfo {
+        pub role: String,
+        /// The accessible name, or the text of a clickable thing that has none.
+        pub name: String,
+    }
+
+    pub struct Snapshot {
+        pub snapshot: String,
+        pub refs: Refs,
+        pub url: String,
+        pub title: String,
+    }
+
+    pub struct Reading {
+        pub value: Value,
+        /// The value is CSV, which is printed bare so that it can be piped to a file.
+        #[serde(default)]
+        pub csv: bool,
+    }
+
+    /// A screenshot or PDF: saved at `path` if one was given, else carried in `data`.
+    pub struct Capture {
+        pub mime: String,
+        pub bytes: u64,
+        pub path: Option<PathBuf>,
+        /// Base64.
+        pub data: Option<String>,
+        pub image: Option<ImageSize>,
+        /// The refs drawn on it.
+        pub refs: Refs,
+    }
+
+    pub struct ImageSize {
+        pub width: u32,
+        pub height: u32,
+        /// Image pixels per page pixel.
+        pub scale: f64,
+        /// The page went on below the picture's limit.
+        pub cut: bool,
+    }
+
+    pub struct ConsoleLog {
+        pub messages: Vec<ConsoleMessage>,
+        /// Older messages that no longer fit.
+        pub dropped: u64,
+    }
+
+    pub struct ConsoleMessage {
+        pub level: String,
+        pub text: String,
+    }
+
+    pub struct NetworkLog {
+        pub requests: Vec<NetworkRequest>,
+        /// Older requests that no longer fit.
+        pub dropped: u64,
+    }
+
+    pub struct NetworkRequest {
+        pub method: String,
+        pub url: String,
+        pub resource: String,
+        pub status: Option<u16>,
+        pub failure: Option<String>,
+    }
+}
+
+impl fmt::Display for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.snapshot)
+    }
+}
+
+impl fmt::Display for Reading {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.value {
+            Value::String(text) => f.write_str(text),
+            other => other.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Capture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.path {
+            Some(path) => write!(f, "saved {} ({} bytes)", path.display(), self.bytes)?,
+            None => f.write_str("screenshot")?,
+        }
+        if let Some(ImageSize { width, height, scale, cut }) = self.image {
+            write!(f, ", {width}×{height}")?;
+            if (scale - 1.0).abs() > 0.001 {
+                write!(f, ", scaled: divide by {scale:.3} for mouse coordinates")?;
+            }
+            if cut {
+                f.write_str(", cut off before the end of the page")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn write_log(f: &mut fmt::Formatter<'_>, noun: &str, dropped: u64, lines: Vec<String>) -> fmt::Result {
+    if dropped > 0 {
+        writeln!(f, "({dropped} earlier {noun} not shown)")?;
+    }
+    if lines.is_empty() { write!(f, "no {noun}") } else { f.write_str(&lines.join("\n")) }
+}
+
+impl fmt::Display for ConsoleLog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines = self.messages.iter().map(|message| format!("{}: {}", message.level, message.text));
+        write_log(f, "messages", self.dropped, lines.collect())
+    }
+}
+
+impl fmt::Display for NetworkLog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_log(f, "requests", self.dropped, self.requests.iter().map(ToString::to_string).collect())
+    }
+}
+
+impl fmt::Display for NetworkRequest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} → ", self.method, self.url)?;
+        match (&self.failure, self.status) {
+            (Some(failure), _) => f.write_str(failure),
+            (None, Some(status)) => status.fmt(f),
+            (None, None) => f.write_str("pending"),
+        }
+    }
+}

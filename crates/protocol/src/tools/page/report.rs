@@ -1,0 +1,134 @@
+//! What an action answers: its receipt, and what it caused.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use super::Refs;
+
+wire! {
+    /// Proof that an action reached a page.
+    #[derive(Default)]
+    pub struct Receipt {
+        pub outcome: Outcome,
+        /// In plain words, such as `clicked button "Remove" (row: Lamp)`.
+        pub summary: String,
+        pub target: Option<TargetInfo>,
+        /// The page that was acted on.
+        pub url: String,
+        /// Names that page's document, and changes with every load.
+        pub document: String,
+    }
+
+    #[derive(Copy, Default)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Outcome {
+        #[default]
+        Done,
+        /// The input arrived, but its effect cannot be read, as on a canvas.
+        Arrived,
+    }
+
+    /// An element, named so that a later visit can find it again.
+    #[derive(Default)]
+    pub struct TargetInfo {
+        pub role: String,
+        pub name: String,
+        /// What tells it from others of that name, such as `row: Lamp`.
+        pub context: Option<String>,
+        /// It holds a password, card number or one-time code.
+        pub sensitive: bool,
+    }
+
+    #[derive(Default)]
+    pub struct ActionReport {
+        pub receipt: Receipt,
+        /// Where the page is now.
+        pub url: String,
+        pub title: String,
+        /// The HTTP status, when a new document loaded.
+        pub status: Option<u16>,
+        /// The first view of a new page or a new part of it.
+        pub snapshot: Option<String>,
+        /// Lines removed (`-`) and added (`+`). Empty when nothing changed, absent when not compared.
+        pub changes: Option<String>,
+        /// The refs in `snapshot` and `changes`.
+        pub refs: Refs,
+        pub dialog: Option<Dialog>,
+        pub downloads: Vec<DownloadInfo>,
+        /// Anything else it caused, such as a popup or a failed request.
+        pub notes: Vec<String>,
+        /// What was still going on when the wait ran out.
+        pub busy: Option<String>,
+    }
+
+    pub struct Dialog {
+        /// alert, confirm, prompt or beforeunload.
+        pub kind: String,
+        pub message: String,
+    }
+
+    pub struct DownloadInfo {
+        pub name: String,
+        pub url: String,
+        /// Absent while it is still running.
+        pub path: Option<PathBuf>,
+        pub bytes: Option<u64>,
+    }
+}
+
+impl fmt::Display for TargetInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.role)?;
+        if !self.name.is_empty() {
+            write!(f, " \"{}\"", self.name)?;
+        }
+        self.context.iter().try_for_each(|context| write!(f, " ({context})"))
+    }
+}
+
+impl fmt::Display for Dialog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.kind.as_str() {
+            "beforeunload" => f.write_str("the page has unsaved changes and asks before it is left"),
+            kind => write!(f, "the page shows the {kind} dialog \"{}\"", self.message),
+        }
+    }
+}
+
+impl fmt::Display for DownloadInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.path, self.bytes) {
+            (Some(path), Some(bytes)) => {
+                write!(f, "downloaded \"{}\" to {} ({bytes} bytes)", self.name, path.display())
+            }
+            _ => write!(f, "still downloading \"{}\"", self.name),
+        }
+    }
+}
+
+impl fmt::Display for ActionReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.receipt.summary)?;
+        if let Some(status) = self.status {
+            write!(f, " · HTTP {status}")?;
+        }
+        if self.receipt.outcome == Outcome::Arrived {
+            f.write_str("\nthe input arrived, but its effect cannot be read here: take a screenshot to check")?;
+        }
+        self.notes.iter().try_for_each(|note| write!(f, "\n{note}"))?;
+        self.downloads.iter().try_for_each(|download| write!(f, "\n{download}"))?;
+        if let Some(dialog) = &self.dialog {
+            write!(f, "\n{dialog}: answer with `dialog accept` or `dialog dismiss`")?;
+        }
+        if let Some(busy) = &self.busy {
+            write!(f, "\nstill busy: {busy}")?;
+        }
+        let nothing_else = self.notes.is_empty() && self.downloads.is_empty() && self.receipt.outcome == Outcome::Done;
+        match (&self.snapshot, self.changes.as_deref()) {
+            (Some(view), _) => write!(f, "\n{view}"),
+            (None, Some("")) if nothing_else => f.write_str("\nnothing changed on the page"),
+            (None, Some("") | None) => Ok(()),
+            (None, Some(changes)) => write!(f, "\n{changes}"),
+        }
+    }
+}
