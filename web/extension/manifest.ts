@@ -1,0 +1,16 @@
+/** A public key. It fixes the extension's id, which the native host and the daemon check. */
+const KEY =
+  'MIIBIjANBgkqhkiG9w0BAQEFAAOCAQ8AMIIBCgKCAQEAwNfgSXlPWudPapRRlUFB7H3LcAdd76FOX8kaavyI47B7RPIz1UmsS0qI6/7FexZzbtrRThNo4G3YQjXHAiMupiSMxxBCd1qnKWa+ZsPK0kPviCfEFSispcWEYD9rnxS/HAV+HaFCMPKG6Whm4zyLyF2KnzLYCOAhbkP/7Nhj5tL+ZgYB3hWWXbw/gc3vIYH8rb+kkjs57ovEsBEdkFkuQUUS5ya+vVGbmsHwp15kleVU/LtA9nJm7v6KGQuGzzTDTHOJgydVb8wol21Cu+PaOHKEoh7GvSbHLxf3rj0o4kGkDLeBCVhzhxaYFQUpCpI25EGG5PTOCnZ14eorQLKJwwIDAQAB';
+
+export function manifest(version: string): chrome.runtime.ManifestV3 {
+  return {
+    manifest_version: 3,
+    name: 'Tabhand',
+    // Chrome takes only numbers, so a pre-release suffix goes in the name.
+    version: version.replace(/[-+].*/, ''),
+    version_name: version,
+    key: KEY,
+    minimum_chrome_version: '125',
+    background: { service_worker: 'worker.js', type: 'module' },
+  };
+}
