@@ -4,8 +4,18 @@
 mod method;
 
 pub mod boundary;
+pub mod catalog;
+mod context;
+pub mod daemon;
 mod error;
+mod event;
+mod frame;
+mod handshake;
 pub mod tools;
 
+pub use context::{Caller, Context, DEFAULT_SESSION, DEFAULT_TIMEOUT, MAX_TIMEOUT, SessionSpec};
 pub use error::{Error, ErrorCode, Result};
+pub use event::Event;
+pub use frame::{EventFrame, Frame, MAX_REQUEST_BYTES, Request, RequestId, Response};
+pub use handshake::{Compatibility, Peer, Version};
 pub use method::{Effect, Method, MethodInfo};

@@ -1,0 +1,73 @@
+//! What a request carries beside its parameters.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Under the 30 s after which many agent harnesses kill a command, so that the agent reads our error.
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(25);
+
+/// Keeps deadline arithmetic far from overflow.
+pub const MAX_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
+
+pub const DEFAULT_SESSION: &str = "default";
+
+wire! {
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct Context {
+        pub session: SessionSpec,
+        /// How long a tool call may take, its wait in the queue included.
+        pub timeout_ms: Option<u64>,
+        pub caller: Caller,
+    }
+
+    /// The session to use, and how to make it if it does not exist. A live session refuses a spec that contradicts it.
+    #[serde(default)]
+    pub struct SessionSpec {
+        pub name: String,
+        /// `launch`, `user`, a browser's label or id, or a `ws://` address.
+        pub browser: Option<String>,
+        /// Show the launched browser.
+        pub headed: bool,
+        /// The launched browser's profile, which keeps logins.
+        pub profile: Option<String>,
+        /// Work in a window of its own in the user's browser.
+        pub window: bool,
+    }
+
+    /// The client's surroundings. The daemon's own are an accident of who started it.
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct Caller {
+        /// Where relative paths start.
+        pub cwd: Option<PathBuf>,
+        /// `PATH`, `TABHAND_*` and the display; for a task, the whole environment. Never stored.
+        pub env: BTreeMap<String, String>,
+    }
+}
+
+impl Context {
+    pub fn timeout(&self) -> Option<Duration> {
+        self.timeout_ms.map(|ms| Duration::from_millis(ms).min(MAX_TIMEOUT))
+    }
+}
+
+impl SessionSpec {
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { name: name.into(), browser: None, headed: false, profile: None, window: false }
+    }
+}
+
+impl Default for SessionSpec {
+    fn default() -> Self {
+        Self::named(DEFAULT_SESSION)
+    }
+}
+
+impl Caller {
+    /// An empty variable counts as unset.
+    pub fn var(&self, name: &str) -> Option<&str> {
+        self.env.get(name).map(String::as_str).filter(|value| !value.is_empty())
+    }
+}

@@ -1,0 +1,21 @@
+//! Everything that the daemon says without being asked.
+
+wire! {
+    #[serde(tag = "type", content = "data", rename_all = "snake_case")]
+    pub enum Event {
+        /// The daemon is alive.
+        Heartbeat,
+        /// The daemon is about to exit.
+        ShuttingDown,
+
+        /// The user pressed Stop.
+        UserInterrupt { session: String },
+        /// The user allowed a stopped session to go on.
+        UserResumed { session: String },
+        SessionOpened { session: String },
+        SessionClosed { session: String },
+
+        BrowserConnected { id: String, label: String },
+        BrowserDisconnected { id: String, label: String },
+    }
+}

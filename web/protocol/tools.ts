@@ -1,0 +1,831 @@
+// Generated from crates/protocol by `cargo xtask generate`. Do not edit.
+
+export type Outcome = 'done' | 'arrived';
+export type Property =
+  'text' | 'table' | 'value' | 'attr' | 'html' | 'title' | 'url' | 'count' | 'box' | 'visible' | 'enabled' | 'checked';
+export type TableFormat = 'csv' | 'json';
+export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
+export type Button = 'left' | 'right' | 'middle';
+export type MouseAction = 'move' | 'click' | 'dblclick' | 'down' | 'up' | 'wheel';
+/**
+ * A tool's result, with its type named in `kind`.
+ */
+export type ToolOutput =
+  | (ActionReport & {
+      kind: 'action';
+    })
+  | (Snapshot & {
+      kind: 'snapshot';
+    })
+  | (Reading & {
+      kind: 'reading';
+    })
+  | (Capture & {
+      kind: 'capture';
+    })
+  | (ConsoleLog & {
+      kind: 'console';
+    })
+  | (NetworkLog & {
+      kind: 'network';
+    })
+  | (SequenceReport & {
+      kind: 'sequence';
+    })
+  | (Closed & {
+      kind: 'closed';
+    });
+/**
+ * A call of any tool, as `{method, params}`.
+ */
+export type ToolCall = PageCall | TabCall | SequenceCall;
+export type PageCall =
+  | {
+      method: 'page.open';
+      params: Open;
+    }
+  | {
+      method: 'page.back';
+      params: Back;
+    }
+  | {
+      method: 'page.forward';
+      params: Forward;
+    }
+  | {
+      method: 'page.reload';
+      params: Reload;
+    }
+  | {
+      method: 'page.snapshot';
+      params: TakeSnapshot;
+    }
+  | {
+      method: 'page.get';
+      params: Get;
+    }
+  | {
+      method: 'page.wait';
+      params: Wait;
+    }
+  | {
+      method: 'page.screenshot';
+      params: Screenshot;
+    }
+  | {
+      method: 'page.pdf';
+      params: Pdf;
+    }
+  | {
+      method: 'page.console';
+      params: Console;
+    }
+  | {
+      method: 'page.network';
+      params: Network;
+    }
+  | {
+      method: 'page.hover';
+      params: Hover;
+    }
+  | {
+      method: 'page.focus';
+      params: Focus;
+    }
+  | {
+      method: 'page.scroll';
+      params: Scroll;
+    }
+  | {
+      method: 'page.emulate';
+      params: Emulate;
+    }
+  | {
+      method: 'page.window';
+      params: Window;
+    }
+  | {
+      method: 'page.click';
+      params: Click;
+    }
+  | {
+      method: 'page.dblclick';
+      params: DoubleClick;
+    }
+  | {
+      method: 'page.check';
+      params: Check;
+    }
+  | {
+      method: 'page.uncheck';
+      params: Uncheck;
+    }
+  | {
+      method: 'page.fill';
+      params: Fill;
+    }
+  | {
+      method: 'page.type';
+      params: Type;
+    }
+  | {
+      method: 'page.select';
+      params: Select;
+    }
+  | {
+      method: 'page.set';
+      params: SetField;
+    }
+  | {
+      method: 'page.drag';
+      params: Drag;
+    }
+  | {
+      method: 'page.press';
+      params: Press;
+    }
+  | {
+      method: 'page.keyboard';
+      params: Keyboard;
+    }
+  | {
+      method: 'page.mouse';
+      params: Mouse;
+    }
+  | {
+      method: 'page.upload';
+      params: Upload;
+    }
+  | {
+      method: 'page.download';
+      params: Download;
+    }
+  | {
+      method: 'page.dialog';
+      params: AnswerDialog;
+    }
+  | {
+      method: 'page.eval';
+      params: Eval;
+    };
+export type TabCall = {
+  method: 'session.close';
+  params: Close;
+};
+export type SequenceCall =
+  | {
+      method: 'page.form';
+      params: Form;
+    }
+  | {
+      method: 'page.batch';
+      params: Batch;
+    };
+
+export interface ToolsMethods {
+  'page.open': {
+    effect: 'browser_mutation';
+    params: Open;
+    result: ActionReport;
+  };
+  'page.back': {
+    effect: 'browser_mutation';
+    params: Back;
+    result: ActionReport;
+  };
+  'page.forward': {
+    effect: 'browser_mutation';
+    params: Forward;
+    result: ActionReport;
+  };
+  'page.reload': {
+    effect: 'browser_mutation';
+    params: Reload;
+    result: ActionReport;
+  };
+  'page.snapshot': {
+    effect: 'passive_read';
+    params: TakeSnapshot;
+    result: Snapshot;
+  };
+  'page.get': {
+    effect: 'passive_read';
+    params: Get;
+    result: Reading;
+  };
+  'page.wait': {
+    effect: 'passive_read';
+    params: Wait;
+    result: ActionReport;
+  };
+  'page.screenshot': {
+    effect: 'passive_read';
+    params: Screenshot;
+    result: Capture;
+  };
+  'page.pdf': {
+    effect: 'passive_read';
+    params: Pdf;
+    result: Capture;
+  };
+  'page.console': {
+    effect: 'passive_read';
+    params: Console;
+    result: ConsoleLog;
+  };
+  'page.network': {
+    effect: 'passive_read';
+    params: Network;
+    result: NetworkLog;
+  };
+  'page.hover': {
+    effect: 'transient_input';
+    params: Hover;
+    result: ActionReport;
+  };
+  'page.focus': {
+    effect: 'transient_input';
+    params: Focus;
+    result: ActionReport;
+  };
+  'page.scroll': {
+    effect: 'transient_input';
+    params: Scroll;
+    result: ActionReport;
+  };
+  'page.emulate': {
+    effect: 'transient_input';
+    params: Emulate;
+    result: ActionReport;
+  };
+  'page.window': {
+    effect: 'transient_input';
+    params: Window;
+    result: ActionReport;
+  };
+  'page.click': {
+    effect: 'browser_mutation';
+    params: Click;
+    result: ActionReport;
+  };
+  'page.dblclick': {
+    effect: 'browser_mutation';
+    params: DoubleClick;
+    result: ActionReport;
+  };
+  'page.check': {
+    effect: 'browser_mutation';
+    params: Check;
+    result: ActionReport;
+  };
+  'page.uncheck': {
+    effect: 'browser_mutation';
+    params: Uncheck;
+    result: ActionReport;
+  };
+  'page.fill': {
+    effect: 'browser_mutation';
+    params: Fill;
+    result: ActionReport;
+  };
+  'page.type': {
+    effect: 'browser_mutation';
+    params: Type;
+    result: ActionReport;
+  };
+  'page.select': {
+    effect: 'browser_mutation';
+    params: Select;
+    result: ActionReport;
+  };
+  'page.set': {
+    effect: 'browser_mutation';
+    params: SetField;
+    result: ActionReport;
+  };
+  'page.drag': {
+    effect: 'browser_mutation';
+    params: Drag;
+    result: ActionReport;
+  };
+  'page.press': {
+    effect: 'browser_mutation';
+    params: Press;
+    result: ActionReport;
+  };
+  'page.keyboard': {
+    effect: 'browser_mutation';
+    params: Keyboard;
+    result: ActionReport;
+  };
+  'page.mouse': {
+    effect: 'browser_mutation';
+    params: Mouse;
+    result: ActionReport;
+  };
+  'page.upload': {
+    effect: 'browser_mutation';
+    params: Upload;
+    result: ActionReport;
+  };
+  'page.download': {
+    effect: 'browser_mutation';
+    params: Download;
+    result: ActionReport;
+  };
+  'page.dialog': {
+    effect: 'browser_mutation';
+    params: AnswerDialog;
+    result: ActionReport;
+  };
+  'page.eval': {
+    effect: 'browser_mutation';
+    params: Eval;
+    result: Reading;
+  };
+  'session.close': {
+    effect: 'browser_mutation';
+    params: Close;
+    result: Closed;
+  };
+  'page.form': {
+    effect: 'browser_mutation';
+    params: Form;
+    result: SequenceReport;
+  };
+  'page.batch': {
+    effect: 'browser_mutation';
+    params: Batch;
+    result: SequenceReport;
+  };
+}
+/**
+ * Go to a URL and show the page.
+ */
+export interface Open {
+  url: string;
+}
+export interface ActionReport {
+  receipt: Receipt;
+  /**
+   * Where the page is now.
+   */
+  url: string;
+  title: string;
+  /**
+   * The HTTP status, when a new document loaded.
+   */
+  status?: number | null;
+  /**
+   * The first view of a new page or a new part of it.
+   */
+  snapshot?: string | null;
+  /**
+   * Lines removed (`-`) and added (`+`). Empty when nothing changed, absent when not compared.
+   */
+  changes?: string | null;
+  /**
+   * The refs in `snapshot` and `changes`.
+   */
+  refs: {
+    [k: string]: RefInfo;
+  };
+  dialog?: Dialog | null;
+  downloads: DownloadInfo[];
+  /**
+   * Anything else it caused, such as a popup or a failed request.
+   */
+  notes: string[];
+  /**
+   * What was still going on when the wait ran out.
+   */
+  busy?: string | null;
+}
+/**
+ * Proof that an action reached a page.
+ */
+export interface Receipt {
+  outcome: Outcome;
+  /**
+   * In plain words, such as `clicked button "Remove" (row: Lamp)`.
+   */
+  summary: string;
+  target?: TargetInfo | null;
+  /**
+   * The page that was acted on.
+   */
+  url: string;
+  /**
+   * Names that page's document, and changes with every load.
+   */
+  document: string;
+}
+/**
+ * An element, named so that a later visit can find it again.
+ */
+export interface TargetInfo {
+  role: string;
+  name: string;
+  /**
+   * What tells it from others of that name, such as `row: Lamp`.
+   */
+  context?: string | null;
+  /**
+   * It holds a password, card number or one-time code.
+   */
+  sensitive: boolean;
+}
+export interface RefInfo {
+  role: string;
+  /**
+   * The accessible name, or the text of a clickable thing that has none.
+   */
+  name: string;
+}
+export interface Dialog {
+  /**
+   * alert, confirm, prompt or beforeunload.
+   */
+  kind: string;
+  message: string;
+}
+export interface DownloadInfo {
+  name: string;
+  url: string;
+  /**
+   * Absent while it is still running.
+   */
+  path?: string | null;
+  bytes?: number | null;
+}
+/**
+ * Go back.
+ */
+export interface Back {}
+/**
+ * Go forward.
+ */
+export interface Forward {}
+/**
+ * Reload the page.
+ */
+export interface Reload {}
+/**
+ * Show the page as text with refs, from the viewport on.
+ */
+export interface TakeSnapshot {
+  /**
+   * The whole page, however long.
+   */
+  all?: boolean;
+  page?: number | null;
+  /**
+   * Only lines with this text.
+   */
+  find?: string | null;
+  /**
+   * Only controls.
+   */
+  interactive?: boolean;
+  /**
+   * Only this subtree.
+   */
+  target?: string | null;
+}
+export interface Snapshot {
+  snapshot: string;
+  refs: {
+    [k: string]: RefInfo;
+  };
+  url: string;
+  title: string;
+}
+/**
+ * Read the page or a target: text is Markdown, table is CSV.
+ */
+export interface Get {
+  what: Property;
+  target?: string | null;
+  /**
+   * The attribute, for attr.
+   */
+  name?: string | null;
+  format?: TableFormat | null;
+}
+export interface Reading {
+  value: unknown;
+  /**
+   * The value is CSV, which is printed bare so that it can be piped to a file.
+   */
+  csv?: boolean;
+}
+/**
+ * Wait for a target, text or URL to appear, or to be gone.
+ */
+export interface Wait {
+  target?: string | null;
+  text?: string | null;
+  /**
+   * Part of the URL; * is a wildcard.
+   */
+  url?: string | null;
+  gone?: boolean;
+  /**
+   * Just wait this long.
+   */
+  ms?: number | null;
+}
+/**
+ * Take a picture of the viewport, the full page or a target.
+ */
+export interface Screenshot {
+  target?: string | null;
+  full?: boolean;
+  /**
+   * Draw refs on it.
+   */
+  labels?: boolean;
+  /**
+   * Save it here.
+   */
+  path?: string | null;
+}
+/**
+ * A screenshot or PDF: saved at `path` if one was given, else carried in `data`.
+ */
+export interface Capture {
+  mime: string;
+  bytes: number;
+  path?: string | null;
+  /**
+   * Base64.
+   */
+  data?: string | null;
+  image?: ImageSize | null;
+  /**
+   * The refs drawn on it.
+   */
+  refs: {
+    [k: string]: RefInfo;
+  };
+}
+export interface ImageSize {
+  width: number;
+  height: number;
+  /**
+   * Image pixels per page pixel.
+   */
+  scale: number;
+  /**
+   * The page went on below the picture's limit.
+   */
+  cut: boolean;
+}
+/**
+ * Save the page as a PDF.
+ */
+export interface Pdf {
+  path: string;
+}
+/**
+ * List console messages and uncaught errors.
+ */
+export interface Console {
+  /**
+   * Only errors.
+   */
+  errors?: boolean;
+  clear?: boolean;
+}
+export interface ConsoleLog {
+  messages: ConsoleMessage[];
+  /**
+   * Older messages that no longer fit.
+   */
+  dropped: number;
+}
+export interface ConsoleMessage {
+  level: string;
+  text: string;
+}
+/**
+ * List network requests.
+ */
+export interface Network {
+  /**
+   * Part of the URL.
+   */
+  filter?: string | null;
+  clear?: boolean;
+}
+export interface NetworkLog {
+  requests: NetworkRequest[];
+  /**
+   * Older requests that no longer fit.
+   */
+  dropped: number;
+}
+export interface NetworkRequest {
+  method: string;
+  url: string;
+  resource: string;
+  status?: number | null;
+  failure?: string | null;
+}
+/**
+ * Move the pointer onto a target.
+ */
+export interface Hover {
+  target: string;
+}
+/**
+ * Give a target the keyboard focus.
+ */
+export interface Focus {
+  target: string;
+}
+/**
+ * Scroll the page or a target. With no direction, bring the target into view.
+ */
+export interface Scroll {
+  direction?: Direction | null;
+  pixels?: number | null;
+  target?: string | null;
+}
+/**
+ * Emulate a device, colour scheme, locale or time zone.
+ */
+export interface Emulate {
+  /**
+   * phone, tablet, desktop, a model such as "iPhone 15", or WIDTHxHEIGHT.
+   */
+  device?: string | null;
+  dark?: boolean | null;
+  offline?: boolean | null;
+  locale?: string | null;
+  timezone?: string | null;
+  /**
+   * Undo all emulation first.
+   */
+  reset?: boolean;
+}
+/**
+ * Set the size of the page's window.
+ */
+export interface Window {
+  width: number;
+  height: number;
+}
+/**
+ * Click, and show what changed.
+ */
+export interface Click {
+  target: string;
+  button?: Button;
+  /**
+   * Keys to hold, such as Control+Shift.
+   */
+  modifiers?: string | null;
+}
+/**
+ * Double-click.
+ */
+export interface DoubleClick {
+  target: string;
+}
+/**
+ * Tick a checkbox, radio or switch.
+ */
+export interface Check {
+  target: string;
+}
+/**
+ * Untick a checkbox or switch.
+ */
+export interface Uncheck {
+  target: string;
+}
+/**
+ * Replace the text of a field or editor, and read it back.
+ */
+export interface Fill {
+  target: string;
+  text: string;
+  /**
+   * Replace only this part, which must occur once.
+   */
+  replace?: string | null;
+}
+/**
+ * Append text to a field, key by key.
+ */
+export interface Type {
+  target: string;
+  text: string;
+}
+/**
+ * Choose options of a native or custom dropdown.
+ */
+export interface Select {
+  target: string;
+  labels: string[];
+}
+/**
+ * Set one field of any kind.
+ */
+export interface SetField {
+  /**
+   * The field's label, or a target.
+   */
+  label: string;
+  /**
+   * Text, an option, or true/false.
+   */
+  value: string;
+}
+/**
+ * Drag one target onto another.
+ */
+export interface Drag {
+  from: string;
+  to: string;
+}
+/**
+ * Press a key or chord, such as Enter or Control+a.
+ */
+export interface Press {
+  key: string;
+}
+/**
+ * Type into whatever has the focus, as canvas editors need.
+ */
+export interface Keyboard {
+  text: string;
+}
+/**
+ * Raw mouse input at viewport coordinates, for canvases.
+ */
+export interface Mouse {
+  action: MouseAction;
+  x?: number | null;
+  y?: number | null;
+  button?: Button;
+  dx?: number | null;
+  dy?: number | null;
+}
+/**
+ * Attach files to an input, or to the button that opens the chooser.
+ */
+export interface Upload {
+  target: string;
+  files: string[];
+}
+/**
+ * Click a target and save the file that it downloads.
+ */
+export interface Download {
+  target: string;
+  path: string;
+}
+/**
+ * Answer the open alert, confirm or prompt.
+ */
+export interface AnswerDialog {
+  accept: boolean;
+  text?: string | null;
+}
+/**
+ * Run JavaScript in the page and return its value.
+ */
+export interface Eval {
+  script: string;
+}
+/**
+ * End the session and close its tabs.
+ */
+export interface Close {}
+export interface Closed {
+  /**
+   * False when there was no such session.
+   */
+  was_open: boolean;
+}
+/**
+ * Set many fields of any kind by label, then submit.
+ */
+export interface Form {
+  fields: SetField[];
+  /**
+   * Target to click afterwards.
+   */
+  submit?: string | null;
+}
+export interface SequenceReport {
+  steps: ToolOutput[];
+}
+/**
+ * Run steps in order. Stops at the first failure.
+ */
+export interface Batch {
+  steps: ToolCall[];
+}
