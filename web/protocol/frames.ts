@@ -1,5 +1,127 @@
 // Generated from crates/protocol by `cargo xtask generate`. Do not edit.
 
+export type ChatEvent =
+  | {
+      type: 'created';
+      options: ChatOptions;
+      continues?: string | null;
+    }
+  | {
+      type: 'options_changed';
+      options: ChatOptions;
+    }
+  | {
+      type: 'renamed';
+      title: string;
+    }
+  | {
+      type: 'starred';
+      starred: boolean;
+    }
+  | {
+      type: 'archived';
+      archived: boolean;
+    }
+  | {
+      type: 'continued';
+      id: string;
+    }
+  | {
+      type: 'message_queued';
+      message: Message;
+      first: boolean;
+    }
+  | {
+      type: 'message_edited';
+      id: string;
+      text: string;
+    }
+  | {
+      type: 'message_removed';
+      id: string;
+    }
+  | {
+      type: 'queue_resumed';
+    }
+  | {
+      type: 'request_started';
+      message: Message;
+      options: ChatOptions;
+    }
+  | {
+      type: 'process_started';
+      process: AgentProcess;
+    }
+  | {
+      type: 'processes_ended';
+    }
+  | {
+      type: 'text';
+      text: string;
+    }
+  | {
+      type: 'usage';
+      usage: TokenUsage;
+    }
+  | {
+      type: 'compacted';
+    }
+  | {
+      type: 'hint';
+      kind: HintKind;
+      text: string;
+    }
+  | {
+      type: 'approval_asked';
+      approval: Approval;
+    }
+  | {
+      type: 'approval_answered';
+      approval: number;
+      allowed: boolean;
+    }
+  | {
+      type: 'step_started';
+      step: number;
+      call: StepCall;
+    }
+  | {
+      type: 'step_ended';
+      step: number;
+      result: StepResult;
+    }
+  | {
+      type: 'pause_requested';
+    }
+  | {
+      type: 'paused';
+      tabs: TabState[];
+    }
+  | {
+      type: 'drift_found';
+      drift: Drift[];
+    }
+  | {
+      type: 'resumed';
+    }
+  | {
+      type: 'stop_requested';
+    }
+  | {
+      type: 'request_ended';
+      ending: Ending;
+    };
+/**
+ * Whether calls inside the tool scope are approved automatically. It never widens the scope.
+ */
+export type Permission = 'full' | 'ask';
+export type HintKind = ('repeated_result' | 'repeated_failure' | 'silence') | 'agent';
+/**
+ * What a method can change, from least to most.
+ */
+export type Effect = 'passive_read' | 'transient_input' | 'browser_mutation' | 'control';
+export type StepOutcome = 'done' | 'arrived' | 'failed' | 'unknown';
+export type Outcome = 'done' | 'arrived';
 export type ErrorCode =
   | (
       | 'usage'
@@ -55,6 +177,43 @@ export type ErrorCode =
       | 'outcome_unknown'
     )
   | 'other';
+export type ChatState =
+  | ('running' | 'paused' | 'failed' | 'stopped')
+  | 'idle'
+  | 'pause_requested'
+  | 'stop_requested'
+  | 'completed'
+  | 'unknown';
+/**
+ * What the daemon's own checks say about a request, whatever the agent claims.
+ */
+export type Verdict = 'checks_passed' | 'some_checks_passed' | 'not_checked' | 'blocked';
+/**
+ * What a watcher is sent.
+ */
+export type ChatUpdate =
+  | {
+      type: 'entry';
+      id: string;
+      entry: JournalEntry;
+    }
+  | {
+      type: 'delta';
+      id: string;
+      text: string;
+    }
+  | {
+      type: 'retracted';
+      id: string;
+    }
+  | {
+      type: 'changed';
+      conversation: Conversation;
+    }
+  | {
+      type: 'deleted';
+      id: string;
+    };
 export type Event =
   | {
       type: 'heartbeat';
@@ -87,6 +246,10 @@ export type Event =
       };
     }
   | {
+      type: 'chat';
+      data: ChatUpdate;
+    }
+  | {
       type: 'browser_connected';
       data: {
         id: string;
@@ -115,6 +278,31 @@ export type Response =
     };
 
 export interface FramesMethods {}
+export interface AgentProcess {
+  pid: number;
+  /**
+   * Its start time in the system's terms, which tells it from a later process with the same number.
+   */
+  started: string;
+}
+export interface Approval {
+  /**
+   * Unique in its conversation.
+   */
+  number: number;
+  /**
+   * In plain words, such as `click button "Pay"`.
+   */
+  summary: string;
+  /**
+   * The page that it would act on.
+   */
+  url?: string | null;
+  /**
+   * What it would type or run. Shown while the question is open, and never stored.
+   */
+  detail?: string | null;
+}
 /**
  * The client's surroundings. The daemon's own are an accident of who started it.
  */
@@ -129,6 +317,263 @@ export interface Caller {
   env?: {
     [k: string]: string;
   };
+}
+/**
+ * An absent option keeps its earlier value, or its default.
+ */
+export interface ChatOptions {
+  /**
+   * builtin, or the id of an agent CLI.
+   */
+  agent?: string | null;
+  /**
+   * The built-in agent's provider, or a saved instance of one.
+   */
+  provider?: string | null;
+  base_url?: string | null;
+  model?: string | null;
+  /**
+   * The tools that the agent may use. Absent means the default set.
+   */
+  tools?: string[] | null;
+  /**
+   * Reasoning effort, in the model's own words, such as low or high.
+   */
+  effort?: string | null;
+  /**
+   * Codex's service tier.
+   */
+  service_tier?: string | null;
+  permission?: Permission | null;
+  /**
+   * The most steps that one reply may take.
+   */
+  max_steps?: number | null;
+}
+export interface Message {
+  id: string;
+  text: string;
+  images: KeptFile[];
+}
+/**
+ * A file kept with its conversation, and verified on every read.
+ */
+export interface KeptFile {
+  name: string;
+  mime: string;
+  bytes: number;
+  /**
+   * SHA-256, in hex.
+   */
+  digest: string;
+}
+export interface TokenUsage {
+  /**
+   * All input, cached or not.
+   */
+  input: number;
+  cached: number;
+  output: number;
+}
+/**
+ * A tool call as it may be stored.
+ */
+export interface StepCall {
+  method: string;
+  effect: Effect;
+  /**
+   * In plain words, such as `fill @e3`.
+   */
+  summary: string;
+  /**
+   * Text to type is withheld until a receipt shows that its field is not sensitive.
+   */
+  params: unknown;
+}
+export interface StepResult {
+  outcome: StepOutcome;
+  /**
+   * In plain words: the receipt, or the cause of the failure.
+   */
+  summary: string;
+  /**
+   * The call again, with whatever its receipt allows to be kept.
+   */
+  call: StepCall;
+  receipt?: Receipt | null;
+  error?: Error | null;
+  /**
+   * The start of what the agent was told.
+   */
+  output: string;
+  /**
+   * The page on show afterwards.
+   */
+  url?: string | null;
+  files: KeptFile[];
+}
+/**
+ * Proof that an action reached a page.
+ */
+export interface Receipt {
+  outcome: Outcome;
+  /**
+   * In plain words, such as `clicked button "Remove" (row: Lamp)`.
+   */
+  summary: string;
+  target?: TargetInfo | null;
+  /**
+   * The page that was acted on.
+   */
+  url: string;
+  /**
+   * Names that page's document, and changes with every load.
+   */
+  document: string;
+}
+/**
+ * An element, named so that a later visit can find it again.
+ */
+export interface TargetInfo {
+  role: string;
+  name: string;
+  /**
+   * What tells it from others of that name, such as `row: Lamp`.
+   */
+  context?: string | null;
+  /**
+   * It holds a password, card number or one-time code.
+   */
+  sensitive: boolean;
+}
+/**
+ * A failure as every client sees it. `message` may quote a page; `hint` never does.
+ */
+export interface Error {
+  code: ErrorCode;
+  message: string;
+  /**
+   * What to do next.
+   */
+  hint: string;
+}
+export interface TabState {
+  id: string;
+  url: string;
+}
+export interface Drift {
+  was: string;
+  /**
+   * Absent when the tab has closed.
+   */
+  now?: string | null;
+}
+export interface Ending {
+  /**
+   * completed, failed, stopped or unknown.
+   */
+  state: ChatState;
+  /**
+   * The agent's last words, after its last step.
+   */
+  answer?: string | null;
+  verdict: Verdict;
+  error?: Error | null;
+}
+/**
+ * One message and the work that answers it.
+ */
+export interface ChatRequest {
+  /**
+   * Counts from 1.
+   */
+  number: number;
+  message_id: string;
+  /**
+   * Where its entries start in the journal.
+   */
+  first_seq: number;
+  /**
+   * How many steps it has started.
+   */
+  steps: number;
+  /**
+   * Steps with an intent and no outcome.
+   */
+  open_steps: number[];
+  /**
+   * Questions that wait for the user.
+   */
+  approvals: Approval[];
+  /**
+   * Its tabs when it was paused.
+   */
+  tabs: TabState[];
+  /**
+   * What changed during the pause. Resuming needs the user to accept it.
+   */
+  drift: Drift[];
+  usage: TokenUsage;
+  ending?: Ending | null;
+}
+export interface JournalEntry {
+  /**
+   * Counts from 1 in each conversation, without gaps.
+   */
+  seq: number;
+  version: number;
+  /**
+   * Milliseconds since the Unix epoch.
+   */
+  at: number;
+  /**
+   * The request that it belongs to.
+   */
+  request?: number | null;
+  event: ChatEvent;
+}
+export interface Conversation {
+  id: string;
+  title: string;
+  state: ChatState;
+  options: ChatOptions;
+  /**
+   * Messages that wait for their turn.
+   */
+  queue: Message[];
+  /**
+   * Set by a failure or interruption, until the user resumes.
+   */
+  queue_paused: boolean;
+  /**
+   * The queued message that may pass a paused queue.
+   */
+  next_message_id?: string | null;
+  /**
+   * The running request, or else the last one.
+   */
+  request?: ChatRequest | null;
+  /**
+   * Processes of an agent CLI that are not known to have exited.
+   */
+  processes: AgentProcess[];
+  /**
+   * How many approvals it has asked for.
+   */
+  asked: number;
+  starred: boolean;
+  /**
+   * Times are milliseconds since the Unix epoch.
+   */
+  archived_at?: number | null;
+  created_at: number;
+  updated_at: number;
+  continues?: string | null;
+  continued_in?: string | null;
+  /**
+   * The number of its newest journal entry.
+   */
+  last_seq: number;
 }
 export interface Context {
   session?: SessionSpec;
@@ -159,17 +604,6 @@ export interface SessionSpec {
    * Work in a window of its own in the user's browser.
    */
   window?: boolean;
-}
-/**
- * A failure as every client sees it. `message` may quote a page; `hint` never does.
- */
-export interface Error {
-  code: ErrorCode;
-  message: string;
-  /**
-   * What to do next.
-   */
-  hint: string;
 }
 export interface EventFrame {
   event: Event;

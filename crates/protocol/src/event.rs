@@ -15,6 +15,9 @@ wire! {
         SessionOpened { session: String },
         SessionClosed { session: String },
 
+        /// Streamed by `chat.watch`.
+        Chat(crate::chat::ChatUpdate),
+
         BrowserConnected { id: String, label: String },
         BrowserDisconnected { id: String, label: String },
     }

@@ -3,14 +3,17 @@
 #[macro_use]
 mod method;
 
+pub mod agents;
 pub mod boundary;
 pub mod catalog;
+pub mod chat;
 mod context;
 pub mod daemon;
 mod error;
 mod event;
 mod frame;
 mod handshake;
+pub mod settings;
 pub mod tools;
 
 pub use context::{Caller, Context, DEFAULT_SESSION, DEFAULT_TIMEOUT, MAX_TIMEOUT, SessionSpec};

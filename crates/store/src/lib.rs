@@ -1,1 +1,49 @@
+//! What Tabhand keeps on disk: the journal of each conversation, its files, settings and keys.
+//!
+//! This crate holds no policy. Every write is durable when it returns.
 
+mod database;
+mod documents;
+mod error;
+mod files;
+mod journal;
+mod listing;
+mod private;
+mod redact;
+mod secrets;
+
+use std::path::{Path, PathBuf};
+
+use parking_lot::Mutex;
+use rusqlite::Connection;
+
+pub use error::{Result, StoreError};
+pub use journal::{Page, Written};
+pub use listing::{Filter, Footprint};
+pub use redact::{MASK, Redactor};
+pub use secrets::{Keychain, SystemKeychain};
+
+pub struct Store {
+    home: PathBuf,
+    database: Mutex<Connection>,
+}
+
+impl Store {
+    /// Creates or upgrades the database. One from a newer version is refused untouched, and a corrupt one is kept aside.
+    pub fn open(home: &Path) -> Result<Self> {
+        private::create_folder(home)?;
+        Ok(Self { home: home.to_owned(), database: Mutex::new(database::open(&Self::path(home))?) })
+    }
+
+    pub fn exists(home: &Path) -> bool {
+        Self::path(home).exists()
+    }
+
+    fn path(home: &Path) -> PathBuf {
+        home.join("history.db")
+    }
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

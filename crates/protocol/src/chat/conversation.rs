@@ -1,0 +1,200 @@
+//! A conversation as it stands now: the projection of its journal.
+
+use std::fmt;
+
+use super::ChatOptions;
+use crate::Error;
+
+wire! {
+    #[derive(Default)]
+    pub struct Conversation {
+        pub id: String,
+        pub title: String,
+        pub state: ChatState,
+        pub options: ChatOptions,
+        /// Messages that wait for their turn.
+        pub queue: Vec<Message>,
+        /// Set by a failure or interruption, until the user resumes.
+        pub queue_paused: bool,
+        /// The queued message that may pass a paused queue.
+        pub next_message_id: Option<String>,
+        /// The running request, or else the last one.
+        pub request: Option<ChatRequest>,
+        /// Processes of an agent CLI that are not known to have exited.
+        pub processes: Vec<AgentProcess>,
+        /// How many approvals it has asked for.
+        pub asked: u32,
+        pub starred: bool,
+        /// Times are milliseconds since the Unix epoch.
+        pub archived_at: Option<i64>,
+        pub created_at: i64,
+        pub updated_at: i64,
+        pub continues: Option<String>,
+        pub continued_in: Option<String>,
+        /// The number of its newest journal entry.
+        pub last_seq: u64,
+    }
+
+    #[derive(Copy, Default, Eq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum ChatState {
+        /// Nothing has run yet.
+        #[default]
+        Idle,
+        Running,
+        /// The step in flight finishes, and no other starts.
+        PauseRequested,
+        Paused,
+        /// Asked to stop, but not yet confirmed.
+        StopRequested,
+        /// The agent ended its turn. That does not say that the goal was met.
+        Completed,
+        Failed,
+        Stopped,
+        /// Tabhand lost track of the request. It is never retried.
+        Unknown,
+    }
+
+    /// One message and the work that answers it.
+    #[derive(Default)]
+    pub struct ChatRequest {
+        /// Counts from 1.
+        pub number: u32,
+        pub message_id: String,
+        /// Where its entries start in the journal.
+        pub first_seq: u64,
+        /// How many steps it has started.
+        pub steps: u32,
+        /// Steps with an intent and no outcome.
+        pub open_steps: Vec<u32>,
+        /// Questions that wait for the user.
+        pub approvals: Vec<Approval>,
+        /// Its tabs when it was paused.
+        pub tabs: Vec<TabState>,
+        /// What changed during the pause. Resuming needs the user to accept it.
+        pub drift: Vec<Drift>,
+        pub usage: TokenUsage,
+        pub ending: Option<Ending>,
+    }
+
+    pub struct Ending {
+        /// completed, failed, stopped or unknown.
+        pub state: ChatState,
+        /// The agent's last words, after its last step.
+        pub answer: Option<String>,
+        pub verdict: Verdict,
+        pub error: Option<Error>,
+    }
+
+    /// What the daemon's own checks say about a request, whatever the agent claims.
+    #[derive(Copy, Default, Eq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Verdict {
+        ChecksPassed,
+        SomeChecksPassed,
+        #[default]
+        NotChecked,
+        Blocked,
+    }
+
+    #[derive(Default)]
+    pub struct Message {
+        pub id: String,
+        pub text: String,
+        pub images: Vec<KeptFile>,
+    }
+
+    /// A file kept with its conversation, and verified on every read.
+    pub struct KeptFile {
+        pub name: String,
+        pub mime: String,
+        pub bytes: u64,
+        /// SHA-256, in hex.
+        pub digest: String,
+    }
+
+    pub struct Approval {
+        /// Unique in its conversation.
+        pub number: u32,
+        /// In plain words, such as `click button "Pay"`.
+        pub summary: String,
+        /// The page that it would act on.
+        pub url: Option<String>,
+        /// What it would type or run. Shown while the question is open, and never stored.
+        pub detail: Option<String>,
+    }
+
+    pub struct TabState {
+        pub id: String,
+        pub url: String,
+    }
+
+    pub struct Drift {
+        pub was: String,
+        /// Absent when the tab has closed.
+        pub now: Option<String>,
+    }
+
+    pub struct AgentProcess {
+        pub pid: u32,
+        /// Its start time in the system's terms, which tells it from a later process with the same number.
+        pub started: String,
+    }
+
+    #[derive(Copy, Default, Eq)]
+    pub struct TokenUsage {
+        /// All input, cached or not.
+        pub input: u64,
+        pub cached: u64,
+        pub output: u64,
+    }
+}
+
+impl ChatState {
+    /// A request has started and not ended.
+    pub fn is_active(self) -> bool {
+        matches!(self, Self::Running | Self::PauseRequested | Self::Paused | Self::StopRequested)
+    }
+}
+
+impl Ending {
+    pub fn new(state: ChatState, answer: Option<String>, error: Option<Error>) -> Self {
+        Self { state, answer, verdict: Verdict::NotChecked, error }
+    }
+}
+
+impl fmt::Display for ChatState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Idle => "idle",
+            Self::Running => "running",
+            Self::PauseRequested => "pause requested",
+            Self::Paused => "paused",
+            Self::StopRequested => "stop requested",
+            Self::Completed => "completed",
+            Self::Failed => "failed",
+            Self::Stopped => "stopped",
+            Self::Unknown => "unknown",
+        })
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::ChecksPassed => "checks passed",
+            Self::SomeChecksPassed => "some checks passed",
+            Self::NotChecked => "not checked",
+            Self::Blocked => "blocked",
+        })
+    }
+}
+
+impl fmt::Display for Drift {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.now {
+            Some(now) => write!(f, "a tab was on {} and is now on {now}", self.was),
+            None => write!(f, "the tab that was on {} has closed", self.was),
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Conversations: their methods, their journal, and the views made from it.
+
+mod calls;
+mod conversation;
+mod journal;
+mod options;
+
+pub use calls::*;
+pub use conversation::*;
+pub use journal::*;
+pub use options::*;
+
+pub const MAX_IMAGES: usize = 5;
+/// Far more than any model reads at once.
+pub const MAX_MESSAGE_BYTES: usize = 256 * 1024;
+pub const MAX_QUEUED: usize = 50;
+/// The most entries or conversations that one page holds.
+pub const MAX_PAGE: u32 = 500;
+
+methods! {
+    pub enum ChatCall {
+        "chat.list": PassiveRead, ListChats => ChatList;
+        "chat.get": PassiveRead, GetChat => ChatPage;
+        "chat.watch": PassiveRead, WatchChats => ();
+        "chat.file": PassiveRead, ReadChatFile => ChatFile;
+        "chat.review": PassiveRead, ReviewChat => Review;
+        "chat.export": PassiveRead, ExportChat => Export;
+
+        "chat.send": Control, SendMessage => Sent;
+        "chat.edit_message": Control, EditMessage => Conversation;
+        "chat.remove_message": Control, RemoveMessage => Conversation;
+        "chat.set_options": Control, SetChatOptions => Conversation;
+
+        "chat.answer": Control, AnswerApproval => Conversation;
+        "chat.pause": Control, PauseChat => Conversation;
+        "chat.resume": Control, ResumeChat => Conversation;
+        "chat.stop": Control, StopChat => Conversation;
+        "chat.end_process": Control, EndChatProcess => Review;
+
+        "chat.update": Control, UpdateChat => Conversation;
+        "chat.delete": Control, DeleteChat => Deleted;
+    }
+}

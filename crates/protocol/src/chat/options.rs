@@ -1,0 +1,98 @@
+//! What a conversation runs with.
+
+params! {
+    /// An absent option keeps its earlier value, or its default.
+    pub struct ChatOptions {
+        /// builtin, or the id of an agent CLI.
+        pub agent: Option<String>,
+        /// The built-in agent's provider, or a saved instance of one.
+        pub provider: Option<String>,
+        pub base_url: Option<String>,
+        pub model: Option<String>,
+        /// The tools that the agent may use. Absent means the default set.
+        pub tools: Option<Vec<String>>,
+        /// Reasoning effort, in the model's own words, such as low or high.
+        pub effort: Option<String>,
+        /// Codex's service tier.
+        pub service_tier: Option<String>,
+        pub permission: Option<Permission>,
+        /// The most steps that one reply may take.
+        pub max_steps: Option<u32>,
+    }
+}
+
+wire! {
+    /// Whether calls inside the tool scope are approved automatically. It never widens the scope.
+    #[derive(Copy, Default, Eq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Permission {
+        #[default]
+        Full,
+        /// Ask before each step that may change something.
+        Ask,
+    }
+}
+
+impl ChatOptions {
+    /// These options, with the gaps filled from `base`. A model belongs to its agent and provider,
+    /// so naming another of those leaves the old model behind.
+    #[must_use]
+    pub fn over(self, base: &Self) -> Self {
+        let differs = |new: &Option<String>, old: &Option<String>| new.is_some() && new != old;
+        let agent =
+            self.agent.or_else(|| self.provider.as_ref().or(self.base_url.as_ref()).map(|_| BUILTIN.to_owned()));
+        let moved = differs(&agent, &base.agent) || differs(&self.provider, &base.provider);
+        let fresh = Self::default();
+        let source = if moved { &fresh } else { base };
+        Self {
+            agent: agent.or_else(|| base.agent.clone()),
+            provider: self.provider.or_else(|| source.provider.clone()),
+            base_url: self.base_url.or_else(|| source.base_url.clone()),
+            model: self.model.or_else(|| source.model.clone()),
+            effort: self.effort.or_else(|| source.effort.clone()),
+            service_tier: self.service_tier.or_else(|| source.service_tier.clone()),
+            tools: self.tools.or_else(|| base.tools.clone()),
+            permission: self.permission.or(base.permission),
+            max_steps: self.max_steps.or(base.max_steps),
+        }
+    }
+}
+
+/// The id of the agent that runs inside the daemon, on the user's own key.
+pub const BUILTIN: &str = "builtin";
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn saved() -> ChatOptions {
+        ChatOptions {
+            agent: Some(BUILTIN.into()),
+            provider: Some("ollama".into()),
+            base_url: Some("http://box/v1".into()),
+            model: Some("small".into()),
+            tools: Some(vec!["open".into()]),
+            permission: Some(Permission::Ask),
+            ..ChatOptions::default()
+        }
+    }
+
+    #[test]
+    fn gaps_are_filled() {
+        let merged = ChatOptions { model: Some("big".into()), ..ChatOptions::default() }.over(&saved());
+        assert_eq!(merged, ChatOptions { model: Some("big".into()), ..saved() });
+    }
+
+    #[test]
+    fn another_provider_keeps_the_rights_but_not_the_model_or_address() {
+        let merged = ChatOptions { provider: Some("openai".into()), ..ChatOptions::default() }.over(&saved());
+        assert_eq!(merged, ChatOptions { provider: Some("openai".into()), base_url: None, model: None, ..saved() });
+    }
+
+    #[test]
+    fn a_provider_implies_the_built_in_agent() {
+        let base = ChatOptions { agent: Some("codex".into()), ..ChatOptions::default() };
+        let merged = ChatOptions { provider: Some("openai".into()), ..ChatOptions::default() }.over(&base);
+        assert_eq!(merged.agent.as_deref(), Some(BUILTIN));
+    }
+}

@@ -1,0 +1,28 @@
+//! Small named records, such as settings and saved providers. Keys go to `secrets`, never here.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Result, Store};
+
+impl Store {
+    pub fn document<T: DeserializeOwned>(&self, kind: &str, name: &str) -> Result<Option<T>> {
+        Ok(self.records("SELECT body FROM documents WHERE kind = ? AND name = ?", [kind, name])?.pop())
+    }
+
+    /// In the order in which they were first saved.
+    pub fn documents<T: DeserializeOwned>(&self, kind: &str) -> Result<Vec<T>> {
+        self.records("SELECT body FROM documents WHERE kind = ? ORDER BY rowid", [kind])
+    }
+
+    pub fn set_document(&self, kind: &str, name: &str, document: &impl Serialize) -> Result<()> {
+        let upsert = "INSERT INTO documents VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET body = ?3";
+        self.database.lock().execute(upsert, [kind, name, &serde_json::to_string(document)?])?;
+        Ok(())
+    }
+
+    /// False if there was none.
+    pub fn remove_document(&self, kind: &str, name: &str) -> Result<bool> {
+        Ok(self.database.lock().execute("DELETE FROM documents WHERE kind = ? AND name = ?", [kind, name])? > 0)
+    }
+}

@@ -1,0 +1,58 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use tabhand_protocol::{Error, ErrorCode};
+
+pub type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error(
+        "The history was written by a newer Tabhand (format {found}; this one reads up to {known}). It is untouched."
+    )]
+    Newer { found: u32, known: u32 },
+    #[error("The history database is corrupt. It was kept as {}.", .kept.display())]
+    Corrupt { kept: PathBuf },
+    #[error("The history database failed: {0}.")]
+    Database(#[from] rusqlite::Error),
+    #[error("The history database could not be upgraded: {0}.")]
+    Migration(#[from] rusqlite_migration::Error),
+    #[error("A stored record cannot be read: {0}.")]
+    Format(#[from] serde_json::Error),
+    #[error("Cannot use {}: {cause}.", .path.display())]
+    File { path: PathBuf, cause: io::Error },
+    #[error("The kept file {name} is unavailable: it is missing, or has changed.")]
+    Unavailable { name: String },
+    #[error("The system's keychain failed: {0}.")]
+    Keychain(#[from] keyring::Error),
+    #[error("The key is in the system's keychain, which is switched off or no longer has it.")]
+    NotInKeychain,
+    #[error("A stored key cannot be decrypted: it, or the file that unlocks it, has changed.")]
+    Undecryptable,
+    #[error("The system gave no random numbers: {0}.")]
+    Random(getrandom::Error),
+}
+
+impl StoreError {
+    pub(crate) fn file(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::File { path: path.to_owned(), cause }
+    }
+}
+
+impl From<StoreError> for Error {
+    fn from(cause: StoreError) -> Self {
+        let error = |code| Self::new(code, cause.to_string());
+        match cause {
+            StoreError::Newer { .. } => error(ErrorCode::VersionMismatch).with_hint("Update Tabhand."),
+            StoreError::Corrupt { .. } => error(ErrorCode::Storage).with_hint(
+                "Run the command again to start an empty history. `sqlite3 FILE .recover` may rescue the old one.",
+            ),
+            StoreError::Unavailable { .. } => error(ErrorCode::FileError).with_hint("Attach or make the file again."),
+            StoreError::Keychain(_) | StoreError::NotInKeychain | StoreError::Undecryptable => {
+                error(ErrorCode::Storage)
+                    .with_hint("Unlock the keychain, or store the key again with `tabhand provider add ID`.")
+            }
+            _ => error(ErrorCode::Storage),
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Files and folders that only their owner can read. On Windows they inherit the home's access list.
+
+use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::io::Write;
+#[cfg(unix)]
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::path::Path;
+
+use crate::{Result, StoreError};
+
+pub fn create_folder(path: &Path) -> Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    builder.mode(0o700);
+    builder.recursive(true).create(path).map_err(StoreError::file(path))
+}
+
+pub fn create_file(path: &Path, truncate: bool) -> Result<File> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    options.mode(0o600);
+    options.write(true).create(true).truncate(truncate).open(path).map_err(StoreError::file(path))
+}
+
+/// After a crash the file is whole or absent.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let partial = path.with_extension("partial");
+    let mut file = create_file(&partial, true)?;
+    file.write_all(bytes).and_then(|()| file.sync_all()).map_err(StoreError::file(&partial))?;
+    fs::rename(&partial, path).map_err(StoreError::file(path))?;
+    #[cfg(unix)]
+    if let Some(folder) = path.parent() {
+        File::open(folder).and_then(|folder| folder.sync_all()).map_err(StoreError::file(folder))?;
+    }
+    Ok(())
+}

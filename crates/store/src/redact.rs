@@ -1,0 +1,162 @@
+//! The one step that everything passes before it is written.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::Result;
+
+pub const MASK: &str = "[hidden]";
+
+/// A shorter value, such as a card's three digits, occurs in too much innocent text. It is masked only in quotes or alone.
+const SHORTEST_SUBSTRING: usize = 4;
+
+/// Fields that give a record its shape or name something, where a mask would break it. Every other string is
+/// redacted, so a new field is safe by default. `opaque` is a provider's signed block.
+const STRUCTURAL: &[&str] = &[
+    "base64",
+    "code",
+    "continued_in",
+    "continues",
+    "digest",
+    "effect",
+    "file",
+    "folder",
+    "id",
+    "kind",
+    "media_type",
+    "method",
+    "mime",
+    "opaque",
+    "options",
+    "origin",
+    "outcome",
+    "started",
+    "state",
+    "type",
+    "verdict",
+];
+
+/// The values that must not be written. They live in memory only.
+#[derive(Clone, Default)]
+pub struct Redactor {
+    /// Pairs of text and its replacement, longest first, so that a value that holds another is masked whole.
+    patterns: Vec<(String, String)>,
+    short: Vec<String>,
+}
+
+impl Redactor {
+    /// Hides `value` from now on: as it is, and as JSON and URLs spell it.
+    pub fn learn(&mut self, value: &str) {
+        let value = value.trim();
+        let quoted = Value::from(value).to_string();
+        if value.chars().count() >= SHORTEST_SUBSTRING {
+            let in_form: String = url::form_urlencoded::byte_serialize(value.as_bytes()).collect();
+            let spellings = [value, &quoted[1..quoted.len() - 1], &in_form, &in_form.replace('+', "%20")];
+            self.patterns.extend(spellings.map(|spelling| (spelling.to_owned(), MASK.to_owned())));
+        } else if !value.is_empty() {
+            self.patterns.push((quoted, format!("\"{MASK}\"")));
+            self.short.push(value.to_owned());
+        }
+        self.patterns.sort_by(|a, b| b.0.len().cmp(&a.0.len()).then(a.cmp(b)));
+        self.patterns.dedup();
+    }
+
+    pub fn text(&self, text: &str) -> String {
+        if self.short.iter().any(|value| value == text.trim()) {
+            return MASK.to_owned();
+        }
+        // Splitting at masks keeps a value such as "hidden" from growing them.
+        self.patterns.iter().fold(text.to_owned(), |text, (pattern, mask)| {
+            if !text.contains(pattern) {
+                text
+            } else if MASK.contains(pattern) {
+                text.split(MASK).map(|part| part.replace(pattern, mask)).collect::<Vec<_>>().join(MASK)
+            } else {
+                text.replace(pattern, mask)
+            }
+        })
+    }
+
+    pub fn finds_in(&self, text: &str) -> bool {
+        self.text(text) != text
+    }
+
+    /// A copy of `record` with every text in it redacted.
+    pub fn record<T: Serialize + DeserializeOwned>(&self, record: &T) -> Result<T> {
+        Ok(serde_json::from_value(self.json(record)?)?)
+    }
+
+    pub(crate) fn json(&self, record: &impl Serialize) -> Result<Value> {
+        let mut value = serde_json::to_value(record)?;
+        self.walk(&mut value);
+        Ok(value)
+    }
+
+    fn walk(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => *text = self.text(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.walk(item)),
+            Value::Object(fields) => fields
+                .iter_mut()
+                .filter(|(name, _)| !name.ends_with("_id") && !STRUCTURAL.contains(&name.as_str()))
+                .for_each(|(_, field)| self.walk(field)),
+            Value::Null | Value::Bool(_) | Value::Number(_) => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use serde_json::json;
+    use tabhand_protocol::chat::{ChatEvent, ChatState, Ending};
+
+    use super::*;
+
+    fn knowing(value: &str) -> Redactor {
+        let mut redactor = Redactor::default();
+        redactor.learn(value);
+        redactor
+    }
+
+    #[test]
+    fn a_value_is_masked_in_every_spelling() {
+        let text = r#"p@ss "w" {"text":"p@ss \"w\""} /?p=p%40ss+%22w%22 /p%40ss%20%22w%22"#;
+        assert_eq!(knowing(r#"p@ss "w""#).text(text), r#"[hidden] {"text":"[hidden]"} /?p=[hidden] /[hidden]"#);
+    }
+
+    #[test]
+    fn a_short_value_is_masked_only_where_it_stands_alone() {
+        let redactor = knowing("123");
+        assert_eq!(redactor.text("123"), MASK);
+        assert_eq!(redactor.text(r#"order 51234 = "123""#), r#"order 51234 = "[hidden]""#);
+    }
+
+    #[test]
+    fn a_value_that_is_also_a_tag_does_not_break_the_record() {
+        let ended = |answer: &str| ChatEvent::RequestEnded {
+            ending: Ending::new(ChatState::Completed, Some(answer.to_owned()), None),
+        };
+        for value in ["completed", "request_ended", "checked", "hidden"] {
+            let redactor = knowing(value);
+            assert_eq!(redactor.record(&redactor.record(&ended(value)).unwrap()).unwrap(), ended(MASK));
+        }
+    }
+
+    #[test]
+    fn signed_blocks_stay_opaque() {
+        let block = json!({"opaque": "hunter22", "text": "hunter22"});
+        assert_eq!(knowing("hunter22").record(&block).unwrap(), json!({"opaque": "hunter22", "text": MASK}));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn no_learnt_value_survives(value in "[A-C\"\\\\é&]{4,8}", around in prop::collection::vec("[A-C ]{0,6}", 2..5)) {
+            prop_assert!(!knowing(&value).text(&around.join(&value)).contains(&value));
+        }
+    }
+}

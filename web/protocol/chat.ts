@@ -1,0 +1,824 @@
+// Generated from crates/protocol by `cargo xtask generate`. Do not edit.
+
+export type ChatState =
+  | ('running' | 'paused' | 'failed' | 'stopped')
+  | 'idle'
+  | 'pause_requested'
+  | 'stop_requested'
+  | 'completed'
+  | 'unknown';
+/**
+ * Whether calls inside the tool scope are approved automatically. It never widens the scope.
+ */
+export type Permission = 'full' | 'ask';
+/**
+ * What the daemon's own checks say about a request, whatever the agent claims.
+ */
+export type Verdict = 'checks_passed' | 'some_checks_passed' | 'not_checked' | 'blocked';
+export type ErrorCode =
+  | (
+      | 'usage'
+      | 'bad_frame'
+      | 'frame_too_large'
+      | 'unknown_method'
+      | 'invalid_params'
+      | 'invalid_url'
+      | 'invalid_selector'
+      | 'version_mismatch'
+      | 'daemon_unavailable'
+      | 'browser_not_found'
+      | 'browser_unavailable'
+      | 'ambiguous_browser'
+      | 'no_agent'
+      | 'model_auth'
+      | 'model_unreachable'
+      | 'no_page'
+      | 'page_gone'
+      | 'page_blocked'
+      | 'navigation_failed'
+      | 'target_not_found'
+      | 'ambiguous_target'
+      | 'stale_ref'
+      | 'not_actionable'
+      | 'covered'
+      | 'input_not_delivered'
+      | 'value_rejected'
+      | 'no_such_option'
+      | 'submit_blocked'
+      | 'dialog_open'
+      | 'no_dialog'
+      | 'script_failed'
+      | 'download_failed'
+      | 'file_error'
+      | 'check_failed'
+      | 'limit_exceeded'
+      | 'forbidden'
+      | 'site_blocked'
+      | 'tab_not_owned'
+      | 'declined'
+      | 'stopped_by_user'
+      | 'cancelled'
+      | 'not_found'
+      | 'conflict'
+      | 'unsupported'
+      | 'model_failed'
+      | 'agent_failed'
+      | 'storage'
+      | 'internal'
+      | 'timeout'
+      | 'page_unresponsive'
+      | 'outcome_unknown'
+    )
+  | 'other';
+export type ChatEvent =
+  | {
+      type: 'created';
+      options: ChatOptions;
+      continues?: string | null;
+    }
+  | {
+      type: 'options_changed';
+      options: ChatOptions;
+    }
+  | {
+      type: 'renamed';
+      title: string;
+    }
+  | {
+      type: 'starred';
+      starred: boolean;
+    }
+  | {
+      type: 'archived';
+      archived: boolean;
+    }
+  | {
+      type: 'continued';
+      id: string;
+    }
+  | {
+      type: 'message_queued';
+      message: Message;
+      first: boolean;
+    }
+  | {
+      type: 'message_edited';
+      id: string;
+      text: string;
+    }
+  | {
+      type: 'message_removed';
+      id: string;
+    }
+  | {
+      type: 'queue_resumed';
+    }
+  | {
+      type: 'request_started';
+      message: Message;
+      options: ChatOptions;
+    }
+  | {
+      type: 'process_started';
+      process: AgentProcess;
+    }
+  | {
+      type: 'processes_ended';
+    }
+  | {
+      type: 'text';
+      text: string;
+    }
+  | {
+      type: 'usage';
+      usage: TokenUsage;
+    }
+  | {
+      type: 'compacted';
+    }
+  | {
+      type: 'hint';
+      kind: HintKind;
+      text: string;
+    }
+  | {
+      type: 'approval_asked';
+      approval: Approval;
+    }
+  | {
+      type: 'approval_answered';
+      approval: number;
+      allowed: boolean;
+    }
+  | {
+      type: 'step_started';
+      step: number;
+      call: StepCall;
+    }
+  | {
+      type: 'step_ended';
+      step: number;
+      result: StepResult;
+    }
+  | {
+      type: 'pause_requested';
+    }
+  | {
+      type: 'paused';
+      tabs: TabState[];
+    }
+  | {
+      type: 'drift_found';
+      drift: Drift[];
+    }
+  | {
+      type: 'resumed';
+    }
+  | {
+      type: 'stop_requested';
+    }
+  | {
+      type: 'request_ended';
+      ending: Ending;
+    };
+export type HintKind = ('repeated_result' | 'repeated_failure' | 'silence') | 'agent';
+/**
+ * What a method can change, from least to most.
+ */
+export type Effect = 'passive_read' | 'transient_input' | 'browser_mutation' | 'control';
+export type StepOutcome = 'done' | 'arrived' | 'failed' | 'unknown';
+export type Outcome = 'done' | 'arrived';
+export type ExportFormat = 'markdown' | 'json';
+export type ImageInput =
+  | {
+      path: string;
+    }
+  | {
+      data: {
+        name: string;
+        base64: string;
+      };
+    }
+  | {
+      kept: string;
+    };
+export type SendMode = 'queue' | 'stop_and_send' | 'recover';
+/**
+ * What a watcher is sent.
+ */
+export type ChatUpdate =
+  | {
+      type: 'entry';
+      id: string;
+      entry: JournalEntry;
+    }
+  | {
+      type: 'delta';
+      id: string;
+      text: string;
+    }
+  | {
+      type: 'retracted';
+      id: string;
+    }
+  | {
+      type: 'changed';
+      conversation: Conversation;
+    }
+  | {
+      type: 'deleted';
+      id: string;
+    };
+
+export interface ChatMethods {
+  'chat.list': {
+    effect: 'passive_read';
+    params: ListChats;
+    result: ChatList;
+  };
+  'chat.get': {
+    effect: 'passive_read';
+    params: GetChat;
+    result: ChatPage;
+  };
+  'chat.watch': {
+    effect: 'passive_read';
+    params: WatchChats;
+    result: null;
+  };
+  'chat.file': {
+    effect: 'passive_read';
+    params: ReadChatFile;
+    result: ChatFile;
+  };
+  'chat.review': {
+    effect: 'passive_read';
+    params: ReviewChat;
+    result: Review;
+  };
+  'chat.export': {
+    effect: 'passive_read';
+    params: ExportChat;
+    result: Export;
+  };
+  'chat.send': {
+    effect: 'control';
+    params: SendMessage;
+    result: Sent;
+  };
+  'chat.edit_message': {
+    effect: 'control';
+    params: EditMessage;
+    result: Conversation;
+  };
+  'chat.remove_message': {
+    effect: 'control';
+    params: RemoveMessage;
+    result: Conversation;
+  };
+  'chat.set_options': {
+    effect: 'control';
+    params: SetChatOptions;
+    result: Conversation;
+  };
+  'chat.answer': {
+    effect: 'control';
+    params: AnswerApproval;
+    result: Conversation;
+  };
+  'chat.pause': {
+    effect: 'control';
+    params: PauseChat;
+    result: Conversation;
+  };
+  'chat.resume': {
+    effect: 'control';
+    params: ResumeChat;
+    result: Conversation;
+  };
+  'chat.stop': {
+    effect: 'control';
+    params: StopChat;
+    result: Conversation;
+  };
+  'chat.end_process': {
+    effect: 'control';
+    params: EndChatProcess;
+    result: Review;
+  };
+  'chat.update': {
+    effect: 'control';
+    params: UpdateChat;
+    result: Conversation;
+  };
+  'chat.delete': {
+    effect: 'control';
+    params: DeleteChat;
+    result: Deleted;
+  };
+}
+/**
+ * List conversations, most recently used first.
+ */
+export interface ListChats {
+  /**
+   * The archived ones instead.
+   */
+  archived?: boolean;
+  /**
+   * Only those with this text in their title or in a message.
+   */
+  search?: string | null;
+  /**
+   * The `next` of the page before.
+   */
+  cursor?: string | null;
+  limit?: number | null;
+}
+export interface ChatList {
+  conversations: Conversation[];
+  /**
+   * The cursor of the next page.
+   */
+  next?: string | null;
+}
+export interface Conversation {
+  id: string;
+  title: string;
+  state: ChatState;
+  options: ChatOptions;
+  /**
+   * Messages that wait for their turn.
+   */
+  queue: Message[];
+  /**
+   * Set by a failure or interruption, until the user resumes.
+   */
+  queue_paused: boolean;
+  /**
+   * The queued message that may pass a paused queue.
+   */
+  next_message_id?: string | null;
+  /**
+   * The running request, or else the last one.
+   */
+  request?: ChatRequest | null;
+  /**
+   * Processes of an agent CLI that are not known to have exited.
+   */
+  processes: AgentProcess[];
+  /**
+   * How many approvals it has asked for.
+   */
+  asked: number;
+  starred: boolean;
+  /**
+   * Times are milliseconds since the Unix epoch.
+   */
+  archived_at?: number | null;
+  created_at: number;
+  updated_at: number;
+  continues?: string | null;
+  continued_in?: string | null;
+  /**
+   * The number of its newest journal entry.
+   */
+  last_seq: number;
+}
+/**
+ * An absent option keeps its earlier value, or its default.
+ */
+export interface ChatOptions {
+  /**
+   * builtin, or the id of an agent CLI.
+   */
+  agent?: string | null;
+  /**
+   * The built-in agent's provider, or a saved instance of one.
+   */
+  provider?: string | null;
+  base_url?: string | null;
+  model?: string | null;
+  /**
+   * The tools that the agent may use. Absent means the default set.
+   */
+  tools?: string[] | null;
+  /**
+   * Reasoning effort, in the model's own words, such as low or high.
+   */
+  effort?: string | null;
+  /**
+   * Codex's service tier.
+   */
+  service_tier?: string | null;
+  permission?: Permission | null;
+  /**
+   * The most steps that one reply may take.
+   */
+  max_steps?: number | null;
+}
+export interface Message {
+  id: string;
+  text: string;
+  images: KeptFile[];
+}
+/**
+ * A file kept with its conversation, and verified on every read.
+ */
+export interface KeptFile {
+  name: string;
+  mime: string;
+  bytes: number;
+  /**
+   * SHA-256, in hex.
+   */
+  digest: string;
+}
+/**
+ * One message and the work that answers it.
+ */
+export interface ChatRequest {
+  /**
+   * Counts from 1.
+   */
+  number: number;
+  message_id: string;
+  /**
+   * Where its entries start in the journal.
+   */
+  first_seq: number;
+  /**
+   * How many steps it has started.
+   */
+  steps: number;
+  /**
+   * Steps with an intent and no outcome.
+   */
+  open_steps: number[];
+  /**
+   * Questions that wait for the user.
+   */
+  approvals: Approval[];
+  /**
+   * Its tabs when it was paused.
+   */
+  tabs: TabState[];
+  /**
+   * What changed during the pause. Resuming needs the user to accept it.
+   */
+  drift: Drift[];
+  usage: TokenUsage;
+  ending?: Ending | null;
+}
+export interface Approval {
+  /**
+   * Unique in its conversation.
+   */
+  number: number;
+  /**
+   * In plain words, such as `click button "Pay"`.
+   */
+  summary: string;
+  /**
+   * The page that it would act on.
+   */
+  url?: string | null;
+  /**
+   * What it would type or run. Shown while the question is open, and never stored.
+   */
+  detail?: string | null;
+}
+export interface TabState {
+  id: string;
+  url: string;
+}
+export interface Drift {
+  was: string;
+  /**
+   * Absent when the tab has closed.
+   */
+  now?: string | null;
+}
+export interface TokenUsage {
+  /**
+   * All input, cached or not.
+   */
+  input: number;
+  cached: number;
+  output: number;
+}
+export interface Ending {
+  /**
+   * completed, failed, stopped or unknown.
+   */
+  state: ChatState;
+  /**
+   * The agent's last words, after its last step.
+   */
+  answer?: string | null;
+  verdict: Verdict;
+  error?: Error | null;
+}
+/**
+ * A failure as every client sees it. `message` may quote a page; `hint` never does.
+ */
+export interface Error {
+  code: ErrorCode;
+  message: string;
+  /**
+   * What to do next.
+   */
+  hint: string;
+}
+export interface AgentProcess {
+  pid: number;
+  /**
+   * Its start time in the system's terms, which tells it from a later process with the same number.
+   */
+  started: string;
+}
+/**
+ * Read a conversation and one page of its journal: by default the newest.
+ */
+export interface GetChat {
+  id: string;
+  /**
+   * The page that ends just before this entry.
+   */
+  before?: number | null;
+  /**
+   * The page that starts just after this entry.
+   */
+  after?: number | null;
+  limit?: number | null;
+}
+export interface ChatPage {
+  conversation: Conversation;
+  /**
+   * Oldest first.
+   */
+  entries: JournalEntry[];
+}
+export interface JournalEntry {
+  /**
+   * Counts from 1 in each conversation, without gaps.
+   */
+  seq: number;
+  version: number;
+  /**
+   * Milliseconds since the Unix epoch.
+   */
+  at: number;
+  /**
+   * The request that it belongs to.
+   */
+  request?: number | null;
+  event: ChatEvent;
+}
+/**
+ * A tool call as it may be stored.
+ */
+export interface StepCall {
+  method: string;
+  effect: Effect;
+  /**
+   * In plain words, such as `fill @e3`.
+   */
+  summary: string;
+  /**
+   * Text to type is withheld until a receipt shows that its field is not sensitive.
+   */
+  params: unknown;
+}
+export interface StepResult {
+  outcome: StepOutcome;
+  /**
+   * In plain words: the receipt, or the cause of the failure.
+   */
+  summary: string;
+  /**
+   * The call again, with whatever its receipt allows to be kept.
+   */
+  call: StepCall;
+  receipt?: Receipt | null;
+  error?: Error | null;
+  /**
+   * The start of what the agent was told.
+   */
+  output: string;
+  /**
+   * The page on show afterwards.
+   */
+  url?: string | null;
+  files: KeptFile[];
+}
+/**
+ * Proof that an action reached a page.
+ */
+export interface Receipt {
+  outcome: Outcome;
+  /**
+   * In plain words, such as `clicked button "Remove" (row: Lamp)`.
+   */
+  summary: string;
+  target?: TargetInfo | null;
+  /**
+   * The page that was acted on.
+   */
+  url: string;
+  /**
+   * Names that page's document, and changes with every load.
+   */
+  document: string;
+}
+/**
+ * An element, named so that a later visit can find it again.
+ */
+export interface TargetInfo {
+  role: string;
+  name: string;
+  /**
+   * What tells it from others of that name, such as `row: Lamp`.
+   */
+  context?: string | null;
+  /**
+   * It holds a password, card number or one-time code.
+   */
+  sensitive: boolean;
+}
+/**
+ * Stream `chat` events until the request is cancelled. It only reads, so it is how a client reconnects.
+ */
+export interface WatchChats {
+  /**
+   * Send this conversation's entries and deltas. Without it, only changes to the list are sent.
+   */
+  id?: string | null;
+  /**
+   * Start with the entries after this one.
+   */
+  after?: number;
+}
+/**
+ * Read a kept file, after checking it against its digest.
+ */
+export interface ReadChatFile {
+  id: string;
+  digest: string;
+}
+export interface ChatFile {
+  file: KeptFile;
+  base64: string;
+}
+/**
+ * Show what the last request did or may have done.
+ */
+export interface ReviewChat {
+  id: string;
+}
+export interface Review {
+  conversation: Conversation;
+  message?: Message | null;
+  /**
+   * The steps that may have changed something.
+   */
+  actions: ReviewedAction[];
+  last_page?: string | null;
+  files: KeptFile[];
+  /**
+   * Agent processes that still run, and are provably ours.
+   */
+  running: AgentProcess[];
+}
+export interface ReviewedAction {
+  step: number;
+  call: StepCall;
+  outcome: StepOutcome;
+  summary: string;
+}
+/**
+ * Write a whole conversation as a document.
+ */
+export interface ExportChat {
+  id: string;
+  format?: ExportFormat;
+}
+export interface Export {
+  format: ExportFormat;
+  text: string;
+}
+/**
+ * Send a message. It starts at once if the conversation is idle, and queues up if not.
+ */
+export interface SendMessage {
+  /**
+   * Absent starts a new conversation.
+   */
+  id?: string | null;
+  /**
+   * Chosen by the client. Sending the same one again does nothing.
+   */
+  message_id: string;
+  text: string;
+  images?: ImageInput[];
+  /**
+   * Changes to the options, which only an idle conversation takes.
+   */
+  options?: ChatOptions;
+  mode?: SendMode;
+}
+export interface Sent {
+  conversation: Conversation;
+  /**
+   * The number of the entry that holds the message.
+   */
+  seq: number;
+  /**
+   * It had been sent before, so nothing happened.
+   */
+  duplicate: boolean;
+}
+/**
+ * Change the text of a queued message. Its images stay.
+ */
+export interface EditMessage {
+  id: string;
+  message_id: string;
+  text: string;
+}
+/**
+ * Take a message out of the queue.
+ */
+export interface RemoveMessage {
+  id: string;
+  message_id: string;
+}
+/**
+ * Change an idle conversation's options, from its next reply on.
+ */
+export interface SetChatOptions {
+  id: string;
+  options: ChatOptions;
+  /**
+   * Return every option not named here to its default.
+   */
+  reset?: boolean;
+}
+/**
+ * Allow or decline a step that waits for approval.
+ */
+export interface AnswerApproval {
+  id: string;
+  approval: number;
+  allow: boolean;
+}
+/**
+ * Hold the task before its next step.
+ */
+export interface PauseChat {
+  id: string;
+}
+/**
+ * Resume a paused task, or else a paused queue. If a tab has drifted, the task stays paused and lists the drift.
+ */
+export interface ResumeChat {
+  id: string;
+  /**
+   * Go on despite the drift that was last reported.
+   */
+  accept_drift?: boolean;
+}
+/**
+ * Stop the running request, and answer once that is confirmed.
+ */
+export interface StopChat {
+  id: string;
+}
+/**
+ * End the agent process that a crash left behind, if it is provably ours.
+ */
+export interface EndChatProcess {
+  id: string;
+}
+/**
+ * Rename, star, archive or restore.
+ */
+export interface UpdateChat {
+  id: string;
+  title?: string | null;
+  starred?: boolean | null;
+  archived?: boolean | null;
+}
+/**
+ * Stop a conversation and remove its history, files, browser session and the agent CLI's record of it.
+ */
+export interface DeleteChat {
+  id: string;
+}
+export interface Deleted {
+  id: string;
+  /**
+   * What could not be removed, in plain words.
+   */
+  remaining: string[];
+}

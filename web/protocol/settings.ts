@@ -1,0 +1,81 @@
+// Generated from crates/protocol by `cargo xtask generate`. Do not edit.
+
+/**
+ * Whether calls inside the tool scope are approved automatically. It never widens the scope.
+ */
+export type Permission = 'full' | 'ask';
+
+export interface SettingsMethods {
+  'settings.get': {
+    effect: 'passive_read';
+    params: GetSettings;
+    result: Settings;
+  };
+  'settings.update': {
+    effect: 'control';
+    params: UpdateSettings;
+    result: Settings;
+  };
+}
+/**
+ * Read the settings.
+ */
+export interface GetSettings {}
+export interface Settings {
+  /**
+   * The options of a new conversation.
+   */
+  defaults?: ChatOptions;
+  /**
+   * Past this, the least recently used conversations are archived. Starred ones stay.
+   */
+  storage_budget_mb?: number;
+  /**
+   * Archived conversations are deleted after this long. Starred ones stay.
+   */
+  keep_archived_days?: number;
+}
+/**
+ * An absent option keeps its earlier value, or its default.
+ */
+export interface ChatOptions {
+  /**
+   * builtin, or the id of an agent CLI.
+   */
+  agent?: string | null;
+  /**
+   * The built-in agent's provider, or a saved instance of one.
+   */
+  provider?: string | null;
+  base_url?: string | null;
+  model?: string | null;
+  /**
+   * The tools that the agent may use. Absent means the default set.
+   */
+  tools?: string[] | null;
+  /**
+   * Reasoning effort, in the model's own words, such as low or high.
+   */
+  effort?: string | null;
+  /**
+   * Codex's service tier.
+   */
+  service_tier?: string | null;
+  permission?: Permission | null;
+  /**
+   * The most steps that one reply may take.
+   */
+  max_steps?: number | null;
+}
+/**
+ * Change the settings named, and keep the rest.
+ */
+export interface UpdateSettings {
+  defaults?: ChatOptions;
+  /**
+   * Forget the saved defaults first.
+   */
+  reset_defaults?: boolean;
+  storage_budget_mb?: number | null;
+  keep_archived_days?: number | null;
+}
