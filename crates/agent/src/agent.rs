@@ -7,7 +7,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tabhand_protocol::{Error, Result};
+use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio_util::sync::CancellationToken;
 
 use crate::{Environment, Image, Item, ProcessId};
@@ -79,6 +79,14 @@ impl Options {
 
     pub fn step_budget(&self) -> u32 {
         self.max_steps.unwrap_or(Self::DEFAULT_MAX_STEPS)
+    }
+
+    pub(crate) fn out_of_steps(&self) -> Error {
+        Error::new(
+            ErrorCode::LimitExceeded,
+            format!("The agent used all {} of its steps and has not finished.", self.step_budget()),
+        )
+        .with_hint("Send another message to let it go on, or allow more steps.")
     }
 }
 
@@ -180,4 +188,36 @@ pub enum Outcome {
     Failed(Error),
     /// These processes could not be ended.
     StillRunning(Vec<ProcessId>),
+}
+
+/// Why a reply ends before its answer.
+pub(crate) enum Halt {
+    Stopped,
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl Outcome {
+    pub(crate) fn of(answer: Result<String, Halt>) -> Self {
+        match answer {
+            Ok(answer) => Self::Completed { answer: answer.trim().to_owned() },
+            Err(Halt::Stopped) => Self::Stopped,
+            Err(Halt::Failed(error)) => Self::Failed(error),
+        }
+    }
+}
+
+impl Turn {
+    pub(crate) async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Result<T, Halt> {
+        tokio::select! {
+            biased;
+            () = self.cancel.cancelled() => Err(Halt::Stopped),
+            done = work => Ok(done),
+        }
+    }
 }

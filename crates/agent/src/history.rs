@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::ToolResult;
 
@@ -53,6 +54,14 @@ pub struct Call {
     pub name: String,
     /// As the model wrote them, which may not be JSON.
     pub arguments: String,
+}
+
+impl Call {
+    /// The arguments as a JSON object. Models write nothing at all for a tool that takes none.
+    pub(crate) fn object(&self) -> serde_json::Result<Value> {
+        let text = Some(self.arguments.trim()).filter(|text| !text.is_empty()).unwrap_or("{}");
+        serde_json::from_str(text).map(Value::Object)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,8 +7,10 @@ mod builtin;
 pub mod cli;
 mod environment;
 mod history;
+mod json;
 mod process;
 pub mod provider;
+mod random;
 
 pub use agent::*;
 pub use builtin::Builtin;

@@ -1,1 +1,2 @@
 //! What the tests share. Nothing here ships.
+pub mod model;

@@ -1,0 +1,38 @@
+//! Server-sent events. Lines are found in bytes, so a chunk may end anywhere, even inside a character.
+
+#[derive(Default)]
+pub(super) struct Decoder {
+    line: Vec<u8>,
+    data: Vec<String>,
+    after_cr: bool,
+}
+
+impl Decoder {
+    /// The data of each event that `chunk` completes.
+    pub fn push(&mut self, chunk: &[u8]) -> Vec<String> {
+        let mut events = Vec::new();
+        for &byte in chunk {
+            match byte {
+                b'\n' if self.after_cr => {}
+                b'\n' | b'\r' => events.extend(self.end_line()),
+                _ => self.line.push(byte),
+            }
+            self.after_cr = byte == b'\r';
+        }
+        events
+    }
+
+    /// Some servers leave out the blank line after their last event.
+    pub fn finish(&mut self) -> Option<String> {
+        self.end_line().or_else(|| self.end_line())
+    }
+
+    fn end_line(&mut self) -> Option<String> {
+        let bytes = std::mem::take(&mut self.line);
+        let line = String::from_utf8_lossy(&bytes);
+        if let Some(data) = line.trim_start_matches('\u{feff}').strip_prefix("data:") {
+            self.data.push(data.strip_prefix(' ').unwrap_or(data).to_owned());
+        }
+        line.is_empty().then(|| std::mem::take(&mut self.data).join("\n")).filter(|data| !data.trim().is_empty())
+    }
+}

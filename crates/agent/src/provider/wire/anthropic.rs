@@ -1,0 +1,201 @@
+//! Anthropic's Messages API.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+
+use super::{Draft, Failure, Parser, Request, Stop, append, blocks, replayed_arguments, text_block};
+use crate::json::Lenient;
+use crate::{Image, Item, Part, Usage};
+
+/// The wire requires a limit. This one leaves room for thinking, and every current model allows it.
+const MAX_TOKENS: u32 = 16_384;
+
+pub(super) fn body(request: &Request) -> Value {
+    let mut messages = Vec::new();
+    for item in request.items {
+        let (role, content) = match item {
+            Item::User { text, images } => ("user", blocks(text, images, text_block, Image::anthropic_block)),
+            Item::Summary { text, .. } => ("user", vec![text_block(text)]),
+            Item::Assistant { origin, parts } => {
+                ("assistant", request.replayed(origin, parts).filter_map(part_block).collect())
+            }
+            Item::Result { call_id, result, .. } => {
+                let content = blocks(&result.text, &result.images, text_block, Image::anthropic_block);
+                let block = json!({"type": "tool_result", "tool_use_id": safe_id(call_id), "content": content, "is_error": result.is_error});
+                ("user", vec![block])
+            }
+        };
+        append(&mut messages, role, "content", content);
+    }
+    let mut system = blocks(request.instructions, &[], text_block, Image::anthropic_block);
+    let mut tools: Vec<_> = (request.tools.iter())
+        .map(|tool| json!({"name": tool.name, "description": tool.description, "input_schema": tool.schema}))
+        .collect();
+    // Four markers are allowed. The older one on the history reads what the last request wrote.
+    let recent = messages.iter_mut().rev().filter(|message| message["role"] == "user").take(2);
+    let history = recent.filter_map(|message| message["content"].as_array_mut()?.last_mut());
+    for block in history.chain(system.last_mut()).chain(tools.last_mut()) {
+        block["cache_control"] = json!({"type": "ephemeral"});
+    }
+    let effort = request.options.effort.as_ref();
+    json!({
+        "model": request.model,
+        "max_tokens": MAX_TOKENS,
+        "stream": true,
+        "system": (!system.is_empty()).then_some(system),
+        "tools": tools,
+        "messages": messages,
+        "thinking": effort.map(|_| json!({"type": "adaptive"})),
+        "output_config": effort.map(|effort| json!({"effort": effort})),
+    })
+}
+
+fn part_block(part: &Part) -> Option<Value> {
+    match part {
+        Part::Text { text } => (!text.trim().is_empty()).then(|| text_block(text)),
+        // Servers that copy this wire sign nothing, but some still want their reasoning back.
+        Part::Reasoning { text } => Some(json!({"type": "thinking", "thinking": text, "signature": ""})),
+        Part::Signed { opaque } => serde_json::from_str(opaque).ok(),
+        Part::Call(call) => Some(
+            json!({"type": "tool_use", "id": safe_id(&call.id), "name": call.name, "input": replayed_arguments(call)}),
+        ),
+    }
+}
+
+/// An id from another provider may hold characters that this wire refuses.
+fn safe_id(id: &str) -> String {
+    id.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
+}
+
+enum Block {
+    Thinking {
+        text: String,
+        signature: String,
+    },
+    /// `whole` is the input that came at the start, which stands unless fragments follow.
+    Call {
+        place: usize,
+        whole: Value,
+    },
+}
+
+#[derive(Default)]
+pub(super) struct Stream {
+    open: HashMap<u64, Block>,
+    usage: Usage,
+    uncached: u64,
+}
+
+impl Parser for Stream {
+    fn event(&mut self, event: &Value, draft: &mut Draft) -> Result<(), Failure> {
+        let index = event["index"].count();
+        match event["type"].text() {
+            "message_start" => self.count(&event["message"]["usage"], draft),
+            "content_block_start" => self.start(index, &event["content_block"], draft),
+            "content_block_delta" => self.extend(index, &event["delta"], draft),
+            "content_block_stop" => self.open.remove(&index).into_iter().for_each(|block| close(block, draft)),
+            "message_delta" => {
+                self.count(&event["usage"], draft);
+                draft.stop = event["delta"]["stop_reason"]
+                    .as_str()
+                    .map(|reason| match reason {
+                        "max_tokens" | "model_context_window_exceeded" => Stop::Length,
+                        "refusal" => Stop::Blocked(reason.into()),
+                        _ => Stop::Finished,
+                    })
+                    .or(draft.stop.take());
+            }
+            "message_stop" => draft.stop = draft.stop.take().or(Some(Stop::Finished)),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn end(&mut self, _said_done: bool, draft: &mut Draft) {
+        self.open.drain().for_each(|(_, block)| close(block, draft));
+    }
+}
+
+impl Stream {
+    fn start(&mut self, index: u64, block: &Value, draft: &mut Draft) {
+        // llama.cpp closes its blocks only at the end, and thinking must keep its place before what follows it.
+        for (_, thinking) in self.open.extract_if(|_, block| matches!(block, Block::Thinking { .. })) {
+            close(thinking, draft);
+        }
+        match block["type"].text() {
+            "text" => draft.add_text(block["text"].text()),
+            "redacted_thinking" => draft.add_signed(block),
+            "thinking" => {
+                draft.show_reasoning(block["thinking"].text());
+                let (text, signature) = (block["thinking"].text().into(), block["signature"].text().into());
+                self.open.insert(index, Block::Thinking { text, signature });
+            }
+            "tool_use" => {
+                let place = draft.add_call(block["id"].text(), block["name"].text(), "");
+                self.open.insert(index, Block::Call { place, whole: block["input"].clone() });
+            }
+            _ => {}
+        }
+    }
+
+    fn extend(&mut self, index: u64, delta: &Value, draft: &mut Draft) {
+        match self.open.get_mut(&index) {
+            Some(Block::Thinking { text, signature }) => {
+                text.push_str(delta["thinking"].text());
+                signature.push_str(delta["signature"].text());
+                draft.show_reasoning(delta["thinking"].text());
+            }
+            Some(Block::Call { place, .. }) => {
+                if let Some(call) = draft.call_at(*place) {
+                    call.arguments.push_str(delta["partial_json"].text());
+                }
+            }
+            None => draft.add_text(delta["text"].text()),
+        }
+    }
+
+    /// Each count is a running total, and may come first or last.
+    fn count(&mut self, usage: &Value, draft: &mut Draft) {
+        let more = Usage::from_anthropic(usage);
+        self.uncached = Some(usage["input_tokens"].count()).filter(|&count| count > 0).unwrap_or(self.uncached);
+        self.usage.output = self.usage.output.max(more.output);
+        self.usage.cache_read = self.usage.cache_read.max(more.cache_read);
+        self.usage.cache_write = self.usage.cache_write.max(more.cache_write);
+        self.usage.input = self.uncached + self.usage.cache_read + self.usage.cache_write;
+        if usage.is_object() {
+            draft.usage = Some(self.usage);
+        }
+    }
+}
+
+fn close(block: Block, draft: &mut Draft) {
+    match block {
+        Block::Thinking { text, signature } if signature.is_empty() => {
+            draft.parts.extend((!text.is_empty()).then_some(Part::Reasoning { text }))
+        }
+        Block::Thinking { text, signature } => {
+            draft.add_signed(&json!({"type": "thinking", "thinking": text, "signature": signature}))
+        }
+        Block::Call { place, whole } => {
+            if let Some(call) = draft.call_at(place).filter(|call| call.arguments.is_empty() && !whole.is_null()) {
+                call.arguments = whole.to_string();
+            }
+        }
+    }
+}
+
+impl Usage {
+    pub(crate) fn from_anthropic(usage: &Value) -> Self {
+        let (cache_read, cache_write) =
+            (usage["cache_read_input_tokens"].count(), usage["cache_creation_input_tokens"].count());
+        let input = usage["input_tokens"].count() + cache_read + cache_write;
+        Self { input, output: usage["output_tokens"].count(), cache_read, cache_write }
+    }
+}
+
+impl Image {
+    pub(crate) fn anthropic_block(&self) -> Value {
+        json!({"type": "image", "source": {"type": "base64", "media_type": self.media_type, "data": self.base64}})
+    }
+}
