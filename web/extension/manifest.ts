@@ -2,15 +2,37 @@
 const KEY =
   'MIIBIjANBgkqhkiG9w0BAQEFAAOCAQ8AMIIBCgKCAQEAwNfgSXlPWudPapRRlUFB7H3LcAdd76FOX8kaavyI47B7RPIz1UmsS0qI6/7FexZzbtrRThNo4G3YQjXHAiMupiSMxxBCd1qnKWa+ZsPK0kPviCfEFSispcWEYD9rnxS/HAV+HaFCMPKG6Whm4zyLyF2KnzLYCOAhbkP/7Nhj5tL+ZgYB3hWWXbw/gc3vIYH8rb+kkjs57ovEsBEdkFkuQUUS5ya+vVGbmsHwp15kleVU/LtA9nJm7v6KGQuGzzTDTHOJgydVb8wol21Cu+PaOHKEoh7GvSbHLxf3rj0o4kGkDLeBCVhzhxaYFQUpCpI25EGG5PTOCnZ14eorQLKJwwIDAQAB';
 
+const ICONS = { 16: 'icons/16.png', 32: 'icons/32.png', 128: 'icons/128.png' };
+
 export function manifest(version: string): chrome.runtime.ManifestV3 {
   return {
     manifest_version: 3,
     name: 'Tabhand',
+    description: '__MSG_description__',
+    default_locale: 'en',
     // Chrome takes only numbers, so a pre-release suffix goes in the name.
     version: version.replace(/[-+].*/, ''),
     version_name: version,
     key: KEY,
     minimum_chrome_version: '125',
     background: { service_worker: 'worker.js', type: 'module' },
+    icons: ICONS,
+    action: { default_icon: ICONS },
+    side_panel: { default_path: 'panel.html' },
+    commands: { stop: { description: '__MSG_stopAll__', suggested_key: { default: 'Alt+Shift+S' } } },
+    permissions: [
+      'alarms', // Wakes a worker that Chrome has ended.
+      'debugger',
+      'downloads',
+      'nativeMessaging',
+      'notifications',
+      'sidePanel',
+      'storage',
+      'tabGroups',
+      'tabs',
+      'webNavigation', // The only event that names a popup's true opener.
+    ],
+    // To send a download to a paired daemon. Chrome's "Allow access to file URLs" switch governs it.
+    host_permissions: ['file:///*'],
   };
 }

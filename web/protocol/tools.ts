@@ -7,6 +7,7 @@ export type TableFormat = 'csv' | 'json';
 export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
 export type Button = 'left' | 'right' | 'middle';
 export type MouseAction = 'move' | 'click' | 'dblclick' | 'down' | 'up' | 'wheel';
+export type TabScope = 'own' | 'user' | 'all';
 /**
  * A tool's result, with its type named in `kind`.
  */
@@ -34,7 +35,17 @@ export type ToolOutput =
     })
   | (Closed & {
       kind: 'closed';
+    })
+  | (TabList & {
+      kind: 'tabs';
+    })
+  | (TabText & {
+      kind: 'tab_text';
+    })
+  | (TabReport & {
+      kind: 'tab';
     });
+export type GroupColor = 'grey' | 'blue' | 'red' | 'yellow' | 'green' | 'pink' | 'purple' | 'cyan' | 'orange';
 /**
  * A call of any tool, as `{method, params}`.
  */
@@ -168,10 +179,67 @@ export type PageCall =
       method: 'page.eval';
       params: Eval;
     };
-export type TabCall = {
-  method: 'session.close';
-  params: Close;
-};
+export type TabCall =
+  | {
+      method: 'session.close';
+      params: Close;
+    }
+  | {
+      method: 'tab.list';
+      params: ListTabs;
+    }
+  | {
+      method: 'tab.read';
+      params: ReadTab;
+    }
+  | {
+      method: 'tab.select';
+      params: SelectTab;
+    }
+  | {
+      method: 'tab.activate';
+      params: ActivateTab;
+    }
+  | {
+      method: 'tab.new';
+      params: NewTab;
+    }
+  | {
+      method: 'tab.close';
+      params: CloseTab;
+    }
+  | {
+      method: 'tab.borrow';
+      params: BorrowTab;
+    }
+  | {
+      method: 'tab.return';
+      params: ReturnTab;
+    }
+  | {
+      method: 'tidy.activate';
+      params: ActivateUserTab;
+    }
+  | {
+      method: 'tidy.close';
+      params: CloseUserTabs;
+    }
+  | {
+      method: 'tidy.group';
+      params: GroupTabs;
+    }
+  | {
+      method: 'tidy.ungroup';
+      params: UngroupTabs;
+    }
+  | {
+      method: 'tidy.move';
+      params: MoveTab;
+    }
+  | {
+      method: 'human.ask';
+      params: AskHuman;
+    };
 export type SequenceCall =
   | {
       method: 'page.form';
@@ -347,6 +415,76 @@ export interface ToolsMethods {
     effect: 'browser_mutation';
     params: Close;
     result: Closed;
+  };
+  'tab.list': {
+    effect: 'passive_read';
+    params: ListTabs;
+    result: TabList;
+  };
+  'tab.read': {
+    effect: 'passive_read';
+    params: ReadTab;
+    result: TabText;
+  };
+  'tab.select': {
+    effect: 'transient_input';
+    params: SelectTab;
+    result: TabReport;
+  };
+  'tab.activate': {
+    effect: 'transient_input';
+    params: ActivateTab;
+    result: TabReport;
+  };
+  'tab.new': {
+    effect: 'browser_mutation';
+    params: NewTab;
+    result: TabReport;
+  };
+  'tab.close': {
+    effect: 'browser_mutation';
+    params: CloseTab;
+    result: TabReport;
+  };
+  'tab.borrow': {
+    effect: 'browser_mutation';
+    params: BorrowTab;
+    result: TabReport;
+  };
+  'tab.return': {
+    effect: 'browser_mutation';
+    params: ReturnTab;
+    result: TabReport;
+  };
+  'tidy.activate': {
+    effect: 'transient_input';
+    params: ActivateUserTab;
+    result: TabReport;
+  };
+  'tidy.close': {
+    effect: 'browser_mutation';
+    params: CloseUserTabs;
+    result: TabReport;
+  };
+  'tidy.group': {
+    effect: 'browser_mutation';
+    params: GroupTabs;
+    result: TabReport;
+  };
+  'tidy.ungroup': {
+    effect: 'browser_mutation';
+    params: UngroupTabs;
+    result: TabReport;
+  };
+  'tidy.move': {
+    effect: 'browser_mutation';
+    params: MoveTab;
+    result: TabReport;
+  };
+  'human.ask': {
+    effect: 'browser_mutation';
+    params: AskHuman;
+    result: ActionReport;
   };
   'page.form': {
     effect: 'browser_mutation';
@@ -811,6 +949,165 @@ export interface Closed {
   was_open: boolean;
 }
 /**
+ * List tabs.
+ */
+export interface ListTabs {
+  scope?: TabScope;
+}
+export interface TabList {
+  tabs: TabInfo[];
+}
+export interface TabInfo {
+  id: string;
+  url: string;
+  title: string;
+  /**
+   * The session that holds it. Null when it is the user's.
+   */
+  owner?: string | null;
+  /**
+   * The calling session works in it now.
+   */
+  current: boolean;
+  borrowed: boolean;
+  /**
+   * The user has offered it, so borrowing it asks no question.
+   */
+  offered: boolean;
+  /**
+   * It is the front tab of its window.
+   */
+  active: boolean;
+  window?: number | null;
+  index?: number | null;
+  group?: string | null;
+}
+/**
+ * Read a tab's text without switching to it.
+ */
+export interface ReadTab {
+  tab: string;
+}
+export interface TabText {
+  tab: TabInfo;
+  /**
+   * Markdown.
+   */
+  text: string;
+}
+/**
+ * Work in another of your tabs.
+ */
+export interface SelectTab {
+  tab: string;
+}
+export interface TabReport {
+  /**
+   * In plain words, such as `closed tab 12`.
+   */
+  summary: string;
+  /**
+   * The ids of the tabs concerned.
+   */
+  tabs: string[];
+  /**
+   * What the session sees now, when it has moved to another tab.
+   */
+  page?: ToolOutput | null;
+}
+export interface SequenceReport {
+  steps: ToolOutput[];
+}
+/**
+ * Bring your tab in front of the user.
+ */
+export interface ActivateTab {
+  tab?: string | null;
+}
+/**
+ * Open a background tab, and work in it.
+ */
+export interface NewTab {
+  url?: string | null;
+}
+/**
+ * Close a tab that you opened.
+ */
+export interface CloseTab {
+  tab?: string | null;
+}
+/**
+ * Ask the user for one of their tabs, and work in it.
+ */
+export interface BorrowTab {
+  tab: string;
+  /**
+   * Shown to the user.
+   */
+  reason?: string | null;
+}
+/**
+ * Give a borrowed tab back.
+ */
+export interface ReturnTab {
+  tab?: string | null;
+}
+/**
+ * Bring one of the user's tabs to the front.
+ */
+export interface ActivateUserTab {
+  tab: string;
+}
+/**
+ * Close tabs of the user.
+ */
+export interface CloseUserTabs {
+  tabs: string[];
+}
+/**
+ * Put tabs in the group of this title.
+ */
+export interface GroupTabs {
+  tabs: string[];
+  title: string;
+  color?: GroupColor | null;
+}
+/**
+ * Take tabs out of their groups.
+ */
+export interface UngroupTabs {
+  tabs: string[];
+}
+/**
+ * Move a tab.
+ */
+export interface MoveTab {
+  tab: string;
+  /**
+   * 0 is leftmost.
+   */
+  index: number;
+  window?: number | null;
+}
+/**
+ * Ask the user to do a step in your tab, such as signing in, and wait.
+ */
+export interface AskHuman {
+  message: string;
+  /**
+   * Also stop waiting when this text appears.
+   */
+  text?: string | null;
+  /**
+   * Or when the URL has this part.
+   */
+  url?: string | null;
+  /**
+   * Or when this target appears.
+   */
+  target?: string | null;
+}
+/**
  * Set many fields of any kind by label, then submit.
  */
 export interface Form {
@@ -819,9 +1116,6 @@ export interface Form {
    * Target to click afterwards.
    */
   submit?: string | null;
-}
-export interface SequenceReport {
-  steps: ToolOutput[];
 }
 /**
  * Run steps in order. Stops at the first failure.

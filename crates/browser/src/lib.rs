@@ -2,6 +2,7 @@
 
 mod cdp;
 mod host;
+pub mod relay;
 
 pub use cdp::{Cdp, CdpError, CdpEvent};
 pub use host::{Attachment, Host, HostEvent, HostLink, TabId};

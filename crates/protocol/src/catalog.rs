@@ -9,6 +9,11 @@ use crate::MethodInfo;
 pub fn groups() -> Vec<Group> {
     vec![
         Group::new("frames").with_type::<crate::Frame>(),
+        Group::new("browsers").with_methods(crate::browsers::BrowsersCall::TABLE),
+        Group::new("relay")
+            .with_methods(crate::relay::RelayCall::TABLE)
+            .with_type::<crate::relay::ToExtension>()
+            .with_type::<crate::relay::FromExtension>(),
         Group::new("daemon").with_methods(crate::daemon::DaemonCall::TABLE),
         Group::new("chat").with_methods(crate::chat::ChatCall::TABLE).with_type::<crate::chat::ChatUpdate>(),
         Group::new("agents").with_methods(crate::agents::AgentsCall::TABLE),

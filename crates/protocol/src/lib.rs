@@ -5,6 +5,7 @@ mod method;
 
 pub mod agents;
 pub mod boundary;
+pub mod browsers;
 pub mod catalog;
 pub mod chat;
 mod context;
@@ -14,6 +15,7 @@ mod event;
 mod frame;
 mod handshake;
 pub mod settings;
+pub mod relay;
 pub mod tools;
 
 pub use context::{Caller, Context, DEFAULT_SESSION, DEFAULT_TIMEOUT, MAX_TIMEOUT, SessionSpec};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::page::{ActionReport, Capture, ConsoleLog, NetworkLog, Reading, Snapshot};
 use super::sequence::SequenceReport;
-use super::tab::Closed;
+use super::tab::{Closed, TabList, TabReport, TabText};
 
 macro_rules! tool_outputs {
     ($($kind:ident($output:ty),)+) => {
@@ -39,4 +39,7 @@ tool_outputs! {
     Network(NetworkLog),
     Sequence(SequenceReport),
     Closed(Closed),
+    Tabs(TabList),
+    TabText(TabText),
+    Tab(TabReport),
 }

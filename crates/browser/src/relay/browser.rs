@@ -1,0 +1,296 @@
+//! One run of one of the user's browsers, and who holds each of its tabs. It outlives a dropped link.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tabhand_protocol::browsers::{BrowserInfo, BrowserKind, ExtensionInfo};
+use tabhand_protocol::relay::{
+    BrowserHello, ChromeTab, DetachDebugger, FromExtension, Prompt, RelayCall, ReleaseTab, ToExtension,
+};
+use tabhand_protocol::{Effect, Error, ErrorCode, Method, Result};
+use tokio::sync::mpsc::UnboundedSender;
+use tokio::sync::{oneshot, watch};
+
+use super::desk::{Desk, tab_id};
+use super::{Link, download};
+use crate::{CdpError, CdpEvent, HostEvent};
+
+/// While it holds tabs, a killed worker is woken within a few seconds.
+const RECONNECT_WAIT: Duration = Duration::from_secs(10);
+
+pub struct UserBrowser {
+    pub id: String,
+    pub run: String,
+    link: watch::Sender<Option<Arc<Link>>>,
+    /// The names of the sessions that the user has stopped. Closing a session does not lift its Stop.
+    pub(super) stopped: watch::Sender<BTreeSet<String>>,
+    /// Where a paired browser's downloads are copied to.
+    scratch: PathBuf,
+    pub(super) state: Mutex<State>,
+}
+
+pub(super) struct State {
+    label: String,
+    extension: ExtensionInfo,
+    pub desks: Vec<Weak<Desk>>,
+    pub claims: HashMap<ChromeTab, Claim>,
+    pub attachments: HashMap<ChromeTab, (u64, UnboundedSender<CdpEvent>)>,
+    pub prompts: HashMap<u64, (Prompt, oneshot::Sender<bool>)>,
+    downloads: HashMap<i32, Arc<Desk>>,
+    pub serial: u64,
+    ended: Option<String>,
+}
+
+pub(super) struct Claim {
+    pub desk: Arc<Desk>,
+    pub tenure: Tenure,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tenure {
+    Opened,
+    Borrowed,
+    /// Still the user's, but kept from other sessions for the length of one call.
+    Reserved,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Holder {
+    pub session: String,
+    pub tenure: Tenure,
+}
+
+impl UserBrowser {
+    pub fn new(hello: &BrowserHello, scratch: PathBuf) -> Arc<Self> {
+        let state = State {
+            label: hello.label.clone(),
+            extension: ExtensionInfo {
+                version: hello.extension.version,
+                product: hello.product.clone(),
+                paired: false,
+            },
+            desks: Vec::new(),
+            claims: HashMap::new(),
+            attachments: HashMap::new(),
+            prompts: HashMap::new(),
+            downloads: HashMap::new(),
+            serial: 0,
+            ended: None,
+        };
+        let (id, run) = (hello.id.clone(), hello.run.clone());
+        let (link, stopped) = (watch::Sender::new(None), watch::Sender::default());
+        Arc::new(Self { id, run, link, stopped, scratch, state: Mutex::new(state) })
+    }
+
+    pub fn info(&self) -> BrowserInfo {
+        let state = self.state.lock();
+        let extension = Some(state.extension.clone());
+        BrowserInfo { id: self.id.clone(), label: state.label.clone(), kind: BrowserKind::User, extension }
+    }
+
+    pub fn is_paired(&self) -> bool {
+        self.state.lock().extension.paired
+    }
+
+    pub fn link(&self) -> Option<Arc<Link>> {
+        self.link.borrow().clone()
+    }
+
+    pub fn holder(&self, tab: ChromeTab) -> Option<Holder> {
+        let state = self.state.lock();
+        state.claims.get(&tab).map(|claim| Holder { session: claim.desk.session.clone(), tenure: claim.tenure })
+    }
+
+    /// Takes a new link, and catches up on what happened in the browser while there was none.
+    pub fn connect(self: &Arc<Self>, link: Arc<Link>, hello: BrowserHello, paired: bool) {
+        self.drop_link();
+        self.stopped.send_replace(hello.stopped.into_iter().collect());
+        let mut state = self.state.lock();
+        (state.label, state.extension.paired) = (hello.label, paired);
+        state.prompts.values().for_each(|(prompt, _)| link.send(&ToExtension::Ask(prompt.clone())));
+        let closed = |tab: &ChromeTab| hello.held.iter().all(|held| held.tab != *tab);
+        for (tab, claim) in state.claims.extract_if(|tab, claim| claim.tenure != Tenure::Reserved && closed(tab)) {
+            claim.desk.tell(HostEvent::TabClosed { tab: tab_id(tab) });
+        }
+        for held in hello.held {
+            if !state.claims.contains_key(&held.tab) && !state.adopt_popup(held.tab, held.opener) {
+                notify(&link, ReleaseTab { tab: held.tab });
+            }
+        }
+        self.link.send_replace(Some(link));
+    }
+
+    /// False when a newer link has already taken its place.
+    pub fn disconnect(&self, link: &Arc<Link>) -> bool {
+        let current = self.link().is_some_and(|current| Arc::ptr_eq(&current, link));
+        if current {
+            self.drop_link();
+        }
+        current
+    }
+
+    fn drop_link(&self) {
+        if self.link.send_replace(None).is_none() {
+            return;
+        }
+        let mut state = self.state.lock();
+        state.attachments.clear();
+        state.claims.values().for_each(|claim| claim.desk.note_link_dropped());
+        for (id, desk) in state.downloads.drain() {
+            let reason = "the link to the browser dropped; the file may be in its downloads folder".to_owned();
+            desk.tell(HostEvent::DownloadFailed { id: id.to_string(), reason });
+        }
+    }
+
+    /// This run is over for good. `reason` completes "the page is gone: …".
+    pub fn end(&self, reason: &str) {
+        let mut state = self.state.lock();
+        state.ended = Some(reason.to_owned());
+        state.claims.clear();
+        state.prompts.clear();
+        for desk in state.desks.drain(..).filter_map(|desk| desk.upgrade()) {
+            desk.tell(HostEvent::Gone { reason: reason.to_owned() });
+        }
+        drop(state);
+        self.drop_link();
+    }
+
+    pub fn receive(self: &Arc<Self>, message: FromExtension) {
+        let mut state = self.state.lock();
+        match message {
+            FromExtension::CdpEvent { tab, child, method, params } => {
+                if let Some((_, events)) = state.attachments.get(&tab) {
+                    let _ = events.send(CdpEvent { child, method, params });
+                }
+            }
+            FromExtension::Detached { tab } => drop(state.attachments.remove(&tab)),
+            FromExtension::TabClosed { tab } => {
+                if let Some(claim) = state.claims.remove(&tab) {
+                    claim.desk.tell(HostEvent::TabClosed { tab: tab_id(tab) });
+                }
+                state.attachments.remove(&tab);
+                state.prompts.retain(|_, (prompt, _)| prompt.tab != tab);
+            }
+            FromExtension::Popup { tab, opener } => {
+                if !state.adopt_popup(tab, Some(opener)) {
+                    self.notify(ReleaseTab { tab });
+                }
+            }
+            FromExtension::DownloadStarted { id, session, url, name } => {
+                let mut desks = state.desks.iter().rev().filter_map(Weak::upgrade);
+                if let Some(desk) = desks.find(|desk| desk.session == session) {
+                    desk.tell(HostEvent::DownloadStarted { id: id.to_string(), url, name });
+                    state.downloads.insert(id, desk);
+                }
+            }
+            FromExtension::DownloadFinished { id, path } => match state.downloads.remove(&id) {
+                Some(desk) if state.extension.paired => drop(tokio::spawn(self.clone().fetch_download(id, desk))),
+                Some(desk) => desk.tell(HostEvent::DownloadFinished { id: id.to_string(), path: path.into() }),
+                None => {}
+            },
+            FromExtension::DownloadFailed { id, reason } => {
+                if let Some(desk) = state.downloads.remove(&id) {
+                    desk.tell(HostEvent::DownloadFailed { id: id.to_string(), reason });
+                }
+            }
+            FromExtension::Stopped { session, stopped } => self.stopped.send_modify(|sessions| {
+                let _ = if stopped { sessions.insert(session) } else { sessions.remove(&session) };
+            }),
+            FromExtension::Answer { prompt, accepted } => {
+                if let Some((_, answer)) = state.prompts.remove(&prompt) {
+                    let _ = answer.send(accepted);
+                }
+            }
+            FromExtension::Labelled { label } => state.label = label,
+            _ => {}
+        }
+    }
+
+    async fn fetch_download(self: Arc<Self>, id: i32, desk: Arc<Desk>) {
+        desk.tell(match download::fetch(&self, id, &self.scratch).await {
+            Ok(path) => HostEvent::DownloadFinished { id: id.to_string(), path },
+            Err(error) => {
+                let reason = format!("it is in the paired browser's downloads folder, but was not copied: {error}");
+                HostEvent::DownloadFailed { id: id.to_string(), reason }
+            }
+        });
+    }
+
+    /// The link, after a short wait for the extension to reconnect if need be.
+    pub(super) async fn connected(&self) -> Result<Arc<Link>> {
+        let mut links = self.link.subscribe();
+        let wait = links.wait_for(Option::is_some);
+        if self.state.lock().ended.is_none() {
+            let _ = tokio::time::timeout(RECONNECT_WAIT, wait).await;
+        }
+        self.link().ok_or_else(|| {
+            let state = self.state.lock();
+            match &state.ended {
+                Some(reason) => Error::new(ErrorCode::PageGone, format!("the page is gone: {reason}")),
+                None => {
+                    let message = format!("the browser {:?} was closed, or its link is down", state.label);
+                    Error::new(ErrorCode::BrowserUnavailable, message)
+                }
+            }
+        })
+    }
+
+    pub async fn call<M: Method + Into<RelayCall>>(&self, params: M) -> Result<M::Output> {
+        call_on(&*self.connected().await?, params).await
+    }
+
+    /// Sends a call whose answer does not matter. Without a link, `connect` does the same work later.
+    pub(super) fn notify(&self, params: impl Into<RelayCall>) {
+        if let Some(link) = self.link() {
+            notify(&link, params);
+        }
+    }
+
+    pub(super) fn is_attached(&self, tab: ChromeTab, serial: u64) -> bool {
+        self.state.lock().attachments.get(&tab).is_some_and(|(current, _)| *current == serial)
+    }
+
+    pub(super) fn detach(&self, tab: ChromeTab, serial: u64) {
+        let mut state = self.state.lock();
+        if state.attachments.get(&tab).is_some_and(|(current, _)| *current == serial) {
+            state.attachments.remove(&tab);
+            self.notify(DetachDebugger { tab });
+        }
+    }
+}
+
+impl State {
+    fn adopt_popup(&mut self, tab: ChromeTab, opener: Option<ChromeTab>) -> bool {
+        let Some((opener, claim)) = opener.and_then(|opener| Some((opener, self.claims.get(&opener)?))) else {
+            return false;
+        };
+        let desk = claim.desk.clone();
+        desk.tell(HostEvent::Popup { tab: tab_id(tab), opener: tab_id(opener) });
+        self.claims.insert(tab, Claim { desk, tenure: Tenure::Opened });
+        true
+    }
+}
+
+fn notify(link: &Link, params: impl Into<RelayCall>) {
+    drop(link.request(|id| ToExtension::Call { id, call: params.into() }));
+}
+
+pub(super) async fn call_on<M: Method + Into<RelayCall>>(link: &Link, params: M) -> Result<M::Output> {
+    match link.request(|id| ToExtension::Call { id, call: params.into() }).await {
+        Ok(result) => serde_json::from_value(result).map_err(|cause| {
+            Error::new(ErrorCode::VersionMismatch, format!("the extension's answer to {} is odd: {cause}", M::NAME))
+                .with_hint("Run `tabhand setup`, then reload the extension.")
+        }),
+        Err(CdpError::Refused(message)) => {
+            let error = Error::new(ErrorCode::PageBlocked, format!("the browser refused: {message}"));
+            Err(error.with_hint("See how things stand with `tab list --all`."))
+        }
+        Err(CdpError::Lost(reason)) if M::EFFECT == Effect::BrowserMutation => {
+            Err(Error::new(ErrorCode::OutcomeUnknown, format!("the outcome is unknown: {reason}")))
+        }
+        Err(CdpError::Lost(reason)) => Err(Error::new(ErrorCode::BrowserUnavailable, reason)),
+    }
+}

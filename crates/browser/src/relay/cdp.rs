@@ -1,0 +1,62 @@
+//! One tab's DevTools protocol, through `chrome.debugger`.
+
+use std::sync::Arc;
+
+use futures::future::{BoxFuture, ready};
+use futures::{FutureExt, TryFutureExt};
+use serde_json::Value;
+use tabhand_protocol::relay::{ChromeTab, ToExtension};
+
+use super::{Link, UserBrowser};
+use crate::{Cdp, CdpError};
+
+/// How Chrome refuses a tab that shows a frame of another extension.
+pub(super) const FOREIGN_FRAME: &str = "chrome-extension:// URL of different extension";
+
+pub(super) const FOREIGN_FRAME_REASON: &str =
+    "another extension shows a frame in this tab, and Chrome refuses all control of the tab until that frame goes";
+
+/// How Chrome fails a command when the debugger is no longer on the tab.
+const DETACHED: [&str; 3] = ["Detached while handling command", "Debugger is not attached", "No tab with given id"];
+
+/// Dropping it detaches the debugger.
+pub(super) struct RelayCdp {
+    pub browser: Arc<UserBrowser>,
+    /// An attachment never outlives the link that it was made on.
+    pub link: Arc<Link>,
+    pub tab: ChromeTab,
+    pub serial: u64,
+}
+
+impl Cdp for RelayCdp {
+    fn send(&self, child: Option<&str>, method: &str, params: Value) -> BoxFuture<'static, Result<Value, CdpError>> {
+        // The tab may have another owner by now.
+        if !self.browser.is_attached(self.tab, self.serial) {
+            return ready(Err(CdpError::Lost("the debugger left the tab".to_owned()))).boxed();
+        }
+        // Our paths mean nothing on another machine, or name the wrong files.
+        if method == "DOM.setFileInputFiles" && self.browser.is_paired() {
+            return ready(Err(CdpError::Refused("Not allowed".to_owned()))).boxed();
+        }
+        let (tab, child, method) = (self.tab, child.map(str::to_owned), method.to_owned());
+        self.link.request(|id| ToExtension::Cdp { id, tab, child, method, params }).map_err(classify).boxed()
+    }
+}
+
+fn classify(error: CdpError) -> CdpError {
+    match error {
+        CdpError::Refused(message) if message.contains(FOREIGN_FRAME) => {
+            CdpError::Lost(FOREIGN_FRAME_REASON.to_owned())
+        }
+        CdpError::Refused(message) if DETACHED.iter().any(|sign| message.contains(sign)) => {
+            CdpError::Lost("the debugger left the tab".to_owned())
+        }
+        other => other,
+    }
+}
+
+impl Drop for RelayCdp {
+    fn drop(&mut self) {
+        self.browser.detach(self.tab, self.serial);
+    }
+}

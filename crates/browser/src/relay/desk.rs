@@ -1,0 +1,276 @@
+//! One session's part of the user's browser. Every use of a tab checks here that the session holds it.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use tabhand_protocol::relay::{
+    AttachDebugger, ChromeTab, DetachDebugger, OpenTab, Prompt, PromptKind, ReleaseTab, ResizeWindow, TakeTab,
+    ToExtension,
+};
+use tabhand_protocol::{Error, ErrorCode, Result};
+use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
+use tokio::sync::oneshot;
+
+use super::browser::{Claim, call_on};
+use super::cdp::{FOREIGN_FRAME, FOREIGN_FRAME_REASON, RelayCdp};
+use super::{Tenure, UserBrowser};
+use crate::{Attachment, Host, HostEvent, HostLink, TabId};
+
+/// A session's end does not wait longer than this for a browser that has stopped answering.
+const CLOSE_WAIT: Duration = Duration::from_secs(5);
+
+pub struct Desk {
+    pub browser: Arc<UserBrowser>,
+    pub session: String,
+    own_window: bool,
+    events: UnboundedSender<HostEvent>,
+    link_dropped: AtomicBool,
+    closed: AtomicBool,
+    this: Weak<Self>,
+}
+
+/// Keeps one of the user's tabs from other sessions until it is dropped.
+pub struct Reservation<'a> {
+    desk: &'a Desk,
+    tab: ChromeTab,
+}
+
+impl Desk {
+    pub fn open(browser: &Arc<UserBrowser>, session: &str, own_window: bool) -> (Arc<Self>, HostLink) {
+        let (sender, events) = unbounded_channel();
+        let desk = Arc::new_cyclic(|this| Self {
+            browser: browser.clone(),
+            session: session.to_owned(),
+            own_window,
+            events: sender,
+            link_dropped: AtomicBool::new(false),
+            closed: AtomicBool::new(false),
+            this: this.clone(),
+        });
+        let desks = &mut browser.state.lock().desks;
+        desks.retain(|desk| desk.strong_count() > 0);
+        desks.push(Arc::downgrade(&desk));
+        (desk.clone(), HostLink { host: desk, events })
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.browser.stopped.borrow().contains(&self.session)
+    }
+
+    /// Resolves once the user has stopped this session.
+    pub async fn stopped(&self) {
+        let _ = self.browser.stopped.subscribe().wait_for(|sessions| sessions.contains(&self.session)).await;
+    }
+
+    pub fn stopped_error(&self) -> Error {
+        Error::new(ErrorCode::StoppedByUser, format!("the user stopped session {:?} in the browser", self.session))
+            .with_hint("Wait until the user presses Allow in Tabhand's side panel.")
+    }
+
+    /// True once after each time that the link dropped while this session held a tab.
+    pub fn take_link_dropped(&self) -> bool {
+        self.link_dropped.swap(false, Ordering::Relaxed)
+    }
+
+    /// How this session holds the tab, or `None` if it is the user's. Another session's tab is an error.
+    pub fn tenure(&self, tab: ChromeTab) -> Result<Option<Tenure>> {
+        self.browser.state.lock().claims.get(&tab).map(|claim| self.check(tab, claim)).transpose()
+    }
+
+    /// Like `tenure`, but the user's tab is an error too.
+    pub fn require(&self, tab: ChromeTab) -> Result<Tenure> {
+        self.tenure(tab)?.ok_or_else(|| Error::new(ErrorCode::TabNotOwned, format!("tab {tab} belongs to the user")))
+    }
+
+    /// Does nothing to a tab that this session holds already.
+    pub fn reserve(&self, tab: ChromeTab) -> Result<Reservation<'_>> {
+        let mut state = self.browser.state.lock();
+        self.check(tab, state.claims.entry(tab).or_insert_with(|| self.claim(Tenure::Reserved)))?;
+        Ok(Reservation { desk: self, tab })
+    }
+
+    /// Shows a question in the browser until it is answered, or this future is dropped.
+    pub async fn ask(&self, kind: PromptKind, tab: ChromeTab, message: Option<String>) -> Result<bool> {
+        struct Shown<'a>(&'a UserBrowser, u64);
+        impl Drop for Shown<'_> {
+            fn drop(&mut self) {
+                self.0.state.lock().prompts.remove(&self.1);
+                self.0.link().inspect(|link| link.send(&ToExtension::Withdraw { prompt: self.1 }));
+            }
+        }
+
+        let link = self.browser.connected().await?;
+        let (answer, answered) = oneshot::channel();
+        let _shown = {
+            let mut state = self.browser.state.lock();
+            state.serial += 1;
+            let prompt = Prompt { id: state.serial, kind, session: self.session.clone(), tab, message };
+            link.send(&ToExtension::Ask(prompt.clone()));
+            state.prompts.insert(prompt.id, (prompt, answer));
+            Shown(&self.browser, state.serial)
+        };
+        answered.await.map_err(|_| Error::new(ErrorCode::PageGone, "the tab was closed before the user answered"))
+    }
+
+    pub(super) fn tell(&self, event: HostEvent) {
+        let _ = self.events.send(event);
+    }
+
+    pub(super) fn note_link_dropped(&self) {
+        self.link_dropped.store(true, Ordering::Relaxed);
+    }
+
+    fn claim(&self, tenure: Tenure) -> Claim {
+        Claim { desk: self.this.upgrade().expect("a desk lives in an Arc"), tenure }
+    }
+
+    fn owns(&self, claim: &Claim) -> bool {
+        std::ptr::eq(&*claim.desk, self)
+    }
+
+    fn check(&self, tab: ChromeTab, claim: &Claim) -> Result<Tenure> {
+        if self.owns(claim) {
+            return Ok(claim.tenure);
+        }
+        let message = format!("tab {tab} belongs to session {:?}", claim.desk.session);
+        Err(Error::new(ErrorCode::TabNotOwned, message).with_hint("Open your own with `tab new URL`."))
+    }
+
+    /// Closes a tab that the session opened, or gives a borrowed one back.
+    async fn release(&self, tab: ChromeTab) -> Result<()> {
+        self.browser.call(ReleaseTab { tab }).await?;
+        self.forget(tab);
+        Ok(())
+    }
+
+    fn forget(&self, tab: ChromeTab) {
+        let mut state = self.browser.state.lock();
+        if state.claims.get(&tab).is_some_and(|claim| self.owns(claim)) {
+            state.claims.remove(&tab);
+            if state.attachments.remove(&tab).is_some() {
+                self.browser.notify(DetachDebugger { tab });
+            }
+        }
+    }
+
+    async fn open_and_claim(self: Arc<Self>) -> Result<TabId> {
+        let tab = self.browser.call(OpenTab { session: self.session.clone(), own_window: self.own_window }).await?;
+        self.browser.state.lock().claims.insert(tab, self.claim(Tenure::Opened));
+        if self.closed.load(Ordering::SeqCst) {
+            self.release(tab).await?;
+        }
+        Ok(tab_id(tab))
+    }
+}
+
+impl Reservation<'_> {
+    /// Makes the tab the session's. The caller has the user's consent.
+    pub async fn borrow(self) -> Result<TabId> {
+        let Self { desk, tab } = self;
+        // Claimed first, so that the tab goes back at the session's end even if this call is cut short.
+        desk.browser.state.lock().claims.insert(tab, desk.claim(Tenure::Borrowed));
+        let taken = desk.browser.call(TakeTab { session: desk.session.clone(), tab }).await;
+        taken.map(|()| tab_id(tab)).inspect_err(|_| {
+            desk.browser.notify(ReleaseTab { tab });
+            desk.forget(tab);
+        })
+    }
+}
+
+impl Drop for Reservation<'_> {
+    fn drop(&mut self) {
+        if self.desk.tenure(self.tab) == Ok(Some(Tenure::Reserved)) {
+            self.desk.forget(self.tab);
+        }
+    }
+}
+
+#[async_trait]
+impl Host for Desk {
+    async fn open_tab(&self) -> Result<TabId> {
+        // In a task of its own, so that a cancelled call leaves no tab without an owner.
+        let opening = tokio::spawn(self.claim(Tenure::Opened).desk.open_and_claim());
+        opening.await.map_err(|cause| Error::new(ErrorCode::Internal, cause.to_string()))?
+    }
+
+    async fn attach(&self, tab: &TabId) -> Result<Attachment> {
+        let (link, tab) = (self.browser.connected().await?, chrome_tab(tab)?);
+        let tenure = self.tenure(tab)?.ok_or_else(tab_closed)?;
+        // The user may have stopped it by dismissing the debugging bar, which attaching would bring back.
+        if self.is_stopped() {
+            return Err(self.stopped_error());
+        }
+        let (sender, events) = unbounded_channel();
+        let cdp = {
+            let mut state = self.browser.state.lock();
+            state.serial += 1;
+            let serial = state.serial;
+            state.attachments.insert(tab, (serial, sender));
+            RelayCdp { browser: self.browser.clone(), link: link.clone(), tab, serial }
+        };
+        call_on(&link, AttachDebugger { tab }).await.map_err(explain_refused_attach)?;
+        // A tab that is only being read is left exactly as it is.
+        Ok(Attachment { cdp: Arc::new(cdp), events, background: tenure != Tenure::Reserved, viewport: None })
+    }
+
+    async fn close_tab(&self, tab: &TabId) -> Result<()> {
+        let tab = chrome_tab(tab)?;
+        match self.tenure(tab)? {
+            Some(_) => self.release(tab).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn resize_window(&self, tab: &TabId, width: u32, height: u32) -> Result<bool> {
+        let tab = chrome_tab(tab)?;
+        if !self.own_window || self.require(tab)? != Tenure::Opened {
+            return Ok(false);
+        }
+        self.browser.call(ResizeWindow { tab, width, height }).await
+    }
+
+    async fn close(&self) {
+        self.closed.store(true, Ordering::SeqCst);
+        let tabs: Vec<ChromeTab> = self
+            .browser
+            .state
+            .lock()
+            .claims
+            .iter()
+            .filter(|(_, claim)| self.owns(claim))
+            .map(|(tab, _)| *tab)
+            .collect();
+        if self.browser.link().is_some() {
+            let releases = futures::future::join_all(tabs.iter().map(|tab| self.release(*tab)));
+            let _ = tokio::time::timeout(CLOSE_WAIT, releases).await;
+        }
+        tabs.into_iter().for_each(|tab| self.forget(tab));
+    }
+}
+
+fn tab_closed() -> Error {
+    Error::new(ErrorCode::PageGone, "the page is gone: its tab was closed")
+}
+
+fn explain_refused_attach(error: Error) -> Error {
+    if error.message.contains(FOREIGN_FRAME) {
+        Error::new(ErrorCode::PageBlocked, FOREIGN_FRAME_REASON)
+            .with_hint("Ask the user to close it (often a password manager's menu), or go on with `tab new URL`.")
+    } else if error.message.contains("No tab with") {
+        tab_closed()
+    } else if error.code == ErrorCode::PageBlocked {
+        error.with_hint("Chrome keeps extensions out of its own pages and the Web Store. Go on with `tab new URL`.")
+    } else {
+        error
+    }
+}
+
+pub fn tab_id(tab: ChromeTab) -> TabId {
+    TabId(tab.to_string())
+}
+
+pub fn chrome_tab(tab: &TabId) -> Result<ChromeTab> {
+    tab.0.parse().map_err(|_| Error::new(ErrorCode::NotFound, format!("there is no tab {}", tab.0)))
+}

@@ -1,0 +1,11 @@
+//! The user's own browser, reached through the extension.
+
+mod browser;
+mod cdp;
+mod desk;
+mod download;
+mod link;
+
+pub use browser::{Holder, Tenure, UserBrowser};
+pub use desk::{Desk, Reservation, chrome_tab, tab_id};
+pub use link::{Inbox, Link, Wire};

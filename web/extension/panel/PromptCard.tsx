@@ -1,0 +1,30 @@
+import type { PanelState } from '../shared/panel-port';
+import { text } from '../shared/text';
+import { TabRow } from './TabRow';
+import { tell } from './worker';
+
+const WORDS = {
+  borrow: { title: 'borrowTitle', body: 'borrowBody', yes: 'lend', no: 'decline' },
+  help: { title: 'helpTitle', body: 'helpBody', yes: 'helpDone', no: 'helpCancel' },
+} as const;
+
+export function PromptCard({ prompt }: { prompt: PanelState['prompts'][number] }) {
+  const words = WORDS[prompt.kind];
+  const answer = (accepted: boolean) => () => tell({ type: 'answer', prompt: prompt.id, accepted });
+  return (
+    <section className="card attention" role="alert">
+      <h2>{text(words.title, prompt.session)}</h2>
+      {prompt.message && <blockquote>{prompt.message}</blockquote>}
+      <TabRow tab={prompt.page} />
+      <p className="muted">{text(words.body)}</p>
+      <div className="actions">
+        <button type="button" onClick={answer(false)}>
+          {text(words.no)}
+        </button>
+        <button type="button" className="primary" onClick={answer(true)}>
+          {text(words.yes)}
+        </button>
+      </div>
+    </section>
+  );
+}

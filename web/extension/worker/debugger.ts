@@ -1,0 +1,76 @@
+// The DevTools protocol, passed through as it is.
+import type { ToExtension } from '../../protocol/relay';
+import { delay, ignore, messageOf, Queues } from './async';
+import type { Link } from './link';
+import { run } from './store';
+
+type Command = Extract<ToExtension, { type: 'cdp' }>['data'];
+
+/** Attaching to a frozen tab never answers. */
+const ATTACH_WAIT_MS = 10_000;
+
+const attached = new Set<number>();
+const turns = new Queues<number>();
+
+/** Always a new attachment, so that the engine finds no domain enabled and no frame attached already. */
+export function attach(tabId: number): Promise<void> {
+  return turns.run(tabId, async () => {
+    if (attached.has(tabId) || run.held.has(tabId)) await chrome.debugger.detach({ tabId }).catch(ignore);
+    attached.add(tabId);
+    const attaching = chrome.debugger.attach({ tabId }, '1.3').then(() => true);
+    if (!(await Promise.race([attaching, delay(ATTACH_WAIT_MS)]))) throw new Error('the tab is frozen');
+  });
+}
+
+export function detach(tabId: number): Promise<void> {
+  return turns.run(tabId, async () => {
+    attached.delete(tabId);
+    await chrome.debugger.detach({ tabId }).catch(ignore);
+  });
+}
+
+/** Held tabs too: an attachment outlives the worker that made it. */
+export function detachAll(): void {
+  for (const tab of new Set([...attached, ...run.held.keys()])) void detach(tab);
+}
+
+export function noteDetached(tab: number): void {
+  attached.delete(tab);
+}
+
+export function relay({ id, tab, child, method, params }: Command, link: Link): void {
+  const fail = (message: string) => link.send({ type: 'failed', data: { id, message } });
+  // Input that was on its way when the user pressed Stop.
+  if (run.stopped.has(run.held.get(tab)?.session ?? '') && method.startsWith('Input.')) {
+    fail('the user pressed Stop');
+    return;
+  }
+  const target = child ? { tabId: tab, sessionId: child } : { tabId: tab };
+  // A callback keeps answers in order with events, where a promise might not.
+  chrome.debugger.sendCommand(target, method, (params ?? {}) as Record<string, unknown>, (result) => {
+    const error = chrome.runtime.lastError;
+    if (error) fail(protocolMessage(error.message ?? 'refused'));
+    else link.send({ type: 'done', data: { id, result: result ?? {} } });
+  });
+}
+
+/** Chrome hands on the protocol's error object as JSON text. */
+function protocolMessage(raw: string): string {
+  try {
+    return messageOf((JSON.parse(raw) as { message?: string }).message ?? raw);
+  } catch {
+    return raw;
+  }
+}
+
+/** Starts closing a tab without the "Leave site?" question, which would take the user's focus. */
+export async function closeWithoutAsking(tabId: number): Promise<void> {
+  try {
+    if (!attached.has(tabId)) await attach(tabId);
+    const target = (await chrome.debugger.getTargets()).find((each) => each.tabId === tabId);
+    await chrome.debugger.sendCommand({ tabId }, 'Target.closeTarget', { targetId: target?.id });
+  } finally {
+    // Chrome waits for a hung page for as long as a debugger is on it.
+    await detach(tabId);
+  }
+}

@@ -1,0 +1,124 @@
+// Opens, borrows and releases the tabs of sessions.
+import type { OpenTab, ResizeWindow, TakeTab } from '../../protocol/relay';
+import { ignore, whenEditable } from './async';
+import { send } from './connection';
+import { closeWithoutAsking, detach } from './debugger';
+import { giveFocusBack } from './focus';
+import { groupsOf, joinGroup, markTab } from './marks';
+import { type Held, type Place, run, saveRun } from './store';
+import { removal } from './user-tabs';
+
+const BLANK = 'about:blank';
+
+export async function openTab({ session, own_window }: OpenTab): Promise<number> {
+  const windowId = own_window ? await windowOf(session) : await sharedWindow(session);
+  const tab =
+    windowId === undefined
+      ? (await chrome.windows.create({ url: BLANK, focused: false }))?.tabs?.[0]
+      : await whenEditable(() => chrome.tabs.create({ url: BLANK, windowId, active: false }));
+  if (tab?.id === undefined) throw new Error('no tab was made');
+  await hold(tab.id, { session });
+  return tab.id;
+}
+
+/** The normal window that holds nothing but tabs that this session opened. */
+async function windowOf(session: string): Promise<number | undefined> {
+  const windows = await chrome.windows.getAll({ populate: true, windowTypes: ['normal'] });
+  return windows.find((window) => window.tabs?.length && isOnly(session, window))?.id;
+}
+
+function isOnly(session: string, { tabs = [] }: chrome.windows.Window): boolean {
+  return tabs.map(({ id = -1 }) => run.held.get(id)).every((held) => held?.session === session && !held.from);
+}
+
+/** Beside the session's other tabs, or else in a window of the user's. */
+async function sharedWindow(session: string): Promise<number | undefined> {
+  const [groups, windows] = await Promise.all([
+    groupsOf(session),
+    chrome.windows.getAll({ populate: true, windowTypes: ['normal'] }),
+  ]);
+  const users = windows.filter(({ incognito, tabs }) => !incognito && tabs?.some(({ id = -1 }) => !run.held.has(id)));
+  return groups[0]?.windowId ?? (users.find(({ focused }) => focused) ?? users[0])?.id;
+}
+
+async function hold(tab: number, held: Held): Promise<void> {
+  run.held.set(tab, held);
+  run.offered.delete(tab);
+  await Promise.all([
+    saveRun(),
+    chrome.tabs.update(tab, { autoDiscardable: false }).catch(ignore),
+    // A popup window, and some browsers, have no groups.
+    joinGroup(held.session, tab).catch(ignore),
+  ]);
+}
+
+export async function takeTab({ session, tab }: TakeTab): Promise<void> {
+  const { windowId, index, groupId, discarded, frozen } = await chrome.tabs.get(tab);
+  const group = groupId >= 0 ? await chrome.tabGroups.get(groupId) : undefined;
+  await hold(tab, { session, from: { window: windowId, index, group } });
+  if (discarded || frozen) {
+    // Only being shown wakes it.
+    const [front] = await chrome.tabs.query({ windowId, active: true });
+    await chrome.tabs.update(tab, { active: true });
+    if (front?.id !== undefined) await chrome.tabs.update(front.id, { active: true });
+  }
+}
+
+export function adoptPopup(tab: number, opener: number): void {
+  const session = run.held.get(opener)?.session;
+  if (session === undefined) return;
+  giveFocusBack(tab, opener);
+  send({ type: 'popup', data: { tab, opener } });
+  void hold(tab, { session, opener });
+}
+
+export async function releaseTab(tab: number): Promise<void> {
+  const held = run.held.get(tab);
+  if (!held) return;
+  if (held.from) {
+    run.held.delete(tab);
+    markTab(tab);
+    await Promise.all([saveRun(), detach(tab), putBack(tab, held.from).catch(ignore)]);
+    return;
+  }
+  // Chrome would keep a group that closes with its last tab among the saved ones.
+  if (!(await whenEditable(() => chrome.tabs.ungroup(tab)).then(() => true, ignore)) && !(await exists(tab))) {
+    forgetTab(tab);
+    return;
+  }
+  const removed = removal(tab, 3000);
+  const remove = () => void whenEditable(() => chrome.tabs.remove(tab)).catch(ignore);
+  await closeWithoutAsking(tab).catch(remove);
+  if (!(await removed)) remove();
+}
+
+function exists(tab: number): Promise<chrome.tabs.Tab | undefined> {
+  return chrome.tabs.get(tab).catch(ignore);
+}
+
+async function putBack(tab: number, { window, index, group }: Place): Promise<void> {
+  const now = await chrome.tabs.update(tab, { autoDiscardable: true });
+  // If it is not in our group, it is pinned, or it has been put somewhere on purpose.
+  if (!now || !run.groups.has(now.groupId)) return;
+  await whenEditable(() => chrome.tabs.ungroup(tab));
+  await chrome.tabs.move(tab, { windowId: window, index }).catch(ignore);
+  if (!group) return;
+  if (await chrome.tabGroups.get(group.id).catch(ignore)) {
+    await chrome.tabs.group({ tabIds: tab, groupId: group.id });
+  } else {
+    const again = await chrome.tabs.group({ tabIds: tab, createProperties: { windowId: now.windowId } });
+    await chrome.tabGroups.update(again, { title: group.title, color: group.color });
+  }
+}
+
+export function forgetTab(tab: number): void {
+  send({ type: 'tab_closed', data: { tab } });
+  if ([run.held.delete(tab), run.offered.delete(tab)].includes(true)) void saveRun();
+}
+
+export async function resizeWindow({ tab, width, height }: ResizeWindow): Promise<boolean> {
+  const { windowId } = await chrome.tabs.get(tab);
+  if (!isOnly(run.held.get(tab)?.session ?? '', await chrome.windows.get(windowId, { populate: true }))) return false;
+  await chrome.windows.update(windowId, { width, height });
+  return true;
+}

@@ -1,0 +1,87 @@
+// Shows the worker's state to open panels, and does what the user asks there.
+import { isValidLabel } from '../shared/label';
+import type { FromPanel, PanelState, TabView, ToPanel } from '../shared/panel-port';
+import { ignore } from './async';
+import { linkStatus, pair, send, unpair, wake } from './connection';
+import { answer, openPrompts } from './prompts';
+import { setStopped } from './stop';
+import { loaded, run, saveRun, saveSettings, settings } from './store';
+import { showTab } from './user-tabs';
+
+const panels = new Set<chrome.runtime.Port>();
+
+export function servePanel(port: chrome.runtime.Port): void {
+  panels.add(port);
+  port.onDisconnect.addListener(() => panels.delete(port));
+  port.onMessage.addListener((message: FromPanel) => void loaded.then(() => obey(message, port)));
+  void loaded.then(refreshPanels);
+}
+
+/** Must be called straight from the user's gesture, which an `await` would lose. */
+export function openPanel(windowId: number): void {
+  const inWindow = () => chrome.windows.create({ url: 'panel.html', type: 'popup', width: 400, height: 640 });
+  if (chrome.sidePanel) chrome.sidePanel.open({ windowId }).catch(inWindow);
+  else void inWindow();
+}
+
+export async function setLabel(label: string): Promise<void> {
+  if (!isValidLabel(label)) throw new Error('that label is not allowed');
+  await saveSettings({ label });
+  send({ type: 'labelled', data: { label } });
+}
+
+async function obey(message: FromPanel, port: chrome.runtime.Port): Promise<void> {
+  switch (message.type) {
+    case 'stop':
+      return setStopped(message.session, message.stopped);
+    case 'answer':
+      return answer(message.prompt, message.accepted);
+    case 'offer':
+      if (message.offered && !run.held.has(message.tab)) run.offered.add(message.tab);
+      else run.offered.delete(message.tab);
+      return saveRun();
+    case 'show':
+      return showTab(message.tab).catch(ignore);
+    case 'label':
+      return setLabel(message.label);
+    case 'pair':
+      return tell(port, { type: 'paired', failure: await pair(message.link) });
+    case 'unpair':
+      return unpair();
+    case 'wake':
+      return wake();
+  }
+}
+
+function tell(port: chrome.runtime.Port, message: ToPanel): void {
+  if (panels.has(port)) port.postMessage(message);
+}
+
+export async function refreshPanels(): Promise<void> {
+  if (panels.size === 0) return;
+  const state = describe(await chrome.tabs.query({}));
+  for (const port of panels) tell(port, { type: 'state', state });
+}
+
+function describe(tabs: chrome.tabs.Tab[]): PanelState {
+  const view = (id: number): TabView => {
+    const tab = tabs.find((each) => each.id === id);
+    return { id, title: tab?.title ?? '', url: tab?.url ?? '' };
+  };
+  const held = [...run.held];
+  const names = [...new Set([...held.map(([, { session }]) => session), ...run.stopped])].sort();
+  return {
+    status: linkStatus(),
+    label: settings.label,
+    pairedWith: settings.pairing?.url ?? null,
+    sessions: names.map((name) => ({
+      name,
+      stopped: run.stopped.has(name),
+      tabs: held
+        .filter(([, { session }]) => session === name)
+        .map(([id, { from }]) => ({ ...view(id), borrowed: !!from })),
+    })),
+    prompts: openPrompts().map((prompt) => ({ ...prompt, page: view(prompt.tab) })),
+    offered: [...run.offered].map(view),
+  };
+}

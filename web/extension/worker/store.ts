@@ -1,0 +1,96 @@
+// What must outlive the worker, which Chrome may end at any moment.
+import type { Credential } from '../shared/pairing-link';
+
+/** Where a borrowed tab came from. */
+export interface Place {
+  window: number;
+  index: number;
+  group?: Pick<chrome.tabGroups.TabGroup, 'id' | 'title' | 'color'>;
+}
+
+export interface Held {
+  session: string;
+  opener?: number;
+  /** Present when the tab is borrowed. */
+  from?: Place;
+}
+
+interface SavedRun {
+  id: string;
+  held: [number, Held][];
+  groups: [number, string][];
+  stopped: string[];
+  offered: number[];
+}
+
+interface Settings {
+  id: string;
+  label: string;
+  pairing: Credential | null;
+}
+
+/** Lasts until the browser exits. */
+export const run = {
+  id: crypto.randomUUID() as string,
+  /** No worker has run before this one since the browser started. */
+  isNew: true,
+  held: new Map<number, Held>(),
+  /** The session of each tab group that we made. */
+  groups: new Map<number, string>(),
+  stopped: new Set<string>(),
+  offered: new Set<number>(),
+};
+
+export const settings: Settings = { id: newBrowserId(), label: browserBrand().name.toLowerCase(), pairing: null };
+
+const listeners: (() => void)[] = [];
+
+/** Event handlers wait for this before they read `run` or `settings`. */
+export const loaded: Promise<void> = load();
+
+async function load(): Promise<void> {
+  const [{ saved }, local] = await Promise.all([
+    chrome.storage.session.get<{ saved?: SavedRun }>('saved'),
+    chrome.storage.local.get<{ settings?: Settings }>('settings'),
+  ]);
+  if (saved) {
+    Object.assign(run, { id: saved.id, isNew: false, held: new Map(saved.held), groups: new Map(saved.groups) });
+    Object.assign(run, { stopped: new Set(saved.stopped), offered: new Set(saved.offered) });
+  }
+  await Promise.all([local.settings ? Object.assign(settings, local.settings) : saveSettings({}), saveRun()]);
+}
+
+export function saveRun(): Promise<void> {
+  const { id, held, groups, stopped, offered } = run;
+  const saved: SavedRun = { id, held: [...held], groups: [...groups], stopped: [...stopped], offered: [...offered] };
+  announceChange();
+  return chrome.storage.session.set({ saved });
+}
+
+export function saveSettings(change: Partial<Settings>): Promise<void> {
+  Object.assign(settings, change);
+  announceChange();
+  return chrome.storage.local.set({ settings });
+}
+
+/** Calls `listener` whenever something that the user can see has changed. */
+export function onChange(listener: () => void): void {
+  listeners.push(listener);
+}
+
+export function announceChange(): void {
+  for (const listener of listeners) listener();
+}
+
+export function newBrowserId(): string {
+  return crypto.randomUUID().slice(0, 8);
+}
+
+export function browserBrand(): { name: string; version: string } {
+  type Hints = { userAgentData?: { brands: { brand: string; version: string }[] } };
+  const brands = ((navigator as Hints).userAgentData?.brands ?? []).filter(
+    ({ brand }) => !/^not.a.brand$/i.test(brand),
+  );
+  const best = brands.find(({ brand }) => brand !== 'Chromium') ?? brands[0];
+  return { name: best?.brand.replace(/^(Google|Microsoft) /, '') ?? 'Chromium', version: best?.version ?? '' };
+}

@@ -1,0 +1,71 @@
+// Lists and arranges tabs, whoever holds them.
+import type { ChromeTabInfo, PlaceTab, PutInGroup } from '../../protocol/relay';
+import { ignore, whenEditable } from './async';
+import { allowFocus } from './focus';
+import { run } from './store';
+
+export async function queryTabs(): Promise<ChromeTabInfo[]> {
+  const [tabs, groups] = await Promise.all([chrome.tabs.query({}), chrome.tabGroups.query({})]);
+  return tabs.flatMap(({ id, ...tab }) =>
+    id === undefined || tab.incognito
+      ? []
+      : {
+          id,
+          window: tab.windowId,
+          index: tab.index,
+          url: tab.url || tab.pendingUrl || '',
+          title: tab.title ?? '',
+          group: groups.find((group) => group.id === tab.groupId)?.title,
+          active: tab.active,
+          asleep: tab.discarded || tab.frozen === true || tab.status === 'unloaded',
+          offered: run.offered.has(id),
+        },
+  );
+}
+
+/** True once the tab has closed; false if it has not within `ms`. */
+export function removal(tab: number, ms: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const finish = (removed: boolean) => {
+      chrome.tabs.onRemoved.removeListener(listener);
+      resolve(removed);
+    };
+    const listener = (id: number) => id === tab && finish(true);
+    chrome.tabs.onRemoved.addListener(listener);
+    setTimeout(() => finish(false), ms);
+  });
+}
+
+/** A page with unsaved work asks the user first, and Chrome then answers only if they let it go. */
+export function removeTab(tab: number): Promise<boolean> {
+  return Promise.race([removal(tab, 5000), whenEditable(() => chrome.tabs.remove(tab)).then(() => true)]);
+}
+
+export async function showTab(tabId: number): Promise<void> {
+  allowFocus(tabId);
+  const tab = await whenEditable(() => chrome.tabs.update(tabId, { active: true }));
+  if (tab) await chrome.windows.update(tab.windowId, { focused: true }).catch(ignore);
+}
+
+export function nonEmpty(tabs: number[]): [number, ...number[]] {
+  const [first, ...rest] = tabs;
+  if (first === undefined) throw new Error('no tab was named');
+  return [first, ...rest];
+}
+
+export async function putInGroup({ tabs, title, color }: PutInGroup): Promise<void> {
+  const tabIds = nonEmpty(tabs);
+  const { windowId } = await chrome.tabs.get(tabIds[0]);
+  const groups = await chrome.tabGroups.query({ windowId });
+  const groupId = groups.find((group) => group.title === title && !run.groups.has(group.id))?.id;
+  const where = groupId === undefined ? { createProperties: { windowId } } : { groupId };
+  const group = await whenEditable(() => chrome.tabs.group({ tabIds, ...where }));
+  await chrome.tabGroups.update(group, { title, color: color ?? undefined });
+}
+
+export async function placeTab({ tab, index, window }: PlaceTab): Promise<void> {
+  const moved = await whenEditable(() => chrome.tabs.move(tab, { index, windowId: window ?? undefined }));
+  // Chrome puts a tab that lands between two of a group into that group.
+  const session = run.groups.get(moved.groupId);
+  if (session !== undefined && session !== run.held.get(tab)?.session) await chrome.tabs.ungroup(tab);
+}
