@@ -14,8 +14,8 @@ mod error;
 mod event;
 mod frame;
 mod handshake;
-pub mod settings;
 pub mod relay;
+pub mod settings;
 pub mod tools;
 
 pub use context::{Caller, Context, DEFAULT_SESSION, DEFAULT_TIMEOUT, MAX_TIMEOUT, SessionSpec};
