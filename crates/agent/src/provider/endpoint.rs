@@ -223,7 +223,10 @@ fn ollama_base(host: &str) -> String {
 
 fn client(base: &Url, env: &Environment) -> Result<Client> {
     #[cfg(not(any(windows, target_os = "macos")))]
-    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but the other provider adds minutes of C to a build")]
+    #[allow(
+        deprecated,
+        reason = "ring has no post-quantum key exchange, but the other provider adds minutes of C to a build"
+    )]
     rustls::crypto::ring::default_provider().install_default().ok();
 
     // A redirect would carry the key to an address that the user never named.

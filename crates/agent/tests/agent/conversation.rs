@@ -1,0 +1,122 @@
+//! Plays the daemon's part: it keeps an agent's events, hands them back, and runs three small tools.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tabhand_agent::provider::{Endpoint, Provider};
+use tabhand_agent::*;
+use tabhand_protocol::{Error, Result};
+use tabhand_testkit::model::Model;
+use tokio_util::sync::CancellationToken;
+
+pub const KEY: &str = "made-up-key-123";
+/// One provider for each wire.
+pub const ON_EACH_WIRE: [&str; 4] = ["openai-compatible", "anthropic", "openai", "gemini"];
+
+pub fn pixel() -> Image {
+    let png = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+    Image { media_type: "image/png".into(), base64: png.into() }
+}
+
+pub fn endpoint(provider: &str, model: &Model) -> Endpoint {
+    Endpoint::new(Provider::named(provider).unwrap(), Some(model.url()), Some(KEY), &Environment::default()).unwrap()
+}
+
+pub fn builtin(provider: &str) -> (Model, Builtin, Arc<Conversation>) {
+    let model = Model::start();
+    let agent = Builtin::new(endpoint(provider, &model));
+    (model, agent, Arc::default())
+}
+
+pub fn completed(answer: &str) -> Outcome {
+    Outcome::Completed { answer: answer.into() }
+}
+
+#[track_caller]
+pub fn failure(outcome: Outcome) -> Error {
+    let Outcome::Failed(error) = outcome else { panic!("{outcome:?} is no failure") };
+    error
+}
+
+#[derive(Default)]
+pub struct Conversation {
+    pub events: Mutex<Vec<Event>>,
+    pub calls: Mutex<Vec<(String, Value)>>,
+    /// Locked while the task is paused.
+    pub pause: tokio::sync::Mutex<()>,
+    pub noted: tokio::sync::Notify,
+}
+
+impl Conversation {
+    pub fn turn(self: &Arc<Self>, text: &str) -> Turn {
+        let tool = |name: &str, properties: Value| ToolDefinition {
+            name: name.into(),
+            description: format!("The {name} tool"),
+            schema: json!({"type": "object", "properties": properties}),
+        };
+        let stored = |item: &Item| serde_json::from_str(&serde_json::to_string(item).unwrap()).unwrap();
+        Turn {
+            host: self.clone(),
+            cancel: CancellationToken::new(),
+            instructions: "You work in a browser.".into(),
+            text: text.into(),
+            images: Vec::new(),
+            tools: vec![
+                tool("click", json!({"target": {"type": "string"}})),
+                tool("screenshot", json!({})),
+                tool("snapshot", json!({})),
+            ],
+            mcp: None,
+            options: Options::default(),
+            history: self.pick(|event| if let Event::Item(item) = event { Some(stored(item)) } else { None }),
+            session: self
+                .pick(|event| if let Event::Session(session) = event { Some(session.clone()) } else { None })
+                .pop(),
+            folder: std::env::temp_dir(),
+        }
+    }
+
+    pub fn pick<T>(&self, pick: impl Fn(&Event) -> Option<T>) -> Vec<T> {
+        self.events.lock().iter().filter_map(pick).collect()
+    }
+
+    pub fn count(&self, is_counted: impl Fn(&Event) -> bool) -> usize {
+        self.events.lock().iter().filter(|event| is_counted(event)).count()
+    }
+
+    pub async fn wait_for(&self, is_awaited: impl Fn(&Event) -> bool) {
+        while self.count(&is_awaited) == 0 {
+            self.noted.notified().await;
+        }
+    }
+}
+
+#[async_trait]
+impl Host for Conversation {
+    async fn emit(&self, event: Event) -> Result<()> {
+        self.events.lock().push(event);
+        self.noted.notify_one();
+        Ok(())
+    }
+
+    async fn call_tool(&self, name: &str, arguments: Value) -> ToolResult {
+        self.calls.lock().push((name.into(), arguments.clone()));
+        match (name, arguments["target"].as_str()) {
+            ("click", Some(target)) => ToolResult::text(format!("clicked {target}")),
+            ("click", None) => ToolResult::error("missing field `target`"),
+            ("screenshot", _) => ToolResult { images: vec![pixel()], ..ToolResult::text("a screenshot") },
+            _ => ToolResult::text(format!("page {} {}", self.calls.lock().len(), "words ".repeat(200))),
+        }
+    }
+
+    async fn approve(&self, request: Approval) -> bool {
+        self.calls.lock().push(("approval".into(), json!(request.detail)));
+        false
+    }
+
+    async fn pause_point(&self) {
+        drop(self.pause.lock().await);
+    }
+}
