@@ -1,6 +1,7 @@
 //! The engine: it shows a page as text, acts on it, and proves what happened.
 
 mod cdp;
+pub mod chromium;
 mod host;
 pub mod relay;
 

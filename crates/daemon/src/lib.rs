@@ -1,1 +1,20 @@
+//! The one process that holds sessions and browsers, and enforces who may do what.
 
+mod activity;
+mod browsers;
+mod daemon;
+mod engine;
+mod gate;
+mod home;
+mod lifecycle;
+mod logging;
+mod sequence;
+mod server;
+mod sessions;
+mod socket;
+
+pub use daemon::Daemon;
+pub use home::{Home, storage_error};
+pub use lifecycle::run;
+pub use logging::log_files;
+pub use socket::connect;

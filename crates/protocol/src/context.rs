@@ -71,3 +71,10 @@ impl Caller {
         self.env.get(name).map(String::as_str).filter(|value| !value.is_empty())
     }
 }
+
+/// Whether a launched browser takes this variable from the caller, not from the daemon.
+pub fn is_browser_variable(name: &str) -> bool {
+    const DESKTOP: &[&str] = &["PATH", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "LANG", "TZ"];
+    const PROXY: &[&str] = &["http_proxy", "https_proxy", "all_proxy", "no_proxy"];
+    DESKTOP.iter().chain(PROXY).any(|known| known.eq_ignore_ascii_case(name))
+}

@@ -1,5 +1,10 @@
 //! Everything that the daemon says without being asked.
 
+use std::time::Duration;
+
+/// The longest that the daemon stays silent on a connection.
+pub const HEARTBEAT: Duration = Duration::from_secs(5);
+
 wire! {
     #[serde(tag = "type", content = "data", rename_all = "snake_case")]
     pub enum Event {

@@ -53,6 +53,13 @@ impl Peer {
             Compatibility::Reject
         }
     }
+
+    /// The error for this client when it cannot talk to `daemon`.
+    pub fn mismatch(self, daemon: Self) -> Error {
+        let message =
+            format!("this client is version {}, which cannot talk to the daemon's {}", self.version, daemon.version);
+        Error::new(ErrorCode::VersionMismatch, message)
+    }
 }
 
 impl FromStr for Version {

@@ -18,9 +18,9 @@ pub mod relay;
 pub mod settings;
 pub mod tools;
 
-pub use context::{Caller, Context, DEFAULT_SESSION, DEFAULT_TIMEOUT, MAX_TIMEOUT, SessionSpec};
+pub use context::{Caller, Context, DEFAULT_SESSION, DEFAULT_TIMEOUT, MAX_TIMEOUT, SessionSpec, is_browser_variable};
 pub use error::{Error, ErrorCode, Result};
-pub use event::Event;
+pub use event::{Event, HEARTBEAT};
 pub use frame::{EventFrame, Frame, MAX_REQUEST_BYTES, Request, RequestId, Response};
 pub use handshake::{Compatibility, Peer, Version};
 pub use method::{Effect, Method, MethodInfo};

@@ -4,6 +4,7 @@ mod output;
 pub mod page;
 mod sequence;
 pub mod tab;
+mod trust;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};

@@ -1,0 +1,153 @@
+//! One session's tabs in a browser, and the DevTools protocol of each.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use futures::future::{BoxFuture, JoinAll, join_all};
+use serde_json::{Value, json};
+use tabhand_protocol::{Error, ErrorCode, Result};
+
+use super::connection::Connection;
+use super::targets::HostId;
+use super::{Browser, VIEWPORT, failed};
+use crate::{Attachment, Cdp, CdpError, Host, HostLink, TabId};
+
+pub struct ChromiumHost {
+    connection: Arc<Connection>,
+    id: HostId,
+    /// Absent when the session shares the browser's own profile.
+    context: Option<String>,
+    /// We launched it, with flags that keep every window rendering.
+    launched: bool,
+}
+
+impl ChromiumHost {
+    pub async fn open(browser: &Browser) -> Result<HostLink> {
+        let connection = Arc::clone(&browser.connection);
+        let context = if browser.shared_profile { None } else { Some(new_context(&connection).await?) };
+        let (id, events) = connection.targets().add_host(context.clone(), browser.downloads());
+        let host = Self { connection, id, context, launched: browser.process.is_some() };
+        let folder = browser.downloads();
+        let downloads =
+            json!({"behavior": "allowAndName", "downloadPath": folder.to_string_lossy(), "eventsEnabled": true});
+        // Commands run in order, so nothing waits for this one. An endpoint that refuses it just has no downloads.
+        drop(host.send_in_context("Browser.setDownloadBehavior", downloads));
+        Ok(HostLink { host: Arc::new(host), events })
+    }
+
+    fn send_in_context(&self, method: &str, mut params: Value) -> BoxFuture<'static, Result<Value, CdpError>> {
+        if let Some(context) = &self.context {
+            params["browserContextId"] = json!(context);
+        }
+        self.connection.send(None, method, params)
+    }
+
+    fn check_owned(&self, tab: &TabId) -> Result<()> {
+        if self.connection.targets().owns(self.id, tab) {
+            return Ok(());
+        }
+        Err(Error::new(ErrorCode::PageGone, format!("this session has no open tab {}", tab.0)))
+    }
+
+    /// The commands are queued at once; the result only waits for their answers.
+    fn release(&self) -> JoinAll<BoxFuture<'static, Result<Value, CdpError>>> {
+        let tabs = self.connection.targets().remove_host(self.id);
+        join_all(match (tabs, &self.context) {
+            (None, _) => Vec::new(),
+            (Some(_), Some(_)) => vec![self.send_in_context("Target.disposeBrowserContext", json!({}))],
+            (Some(tabs), None) => tabs.iter().map(|tab| close_target(&self.connection, tab)).collect(),
+        })
+    }
+}
+
+async fn new_context(connection: &Connection) -> Result<String> {
+    let created = connection.send(None, "Target.createBrowserContext", json!({"disposeOnDetach": true})).await;
+    let created = created.and_then(|answer| field(&answer, "browserContextId"));
+    created.map_err(failed("make a private context (--profile works without one)"))
+}
+
+fn close_target(connection: &Connection, tab: &TabId) -> BoxFuture<'static, Result<Value, CdpError>> {
+    connection.send(None, "Target.closeTarget", json!({"targetId": tab.0}))
+}
+
+fn field(answer: &Value, name: &str) -> Result<String, CdpError> {
+    answer[name].as_str().map(str::to_owned).ok_or_else(|| CdpError::Refused(format!("its answer has no {name}")))
+}
+
+#[async_trait]
+impl Host for ChromiumHost {
+    async fn open_tab(&self) -> Result<TabId> {
+        let (connection, host) = (Arc::clone(&self.connection), self.id);
+        connection.targets().begin_opening(host);
+        // A window each, so that no session's tab hides another's.
+        let (width, height) = VIEWPORT;
+        let params = json!({"url": "about:blank", "newWindow": true, "width": width, "height": height});
+        let created = self.send_in_context("Target.createTarget", params);
+        // A task of its own, so that the tab of a cancelled call is still closed with its session.
+        let opening = tokio::spawn(async move {
+            let tab = created.await.and_then(|answer| field(&answer, "targetId")).map(TabId);
+            let wanted = connection.targets().end_opening(host, tab.as_ref().ok());
+            if let (false, Ok(tab)) = (wanted, &tab) {
+                drop(close_target(&connection, tab));
+            }
+            tab
+        });
+        opening.await.unwrap_or_else(|cause| Err(CdpError::Lost(cause.to_string()))).map_err(failed("open a tab"))
+    }
+
+    async fn attach(&self, tab: &TabId) -> Result<Attachment> {
+        self.check_owned(tab)?;
+        let attached = self.connection.send(None, "Target.attachToTarget", json!({"targetId": tab.0, "flatten": true}));
+        let session =
+            attached.await.and_then(|answer| field(&answer, "sessionId")).map_err(failed("attach to the tab"))?;
+        let events = self.connection.route(&session, tab);
+        let cdp = Arc::new(TabCdp { connection: Arc::clone(&self.connection), tab: tab.clone(), session });
+        Ok(Attachment { cdp, events, background: !self.launched, viewport: Some(VIEWPORT) })
+    }
+
+    async fn close_tab(&self, tab: &TabId) -> Result<()> {
+        self.check_owned(tab)?;
+        close_target(&self.connection, tab).await.map(drop).map_err(failed("close the tab"))
+    }
+
+    async fn resize_window(&self, tab: &TabId, width: u32, height: u32) -> Result<bool> {
+        self.check_owned(tab)?;
+        let window = self.connection.send(None, "Browser.getWindowForTarget", json!({"targetId": tab.0}));
+        let Ok(window) = window.await else { return Ok(false) };
+        let params = json!({"windowId": window["windowId"], "bounds": {"width": width, "height": height}});
+        Ok(self.connection.send(None, "Browser.setWindowBounds", params).await.is_ok())
+    }
+
+    async fn close(&self) {
+        self.release().await;
+    }
+}
+
+impl Drop for ChromiumHost {
+    fn drop(&mut self) {
+        drop(self.release());
+    }
+}
+
+struct TabCdp {
+    connection: Arc<Connection>,
+    tab: TabId,
+    session: String,
+}
+
+impl Cdp for TabCdp {
+    fn send(&self, child: Option<&str>, method: &str, params: Value) -> BoxFuture<'static, Result<Value, CdpError>> {
+        // A hidden tab draws no frames, which input, screenshots and scripts that wait for a frame all need.
+        let needs_frames = ["Input.", "Runtime.", "Page.capture"].iter().any(|start| method.starts_with(start));
+        if needs_frames && self.connection.targets().move_to_front(&self.tab) {
+            drop(self.connection.send(Some(&self.session), "Page.bringToFront", json!({})));
+        }
+        self.connection.send(Some(child.unwrap_or(&self.session)), method, params)
+    }
+}
+
+impl Drop for TabCdp {
+    fn drop(&mut self) {
+        self.connection.detach(&self.session);
+    }
+}

@@ -1,0 +1,137 @@
+//! The one place that every tool call passes, whoever makes it.
+
+mod principal;
+mod step;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tabhand_protocol::tools::page::Wait;
+use tabhand_protocol::tools::{PageCall, TabCall, ToolCall, ToolOutput};
+use tabhand_protocol::{Context, DEFAULT_TIMEOUT, Effect, Error, ErrorCode, MAX_TIMEOUT, Result};
+use tokio::time::{Instant, timeout};
+use tokio_util::sync::CancellationToken;
+
+pub use self::principal::{Grant, Observer, Principal, Tokens};
+use crate::sessions::{Interrupt, SessionUse, check_name};
+use crate::{Daemon, sequence};
+
+/// A person needs time to notice a question and act on it.
+const USER_TIMEOUT: Duration = Duration::from_secs(5 * 60);
+
+/// Runs one tool call. To cancel it, fire `cancel` and keep awaiting: the error then says whether input was sent.
+pub async fn call_tool(
+    daemon: &Arc<Daemon>,
+    principal: &Principal,
+    context: &Context,
+    cancel: &CancellationToken,
+    call: ToolCall,
+) -> Result<ToolOutput> {
+    let context = principal.grant().map_or(context, |grant| &grant.context);
+    check_rights(principal, &call)?;
+    check_name(&context.session.name)?;
+    let session = daemon.sessions.enter(principal.session_prefix().unwrap_or_default() + &context.session.name)?;
+    let interrupt = session.interruptible();
+    let mut turn =
+        Turn { daemon, principal, context, session: &session, interrupt: &interrupt, queued: Duration::ZERO };
+
+    let mut work = std::pin::pin!(async {
+        let _front_of_queue = if skips_queue(&call) { None } else { Some(turn.wait_in_queue(&call).await?) };
+        match call {
+            ToolCall::Sequence(sequence) => sequence::run(&mut turn, sequence).await,
+            step => turn.step(step).await,
+        }
+    });
+    let revoked = principal.grant().map(|grant| grant.revoked.clone()).unwrap_or_default();
+    let why = tokio::select! {
+        biased;
+        () = daemon.shutdown.cancelled() => "the daemon is stopping",
+        () = cancel.cancelled() => "the call was cancelled",
+        () = revoked.cancelled() => "the agent was stopped",
+        outcome = &mut work => return outcome,
+    };
+    interrupt.fire(Error::new(ErrorCode::Cancelled, why));
+    work.await
+}
+
+/// One call's use of a session. It holds the queue once, however many steps it takes.
+pub struct Turn<'a> {
+    pub daemon: &'a Arc<Daemon>,
+    pub principal: &'a Principal,
+    pub context: &'a Context,
+    pub session: &'a SessionUse<'a>,
+    interrupt: &'a Interrupt,
+    /// Time spent in the queue, which counts against the first step.
+    queued: Duration,
+}
+
+impl<'a> Turn<'a> {
+    async fn wait_in_queue(&mut self, call: &ToolCall) -> Result<tokio::sync::MutexGuard<'a, ()>> {
+        let start = Instant::now();
+        let front = self.interrupt.or(timeout(self.timeout(call), self.session.queue.lock())).await?.map_err(|_| {
+            Error::new(ErrorCode::Timeout, "the session was busy with an earlier call, so this one was not started")
+                .with_hint("Try again, or work in another --session.")
+        })?;
+        self.queued = start.elapsed();
+        Ok(front)
+    }
+
+    /// Checks, runs and records one step, under a deadline of its own.
+    pub async fn step(&mut self, call: ToolCall) -> Result<ToolOutput> {
+        self.admit(&call)?;
+        let Some(observer) = self.principal.grant().and_then(|grant| grant.observer.as_deref()) else {
+            return self.perform(call).await;
+        };
+        let ticket = observer.before(&call, self.interrupt.token()).await?;
+        // An approval takes time, in which the rights may have gone.
+        let outcome = match self.admit(&call) {
+            Ok(()) => self.perform(call.clone()).await,
+            Err(refusal) => Err(refusal),
+        };
+        observer.after(ticket, &call, &outcome).await;
+        outcome
+    }
+
+    /// Whether the caller's rights cover `call`, so that a sequence can refuse before its first step.
+    pub fn check_rights(&self, call: &ToolCall) -> Result<()> {
+        check_rights(self.principal, call)
+    }
+
+    fn admit(&self, call: &ToolCall) -> Result<()> {
+        self.interrupt.check()?;
+        self.check_rights(call)?;
+        // An agent that could close its session could start afresh, without the Stop.
+        let owner_closes = matches!((self.principal, call), (Principal::Owner, ToolCall::Tab(TabCall::Close(_))));
+        if call.effect() == Effect::PassiveRead || owner_closes { Ok(()) } else { self.session.check_not_stopped() }
+    }
+
+    fn timeout(&self, call: &ToolCall) -> Duration {
+        self.context.timeout().unwrap_or_else(|| default_timeout(call))
+    }
+}
+
+fn check_rights(principal: &Principal, call: &ToolCall) -> Result<()> {
+    principal.grant().map_or(Ok(()), Grant::check_live)?;
+    if principal.tools().is_some_and(|tools| !tools.contains(call.name())) {
+        return Err(Error::new(
+            ErrorCode::Forbidden,
+            format!("{} is not among this conversation's tools", call.name()),
+        ));
+    }
+    Ok(())
+}
+
+/// These free a session whose current call is stuck, so they cannot wait for that call.
+fn skips_queue(call: &ToolCall) -> bool {
+    matches!(call, ToolCall::Page(PageCall::AnswerDialog(_)) | ToolCall::Tab(TabCall::Close(_)))
+}
+
+fn default_timeout(call: &ToolCall) -> Duration {
+    match call {
+        ToolCall::Page(PageCall::Wait(Wait { ms: Some(ms), .. })) => {
+            Duration::from_millis(*ms).min(MAX_TIMEOUT) + DEFAULT_TIMEOUT
+        }
+        ToolCall::Tab(call) if call.waits_for_user() => USER_TIMEOUT,
+        _ => DEFAULT_TIMEOUT,
+    }
+}

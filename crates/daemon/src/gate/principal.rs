@@ -1,0 +1,112 @@
+//! Who is calling, and what they were granted.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use tabhand_protocol::tools::{ToolCall, ToolOutput};
+use tabhand_protocol::{Context, Error, ErrorCode, Result};
+use tokio_util::sync::CancellationToken;
+
+#[derive(Clone)]
+pub enum Principal {
+    Owner,
+    /// May call tools, in sessions that no other connection can name.
+    McpClient(u64),
+    /// May call the tools of its grant, in its grant's session.
+    Conversation(Arc<Grant>),
+}
+
+/// The rights of a conversation's agent.
+pub struct Grant {
+    /// Used in place of whatever a request says.
+    pub context: Context,
+    /// Method names. `None` allows every tool.
+    pub tools: Option<BTreeSet<String>>,
+    /// Where unasked-for downloads go, if not to the home's folder for them.
+    pub downloads: Option<PathBuf>,
+    pub observer: Option<Arc<dyn Observer>>,
+    /// Cancelling it ends the call in flight, and refuses the token and every later call.
+    pub revoked: CancellationToken,
+}
+
+/// Sees each step that is within its grant, while the session's queue is held.
+#[async_trait]
+pub trait Observer: Send + Sync {
+    /// Approves the step and stores the intent; an error refuses it. The step's deadline has not started.
+    /// This is never dropped, so it must return when `cancel` fires. The number is handed to `after`.
+    async fn before(&self, call: &ToolCall, cancel: &CancellationToken) -> Result<u64>;
+
+    /// Called once for every step that `before` let through, also when it was cancelled.
+    async fn after(&self, ticket: u64, call: &ToolCall, outcome: &Result<ToolOutput>);
+}
+
+impl Principal {
+    pub fn new_mcp_client() -> Self {
+        static LAST: AtomicU64 = AtomicU64::new(0);
+        Self::McpClient(LAST.fetch_add(1, Ordering::Relaxed) + 1)
+    }
+
+    pub fn grant(&self) -> Option<&Grant> {
+        match self {
+            Self::Conversation(grant) => Some(grant),
+            Self::Owner | Self::McpClient(_) => None,
+        }
+    }
+
+    pub fn tools(&self) -> Option<&BTreeSet<String>> {
+        self.grant()?.tools.as_ref()
+    }
+
+    /// What the names of its sessions start with. Nobody can ask for a name with a colon.
+    pub fn session_prefix(&self) -> Option<String> {
+        match self {
+            Self::McpClient(number) => Some(format!("mcp-{number}:")),
+            Self::Owner | Self::Conversation(_) => None,
+        }
+    }
+
+    pub fn require_owner(&self, method: &str) -> Result<()> {
+        match self {
+            Self::Owner => Ok(()),
+            _ => {
+                Err(Error::new(ErrorCode::Forbidden, format!("an agent may call only tools, and {method} is not one")))
+            }
+        }
+    }
+}
+
+impl Grant {
+    pub fn check_live(&self) -> Result<()> {
+        if self.revoked.is_cancelled() { Err(bad_token()) } else { Ok(()) }
+    }
+}
+
+/// Tokens for agents in other processes. They live in memory only, so a restart revokes them all.
+#[derive(Default)]
+pub struct Tokens(Mutex<HashMap<String, Arc<Grant>>>);
+
+impl Tokens {
+    pub fn issue(&self, grant: Arc<Grant>) -> Result<String> {
+        let mut bytes = [0; 32];
+        getrandom::fill(&mut bytes)
+            .map_err(|cause| Error::new(ErrorCode::Internal, format!("no randomness: {cause}")))?;
+        let token: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+        let mut grants = self.0.lock();
+        grants.retain(|_, grant| !grant.revoked.is_cancelled());
+        grants.insert(token.clone(), grant);
+        Ok(token)
+    }
+
+    pub fn redeem(&self, token: &str) -> Result<Arc<Grant>> {
+        let grant = self.0.lock().get(token).cloned().ok_or_else(bad_token)?;
+        grant.check_live().map(|()| grant)
+    }
+}
+
+fn bad_token() -> Error {
+    Error::new(ErrorCode::Forbidden, "this agent's token is wrong or was revoked")
+}

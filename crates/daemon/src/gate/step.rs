@@ -1,0 +1,94 @@
+//! Carries out a step that the gate has admitted.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tabhand_protocol::tools::tab::Closed;
+use tabhand_protocol::tools::{PageCall, TabCall, ToolCall, ToolOutput};
+use tabhand_protocol::{Effect, Error, ErrorCode, Result};
+use tokio::time::{Instant, timeout_at};
+
+use super::Turn;
+use crate::engine::CallContext;
+use crate::sessions::Link;
+
+/// The engine keeps the deadline itself and names the cause. This is for when it does not.
+const BACKSTOP: Duration = Duration::from_secs(2);
+
+impl Turn<'_> {
+    pub(super) async fn perform(&mut self, call: ToolCall) -> Result<ToolOutput> {
+        let (allowed, effect) = (self.timeout(&call), call.effect());
+        let deadline = Instant::now() + allowed.saturating_sub(std::mem::take(&mut self.queued));
+        let home = &self.daemon.home;
+        let cwd = self.context.caller.cwd.clone().unwrap_or_else(|| home.path("downloads"));
+        let downloads = self.principal.grant().and_then(|grant| grant.downloads.clone());
+        let engine_context = CallContext::new(deadline, cwd, downloads.unwrap_or_else(|| home.path("downloads")));
+
+        let running = timeout_at(deadline + BACKSTOP, self.route(call, &engine_context, deadline));
+        let cut_short = match self.interrupt.or(running).await {
+            Ok(Ok(outcome)) => return outcome,
+            Ok(Err(_)) => Error::new(ErrorCode::Timeout, format!("the browser did not answer within {allowed:?}")),
+            Err(interruption) => interruption,
+        };
+        if effect == Effect::BrowserMutation && engine_context.input_sent() {
+            let message = format!("{cut_short} after the input was sent, so the outcome is unknown");
+            return Err(Error::new(ErrorCode::OutcomeUnknown, message));
+        }
+        Err(cut_short)
+    }
+
+    async fn route(&self, call: ToolCall, engine_context: &CallContext, deadline: Instant) -> Result<ToolOutput> {
+        match call {
+            ToolCall::Page(call) => {
+                let link = if starts_afresh(&call, self.session.was_lost()) {
+                    self.connect(deadline).await?
+                } else {
+                    self.link()?
+                };
+                link.engine.run(call, engine_context).await
+            }
+            ToolCall::Tab(TabCall::Close(_)) => Ok(Closed { was_open: self.close().await }.into()),
+            ToolCall::Tab(call) => {
+                Err(Error::new(ErrorCode::Unsupported, format!("this build cannot run {}", call.name())))
+            }
+            ToolCall::Sequence(call) => {
+                Err(Error::new(ErrorCode::InvalidParams, format!("{} cannot be a step of itself", call.name())))
+            }
+        }
+    }
+
+    /// The session's browser, or why it has none.
+    pub fn link(&self) -> Result<Arc<Link>> {
+        self.session.link(&self.context.session)
+    }
+
+    /// The session's browser, which is started or joined first if need be.
+    pub async fn connect(&self, deadline: Instant) -> Result<Arc<Link>> {
+        if self.session.is_open() {
+            return self.link();
+        }
+        let spec = self.session.inherit(&self.context.session);
+        let opening = self.daemon.browsers.open(self.daemon, self.session.name(), spec, &self.context.caller);
+        let opened = timeout_at(deadline, opening).await.map_err(|_| {
+            Error::new(ErrorCode::Timeout, "the browser did not start in time")
+                .with_hint("Try again, or allow more time with --timeout.")
+        })??;
+        // A session that ends with its connection has nobody to tell after a crash.
+        Ok(self.session.bind(opened, self.principal.session_prefix().is_none()))
+    }
+
+    async fn close(&self) -> bool {
+        let was_open = self.session.close(Some(self.interrupt)).await;
+        self.daemon.browsers.pool.close_unused().await;
+        was_open
+    }
+}
+
+/// Whether the call makes sense without a page. Settings may come before the first `open`, but must not hide a loss.
+fn starts_afresh(call: &PageCall, page_was_lost: bool) -> bool {
+    match call {
+        PageCall::Open(_) => true,
+        PageCall::Emulate(_) | PageCall::Window(_) => !page_was_lost,
+        _ => false,
+    }
+}

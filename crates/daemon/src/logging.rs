@@ -1,0 +1,31 @@
+//! The daemon's log: one file a day, kept for a week. It never holds a call's arguments or a page's text.
+
+use std::path::PathBuf;
+
+use tabhand_protocol::{Error, ErrorCode, Result};
+use tracing::Level;
+use tracing_appender::rolling::{RollingFileAppender, Rotation};
+
+use crate::Home;
+
+const FOLDER: &str = "logs";
+const KEPT_DAYS: usize = 7;
+
+pub fn start(home: &Home) -> Result<()> {
+    let files = RollingFileAppender::builder().rotation(Rotation::DAILY).max_log_files(KEPT_DAYS);
+    let files = (files.filename_prefix("daemon").filename_suffix("log").build(home.folder(FOLDER)?))
+        .map_err(|cause| Error::new(ErrorCode::Storage, format!("cannot open the log: {cause}")))?;
+    let level = std::env::var("TABHAND_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(Level::INFO);
+    tracing_subscriber::fmt().with_writer(files).with_max_level(level).with_target(false).init();
+    std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
+    Ok(())
+}
+
+/// Oldest first.
+pub fn log_files(home: &Home) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(home.path(FOLDER)).into_iter().flatten().flatten();
+    let mut files: Vec<_> =
+        entries.map(|entry| entry.path()).filter(|path| path.extension() == Some("log".as_ref())).collect();
+    files.sort();
+    files
+}

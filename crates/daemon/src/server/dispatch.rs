@@ -1,0 +1,21 @@
+//! From a method's name to its handler.
+
+use serde_json::{Value, json};
+use tabhand_protocol::tools::ToolCall;
+use tabhand_protocol::{Error, ErrorCode, Result};
+
+use super::Incoming;
+use crate::gate;
+
+pub async fn dispatch(request: &Incoming, method: &str, params: Value) -> Result<Value> {
+    if let Some(call) = ToolCall::decode(method, &params) {
+        drop(params);
+        let Incoming { daemon, principal, context, cancel, .. } = request;
+        return gate::call_tool(daemon, principal, context, cancel, call?).await.map(|output| json!(output));
+    }
+
+    // Everything below is for the owner alone.
+    request.principal.require_owner(method)?;
+
+    Err(Error::new(ErrorCode::UnknownMethod, format!("there is no method named {method}")))
+}

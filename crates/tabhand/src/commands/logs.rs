@@ -1,0 +1,36 @@
+use std::process::ExitCode;
+
+use clap::Args;
+use serde_json::json;
+use tabhand_daemon::{log_files, storage_error};
+use tabhand_protocol::Result;
+
+use crate::app::App;
+
+/// Show the end of the daemon's log
+#[derive(Args)]
+#[command(after_help = "Example:\n  tabhand logs -n 200")]
+pub struct Logs {
+    /// How many lines
+    #[arg(short = 'n', long, default_value_t = 50)]
+    lines: usize,
+}
+
+impl Logs {
+    pub fn run(self, app: &App) -> Result<ExitCode> {
+        let files = log_files(&app.home);
+        let mut lines = Vec::new();
+        for file in files.iter().rev() {
+            if lines.len() == self.lines {
+                break;
+            }
+            let bytes = std::fs::read(file).map_err(storage_error("read", file))?;
+            lines.extend(
+                String::from_utf8_lossy(&bytes).lines().rev().take(self.lines - lines.len()).map(str::to_owned),
+            );
+        }
+        lines.reverse();
+        let text = if files.is_empty() { "there is no log yet".to_owned() } else { lines.join("\n") };
+        app.out.done(&json!({"files": files, "lines": lines}), text)
+    }
+}
