@@ -142,6 +142,15 @@ pub struct CliSession {
     /// The file that the CLI said it writes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<PathBuf>,
+    /// The tools that it started with, where the CLI fixes them for good.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tools: Vec<String>,
+}
+
+impl CliSession {
+    pub(crate) fn new(id: &str, turn: &Turn) -> Self {
+        Self { id: id.into(), folder: turn.folder.clone(), file: None, tools: Vec::new() }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -1,5 +1,6 @@
 //! What the tests share. Nothing here ships.
 
+pub mod agent_cli;
 mod home;
 pub mod model;
 #[cfg(unix)]

@@ -1,89 +1,182 @@
-//! The user's installed agent CLIs, on their own logins.
+//! The user's installed agent CLIs, on their own logins. A CLI's process lives for one reply.
 
+mod acp;
+mod claude;
+mod codex;
+pub mod config;
+mod exchange;
+mod files;
+mod kind;
+mod locate;
+mod opencode;
+mod peer;
+mod pi;
+
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use async_trait::async_trait;
 use tabhand_protocol::{Error, ErrorCode, Result};
+use tokio::process::Command;
 
+use self::exchange::Exchange;
+pub use self::kind::CliKind;
+use self::peer::Peer;
+use crate::agent::Halt;
+use crate::json::shorten;
 use crate::provider::Model;
-use crate::{Agent, CliSession, Environment, Outcome, Turn};
+use crate::{Agent, CliSession, Environment, Event, Outcome, Turn};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum CliKind {
-    Codex,
-    Claude,
-    OpenCode,
-    Pi,
-    /// Any agent that speaks the Agent Client Protocol on stdio.
-    Acp {
-        name: String,
-        command: String,
-        args: Vec<String>,
-    },
+/// How CLIs and their providers say that a login is missing or refused.
+const NOT_LOGGED_IN: &[&str] = &["401", "/login", "not logged in", "authentication", "api key", "unauthorized"];
+
+#[async_trait]
+trait Adapter: Sync {
+    /// The command that serves `turn`.
+    async fn command(&self, cli: &Cli, turn: &Turn) -> Result<Command>;
+
+    /// Sends the message, and serves the CLI until it has ended its turn.
+    async fn converse(&self, exchange: &mut Exchange<'_>) -> Result<(), Halt>;
+
+    /// Fills in the login and the models, without asking any model.
+    async fn inspect(&self, cli: &Cli, folder: &Path, status: &mut CliStatus) -> Result<()>;
+
+    /// Returns what remains.
+    async fn forget(&self, cli: &Cli, session: &CliSession) -> Result<Vec<String>>;
 }
 
-impl CliKind {
-    pub const KNOWN: [Self; 4] = [Self::Codex, Self::Claude, Self::OpenCode, Self::Pi];
-
-    pub fn id(&self) -> &str {
-        match self {
-            Self::Codex => "codex",
-            Self::Claude => "claude",
-            Self::OpenCode => "opencode",
-            Self::Pi => "pi",
-            Self::Acp { name, .. } => name,
-        }
-    }
-
-    pub fn name(&self) -> &str {
-        self.id()
-    }
-
-    pub fn needs_mcp(&self) -> bool {
-        matches!(self, Self::OpenCode | Self::Acp { .. })
-    }
-
-    pub fn limits(&self) -> Option<&'static str> {
-        None
-    }
+pub struct Cli {
+    kind: CliKind,
+    program: PathBuf,
+    search_path: OsString,
+    env: Environment,
 }
-
-pub struct Cli(PathBuf);
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct CliStatus {
     pub version: Option<String>,
     pub supported: bool,
+    /// Whether it says that it has a login or needs none. That login may still be refused.
     pub logged_in: Option<bool>,
     pub models: Vec<Model>,
     pub problem: Option<Error>,
 }
 
 impl Cli {
-    pub fn find(kind: CliKind, _env: &Environment) -> Result<Self> {
-        Err(Error::new(ErrorCode::NoAgent, format!("This version cannot run {}.", kind.name())))
+    pub fn find(kind: CliKind, env: &Environment) -> Result<Self> {
+        let command = if let CliKind::Acp { command, .. } = &kind { command } else { kind.id() };
+        let (program, folders) = locate::locate(command, env).ok_or_else(|| {
+            let hint = match kind.facts() {
+                Some(facts) => format!("Install it with `npm install -g {}`, or put it on PATH.", facts.package),
+                None => format!("Check its command, {command}."),
+            };
+            Error::new(ErrorCode::NoAgent, format!("{} is not installed.", kind.name())).with_hint(hint)
+        })?;
+        Ok(Self { kind, program, search_path: std::env::join_paths(folders).unwrap_or_default(), env: env.clone() })
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.program
     }
 
-    pub async fn status(&self, _folder: &Path) -> CliStatus {
-        CliStatus::default()
+    /// Starts the CLI in `folder`, which takes up to a few seconds.
+    pub async fn status(&self, folder: &Path) -> CliStatus {
+        let mut status = CliStatus::default();
+        status.problem = self.fill_status(folder, &mut status).await.err().map(|error| self.explain(error));
+        status
+    }
+
+    async fn fill_status(&self, folder: &Path, status: &mut CliStatus) -> Result<()> {
+        if let Some(facts) = self.kind.facts() {
+            let printed = self.print(folder, &["--version"]).await?;
+            let version = printed.split_whitespace().find(|word| locate::numbers(word).len() >= 3).unwrap_or_default();
+            let (major, minor) = facts.oldest_supported;
+            status.version = (!version.is_empty()).then(|| version.into());
+            status.supported = locate::numbers(version) >= vec![major, minor];
+            if !status.supported {
+                return Err(Error::new(
+                    ErrorCode::NoAgent,
+                    format!("Tabhand needs {} {major}.{minor} or later.", facts.name),
+                )
+                .with_hint(format!("Update it, for example with `npm install -g {}`.", facts.package)));
+            }
+        }
+        self.kind.adapter().inspect(self, folder, status).await
+    }
+
+    /// It gets the client's environment, less Tabhand's own settings and key.
+    fn command(&self, folder: &Path, args: &[&str]) -> Command {
+        let mut command = Command::new(&self.program);
+        command.env_clear().envs(self.env.iter().filter(|(name, _)| !name.starts_with("TABHAND_")));
+        command.env("PATH", &self.search_path).env("PWD", folder).env("NO_COLOR", "1").current_dir(folder).args(args);
+        command
+    }
+
+    /// Runs the CLI for the length of `work`, outside any reply.
+    async fn briefly<T>(&self, command: Command, work: impl AsyncFnOnce(&mut Peer) -> Result<T>) -> Result<T> {
+        let mut peer = Peer::start(self.kind.name(), command)?;
+        let done = work(&mut peer).await;
+        peer.end(Duration::from_secs(2)).await;
+        done
+    }
+
+    async fn print(&self, folder: &Path, args: &[&str]) -> Result<String> {
+        self.briefly(self.command(folder, args), Peer::printed).await
+    }
+
+    fn record_is_gone(&self) -> Event {
+        Event::Notice(format!("{} has no record of the earlier messages, so it starts without them.", self.kind.name()))
+    }
+
+    /// A CLI's errors may quote a key from its environment.
+    fn mask(&self, text: &str) -> String {
+        let is_secret = |name: &str| ["KEY", "TOKEN", "SECRET", "PASSWORD"].iter().any(|word| name.contains(word));
+        let secrets = self.env.iter().filter(|(name, value)| is_secret(name) && value.len() >= 8);
+        shorten(&secrets.fold(text.to_owned(), |text, (_, secret)| text.replace(secret, "[key]")), 600)
+    }
+
+    fn explain(&self, error: Error) -> Error {
+        let (message, lowercase) = (self.mask(&error.message), error.message.to_lowercase());
+        let says = |phrase: &&str| {
+            lowercase.match_indices(*phrase).any(|(at, _)| !lowercase[..at].ends_with(char::is_numeric))
+        };
+        if error.code == ErrorCode::AgentFailed && NOT_LOGGED_IN.iter().any(says) {
+            let login = self.kind.facts().map_or("its own command", |facts| facts.login);
+            return Error::new(ErrorCode::ModelAuth, message).with_hint(format!("Log in with {login}."));
+        }
+        Error { message, ..error }
     }
 }
 
 #[async_trait]
 impl Agent for Cli {
-    async fn reply(&self, _turn: Turn) -> Outcome {
-        Outcome::Failed(Error::new(ErrorCode::Unsupported, "This version runs no agent CLI."))
+    async fn reply(&self, turn: Turn) -> Outcome {
+        match self.kind.adapter().command(self, &turn).await.and_then(|command| Peer::start(self.kind.name(), command))
+        {
+            Ok(peer) => Exchange::run(self, &turn, peer).await,
+            Err(error) => Outcome::Failed(error),
+        }
     }
 
-    async fn takes_images(&self, _model: Option<&str>) -> bool {
-        false
+    async fn takes_images(&self, model: Option<&str>) -> bool {
+        let mut status = CliStatus::default();
+        if let (false, Ok(folder)) = (self.kind == CliKind::Claude, tempfile::tempdir()) {
+            // If this fails, the reply will fail too, and name the cause.
+            self.kind.adapter().inspect(self, folder.path(), &mut status).await.ok();
+        }
+        let is_chosen = |listed: &&Model| model.map_or(listed.is_default, |model| listed.id == model);
+        status.models.iter().find(is_chosen).and_then(|listed| listed.takes_images).unwrap_or(true)
     }
 
-    async fn forget(&self, _session: &CliSession) -> Vec<String> {
-        Vec::new()
+    async fn forget(&self, session: &CliSession) -> Vec<String> {
+        self.kind.adapter().forget(self, session).await.unwrap_or_else(|error| {
+            vec![format!(
+                "{}'s session {} could not be deleted: {}",
+                self.kind.name(),
+                session.id,
+                self.mask(&error.message)
+            )]
+        })
     }
 }

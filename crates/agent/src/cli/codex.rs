@@ -1,0 +1,242 @@
+//! Codex, through `codex app-server`. Our tools are its dynamic tools, which it calls over the same pipe.
+
+use std::path::{Path, PathBuf};
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+use tabhand_protocol::Result;
+use tokio::process::Command;
+
+use super::exchange::{Exchange, Interrupt, SERVER};
+use super::peer::{Peer, answers};
+use super::{Adapter, Cli, CliKind, CliStatus, files};
+use crate::agent::Halt;
+use crate::json::Lenient;
+use crate::provider::Model;
+use crate::{CliSession, Event, Image, ToolDefinition, Turn, Usage};
+
+/// Each would give the model a way to act that does not pass the gate, or would keep a copy of the conversation.
+const FEATURES_OFF: &[&str] = &[
+    "apps",
+    "browser_use",
+    "computer_use",
+    "goals",
+    "hooks",
+    "image_generation",
+    "memories",
+    "multi_agent",
+    "plugins",
+    "shell_snapshot",
+    "shell_tool",
+    "sleep_tool",
+    "tool_suggest",
+    // With it, a model that cannot be reached is retried for ever.
+    "unbounded_connection_retries",
+    "view_image",
+];
+/// A thread's tools are fixed when it starts, so those allowed later are reached through this one.
+const ADDED_TOOL: &str = "added_tool";
+
+pub(super) struct Codex;
+
+#[async_trait]
+impl Adapter for Codex {
+    async fn command(&self, cli: &Cli, turn: &Turn) -> Result<Command> {
+        Ok(cli.command(&turn.folder, &["app-server"]))
+    }
+
+    async fn converse(&self, exchange: &mut Exchange<'_>) -> Result<(), Halt> {
+        let turn = exchange.turn;
+        turn.unless_stopped(initialize(&mut exchange.peer)).await??;
+        let session = open_thread(exchange).await?;
+        let added: Vec<_> =
+            turn.tools.iter().filter(|tool| !session.tools.contains(&tool.name)).map(declaration).collect();
+        let note = (!added.is_empty())
+            .then(|| format!("These tools were added. Call them through {ADDED_TOOL}: {}", json!(added)));
+        let texts = note.into_iter().chain([exchange.text()]).map(|text| json!({"type": "text", "text": text}));
+        let input: Value =
+            texts.chain(turn.images.iter().map(|image| json!({"type": "image", "url": image.data_url()}))).collect();
+        let start = json!({"threadId": session.id, "input": input, "effort": turn.options.effort, "environments": []});
+        let start = exchange.peer.begin("turn/start", start);
+        let mut retries = 0;
+        loop {
+            let message = exchange.next().await?;
+            let params = &message["params"];
+            match message["method"].text() {
+                _ if answers(&message, start) => {
+                    let ids = json!({"threadId": session.id, "turnId": exchange.peer.result(message)?["turn"]["id"]});
+                    let message = json!({"id": exchange.peer.new_id(), "method": "turn/interrupt", "params": ids});
+                    exchange.interrupt =
+                        Some(Interrupt { message, is_confirmed: |message| message["method"] == "turn/completed" });
+                }
+                "item/agentMessage/delta" => exchange.say(params["delta"].text()).await?,
+                "item/reasoning/summaryTextDelta" | "item/reasoning/textDelta" => {
+                    exchange.think(params["delta"].text()).await?
+                }
+                "item/completed" if params["item"]["type"] == "contextCompaction" => {
+                    exchange.emit(Event::Compacted).await?
+                }
+                "item/tool/call" => serve_call(exchange, &message).await?,
+                "thread/tokenUsage/updated" if exchange.interrupt.is_some() => {
+                    exchange.emit(usage(&params["tokenUsage"]["last"])).await?
+                }
+                "error" if params["willRetry"] == true => {
+                    retries += 1;
+                    exchange.retry(retries, 0, &describe(&params["error"])).await?;
+                }
+                "turn/completed" => {
+                    let ended = &params["turn"];
+                    let error = if ended["error"].is_null() {
+                        ended["status"].text().into()
+                    } else {
+                        describe(&ended["error"])
+                    };
+                    return exchange.finish((ended["status"] != "completed").then_some(&error));
+                }
+                "" => {}
+                _ => exchange.peer.refuse(&message),
+            }
+        }
+    }
+
+    async fn inspect(&self, cli: &Cli, folder: &Path, status: &mut CliStatus) -> Result<()> {
+        cli.briefly(cli.command(folder, &["app-server"]), async |peer| {
+            initialize(peer).await?;
+            let account = peer.request("account/read", json!({})).await?;
+            status.logged_in = Some(!account["account"].is_null() || account["requiresOpenaiAuth"] == false);
+            let chosen = peer.request("config/read", json!({})).await?["config"]["model"].take();
+            let list = peer.request("model/list", json!({"limit": 1000})).await?;
+            status.models.extend(list["data"].items().map(|model| {
+                Model {
+                    id: model["model"].text().into(),
+                    name: model["displayName"].as_str().map(Into::into),
+                    is_default: if chosen.is_null() { model["isDefault"] == true } else { model["model"] == chosen },
+                    takes_images: model["inputModalities"].as_array().map(|kinds| kinds.contains(&"image".into())),
+                    efforts: model["supportedReasoningEfforts"]
+                        .items()
+                        .map(|effort| effort["reasoningEffort"].text().into())
+                        .collect(),
+                }
+            }));
+            Ok(())
+        })
+        .await
+    }
+
+    async fn forget(&self, cli: &Cli, session: &CliSession) -> Result<Vec<String>> {
+        let home = files::config_folder(&CliKind::Codex, &cli.env)?;
+        let deletion = cli.briefly(cli.command(&home, &["app-server"]), async |peer| {
+            initialize(peer).await?;
+            peer.request("thread/delete", json!({"threadId": session.id})).await
+        });
+        let refusal = deletion
+            .await
+            .err()
+            .map(|error| format!("Codex's entry for thread {}: {}", session.id, cli.mask(&error.message)));
+        let cache = format!("Codex's SQLite files in {} may still hold text from it.", home.display());
+        Ok(session.file.as_deref().and_then(files::remove).into_iter().chain(refusal).chain([cache]).collect())
+    }
+}
+
+async fn initialize(peer: &mut Peer) -> Result<()> {
+    let client = json!({"name": "tabhand", "version": env!("CARGO_PKG_VERSION")});
+    peer.request("initialize", json!({"clientInfo": client, "capabilities": {"experimentalApi": true}})).await?;
+    peer.send(json!({"method": "initialized"}));
+    Ok(())
+}
+
+async fn open_thread(exchange: &mut Exchange<'_>) -> Result<CliSession, Halt> {
+    let turn = exchange.turn;
+    let own = exchange.request("config/read", json!({"cwd": turn.folder})).await?["config"].take();
+    let mut params = json!({
+        "cwd": turn.folder,
+        // A resumed thread would otherwise stay on the model of its last reply.
+        "model": turn.options.model.as_deref().or(own["model"].as_str()),
+        "approvalPolicy": "never",
+        "sandbox": "read-only",
+        "baseInstructions": turn.instructions,
+        "config": restrictions(&own),
+    });
+    if let Some(tier) = &turn.options.service_tier {
+        params["serviceTier"] = tier.as_str().into();
+    }
+    if let Some(session) = &turn.session {
+        let mut resume = params.clone();
+        (resume["threadId"], resume["excludeTurns"]) = (session.id.as_str().into(), true.into());
+        match exchange.request("thread/resume", resume).await {
+            Err(Halt::Failed(_)) if session.file.as_ref().is_some_and(|file| !file.exists()) => {
+                exchange.emit(exchange.cli.record_is_gone()).await?
+            }
+            resumed => return resumed.map(|_| session.clone()),
+        }
+    }
+    let added = ToolDefinition {
+        name: ADDED_TOOL.into(),
+        description: "Calls a tool that a later message announces.".into(),
+        schema: json!({"type": "object", "properties": {"name": {"type": "string"}, "arguments": {"type": "object"}}}),
+    };
+    let tools: Value = turn.tools.iter().chain([&added]).map(declaration).collect();
+    params["dynamicTools"] =
+        json!([{"type": "namespace", "name": SERVER, "description": "The user's browser.", "tools": tools}]);
+    params["environments"] = json!([]);
+    let thread = exchange.request("thread/start", params).await?["thread"].take();
+    let session = CliSession {
+        file: thread["path"].as_str().map(PathBuf::from),
+        tools: turn.tools.iter().map(|tool| tool.name.clone()).collect(),
+        ..CliSession::new(thread["id"].text(), turn)
+    };
+    exchange.emit(Event::Session(session.clone())).await?;
+    Ok(session)
+}
+
+/// Overrides for this thread alone. `own` is the user's configuration.
+fn restrictions(own: &Value) -> Value {
+    let mut config = json!({
+        // Most models would otherwise reach our tools only from JavaScript, and get images back as text.
+        "features.code_mode": {"direct_only_tool_namespaces": [SERVER]},
+        "agents.enabled": false,
+        "web_search": "disabled",
+        "project_doc_max_bytes": 0,
+        "skills.include_instructions": false,
+        "notify": [],
+    });
+    for feature in FEATURES_OFF {
+        config[format!("features.{feature}")] = false.into();
+    }
+    for (server, _) in own["mcp_servers"].as_object().into_iter().flatten() {
+        config["mcp_servers"][server] = json!({"enabled": false});
+    }
+    config
+}
+
+fn declaration(tool: &ToolDefinition) -> Value {
+    json!({"type": "function", "name": tool.name, "description": tool.description, "inputSchema": tool.schema})
+}
+
+async fn serve_call(exchange: &mut Exchange<'_>, request: &Value) -> Result<(), Halt> {
+    let (tool, arguments) = (request["params"]["tool"].text(), &request["params"]["arguments"]);
+    let result = match tool {
+        ADDED_TOOL => exchange.call_tool(arguments["name"].text(), &arguments["arguments"]).await?,
+        _ => exchange.call_tool(tool, arguments).await?,
+    };
+    let image = |image: &Image| json!({"type": "inputImage", "imageUrl": image.data_url()});
+    let items: Value = [json!({"type": "inputText", "text": result.text})]
+        .into_iter()
+        .chain(result.images.iter().map(image))
+        .collect();
+    exchange.peer.respond(request, json!({"success": !result.is_error, "contentItems": items}));
+    Ok(())
+}
+
+fn usage(tokens: &Value) -> Event {
+    Event::Usage(Usage {
+        input: tokens["inputTokens"].count(),
+        output: tokens["outputTokens"].count(),
+        cache_read: tokens["cachedInputTokens"].count(),
+        cache_write: tokens["cacheWriteInputTokens"].count(),
+    })
+}
+
+fn describe(error: &Value) -> String {
+    format!("{} {}", error["message"].text(), error["additionalDetails"].text()).trim().into()
+}
