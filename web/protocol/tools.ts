@@ -484,7 +484,7 @@ export interface ToolsMethods {
   'human.ask': {
     effect: 'browser_mutation';
     params: AskHuman;
-    result: ActionReport;
+    result: TabReport;
   };
   'page.form': {
     effect: 'browser_mutation';

@@ -12,6 +12,7 @@ use crate::activity::Activity;
 use crate::browsers::Browsers;
 use crate::gate::Tokens;
 use crate::sessions::Sessions;
+use crate::user_browsers::UserBrowsers;
 use crate::{Home, socket};
 
 /// A subscriber that falls this far behind loses the oldest events.
@@ -22,6 +23,7 @@ pub struct Daemon {
     pub(crate) info: DaemonInfo,
     pub(crate) sessions: Sessions,
     pub(crate) browsers: Browsers,
+    pub(crate) user_browsers: UserBrowsers,
     pub(crate) tokens: Tokens,
     /// News for subscribed connections.
     pub(crate) events: broadcast::Sender<Event>,
@@ -47,6 +49,7 @@ impl Daemon {
             },
             sessions: Sessions::load(home.clone(), events.clone(), work.clone()),
             browsers: Browsers::new(home.clone())?,
+            user_browsers: UserBrowsers::new(&home),
             tokens: Tokens::default(),
             events,
             work,

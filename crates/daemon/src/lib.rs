@@ -12,6 +12,7 @@ mod sequence;
 mod server;
 mod sessions;
 mod socket;
+pub mod user_browsers;
 
 pub use daemon::Daemon;
 pub use home::{Home, storage_error};

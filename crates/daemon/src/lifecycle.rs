@@ -57,6 +57,7 @@ async fn serve(home: Home, ready: impl FnOnce()) -> Result<()> {
     home.write(DISCOVERY_FILE, serde_json::json!(daemon.info).to_string().as_bytes())?;
     let listener = socket::listen(&home).map_err(storage_error("listen at", &daemon.info.socket))?;
     tracing::info!(pid = daemon.info.pid, version = %daemon.info.version, "started");
+    daemon.user_browsers.start(&daemon).await;
     ready();
 
     let reason = tokio::select! {

@@ -1,13 +1,21 @@
 //! What the tests share. Nothing here ships.
 
 pub mod agent_cli;
+#[cfg(unix)]
+mod devtools;
 mod home;
 pub mod model;
 #[cfg(unix)]
 pub mod process;
 mod site;
+#[cfg(unix)]
+mod user_browser;
 mod wait;
 
+#[cfg(unix)]
+pub use devtools::{DevTools, Target};
 pub use home::{Failure, Home, Run, binary};
 pub use site::{Answer, Latch, Site, Visit, repository};
+#[cfg(unix)]
+pub use user_browser::{UserBrowser, UserBrowserOptions};
 pub use wait::{PATIENCE, wait_for, wait_until};

@@ -88,20 +88,20 @@ function reconnect(): void {
 
 function ended(why: Parameters<Handlers['ended']>[0]): void {
   transport = undefined;
-  const dropped = settings.pairing ? 'unreachable' : 'connecting';
+  // The port closes with the last pairing, so silence after a refusal is nothing new.
+  const dropped = status.kind === 'revoked' ? 'revoked' : settings.pairing ? 'unreachable' : 'connecting';
   dropLink({ kind: ({ no_host: 'no_host', refused: 'revoked', dropped } as const)[why] });
   // The alarm goes on trying, more slowly, when trying soon is of no use.
-  if (why === 'dropped') retry = setTimeout(connect, retryMs);
+  if (why === 'dropped' && dropped !== 'revoked') retry = setTimeout(connect, retryMs);
   retryMs = Math.min(2 * retryMs, LAST_RETRY_MS);
 }
 
 function dropLink(now: LinkStatus): void {
-  if (link) {
-    link.close();
-    link = undefined;
-    listener?.dropped();
-  }
   setStatus(now);
+  if (!link) return;
+  link.close();
+  link = undefined;
+  listener?.dropped();
 }
 
 function setStatus(now: LinkStatus): void {

@@ -4,11 +4,11 @@ import { DAEMON_PORT, PANEL_PORT } from '../shared/panel-port';
 import { ignore } from './async';
 import { answerCall } from './calls';
 import { closeAllChannels, closeChannel, deliverFrame, openChannel } from './channels';
-import { connect, send, start } from './connection';
+import { connect, linkStatus, send, start } from './connection';
 import { detachAll, noteDetached, relay } from './debugger';
 import { expectDownload, expectNoDownload, watchDownloads } from './downloads';
 import { watchFocus } from './focus';
-import { adoptPopup, forgetTab } from './held-tabs';
+import { adoptPopup, forgetTab, releaseTab } from './held-tabs';
 import type { Link } from './link';
 import { markTab, refreshMarks } from './marks';
 import { openPanel, refreshPanels, servePanel } from './panel';
@@ -43,6 +43,8 @@ function dropped(): void {
   detachAll();
   withdrawAll();
   closeAllChannels();
+  // Otherwise the next daemon says which tabs to release. None will come now.
+  if (linkStatus().kind === 'revoked') for (const tab of run.held.keys()) void releaseTab(tab);
 }
 
 /** Delays a listener until the saved state is there. */

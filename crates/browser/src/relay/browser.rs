@@ -25,8 +25,6 @@ pub struct UserBrowser {
     pub id: String,
     pub run: String,
     link: watch::Sender<Option<Arc<Link>>>,
-    /// The names of the sessions that the user has stopped. Closing a session does not lift its Stop.
-    pub(super) stopped: watch::Sender<BTreeSet<String>>,
     /// Where a paired browser's downloads are copied to.
     scratch: PathBuf,
     pub(super) state: Mutex<State>,
@@ -35,6 +33,8 @@ pub struct UserBrowser {
 pub(super) struct State {
     label: String,
     extension: ExtensionInfo,
+    /// The names of the sessions that the user has stopped. Closing a session does not lift its Stop.
+    stopped: BTreeSet<String>,
     pub desks: Vec<Weak<Desk>>,
     pub claims: HashMap<ChromeTab, Claim>,
     pub attachments: HashMap<ChromeTab, (u64, UnboundedSender<CdpEvent>)>,
@@ -72,6 +72,7 @@ impl UserBrowser {
                 product: hello.product.clone(),
                 paired: false,
             },
+            stopped: BTreeSet::new(),
             desks: Vec::new(),
             claims: HashMap::new(),
             attachments: HashMap::new(),
@@ -81,14 +82,26 @@ impl UserBrowser {
             ended: None,
         };
         let (id, run) = (hello.id.clone(), hello.run.clone());
-        let (link, stopped) = (watch::Sender::new(None), watch::Sender::default());
-        Arc::new(Self { id, run, link, stopped, scratch, state: Mutex::new(state) })
+        Arc::new(Self { id, run, link: watch::Sender::new(None), scratch, state: Mutex::new(state) })
     }
 
     pub fn info(&self) -> BrowserInfo {
         let state = self.state.lock();
         let extension = Some(state.extension.clone());
         BrowserInfo { id: self.id.clone(), label: state.label.clone(), kind: BrowserKind::User, extension }
+    }
+
+    /// Whether `--browser name` may mean this one.
+    pub fn answers_to(&self, name: &str) -> bool {
+        name == "user" || name == self.id || self.state.lock().label.eq_ignore_ascii_case(name)
+    }
+
+    pub fn is_stopped(&self, session: &str) -> bool {
+        self.state.lock().stopped.contains(session)
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.state.lock().ended.is_some()
     }
 
     pub fn is_paired(&self) -> bool {
@@ -99,6 +112,10 @@ impl UserBrowser {
         self.link.borrow().clone()
     }
 
+    pub fn uses(&self, link: &Arc<Link>) -> bool {
+        self.link.borrow().as_ref().is_some_and(|current| Arc::ptr_eq(current, link))
+    }
+
     pub fn holder(&self, tab: ChromeTab) -> Option<Holder> {
         let state = self.state.lock();
         state.claims.get(&tab).map(|claim| Holder { session: claim.desk.session.clone(), tenure: claim.tenure })
@@ -107,8 +124,8 @@ impl UserBrowser {
     /// Takes a new link, and catches up on what happened in the browser while there was none.
     pub fn connect(self: &Arc<Self>, link: Arc<Link>, hello: BrowserHello, paired: bool) {
         self.drop_link();
-        self.stopped.send_replace(hello.stopped.into_iter().collect());
         let mut state = self.state.lock();
+        state.stopped = hello.stopped.into_iter().collect();
         (state.label, state.extension.paired) = (hello.label, paired);
         state.prompts.values().for_each(|(prompt, _)| link.send(&ToExtension::Ask(prompt.clone())));
         let closed = |tab: &ChromeTab| hello.held.iter().all(|held| held.tab != *tab);
@@ -125,7 +142,7 @@ impl UserBrowser {
 
     /// False when a newer link has already taken its place.
     pub fn disconnect(&self, link: &Arc<Link>) -> bool {
-        let current = self.link().is_some_and(|current| Arc::ptr_eq(&current, link));
+        let current = self.uses(link);
         if current {
             self.drop_link();
         }
@@ -196,9 +213,8 @@ impl UserBrowser {
                     desk.tell(HostEvent::DownloadFailed { id: id.to_string(), reason });
                 }
             }
-            FromExtension::Stopped { session, stopped } => self.stopped.send_modify(|sessions| {
-                let _ = if stopped { sessions.insert(session) } else { sessions.remove(&session) };
-            }),
+            FromExtension::Stopped { session, stopped: true } => _ = state.stopped.insert(session),
+            FromExtension::Stopped { session, stopped: false } => _ = state.stopped.remove(&session),
             FromExtension::Answer { prompt, accepted } => {
                 if let Some((_, answer)) = state.prompts.remove(&prompt) {
                     let _ = answer.send(accepted);

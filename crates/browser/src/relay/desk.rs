@@ -55,18 +55,12 @@ impl Desk {
         (desk.clone(), HostLink { host: desk, events })
     }
 
-    pub fn is_stopped(&self) -> bool {
-        self.browser.stopped.borrow().contains(&self.session)
-    }
-
-    /// Resolves once the user has stopped this session.
-    pub async fn stopped(&self) {
-        let _ = self.browser.stopped.subscribe().wait_for(|sessions| sessions.contains(&self.session)).await;
-    }
-
-    pub fn stopped_error(&self) -> Error {
-        Error::new(ErrorCode::StoppedByUser, format!("the user stopped session {:?} in the browser", self.session))
-            .with_hint("Wait until the user presses Allow in Tabhand's side panel.")
+    /// The gate checks this too, but cannot for a session that is only now joining the browser.
+    pub fn check_not_stopped(&self) -> Result<()> {
+        if !self.browser.is_stopped(&self.session) {
+            return Ok(());
+        }
+        Err(Error::new(ErrorCode::StoppedByUser, "the user pressed Stop"))
     }
 
     /// True once after each time that the link dropped while this session held a tab.
@@ -190,6 +184,7 @@ impl Drop for Reservation<'_> {
 #[async_trait]
 impl Host for Desk {
     async fn open_tab(&self) -> Result<TabId> {
+        self.check_not_stopped()?;
         // In a task of its own, so that a cancelled call leaves no tab without an owner.
         let opening = tokio::spawn(self.claim(Tenure::Opened).desk.open_and_claim());
         opening.await.map_err(|cause| Error::new(ErrorCode::Internal, cause.to_string()))?
@@ -199,9 +194,7 @@ impl Host for Desk {
         let (link, tab) = (self.browser.connected().await?, chrome_tab(tab)?);
         let tenure = self.tenure(tab)?.ok_or_else(tab_closed)?;
         // The user may have stopped it by dismissing the debugging bar, which attaching would bring back.
-        if self.is_stopped() {
-            return Err(self.stopped_error());
-        }
+        self.check_not_stopped()?;
         let (sender, events) = unbounded_channel();
         let cdp = {
             let mut state = self.browser.state.lock();

@@ -85,6 +85,11 @@ impl Link {
 }
 
 impl Inbox {
+    /// The very next message, for a caller who may not yet fill our memory with chunks.
+    pub async fn next_short(&mut self) -> Option<FromExtension> {
+        decode(&self.incoming.next().await?)
+    }
+
     /// The next message that is not an answer. Safe to cancel.
     pub async fn next(&mut self) -> Option<FromExtension> {
         loop {

@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use tabhand_browser::HostLink;
 use tabhand_browser::chromium::without_secrets;
-use tabhand_protocol::{Caller, Error, ErrorCode, Result, SessionSpec};
+use tabhand_browser::relay::Desk;
+use tabhand_protocol::{Caller, Result, SessionSpec};
 
-use self::pool::{Pool, PoolLease, Source};
+pub use self::pool::Source;
+use self::pool::{Pool, PoolLease};
 use crate::{Daemon, Home};
 
 const LAUNCH: &str = "launch";
@@ -29,6 +31,7 @@ pub struct Opened {
 /// What a session holds of its browser, beside the engine.
 pub enum Lease {
     Pooled(PoolLease),
+    User(Arc<Desk>),
 }
 
 impl Browsers {
@@ -38,8 +41,8 @@ impl Browsers {
 
     pub async fn open(
         &self,
-        _daemon: &Arc<Daemon>,
-        _session: &str,
+        daemon: &Arc<Daemon>,
+        session: &str,
         mut spec: SessionSpec,
         caller: &Caller,
     ) -> Result<Opened> {
@@ -47,12 +50,7 @@ impl Browsers {
         let source = match browser.as_str() {
             LAUNCH => Source::launched(&spec, caller)?,
             address if is_address(address) => Source::remote(address, &spec)?,
-            label => {
-                return Err(Error::new(
-                    ErrorCode::BrowserUnavailable,
-                    format!("no browser named {label} is connected"),
-                ));
-            }
+            name => return daemon.user_browsers.open(name, session, spec).await,
         };
         let (host, lease) = self.pool.open(source).await?;
         spec.browser = Some(browser);
@@ -67,16 +65,22 @@ impl Browsers {
 }
 
 impl Lease {
+    pub fn desk(&self) -> Option<&Arc<Desk>> {
+        if let Self::User(desk) = self { Some(desk) } else { None }
+    }
+
     pub fn is_alive(&self) -> bool {
         match self {
             Self::Pooled(lease) => lease.is_alive(),
+            Self::User(desk) => !desk.browser.has_ended(),
         }
     }
 
     /// Whether `--browser selector` means this browser, by another name than the session was opened with.
-    fn answers_to(&self, _selector: &str) -> bool {
+    fn answers_to(&self, selector: &str) -> bool {
         match self {
             Self::Pooled(_) => false,
+            Self::User(desk) => desk.browser.answers_to(selector),
         }
     }
 

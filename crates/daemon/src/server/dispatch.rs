@@ -17,5 +17,9 @@ pub async fn dispatch(request: &Incoming, method: &str, params: Value) -> Result
     // Everything below is for the owner alone.
     request.principal.require_owner(method)?;
 
+    if let Some(call) = tabhand_protocol::browsers::BrowsersCall::decode(method, &params) {
+        return crate::user_browsers::answer(&request.daemon, call?).await;
+    }
+
     Err(Error::new(ErrorCode::UnknownMethod, format!("there is no method named {method}")))
 }

@@ -19,7 +19,7 @@ use crate::Daemon;
 pub async fn accept(daemon: &Arc<Daemon>, listener: Listener) -> Infallible {
     loop {
         match listener.accept().await {
-            Ok(stream) => drop(tokio::spawn(serve(Arc::clone(daemon), stream))),
+            Ok(stream) => drop(tokio::spawn(crate::user_browsers::serve_socket(Arc::clone(daemon), stream))),
             Err(cause) => {
                 // Most likely out of descriptors, which only time mends.
                 tracing::warn!(%cause, "cannot accept a connection");

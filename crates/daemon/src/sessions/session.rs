@@ -169,6 +169,9 @@ impl<'a> SessionUse<'a> {
         }
         let link = Arc::new(Link { engine: Engine::new(host), spec, lease, _working: self.sessions.work.hold() });
         self.state.lock().link = Some(Arc::clone(&link));
+        if link.lease.desk().is_some_and(|desk| desk.browser.is_stopped(&self.name)) {
+            self.state.lock().stopped = true;
+        }
         tracing::info!(session = self.name, browser = display_name(&link.spec), "session opened");
         self.sessions.announce(Event::SessionOpened { session: self.name.clone() });
         link

@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use super::page::{ActionReport, Wait};
+use super::page::Wait;
 
 methods! {
     pub enum TabCall {
@@ -26,7 +26,7 @@ methods! {
         "tidy.ungroup": BrowserMutation, UngroupTabs => TabReport;
         "tidy.move": BrowserMutation, MoveTab => TabReport;
 
-        "human.ask": BrowserMutation, AskHuman => ActionReport;
+        "human.ask": BrowserMutation, AskHuman => TabReport;
     }
 }
 

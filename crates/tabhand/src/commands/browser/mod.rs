@@ -4,6 +4,7 @@ mod act;
 mod batch;
 mod mouse;
 mod read;
+mod tab;
 
 use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
@@ -137,6 +138,8 @@ pub enum BrowserCommand {
         width: u32,
         height: u32,
     },
+    Tab(tab::Tab),
+    AskHuman(tab::AskHuman),
     Batch(batch::Batch),
 }
 
@@ -155,6 +158,8 @@ impl BrowserCommand {
     fn into_call(self, around: &Surroundings) -> Result<ToolCall> {
         let call: PageCall = match self {
             Self::Close => return Ok(ToolCall::Tab(Close {}.into())),
+            Self::Tab(tab) => return Ok(ToolCall::Tab(tab.into_call())),
+            Self::AskHuman(ask) => return Ok(ToolCall::Tab(ask.into_call())),
             Self::Form(form) => return form.into_call(),
             Self::Batch(batch) => return batch.into_call(around),
 

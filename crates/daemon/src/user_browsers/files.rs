@@ -1,0 +1,89 @@
+//! The extension's files in the home folder.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use tabhand_protocol::{Peer, Version};
+
+const MANIFEST: &str = "manifest.json";
+
+pub fn extension_folder(home: &Path) -> PathBuf {
+    home.join("extension")
+}
+
+/// Writes this build's extension over any other. The folder stays, so the browser keeps the extension and its data.
+pub fn unpack_extension(home: &Path) -> io::Result<()> {
+    let folder = extension_folder(home);
+    let mut files = tabhand_assets::extension_files().to_vec();
+    // The manifest's version says that the rest is there.
+    files.sort_by_key(|(name, _)| *name == MANIFEST);
+    files.into_iter().try_for_each(|(name, contents)| replace_file(&folder.join(name), contents))
+}
+
+pub fn unpacked_version(home: &Path) -> Option<Version> {
+    #[derive(Deserialize)]
+    struct Manifest {
+        version: Version,
+    }
+    let manifest: Manifest = serde_json::from_slice(&fs::read(extension_folder(home).join(MANIFEST)).ok()?).ok()?;
+    Some(manifest.version)
+}
+
+/// After the binary was upgraded in place. The extension sees the new files when it next connects, and reloads.
+pub(super) fn upgrade_extension(home: &Path) {
+    if unpacked_version(home).is_some_and(|version| version < Peer::current().version)
+        && let Err(cause) = unpack_extension(home)
+    {
+        tracing::warn!("could not upgrade the unpacked extension: {cause}");
+    }
+}
+
+/// A reader sees the old contents or the new, never a part.
+pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let draft = path.with_added_extension(format!("{}.tmp", std::process::id()));
+    let mut file = File::create(&draft)?;
+    let written = io::Write::write_all(&mut file, contents).and_then(|()| fs::rename(&draft, path));
+    written.inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// Each native host holds one, so that a daemon that has just started knows how many browsers to wait for.
+pub struct HostPresence {
+    _locked: File,
+    path: PathBuf,
+}
+
+impl HostPresence {
+    pub fn announce(home: &Path) -> io::Result<Self> {
+        let folder = home.join("hosts");
+        fs::create_dir_all(&folder)?;
+        let path = folder.join(format!("{}.lock", std::process::id()));
+        // Locked before it gets its name, or it could be swept as stale.
+        let draft = path.with_extension("tmp");
+        let locked = File::create(&draft)?;
+        locked.lock()?;
+        fs::rename(draft, &path)?;
+        Ok(Self { _locked: locked, path })
+    }
+
+    /// How many native hosts are running. Sweeps what killed ones left.
+    pub fn count(home: &Path) -> usize {
+        let paths = fs::read_dir(home.join("hosts")).into_iter().flatten().flatten().map(|entry| entry.path());
+        let is_held = |path: &PathBuf| match File::open(path).map(|file| file.try_lock_shared()) {
+            Ok(Err(TryLockError::WouldBlock)) => true,
+            _ => {
+                let _ = fs::remove_file(path);
+                false
+            }
+        };
+        paths.filter(|path| path.extension().is_some_and(|extension| extension == "lock")).filter(is_held).count()
+    }
+}
+
+impl Drop for HostPresence {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}

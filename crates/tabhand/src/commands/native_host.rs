@@ -1,0 +1,122 @@
+//! The program that the browser starts for the extension. It turns native messages into lines on the daemon's socket.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::ExitCode;
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use clap::Args;
+use interprocess::local_socket::Stream;
+use tabhand_daemon::user_browsers::HostPresence;
+use tabhand_protocol::Result;
+use tabhand_protocol::relay::{FromExtension, NATIVE_HOST_GREETING, ToExtension};
+
+use crate::app::App;
+
+/// How soon a daemon that someone else started is noticed.
+const LOOK_EVERY: Duration = Duration::from_millis(200);
+
+/// Chrome's own limit. A greater length means that the stream is not native messaging.
+const MAX_MESSAGE_BYTES: usize = 64 << 20;
+
+type Current = Arc<Mutex<Option<Arc<Stream>>>>;
+
+/// Relay between the extension and the daemon; the browser runs this
+#[derive(Args)]
+#[command(hide = true, after_help = "Example:\n  tabhand native-host")]
+pub struct NativeHost {}
+
+impl NativeHost {
+    /// It outlives any daemon, since its open port is what keeps the extension's worker alive.
+    pub fn run(self, app: &App) -> Result<ExitCode> {
+        let (daemon, (wake, woken)) = (Current::default(), mpsc::channel());
+        let presence = HostPresence::announce(app.home.root());
+        let forward_to = daemon.clone();
+        thread::spawn(move || {
+            let _ = from_browser(&mut io::stdin().lock(), &forward_to, &wake);
+            drop(presence);
+            std::process::exit(0)
+        });
+        let mut news = Some(ToExtension::DaemonDown { failure: None });
+        // After an upgrade has replaced this program, the extension starts the new one.
+        while std::env::current_exe().is_ok_and(|program| program.exists()) {
+            if let Ok(stream) = tabhand_daemon::connect(&app.home) {
+                let _ = from_daemon(Arc::new(stream), &daemon);
+                // A request from before this daemon's time must not undo its stop.
+                woken.try_iter().for_each(drop);
+                set(&daemon, None);
+                news = Some(ToExtension::DaemonDown { failure: None });
+            }
+            if let Some(news) = news.take() {
+                let _ = to_browser(news.encode().as_bytes());
+            }
+            if woken.recv_timeout(LOOK_EVERY).is_ok() {
+                news = app.connect().err().map(|error| ToExtension::DaemonDown { failure: Some(error.message) });
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn set(current: &Current, stream: Option<Arc<Stream>>) {
+    *current.lock().unwrap_or_else(PoisonError::into_inner) = stream;
+}
+
+fn from_browser(input: &mut impl Read, daemon: &Current, wake: &Sender<()>) -> io::Result<()> {
+    loop {
+        let mut message = read_message(input)?;
+        let stream = daemon.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        if let Some(stream) = stream {
+            // Chrome writes compact JSON, which has no line break of its own.
+            message.push(b'\n');
+            let _ = (&*stream).write_all(&message);
+        } else if let Ok(FromExtension::Wake) = serde_json::from_slice(&message) {
+            let _ = wake.send(());
+        }
+    }
+}
+
+fn read_message(input: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut length = [0; 4];
+    input.read_exact(&mut length)?;
+    let length = u32::from_ne_bytes(length) as usize;
+    if length > MAX_MESSAGE_BYTES {
+        return Err(io::ErrorKind::InvalidData.into());
+    }
+    let mut message = Vec::with_capacity(length + 1);
+    input.take(length as u64).read_to_end(&mut message)?;
+    if message.len() == length { Ok(message) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+}
+
+fn from_daemon(stream: Arc<Stream>, current: &Current) -> io::Result<()> {
+    (&*stream).write_all(format!("{NATIVE_HOST_GREETING}\n").as_bytes())?;
+    set(current, Some(stream.clone()));
+    to_browser(ToExtension::DaemonUp.encode().as_bytes())?;
+    let (mut reader, mut line) = (BufReader::with_capacity(64 << 10, &*stream), Vec::new());
+    while reader.read_until(b'\n', &mut line)? > 0 && line.pop() == Some(b'\n') {
+        to_browser(&line)?;
+        line.clear();
+    }
+    Ok(())
+}
+
+fn to_browser(message: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(&[&(message.len() as u32).to_ne_bytes(), message].concat())?;
+    stdout.flush()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cut_or_oversized_message_is_never_passed_on() {
+        let framed = [&2u32.to_ne_bytes()[..], b"{}"].concat();
+        assert_eq!(read_message(&mut &framed[..]).unwrap(), b"{}");
+        assert!((0..framed.len()).all(|cut| read_message(&mut &framed[..cut]).is_err()));
+        assert_eq!(read_message(&mut &[0xff; 8][..]).unwrap_err().kind(), io::ErrorKind::InvalidData);
+    }
+}

@@ -1,0 +1,4 @@
+//! This machine's side of the extension: how browsers find the native host.
+
+pub mod locations;
+pub mod registration;

@@ -1,0 +1,174 @@
+//! Tells browsers how to start the native host, and keeps a record so that it can be undone.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{fs, io};
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tabhand_daemon::user_browsers::{extension_folder, replace_file, unpack_extension};
+use tabhand_protocol::relay::{NATIVE_HOST_NAME, extension_origin};
+
+use super::locations::{Place, Registration};
+
+const FORMAT: u32 = 1;
+
+/// The content of `setup.json`. While that file exists, sessions use the user's browser by default.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Record {
+    format: u32,
+    /// The program that the launcher runs.
+    pub program: PathBuf,
+    pub registrations: Vec<Registration>,
+}
+
+pub struct Installation<'a> {
+    pub home: &'a Path,
+}
+
+impl Installation<'_> {
+    pub fn launcher(&self) -> PathBuf {
+        self.folder().join(if cfg!(windows) { "launch.bat" } else { "launch" })
+    }
+
+    pub fn record(&self) -> io::Result<Option<Record>> {
+        let bytes = match fs::read(self.record_path()) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+            read => read?,
+        };
+        let unreadable = |cause: String| io::Error::other(format!("{} {cause}", self.record_path().display()));
+        let record: Record =
+            serde_json::from_slice(&bytes).map_err(|cause| unreadable(format!("is damaged: {cause}")))?;
+        if record.format > FORMAT {
+            return Err(unreadable("was written by a newer version".to_owned()));
+        }
+        Ok(Some(record))
+    }
+
+    /// Adds to what was registered before.
+    pub fn install(&self, wanted: &[Registration]) -> io::Result<()> {
+        let mut registrations = self.record()?.map(|record| record.registrations).unwrap_or_default();
+        let program = lasting_path_of_this_program()?;
+        unpack_extension(self.home)?;
+        self.write_launcher(&program)?;
+        let mut outcome = Ok(());
+        for registration in wanted {
+            match self.register(&registration.place) {
+                Ok(()) if registrations.contains(registration) => {}
+                Ok(()) => registrations.push(registration.clone()),
+                Err(cause) => outcome = Err(io::Error::other(format!("{}: {cause}", registration.browser))),
+            }
+        }
+        // What did get registered must be on record, for `--remove`.
+        if outcome.is_ok() || !registrations.is_empty() {
+            self.save(Record { format: FORMAT, program, registrations })?;
+        }
+        outcome
+    }
+
+    /// Removes `only` those registrations, or all. The extension's files go with the last one.
+    pub fn remove(&self, only: Option<&[Registration]>) -> io::Result<Vec<Registration>> {
+        let Some(record) = self.record()? else { return Ok(Vec::new()) };
+        let chosen = |each: &Registration| only.is_none_or(|only| only.iter().any(|one| one.place == each.place));
+        let (removed, registrations): (Vec<_>, Vec<_>) = record.registrations.into_iter().partition(chosen);
+        // Another home may have taken a registration over since.
+        for Registration { place, .. } in removed.iter().filter(|each| self.is_registered(&each.place)) {
+            match place {
+                Place::File(path) => fs::remove_file(path)?,
+                Place::RegistryKey(key) => registry(&["delete", key, "/f"])?,
+            }
+        }
+        if registrations.is_empty() && (only.is_none() || !removed.is_empty()) {
+            let folders = [extension_folder(self.home), self.folder()];
+            folders.iter().filter(|folder| folder.exists()).try_for_each(fs::remove_dir_all)?;
+            fs::remove_file(self.record_path())?;
+        } else {
+            self.save(Record { registrations, ..record })?;
+        }
+        Ok(removed)
+    }
+
+    /// The browser would start this home's host.
+    pub fn is_registered(&self, place: &Place) -> bool {
+        #[derive(Deserialize)]
+        struct Manifest {
+            path: PathBuf,
+        }
+        match place {
+            Place::File(path) => fs::read(path).is_ok_and(|bytes| {
+                serde_json::from_slice(&bytes).is_ok_and(|Manifest { path }| path == self.launcher())
+            }),
+            // `reg` prints in the console's code page, so it does the comparing itself.
+            Place::RegistryKey(key) => {
+                registry(&["query", key, "/d", "/e", "/f", &self.shared_manifest().to_string_lossy()]).is_ok()
+            }
+        }
+    }
+
+    fn register(&self, place: &Place) -> io::Result<()> {
+        let manifest = json!({
+            "name": NATIVE_HOST_NAME,
+            "description": "Tabhand",
+            "type": "stdio",
+            "path": utf8(&self.launcher())?,
+            "allowed_origins": [format!("{}/", extension_origin())],
+        });
+        let write = |path: &Path| replace_file(path, format!("{manifest:#}\n").as_bytes());
+        match place {
+            Place::File(path) => write(path),
+            Place::RegistryKey(key) => {
+                write(&self.shared_manifest())?;
+                registry(&["add", key, "/ve", "/t", "REG_SZ", "/d", utf8(&self.shared_manifest())?, "/f"])
+            }
+        }
+    }
+
+    /// A manifest can name only a program, and the browser has no `TABHAND_HOME`, so a script carries both.
+    fn write_launcher(&self, program: &Path) -> io::Result<()> {
+        let (home, program) = (utf8(self.home)?, utf8(program)?);
+        let script = if cfg!(windows) {
+            let [home, program] = [home, program].map(|path| path.replace('%', "%%"));
+            format!("@echo off\r\nchcp 65001 >nul\r\nset \"TABHAND_HOME={home}\"\r\n\"{program}\" native-host\r\n")
+        } else {
+            let [home, program] = [home, program].map(|path| path.replace('\'', r"'\''"));
+            format!("#!/bin/sh\nexport TABHAND_HOME='{home}'\nexec '{program}' native-host\n")
+        };
+        replace_file(&self.launcher(), script.as_bytes())?;
+        #[cfg(unix)]
+        fs::set_permissions(self.launcher(), std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+        Ok(())
+    }
+
+    fn save(&self, record: Record) -> io::Result<()> {
+        replace_file(&self.record_path(), &serde_json::to_vec_pretty(&record)?)
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.home.join("native-host")
+    }
+
+    fn shared_manifest(&self) -> PathBuf {
+        self.folder().join("manifest.json")
+    }
+
+    fn record_path(&self) -> PathBuf {
+        self.home.join("setup.json")
+    }
+}
+
+/// A package manager's link on `PATH` outlasts the versioned file behind it.
+fn lasting_path_of_this_program() -> io::Result<PathBuf> {
+    let running = std::env::current_exe()?;
+    let same = |found: &PathBuf| found.is_absolute() && found.canonicalize().ok() == running.canonicalize().ok();
+    Ok(which::which("tabhand").ok().filter(same).unwrap_or(running))
+}
+
+fn utf8(path: &Path) -> io::Result<&str> {
+    path.to_str().ok_or_else(|| io::Error::other(format!("browsers need a Unicode path, unlike {}", path.display())))
+}
+
+fn registry(arguments: &[&str]) -> io::Result<()> {
+    let output = Command::new("reg.exe").args(arguments).output()?;
+    let complaint = || io::Error::other(String::from_utf8_lossy(&output.stderr).trim().to_owned());
+    output.status.success().then_some(()).ok_or_else(complaint)
+}

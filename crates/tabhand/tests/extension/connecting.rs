@@ -1,0 +1,92 @@
+//! Which browsers are connected, under which names and versions.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use tabhand_testkit::{Home, UserBrowser, UserBrowserOptions, wait_for, wait_until};
+
+use crate::{assert_has, browsers};
+
+#[test]
+fn the_browser_starts_the_daemon_once_and_a_stopped_one_stays_stopped() {
+    let (home, options) = (Home::new(), UserBrowserOptions::default());
+    options.set_up(&home);
+    let browser = UserBrowser::launch(&home, &options);
+    wait_for("the daemon to start", || home.daemon_pid());
+    let panel = browser.panel();
+    panel.wait_for_text("No agent is at work");
+
+    home.ok(&["daemon", "stop"]);
+    panel.wait_for_text("Tabhand is not running");
+    assert_eq!(home.daemon_pid(), None);
+    // The first answer of a new daemon already has the browser.
+    assert_eq!(browsers(&home).len(), 1);
+
+    home.ok(&["daemon", "stop"]);
+    panel.press("Start");
+    panel.wait_for_text("No agent is at work");
+    assert!(home.daemon_pid().is_some());
+}
+
+#[test]
+fn the_panel_can_speak_the_ordinary_protocol() {
+    let home = Home::new();
+    let browser = UserBrowser::start(&home);
+    let panel = browser.panel();
+    panel.wait_for_text("No agent is at work");
+    let status = panel.eval(
+        "new Promise((resolve) => {
+            const port = chrome.runtime.connect({ name: 'daemon' });
+            const { version } = chrome.runtime.getManifest();
+            port.onMessage.addListener((text) => JSON.parse(text).id === 2 && resolve(JSON.parse(text)));
+            const client = { version, minimum: version };
+            port.postMessage(JSON.stringify({ id: 1, method: 'daemon.hello', params: { client } }));
+            port.postMessage(JSON.stringify({ id: 2, method: 'daemon.status' }));
+        })",
+    );
+    assert_eq!(status["result"]["daemon"]["pid"], json!(home.daemon_pid()));
+}
+
+fn launch_version(home: &Home, version: &str) -> UserBrowser {
+    let options = UserBrowserOptions::default();
+    options.set_up(home);
+    // A daemon upgrades the folder only as it starts.
+    home.ok(&["daemon", "start"]);
+    let path = home.state().join("extension/manifest.json");
+    let mut manifest: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    manifest["version"] = version.into();
+    fs::write(path, manifest.to_string()).unwrap();
+    UserBrowser::launch(home, &options)
+}
+
+#[test]
+fn a_slightly_newer_extension_works_with_a_warning() {
+    let home = Home::new();
+    let version = format!("{}.999.0", env!("CARGO_PKG_VERSION_MAJOR"));
+    let _browser = launch_version(&home, &version);
+    wait_until("the extension", || !browsers(&home).is_empty());
+    assert_has(&home.ok(&["browsers"]), &format!("its extension is version {version}"));
+}
+
+#[test]
+fn an_extension_that_is_too_old_is_refused_until_the_upgrade_reloads_it() {
+    let home = Home::new();
+    let browser = launch_version(&home, "0.0.1");
+    browser.chrome("chrome.storage.local.set({ kept: 1 })");
+    // Loading it by hand needs this too.
+    let settings = browser.open_tab("chrome://extensions/");
+    browser
+        .devtools
+        .find("chrome://extensions/")
+        .eval("chrome.developerPrivate.updateProfileConfiguration({inDeveloperMode: true})");
+    browser.chrome(&format!("chrome.tabs.remove({settings})"));
+    browser.panel().wait_for_text("The versions do not match");
+    let refusal = home.error(&["open", "about:blank"]);
+    assert_eq!(refusal.exit, 5);
+    assert_has(&refusal.message, "version 0.0.1");
+
+    home.ok(&["daemon", "stop"]);
+    let upgraded = wait_for("the extension to reload", || browsers(&home).pop());
+    assert_eq!(upgraded["extension"]["version"], env!("CARGO_PKG_VERSION"));
+    assert_eq!(browser.chrome("chrome.storage.local.get('kept')"), json!({"kept": 1}));
+}
