@@ -17,6 +17,7 @@ mod handshake;
 pub mod relay;
 pub mod settings;
 pub mod tools;
+pub mod toolset;
 
 pub use context::{Caller, Context, DEFAULT_SESSION, DEFAULT_TIMEOUT, MAX_TIMEOUT, SessionSpec, is_browser_variable};
 pub use error::{Error, ErrorCode, Result};

@@ -1,0 +1,84 @@
+//! The tools as models and MCP clients see them, derived from the method tables.
+
+mod arguments;
+mod content;
+mod layout;
+mod schema;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+
+use serde_json::{Map, Value, json};
+
+pub use self::arguments::parse;
+pub use self::content::{Content, Picture, present};
+use self::layout::{Member, TOOLS, Tool};
+use crate::tools::Form;
+use crate::tools::page::SetField;
+use crate::{Effect, Error, ErrorCode, Method, Result};
+
+/// How to use the tools well. It goes with `boundary::EXPLANATION`.
+pub const GUIDE: &str = "A target is a ref from the page's text (@e3), a CSS selector or text=Save. \
+    `open` shows the page, and every action answers with what changed, so a snapshot afterwards is rarely needed. \
+    Use `form` for several fields and `batch` for several known steps. \
+    If an outcome is unknown, check the page before you repeat the action.";
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Definition {
+    pub name: &'static str,
+    pub description: String,
+    /// Only `type`, `description`, `enum`, `items`, `properties` and `required`, which every provider takes.
+    pub schema: Map<String, Value>,
+    /// The most that any of its actions can change.
+    pub effect: Effect,
+}
+
+/// The tools that offer at least one of the `allowed` methods; all of them for `None`.
+pub fn definitions(allowed: Option<&BTreeSet<String>>) -> Vec<Definition> {
+    let offered = |member: &&Member| allowed.is_none_or(|allowed| allowed.contains(member.method));
+    TOOLS.iter().filter_map(|tool| define(tool, &tool.members.iter().filter(offered).collect::<Vec<_>>())).collect()
+}
+
+fn define(tool: &Tool, members: &[&Member]) -> Option<Definition> {
+    let effect = members.iter().map(|member| member.effect).max()?;
+    if !tool.is_group() {
+        return Some(Definition {
+            name: tool.name,
+            description: members[0].description.clone(),
+            schema: members[0].schema.clone(),
+            effect,
+        });
+    }
+    let actions: Vec<_> = members.iter().map(|member| member.action).collect();
+    let mut properties = Map::from_iter([("action".to_owned(), json!({"type": "string", "enum": actions}))]);
+    for (name, property) in members.iter().flat_map(|member| member.properties()) {
+        properties.entry(name).or_insert_with(|| property.clone());
+    }
+    let description = members.iter().map(|member| format!("{}: {}", member.signature(), member.description));
+    let schema = schema::object(properties, vec!["action".into()]);
+    Some(Definition { name: tool.name, description: description.collect::<Vec<_>>().join(" "), schema, effect })
+}
+
+/// The methods behind names that a user wrote: tools (`click`, `tab`), commands (`hover`) or methods (`tab.list`).
+pub fn methods_named<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<BTreeSet<String>> {
+    let mut methods = BTreeSet::new();
+    for name in names.into_iter().map(str::trim).filter(|name| !name.is_empty()) {
+        match (layout::tool(name), layout::member(name)) {
+            (Some(tool), _) => methods.extend(tool.members.iter().map(|member| member.method)),
+            (None, Some(member)) => methods.extend([member.method]),
+            (None, None) if name == SetField::NAME => methods.extend([SetField::NAME]),
+            (None, None) => return Err(no_such_tool(name)),
+        }
+    }
+    if methods.contains(Form::NAME) {
+        methods.insert(SetField::NAME);
+    }
+    Ok(methods.into_iter().map(str::to_owned).collect())
+}
+
+fn no_such_tool(name: &str) -> Error {
+    let names: Vec<_> = TOOLS.iter().map(|tool| tool.name).collect();
+    Error::new(ErrorCode::UnknownMethod, format!("there is no tool named {name}"))
+        .with_hint(format!("The tools are {}.", names.join(", ")))
+}
