@@ -164,7 +164,7 @@ pub enum Event {
     Session(CliSession),
     /// Sent before the process is given the message.
     ProcessStarted(ProcessId),
-    /// The tokens of one model request, or of the whole reply where a CLI tells no more.
+    /// The tokens of one model request. An ACP agent reports only once a reply.
     Usage(Usage),
     /// A model request failed and will be sent again. What it streamed is void.
     Retry {

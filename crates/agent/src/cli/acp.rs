@@ -28,7 +28,7 @@ impl Adapter for Acp {
 
     async fn converse(&self, exchange: &mut Exchange<'_>) -> Result<(), Halt> {
         // The protocol has no place for a system prompt.
-        converse(exchange, Some(&exchange.turn.instructions)).await
+        converse(exchange, Some(&exchange.turn.instructions), exchange.turn.options.model.clone()).await
     }
 
     async fn inspect(&self, cli: &Cli, folder: &Path, status: &mut CliStatus) -> Result<()> {
@@ -112,14 +112,18 @@ fn setting<'a>(session: &'a Value, category: &str) -> Option<&'a Value> {
 }
 
 /// `instructions` go before the first message of a session.
-pub(super) async fn converse(exchange: &mut Exchange<'_>, instructions: Option<&str>) -> Result<(), Halt> {
+pub(super) async fn converse(
+    exchange: &mut Exchange<'_>,
+    instructions: Option<&str>,
+    model: Option<String>,
+) -> Result<(), Halt> {
     let turn = exchange.turn;
     let agent = turn.unless_stopped(initialize(&mut exchange.peer)).await??;
     if !turn.images.is_empty() && !takes_images(&agent) {
         let error = Error::new(ErrorCode::Unsupported, format!("{} takes no images.", exchange.cli.kind.name()));
         return Err(error.with_hint("Send the message without them, or pick another agent.").into());
     }
-    let (id, is_new) = open_session(exchange, &agent).await?;
+    let (id, is_new) = open_session(exchange, &agent, model).await?;
     let text = match instructions.filter(|_| is_new) {
         Some(instructions) => format!("{instructions}\n\n{}", exchange.text()),
         None => exchange.text(),
@@ -144,7 +148,11 @@ pub(super) async fn converse(exchange: &mut Exchange<'_>, instructions: Option<&
 }
 
 /// Its id, and whether it is new.
-async fn open_session(exchange: &mut Exchange<'_>, agent: &Value) -> Result<(String, bool), Halt> {
+async fn open_session(
+    exchange: &mut Exchange<'_>,
+    agent: &Value,
+    model: Option<String>,
+) -> Result<(String, bool), Halt> {
     let turn = exchange.turn;
     let servers = turn.mcp.iter().map(|mcp| {
         let env: Value = mcp.env.iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
@@ -164,9 +172,7 @@ async fn open_session(exchange: &mut Exchange<'_>, agent: &Value) -> Result<(Str
         exchange.emit(Event::Session(CliSession::new(state["sessionId"].text(), turn))).await?;
         (state["sessionId"].text().to_owned(), state)
     };
-    for (category, name, value) in
-        [("model", "model", &turn.options.model), ("thought_level", "effort", &turn.options.effort)]
-    {
+    for (category, name, value) in [("model", "model", &model), ("thought_level", "effort", &turn.options.effort)] {
         let Some(value) = value else { continue };
         let Some(option) = setting(&state, category) else {
             let error = Error::new(

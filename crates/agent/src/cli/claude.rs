@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use tabhand_protocol::Result;
 use tokio::process::Command;
 
-use super::exchange::{Exchange, Interrupt, SERVER, TOOL_TIMEOUT_MS, content};
+use super::exchange::{Exchange, Interrupt, MAX_RESULT_CHARS, SERVER, TOOL_TIMEOUT_MS, content};
 use super::peer::Peer;
-use super::{Adapter, Cli, CliKind, CliStatus, files};
+use super::{Adapter, Cli, CliKind, CliStatus, config, files};
 use crate::agent::Halt;
 use crate::json::Lenient;
 use crate::provider::Model;
@@ -28,7 +28,6 @@ const VARIABLES: [(&str, &str); 5] = [
     // A longer result would go to a file, which it has no tool to read.
     ("MAX_MCP_OUTPUT_TOKENS", "200000"),
 ];
-const MAX_RESULT_CHARS: u32 = 500_000;
 
 pub(super) struct Claude;
 
@@ -40,7 +39,9 @@ impl Adapter for Claude {
         command.arg("--mcp-config").arg(files::hand_over(&turn.folder, "claude-mcp.json", &servers.to_string())?);
         command.arg("--system-prompt-file").arg(files::hand_over(&turn.folder, "instructions.md", &turn.instructions)?);
         command.arg(format!("--allowedTools=mcp__{SERVER}__*")).arg("--system-prompt-snapshot=off");
-        command.args(turn.options.model.as_ref().map(|model| format!("--model={model}")));
+        // A resumed session keeps the model of its last reply, so the default must be named to get it back.
+        let default = turn.session.as_ref().map(|_| default_model(cli));
+        command.args(turn.options.model.clone().or(default).map(|model| format!("--model={model}")));
         command.args(turn.options.effort.as_ref().map(|effort| format!("--effort={effort}")));
         let session = turn.session.clone().unwrap_or_else(|| new_session(turn));
         let is_resumed = transcript(cli, &session.id).is_some();
@@ -109,24 +110,12 @@ impl Adapter for Claude {
 
     async fn forget(&self, cli: &Cli, session: &CliSession) -> Result<Vec<String>> {
         let home = files::config_folder(&CliKind::Claude, &cli.env)?;
-        let temporary =
-            ["CLAUDE_CODE_TMPDIR", "TMPDIR", "TEMP"].iter().filter_map(|name| cli.env.get(name)).chain(["/tmp"]);
-        let is_claudes =
-            |folder: &PathBuf| folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with("claude"));
-        let temporary = temporary.flat_map(|folder| files::entries(Path::new(folder))).filter(is_claudes);
-        let projects: Vec<_> =
-            temporary.chain([home.join("projects")]).flat_map(|folder| files::entries(&folder)).collect();
+        let kept = ["session-env", "file-history", "debug", "tasks"].map(|name| home.join(name));
         let mut remains = Vec::new();
-        for folder in
-            projects.into_iter().chain(["session-env", "file-history", "debug", "tasks"].map(|name| home.join(name)))
-        {
-            let own: Vec<_> = ["", ".jsonl", ".txt"]
-                .iter()
-                .map(|ending| folder.join(session.id.clone() + ending))
-                .filter(|path| path.exists())
-                .collect();
-            remains.extend(own.iter().filter_map(|path| files::remove(path)));
-            if !own.is_empty() {
+        for folder in files::entries(&home.join("projects")).chain(kept) {
+            let own = ["", ".jsonl", ".txt"].map(|ending| folder.join(session.id.clone() + ending));
+            if own.iter().any(|path| path.exists()) {
+                remains.extend(own.into_iter().chain(tool_logs(cli, &folder)).filter_map(|path| files::remove(&path)));
                 // Only when that left it empty.
                 std::fs::remove_dir(folder).ok();
             }
@@ -135,10 +124,28 @@ impl Adapter for Claude {
     }
 }
 
+/// Where it logs the calls and errors of our tools. A project is named after the conversation's own folder.
+fn tool_logs(cli: &Cli, project: &Path) -> Option<PathBuf> {
+    let (variable, home) = (|name| cli.env.get(name).map(PathBuf::from), cli.env.home()?);
+    let cache = match std::env::consts::OS {
+        "windows" => variable("LOCALAPPDATA")?.join("claude-cli-nodejs").join("Cache"),
+        "macos" => home.join("Library/Caches/claude-cli-nodejs"),
+        _ => variable("XDG_CACHE_HOME").unwrap_or_else(|| home.join(".cache")).join("claude-cli-nodejs"),
+    };
+    Some(cache.join(project.file_name()?).join(format!("mcp-logs-{SERVER}")))
+}
+
+fn default_model(cli: &Cli) -> String {
+    let chosen = cli.env.get("ANTHROPIC_MODEL").map(str::to_owned);
+    chosen.or_else(|| config::current(&cli.kind, &cli.env, "model")).unwrap_or_else(|| "default".into())
+}
+
 fn restricted(cli: &Cli, folder: &Path) -> Result<Command> {
     let mut command = cli.command(folder, &ARGUMENTS.split(' ').collect::<Vec<_>>());
     command.arg("--settings").arg(files::hand_over(folder, "claude-settings.json", r#"{"disableAllHooks": true}"#)?);
     command.envs(VARIABLES).env("MCP_TOOL_TIMEOUT", TOOL_TIMEOUT_MS.to_string()).env_remove("CLAUDECODE");
+    // It saves a message's images there, and they should go when the conversation's folder does.
+    command.env("CLAUDE_CODE_TMPDIR", folder);
     Ok(command)
 }
 

@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 use tabhand_protocol::Result;
 use tokio::process::Command;
 
-use super::exchange::{Exchange, Interrupt, SERVER};
+use super::exchange::{Exchange, Interrupt, MAX_RESULT_CHARS, SERVER};
 use super::peer::{Peer, answers};
 use super::{Adapter, Cli, CliKind, CliStatus, files};
 use crate::agent::Halt;
 use crate::json::Lenient;
 use crate::provider::Model;
-use crate::{CliSession, Event, Image, ToolDefinition, Turn, Usage};
+use crate::{CliSession, Event, Image, Options, ToolDefinition, Turn, Usage};
 
 /// Each would give the model a way to act that does not pass the gate, or would keep a copy of the conversation.
 const FEATURES_OFF: &[&str] = &[
@@ -48,7 +48,9 @@ impl Adapter for Codex {
     async fn converse(&self, exchange: &mut Exchange<'_>) -> Result<(), Halt> {
         let turn = exchange.turn;
         turn.unless_stopped(initialize(&mut exchange.peer)).await??;
-        let session = open_thread(exchange).await?;
+        let own = exchange.request("config/read", json!({"cwd": turn.folder})).await?["config"].take();
+        let options = spell_out_options(exchange, &own).await?;
+        let session = open_thread(exchange, &own, &options).await?;
         let added: Vec<_> =
             turn.tools.iter().filter(|tool| !session.tools.contains(&tool.name)).map(declaration).collect();
         let note = (!added.is_empty())
@@ -56,7 +58,7 @@ impl Adapter for Codex {
         let texts = note.into_iter().chain([exchange.text()]).map(|text| json!({"type": "text", "text": text}));
         let input: Value =
             texts.chain(turn.images.iter().map(|image| json!({"type": "image", "url": image.data_url()}))).collect();
-        let start = json!({"threadId": session.id, "input": input, "effort": turn.options.effort, "environments": []});
+        let start = json!({"threadId": session.id, "input": input, "effort": options.effort, "environments": []});
         let start = exchange.peer.begin("turn/start", start);
         let mut retries = 0;
         loop {
@@ -75,6 +77,9 @@ impl Adapter for Codex {
                 }
                 "item/completed" if params["item"]["type"] == "contextCompaction" => {
                     exchange.emit(Event::Compacted).await?
+                }
+                "item/completed" if params["item"]["type"] == "agentMessage" => {
+                    exchange.settle_answer(params["item"]["text"].text()).await?
                 }
                 "item/tool/call" => serve_call(exchange, &message).await?,
                 "thread/tokenUsage/updated" if exchange.interrupt.is_some() => {
@@ -145,21 +150,38 @@ async fn initialize(peer: &mut Peer) -> Result<()> {
     Ok(())
 }
 
-async fn open_thread(exchange: &mut Exchange<'_>) -> Result<CliSession, Halt> {
+/// A resumed thread keeps the options of its last reply, so Codex's defaults must be named to get them back.
+async fn spell_out_options(exchange: &mut Exchange<'_>, own: &Value) -> Result<Options, Halt> {
+    let Options { model, effort, service_tier, .. } = exchange.turn.options.clone();
+    let text = |value: &Value| value.as_str().map(str::to_owned);
+    let model = model.or_else(|| text(&own["model"]));
+    let list = match exchange.turn.session {
+        Some(_) => exchange.request("model/list", json!({"limit": 1000, "includeHidden": true})).await?,
+        None => Value::Null,
+    };
+    let is_chosen = |listed: &&Value| model.as_ref().map_or(listed["isDefault"] == true, |id| listed["model"] == **id);
+    let listed = list["data"].items().find(is_chosen).unwrap_or(&Value::Null);
+    Ok(Options {
+        effort: effort
+            .or_else(|| text(&own["model_reasoning_effort"]))
+            .or_else(|| text(&listed["defaultReasoningEffort"])),
+        service_tier: service_tier.or_else(|| text(&own["service_tier"])),
+        model: model.or_else(|| text(&listed["model"])),
+        ..Options::default()
+    })
+}
+
+async fn open_thread(exchange: &mut Exchange<'_>, own: &Value, options: &Options) -> Result<CliSession, Halt> {
     let turn = exchange.turn;
-    let own = exchange.request("config/read", json!({"cwd": turn.folder})).await?["config"].take();
     let mut params = json!({
         "cwd": turn.folder,
-        // A resumed thread would otherwise stay on the model of its last reply.
-        "model": turn.options.model.as_deref().or(own["model"].as_str()),
+        "model": options.model,
+        "serviceTier": options.service_tier,
         "approvalPolicy": "never",
         "sandbox": "read-only",
         "baseInstructions": turn.instructions,
-        "config": restrictions(&own),
+        "config": restrictions(own),
     });
-    if let Some(tier) = &turn.options.service_tier {
-        params["serviceTier"] = tier.as_str().into();
-    }
     if let Some(session) = &turn.session {
         let mut resume = params.clone();
         (resume["threadId"], resume["excludeTurns"]) = (session.id.as_str().into(), true.into());
@@ -199,6 +221,7 @@ fn restrictions(own: &Value) -> Value {
         "project_doc_max_bytes": 0,
         "skills.include_instructions": false,
         "notify": [],
+        "tool_output_token_limit": MAX_RESULT_CHARS / 4,
     });
     for feature in FEATURES_OFF {
         config[format!("features.{feature}")] = false.into();

@@ -16,6 +16,9 @@ pub(super) const SERVER: &str = "tabhand";
 /// A call may wait for an approval or a pause, so a CLI's own timeout is set to a week.
 pub(super) const TOOL_TIMEOUT_MS: u64 = 7 * 24 * 3600 * 1000;
 
+/// CLIs cut a longer result, or move it to a file that they have no tool to read. Tabhand has its own limits.
+pub(super) const MAX_RESULT_CHARS: u32 = 500_000;
+
 /// How to stop a CLI in mid-reply so that it saves its session.
 pub(super) struct Interrupt {
     pub message: Value,
@@ -29,12 +32,14 @@ pub(super) struct Exchange<'a> {
     /// Set while the CLI is at work.
     pub interrupt: Option<Interrupt>,
     answer: String,
+    is_streaming: bool,
     steps: u32,
 }
 
 impl<'a> Exchange<'a> {
     pub async fn run(cli: &'a Cli, turn: &'a Turn, peer: Peer) -> Outcome {
-        let mut exchange = Self { cli, turn, peer, interrupt: None, answer: String::new(), steps: 0 };
+        let mut exchange =
+            Self { cli, turn, peer, interrupt: None, answer: String::new(), is_streaming: false, steps: 0 };
         let ending = exchange.converse().await;
         let Self { mut peer, interrupt, answer, .. } = exchange;
         if let (Err(_), Some(Interrupt { message, is_confirmed })) = (&ending, interrupt) {
@@ -79,6 +84,7 @@ impl<'a> Exchange<'a> {
 
     pub async fn say(&mut self, text: &str) -> Result<()> {
         self.answer.push_str(text);
+        self.is_streaming |= !text.is_empty();
         if text.is_empty() { Ok(()) } else { self.emit(Event::Text(text.into())).await }
     }
 
@@ -96,11 +102,12 @@ impl<'a> Exchange<'a> {
         .await
     }
 
-    /// For a CLI that states its whole answer at the end, which it may not have streamed.
+    /// For a CLI that states a whole message at its end, which it may not have streamed.
     pub async fn settle_answer(&mut self, whole: &str) -> Result<()> {
-        if self.answer.is_empty() {
+        if !self.is_streaming {
             self.say(whole).await?;
         }
+        self.is_streaming = false;
         self.answer = whole.into();
         Ok(())
     }

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::process::Command;
 
-use super::exchange::{Exchange, SERVER, TOOL_TIMEOUT_MS};
-use super::{Adapter, Cli, CliKind, CliStatus, acp, config, files};
+use super::exchange::{Exchange, MAX_RESULT_CHARS, SERVER, TOOL_TIMEOUT_MS};
+use super::{Adapter, Cli, CliStatus, acp, config, files};
 use crate::agent::Halt;
 use crate::json::Lenient;
 use crate::provider::Model;
@@ -29,6 +29,7 @@ impl Adapter for OpenCode {
         // A resumed session keeps the name of its agent, so this one must not change.
         config["agent"] = json!({SERVER: agent, "title": {"disable": true}});
         config["default_agent"] = SERVER.into();
+        config["tool_output"] = json!({"max_bytes": MAX_RESULT_CHARS, "max_lines": MAX_RESULT_CHARS});
         config["experimental"] = json!({"mcp_timeout": TOOL_TIMEOUT_MS});
         (config["share"], config["snapshot"], config["autoupdate"]) = ("disabled".into(), false.into(), false.into());
 
@@ -43,14 +44,15 @@ impl Adapter for OpenCode {
     }
 
     async fn converse(&self, exchange: &mut Exchange<'_>) -> Result<(), Halt> {
-        acp::converse(exchange, None).await
+        // A resumed session keeps the model of its last reply, so the default must be named to get it back.
+        let default = exchange.turn.session.as_ref().and_then(|_| default_model(exchange.cli));
+        acp::converse(exchange, None, exchange.turn.options.model.clone().or(default)).await
     }
 
     /// Asking over ACP would leave an empty session in its history.
     async fn inspect(&self, cli: &Cli, folder: &Path, status: &mut CliStatus) -> Result<()> {
         let printed = cli.print(folder, &["models", "--verbose", "--pure"]).await?;
-        let inline = inline_config(cli)?["model"].as_str().map(str::to_owned);
-        let default = inline.or_else(|| config::current(&CliKind::OpenCode, &cli.env, "model"));
+        let default = default_model(cli);
         // Each model is its id on a line, then a JSON object.
         let objects = printed.split("\n{").skip(1).filter_map(|rest| {
             serde_json::Deserializer::from_str(&format!("{{{rest}")).into_iter::<Value>().next()?.ok()
@@ -84,6 +86,11 @@ impl Adapter for OpenCode {
             _ => Ok(Vec::new()),
         }
     }
+}
+
+fn default_model(cli: &Cli) -> Option<String> {
+    let inline = inline_config(cli).ok()?["model"].as_str().map(str::to_owned);
+    inline.or_else(|| config::current(&cli.kind, &cli.env, "model"))
 }
 
 /// The user's own inline configuration, which ours is added to.

@@ -9,7 +9,7 @@ use tokio::process::Command;
 
 use super::exchange::{Exchange, Interrupt, SERVER, content, image_block};
 use super::peer::Peer;
-use super::{Adapter, Cli, CliStatus, files};
+use super::{Adapter, Cli, CliStatus, config, files};
 use crate::agent::Halt;
 use crate::json::Lenient;
 use crate::provider::Model;
@@ -42,8 +42,13 @@ impl Adapter for Pi {
             include_str!("pi-extension.mjs"),
         )?);
         command.arg("--system-prompt").arg(files::hand_over(&turn.folder, "instructions.md", &turn.instructions)?);
-        command.args(turn.options.model.iter().flat_map(|model| ["--model", model]));
-        command.args(turn.options.effort.iter().flat_map(|effort| ["--thinking", effort]));
+        // A resumed session keeps the options of its last reply, so Pi's defaults must be named to get them back.
+        let default = |key| turn.session.as_ref().and_then(|_| config::current(&cli.kind, &cli.env, key));
+        let default_model = || Some(format!("{}/{}", default("defaultProvider")?, default("defaultModel")?));
+        let model = turn.options.model.clone().or_else(default_model);
+        let effort = turn.options.effort.clone().or_else(|| default("defaultThinkingLevel"));
+        command.args(model.iter().flat_map(|model| ["--model", model]));
+        command.args(effort.iter().flat_map(|effort| ["--thinking", effort]));
         match turn.session.as_ref().map(|session| session.file.as_ref().filter(|file| file.exists())) {
             Some(Some(file)) => _ = command.arg("--session").arg(file),
             Some(None) => turn.host.emit(cli.record_is_gone()).await?,

@@ -20,6 +20,11 @@ pub fn pixel() -> Image {
     Image { media_type: "image/png".into(), base64: png.into() }
 }
 
+/// More than any CLI passes on by default.
+pub fn large() -> String {
+    (0..6000).map(|row| format!("row {row} of the table\n")).collect::<String>() + "the end"
+}
+
 pub fn endpoint(provider: &str, model: &Model) -> Endpoint {
     Endpoint::new(Provider::named(provider).unwrap(), Some(model.url()), Some(KEY), &Environment::default()).unwrap()
 }
@@ -104,6 +109,7 @@ impl Host for Conversation {
     async fn call_tool(&self, name: &str, arguments: Value) -> ToolResult {
         self.calls.lock().push((name.into(), arguments.clone()));
         match (name, arguments["target"].as_str()) {
+            ("click", Some("large")) => ToolResult::text(large()),
             ("click", Some(target)) => ToolResult::text(format!("clicked {target}")),
             ("click", None) => ToolResult::error("missing field `target`"),
             ("screenshot", _) => ToolResult { images: vec![pixel()], ..ToolResult::text("a screenshot") },
