@@ -238,7 +238,7 @@ export interface Error {
   hint: string;
 }
 /**
- * An absent option keeps its earlier value, or its default.
+ * An absent option keeps its earlier value, and an empty text returns it to its default.
  */
 export interface ChatOptions {
   /**

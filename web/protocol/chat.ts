@@ -386,7 +386,7 @@ export interface Conversation {
   last_seq: number;
 }
 /**
- * An absent option keeps its earlier value, or its default.
+ * An absent option keeps its earlier value, and an empty text returns it to its default.
  */
 export interface ChatOptions {
   /**
@@ -726,6 +726,10 @@ export interface SendMessage {
    */
   options?: ChatOptions;
   mode?: SendMode;
+  /**
+   * If this connection closes first, stop the message's request or take it out of the queue.
+   */
+  attached?: boolean;
 }
 export interface Sent {
   conversation: Conversation;

@@ -319,7 +319,7 @@ export interface Caller {
   };
 }
 /**
- * An absent option keeps its earlier value, or its default.
+ * An absent option keeps its earlier value, and an empty text returns it to its default.
  */
 export interface ChatOptions {
   /**

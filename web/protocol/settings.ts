@@ -36,7 +36,7 @@ export interface Settings {
   keep_archived_days?: number;
 }
 /**
- * An absent option keeps its earlier value, or its default.
+ * An absent option keeps its earlier value, and an empty text returns it to its default.
  */
 export interface ChatOptions {
   /**

@@ -25,6 +25,7 @@ pub struct Daemon {
     pub(crate) browsers: Browsers,
     pub(crate) user_browsers: UserBrowsers,
     pub(crate) tokens: Tokens,
+    pub(crate) chats: crate::chat::Chats,
     /// News for subscribed connections.
     pub(crate) events: broadcast::Sender<Event>,
     /// Held by work that neither an idle exit nor a newer version may cut short: requests, replies, open sessions.
@@ -51,6 +52,7 @@ impl Daemon {
             browsers: Browsers::new(home.clone())?,
             user_browsers: UserBrowsers::new(&home),
             tokens: Tokens::default(),
+            chats: crate::chat::Chats::new(home.clone()),
             events,
             work,
             presence: Activity::default(),

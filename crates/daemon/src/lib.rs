@@ -1,7 +1,9 @@
 //! The one process that holds sessions and browsers, and enforces who may do what.
 
 mod activity;
+mod agents;
 mod browsers;
+mod chat;
 mod daemon;
 mod engine;
 mod gate;
@@ -11,6 +13,7 @@ mod logging;
 mod sequence;
 mod server;
 mod sessions;
+mod settings;
 mod socket;
 pub mod user_browsers;
 

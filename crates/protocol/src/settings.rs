@@ -16,7 +16,7 @@ params! {
     /// Change the settings named, and keep the rest.
     pub struct UpdateSettings {
         #[serde(default)]
-        pub defaults: ChatOptions,
+        pub defaults: Box<ChatOptions>,
         /// Forget the saved defaults first.
         #[serde(default)]
         pub reset_defaults: bool,

@@ -78,6 +78,16 @@ impl Redactor {
         })
     }
 
+    /// Like [`Redactor::text`] for a stream: an ending that the next chunk could make into a value is held back.
+    pub fn so_far(&self, text: &str) -> String {
+        let mut text = self.text(text);
+        let starts =
+            self.patterns.iter().flat_map(|(pattern, _)| pattern.char_indices().map(|(end, _)| &pattern[..end]));
+        let held = starts.filter(|start| text.ends_with(start)).map(str::len).max().unwrap_or(0);
+        text.truncate(text.len() - held);
+        text
+    }
+
     pub fn finds_in(&self, text: &str) -> bool {
         self.text(text) != text
     }
@@ -143,6 +153,13 @@ mod tests {
             let redactor = knowing(value);
             assert_eq!(redactor.record(&redactor.record(&ended(value)).unwrap()).unwrap(), ended(MASK));
         }
+    }
+
+    #[test]
+    fn a_stream_never_shows_the_start_of_a_value() {
+        let redactor = knowing("hunter22");
+        let shown = ["it is hun", "it is hunter22 ", "it is hungry"].map(|text| redactor.so_far(text));
+        assert_eq!(shown, ["it is ", "it is [hidden] ", "it is hungry"]);
     }
 
     #[test]

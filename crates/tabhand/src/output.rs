@@ -49,6 +49,15 @@ impl Output {
         self.fail_from(Origin::Ours, error)
     }
 
+    /// A failure that still has a result, which `--json` gives beside the error.
+    pub fn fail_with(self, data: &impl Serialize, error: &Error) -> ExitCode {
+        if !self.json {
+            return self.fail(error);
+        }
+        let _ = print_line(&json_line(&json!({"success": false, "error": error, "data": data})));
+        ExitCode::from(error.code.exit_code())
+    }
+
     pub fn fail_from(self, origin: Origin, error: &Error) -> ExitCode {
         if self.json {
             let _ = print_line(&json_line(&json!({"success": false, "error": error})));

@@ -1,6 +1,9 @@
 //! From a method's name to its handler.
 
 use serde_json::{Value, json};
+use tabhand_protocol::agents::AgentsCall;
+use tabhand_protocol::chat::ChatCall;
+use tabhand_protocol::settings::SettingsCall;
 use tabhand_protocol::tools::ToolCall;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
@@ -19,6 +22,15 @@ pub async fn dispatch(request: &Incoming, method: &str, params: Value) -> Result
 
     if let Some(call) = tabhand_protocol::browsers::BrowsersCall::decode(method, &params) {
         return crate::user_browsers::answer(&request.daemon, call?).await;
+    }
+    if let Some(call) = ChatCall::decode(method, &params) {
+        return crate::chat::handle(request, call?).await;
+    }
+    if let Some(call) = AgentsCall::decode(method, &params) {
+        return crate::agents::handle(request, call?).await;
+    }
+    if let Some(call) = SettingsCall::decode(method, &params) {
+        return crate::settings::handle(request, call?).await;
     }
 
     Err(Error::new(ErrorCode::UnknownMethod, format!("there is no method named {method}")))

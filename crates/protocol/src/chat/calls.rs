@@ -68,6 +68,9 @@ params! {
         pub options: ChatOptions,
         #[serde(default)]
         pub mode: SendMode,
+        /// If this connection closes first, stop the message's request or take it out of the queue.
+        #[serde(default)]
+        pub attached: bool,
     }
 
     /// Change the text of a queued message. Its images stay.

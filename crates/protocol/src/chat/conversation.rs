@@ -157,6 +157,14 @@ impl ChatState {
     }
 }
 
+impl TokenUsage {
+    pub fn add(&mut self, more: Self) {
+        self.input = self.input.saturating_add(more.input);
+        self.cached = self.cached.saturating_add(more.cached);
+        self.output = self.output.saturating_add(more.output);
+    }
+}
+
 impl Ending {
     pub fn new(state: ChatState, answer: Option<String>, error: Option<Error>) -> Self {
         Self { state, answer, verdict: Verdict::NotChecked, error }

@@ -124,3 +124,14 @@ wire! {
         Deleted { id: String },
     }
 }
+
+impl std::fmt::Display for StepOutcome {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Done => "done",
+            Self::Arrived => "arrived",
+            Self::Failed => "failed",
+            Self::Unknown => "unknown",
+        })
+    }
+}

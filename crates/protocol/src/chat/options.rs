@@ -1,7 +1,7 @@
 //! What a conversation runs with.
 
 params! {
-    /// An absent option keeps its earlier value, or its default.
+    /// An absent option keeps its earlier value, and an empty text returns it to its default.
     pub struct ChatOptions {
         /// builtin, or the id of an agent CLI.
         pub agent: Option<String>,
@@ -34,6 +34,12 @@ wire! {
 }
 
 impl ChatOptions {
+    /// Who answers, such as `anthropic · MODEL` or `codex`.
+    pub fn describe(&self) -> String {
+        let names = [self.provider.as_ref().or(self.agent.as_ref()), self.model.as_ref()];
+        names.into_iter().flatten().cloned().collect::<Vec<_>>().join(" · ")
+    }
+
     /// These options, with the gaps filled from `base`. A model belongs to its agent and provider,
     /// so naming another of those leaves the old model behind.
     #[must_use]
@@ -42,15 +48,16 @@ impl ChatOptions {
         let agent =
             self.agent.or_else(|| self.provider.as_ref().or(self.base_url.as_ref()).map(|_| BUILTIN.to_owned()));
         let moved = differs(&agent, &base.agent) || differs(&self.provider, &base.provider);
+        let pick = |new: Option<String>, old: &Option<String>| new.or_else(|| old.clone()).filter(|it| !it.is_empty());
         let fresh = Self::default();
         let source = if moved { &fresh } else { base };
         Self {
             agent: agent.or_else(|| base.agent.clone()),
-            provider: self.provider.or_else(|| source.provider.clone()),
-            base_url: self.base_url.or_else(|| source.base_url.clone()),
-            model: self.model.or_else(|| source.model.clone()),
-            effort: self.effort.or_else(|| source.effort.clone()),
-            service_tier: self.service_tier.or_else(|| source.service_tier.clone()),
+            provider: pick(self.provider, &source.provider),
+            base_url: pick(self.base_url, &source.base_url),
+            model: pick(self.model, &source.model),
+            effort: pick(self.effort, &source.effort),
+            service_tier: pick(self.service_tier, &source.service_tier),
             tools: self.tools.or_else(|| base.tools.clone()),
             permission: self.permission.or(base.permission),
             max_steps: self.max_steps.or(base.max_steps),

@@ -1,11 +1,15 @@
 //! One file for each command.
 
+mod agents;
 pub mod browser;
 mod browsers;
+mod chat;
 mod daemon;
 mod logs;
 mod native_host;
 mod pair;
+mod provider;
+mod run;
 mod setup;
 mod status;
 
@@ -18,6 +22,13 @@ use crate::app::App;
 
 #[derive(Subcommand)]
 pub enum Command {
+    Run(run::Run),
+    #[command(subcommand)]
+    Chat(chat::Chat),
+    #[command(subcommand)]
+    Provider(provider::Provider),
+    Agents(agents::Agents),
+
     #[command(flatten)]
     Browser(browser::BrowserCommand),
 
@@ -35,6 +46,11 @@ pub enum Command {
 impl Command {
     pub fn run(self, app: &App) -> Result<ExitCode> {
         match self {
+            Self::Run(command) => command.run(app),
+            Self::Chat(command) => command.run(app),
+            Self::Provider(command) => command.run(app),
+            Self::Agents(command) => command.run(app),
+
             Self::Browser(command) => command.run(app),
 
             Self::Setup(command) => command.run(app),

@@ -1,0 +1,95 @@
+//! A whole conversation as a document.
+
+use std::collections::HashSet;
+
+use tabhand_protocol::Result;
+use tabhand_protocol::chat::{ChatEvent, ChatPage, Export, ExportFormat, Message, StepOutcome};
+
+use super::feed::entries_after;
+use super::live::Live;
+
+pub fn export(live: &Live, format: ExportFormat) -> Result<Export> {
+    let conversation = live.view();
+    let mut entries = entries_after(&live.store, &live.id, 0)?;
+    entries.retain(|entry| entry.seq <= conversation.last_seq);
+    let page = ChatPage { conversation, entries };
+    let text = match format {
+        ExportFormat::Markdown => markdown(&page),
+        ExportFormat::Json => format!("{:#}\n", serde_json::json!(page)),
+    };
+    Ok(Export { format, text })
+}
+
+fn markdown(page: &ChatPage) -> String {
+    let ended = page.entries.iter().filter_map(|entry| match entry.event {
+        ChatEvent::StepEnded { step, .. } => Some((entry.request, step)),
+        _ => None,
+    });
+    let ended: HashSet<_> = ended.collect();
+    let mut document = format!("# {}\n", inline(&page.conversation.title));
+    let mut in_list = false;
+    for entry in &page.entries {
+        let block = match &entry.event {
+            ChatEvent::RequestStarted { message, options } => {
+                let when = jiff::Timestamp::from_millisecond(entry.at).unwrap_or_default().strftime("%F %R UTC");
+                format!("## You, {when}\n\n{}\n\n## {}", request(message), inline(&options.describe()))
+            }
+            ChatEvent::Text { text } => fenced(text),
+            ChatEvent::StepStarted { step, call } if !ended.contains(&(entry.request, *step)) => {
+                format!("- {}: {}", StepOutcome::Unknown, inline(&call.summary))
+            }
+            ChatEvent::StepEnded { result, .. } => format!("- {}: {}", result.outcome, inline(&result.summary)),
+            ChatEvent::ApprovalAsked { approval } => format!("- asked: {}", inline(&approval.summary)),
+            ChatEvent::ApprovalAnswered { allowed, .. } => {
+                format!("- {}", if *allowed { "allowed" } else { "declined" })
+            }
+            ChatEvent::Hint { text, .. } => format!("- hint: {}", inline(text)),
+            ChatEvent::Compacted => "- earlier steps were summarised for the model".to_owned(),
+            ChatEvent::RequestEnded { ending } => {
+                let cause = ending.error.iter().map(|error| format!(" {}", inline(&error.message)));
+                format!("**{}, {}.**{}", ending.state, ending.verdict, cause.collect::<String>())
+            }
+            _ => continue,
+        };
+        let is_item = block.starts_with("- ");
+        document += &format!("{}{block}\n", if in_list && is_item { "" } else { "\n" });
+        in_list = is_item;
+    }
+    for message in &page.conversation.queue {
+        document += &format!("\n## You, queued\n\n{}\n", request(message));
+    }
+    document
+}
+
+fn request(message: &Message) -> String {
+    let images = message.images.iter().map(|image| format!("\n\nImage: {}", inline(&image.name)));
+    fenced(&message.text) + &images.collect::<String>()
+}
+
+/// A fence longer than any in the text, so that a viewer loads no image and runs no HTML that a page dictated.
+fn fenced(text: &str) -> String {
+    let text: String = text.chars().filter(|c| !c.is_control() || matches!(c, '\n' | '\t')).collect();
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat((longest + 1).max(3));
+    format!("{fence}text\n{}\n{fence}", text.trim_end())
+}
+
+fn inline(text: &str) -> String {
+    let escape = |c: char| match c {
+        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '#' | '|' | '~' => format!("\\{c}"),
+        c if c.is_control() => " ".to_owned(),
+        c => c.to_string(),
+    };
+    text.chars().map(escape).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_cannot_become_markup() {
+        assert_eq!(fenced("```\n<img src=x>\x1b"), "````text\n```\n<img src=x>\n````");
+        assert_eq!(inline("![a](b)\n# <c>"), r"!\[a\](b) \# \<c\>");
+    }
+}

@@ -1,0 +1,203 @@
+//! One conversation in memory. Every change is stored first, and only then seen by anyone.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tabhand_protocol::chat::{ChatEvent, ChatUpdate, Conversation, JournalEntry, KeptFile};
+use tabhand_protocol::{Context, Error, ErrorCode, Result};
+use tabhand_store::{Redactor, Store};
+use tokio::sync::{broadcast, watch};
+
+use super::machine::{Change, Command};
+use super::memory::Memory;
+
+pub struct Live {
+    pub id: String,
+    pub store: Arc<Store>,
+    news: broadcast::Sender<ChatUpdate>,
+    changed: watch::Sender<()>,
+    inner: Mutex<Inner>,
+}
+
+#[derive(Default)]
+struct Inner {
+    /// As the user wrote it, which is what the agent must be sent.
+    chat: Conversation,
+    /// As it was stored, which is what clients are shown.
+    shown: Conversation,
+    redactor: Redactor,
+    /// The agent's words that are not in the journal yet.
+    saying: String,
+    approval_details: HashMap<u32, String>,
+    approval_answers: HashMap<u32, bool>,
+    /// Of the client that last set it going. Never stored.
+    context: Context,
+    /// Why this copy is no longer in use.
+    closed: Option<Error>,
+}
+
+impl Live {
+    pub fn new(chat: Conversation, store: Arc<Store>, news: broadcast::Sender<ChatUpdate>) -> Self {
+        let (id, inner) = (chat.id.clone(), Inner { shown: chat.clone(), chat, ..Inner::default() });
+        Self { id, store, news, changed: watch::Sender::new(()), inner: Mutex::new(inner) }
+    }
+
+    /// Carries out all the commands or none, and answers with the entries as they were before redaction.
+    pub fn commit(&self, commands: impl IntoIterator<Item = Command>, memory: &[Memory]) -> Result<Vec<JournalEntry>> {
+        self.commit_in(&mut self.inner.lock(), commands, memory)
+    }
+
+    pub fn run(&self, command: Command) -> Result<Vec<JournalEntry>> {
+        self.commit([command], &[])
+    }
+
+    /// Answers whether `condition` held.
+    pub fn run_if(&self, condition: impl FnOnce(&Conversation) -> bool, command: Command) -> Result<bool> {
+        let mut inner = self.inner.lock();
+        let holds = condition(&inner.chat);
+        self.commit_in(&mut inner, holds.then_some(command), &[]).map(|_| holds)
+    }
+
+    fn commit_in(
+        &self,
+        inner: &mut Inner,
+        commands: impl IntoIterator<Item = Command>,
+        memory: &[Memory],
+    ) -> Result<Vec<JournalEntry>> {
+        inner.check_open()?;
+        let (mut change, now) = (Change::of(&inner.chat), jiff::Timestamp::now().as_millisecond());
+        commands.into_iter().try_for_each(|command| change.run(command, now))?;
+        if change.entries.is_empty() && memory.is_empty() {
+            return Ok(Vec::new());
+        }
+        inner.shown = self.store.append(&inner.redactor, &change.conversation, &change.entries, memory)?.conversation;
+        inner.chat = change.conversation;
+        for entry in &change.entries {
+            match entry.event {
+                ChatEvent::Text { .. } => inner.saying.clear(),
+                ChatEvent::ApprovalAnswered { approval, allowed } => {
+                    inner.approval_answers.insert(approval, allowed);
+                }
+                ChatEvent::RequestEnded { .. } => {
+                    (inner.saying, inner.approval_details, inner.approval_answers) = Default::default();
+                }
+                _ => {}
+            }
+        }
+        self.changed.send_replace(());
+        self.news.send(ChatUpdate::Changed { conversation: Box::new(inner.view()) }).ok();
+        Ok(change.entries)
+    }
+
+    /// Asks the user, and waits. A stop counts as no.
+    pub async fn ask(&self, summary: String, url: Option<String>, detail: Option<String>) -> Result<bool> {
+        let number = {
+            let mut inner = self.inner.lock();
+            let number = inner.chat.asked + 1;
+            inner.approval_details.extend(detail.map(|detail| (number, detail)));
+            self.commit_in(&mut inner, [Command::Ask { summary, url }], &[])?;
+            number
+        };
+        let _question = Question { live: self, number };
+        let open = |chat: &Conversation| chat.request.iter().flat_map(|it| &it.approvals).any(|it| it.number == number);
+        self.until(|chat| !open(chat)).await?;
+        Ok(self.inner.lock().approval_answers.remove(&number).unwrap_or(false))
+    }
+
+    pub async fn until(&self, condition: impl Fn(&Conversation) -> bool) -> Result<()> {
+        let mut changes = self.changes();
+        loop {
+            {
+                let inner = self.inner.lock();
+                inner.check_open()?;
+                if condition(&inner.chat) {
+                    return Ok(());
+                }
+            }
+            changes.changed().await.ok();
+        }
+    }
+
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.changed.subscribe()
+    }
+
+    pub fn view(&self) -> Conversation {
+        self.inner.lock().view()
+    }
+
+    /// The conversation, and the words that come after its newest entry.
+    pub fn moment(&self) -> Result<(Conversation, String)> {
+        let inner = self.inner.lock();
+        inner.check_open()?;
+        Ok((inner.view(), inner.redactor.so_far(&inner.saying)))
+    }
+
+    pub fn read_file(&self, digest: &str) -> Result<(KeptFile, Vec<u8>)> {
+        let missing = || Error::new(ErrorCode::NotFound, "This conversation keeps no such file.");
+        self.store.read_file(&self.id, digest)?.ok_or_else(missing)
+    }
+
+    pub fn saying(&self) -> String {
+        self.inner.lock().saying.clone()
+    }
+
+    pub fn edit_saying(&self, edit: impl FnOnce(&mut String)) {
+        edit(&mut self.inner.lock().saying);
+        self.changed.send_replace(());
+    }
+
+    pub fn learn_secret(&self, value: &str) {
+        self.inner.lock().redactor.learn(value);
+    }
+
+    pub fn redactor(&self) -> Redactor {
+        self.inner.lock().redactor.clone()
+    }
+
+    pub fn context(&self) -> Context {
+        self.inner.lock().context.clone()
+    }
+
+    pub fn set_context(&self, context: &Context) {
+        self.inner.lock().context = context.clone();
+    }
+
+    /// Every later use fails with `cause`. Does nothing, and answers false, if `condition` does not hold.
+    pub fn close_if(&self, cause: Error, condition: impl FnOnce(&Conversation) -> bool) -> bool {
+        let mut inner = self.inner.lock();
+        let close = condition(&inner.chat);
+        if close {
+            inner.closed = Some(cause);
+            self.changed.send_replace(());
+        }
+        close
+    }
+}
+
+impl Inner {
+    fn check_open(&self) -> Result<()> {
+        self.closed.clone().map_or(Ok(()), Err)
+    }
+
+    fn view(&self) -> Conversation {
+        let mut view = self.shown.clone();
+        for approval in view.request.iter_mut().flat_map(|request| &mut request.approvals) {
+            approval.detail = self.approval_details.get(&approval.number).map(|detail| self.redactor.text(detail));
+        }
+        view
+    }
+}
+
+/// Declines a question whose asker has gone, so that nobody is left looking at it.
+struct Question<'a> {
+    live: &'a Live,
+    number: u32,
+}
+
+impl Drop for Question<'_> {
+    fn drop(&mut self) {
+        self.live.run(Command::Answer { approval: self.number, allow: false }).ok();
+    }
+}

@@ -1,0 +1,124 @@
+//! Conversations: `machine` holds the rules, `live` stores what they decide, and `runner` carries a request out.
+
+mod bridge;
+mod calls;
+mod delete;
+mod export;
+mod feed;
+mod hints;
+mod images;
+mod live;
+mod machine;
+mod memory;
+mod recorder;
+mod retention;
+mod review;
+mod runner;
+mod send;
+mod session;
+mod step;
+mod tools;
+mod typed;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tabhand_protocol::chat::{ChatOptions, ChatUpdate, Conversation};
+use tabhand_protocol::{Error, ErrorCode, Result};
+use tabhand_store::{Filter, Store};
+use tokio::sync::broadcast;
+
+pub use self::calls::handle;
+pub use self::delete::tidy;
+use self::live::Live;
+use self::machine::Command;
+use crate::Home;
+
+/// A watcher of the list that falls this far behind is told to start again.
+const NEWS_BACKLOG: usize = 1024;
+
+/// Stands for the conversation that was used last. No id is this short.
+const LAST: &str = "last";
+
+pub struct Chats {
+    home: Home,
+    /// Opened on first use, so that browser commands never pay for it.
+    store: Mutex<Option<Arc<Store>>>,
+    /// Kept for the daemon's life, because each knows secrets that are stored nowhere.
+    live: Mutex<HashMap<String, Arc<Live>>>,
+    news: broadcast::Sender<ChatUpdate>,
+    /// Makes "is this message new?" and storing it one step.
+    sending: Mutex<()>,
+}
+
+impl Chats {
+    pub fn new(home: Home) -> Self {
+        let news = broadcast::Sender::new(NEWS_BACKLOG);
+        Self { home, store: Mutex::default(), live: Mutex::default(), news, sending: Mutex::default() }
+    }
+
+    pub fn store(&self) -> Result<Arc<Store>> {
+        let mut slot = self.store.lock();
+        if let Some(store) = &*slot {
+            return Ok(store.clone());
+        }
+        let store = Arc::new(Store::open(self.home.root())?);
+        for chat in store.active()? {
+            self.load(&store, chat)?;
+        }
+        Ok(slot.insert(store).clone())
+    }
+
+    fn get(&self, id: &str) -> Result<Arc<Live>> {
+        let store = self.store()?;
+        let last = if id == LAST { store.list(&Filter::default(), 1)?.pop() } else { None };
+        let id = last.as_ref().map_or(id, |chat| &chat.id);
+        let mut all = self.live.lock();
+        if let Some(live) = all.get(id) {
+            return Ok(live.clone());
+        }
+        let live = self.load(&store, store.conversation(id)?.ok_or_else(|| not_found(id))?)?;
+        all.insert(id.to_owned(), live.clone());
+        Ok(live)
+    }
+
+    /// A request that is running on disk but not in memory has lost its runner.
+    fn load(&self, store: &Arc<Store>, chat: Conversation) -> Result<Arc<Live>> {
+        let live = Live::new(chat, store.clone(), self.news.clone());
+        live.run(Command::Lost)?;
+        Ok(Arc::new(live))
+    }
+
+    /// It is stored with its first command.
+    fn create(&self) -> Result<Arc<Live>> {
+        // Without i, l, o and u, which are misread or spell words.
+        const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+        let (store, bits) = (self.store()?, random()?);
+        let id: String = (0..10).map(|place| char::from(ALPHABET[(bits >> (5 * place)) as usize % 32])).collect();
+        let live = Arc::new(Live::new(Conversation { id: id.clone(), ..Default::default() }, store, self.news.clone()));
+        self.live.lock().insert(id, live.clone());
+        Ok(live)
+    }
+
+    /// The next use reads it from the store again.
+    fn forget(&self, id: &str) {
+        self.live.lock().remove(id);
+    }
+}
+
+/// Refuses options that no reply could run with, whatever its agent.
+pub fn check_options(options: &ChatOptions) -> Result<()> {
+    if options.max_steps == Some(0) {
+        return Err(Error::new(ErrorCode::InvalidParams, "The step budget must be at least 1."));
+    }
+    tools::methods(options).map(drop)
+}
+
+fn not_found(id: &str) -> Error {
+    Error::new(ErrorCode::NotFound, format!("There is no conversation {id}.")).with_hint("See `tabhand chat list`.")
+}
+
+fn random() -> Result<u64> {
+    getrandom::u64().map_err(|cause| Error::new(ErrorCode::Internal, format!("No random numbers: {cause}.")))
+}

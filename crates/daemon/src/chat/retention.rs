@@ -1,0 +1,59 @@
+//! Which conversations to archive and delete. Starred and running ones are never touched.
+
+use tabhand_protocol::settings::Settings;
+use tabhand_store::Footprint;
+
+const DAY_MS: i64 = 24 * 60 * 60 * 1000;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Plan {
+    pub archive: Vec<String>,
+    pub delete: Vec<String>,
+}
+
+/// `all` is least recently used first. The last one always stays, however large it is.
+pub fn plan(all: &[Footprint], settings: &Settings, now: i64) -> Plan {
+    let mut plan = Plan::default();
+    let mut used: u64 = all.iter().filter(|chat| chat.archived_at.is_none()).map(|chat| chat.bytes).sum();
+    for (position, chat) in all.iter().enumerate().filter(|(_, chat)| !chat.starred && !chat.active) {
+        match chat.archived_at {
+            Some(at) if now - at >= i64::from(settings.keep_archived_days) * DAY_MS => {
+                plan.delete.push(chat.id.clone())
+            }
+            None if used > u64::from(settings.storage_budget_mb) << 20 && position + 1 < all.len() => {
+                used -= chat.bytes;
+                plan.archive.push(chat.id.clone());
+            }
+            _ => {}
+        }
+    }
+    plan
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn chat(id: &str) -> Footprint {
+        Footprint { id: id.into(), bytes: 1 << 20, ..Footprint::default() }
+    }
+
+    #[test]
+    fn the_oldest_are_archived_until_the_rest_fits() {
+        let all = [Footprint { starred: true, ..chat("a") }, Footprint { active: true, ..chat("b") }];
+        let all = [&all[..], &[chat("c"), chat("d"), chat("e")]].concat();
+        let archived =
+            |storage_budget_mb| plan(&all, &Settings { storage_budget_mb, ..Settings::default() }, 0).archive;
+        assert!(archived(5).is_empty());
+        assert_eq!(archived(4), ["c"]);
+        assert_eq!(archived(0), ["c", "d"]);
+    }
+
+    #[test]
+    fn archived_ones_go_after_thirty_days_unless_starred() {
+        let archived = |id| Footprint { archived_at: Some(0), ..chat(id) };
+        let all = [archived("a"), Footprint { starred: true, ..archived("b") }];
+        assert_eq!(plan(&all, &Settings::default(), 30 * DAY_MS - 1), Plan::default());
+        assert_eq!(plan(&all, &Settings::default(), 30 * DAY_MS).delete, ["a"]);
+    }
+}

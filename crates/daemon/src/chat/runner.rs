@@ -1,0 +1,216 @@
+//! Carries out a request: starts its agent, keeps it to the user's pause and stop, and stores how it ended.
+
+use std::convert::Infallible;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::time::Duration;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use futures::FutureExt;
+use tabhand_agent::{Agent, Image, McpLaunch, Options, Outcome, Turn};
+use tabhand_protocol::chat::{ChatEvent, ChatOptions, ChatState, Conversation, Ending, JournalEntry, Message};
+use tabhand_protocol::{Context, Error, ErrorCode, Event, Result, SessionSpec, boundary};
+use tokio_util::sync::CancellationToken;
+
+use super::bridge::Bridge;
+use super::live::Live;
+use super::machine::Command;
+use super::memory::{self, Memory};
+use super::recorder::Recorder;
+use super::{delete, hints, random, review, session, tools};
+use crate::gate::Grant;
+use crate::{Daemon, agents};
+
+/// The gate ends a revoked call at once. This is for when it does not, and the step then stays unknown.
+const STEP_GRACE: Duration = Duration::from_secs(5);
+
+/// Runs the request that `entries` started, if they started one.
+pub fn start(daemon: &Arc<Daemon>, live: &Arc<Live>, entries: Vec<JournalEntry>) {
+    for entry in entries {
+        if let ChatEvent::RequestStarted { message, options } = entry.event {
+            let (working, owner, live) = (daemon.work.hold(), daemon.clone(), live.clone());
+            daemon.tasks.spawn(async move {
+                let request = Request::new(owner, live, message, options);
+                let ended = AssertUnwindSafe(request.run()).catch_unwind().await;
+                request
+                    .hand_on(ended.unwrap_or_else(|_| Err(Error::new(ErrorCode::Internal, "The reply panicked."))))
+                    .await;
+                drop(working);
+            });
+        }
+    }
+}
+
+struct Request {
+    daemon: Arc<Daemon>,
+    live: Arc<Live>,
+    message: Message,
+    options: ChatOptions,
+    recorder: Arc<Recorder>,
+    /// Stops the agent and revokes its rights.
+    cancel: CancellationToken,
+}
+
+impl Request {
+    fn new(daemon: Arc<Daemon>, live: Arc<Live>, message: Message, options: ChatOptions) -> Self {
+        let recorder = Arc::new(Recorder::new(live.clone(), options.clone()));
+        Self { daemon, live, message, options, recorder, cancel: CancellationToken::new() }
+    }
+
+    async fn run(&self) -> Result<Vec<JournalEntry>> {
+        let outcome = tokio::select! {
+            biased;
+            never = self.supervise() => match never {},
+            outcome = self.reply() => outcome,
+        };
+        self.cancel.cancel();
+        tokio::time::timeout(STEP_GRACE, self.live.until(no_step_is_open)).await.ok();
+
+        let (ending, left) = match outcome {
+            Outcome::Completed { answer } => (Ending::new(ChatState::Completed, Some(answer), None), vec![]),
+            Outcome::Stopped => (Ending::new(ChatState::Stopped, None, None), vec![]),
+            Outcome::Failed(error) => (Ending::new(ChatState::Failed, None, Some(error)), vec![]),
+            Outcome::StillRunning(left) => (Ending::new(ChatState::Unknown, None, None), left),
+        };
+        let (words, mut memory) = self.recorder.finish(ending.answer.as_deref());
+        if left.is_empty() {
+            let result = ending.answer.clone().unwrap_or_else(|| ending.state.to_string());
+            memory.push(Memory::Turn {
+                agent_id: self.options.agent.clone(),
+                message: self.message.text.clone(),
+                result,
+            });
+        }
+        let end = Command::End { ending, left: left.into_iter().map(review::agent_process).collect() };
+        self.live.commit(words.into_iter().chain([end]), &memory)
+    }
+
+    async fn hand_on(&self, ended: Result<Vec<JournalEntry>>) {
+        self.cancel.cancel();
+        match ended {
+            Ok(entries) => start(&self.daemon, &self.live, entries),
+            // On disk the request is still running, so whoever loads it next finds it unknown.
+            Err(error) => {
+                tracing::error!(id = self.live.id, %error, "cannot store how a request ended");
+                self.live.close_if(error, |_| true);
+                self.daemon.chats.forget(&self.live.id);
+            }
+        }
+        if !self.daemon.shutdown.is_cancelled() {
+            session::close_surplus(&self.daemon).await;
+            delete::tidy(&self.daemon, &self.live.context().caller).await;
+        }
+    }
+
+    async fn reply(&self) -> Outcome {
+        match self.cancel.run_until_cancelled(self.prepare()).await {
+            Some(Ok((agent, turn))) => agent.reply(turn).await,
+            Some(Err(error)) => Outcome::Failed(error),
+            None => Outcome::Stopped,
+        }
+    }
+
+    async fn prepare(&self) -> Result<(Arc<dyn Agent>, Turn)> {
+        let (live, context) = (&self.live, self.live.context());
+        let chosen = agents::choose(&live.store, &agents::environment(&context.caller), self.options.clone()).await?;
+        chosen.key.iter().for_each(|key| live.learn_secret(key));
+        let methods = tools::methods(&self.options)?;
+        let definitions = tools::definitions(&methods);
+        let grant = Arc::new(Grant {
+            context: Context { session: SessionSpec { name: session::name(&live.id), ..context.session }, ..context },
+            tools: Some(methods),
+            downloads: Some(live.store.folder(&live.id, "downloads")?),
+            observer: Some(self.recorder.clone()),
+            revoked: self.cancel.clone(),
+        });
+        let recall = memory::recall(live.store.memory(&live.id)?, chosen.options.agent.as_deref().unwrap_or_default());
+        let text = match recall.recap {
+            Some(recap) => {
+                format!("Earlier in this conversation:\n{}\n\n{}", boundary::wrap(random()?, &recap), self.message.text)
+            }
+            None => self.message.text.clone(),
+        };
+        let ChatOptions { model, effort, service_tier, max_steps, .. } = chosen.options;
+        let turn = Turn {
+            mcp: chosen.needs_mcp.then(|| self.mcp_launch(&grant)).transpose()?,
+            host: Arc::new(Bridge::new(self.daemon.clone(), grant, self.recorder.clone())),
+            cancel: self.cancel.clone(),
+            instructions: tools::instructions(),
+            text,
+            images: self.images()?,
+            tools: definitions,
+            options: Options { model, effort, service_tier, max_steps, ..Options::default() },
+            history: recall.history,
+            session: recall.session,
+            folder: live.store.folder(&live.id, "agent")?,
+        };
+        Ok((chosen.agent, turn))
+    }
+
+    fn images(&self) -> Result<Vec<Image>> {
+        let kept = self.message.images.iter().map(|image| self.live.read_file(&image.digest));
+        kept.map(|kept| {
+            kept.map(|(file, bytes)| Image { media_type: file.mime, base64: BASE64_STANDARD.encode(bytes).into() })
+        })
+        .collect()
+    }
+
+    fn mcp_launch(&self, grant: &Arc<Grant>) -> Result<McpLaunch> {
+        let lost = |cause| Error::new(ErrorCode::Internal, format!("Tabhand cannot find its own program: {cause}."));
+        let token = self.daemon.tokens.issue(grant.clone())?;
+        self.live.learn_secret(&token);
+        let env = [("TABHAND_HOME", self.daemon.home.root().to_string_lossy().into_owned()), ("TABHAND_TOKEN", token)];
+        Ok(McpLaunch {
+            command: std::env::current_exe().map_err(lost)?,
+            args: vec!["mcp".into()],
+            env: env.into_iter().collect(),
+        })
+    }
+
+    async fn supervise(&self) -> Infallible {
+        tokio::join!(self.obey_stop(), self.hold_pauses(), self.notice_silence());
+        std::future::pending().await
+    }
+
+    async fn obey_stop(&self) {
+        let (mut events, name) = (self.daemon.events.subscribe(), session::name(&self.live.id));
+        let stopped_in_the_browser =
+            async { while !matches!(events.recv().await, Ok(Event::UserInterrupt { session }) if session == name) {} };
+        tokio::select! {
+            _ = self.live.until(|chat| chat.state == ChatState::StopRequested) => {}
+            () = stopped_in_the_browser => drop(self.live.run(Command::Stop)),
+            () = self.daemon.shutdown.cancelled() => drop(self.live.run(Command::Stop)),
+        }
+        self.cancel.cancel();
+    }
+
+    /// The tabs are noted only once the step in flight has ended, or its own navigation would count as drift.
+    async fn hold_pauses(&self) {
+        while self.live.until(|chat| chat.state == ChatState::PauseRequested && no_step_is_open(chat)).await.is_ok() {
+            if self.live.run(Command::Hold(session::tabs(&self.daemon, &self.live.id).await)).is_err() {
+                return self.cancel.cancel();
+            }
+        }
+    }
+
+    async fn notice_silence(&self) {
+        let mut signs = self.recorder.signs_of_life();
+        loop {
+            if tokio::time::timeout(hints::SILENCE, signs.changed()).await.is_err() {
+                let (kind, text) = hints::silence();
+                if self.live.run_if(waits_for_the_agent, Command::Hint(kind, text)).is_ok_and(|hinted| hinted) {
+                    signs.changed().await.ok();
+                }
+            }
+        }
+    }
+}
+
+fn no_step_is_open(chat: &Conversation) -> bool {
+    chat.request.iter().all(|request| request.open_steps.is_empty())
+}
+
+fn waits_for_the_agent(chat: &Conversation) -> bool {
+    chat.state == ChatState::Running && no_step_is_open(chat) && chat.request.iter().all(|it| it.approvals.is_empty())
+}

@@ -1,0 +1,139 @@
+//! Taking a message. Whatever can be refused is refused before anything is stored.
+
+use std::sync::Arc;
+
+use tabhand_protocol::chat::{
+    ChatEvent, ChatOptions, Conversation, ImageInput, MAX_IMAGES, Message, SendMessage, SendMode, Sent,
+};
+use tabhand_protocol::{Caller, Error, ErrorCode, Result};
+
+use super::images::{self, Prepared};
+use super::live::Live;
+use super::machine::{Change, Command, check_text};
+use super::memory::Memory;
+use super::{Chats, check_options, review, runner};
+use crate::server::Incoming;
+use crate::{agents, settings};
+
+const MAX_MESSAGE_ID_BYTES: usize = 128;
+
+pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
+    check(&params)?;
+    let (chats, caller) = (&request.daemon.chats, &request.context.caller);
+    if let Some(sent) = already_sent(chats, &params.message_id)? {
+        return Ok(sent);
+    }
+    let store = chats.store()?;
+    let named = params.id.as_deref().map(|id| chats.get(id)).transpose()?;
+    let base = match &named {
+        Some(live) => live.view().options,
+        None => settings::load(&store)?.defaults,
+    };
+    let options = params.options.clone().over(&base);
+    check_options(&options)?;
+    let chosen = agents::choose(&store, &agents::environment(caller), options).await?;
+    if !params.images.is_empty() && !chosen.agent.takes_images(chosen.options.model.as_deref()).await {
+        let message = format!("{} takes no images, so nothing was sent.", chosen.options.describe());
+        return Err(
+            Error::new(ErrorCode::Unsupported, message).with_hint("Leave the image out, or pick another model.")
+        );
+    }
+    let mut images = Vec::new();
+    for image in &params.images {
+        images.push(prepare(image, named.as_deref(), caller).await?);
+    }
+    if request.cancel.is_cancelled() {
+        return Err(Error::new(ErrorCode::Cancelled, "The message was not sent."));
+    }
+
+    let _one_at_a_time = chats.sending.lock();
+    if let Some(sent) = already_sent(chats, &params.message_id)? {
+        return Ok(sent);
+    }
+    let (earlier, existing) = if params.mode == SendMode::Recover { (named, None) } else { (None, named) };
+    let (mut commands, mut memory) = opening(earlier.as_deref(), existing.is_some(), chosen.options)?;
+    let live = existing.map_or_else(|| chats.create(), Ok)?;
+    chosen.key.iter().for_each(|key| live.learn_secret(key));
+    let mut message = Message { id: params.message_id.clone(), text: params.text, images: Vec::new() };
+    for image in images {
+        // A file needs its conversation to exist.
+        live.commit(std::mem::take(&mut commands), &std::mem::take(&mut memory))?;
+        message.images.push(store.keep_file(&live.redactor(), &live.id, &image.name, image.mime, &image.bytes)?);
+    }
+    commands.push(Command::Send { message, stop_first: params.mode == SendMode::StopAndSend });
+    let entries = live.commit(commands, &memory)?;
+    let queued = entries.iter().find(|entry| matches!(entry.event, ChatEvent::MessageQueued { .. }));
+    let seq = queued.map_or(0, |entry| entry.seq);
+    live.set_context(&request.context);
+    runner::start(&request.daemon, &live, entries);
+    if params.attached {
+        withdraw_when_the_client_goes(request, live.clone(), params.message_id);
+    }
+    if let Some(earlier) = earlier {
+        earlier.run(Command::ContinueIn(live.id.clone()))?;
+    }
+    Ok(Sent { conversation: live.view(), seq, duplicate: false })
+}
+
+fn check(params: &SendMessage) -> Result<()> {
+    check_text(&params.text)?;
+    if !(1..=MAX_MESSAGE_ID_BYTES).contains(&params.message_id.len()) {
+        return Err(Error::new(
+            ErrorCode::InvalidParams,
+            format!("A message id has 1 to {MAX_MESSAGE_ID_BYTES} bytes."),
+        ));
+    }
+    if params.images.len() > MAX_IMAGES {
+        let error = Error::new(ErrorCode::LimitExceeded, format!("A message takes at most {MAX_IMAGES} images."));
+        return Err(error.with_hint("Send the others with the next one."));
+    }
+    Ok(())
+}
+
+fn already_sent(chats: &Chats, message_id: &str) -> Result<Option<Sent>> {
+    let Some((id, seq)) = chats.store()?.find_message(message_id)? else { return Ok(None) };
+    Ok(Some(Sent { conversation: chats.get(&id)?.view(), seq, duplicate: true }))
+}
+
+/// What goes ahead of the message. `earlier` is the interrupted conversation that a new one goes on from.
+fn opening(earlier: Option<&Live>, exists: bool, options: ChatOptions) -> Result<(Vec<Command>, Vec<Memory>)> {
+    if exists {
+        return Ok((vec![Command::SetOptions(options)], vec![]));
+    }
+    let Some(earlier) = earlier else { return Ok((vec![Command::Create { options, continues: None }], vec![])) };
+    let review = review::review(earlier)?;
+    Change::of(&review.conversation).run(Command::ContinueIn(String::new()), 0)?;
+    let turns = earlier.store.memory(&earlier.id)?.into_iter().filter_map(|piece| match piece {
+        Memory::Turn { message, result, .. } => Some((message, result)),
+        _ => None,
+    });
+    let interrupted = review.message.as_ref().map(|message| (message.text.clone(), review::account(&review)));
+    let memory = turns.chain(interrupted).map(|(message, result)| Memory::Turn { agent_id: None, message, result });
+    Ok((vec![Command::Create { options, continues: Some(earlier.id.clone()) }], memory.collect()))
+}
+
+async fn prepare(image: &ImageInput, live: Option<&Live>, caller: &Caller) -> Result<Prepared> {
+    match (image, live) {
+        (ImageInput::Path(path), _) => images::from_path(path, caller).await,
+        (ImageInput::Data { name, base64 }, _) => images::from_base64(name.clone(), base64, caller).await,
+        (ImageInput::Kept(digest), Some(live)) => {
+            let (file, bytes) = live.read_file(digest)?;
+            images::prepare(file.name, bytes, caller).await
+        }
+        (ImageInput::Kept(_), None) => Err(Error::new(ErrorCode::InvalidParams, "A new conversation keeps no images.")),
+    }
+}
+
+fn withdraw_when_the_client_goes(request: &Incoming, live: Arc<Live>, id: String) {
+    let (closed, shutdown) = (request.outbox.closed.clone(), request.daemon.shutdown.clone());
+    tokio::spawn(async move {
+        let runs = |chat: &Conversation| chat.state.is_active() && chat.request.iter().any(|it| it.message_id == id);
+        let over = |chat: &Conversation| !runs(chat) && chat.queue.iter().all(|message| message.id != id);
+        // A paused queue keeps the message: its sender was told so, and left.
+        let parked = |chat: &Conversation| !chat.state.is_active();
+        let settled = closed.run_until_cancelled(live.until(|chat| over(chat) || parked(chat))).await;
+        if settled.is_none() && !shutdown.is_cancelled() && live.run(Command::Remove { id: id.clone() }).is_err() {
+            live.run_if(runs, Command::Stop).ok();
+        }
+    });
+}

@@ -1,0 +1,33 @@
+//! A conversation's own browser session.
+
+use tabhand_protocol::chat::TabState;
+
+use crate::Daemon;
+
+/// A finished conversation keeps its page for the next message, but each page costs a renderer process.
+const MAX_IDLE_SESSIONS: usize = 8;
+
+pub fn name(id: &str) -> String {
+    format!("chat-{id}")
+}
+
+pub async fn tabs(_daemon: &Daemon, _id: &str) -> Vec<TabState> {
+    Vec::new()
+}
+
+pub async fn close(daemon: &Daemon, id: &str) {
+    if let Ok(session) = daemon.sessions.enter(name(id)) {
+        session.close(None).await;
+    }
+}
+
+/// Closes the sessions of the conversations that have been idle longest.
+pub async fn close_surplus(daemon: &Daemon) {
+    let open = |id: &str| daemon.sessions.get(&name(id)).is_some();
+    let all: Vec<_> = daemon.chats.live.lock().values().cloned().collect();
+    let mut idle: Vec<_> = all.iter().filter(|live| open(&live.id) && !live.view().state.is_active()).collect();
+    idle.sort_by_cached_key(|live| std::cmp::Reverse(live.view().updated_at));
+    for live in idle.into_iter().skip(MAX_IDLE_SESSIONS).filter(|live| !live.view().state.is_active()) {
+        close(daemon, &live.id).await;
+    }
+}

@@ -1,0 +1,50 @@
+//! The tools and instructions that a conversation's agent is given.
+
+use std::collections::BTreeSet;
+
+use tabhand_agent::{Image, ToolDefinition, ToolResult};
+use tabhand_protocol::chat::ChatOptions;
+use tabhand_protocol::tools::{ToolCall, ToolOutput};
+use tabhand_protocol::{Error, ErrorCode, Result, boundary, toolset};
+
+/// Rearranging the user's own tabs is a right that they grant by name.
+const ONLY_ON_REQUEST: &str = "tidy.";
+
+const ROLE: &str = "You do tasks for the user in a real web browser, where they may be logged in. \
+    Do what they asked and no more. When you have finished, answer briefly with what you found or did. \
+    Report only what the tools showed, and say so plainly if you could not finish or cannot tell.";
+
+pub fn instructions() -> String {
+    [ROLE, toolset::GUIDE, boundary::EXPLANATION].join("\n\n")
+}
+
+/// The conversation's tool scope.
+pub fn methods(options: &ChatOptions) -> Result<BTreeSet<String>> {
+    match &options.tools {
+        Some(names) => toolset::methods_named(names.iter().map(String::as_str)),
+        None => {
+            let names = ToolCall::table().map(|method| method.name);
+            Ok(names.filter(|name| !name.starts_with(ONLY_ON_REQUEST)).map(str::to_owned).collect())
+        }
+    }
+}
+
+pub fn definitions(methods: &BTreeSet<String>) -> Vec<ToolDefinition> {
+    let define = |tool: toolset::Definition| ToolDefinition {
+        name: tool.name.to_owned(),
+        description: tool.description,
+        schema: tool.schema.into(),
+    };
+    toolset::definitions(Some(methods)).into_iter().map(define).collect()
+}
+
+pub fn present(outcome: &Result<ToolOutput>) -> ToolResult {
+    let Ok(nonce) = super::random() else { return ToolResult::error("The tool ran, but its result cannot be shown.") };
+    let toolset::Content { text, images, is_error } = toolset::present(outcome, nonce);
+    let images = images.into_iter().map(|picture| Image { media_type: picture.mime, base64: picture.base64.into() });
+    ToolResult { text, images: images.collect(), is_error }
+}
+
+pub fn stopped() -> Error {
+    Error::new(ErrorCode::Cancelled, "The request was stopped.").with_hint("Do nothing more.")
+}

@@ -1,0 +1,184 @@
+use std::fs::OpenOptions;
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde::Serialize;
+use tabhand_protocol::chat::{
+    AnswerApproval, ChatOptions, Conversation, DeleteChat, EditMessage, EndChatProcess, ExportChat, ExportFormat,
+    GetChat, ListChats, PauseChat, ReadChatFile, RemoveMessage, ResumeChat, ReviewChat, SendMessage, SendMode,
+    SetChatOptions, StopChat, UpdateChat,
+};
+use tabhand_protocol::settings::{GetSettings, UpdateSettings};
+use tabhand_protocol::{Error, ErrorCode, Method, Result};
+
+use super::{Chat, Format, describe, follow, whole_context};
+use crate::app::App;
+use crate::client::Client;
+use crate::output::Origin;
+
+impl Chat {
+    pub fn run(self, app: &App) -> Result<ExitCode> {
+        let mut chats = Chats { app, client: app.connect()? };
+        let update = |id| UpdateChat { id, ..UpdateChat::default() };
+        match self {
+            Self::List { archived, search, limit, cursor } => {
+                let filtered = archived || search.is_some();
+                let list = ListChats { archived, search, cursor, limit: Some(limit) };
+                chats.print(Origin::Ours, &list, |list| describe::list(list, filtered))
+            }
+            Self::Show { id, before, limit } => {
+                chats.print(Origin::Page, &GetChat { id, before, after: None, limit: Some(limit) }, describe::history)
+            }
+            Self::Watch { id } => chats.get(id).and_then(|chat| follow::request(app, chats.client, &chat)),
+            Self::Send { id, text, stop, message } => {
+                let mode = if stop { SendMode::StopAndSend } else { SendMode::Queue };
+                let send = SendMessage { id: Some(id), mode, ..message.with(text) };
+                chats.print(Origin::Ours, &send, |sent| describe::sent(sent, &send.message_id))
+            }
+            Self::Queue { id, edit, text, remove } => chats.queue(id, edit.or(remove), text),
+            Self::Allow { id } => chats.answer(id, true),
+            Self::Decline { id } => chats.answer(id, false),
+            Self::Pause { id } => chats.print(Origin::Ours, &PauseChat { id }, describe::standing),
+            Self::Resume { id, accept_drift } => chats.resume(ResumeChat { id, accept_drift }),
+            Self::Stop { id } => chats.stop(id),
+            Self::Review { id } => chats.print(Origin::Page, &ReviewChat { id }, describe::review),
+            Self::EndProcess { id } => chats.print(Origin::Page, &EndChatProcess { id }, describe::review),
+            Self::Options { id, reset, options } => {
+                chats.options(SetChatOptions { id, options: options.into(), reset })
+            }
+            Self::Rename { id, title } => chats.update("renamed", &UpdateChat { title: Some(title), ..update(id) }),
+            Self::Star { id } => chats.update("starred", &UpdateChat { starred: Some(true), ..update(id) }),
+            Self::Unstar { id } => chats.update("unstarred", &UpdateChat { starred: Some(false), ..update(id) }),
+            Self::Archive { id } => chats.update("archived", &UpdateChat { archived: Some(true), ..update(id) }),
+            Self::Restore { id } => chats.update("restored", &UpdateChat { archived: Some(false), ..update(id) }),
+            Self::Delete { id } => chats.print(Origin::Ours, &DeleteChat { id }, describe::deleted),
+            Self::Export { id, format, output } => chats.export(id, format, output.as_deref()),
+            Self::File { id, digest, path } => {
+                let kept = chats.call(&ReadChatFile { id, digest })?;
+                let broken = |cause| Error::new(ErrorCode::Internal, format!("The file arrived broken: {cause}."));
+                save(app, &path, &BASE64_STANDARD.decode(kept.base64).map_err(broken)?)
+            }
+            Self::Settings { storage_budget_mb, keep_archived_days, reset, options } => {
+                let defaults = Box::new(options.into());
+                let update = UpdateSettings { defaults, reset_defaults: reset, storage_budget_mb, keep_archived_days };
+                if update == UpdateSettings::default() {
+                    return chats.print(Origin::Ours, &GetSettings {}, describe::settings);
+                }
+                chats.print(Origin::Ours, &update, describe::settings)
+            }
+        }
+    }
+}
+
+struct Chats<'a> {
+    app: &'a App,
+    client: Client,
+}
+
+impl Chats<'_> {
+    fn call<M: Method>(&mut self, params: &M) -> Result<M::Output> {
+        self.client.call(params, whole_context(self.app))
+    }
+
+    fn print<M: Method>(
+        &mut self,
+        origin: Origin,
+        params: &M,
+        text: impl FnOnce(&M::Output) -> String,
+    ) -> Result<ExitCode> {
+        let output = self.call(params)?;
+        self.app.out.done_from(origin, &output, text(&output))
+    }
+
+    fn get(&mut self, id: String) -> Result<Conversation> {
+        Ok(self.call(&GetChat { id, limit: Some(1), ..GetChat::default() })?.conversation)
+    }
+
+    fn update(&mut self, verb: &str, params: &UpdateChat) -> Result<ExitCode> {
+        self.print(Origin::Ours, params, |chat| format!("{verb} {}: {}", chat.id, chat.title))
+    }
+
+    /// With `text`, message `number` is edited. Without, it is removed.
+    fn queue(&mut self, id: String, number: Option<usize>, text: Option<String>) -> Result<ExitCode> {
+        let chat = self.get(id)?;
+        let Some(number) = number else { return self.app.out.done(&chat, describe::queue(&chat)) };
+        let missing = || {
+            Error::new(ErrorCode::NotFound, format!("The queue has no message {number}."))
+                .with_hint(format!("See `tabhand chat queue {}`.", chat.id))
+        };
+        let message_id = chat.queue.get(number.wrapping_sub(1)).ok_or_else(missing)?.id.clone();
+        match text {
+            Some(text) => self.print(Origin::Ours, &EditMessage { id: chat.id, message_id, text }, describe::queue),
+            None => self.print(Origin::Ours, &RemoveMessage { id: chat.id, message_id }, describe::queue),
+        }
+    }
+
+    fn answer(&mut self, id: String, allow: bool) -> Result<ExitCode> {
+        let chat = self.get(id)?;
+        let Some(open) = chat.request.iter().flat_map(|request| &request.approvals).next() else {
+            return Err(Error::new(ErrorCode::Conflict, "No step waits for approval.")
+                .with_hint(format!("See where it stands with `tabhand chat show {}`.", chat.id)));
+        };
+        let answer = AnswerApproval { id: chat.id.clone(), approval: open.number, allow };
+        let verb = if allow { "allowed" } else { "declined" };
+        self.print(Origin::Page, &answer, |_| format!("{verb}: {}", describe::approval(open)))
+    }
+
+    fn resume(&mut self, params: ResumeChat) -> Result<ExitCode> {
+        let chat = self.call(&params)?;
+        let drift: Vec<_> = chat.request.iter().flat_map(|request| &request.drift).map(ToString::to_string).collect();
+        if drift.is_empty() {
+            return self.app.out.done(&chat, describe::standing(&chat));
+        }
+        let error = Error::new(ErrorCode::Conflict, format!("The task stays paused: {}.", drift.join("; ")))
+            .with_hint(format!("To go on all the same: `tabhand chat resume {} --accept-drift`.", chat.id));
+        Ok(self.app.out.fail_with(&chat, &error))
+    }
+
+    fn stop(&mut self, id: String) -> Result<ExitCode> {
+        let chat = self.call(&StopChat { id })?;
+        let error = chat.request.iter().flat_map(|request| &request.ending).find_map(|ending| ending.error.as_ref());
+        match error.filter(|_| !chat.processes.is_empty()) {
+            Some(unconfirmed) => Ok(self.app.out.fail_with(&chat, unconfirmed)),
+            None => self.app.out.done(&chat, describe::standing(&chat)),
+        }
+    }
+
+    fn options(&mut self, params: SetChatOptions) -> Result<ExitCode> {
+        let only_show = params.options == ChatOptions::default() && !params.reset;
+        let chat = if only_show { self.get(params.id)? } else { self.call(&params)? };
+        self.app.out.done(&chat, describe::options(&chat.options))
+    }
+
+    fn export(&mut self, id: String, format: Format, output: Option<&Path>) -> Result<ExitCode> {
+        let format = match format {
+            Format::Markdown => ExportFormat::Markdown,
+            Format::Json => ExportFormat::Json,
+        };
+        let export = self.call(&ExportChat { id, format })?;
+        match output {
+            Some(path) => save(self.app, path, export.text.as_bytes()),
+            None => self.app.out.done_from(Origin::Data, &export, &export.text),
+        }
+    }
+}
+
+fn save(app: &App, path: &Path, bytes: &[u8]) -> Result<ExitCode> {
+    #[derive(Serialize)]
+    struct Saved {
+        path: String,
+        bytes: usize,
+    }
+    let saved = Saved { path: path.display().to_string(), bytes: bytes.len() };
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(path).and_then(|mut file| file.write_all(bytes)).map_err(|cause| {
+        Error::new(ErrorCode::FileError, format!("Cannot write {}: {cause}.", saved.path))
+            .with_hint("Name a new file in a folder that you can write to.")
+    })?;
+    app.out.done(&saved, format!("saved {} ({} bytes)", saved.path, saved.bytes))
+}

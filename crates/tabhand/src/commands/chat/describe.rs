@@ -1,0 +1,193 @@
+//! The results of the conversation commands, in words.
+
+use tabhand_protocol::chat::{
+    Approval, ChatEvent, ChatList, ChatOptions, ChatPage, ChatState, Conversation, Deleted, KeptFile, Message,
+    Permission, Review, Sent,
+};
+use tabhand_protocol::settings::Settings;
+
+use super::transcript::{Transcript, one_line};
+use crate::output::printable;
+
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Rows in aligned columns.
+pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let rows: Vec<_> = rows.into_iter().map(|row| row.map(|cell| one_line(&cell))).collect();
+    let widths: [usize; N] =
+        std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
+    let line = |row: &[String; N]| {
+        let cells =
+            row.iter().zip(widths).filter(|(_, width)| *width > 0).map(|(cell, width)| format!("{cell:width$}"));
+        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+pub fn list(list: &ChatList, filtered: bool) -> String {
+    if list.conversations.is_empty() {
+        return if filtered {
+            "no conversation matches"
+        } else {
+            "no conversations yet: start one with `tabhand run TASK`"
+        }
+        .into();
+    }
+    let row = |chat: &Conversation| {
+        let star = if chat.starred { "★" } else { "" };
+        [chat.id.clone(), local_time(chat.updated_at), state(chat), star.to_owned(), chat.title.clone()]
+    };
+    let more = list.next.iter().map(|cursor| format!("\nolder ones: add --cursor {cursor}"));
+    table(list.conversations.iter().map(row)) + &more.collect::<String>()
+}
+
+pub fn history(ChatPage { conversation: chat, entries }: &ChatPage) -> String {
+    let mut text = format!("{} · {}\n", chat.id, one_line(&chat.title));
+    text.extend(chat.continues.iter().map(|id| format!("goes on from {id}\n")));
+    if let Some(first) = entries.first().filter(|first| first.seq > 1) {
+        text += &format!("earlier entries: tabhand chat show {} --before {}\n", chat.id, first.seq);
+    }
+    let mut transcript = Transcript::new(false);
+    for entry in entries {
+        if let ChatEvent::RequestStarted { message, options } = &entry.event {
+            text += &format!("\n{} · {}\n", local_time(entry.at), options.describe());
+            text.extend(message.text.lines().map(|line| format!("> {}\n", printable(line))));
+            text.extend(message.images.iter().map(|image| format!("> image: {}\n", file(image))));
+        }
+        text += &transcript.event(&entry.event);
+        match &entry.event {
+            ChatEvent::StepEnded { result, .. } => {
+                text.extend(result.files.iter().map(|kept| format!("[kept] {}\n", file(kept))))
+            }
+            ChatEvent::RequestEnded { ending } => text.extend(ending.error.iter().map(|error| format!("{error}\n"))),
+            _ => {}
+        }
+    }
+    if chat.state.is_active() || chat.state == ChatState::Unknown || !chat.queue.is_empty() {
+        text += &format!("\n{}", standing(chat));
+    }
+    text
+}
+
+/// Where a conversation stands, and what the user can do about it.
+pub fn standing(chat: &Conversation) -> String {
+    let (id, mut lines) = (&chat.id, vec![format!("{}: {}", chat.id, state(chat))]);
+    if let Some(request) = &chat.request {
+        for open in &request.approvals {
+            lines.push(format!("it asks to {}\nanswer with `tabhand chat allow {id}` or `decline`", approval(open)));
+        }
+        lines.extend(request.drift.iter().map(|drift| one_line(&drift.to_string())));
+    }
+    match (chat.state, &chat.continued_in) {
+        (ChatState::Unknown, Some(next)) => lines.push(format!("it goes on in {next}")),
+        (ChatState::Unknown, None) => lines.push(format!("see what may have happened with `tabhand chat review {id}`")),
+        (ChatState::Paused, _) => lines.push(format!("go on with `tabhand chat resume {id}`")),
+        _ => {}
+    }
+    lines.extend((!chat.queue.is_empty()).then(|| queue(chat)));
+    lines.join("\n")
+}
+
+pub fn queue(chat: &Conversation) -> String {
+    let heading = match (chat.queue.is_empty(), chat.state, chat.queue_paused) {
+        (true, ..) => return "no message is queued".to_owned(),
+        (_, ChatState::Unknown, _) => "queued, and never sent:".to_owned(),
+        (_, _, true) => format!("queued, and paused until `tabhand chat resume {}`:", chat.id),
+        (_, _, false) => "queued:".to_owned(),
+    };
+    let line = |(position, message): (usize, &Message)| {
+        let images =
+            (!message.images.is_empty()).then(|| format!(" ({})", count(message.images.len() as u64, "image")));
+        format!("\n  {}. {}{}", position + 1, one_line(&message.text), images.unwrap_or_default())
+    };
+    heading + &chat.queue.iter().enumerate().map(line).collect::<String>()
+}
+
+pub fn sent(Sent { conversation: chat, duplicate, .. }: &Sent, message_id: &str) -> String {
+    match chat.queue.iter().position(|message| message.id == message_id) {
+        _ if *duplicate => format!("{} already has this message, so nothing was sent", chat.id),
+        Some(_) if chat.next_message_id.as_deref() == Some(message_id) => {
+            "it goes next, once the stop is confirmed".to_owned()
+        }
+        Some(_) => queue(chat),
+        None => format!("started: follow it with `tabhand chat watch {}`", chat.id),
+    }
+}
+
+pub fn approval(Approval { summary, url, detail, .. }: &Approval) -> String {
+    let detail = detail.iter().map(|detail| format!(" with «{detail}»"));
+    one_line(&format!("{summary}{}", detail.chain(url.iter().map(|url| format!(" on {url}"))).collect::<String>()))
+}
+
+pub fn review(review: &Review) -> String {
+    let (chat, id) = (&review.conversation, &review.conversation.id);
+    let mut lines = vec![format!("{id}: {}", chat.state)];
+    lines.extend(review.message.iter().map(|message| format!("request: {}", one_line(&message.text))));
+    lines.push(if review.actions.is_empty() { "no action was sent" } else { "actions:" }.to_owned());
+    lines.extend(review.actions.iter().map(|action| format!("  {:7} {}", action.outcome, one_line(&action.summary))));
+    lines.push(format!("last page: {}", review.last_page.as_deref().map_or("not recorded".to_owned(), one_line)));
+    lines.extend(review.files.iter().map(|kept| format!("file: {}", file(kept))));
+    lines.extend(review.running.iter().map(|process| format!("agent process {} is still running", process.pid)));
+    lines.extend((!chat.queue.is_empty()).then(|| queue(chat)));
+    if chat.state == ChatState::Unknown {
+        lines.push(match &chat.continued_in {
+            Some(next) => format!("it goes on in {next}"),
+            None if review.running.is_empty() => {
+                format!("go on in a new conversation with `tabhand run --continue {id} TASK`")
+            }
+            None => format!("end it with `tabhand chat end-process {id}`"),
+        });
+    }
+    lines.join("\n")
+}
+
+pub fn deleted(Deleted { id, remaining }: &Deleted) -> String {
+    format!("deleted {id}") + &remaining.iter().map(|what| format!("\nremains: {what}")).collect::<String>()
+}
+
+pub fn options(options: &ChatOptions) -> String {
+    table(option_rows(options))
+}
+
+pub fn settings(settings: &Settings) -> String {
+    let storage = [
+        ["storage-budget-mb".to_owned(), settings.storage_budget_mb.to_string()],
+        ["keep-archived-days".to_owned(), settings.keep_archived_days.to_string()],
+    ];
+    table(option_rows(&settings.defaults).into_iter().chain(storage))
+}
+
+fn option_rows(options: &ChatOptions) -> Vec<[String; 2]> {
+    let permission = match options.permission.unwrap_or_default() {
+        Permission::Full => "full",
+        Permission::Ask => "ask",
+    };
+    let rows = [
+        ("agent", options.agent.clone()),
+        ("provider", options.provider.clone()),
+        ("base-url", options.base_url.clone()),
+        ("model", options.model.clone()),
+        ("tools", options.tools.as_ref().map(|tools| tools.join(","))),
+        ("permission", Some(permission.to_owned())),
+        ("effort", options.effort.clone()),
+        ("service-tier", options.service_tier.clone()),
+        ("max-steps", options.max_steps.map(|steps| steps.to_string())),
+    ];
+    rows.into_iter().map(|(name, value)| [name.to_owned(), value.unwrap_or_else(|| "(default)".to_owned())]).collect()
+}
+
+fn state(chat: &Conversation) -> String {
+    let asks = chat.request.iter().any(|request| !request.approvals.is_empty());
+    if asks { "needs approval".to_owned() } else { chat.state.to_string() }
+}
+
+fn file(file: &KeptFile) -> String {
+    format!("{} ({} bytes, {})", one_line(&file.name), file.bytes, file.digest)
+}
+
+fn local_time(milliseconds: i64) -> String {
+    let time = jiff::Timestamp::from_millisecond(milliseconds).unwrap_or_default();
+    time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%F %R").to_string()
+}

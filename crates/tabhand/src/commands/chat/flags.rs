@@ -1,0 +1,77 @@
+//! Flags that several commands share.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use tabhand_protocol::chat::{ChatOptions, ImageInput, Permission, SendMessage};
+
+use crate::output::nonce;
+
+#[derive(Args)]
+pub struct OptionFlags {
+    /// builtin, codex, claude, opencode, pi, or one added with `agents add`
+    #[arg(long)]
+    agent: Option<String>,
+    /// The built-in agent's provider (see `provider list`)
+    #[arg(long, value_name = "ID")]
+    provider: Option<String>,
+    /// Reach the provider at this address
+    #[arg(long, value_name = "URL")]
+    base_url: Option<String>,
+    /// Any model id, listed or not
+    #[arg(long)]
+    model: Option<String>,
+    /// Allow only these tools, such as open,snapshot,get
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    tools: Option<Vec<String>>,
+    /// Whether steps that may change something need your approval [default: full]
+    #[arg(long)]
+    permission: Option<PermissionFlag>,
+    /// Reasoning effort, such as low or high
+    #[arg(long)]
+    effort: Option<String>,
+    /// Codex's service tier
+    #[arg(long, value_name = "TIER")]
+    service_tier: Option<String>,
+    /// The most tool calls in one reply [default: 100]
+    #[arg(long, value_name = "N")]
+    max_steps: Option<u32>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum PermissionFlag {
+    Full,
+    Ask,
+}
+
+impl From<OptionFlags> for ChatOptions {
+    fn from(flags: OptionFlags) -> Self {
+        let OptionFlags { agent, provider, base_url, model, tools, permission, effort, service_tier, max_steps } =
+            flags;
+        let permission = permission.map(|permission| match permission {
+            PermissionFlag::Full => Permission::Full,
+            PermissionFlag::Ask => Permission::Ask,
+        });
+        let names =
+            |tools: Vec<String>| tools.iter().flat_map(|name| name.split_whitespace()).map(str::to_owned).collect();
+        Self { agent, provider, base_url, model, tools: tools.map(names), effort, service_tier, permission, max_steps }
+    }
+}
+
+#[derive(Args)]
+pub struct MessageFlags {
+    /// Attach a PNG, JPEG, WebP or HEIC image; up to five
+    #[arg(long = "image", value_name = "FILE")]
+    images: Vec<PathBuf>,
+    /// Name the message, so that sending it again does nothing
+    #[arg(long, value_name = "NAME")]
+    message_id: Option<String>,
+}
+
+impl MessageFlags {
+    pub fn with(self, text: String) -> SendMessage {
+        let message_id = self.message_id.unwrap_or_else(|| format!("{:016x}", nonce()));
+        let images = self.images.into_iter().map(ImageInput::Path).collect();
+        SendMessage { message_id, text, images, ..SendMessage::default() }
+    }
+}

@@ -1,0 +1,278 @@
+//! Shows a request as it runs, puts its questions to the user, and reports how it ended.
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+use std::sync::mpsc::{self, Sender};
+use std::thread;
+
+use serde::Serialize;
+use tabhand_protocol::chat::{
+    AnswerApproval, ChatEvent, ChatState, ChatUpdate, Conversation, Ending, JournalEntry, RemoveMessage, Sent,
+    StopChat, TokenUsage, Verdict, WatchChats,
+};
+use tabhand_protocol::{Context, Error, ErrorCode, Event, Method, Result};
+
+use super::describe;
+use super::screen::Screen;
+use super::transcript::Transcript;
+use crate::app::App;
+use crate::client::Client;
+
+#[derive(Serialize)]
+struct Report<'a> {
+    conversation: &'a str,
+    state: ChatState,
+    answer: Option<&'a str>,
+    verdict: Verdict,
+    steps: u32,
+    usage: TokenUsage,
+}
+
+enum Input {
+    Update(ChatUpdate),
+    /// The watch is over, and the request is not.
+    Lost(Error),
+    Interrupt,
+    /// `None` at the end of stdin.
+    Line(Option<String>),
+}
+
+/// Follows a message that this command has sent. Ctrl-C stops it.
+pub fn message(app: &App, client: Client, sent: &Sent, message_id: &str) -> Result<ExitCode> {
+    let mut follower = Follower::new(app, client, &sent.conversation, message_id);
+    on_interrupt(follower.inputs.clone());
+    if let Some(earlier) = sent.conversation.continues.as_ref().filter(|_| sent.seq <= 2) {
+        follower
+            .note(&format!("the outcome of {earlier} is unknown, so this is a new conversation; nothing is resent"));
+    }
+    if sent.conversation.queue.iter().any(|message| message.id == message_id) {
+        follower.note("queued behind the running reply");
+    }
+    follower.run(sent.seq)
+}
+
+/// Follows the newest request from its start. Ctrl-C only stops watching.
+pub fn request(app: &App, client: Client, chat: &Conversation) -> Result<ExitCode> {
+    let nothing = || Error::new(ErrorCode::Conflict, "Nothing has run in this conversation yet.");
+    let request = chat.request.as_ref().ok_or_else(nothing)?;
+    Follower::new(app, client, chat, &request.message_id).run(request.first_seq - 1)
+}
+
+struct Follower<'a> {
+    app: &'a App,
+    client: Client,
+    id: String,
+    message_id: &'a str,
+    inputs: Sender<Input>,
+    inbox: mpsc::Receiver<Input>,
+    screen: Screen,
+    transcript: Transcript,
+    started: bool,
+    state: ChatState,
+    /// The approval that is on screen, and the newest that has been.
+    question: Option<u32>,
+    asked: u32,
+    reading: bool,
+    interrupted: bool,
+}
+
+impl<'a> Follower<'a> {
+    fn new(app: &'a App, client: Client, chat: &Conversation, message_id: &'a str) -> Self {
+        let ((inputs, inbox), screen) = (mpsc::channel(), Screen::new(app.out.json));
+        let (id, transcript, state) = (chat.id.clone(), Transcript::new(screen.terminal), chat.state);
+        let (started, question, asked, reading, interrupted) = Default::default();
+        Self {
+            app,
+            client,
+            id,
+            message_id,
+            inputs,
+            inbox,
+            screen,
+            transcript,
+            started,
+            state,
+            question,
+            asked,
+            reading,
+            interrupted,
+        }
+    }
+
+    fn run(mut self, after: u64) -> Result<ExitCode> {
+        let (home, watch, inputs) =
+            (self.app.home.clone(), WatchChats { id: Some(self.id.clone()), after }, self.inputs.clone());
+        thread::spawn(move || inputs.send(Input::Lost(stream(&home, &watch, &inputs))));
+        loop {
+            let ending = match self.inbox.recv().expect("the follower holds a sender") {
+                Input::Update(update) => self.update(update)?,
+                Input::Lost(cause) => Some(self.lost(&cause)?),
+                Input::Interrupt => self.interrupt().map(|()| None)?,
+                Input::Line(line) => self.answer(line).map(|()| None)?,
+            };
+            if let Some(ending) = ending {
+                return self.report(&ending);
+            }
+            let activity = match self.state {
+                _ if self.question.is_some() => None,
+                ChatState::Paused => Some(format!("go on with `tabhand chat resume {}`", self.id)),
+                _ if !self.started => Some("waiting".to_owned()),
+                _ => self.transcript.activity(),
+            };
+            self.screen.spin(activity);
+        }
+    }
+
+    fn update(&mut self, update: ChatUpdate) -> Result<Option<Ending>> {
+        let text = match update {
+            ChatUpdate::Entry { entry, .. } => return self.entry(*entry),
+            ChatUpdate::Changed { conversation } => return self.changed(&conversation).map(|()| None),
+            ChatUpdate::Delta { text, .. } if self.started => self.transcript.delta(&text),
+            ChatUpdate::Retracted { .. } if self.started => self.transcript.retract(),
+            _ => String::new(),
+        };
+        self.screen.print(&text);
+        Ok(None)
+    }
+
+    fn entry(&mut self, JournalEntry { event, .. }: JournalEntry) -> Result<Option<Ending>> {
+        match &event {
+            ChatEvent::RequestStarted { message, options } if message.id == self.message_id => {
+                self.started = true;
+                self.note(&format!("{} · conversation {}", options.describe(), self.id));
+            }
+            ChatEvent::MessageRemoved { id } if id == self.message_id => {
+                return Err(Error::new(ErrorCode::Cancelled, "The message was taken out of the queue before it ran."));
+            }
+            ChatEvent::ApprovalAnswered { .. } | ChatEvent::StopRequested | ChatEvent::RequestEnded { .. } => {
+                self.close_question()
+            }
+            _ => {}
+        }
+        if !self.started {
+            return Ok(None);
+        }
+        self.screen.print(&self.transcript.event(&event));
+        Ok(if let ChatEvent::RequestEnded { ending } = event { Some(ending) } else { None })
+    }
+
+    fn changed(&mut self, chat: &Conversation) -> Result<()> {
+        self.state = chat.state;
+        if !self.started && !chat.state.is_active() {
+            let next = if chat.state == ChatState::Unknown { "review" } else { "resume" };
+            return Err(Error::new(
+                ErrorCode::Conflict,
+                "The queue was paused, so the message has not run. It is kept.",
+            )
+            .with_hint(format!("Go on with `tabhand chat {next} {}`.", self.id)));
+        }
+        let open = chat.request.iter().flat_map(|request| &request.approvals).find(|open| open.number > self.asked);
+        if let Some(approval) = open.filter(|_| self.question.is_none()) {
+            (self.question, self.asked) = (Some(approval.number), approval.number);
+            self.screen.print(&self.transcript.end_line());
+            self.screen.prompt(&format!("Allow: {}? [y/N] ", describe::approval(approval)));
+            if !std::mem::replace(&mut self.reading, true) {
+                let inputs = self.inputs.clone();
+                thread::spawn(move || inputs.send(Input::Line(io::stdin().lines().next().and_then(io::Result::ok))));
+            }
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, line: Option<String>) -> Result<()> {
+        self.reading = false;
+        let (Some(approval), id) = (self.question.take(), self.id.clone()) else { return Ok(()) };
+        let Some(line) = line else {
+            self.screen.prompt(&format!("\nAnswer with `tabhand chat allow {id}` or `tabhand chat decline {id}`.\n"));
+            return Ok(());
+        };
+        if !io::stdin().is_terminal() {
+            self.screen.prompt("\n");
+        }
+        let allow = matches!(line.trim().to_lowercase().as_str(), "y" | "yes");
+        match self.client.call(&AnswerApproval { id, approval, allow }, Context::default()) {
+            // It was answered elsewhere, or the watch is about to say what became of the daemon.
+            Err(error) if error.code == ErrorCode::Storage => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    fn close_question(&mut self) {
+        if self.question.take().is_some() {
+            self.screen.prompt("\n");
+        }
+    }
+
+    /// The answers are not awaited: the watch tells what came of it.
+    fn interrupt(&mut self) -> Result<()> {
+        if std::mem::replace(&mut self.interrupted, true) {
+            return Err(Error::new(ErrorCode::OutcomeUnknown, "The stop was requested, but is not confirmed yet.")
+                .with_hint(format!("See where it stands with `tabhand chat show {}`.", self.id)));
+        }
+        let (id, message_id) = (self.id.clone(), self.message_id.to_owned());
+        if self.started || self.client.call(&RemoveMessage { id: id.clone(), message_id }, Context::default()).is_err()
+        {
+            self.client.send(StopChat::NAME, serde_json::json!(StopChat { id }), Context::default()).ok();
+        }
+        Ok(())
+    }
+
+    fn lost(&mut self, cause: &Error) -> Result<Ending> {
+        if cause.code == ErrorCode::NotFound {
+            return Err(Error::new(ErrorCode::Cancelled, "The conversation was deleted."));
+        }
+        let error = Error::new(ErrorCode::OutcomeUnknown, format!("The outcome is unknown: {cause}"))
+            .with_hint(format!("See what may have happened with `tabhand chat review {}`.", self.id));
+        let ending = Ending::new(ChatState::Unknown, None, Some(error));
+        self.close_question();
+        self.screen.print(&self.transcript.event(&ChatEvent::RequestEnded { ending: ending.clone() }));
+        Ok(ending)
+    }
+
+    fn note(&mut self, text: &str) {
+        self.screen.print(&self.transcript.note(text));
+    }
+
+    fn report(mut self, Ending { state, answer, verdict, error }: &Ending) -> Result<ExitCode> {
+        self.screen.spin(None);
+        let Transcript { steps, usage, .. } = self.transcript;
+        let report = Report {
+            conversation: &self.id,
+            state: *state,
+            answer: answer.as_deref(),
+            verdict: *verdict,
+            steps,
+            usage,
+        };
+        let go_on = format!("Go on with `tabhand run --continue {} TASK`.", self.id);
+        match state {
+            ChatState::Completed if self.app.out.json => self.app.out.done(&report, ""),
+            ChatState::Completed => Ok(ExitCode::SUCCESS),
+            _ => {
+                let stopped = || Error::new(ErrorCode::Cancelled, "The request was stopped.").with_hint(go_on);
+                Ok(self.app.out.fail_with(&report, &error.clone().unwrap_or_else(stopped)))
+            }
+        }
+    }
+}
+
+/// Passes updates on until the watch ends, and answers with the reason. It never starts a daemon.
+fn stream(home: &tabhand_daemon::Home, watch: &WatchChats, inputs: &Sender<Input>) -> Error {
+    let gone = || Error::new(ErrorCode::DaemonUnavailable, "the daemon has exited");
+    let watched = Client::connect(home, Default::default()).and_then(|client| {
+        client.ok_or_else(gone)?.call_streaming(watch, Context::default(), |event| {
+            if let Event::Chat(update) = event {
+                inputs.send(Input::Update(update)).ok();
+            }
+        })
+    });
+    watched.err().unwrap_or_else(gone)
+}
+
+/// Until this takes hold, Ctrl-C ends the command, and the daemon then stops the request by itself.
+fn on_interrupt(inputs: Sender<Input>) {
+    thread::spawn(move || {
+        let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_io().build() else { return };
+        while runtime.block_on(tokio::signal::ctrl_c()).is_ok() && inputs.send(Input::Interrupt).is_ok() {}
+    });
+}

@@ -1,0 +1,156 @@
+//! `tabhand chat`: the grammar. `actions` carries it out.
+
+mod actions;
+pub mod describe;
+pub mod flags;
+pub mod follow;
+mod screen;
+mod transcript;
+
+use std::path::PathBuf;
+
+use clap::{Subcommand, ValueEnum};
+use tabhand_protocol::Context;
+
+use self::flags::{MessageFlags, OptionFlags};
+use crate::app::App;
+
+const EXAMPLES: &str = "\
+An ID is one from `chat list`, or `last`.
+
+Examples:
+  tabhand chat show last
+  tabhand chat send last \"Also check the delivery date\"";
+
+/// Read, steer and tidy conversations
+#[derive(Subcommand)]
+#[command(after_help = EXAMPLES)]
+pub enum Chat {
+    /// List conversations, most recently used first
+    List {
+        /// The archived ones
+        #[arg(long)]
+        archived: bool,
+        /// Only those with this text in their title or your messages
+        #[arg(long, value_name = "TEXT")]
+        search: Option<String>,
+        /// How many to list
+        #[arg(long, value_name = "N", default_value_t = 50)]
+        limit: u32,
+        /// Where the list before ended
+        #[arg(long)]
+        cursor: Option<String>,
+    },
+    /// Show a conversation's newest entries, and where it stands
+    Show {
+        id: String,
+        /// Show the entries before this one
+        #[arg(long, value_name = "ENTRY")]
+        before: Option<u64>,
+        /// How many entries to read
+        #[arg(long, value_name = "N", default_value_t = 500)]
+        limit: u32,
+    },
+    /// Follow the newest request until it ends; Ctrl-C leaves it running
+    Watch { id: String },
+    /// Send a message without waiting; during a reply it queues up
+    Send {
+        id: String,
+        text: String,
+        /// Stop the running reply, and go first once that is confirmed
+        #[arg(long)]
+        stop: bool,
+        #[command(flatten)]
+        message: MessageFlags,
+    },
+    /// Show, edit or remove queued messages
+    Queue {
+        id: String,
+        /// Replace the text of message N
+        #[arg(long, value_name = "N", requires = "text", conflicts_with = "remove")]
+        edit: Option<usize>,
+        /// Its new text
+        #[arg(requires = "edit")]
+        text: Option<String>,
+        /// Remove message N
+        #[arg(long, value_name = "N")]
+        remove: Option<usize>,
+    },
+    /// Allow the step that waits for approval
+    Allow { id: String },
+    /// Decline the step that waits for approval
+    Decline { id: String },
+    /// Hold the task before its next step
+    Pause { id: String },
+    /// Resume a paused task or queue
+    Resume {
+        id: String,
+        /// Go on although a tab has closed or changed site, as reported
+        #[arg(long)]
+        accept_drift: bool,
+    },
+    /// Stop the running reply, and wait until that is confirmed
+    Stop { id: String },
+    /// Show what the last request did or may have done
+    Review { id: String },
+    /// End an agent process that a crash left behind
+    EndProcess { id: String },
+    /// Show a conversation's options, or change them from its next reply on
+    Options {
+        id: String,
+        /// Return the options not named to their defaults
+        #[arg(long)]
+        reset: bool,
+        #[command(flatten)]
+        options: OptionFlags,
+    },
+    /// Give a conversation a new title
+    Rename { id: String, title: String },
+    /// Keep a conversation from being archived or deleted automatically
+    Star { id: String },
+    /// Take the star away
+    Unstar { id: String },
+    /// Move a conversation to the archive
+    Archive { id: String },
+    /// Bring a conversation back from the archive
+    Restore { id: String },
+    /// Remove a conversation's history, files and session, and its agent's record of it
+    Delete { id: String },
+    /// Print a whole conversation as Markdown or JSON
+    Export {
+        id: String,
+        #[arg(long, default_value = "markdown")]
+        format: Format,
+        /// Write it to this new file
+        #[arg(long, short, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Save a kept image or file, by the digest that `chat show` gives
+    File { id: String, digest: String, path: PathBuf },
+    /// Show or change the defaults of new conversations, and the storage limits
+    Settings {
+        /// Past this, the least recently used conversations are archived [default: 1024]
+        #[arg(long, value_name = "MB")]
+        storage_budget_mb: Option<u32>,
+        /// Archived conversations are deleted after this long [default: 30]
+        #[arg(long, value_name = "DAYS")]
+        keep_archived_days: Option<u32>,
+        /// Forget the saved defaults
+        #[arg(long)]
+        reset: bool,
+        #[command(flatten)]
+        options: OptionFlags,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    #[value(alias = "md")]
+    Markdown,
+    Json,
+}
+
+/// Agents run on the user's keys, logins and proxies, so they need the whole environment. It is never stored.
+pub fn whole_context(app: &App) -> Context {
+    app.context_with(|name| name != "TABHAND_TOKEN")
+}
