@@ -12,11 +12,13 @@ mod opencode;
 mod peer;
 mod pi;
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use async_trait::async_trait;
+use parking_lot::Mutex;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::process::Command;
 
@@ -30,6 +32,9 @@ use crate::{Agent, CliSession, Environment, Event, Outcome, Turn};
 
 /// How CLIs and their providers say that a login is missing or refused.
 const NOT_LOGGED_IN: &[&str] = &["401", "/login", "not logged in", "authentication", "api key", "unauthorized"];
+
+/// Programs whose version has passed. Asking takes up to a second, too long to pay for every reply.
+static SUPPORTED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 #[async_trait]
 trait Adapter: Sync {
@@ -88,21 +93,35 @@ impl Cli {
     }
 
     async fn fill_status(&self, folder: &Path, status: &mut CliStatus) -> Result<()> {
-        if let Some(facts) = self.kind.facts() {
-            let printed = self.print(folder, &["--version"]).await?;
-            let version = printed.split_whitespace().find(|word| locate::numbers(word).len() >= 3).unwrap_or_default();
-            let (major, minor) = facts.oldest_supported;
-            status.version = (!version.is_empty()).then(|| version.into());
-            status.supported = locate::numbers(version) >= vec![major, minor];
-            if !status.supported {
-                return Err(Error::new(
-                    ErrorCode::NoAgent,
-                    format!("Tabhand needs {} {major}.{minor} or later.", facts.name),
-                )
-                .with_hint(format!("Update it, for example with `npm install -g {}`.", facts.package)));
-            }
-        }
+        self.check_version(folder, status).await?;
         self.kind.adapter().inspect(self, folder, status).await
+    }
+
+    /// An older CLI may ignore our restrictions without a word, and keep its shell.
+    async fn check_version(&self, folder: &Path, status: &mut CliStatus) -> Result<()> {
+        let Some(facts) = self.kind.facts() else { return Ok(()) };
+        let printed = self.print(folder, &["--version"]).await?;
+        let version = printed.split_whitespace().find(|word| locate::numbers(word).len() >= 3).unwrap_or_default();
+        let (major, minor) = facts.oldest_supported;
+        status.version = (!version.is_empty()).then(|| version.into());
+        status.supported = locate::numbers(version) >= vec![major, minor];
+        if !status.supported {
+            return Err(Error::new(
+                ErrorCode::NoAgent,
+                format!("Tabhand needs {} {major}.{minor} or later.", facts.name),
+            )
+            .with_hint(format!("Update it, for example with `npm install -g {}`.", facts.package)));
+        }
+        SUPPORTED.lock().insert(self.program.clone());
+        Ok(())
+    }
+
+    async fn start(&self, turn: &Turn) -> Result<Peer, Halt> {
+        if !SUPPORTED.lock().contains(&self.program) {
+            let checked = turn.unless_stopped(self.check_version(&turn.folder, &mut CliStatus::default())).await?;
+            checked.map_err(|error| self.explain(error))?;
+        }
+        Ok(Peer::start(self.kind.name(), self.kind.adapter().command(self, turn).await?)?)
     }
 
     /// It gets the client's environment, less Tabhand's own settings and key.
@@ -152,10 +171,9 @@ impl Cli {
 #[async_trait]
 impl Agent for Cli {
     async fn reply(&self, turn: Turn) -> Outcome {
-        match self.kind.adapter().command(self, &turn).await.and_then(|command| Peer::start(self.kind.name(), command))
-        {
+        match self.start(&turn).await {
             Ok(peer) => Exchange::run(self, &turn, peer).await,
-            Err(error) => Outcome::Failed(error),
+            Err(halt) => Outcome::of(Err(halt)),
         }
     }
 

@@ -26,7 +26,7 @@ pub struct ProcessId {
 
 impl ProcessId {
     pub fn is_running(&self) -> bool {
-        table::read().iter().any(|row| row.id == *self)
+        table::read().is_none_or(|rows| rows.iter().any(|row| row.id == *self))
     }
 
     /// Ends it and all that it started, if it is still this very process. Returns those that would not end.
@@ -53,7 +53,7 @@ impl Tree {
         #[cfg(windows)]
         command.wrap(process_wrap::tokio::JobObject);
         let child = command.spawn()?;
-        let id = table::read().into_iter().map(|row| row.id).find(|id| Some(id.pid) == child.id());
+        let id = table::read().into_iter().flatten().map(|row| row.id).find(|id| Some(id.pid) == child.id());
         Ok(Self { child, known: id.iter().cloned().collect(), id, watchdog })
     }
 
@@ -63,7 +63,9 @@ impl Tree {
 
     /// Call it before asking the process to exit: afterwards, a child that left its group can no longer be traced to it.
     pub fn note_descendants(&mut self) {
-        self.known = living(&self.known, self.group());
+        if let Some(living) = living(&self.known, self.group()) {
+            self.known = living;
+        }
     }
 
     pub async fn exit_within(&mut self, grace: Duration) -> Option<ExitStatus> {
@@ -90,7 +92,11 @@ impl Tree {
 #[cfg(unix)]
 fn watch(command: &mut Command) -> io::Result<Option<tokio::process::Child>> {
     let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", "read line; kill -s KILL 0", "tabhand-watchdog"]).env_clear().current_dir("/").process_group(0);
+    shell
+        .args(["-c", "trap '' HUP INT TERM; read line; kill -s KILL 0", "tabhand-watchdog"])
+        .env_clear()
+        .current_dir("/")
+        .process_group(0);
     let watchdog = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
     command.process_group(watchdog.id().map_or(0, u32::cast_signed));
     Ok(Some(watchdog))
@@ -103,21 +109,22 @@ fn watch(_command: &mut Command) -> io::Result<Option<tokio::process::Child>> {
 }
 
 /// Those of `known` that still run, the members of `group`, and all their descendants.
-fn living(known: &[ProcessId], group: Option<u32>) -> Vec<ProcessId> {
+fn living(known: &[ProcessId], group: Option<u32>) -> Option<Vec<ProcessId>> {
     let is_root = |row: &table::Row| known.contains(&row.id) || (group.is_some() && row.group == group);
-    let (mut found, mut others): (Vec<_>, Vec<_>) = table::read().into_iter().partition(is_root);
+    let (mut found, mut others): (Vec<_>, Vec<_>) = table::read()?.into_iter().partition(is_root);
     let mut next = 0;
     while let Some(pid) = found.get(next).map(|row| row.id.pid) {
         found.extend(others.extract_if(.., |row| row.parent == Some(pid)));
         next += 1;
     }
-    found.into_iter().map(|row| row.id).collect()
+    Some(found.into_iter().map(|row| row.id).collect())
 }
 
 async fn end(mut known: Vec<ProcessId>, group: Option<u32>) -> Vec<ProcessId> {
     let deadline = Instant::now() + KILL_TIMEOUT;
     loop {
-        known = living(&known, group);
+        let Some(living) = living(&known, group) else { return known };
+        known = living;
         if known.is_empty() || Instant::now() > deadline {
             return known;
         }
@@ -138,7 +145,7 @@ mod tests {
         command.args(["-c", &format!("trap '' TERM; {child} sh -c 'echo up; exec sleep 300' & wait")]);
         let mut tree = Tree::spawn(command).unwrap();
         BufReader::new(tree.child.stdout().take().unwrap()).read_line(&mut String::new()).await.unwrap();
-        let processes = living(&tree.known, None);
+        let processes = living(&tree.known, None).unwrap();
         assert_eq!(processes.len(), 2);
         (tree, processes)
     }

@@ -1,4 +1,6 @@
 //! The system's running processes. One that has exited but was not yet collected is left out.
+//!
+//! `read` gives `None` when the system will not tell, which must never be taken for "gone".
 
 use super::ProcessId;
 
@@ -10,7 +12,7 @@ pub(super) struct Row {
 
 /// A start is the boot's id and the clock ticks since, which setting the clock does not change.
 #[cfg(target_os = "linux")]
-pub(super) fn read() -> Vec<Row> {
+pub(super) fn read() -> Option<Vec<Row>> {
     use std::fs;
 
     let boot = fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
@@ -27,14 +29,14 @@ pub(super) fn read() -> Vec<Row> {
             group: fields[2].parse().ok(),
         })
     };
-    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(row).collect()
+    Some(fs::read_dir("/proc").ok()?.flatten().filter_map(row).collect())
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(super) fn read() -> Vec<Row> {
+pub(super) fn read() -> Option<Vec<Row>> {
     use sysinfo::{Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
 
-    let mut system = System::new();
+    let mut system = System::new().ok()?;
     system.refresh_processes_specifics(ProcessesToUpdate::All, true, ProcessRefreshKind::nothing());
     let row = |process: &Process| {
         let pid = process.pid().as_u32();
@@ -44,7 +46,7 @@ pub(super) fn read() -> Vec<Row> {
         let id = ProcessId { pid, started: process.start_time().to_string() };
         Row { id, parent: parent.map(|parent| parent.pid().as_u32()), group: group_of(pid) }
     };
-    system.processes().values().filter(|process| process.status() != ProcessStatus::Zombie).map(row).collect()
+    Some(system.processes().values().filter(|process| process.status() != ProcessStatus::Zombie).map(row).collect())
 }
 
 #[cfg(all(unix, not(target_os = "linux")))]
@@ -69,7 +71,7 @@ pub(super) fn kill(pid: u32) {
 
 #[cfg(windows)]
 pub(super) fn kill(pid: u32) {
-    let (mut system, pid) = (sysinfo::System::new(), sysinfo::Pid::from_u32(pid));
+    let (Ok(mut system), pid) = (sysinfo::System::new(), sysinfo::Pid::from_u32(pid)) else { return };
     system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[pid]), true);
     if let Some(process) = system.process(pid) {
         process.kill();

@@ -210,7 +210,9 @@ async fn a_missing_old_or_crashing_cli_is_explained_and_leaves_nothing() {
         (false, "Tabhand needs Pi 1.10 or later.")
     );
 
-    setup.script("codex", "read request; sleep 300 & echo $! >child; echo chatter; echo \"no luck with $MOCK_KEY$TABHAND_API_KEY\" >&2; exit 7");
+    assert_eq!(failure(Cli::find(CliKind::Pi, &env).unwrap().reply(setup.turn("Go")).await).code, ErrorCode::NoAgent);
+
+    setup.script("codex", "[ $1 = --version ] && exec echo 0.177.0; read request; sleep 300 & echo $! >child; echo chatter; echo \"no luck with $MOCK_KEY$TABHAND_API_KEY\" >&2; exit 7");
     let error = failure(Cli::find(CliKind::Codex, &env).unwrap().reply(setup.turn("Go")).await);
     assert_eq!(error.message, "Codex exited before it had finished (exit status: 7). no luck with [key]");
     let child = fs::read_to_string(setup.user.root().join("chat/child")).unwrap().trim().parse().unwrap();
