@@ -529,6 +529,10 @@ export interface ActionReport {
     [k: string]: RefInfo;
   };
   dialog?: Dialog | null;
+  /**
+   * The fields that stopped a form from being sent, each with its reason.
+   */
+  invalid_fields: string[];
   downloads: DownloadInfo[];
   /**
    * Anything else it caused, such as a popup or a failed request.

@@ -1,9 +1,25 @@
 //! The engine: it shows a page as text, acts on it, and proves what happened.
 
+mod act;
+mod call;
 mod cdp;
 pub mod chromium;
+mod context;
+mod fault;
+mod files;
 mod host;
+mod mirror;
+mod read;
+mod refs;
 pub mod relay;
+mod secrets;
+mod session;
+mod tab;
+mod target;
+mod view;
 
+pub use act::checked_url;
 pub use cdp::{Cdp, CdpError, CdpEvent};
+pub use context::CallContext;
 pub use host::{Attachment, Host, HostEvent, HostLink, TabId};
+pub use session::Session;

@@ -5,7 +5,6 @@ mod agents;
 mod browsers;
 mod chat;
 mod daemon;
-mod engine;
 mod gate;
 mod home;
 mod lifecycle;

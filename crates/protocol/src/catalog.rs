@@ -9,6 +9,7 @@ use crate::MethodInfo;
 pub fn groups() -> Vec<Group> {
     vec![
         Group::new("frames").with_type::<crate::Frame>(),
+        Group::new("inpage").with_type::<crate::inpage::ScriptCalls>().with_type::<crate::inpage::Refusal>(),
         Group::new("browsers").with_methods(crate::browsers::BrowsersCall::TABLE),
         Group::new("relay")
             .with_methods(crate::relay::RelayCall::TABLE)

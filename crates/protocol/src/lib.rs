@@ -14,6 +14,7 @@ mod error;
 mod event;
 mod frame;
 mod handshake;
+pub mod inpage;
 pub mod relay;
 pub mod settings;
 pub mod tools;

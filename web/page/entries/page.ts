@@ -1,1 +1,74 @@
-export {};
+// Runs in an isolated world of each frame that the engine looks at. The page's scripts cannot reach it.
+import type { ScriptCalls } from '../../protocol/inpage';
+import { aim } from '../src/act/aim';
+import { choose, findOption } from '../src/act/choose';
+import { beginEdit, commit, listen, paste, readBack, takeFocus } from '../src/act/edit';
+import { addChunk, adoptChooser, attachFiles, expectFiles, fileInput, receivedFiles } from '../src/act/files';
+import { through } from '../src/act/frames';
+import { arrival, disarm, isHovered } from '../src/act/guard';
+import { scroll } from '../src/act/scroll';
+import { adoptRoot, takeSuspects } from '../src/closed-roots';
+import { fieldFor } from '../src/fields';
+import { find } from '../src/read/find';
+import { inspect, read } from '../src/read/inspect';
+import { dress, measure } from '../src/read/picture';
+import { readTable } from '../src/read/table';
+import { node, nodeAsIs } from '../src/refs/registry';
+import { Refused } from '../src/refusal';
+import { nextFrame, quiet } from '../src/settle';
+import { view } from '../src/view/view';
+
+type Result<Name extends keyof ScriptCalls> = ScriptCalls[Name]['result'] extends null
+  ? unknown
+  : ScriptCalls[Name]['result'];
+type Handlers = {
+  [Name in keyof ScriptCalls]: (params: ScriptCalls[Name]['params']) => Result<Name> | Promise<Result<Name>>;
+};
+
+const handlers: Handlers = {
+  view,
+  find,
+  inspect,
+  read,
+  table: readTable,
+  viewport: measure,
+  dress,
+  aim,
+  through,
+  hovered: isHovered,
+  listen,
+  arrival,
+  disarm,
+  quiet: ({ ms }) => quiet(ms),
+  paint: () => nextFrame().then(nextFrame),
+  focus: (params) => takeFocus(fieldFor(node(params.node))),
+  edit: beginEdit,
+  paste: ({ text }) => paste(text),
+  read_back: readBack,
+  commit,
+  choose,
+  option: findOption,
+  scroll,
+  expect_files: expectFiles,
+  file_chunk: addChunk,
+  attach_files: attachFiles,
+  files: receivedFiles,
+};
+
+/** Answers as one string, which crosses to the engine several times faster than an object. */
+async function call<Name extends keyof ScriptCalls>(name: Name, params: ScriptCalls[Name]['params']): Promise<string> {
+  let answer: unknown;
+  try {
+    answer = { ok: (await handlers[name](params)) ?? null };
+  } catch (error) {
+    if (!(error instanceof Refused)) throw error;
+    answer = { refused: { code: error.code, message: error.message, transient: error.transient } };
+  }
+  // Half a surrogate pair is legal in a page's text, but not in the engine's.
+  return JSON.stringify(answer).replace(/\\\\|\\ud[89a-f]\w\w/g, (escaped) =>
+    escaped.length > 2 ? '\ufffd' : escaped,
+  );
+}
+
+// The rest take or give DOM objects, which the engine passes by handle.
+Object.assign(globalThis, { tabhand: { call, node: nodeAsIs, fileInput, takeSuspects, adoptRoot, adoptChooser } });

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use tabhand_browser::CallContext;
 use tabhand_protocol::tools::tab::Closed;
 use tabhand_protocol::tools::{PageCall, TabCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Effect, Error, ErrorCode, Result};
 use tokio::time::{Instant, timeout_at};
 
 use super::Turn;
-use crate::engine::CallContext;
 use crate::sessions::Link;
 
 /// The engine keeps the deadline itself and names the cause. This is for when it does not.

@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use tabhand_browser::Session as Engine;
 use tabhand_protocol::daemon::SessionInfo;
 use tabhand_protocol::{Error, ErrorCode, Event, Result, SessionSpec};
 
@@ -12,7 +13,6 @@ use super::ledger::Entry;
 use super::{Interrupt, Sessions};
 use crate::activity::{Activity, Hold};
 use crate::browsers::{Lease, Opened, display_name};
-use crate::engine::Engine;
 
 /// A browser that has frozen must not keep a session from closing.
 const CLOSE_GRACE: Duration = Duration::from_secs(5);

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
+use indexmap::IndexMap;
 use serde_json::Value;
 
-/// The refs that a text shows, by id (`e3`).
-pub type Refs = BTreeMap<String, RefInfo>;
+/// The refs that a text shows, by id (`e3`), in page order.
+pub type Refs = IndexMap<String, RefInfo>;
+pub(super) type RefsSchema = BTreeMap<String, RefInfo>;
 
 wire! {
     pub struct RefInfo {
@@ -18,6 +20,7 @@ wire! {
 
     pub struct Snapshot {
         pub snapshot: String,
+        #[schemars(with = "RefsSchema")]
         pub refs: Refs,
         pub url: String,
         pub title: String,
@@ -39,6 +42,7 @@ wire! {
         pub data: Option<String>,
         pub image: Option<ImageSize>,
         /// The refs drawn on it.
+        #[schemars(with = "RefsSchema")]
         pub refs: Refs,
     }
 

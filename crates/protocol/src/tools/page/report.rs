@@ -52,8 +52,11 @@ wire! {
         /// Lines removed (`-`) and added (`+`). Empty when nothing changed, absent when not compared.
         pub changes: Option<String>,
         /// The refs in `snapshot` and `changes`.
+        #[schemars(with = "super::RefsSchema")]
         pub refs: Refs,
         pub dialog: Option<Dialog>,
+        /// The fields that stopped a form from being sent, each with its reason.
+        pub invalid_fields: Vec<String>,
         pub downloads: Vec<DownloadInfo>,
         /// Anything else it caused, such as a popup or a failed request.
         pub notes: Vec<String>,
@@ -115,6 +118,9 @@ impl fmt::Display for ActionReport {
         if self.receipt.outcome == Outcome::Arrived {
             f.write_str("\nthe input arrived, but its effect cannot be read here: take a screenshot to check")?;
         }
+        if !self.invalid_fields.is_empty() {
+            write!(f, "\nthe form was not sent:\n{}", self.invalid_fields.join("\n"))?;
+        }
         self.notes.iter().try_for_each(|note| write!(f, "\n{note}"))?;
         self.downloads.iter().try_for_each(|download| write!(f, "\n{download}"))?;
         if let Some(dialog) = &self.dialog {
@@ -123,7 +129,10 @@ impl fmt::Display for ActionReport {
         if let Some(busy) = &self.busy {
             write!(f, "\nstill busy: {busy}")?;
         }
-        let nothing_else = self.notes.is_empty() && self.downloads.is_empty() && self.receipt.outcome == Outcome::Done;
+        let nothing_else = self.notes.is_empty()
+            && self.invalid_fields.is_empty()
+            && self.downloads.is_empty()
+            && self.receipt.outcome == Outcome::Done;
         match (&self.snapshot, self.changes.as_deref()) {
             (Some(view), _) => write!(f, "\n{view}"),
             (None, Some("")) if nothing_else => f.write_str("\nnothing changed on the page"),

@@ -1,0 +1,96 @@
+//! Downloads: the one that was asked for, and those that any action set off.
+
+use std::path::Path;
+use std::time::Duration;
+
+use tabhand_protocol::tools::page::{self, ActionReport, DownloadInfo};
+use tabhand_protocol::{Error, ErrorCode, Result};
+use tokio::time::timeout_at;
+
+use super::report::{failure, receipt};
+use crate::call::Call;
+use crate::fault::{Fault, Step};
+use crate::files::{free_path, make_parent, move_file};
+use crate::session::{Download, DownloadState};
+use crate::tab::clip;
+
+/// After the page has gone quiet. A server that takes long to build the file keeps it busy until then.
+const STARTS_WITHIN: Duration = Duration::from_secs(4);
+
+impl Call<'_> {
+    pub async fn download(&self, page::Download { target, path }: page::Download) -> Step<ActionReport> {
+        let into_folder = path.to_string_lossy().ends_with(['/', std::path::MAIN_SEPARATOR]);
+        let path = self.context.resolve(&path);
+        make_parent(&path).await?;
+        let element = self.element(&target).await?;
+        let mut action = self.begin(Some(&element.frame)).await?;
+        let earlier: Vec<_> = self.session.state().downloads.iter().map(|download| download.id.clone()).collect();
+        let ours = || self.session.state().downloads.iter().find(|download| !earlier.contains(&download.id)).cloned();
+        let target = self.click_on(&element).await?.spot.target;
+        self.settle(&mut action).await?;
+
+        let stays = self.tab.state().dialog.is_none() && element.frame.is_alive();
+        let patience = match (stays, action.aftermath.busy.is_some()) {
+            (true, true) => self.wrap_up,
+            (true, false) => self.after(STARTS_WITHIN),
+            (false, _) => self.after(STARTS_WITHIN / 4),
+        };
+        if timeout_at(patience, self.session.until(ours)).await.is_err() {
+            let message = format!("{target} was clicked, but started no download");
+            return Err(failure(
+                ErrorCode::DownloadFailed,
+                &message,
+                self.finish(action, receipt("clicked", target)).await?,
+            ));
+        }
+        let ended = || ours().filter(|download| download.state != DownloadState::Running);
+        let Ok(download) = timeout_at(self.wrap_up, self.session.until(ended)).await else {
+            let error = Error::new(ErrorCode::Timeout, "the download started, and is still running");
+            return Err(Fault::Failed(
+                error.with_hint("Do not click again: `wait 5000` reports where it is saved once it ends."),
+            ));
+        };
+        self.session.state().downloads.retain(|other| other.id != download.id);
+        let path = if into_folder || path.is_dir() { free_path(&path, &download.name) } else { path };
+        let saved = save(download, &path).await?;
+        action.described = Some(element);
+        let mut report = self.finish(action, receipt("clicked", target)).await?;
+        report.downloads.insert(0, saved);
+        Ok(report)
+    }
+
+    /// Reports each download once while it runs, and once when it has ended.
+    pub async fn collect_downloads(&self, report: &mut ActionReport) {
+        let news: Vec<_> = {
+            let downloads = &mut self.session.state().downloads;
+            let news = downloads
+                .iter()
+                .filter(|download| !download.announced || download.state != DownloadState::Running)
+                .cloned()
+                .collect();
+            downloads.retain(|download| download.state == DownloadState::Running);
+            downloads.iter_mut().for_each(|download| download.announced = true);
+            news
+        };
+        for download in news {
+            let path = free_path(self.context.downloads(), &download.name);
+            match save(download, &path).await {
+                Ok(saved) => report.downloads.push(saved),
+                Err(error) => report.notes.push(error.message),
+            }
+        }
+    }
+}
+
+async fn save(Download { name, url, state, .. }: Download, path: &Path) -> Result<DownloadInfo> {
+    let info = DownloadInfo { name: clip(&name, 120), url: clip(&url, 500), path: None, bytes: None };
+    match state {
+        DownloadState::Running => Ok(info),
+        DownloadState::Finished(file) => {
+            Ok(DownloadInfo { bytes: Some(move_file(&file, path).await?), path: Some(path.to_owned()), ..info })
+        }
+        DownloadState::Failed(reason) => {
+            Err(Error::new(ErrorCode::DownloadFailed, format!("the download of {:?} failed: {reason}", info.name)))
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Keys sent to whatever has the focus.
+
+use tabhand_protocol::ErrorCode;
+use tabhand_protocol::inpage::{AwaitArrival, Delivery, Disarm, FieldText, Paint, ReadBack, TakeFocus};
+use tabhand_protocol::tools::page::{ActionReport, Focus, Keyboard, Outcome, Press, Receipt};
+
+use super::keys::Key;
+use super::pointer::Command;
+use super::report::{failure, had_no_effect, plain_receipt, receipt, unless_opaque};
+use crate::call::{Call, USABLE_WITHIN};
+use crate::fault::{Fault, Step};
+use crate::tab::{Element, Frame};
+
+/// Each character is a round trip. Longer text belongs in `fill`.
+const LONGEST_TYPED: usize = 5000;
+const SCROLLING_KEYS: [&str; 6] = ["PageDown", "PageUp", "Home", "End", "Space", "PgDn"];
+
+pub(crate) fn check_typable(text: &str) -> Step<()> {
+    match text.chars().count() {
+        0 => Err(Fault::new(ErrorCode::InvalidParams, "there is no text to type")),
+        1..=LONGEST_TYPED => Ok(()),
+        length => {
+            let message = format!("at most {LONGEST_TYPED} characters can be typed key by key, not {length}: use fill");
+            Err(Fault::new(ErrorCode::LimitExceeded, message))
+        }
+    }
+}
+
+impl Call<'_> {
+    pub async fn focus(&self, Focus { target }: Focus) -> Step<ActionReport> {
+        let Element { frame, node } = self.element(&target).await?;
+        let mut action = self.begin(Some(&frame)).await?;
+        let target = self.patiently(USABLE_WITHIN, || frame.call(&TakeFocus { node })).await?;
+        action.described = Some(Element { frame, node });
+        self.finish(action, receipt("focused", target)).await
+    }
+
+    pub async fn press(&self, Press { key: chord }: Press) -> Step<ActionReport> {
+        let key = Key::parse(&chord)?;
+        let mut action = self.begin(None).await?;
+        let (frame, listener) = self.listen(None).await?;
+        self.deliver_keys(&frame, key.chord()).await?;
+        if listener.target.is_none() && SCROLLING_KEYS.iter().any(|name| name.eq_ignore_ascii_case(&chord)) {
+            frame.call(&Paint {}).await?;
+            action.shows_view = true;
+        }
+        action.frame = Some(frame);
+        let sensitive = listener.target.as_ref().is_some_and(|target| target.sensitive) && chord.chars().count() == 1;
+        let name = if sensitive { "a key" } else { &chord };
+        let receipt = match listener.target {
+            Some(target) => receipt(&format!("pressed {name} in"), target),
+            None => plain_receipt(format!("pressed {name}")),
+        };
+        Ok(unless_opaque(self.finish(action, receipt).await?, listener.opaque))
+    }
+
+    pub async fn keyboard(&self, Keyboard { text }: Keyboard) -> Step<ActionReport> {
+        check_typable(&text)?;
+        let mut action = self.begin(None).await?;
+        let (frame, listener) = self.listen(None).await?;
+        self.type_keys(&frame, &text).await?;
+        action.frame = Some(frame.clone());
+        self.settle(&mut action).await?;
+        let field = frame.call(&ReadBack {}).await.ok();
+        let typed = format!("typed {} characters", text.chars().count());
+        let receipt = match listener.target {
+            Some(target) => receipt(&format!("{typed} into"), target),
+            None => plain_receipt(typed),
+        };
+        let holds_it =
+            |field: &FieldText| field.value.iter().chain(&field.spread).any(|value| value.contains(text.trim()));
+        if !listener.opaque && field.as_ref().is_some_and(holds_it) {
+            return self.finish(action, receipt).await;
+        }
+        let report = self.finish(action, receipt).await?;
+        let is_field = field.is_some_and(|field| field.value.is_some()) && !listener.opaque;
+        match (had_no_effect(&report), is_field) {
+            (true, true) => Err(failure(ErrorCode::ValueRejected, "the focused field did not take the text", report)),
+            (true, false) => {
+                Ok(ActionReport { receipt: Receipt { outcome: Outcome::Arrived, ..report.receipt }, ..report })
+            }
+            (false, _) => Ok(report),
+        }
+    }
+
+    pub async fn deliver_keys(&self, frame: &Frame, input: Vec<Command>) -> Step<()> {
+        keys_arrived(self.deliver(frame, input).await?)
+    }
+
+    /// One key at a time, since a page may move the focus after each. The frame's guard must be armed.
+    pub async fn type_keys(&self, frame: &Frame, text: &str) -> Step<()> {
+        let text = text.replace("\r\n", "\n");
+        let mut strokes = text.chars().map(|c| Key::character(c).stroke()).peekable();
+        let arrival = frame.call(&AwaitArrival {});
+        while let Some(stroke) = strokes.next() {
+            match self.send_input(stroke).await {
+                Err(Fault::Dialog(_)) if strokes.peek().is_none() => return Ok(()),
+                sent => sent?,
+            }
+        }
+        drop(frame.call(&Disarm {}));
+        keys_arrived(arrival.await?)
+    }
+}
+
+fn keys_arrived(delivery: Delivery) -> Step<()> {
+    let why = match delivery {
+        Delivery::Arrived | Delivery::Pressed => return Ok(()),
+        Delivery::Blocked { by } => format!("the text would have gone to {by}, so it was held back"),
+        Delivery::Unseen | Delivery::Slipped => "the keys never reached the page".to_owned(),
+    };
+    Err(Fault::new(ErrorCode::InputNotDelivered, why))
+}

@@ -1,0 +1,24 @@
+//! The tools that act. Each looks at the page, sends input, waits for what that set off, and reports the difference.
+
+mod choose;
+mod dialog;
+mod download;
+mod drag;
+mod emulate;
+mod form;
+mod keyboard;
+mod keys;
+mod mouse;
+mod navigate;
+mod pointer;
+mod readback;
+mod report;
+mod scroll;
+mod settle;
+mod text;
+mod upload;
+
+pub(crate) use navigate::History;
+pub use navigate::checked_url;
+pub(crate) use pointer::Pointer;
+pub(crate) use report::{outline, plain_receipt};

@@ -1,0 +1,195 @@
+//! Clicks and hovers, and the aiming that every pointer action shares.
+
+use std::time::Duration;
+
+use futures::future::try_join_all;
+use serde_json::{Value, json};
+use tabhand_protocol::inpage::{Aim, AwaitArrival, Delivery, Disarm, Gesture, Hovered, Paint, Point, Spot};
+use tabhand_protocol::tools::page::{ActionReport, Button, Click, DoubleClick, Hover};
+use tabhand_protocol::{Error, ErrorCode};
+use tokio::time::Instant;
+
+use super::keys::Modifiers;
+use super::report::{failure, had_no_effect, receipt, unless_opaque};
+use crate::call::{Call, USABLE_WITHIN};
+use crate::fault::{Fault, Step};
+use crate::tab::{Element, Frame};
+
+/// A button that pulses is never still. After this it is pressed anyway, and the guard checks the press.
+const STILL_WITHIN: Duration = Duration::from_millis(1500);
+/// A press that the guard held back never reached the page, so it is safe to aim again.
+const MOST_AIMS: usize = 3;
+
+pub(crate) type Command = (&'static str, Value);
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Pointer {
+    pub x: f64,
+    pub y: f64,
+    pub held: Option<Button>,
+    pub modifiers: Modifiers,
+}
+
+impl Pointer {
+    pub fn at(point: Point) -> Self {
+        Self { x: point.x, y: point.y, ..Self::default() }
+    }
+
+    pub fn event(self, kind: &str, button: Option<Button>, clicks: u8) -> Command {
+        let buttons = self.held.map_or(0, |held| match held {
+            Button::Left => 1,
+            Button::Right => 2,
+            Button::Middle => 4,
+        });
+        let button = button.or(self.held).map_or(json!("none"), |button| json!(button));
+        let params = json!({
+            "type": kind, "x": self.x, "y": self.y, "button": button, "buttons": buttons,
+            "clickCount": clicks, "modifiers": self.modifiers.0, "force": if buttons == 0 { 0.0 } else { 0.5 },
+        });
+        ("Input.dispatchMouseEvent", params)
+    }
+
+    pub fn moved(self) -> Command {
+        self.event("mouseMoved", None, 0)
+    }
+
+    pub fn down(self, button: Button, clicks: u8) -> Command {
+        Self { held: Some(button), ..self }.event("mousePressed", Some(button), clicks)
+    }
+
+    pub fn up(self, button: Button, clicks: u8) -> Command {
+        Self { held: None, ..self }.event("mouseReleased", Some(button), clicks)
+    }
+
+    pub fn clicks(self, button: Button, count: u8) -> Vec<Command> {
+        let presses = (1..=count).flat_map(|nth| [self.down(button, nth), self.up(button, nth)]);
+        [self.moved()].into_iter().chain(presses).collect()
+    }
+}
+
+/// A gesture that reached its target.
+pub(crate) struct Landed {
+    pub spot: Spot,
+    /// The target took the press, but no click followed on it.
+    pub press_only: bool,
+}
+
+impl Call<'_> {
+    pub async fn click(&self, Click { target, button, modifiers }: Click) -> Step<ActionReport> {
+        let modifiers = modifiers.as_deref().map(Modifiers::parse).transpose()?.unwrap_or_default();
+        let verb = match button {
+            Button::Left => "clicked",
+            Button::Right => "right-clicked",
+            Button::Middle => "middle-clicked",
+        };
+        self.pointer_action(&target, verb, Gesture::Click, |at| Pointer { modifiers, ..at }.clicks(button, 1)).await
+    }
+
+    pub async fn double_click(&self, DoubleClick { target }: DoubleClick) -> Step<ActionReport> {
+        self.pointer_action(&target, "double-clicked", Gesture::DoubleClick, |at| at.clicks(Button::Left, 2)).await
+    }
+
+    pub async fn hover(&self, Hover { target }: Hover) -> Step<ActionReport> {
+        self.pointer_action(&target, "hovered over", Gesture::Hover, |at| vec![at.moved()]).await
+    }
+
+    async fn pointer_action(
+        &self,
+        target: &str,
+        verb: &str,
+        gesture: Gesture,
+        input: impl Fn(Pointer) -> Vec<Command>,
+    ) -> Step<ActionReport> {
+        let element = self.element(target).await?;
+        let action = self.begin(Some(&element.frame)).await?;
+        let Landed { spot, press_only } = self.land(&element, gesture, input).await?;
+        let report = self.finish(action, receipt(verb, spot.target.clone())).await?;
+        if press_only && had_no_effect(&report) && !spot.opaque {
+            let message =
+                format!("{} took the press, but was replaced or covered before it became a click", spot.target);
+            return Err(failure(ErrorCode::InputNotDelivered, &message, report));
+        }
+        Ok(unless_opaque(report, spot.opaque))
+    }
+
+    /// A plain click, as a step of another action.
+    pub async fn click_on(&self, element: &Element) -> Step<Landed> {
+        self.land(element, Gesture::Click, |at| at.clicks(Button::Left, 1)).await
+    }
+
+    pub async fn land(
+        &self,
+        element: &Element,
+        gesture: Gesture,
+        input: impl Fn(Pointer) -> Vec<Command>,
+    ) -> Step<Landed> {
+        let mut aims = 0;
+        loop {
+            let (spot, at) = self.aim(element, gesture).await?;
+            let earlier_input = self.context.input_sent();
+            let target = &spot.target;
+            aims += 1;
+            let why = match self.deliver(&element.frame, input(at)).await? {
+                Delivery::Arrived => return Ok(Landed { spot, press_only: false }),
+                Delivery::Pressed => return Ok(Landed { spot, press_only: true }),
+                Delivery::Slipped => {
+                    format!("{target} moved away between the press and the release, so it was not clicked")
+                }
+                Delivery::Blocked { by } => {
+                    self.context.set_input_sent(earlier_input);
+                    if aims < MOST_AIMS {
+                        continue;
+                    }
+                    format!("the press would have landed on {by}, not on {target}, so it was held back")
+                }
+                Delivery::Unseen if gesture == Gesture::Hover && aims < MOST_AIMS => continue,
+                Delivery::Unseen => format!("the input never reached {target}"),
+            };
+            return Err(Fault::new(ErrorCode::InputNotDelivered, why));
+        }
+    }
+
+    /// Waits until the element can be hit, and arms its guard.
+    pub async fn aim(&self, Element { frame, node }: &Element, gesture: Gesture) -> Step<(Spot, Pointer)> {
+        let started = Instant::now();
+        let attempt = || async {
+            let spot = frame.call(&Aim { node: *node, gesture, still: started.elapsed() < STILL_WITHIN }).await?;
+            let at = Pointer::at(frame.to_viewport(spot.point, true).await?);
+            // The browser routes input to frames by what it last drew, and a guard only sees its own frame.
+            if frame.owner().is_some() && gesture != Gesture::Drop {
+                let (method, params) = at.moved();
+                self.tab.send(method, params).await?;
+                if !frame.call(&Hovered {}).await? {
+                    Frame::main(&self.tab).await?.call(&Paint {}).await?;
+                    let message = format!("the pointer does not reach {} in its frame", spot.target);
+                    return Err(Fault::NotYet(Error::new(ErrorCode::InputNotDelivered, message)));
+                }
+            }
+            Ok((spot, at))
+        };
+        let (spot, at) = self.patiently(USABLE_WITHIN, attempt).await?;
+        *self.tab.pointer.lock() = at;
+        Ok((spot, at))
+    }
+
+    /// Sends input in one burst: waiting for each event would cost a frame apiece.
+    pub async fn send_input(&self, input: Vec<Command>) -> Step<()> {
+        self.context.mark_input_sent();
+        let sent: Vec<_> = input.into_iter().map(|(method, params)| self.tab.send(method, params)).collect();
+        try_join_all(sent).await.map(drop)
+    }
+
+    /// Sends input, and asks the frame's armed guard what became of it.
+    pub async fn deliver(&self, frame: &Frame, input: Vec<Command>) -> Step<Delivery> {
+        // Asked first, so that the answer leaves the page before a navigation can take it.
+        let arrival = frame.call(&AwaitArrival {});
+        let sent = self.send_input(input).await;
+        drop(frame.call(&Disarm {}));
+        match (arrival.await, sent) {
+            // Only the page's own handlers open a dialog in answer to input.
+            (Ok(Delivery::Arrived) | Err(Fault::Dialog(_)), _) | (_, Err(Fault::Dialog(_))) => Ok(Delivery::Arrived),
+            (Ok(verdict), Ok(())) => Ok(verdict),
+            (Err(fault), _) | (_, Err(fault)) => Err(fault),
+        }
+    }
+}

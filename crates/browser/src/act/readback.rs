@@ -1,0 +1,138 @@
+//! Judges what a field holds against what it was given.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Same,
+    /// The page wrote the same thing in its own way.
+    Reformatted,
+    Different,
+}
+
+pub(crate) fn judge(wanted: &str, held: &str, before: &str) -> Verdict {
+    if wanted == held {
+        return Verdict::Same;
+    }
+    // A unit that the page adds is its own business. One that it drops or changes is not.
+    let letters =
+        |text: &str| -> String { text.chars().filter(|c| c.is_alphabetic()).flat_map(char::to_lowercase).collect() };
+    let keeps_letters = letters(wanted).is_empty() || letters(wanted) == letters(held);
+    let same_thing = match (number(wanted), number(held)) {
+        (Some(wanted), Some(held)) => wanted == held && keeps_letters,
+        _ => same_words(wanted, held) || same_digits(wanted, held, before),
+    };
+    if same_thing { Verdict::Reformatted } else { Verdict::Different }
+}
+
+/// An amount such as `$1,234.50` or `12 kg`.
+fn number(text: &str) -> Option<f64> {
+    let core = text.trim_matches(|c: char| !c.is_ascii_digit() && c != '-' && c != '.');
+    let (whole, fraction) = core.split_once('.').unwrap_or((core, ""));
+    let in_thousands = whole.split([',', ' ', '\u{a0}', '\u{202f}']).skip(1).all(|group| group.len() == 3);
+    let digits: String = whole.chars().filter(|c| !matches!(c, ',' | ' ' | '\u{a0}' | '\u{202f}')).collect();
+    let affix = text.chars().count() - core.chars().count();
+    // Past 15 digits, different numbers round to the same float.
+    let plausible = in_thousands && affix <= 4 && digits.len() + fraction.trim_end_matches('0').len() <= 15;
+    format!("{digits}.{fraction}").parse().ok().filter(|_| plausible)
+}
+
+/// The page may change case, spacing and quotation marks, and add separators. It may drop nothing else.
+fn same_words(wanted: &str, held: &str) -> bool {
+    let essence = |text: &str| -> Vec<char> {
+        let plain = text.chars().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase);
+        plain
+            .map(|c| {
+                if "‘’".contains(c) {
+                    '\''
+                } else if "“”".contains(c) {
+                    '"'
+                } else {
+                    c
+                }
+            })
+            .collect()
+    };
+    let (wanted, held) = (essence(wanted), essence(held));
+    let mut missing = wanted.iter().peekable();
+    let only_separators_added = held.iter().all(|c| missing.next_if_eq(&c).is_some() || "()-/.:_+".contains(*c));
+    only_separators_added && missing.peek().is_none()
+}
+
+/// Phone numbers, card numbers and dates: the separators are the page's to choose.
+fn same_digits(wanted: &str, held: &str, before: &str) -> bool {
+    if wanted.chars().any(char::is_alphabetic) || held.chars().any(char::is_alphabetic) {
+        return false;
+    }
+    let groups = |text: &str| -> Vec<String> {
+        text.split(|c: char| !c.is_ascii_digit()).filter(|group| !group.is_empty()).map(str::to_owned).collect()
+    };
+    let (wanted_groups, held_groups) = (groups(wanted), groups(held));
+    let (wanted_digits, held_digits) = (wanted_groups.concat(), held_groups.concat());
+    let unpadded = |groups: &[String]| -> Vec<String> {
+        groups.iter().map(|group| group.trim_start_matches('0').to_owned()).collect()
+    };
+    let country_code_added =
+        held.starts_with('+') && held != before && held_groups.len() > 1 && held_groups[1..].concat() == wanted_digits;
+    !wanted_digits.is_empty()
+        && ((wanted_digits == held_digits && wanted_digits.len() > 4)
+            || country_code_added
+            || (wanted_groups.len() > 1 && unpadded(&wanted_groups) == unpadded(&held_groups)))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn the_same_thing_in_the_pages_own_form_is_a_success() {
+        for (wanted, held) in [
+            ("5551234567", "(555) 123-4567"),
+            ("555-123-4567", "+1 (555) 123 4567"),
+            ("4242 4242 4242 4242", "4242-4242-4242-4242"),
+            ("1000", "$1,000.00"),
+            ("12.50", "12.5 kg"),
+            ("3/9/2027", "03.09.2027"),
+            ("1229", "12/29"),
+            ("sw1a1aa", "SW1A 1AA"),
+            ("  Ada ", "Ada"),
+            ("it's", "it’s"),
+            ("", "(___) ___-____"),
+        ] {
+            assert_eq!(judge(wanted, held, "old"), Verdict::Reformatted, "{wanted} → {held}");
+        }
+    }
+
+    #[test]
+    fn anything_lost_or_gained_is_a_failure() {
+        for (wanted, held) in [
+            ("ABCDEFGH", "ABCD"),
+            ("me", "root"),
+            ("12.5", "125"),
+            ("1250", "12.50"),
+            ("12,5", "125"),
+            ("-5", "5"),
+            ("5", "-5"),
+            ("500", "100"),
+            ("a.b@c.de", "abcde"),
+            ("Ada", "oldAda"),
+            ("abc123", "123"),
+            ("555123456789", "(555) 123-4567"),
+            ("12345678901234567", "12345678901234568"),
+            ("Ada", ""),
+            ("", "old"),
+        ] {
+            assert_eq!(judge(wanted, held, "old"), Verdict::Different, "{wanted} → {held}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(13), ..ProptestConfig::default() })]
+
+        #[test]
+        fn cutting_off_a_letter_or_digit_never_passes(start in "[a-z0-9 .,-]{0,12}", last in "[a-z1-9]") {
+            prop_assert_eq!(judge(&format!("{start}{last}"), &start, ""), Verdict::Different);
+        }
+    }
+}

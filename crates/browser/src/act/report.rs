@@ -1,0 +1,218 @@
+//! The frame around every action: the look before it, and the report after it.
+
+use std::sync::Arc;
+
+use serde_json::json;
+use tabhand_protocol::inpage::{Phase, View};
+use tabhand_protocol::tools::page::{ActionReport, Outcome, Receipt, TargetInfo};
+use tabhand_protocol::{Error, ErrorCode};
+
+use super::settle::Aftermath;
+use crate::call::Call;
+use crate::fault::{Fault, Step};
+use crate::tab::{Element, Frame, Tab, World, clip};
+use crate::view::{Difference, PageView, Scope};
+
+pub(crate) struct Action {
+    /// Absent when the page could not be read, or is about to be left.
+    pub before: Option<PageView>,
+    /// The frame that takes the input.
+    pub frame: Option<Frame>,
+    /// A control whose new state the receipt gives.
+    pub described: Option<Element>,
+    /// The viewport moved, so a fresh view says more than a difference.
+    pub shows_view: bool,
+    pub aftermath: Aftermath,
+    pub settled: bool,
+    pub navigations_followed: u32,
+    pub popups_before: u64,
+    /// Documents with a higher number were loaded since the action began.
+    last_document: u64,
+    url: String,
+    _choosers: HeldChoosers,
+}
+
+/// While an action runs, a file chooser opens no window. Afterwards the user's own clicks must open one again.
+struct HeldChoosers(Vec<(Arc<Tab>, Option<String>)>);
+
+impl HeldChoosers {
+    fn hold(tab: &Arc<Tab>, frame: Option<&Frame>) -> Self {
+        let inner = frame.and_then(|frame| frame.world.child.clone()).map(Some);
+        let held = Self([None].into_iter().chain(inner).map(|child| (Arc::clone(tab), child)).collect());
+        held.intercept(true);
+        held
+    }
+
+    fn intercept(&self, enabled: bool) {
+        for (tab, child) in &self.0 {
+            drop(tab.send_to(child.as_deref(), "Page.setInterceptFileChooserDialog", json!({"enabled": enabled})));
+        }
+    }
+}
+
+impl Drop for HeldChoosers {
+    fn drop(&mut self) {
+        self.intercept(false);
+    }
+}
+
+pub(crate) async fn outline(tab: &Arc<Tab>, phase: Option<Phase>) -> Step<PageView> {
+    PageView::take(Frame::main(tab).await?, View { near: true, phase, ..View::default() }).await
+}
+
+pub(crate) fn receipt(verb: &str, target: TargetInfo) -> Receipt {
+    let shown = TargetInfo { name: clip(&target.name, 80), ..target.clone() };
+    Receipt { summary: format!("{verb} {shown}"), target: Some(target), ..Receipt::default() }
+}
+
+pub(crate) fn plain_receipt(summary: impl Into<String>) -> Receipt {
+    Receipt { summary: summary.into(), ..Receipt::default() }
+}
+
+/// Nothing is known to have come of it.
+pub(crate) fn had_no_effect(report: &ActionReport) -> bool {
+    report.changes.as_deref() == Some("")
+        && report.notes.is_empty()
+        && report.downloads.is_empty()
+        && report.dialog.is_none()
+}
+
+/// Input to a canvas changes nothing that can be read, which is not the same as changing nothing.
+pub(crate) fn unless_opaque(mut report: ActionReport, opaque: bool) -> ActionReport {
+    if opaque && had_no_effect(&report) {
+        report.receipt.outcome = Outcome::Arrived;
+    }
+    report
+}
+
+/// A failure that came to light after the input, with what the page did instead.
+pub(crate) fn failure(code: ErrorCode, message: &str, mut report: ActionReport) -> Fault {
+    report.receipt = plain_receipt(message);
+    report.changes = report.changes.filter(|changes| !changes.is_empty());
+    Error::new(code, report.to_string()).into()
+}
+
+impl Call<'_> {
+    pub async fn begin(&self, frame: Option<&Frame>) -> Step<Action> {
+        let before = outline(&self.tab, Some(Phase::Before)).await?;
+        Ok(Action { before: Some(before), ..self.begin_unseen(frame) })
+    }
+
+    pub fn begin_unseen(&self, frame: Option<&Frame>) -> Action {
+        let url = {
+            let mut state = self.tab.state();
+            state.activity.begin();
+            state.url.clone()
+        };
+        Action {
+            before: None,
+            frame: frame.cloned(),
+            described: None,
+            shows_view: false,
+            aftermath: Aftermath::default(),
+            settled: false,
+            navigations_followed: 0,
+            popups_before: self.session.state().popups,
+            last_document: World::latest(),
+            url,
+            _choosers: HeldChoosers::hold(&self.tab, frame),
+        }
+    }
+
+    pub async fn finish(&self, mut action: Action, receipt: Receipt) -> Step<ActionReport> {
+        let mut restarts = 0;
+        let (tab, after) = loop {
+            if !action.settled {
+                self.settle(&mut action).await?;
+            }
+            let tab = self.session.tab().await?;
+            if action.aftermath.in_transit || tab.state().dialog.is_some() {
+                break (tab, None);
+            }
+            match outline(&tab, Some(Phase::After)).await {
+                Ok(after) => break (tab, Some(after)),
+                Err(Fault::Dialog(_)) => break (tab, None),
+                Err(fault) if restarts < 5 && self.can_go_on_after(&fault).await => {
+                    (restarts, action.settled) = (restarts + 1, false)
+                }
+                Err(fault) => return Err(fault),
+            }
+        };
+
+        let document =
+            action.before.as_ref().or(after.as_ref()).map(|view| view.frames[0].world.unique_context.clone());
+        let receipt = Receipt { url: action.url.clone(), document: document.unwrap_or_default(), ..receipt };
+        let mut report =
+            ActionReport { receipt, notes: std::mem::take(&mut self.session.state().news), ..ActionReport::default() };
+        let load_error = {
+            let mut state = tab.state();
+            report.url = state.url.clone();
+            report.dialog = state.dialog.clone();
+            report.notes.extend(state.activity.failures());
+            if state.activity.chooser.is_some() {
+                report.notes.push("it asks for a file: give one with `upload TARGET FILE`".to_owned());
+            }
+            state.activity.end();
+            state.load_error.clone()
+        };
+        self.tab.state().activity.end();
+        self.collect_downloads(&mut report).await;
+        let Aftermath { busy, invalid, flashes, later, .. } = std::mem::take(&mut action.aftermath);
+        report.notes.extend(flashes.iter().map(|flash| format!("shown for a moment: {flash}")));
+        (report.busy, report.invalid_fields) = (busy, invalid);
+
+        if let Some(slot) = self.session.state().slot(&self.tab.id) {
+            slot.before_dialog = action.before.take_if(|_| report.dialog.is_some());
+        }
+        let Some(after) = after else { return Ok(report) };
+        let is_new = action.before.as_ref().is_none_or(|before| before.document() != after.document());
+        if let Some(cause) = load_error.filter(|_| is_new) {
+            let message = format!("{}, but {} did not load: {cause}", report.receipt.summary, clip(&report.url, 200));
+            return Err(Fault::new(ErrorCode::NavigationFailed, message));
+        }
+        compare(&action, &after, &mut report)?;
+        if let Some(later) = later.filter(|_| had_no_effect(&report) && report.busy.is_none()) {
+            report.busy = Some(format!("it set a timer that fires in {:.1} s", f64::from(later) / 1000.0));
+        }
+        Ok(report)
+    }
+}
+
+/// Shows what changed, or the page itself where that says more.
+fn compare(action: &Action, after: &PageView, report: &mut ActionReport) -> Step<()> {
+    report.title.clone_from(&after.title);
+    let before = action.before.as_ref().filter(|before| before.document() == after.document());
+    let difference = before.filter(|_| !action.shows_view).and_then(|before| {
+        let mut difference = Difference::between(&before.lines, &after.lines);
+        let (changed, moved) = (!difference.is_empty(), before.url != after.url);
+        let modal_opened = after.is_behind_modal() && !before.is_behind_modal();
+        if modal_opened || difference.is_a_new_page(&after.lines) || (moved && !changed) {
+            return None;
+        }
+        if moved || before.title != after.title {
+            report.notes.push(format!("now at {}", after.header()));
+        }
+        if after.unread > 0 && !changed {
+            report.notes.push("nothing changed near the viewport; the page is too long to compare whole".to_owned());
+        }
+        if let Some(Element { frame, node }) = &action.described {
+            difference.omit(frame.world.document, *node);
+        }
+        Some(difference)
+    });
+    let printed = match difference {
+        Some(difference) => {
+            let printed = difference.print(after);
+            report.changes = Some(printed.text).filter(|text| !text.is_empty() || action.described.is_none());
+            printed.refs
+        }
+        None => {
+            let printed = after.print(Scope::Glance, true)?;
+            report.status = after.status.filter(|_| after.document() > action.last_document);
+            report.snapshot = Some(printed.text);
+            printed.refs
+        }
+    };
+    report.refs = printed;
+    Ok(())
+}

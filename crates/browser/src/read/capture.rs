@@ -1,0 +1,129 @@
+//! Screenshots and PDFs.
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use futures::future::try_join_all;
+use serde_json::{Value, json};
+use tabhand_protocol::ErrorCode;
+use tabhand_protocol::inpage::{Dress, Measure, Paint, Place, Rect};
+use tabhand_protocol::tools::page::{Capture, ImageSize, Pdf, Refs, Screenshot};
+
+use crate::act::outline;
+use crate::call::Call;
+use crate::fault::{Fault, Step};
+use crate::files::{file_error, make_parent};
+use crate::tab::{Frame, text};
+
+/// Models scale anything larger down themselves, and charge for it first.
+const LONGEST_SIDE: f64 = 1568.0;
+/// The most that model providers accept, for a picture of a whole page.
+const TALLEST: f64 = 7900.0;
+/// Text in a whole page that is scaled down further could not be read, so the rest is cut off.
+const SMALLEST_SCALE: f64 = 0.5;
+
+/// Takes the masks and labels off the page again, however the call ends.
+struct Dressed(Vec<Frame>);
+
+impl Drop for Dressed {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|frame| drop(frame.call(&Dress { labels: None })));
+    }
+}
+
+impl Call<'_> {
+    pub async fn screenshot(&self, Screenshot { target, full, labels, path }: Screenshot) -> Step<Capture> {
+        let format = image_format(path.as_deref())?;
+        let (frame, node) = self.scope_of(target.as_deref()).await?;
+        let corners = frame.call(&Measure { node, reveal: true }).await?.corners;
+        let page = Frame::main(&self.tab).await?.call(&Measure { node: None, reveal: false }).await?;
+        let mut area = match (node, full) {
+            (Some(_), _) => {
+                let area = frame.area_in_viewport(&corners).await?;
+                Rect {
+                    x: (area.x + page.visible.x).floor(),
+                    y: (area.y + page.visible.y).floor(),
+                    width: area.width.ceil(),
+                    height: area.height.ceil(),
+                }
+            }
+            (None, true) => Rect { x: 0.0, y: 0.0, width: page.page_width.min(TALLEST), height: page.page_height },
+            (None, false) => page.visible,
+        };
+        if area.width < 1.0 || area.height < 1.0 {
+            return Err(Fault::new(ErrorCode::NotActionable, "the target takes up no room on the page"));
+        }
+        let tallest = if full || node.is_some() { TALLEST } else { LONGEST_SIDE };
+        let scale = (LONGEST_SIDE / area.width).min((tallest / area.height).max(SMALLEST_SCALE)).min(1.0);
+        let cut = area.height * scale > TALLEST + 1.0;
+        area.height = area.height.min(TALLEST / scale);
+        let inside = |start: f64, size: f64, visible_start: f64, visible_size: f64| {
+            start >= visible_start && start + size <= visible_start + visible_size + 1.0
+        };
+        let beyond = !inside(area.x, area.width, page.visible.x, page.visible.width)
+            || !inside(area.y, area.height, page.visible.y, page.visible.height);
+
+        let (_dressed, refs) = self.dress(labels, beyond).await?;
+        let clip = json!({"x": area.x, "y": area.y, "width": area.width, "height": area.height, "scale": scale / page.pixel_ratio});
+        let params = json!({"format": format, "quality": 85, "clip": clip, "captureBeyondViewport": beyond, "optimizeForSpeed": false});
+        let (mut capture, bytes) =
+            self.keep(self.tab.send("Page.captureScreenshot", params).await?, format!("image/{format}"), path).await?;
+        let size = image::ImageReader::new(Cursor::new(bytes))
+            .with_guessed_format()
+            .ok()
+            .and_then(|reader| reader.into_dimensions().ok());
+        let (width, height) = size.ok_or_else(|| Fault::Browser("its screenshot is not a picture".to_owned()))?;
+        capture.image =
+            Some(ImageSize { width, height, scale: (f64::from(width) / area.width * 1000.0).round() / 1000.0, cut });
+        Ok(Capture { refs, ..capture })
+    }
+
+    pub async fn pdf(&self, Pdf { path }: Pdf) -> Step<Capture> {
+        let _dressed = self.dress(false, false).await?;
+        let printed = self.tab.send("Page.printToPDF", json!({"printBackground": true})).await?;
+        Ok(self.keep(printed, "application/pdf".to_owned(), Some(path)).await?.0)
+    }
+
+    async fn dress(&self, with_labels: bool, whole_page: bool) -> Step<(Dressed, Refs)> {
+        let view = outline(&self.tab, None).await?;
+        let (mut labels, refs) =
+            view.labels(|line| with_labels && !line.covered && (whole_page || line.place == Place::On));
+        let dressed = Dressed(view.frames);
+        let dress = |frame: &Frame| {
+            frame.call(&Dress { labels: Some(labels.remove(&frame.world.document).unwrap_or_default()) })
+        };
+        let dressing: Vec<_> = dressed.0.iter().map(dress).collect();
+        try_join_all(dressing).await?;
+        // A frame in another process draws on its own time.
+        if let Some(inner) = dressed.0.iter().rfind(|frame| frame.world.child.is_some()) {
+            inner.call(&Paint {}).await?;
+        }
+        Ok((dressed, refs))
+    }
+
+    async fn keep(&self, answer: Value, mime: String, path: Option<PathBuf>) -> Step<(Capture, Vec<u8>)> {
+        let encoded = text(&answer["data"]);
+        let bytes =
+            BASE64_STANDARD.decode(encoded).map_err(|cause| Fault::Browser(format!("its file is damaged: {cause}")))?;
+        let path = path.map(|path| self.context.resolve(&path));
+        if let Some(path) = &path {
+            make_parent(path).await?;
+            tokio::fs::write(path, &bytes).await.map_err(file_error("write", path))?;
+        }
+        let data = path.is_none().then(|| encoded.to_owned());
+        Ok((Capture { mime, bytes: bytes.len() as u64, path, data, image: None, refs: Refs::new() }, bytes))
+    }
+}
+
+fn image_format(path: Option<&Path>) -> Step<&'static str> {
+    match path.and_then(Path::extension).map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
+        None | Some("png") => Ok("png"),
+        Some("jpg" | "jpeg") => Ok("jpeg"),
+        Some("webp") => Ok("webp"),
+        Some(other) => {
+            Err(Fault::new(ErrorCode::InvalidParams, format!("a screenshot is .png, .jpg or .webp, not .{other}")))
+        }
+    }
+}

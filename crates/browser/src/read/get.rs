@@ -1,0 +1,96 @@
+//! One property of the page or of an element.
+
+use serde_json::{Value, json};
+use tabhand_protocol::ErrorCode;
+use tabhand_protocol::inpage::{Measure, Read, ReadTable, View, ViewStyle};
+use tabhand_protocol::tools::page::{Get, Property, Reading, TableFormat};
+
+use super::table::to_csv;
+use crate::call::Call;
+use crate::fault::{Fault, Step};
+use crate::tab::Frame;
+use crate::target::{Matches, Target};
+use crate::view::PageView;
+
+impl Call<'_> {
+    pub async fn get(&self, Get { what, target, name, format }: Get) -> Step<Reading> {
+        let missing = |what: &str| Fault::new(ErrorCode::InvalidParams, format!("this property needs {what}"));
+        let required = || target.as_deref().ok_or_else(|| missing("a target"));
+        let value = match what {
+            Property::Url => json!(self.tab.state().url),
+            Property::Title => json!(Frame::main(&self.tab).await?.call(&Read { node: None, what, name }).await?),
+            Property::Text => json!(self.text_of(target.as_deref()).await?),
+            Property::Table => {
+                let (frame, node) = self.scope_of(target.as_deref()).await?;
+                let table = frame.call(&ReadTable { node }).await?;
+                if format != Some(TableFormat::Json) {
+                    return Ok(Reading { value: json!(to_csv(&table)), csv: true });
+                }
+                json!(table)
+            }
+            Property::Attr if name.is_none() => return Err(missing("the attribute's name")),
+            Property::Html | Property::Value | Property::Attr => {
+                let target = if what == Property::Html { target.as_deref() } else { Some(required()?) };
+                let (frame, node) = self.scope_of(target).await?;
+                json!(frame.call(&Read { node, what, name }).await?)
+            }
+            Property::Count => json!(self.count(&Target::parse(required()?)?).await?),
+            Property::Visible => json!(self.is_visible(&Target::parse(required()?)?).await?),
+            Property::Enabled => json!(self.element(required()?).await?.state().await?.enabled),
+            Property::Checked => {
+                let state = self.element(required()?).await?.state().await?;
+                json!(state.checked.ok_or_else(|| Fault::new(
+                    ErrorCode::NotActionable,
+                    format!("{} cannot be checked", state.target)
+                ))?)
+            }
+            Property::Box => self.box_of(required()?).await?,
+        };
+        Ok(Reading { value, csv: false })
+    }
+
+    async fn text_of(&self, target: Option<&str>) -> Step<String> {
+        let (frame, root) = self.scope_of(target).await?;
+        let text = PageView::take(frame, View { root, style: ViewStyle::Markdown, full: true, ..View::default() })
+            .await?
+            .markdown();
+        // One heading's text is wanted as it is, without the marks of its rank.
+        let bare = text.trim_start_matches('#').strip_prefix(' ').filter(|_| root.is_some() && !text.contains('\n'));
+        Ok(bare.map_or(text.as_str(), str::trim_start).to_owned())
+    }
+
+    pub async fn count(&self, target: &Target) -> Step<u32> {
+        match target {
+            Target::Ref(number) => self.by_ref(*number)?.state().await.map(|_| 1),
+            Target::Query(query) => Ok(Matches::of(&self.tab, query).await?.total()),
+        }
+    }
+
+    /// Whether a person could see any match. What is missing or gone is not visible.
+    pub async fn is_visible(&self, target: &Target) -> Step<bool> {
+        let elements = match target {
+            Target::Ref(number) => match self.by_ref(*number) {
+                Err(fault) if fault.is_outdated() => Vec::new(),
+                element => vec![element?],
+            },
+            Target::Query(query) => Matches::of(&self.tab, query).await?.elements(),
+        };
+        for element in elements {
+            match element.state().await {
+                Ok(state) if state.visible => return Ok(true),
+                Err(fault) if !fault.is_outdated() => return Err(fault),
+                _ => {}
+            }
+        }
+        Ok(false)
+    }
+
+    async fn box_of(&self, target: &str) -> Step<Value> {
+        let (frame, node) = self.scope_of(Some(target)).await?;
+        let corners = frame.call(&Measure { node, reveal: false }).await?.corners;
+        let area = frame.area_in_viewport(&corners).await?;
+        Ok(
+            json!({"x": area.x.round() as i64, "y": area.y.round() as i64, "width": area.width.round() as i64, "height": area.height.round() as i64}),
+        )
+    }
+}

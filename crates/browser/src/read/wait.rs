@@ -1,0 +1,85 @@
+//! Waits for a condition, and shows what changed meanwhile.
+
+use std::time::Duration;
+
+use tabhand_protocol::tools::page::{ActionReport, Wait};
+use tabhand_protocol::{Error, ErrorCode};
+use tokio::time::{Instant, sleep};
+
+use crate::act::{outline, plain_receipt};
+use crate::call::Call;
+use crate::fault::{Fault, Step};
+use crate::target::Target;
+
+impl Call<'_> {
+    pub async fn wait(&self, Wait { target, text, url, gone, ms }: Wait) -> Step<ActionReport> {
+        let parsed = target.as_deref().map(Target::parse).transpose()?;
+        let parts = [
+            target,
+            text.as_ref().map(|text| format!("the text {text:?}")),
+            url.as_ref().map(|url| format!("the URL {url}")),
+        ];
+        let subject = parts.into_iter().flatten().collect::<Vec<_>>().join(" and ");
+        let left = self.wrap_up.saturating_duration_since(Instant::now());
+        let time = ms.map(Duration::from_millis);
+        if time.is_some_and(|time| time > left) {
+            let message = format!("this call has time to wait {} ms at most", left.as_millis());
+            return Err(Error::new(ErrorCode::LimitExceeded, message)
+                .with_hint("Allow more time with --timeout.")
+                .into());
+        }
+        let mut action = self.begin_unseen(None);
+        action.before = outline(&self.tab, None).await.ok();
+        if subject.is_empty() {
+            sleep(time.unwrap_or_default()).await;
+            return self
+                .finish(
+                    action,
+                    plain_receipt(ms.map_or("waited for the page".to_owned(), |ms| format!("waited {ms} ms"))),
+                )
+                .await;
+        }
+
+        let holds = async || -> Step<bool> {
+            // The wait may be for a popup's page, or for its opener's.
+            let call = Call { tab: self.session.tab().await?, ..*self };
+            let mut found = url.iter().map(|pattern| matches(pattern, &call.tab.state().url)).collect::<Vec<_>>();
+            if let Some(target) = &parsed {
+                found.push(call.is_visible(target).await?);
+            }
+            if let Some(text) = &text {
+                found.push(outline(&call.tab, None).await?.shows(text));
+            }
+            Ok(found.iter().all(|present| *present != gone))
+        };
+        let state = if gone { "gone" } else { "there" };
+        let attempt = || async {
+            match holds().await {
+                Ok(true) => Ok(()),
+                Err(fault) if !fault.is_outdated() => Err(fault),
+                _ => Err(Fault::NotYet(Error::new(ErrorCode::Timeout, format!("{subject} is still not {state}")))),
+            }
+        };
+        self.patiently(time.unwrap_or(left), attempt).await?;
+        let mut report = self.finish(action, plain_receipt(format!("{subject} is {state}"))).await?;
+        report.changes = report.changes.filter(|changes| !changes.is_empty());
+        Ok(report)
+    }
+}
+
+/// The pattern's parts occur in the URL, in order.
+pub fn matches(pattern: &str, url: &str) -> bool {
+    pattern.split('*').try_fold(url, |rest, part| rest.split_once(part).map(|(_, after)| after)).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_url_pattern_is_a_part_with_wildcards() {
+        assert!(matches("/orders/", "https://shop.test/orders/7"));
+        assert!(matches("**/orders/*/done", "https://shop.test/orders/7/done"));
+        assert!(!matches("done*orders", "https://shop.test/orders/7/done"));
+    }
+}

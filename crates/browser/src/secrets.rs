@@ -1,0 +1,189 @@
+//! Masks passwords, card numbers and one-time codes in everything that a session answers.
+
+use std::collections::VecDeque;
+
+use serde_json::Value;
+use tabhand_protocol::tools::ToolOutput;
+use tabhand_protocol::tools::page::Refs;
+
+pub const MASK: &str = "••••";
+/// Shorter values, such as a card's three-digit code, are masked in their field only: elsewhere they are anything.
+const SHORTEST: usize = 4;
+/// From this length on, a value is masked even inside a longer word.
+const UNMISTAKABLE: usize = 9;
+const MOST_KEPT: usize = 400;
+
+/// The values that sensitive fields were seen to hold, so that a page that echoes one does not reveal it.
+#[derive(Default)]
+pub(crate) struct Secrets {
+    forms: VecDeque<String>,
+}
+
+impl Secrets {
+    pub fn learn(&mut self, value: &str) {
+        if value.trim().chars().count() < SHORTEST {
+            return;
+        }
+        let in_form: String = url::form_urlencoded::byte_serialize(value.as_bytes()).collect();
+        let quoted = Value::from(value).to_string();
+        let in_html = value.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        let forms = [value, &in_form, &in_form.replace('+', "%20"), &quoted[1..quoted.len() - 1], &in_html];
+        for form in forms {
+            if !self.forms.iter().any(|known| known == form) {
+                self.forms.push_back(form.to_owned());
+            }
+        }
+        self.forms.drain(..self.forms.len().saturating_sub(MOST_KEPT));
+    }
+
+    pub fn scrub(&self, text: &mut String) {
+        let mut present: Vec<_> = self.forms.iter().filter(|form| text.contains(form.as_str())).collect();
+        present.sort_by_key(|form| std::cmp::Reverse(form.len()));
+        for form in present {
+            *text = mask_matches(text, form);
+        }
+        mask_card_numbers(text);
+    }
+
+    pub fn scrub_output(&self, output: &mut ToolOutput) {
+        let mut texts: Vec<&mut String> = Vec::new();
+        match output {
+            ToolOutput::Action(report) => {
+                let report = &mut **report;
+                let receipt = &mut report.receipt;
+                texts.extend([&mut receipt.summary, &mut receipt.url, &mut report.url, &mut report.title]);
+                if let Some(target) = &mut receipt.target {
+                    texts.extend(std::iter::once(&mut target.name).chain(&mut target.context));
+                }
+                texts.extend(report.snapshot.iter_mut().chain(&mut report.changes).chain(&mut report.busy));
+                texts.extend(report.notes.iter_mut().chain(&mut report.invalid_fields));
+                texts.extend(report.dialog.iter_mut().map(|dialog| &mut dialog.message));
+                texts.extend(report.downloads.iter_mut().map(|download| &mut download.url));
+                texts.extend(names(&mut report.refs));
+            }
+            ToolOutput::Snapshot(snapshot) => {
+                let snapshot = &mut **snapshot;
+                texts.extend([&mut snapshot.snapshot, &mut snapshot.url, &mut snapshot.title]);
+                texts.extend(names(&mut snapshot.refs));
+            }
+            ToolOutput::Reading(reading) => strings(&mut reading.value, &mut texts),
+            ToolOutput::Capture(capture) => texts.extend(names(&mut capture.refs)),
+            ToolOutput::Console(log) => texts.extend(log.messages.iter_mut().map(|message| &mut message.text)),
+            ToolOutput::Network(log) => texts.extend(log.requests.iter_mut().map(|request| &mut request.url)),
+            _ => {}
+        }
+        texts.into_iter().for_each(|text| self.scrub(text));
+    }
+}
+
+fn names(refs: &mut Refs) -> impl Iterator<Item = &mut String> {
+    refs.values_mut().map(|info| &mut info.name)
+}
+
+fn strings<'a>(value: &'a mut Value, found: &mut Vec<&'a mut String>) {
+    match value {
+        Value::String(text) => found.push(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| strings(item, found)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| strings(field, found)),
+        _ => {}
+    }
+}
+
+fn mask_matches(text: &str, secret: &str) -> String {
+    let mut masked = String::with_capacity(text.len());
+    let mut copied = 0;
+    for (start, _) in text.match_indices(secret) {
+        let end = start + secret.len();
+        let in_word = text[..start].ends_with(char::is_alphanumeric) || text[end..].starts_with(char::is_alphanumeric);
+        if !in_word || secret.len() >= UNMISTAKABLE {
+            masked.extend([&text[copied..start], MASK]);
+            copied = end;
+        }
+    }
+    masked + &text[copied..]
+}
+
+/// Keeps the last four digits, as a receipt would.
+fn mask_card_numbers(text: &mut String) {
+    let mut start = 0;
+    while let Some(offset) = text[start..].find(|c: char| c.is_ascii_digit()) {
+        start += offset;
+        let bytes = &text.as_bytes()[start..];
+        let continues = |at: usize| {
+            bytes[at].is_ascii_digit()
+                || (b" -".contains(&bytes[at]) && bytes.get(at + 1).is_some_and(u8::is_ascii_digit))
+        };
+        let run = (0..bytes.len().min(19)).take_while(|at| continues(*at)).count();
+        let stands_alone = |end: &usize| !bytes.get(*end).is_some_and(u8::is_ascii_alphanumeric);
+        let attached = text[..start].ends_with(|c: char| c.is_ascii_alphanumeric() || "./_-".contains(c));
+        match (15..=run).rev().filter(stands_alone).find(|end| !attached && is_card_number(&text[start..start + end])) {
+            Some(end) => {
+                text.replace_range(start..start + end - 4, MASK);
+                start += MASK.len() + 4;
+            }
+            None => start += bytes.iter().take_while(|byte| byte.is_ascii_digit()).count(),
+        }
+    }
+}
+
+fn is_card_number(written: &str) -> bool {
+    let digits: Vec<u32> = written.chars().filter_map(|c| c.to_digit(10)).collect();
+    let issued = matches!(
+        (digits.as_slice(), digits.len()),
+        ([3, 4 | 7, ..], 15) | ([4, ..] | [5, 1..=5, ..] | [2, 2..=7, ..] | [6, 0 | 2 | 5, ..] | [3, 5, ..], 16)
+    );
+    let grouped = written.split([' ', '-']).all(|group| group.len() >= 4);
+    let luhn: u32 = digits
+        .iter()
+        .rev()
+        .enumerate()
+        .map(|(at, digit)| if at % 2 == 1 { digit * 2 % 10 + digit / 5 } else { *digit })
+        .sum();
+    issued && grouped && luhn.is_multiple_of(10)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn scrubbed(secrets: &[&str], text: &str) -> String {
+        let mut known = Secrets::default();
+        secrets.iter().for_each(|secret| known.learn(secret));
+        let mut text = text.to_owned();
+        known.scrub(&mut text);
+        text
+    }
+
+    #[test]
+    fn a_known_value_is_masked_however_it_is_escaped() {
+        let echoes = r#"p&"q r, ?pw=p%26%22q+r, "p&\"q r", p&amp;"q r"#;
+        assert_eq!(scrubbed(&["p&\"q r"], echoes), r#"••••, ?pw=••••, "••••", ••••"#);
+    }
+
+    #[test]
+    fn a_short_value_is_masked_only_as_a_whole_word() {
+        assert_eq!(
+            scrubbed(&["4096", "123"], "code 4096, order 140962, 123 left"),
+            "code ••••, order 140962, 123 left"
+        );
+    }
+
+    #[test]
+    fn card_numbers_keep_their_last_four_digits() {
+        assert_eq!(scrubbed(&[], "Visa 4242 4242 4242 4242 12/29"), "Visa ••••4242 12/29");
+        assert_eq!(scrubbed(&[], "é 378282246310005."), "é ••••0005.");
+    }
+
+    #[test]
+    fn other_long_numbers_stay() {
+        for text in [
+            "4242424242424241",
+            "/orders/4242424242424242",
+            "1234567812345670",
+            "42424242424242420",
+            "0.4242424242424242",
+        ] {
+            assert_eq!(scrubbed(&[], text), text);
+        }
+    }
+}

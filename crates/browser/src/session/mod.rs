@@ -1,0 +1,138 @@
+//! A session: its tabs, and what it remembers from one call to the next.
+
+mod run;
+mod state;
+
+use std::sync::Arc;
+
+use parking_lot::{MappedMutexGuard, Mutex};
+use tabhand_protocol::{Error, ErrorCode, Result};
+use tokio::sync::Notify;
+
+use self::state::SessionState;
+pub(crate) use self::state::{Download, DownloadState};
+use crate::fault::{Step, page_gone};
+use crate::mirror::{Mirror, until};
+use crate::refs::RefTable;
+use crate::secrets::Secrets;
+use crate::tab::{Emulation, Tab};
+use crate::view::SeenNavigation;
+use crate::{Host, HostLink, TabId};
+
+/// What the tabs of a session have in common.
+#[derive(Default)]
+pub(crate) struct Shared {
+    /// Fires on every event of the session or its tabs.
+    pub changed: Arc<Notify>,
+    pub refs: Mutex<RefTable>,
+    pub secrets: Mutex<Secrets>,
+    pub emulation: Mutex<Emulation>,
+    pub navigation: Mutex<SeenNavigation>,
+}
+
+pub struct Session {
+    pub(crate) host: Arc<dyn Host>,
+    shared: Arc<Shared>,
+    state: Mirror<SessionState>,
+}
+
+impl Session {
+    pub fn new(link: HostLink) -> Self {
+        let shared = Arc::new(Shared::default());
+        let state = Mirror::new(SessionState::default(), link.events, Arc::clone(&shared.changed));
+        Self { host: link.host, shared, state }
+    }
+
+    pub fn tabs(&self) -> Vec<TabId> {
+        self.state().slots.iter().map(|slot| slot.id.clone()).collect()
+    }
+
+    pub fn current_tab(&self) -> Option<TabId> {
+        self.state().current.clone()
+    }
+
+    /// Opens a blank tab and makes it current.
+    pub async fn new_tab(&self) -> Result<TabId> {
+        let tab = self.host.open_tab().await?;
+        self.adopt(tab.clone());
+        Ok(tab)
+    }
+
+    /// Takes in a tab that the host lets this session use, and makes it current.
+    pub fn adopt(&self, tab: TabId) {
+        self.state().add(tab, None);
+    }
+
+    pub fn select(&self, tab: &TabId) -> Result<()> {
+        if !self.tabs().contains(tab) {
+            return Err(Error::new(ErrorCode::NotFound, format!("this session has no tab {}", tab.0)));
+        }
+        self.adopt(tab.clone());
+        Ok(())
+    }
+
+    /// Forgets a tab and leaves it open.
+    pub fn release(&self, tab: &TabId) {
+        self.state().remove(tab);
+    }
+
+    pub async fn close_tab(&self, tab: &TabId) -> Result<()> {
+        self.release(tab);
+        self.host.close_tab(tab).await
+    }
+
+    pub async fn close(&self) {
+        self.state().slots.clear();
+        self.host.close().await;
+    }
+
+    /// Until a page is opened or chosen, calls fail with this reason.
+    pub fn mark_lost(&self, reason: &str) {
+        self.state().lost = Some(reason.to_owned());
+    }
+
+    /// Its browser is gone, so it can never be used again.
+    pub fn is_gone(&self) -> bool {
+        self.state().gone.is_some()
+    }
+
+    /// Masks this value in all that the session answers from now on.
+    pub fn keep_secret(&self, value: &str) {
+        self.shared.secrets.lock().learn(value);
+    }
+
+    pub(crate) fn state(&self) -> MappedMutexGuard<'_, SessionState> {
+        self.state.lock()
+    }
+
+    pub(crate) async fn until<T>(&self, mut check: impl FnMut() -> Option<T>) -> T {
+        until(&self.shared.changed, &mut check).await
+    }
+
+    /// The current tab, attached.
+    pub(crate) async fn tab(&self) -> Step<Arc<Tab>> {
+        let id = {
+            let state = self.state();
+            if let Some(reason) = state.gone.as_ref().or(state.lost.as_ref()) {
+                return Err(page_gone(reason).into());
+            }
+            state.current.clone().ok_or_else(|| Error::new(ErrorCode::NoPage, "this session has no page open"))?
+        };
+        self.attached(&id).await
+    }
+
+    /// A tab that is not the session's own is detached again when the result is dropped.
+    async fn attached(&self, id: &TabId) -> Step<Arc<Tab>> {
+        let known = self.state().slot(id).and_then(|slot| slot.tab.clone());
+        if let Some(tab) = known.filter(|tab| !tab.state().is_detached()) {
+            return Ok(tab);
+        }
+        // The old attachment must end before a new one begins.
+        drop(self.state().slot(id).map(|slot| (slot.tab.take(), slot.before_dialog.take())));
+        let tab = Tab::attach(id.clone(), self.host.attach(id).await?, Arc::clone(&self.shared)).await?;
+        if let Some(slot) = self.state().slot(id) {
+            slot.tab = Some(Arc::clone(&tab));
+        }
+        Ok(tab)
+    }
+}

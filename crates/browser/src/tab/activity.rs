@@ -1,0 +1,253 @@
+//! The requests and navigations that an action set off, told apart from those that were running anyway.
+
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::time::Instant;
+
+use super::{clip, text};
+use crate::CdpEvent;
+
+/// A navigation that was asked for but has not started by then never will, as with a `mailto:` link.
+const START_GRACE: Duration = Duration::from_millis(1000);
+/// The browser never reports the end of a response whose body the page does not read.
+const UNREAD_BODY_GRACE: Duration = Duration::from_millis(120);
+/// A URL that the page asked for on its own within this time is taken to be polled.
+const POLL_MEMORY: Duration = Duration::from_secs(30);
+/// While a page loads, this many finished requests for one URL show a loop.
+const REPEATS_OF_A_LOOP: usize = 2;
+const MOST_TRACKED: usize = 2000;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Navigation {
+    Requested(Instant),
+    /// Until it commits, the browser holds back every command for the page.
+    Fetching {
+        request: String,
+        url: String,
+    },
+}
+
+struct Request {
+    url: String,
+    /// Method and URL without the query, which pollers vary.
+    endpoint: String,
+    caused: bool,
+    /// When the headers came, if none of the body has been read since.
+    unread_since: Option<Instant>,
+    /// Its place in the order in which requests ended.
+    ended: Option<u64>,
+    failure: Option<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Activity {
+    watching: bool,
+    /// A new document has loaded in this watch.
+    loading: bool,
+    requests: HashMap<String, Request>,
+    polled: HashMap<String, Instant>,
+    ended: u64,
+    navigation: Option<Navigation>,
+    document_failure: Option<String>,
+    loading_frames: HashSet<String>,
+    /// The address of a window that the page opened.
+    pub popup: Option<String>,
+    /// A navigation or link seems to have turned into a download.
+    pub expects_download: bool,
+    /// The event of a file chooser that opened.
+    pub chooser: Option<Value>,
+    /// The data of a native drag that started.
+    pub drag: Option<Value>,
+}
+
+impl Activity {
+    pub fn begin(&mut self) {
+        self.end();
+        self.watching = true;
+    }
+
+    pub fn end(&mut self) {
+        // What outlasts a watch is a long poll or a stream, and will be renewed.
+        for request in
+            self.requests.values().filter(|request| request.ended.is_none() && request.unread_since.is_none())
+        {
+            self.polled.insert(request.endpoint.clone(), Instant::now());
+        }
+        let mut polled = std::mem::take(&mut self.polled);
+        polled.retain(|_, seen| seen.elapsed() < POLL_MEMORY);
+        *self = Self { polled, navigation: self.navigation.take(), ..Self::default() };
+    }
+
+    pub fn new_document(&mut self) {
+        self.navigation = None;
+        self.loading = true;
+        self.expects_download = false;
+        self.requests.clear();
+        self.polled.clear();
+        self.loading_frames.clear();
+    }
+
+    pub fn navigation(&self) -> Option<&Navigation> {
+        self.navigation
+            .as_ref()
+            .filter(|navigation| !matches!(navigation, Navigation::Requested(at) if at.elapsed() > START_GRACE))
+    }
+
+    pub fn document_failure(&self) -> Option<&str> {
+        self.document_failure.as_deref()
+    }
+
+    /// The page's own account of who asked for a URL outranks our guess.
+    pub fn attribute(&mut self, action_urls: &[String], background_urls: &[String]) {
+        for request in self.requests.values_mut() {
+            if action_urls.contains(&request.url) {
+                request.caused = true;
+            } else if background_urls.contains(&request.url) {
+                request.caused = false;
+            }
+        }
+    }
+
+    fn caused(&self) -> impl Iterator<Item = &Request> {
+        self.requests.values().filter(|request| request.caused)
+    }
+
+    /// The URL of a request of the action's that is still running.
+    pub fn pending_request(&self) -> Option<&str> {
+        let running = |request: &&Request| {
+            request.ended.is_none() && request.unread_since.is_none_or(|since| since.elapsed() < UNREAD_BODY_GRACE)
+        };
+        self.caused().find(running).map(|request| request.url.as_str())
+    }
+
+    pub fn has_loading_frames(&self) -> bool {
+        !self.loading_frames.is_empty()
+    }
+
+    /// A mark for [`Self::ended_since`].
+    pub fn mark(&self) -> u64 {
+        self.ended
+    }
+
+    pub fn ended_since(&self, mark: u64) -> bool {
+        self.caused().any(|request| request.ended > Some(mark))
+    }
+
+    /// Requests of the action's that failed. A page that loads has many, and they are not news.
+    pub fn failures(&self) -> Vec<String> {
+        let failed = self.caused().filter(|_| !self.loading).filter_map(|request| {
+            request
+                .failure
+                .as_ref()
+                .map(|failure| format!("a request failed: {} → {failure}", clip(&request.endpoint, 150)))
+        });
+        let mut failures: Vec<_> = failed.collect();
+        failures.sort();
+        failures.dedup();
+        failures.truncate(3);
+        failures
+    }
+
+    pub fn apply(&mut self, CdpEvent { method, params, .. }: &CdpEvent, main_frame: &str) {
+        let frame = text(&params["frameId"]);
+        let id = text(&params["requestId"]);
+        let in_main = frame == main_frame;
+        match method.as_str() {
+            "Network.requestWillBeSent" if params["type"] == "Document" && in_main => {
+                let url = text(&params["request"]["url"]).to_owned();
+                self.navigation = Some(Navigation::Fetching { request: id.to_owned(), url });
+                self.document_failure = None;
+            }
+            "Network.requestWillBeSent" => self.started(id, params),
+            "Network.responseReceived" => self.answered(id, &params["response"]),
+            "Network.dataReceived" => {
+                if let Some(request) = self.requests.get_mut(id) {
+                    request.unread_since = None;
+                }
+            }
+            "Network.loadingFinished" => self.finished(id, None),
+            "Network.loadingFailed" => self.finished(id, Some(text(&params["errorText"]))),
+            "Page.frameRequestedNavigation" if params["disposition"] != "currentTab" => {
+                if params["disposition"] == "download" {
+                    self.expects_download = true;
+                } else {
+                    self.popup = Some(text(&params["url"]).to_owned());
+                }
+            }
+            "Page.frameRequestedNavigation" | "Page.frameStartedLoading" => {
+                if in_main && self.navigation().is_none() {
+                    self.navigation = Some(Navigation::Requested(Instant::now()));
+                } else if !in_main && self.watching {
+                    self.loading_frames.insert(frame.to_owned());
+                }
+            }
+            "Page.navigatedWithinDocument" | "Page.frameStoppedLoading" => {
+                self.loading_frames.remove(frame);
+                if in_main && matches!(self.navigation, Some(Navigation::Requested(_))) {
+                    self.navigation = None;
+                }
+            }
+            "Page.frameDetached" if params["reason"] != "swap" => drop(self.loading_frames.remove(frame)),
+            "Page.windowOpen" => self.popup = Some(text(&params["url"]).to_owned()),
+            "Page.downloadWillBegin" => self.expects_download = true,
+            "Page.fileChooserOpened" => self.chooser = Some(params.clone()),
+            "Input.dragIntercepted" => self.drag = Some(params["data"].clone()),
+            _ => {}
+        }
+    }
+
+    fn started(&mut self, id: &str, params: &Value) {
+        let shapes_the_page = matches!(text(&params["type"]), "XHR" | "Fetch" | "Script" | "Stylesheet");
+        let url = text(&params["request"]["url"]);
+        // A worker's script is asked for here, but its end is reported to the worker.
+        let for_a_worker = params["loaderId"] == "" || (params["type"] == "Script" && url.starts_with("blob:"));
+        if !shapes_the_page || for_a_worker || self.requests.contains_key(id) || self.requests.len() >= MOST_TRACKED {
+            return;
+        }
+        let endpoint = format!("{} {}", text(&params["request"]["method"]), url.split('?').next().unwrap_or(url));
+        let repeats = self.requests.values().filter(|earlier| earlier.endpoint == endpoint && earlier.ended.is_some());
+        let loops = self.loading && repeats.filter(|earlier| earlier.url == url).count() >= REPEATS_OF_A_LOOP;
+        if (!self.watching || loops) && self.polled.len() < MOST_TRACKED {
+            self.polled.insert(endpoint.clone(), Instant::now());
+        }
+        if self.watching {
+            let caused = !self.polled.contains_key(&endpoint);
+            let request =
+                Request { url: url.to_owned(), endpoint, caused, unread_since: None, ended: None, failure: None };
+            self.requests.insert(id.to_owned(), request);
+        }
+    }
+
+    fn answered(&mut self, id: &str, response: &Value) {
+        let status = response["status"].as_u64().unwrap_or(0);
+        if self.is_document(id) {
+            // If it then ends with no new page, it was a file.
+            self.expects_download = status != 204 && status != 205 && response["mimeType"] != "text/html";
+            self.document_failure = (status >= 400).then(|| format!("HTTP {status}"));
+        }
+        if let Some(request) = self.requests.get_mut(id) {
+            request.unread_since = Some(Instant::now());
+            request.failure = (status >= 400).then(|| format!("HTTP {status}"));
+            request.caused &= !(self.loading && response["mimeType"] == "text/event-stream");
+        }
+    }
+
+    fn is_document(&self, id: &str) -> bool {
+        matches!(&self.navigation, Some(Navigation::Fetching { request, .. }) if request == id)
+    }
+
+    fn finished(&mut self, id: &str, error: Option<&str>) {
+        let failure = error.filter(|error| *error != "net::ERR_ABORTED").map(str::to_owned);
+        if self.is_document(id) && error.is_some() {
+            // An error page is about to commit, unless the navigation was simply dropped.
+            self.navigation = failure.is_some().then(|| Navigation::Requested(Instant::now()));
+            self.document_failure = self.document_failure.take().or(failure);
+        } else if let Some(request) = self.requests.get_mut(id) {
+            self.ended += 1;
+            request.ended = Some(self.ended);
+            request.failure = request.failure.take().or(failure);
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! Our script's isolated world in one frame, and calls into it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use futures::future::{join_all, try_join_all};
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tabhand_protocol::inpage::{Answer, NodeId, Point, Rect, ScriptCall, Through};
+use tabhand_protocol::{Error, ErrorCode};
+
+use super::{Tab, text};
+use crate::fault::{Fault, Step};
+
+pub(super) const WORLD_NAME: &str = "tabhand";
+
+static DOCUMENTS: AtomicU64 = AtomicU64::new(0);
+
+/// Lives as long as its document.
+pub(crate) struct World {
+    /// Never the same for two documents.
+    pub document: u64,
+    pub frame_id: String,
+    pub child: Option<String>,
+    pub unique_context: String,
+    context: i64,
+    /// The document around this frame, and the frame's element in it.
+    parent: Option<(Arc<World>, NodeId)>,
+    frame_ids: Mutex<HashMap<NodeId, String>>,
+}
+
+impl World {
+    /// The number of the document that was entered last.
+    pub fn latest() -> u64 {
+        DOCUMENTS.load(Ordering::Relaxed)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Frame {
+    pub tab: Arc<Tab>,
+    pub world: Arc<World>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Element {
+    pub frame: Frame,
+    pub node: NodeId,
+}
+
+impl Frame {
+    pub async fn main(tab: &Arc<Tab>) -> Step<Self> {
+        let frame_id = tab.state().main_frame.clone();
+        Self::enter(tab, frame_id, None).await
+    }
+
+    /// The document inside a frame element of this one.
+    pub async fn inside(&self, node: NodeId) -> Step<Self> {
+        let known = self.world.frame_ids.lock().get(&node).cloned();
+        // A frame element that is moved in the document gets a new frame.
+        let frame_id = match known.filter(|id| self.tab.state().worlds.contains_key(id)) {
+            Some(id) => id,
+            None => {
+                let element = self.handle(&format!("tabhand.node({node})")).await?;
+                let described = self.send("DOM.describeNode", json!({"objectId": element})).await?;
+                self.release_handles();
+                let id = described["node"]["frameId"].as_str().ok_or(Fault::DocumentGone)?.to_owned();
+                self.world.frame_ids.lock().insert(node, id.clone());
+                id
+            }
+        };
+        Self::enter(&self.tab, frame_id, Some((Arc::clone(&self.world), node))).await
+    }
+
+    async fn enter(tab: &Arc<Tab>, frame_id: String, parent: Option<(Arc<World>, NodeId)>) -> Step<Self> {
+        let child = {
+            let state = tab.state();
+            if let Some(world) = state.worlds.get(&frame_id) {
+                return Ok(Self { tab: Arc::clone(tab), world: Arc::clone(world) });
+            }
+            state
+                .children
+                .get(&frame_id)
+                .cloned()
+                .or_else(|| parent.as_ref().and_then(|(world, _)| world.child.clone()))
+        };
+        let params = json!({"frameId": frame_id, "worldName": WORLD_NAME});
+        let created = tab.send_to(child.as_deref(), "Page.createIsolatedWorld", params).await?;
+        let context = created["executionContextId"].as_i64().unwrap_or_default();
+
+        let mut state = tab.state();
+        if let Some(world) = state.worlds.get(&frame_id) {
+            return Ok(Self { tab: Arc::clone(tab), world: Arc::clone(world) });
+        }
+        let unique_context = state.unique_context(child.as_deref(), context).ok_or(Fault::DocumentGone)?;
+        // Commands run in order, so the first call need not wait for this one.
+        let script = json!({"expression": tabhand_assets::page_script(), "uniqueContextId": unique_context});
+        drop(tab.send_to(child.as_deref(), "Runtime.evaluate", script));
+        let document = DOCUMENTS.fetch_add(1, Ordering::Relaxed) + 1;
+        let world = World {
+            document,
+            frame_id: frame_id.clone(),
+            child,
+            unique_context,
+            context,
+            parent,
+            frame_ids: Mutex::default(),
+        };
+        let world = Arc::new(world);
+        state.worlds.insert(frame_id, Arc::clone(&world));
+        Ok(Self { tab: Arc::clone(tab), world })
+    }
+
+    /// The frame element that shows this document.
+    pub fn owner(&self) -> Option<Element> {
+        let (world, node) = self.world.parent.clone()?;
+        Some(Element { frame: Self { tab: Arc::clone(&self.tab), world }, node })
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.tab.state().is_alive(&self.world)
+    }
+
+    pub fn send(&self, method: &str, params: Value) -> impl Future<Output = Step<Value>> + Send + use<> {
+        self.tab.send_to(self.world.child.as_deref(), method, params)
+    }
+
+    /// Sent at once, like a command.
+    pub fn call<C: ScriptCall>(&self, params: &C) -> impl Future<Output = Step<C::Output>> + Send + use<C> {
+        let expression = format!("tabhand.call(\"{}\",{})", C::NAME, json!(params));
+        let evaluated = self.evaluate(&expression, json!({"awaitPromise": true, "returnByValue": true}));
+        let frame = self.clone();
+        async move {
+            let answer = serde_json::from_str(text(&evaluated.await?["value"])).map_err(|cause| {
+                Error::new(ErrorCode::Internal, format!("the page script's {} answer: {cause}", C::NAME))
+            })?;
+            match answer {
+                Answer::Ok(output) => Ok(output),
+                Answer::Refused(refusal) => {
+                    let error = Error::new(refusal.code, frame.with_refs(&refusal.message));
+                    Err(if refusal.transient { Fault::NotYet(error) } else { Fault::Failed(error) })
+                }
+            }
+        }
+    }
+
+    /// Turns the script's node marks into refs.
+    pub fn with_refs(&self, marked: &str) -> String {
+        self.tab.shared.refs.lock().expand(self, marked, |_, _| {})
+    }
+
+    fn evaluate(&self, expression: &str, mut params: Value) -> impl Future<Output = Step<Value>> + Send + use<> {
+        params["expression"] = json!(expression);
+        params["uniqueContextId"] = json!(self.world.unique_context);
+        let answer = self.send("Runtime.evaluate", params);
+        async move {
+            let mut answer = answer.await?;
+            match answer["exceptionDetails"]["exception"]["description"].as_str() {
+                Some(thrown) => Err(Fault::new(ErrorCode::Internal, format!("the page script failed: {thrown}"))),
+                None => Ok(answer["result"].take()),
+            }
+        }
+    }
+
+    /// A handle on a DOM object, valid until [`Self::release_handles`].
+    pub async fn handle(&self, expression: &str) -> Step<String> {
+        let guarded = format!("try{{{expression}}}catch{{}}");
+        let object = self.evaluate(&guarded, json!({"objectGroup": WORLD_NAME})).await?;
+        object["objectId"].as_str().map(str::to_owned).ok_or(Fault::DocumentGone)
+    }
+
+    pub fn release_handles(&self) {
+        drop(self.send("Runtime.releaseObjectGroup", json!({"objectGroup": WORLD_NAME})));
+    }
+
+    /// Hands the script a node that only the browser can reach.
+    pub async fn hand_over(&self, backend_node: &Value, function: &str) -> Step<()> {
+        let params =
+            json!({"backendNodeId": backend_node, "executionContextId": self.world.context, "objectGroup": WORLD_NAME});
+        let node = self.send("DOM.resolveNode", params).await?;
+        let declaration = format!("function(){{tabhand.{function}(this)}}");
+        let params = json!({"objectId": node["object"]["objectId"], "functionDeclaration": declaration});
+        self.send("Runtime.callFunctionOn", params).await.map(drop)
+    }
+
+    /// Opens the closed shadow roots of the elements that the script suspects. True if there were any.
+    pub async fn open_closed_roots(&self) -> Step<bool> {
+        let options = json!({"serialization": "deep", "maxDepth": 2, "additionalParameters": {"maxNodeDepth": 0}});
+        let params = json!({"serializationOptions": options, "objectGroup": WORLD_NAME});
+        let suspects = self.evaluate("tabhand.takeSuspects()", params).await?;
+        let roots = (suspects["deepSerializedValue"]["value"].as_array().into_iter().flatten())
+            .map(|element| &element["value"]["shadowRoot"]["value"]["backendNodeId"])
+            .filter(|root| root.is_number());
+        let opened = join_all(roots.map(|root| self.hand_over(root, "adoptRoot"))).await;
+        self.release_handles();
+        Ok(opened.iter().any(Result::is_ok))
+    }
+
+    /// Where a point of this frame is in the tab's viewport. With `reach` it is brought into view, uncovered.
+    pub async fn to_viewport(&self, mut point: Point, reach: bool) -> Step<Point> {
+        let mut owner = self.owner();
+        while let Some(Element { frame, node }) = owner {
+            point = frame.call(&Through { frame: node, point, reach }).await?;
+            owner = frame.owner();
+        }
+        Ok(point)
+    }
+
+    /// The smallest box in the tab's viewport around these points of this frame.
+    pub async fn area_in_viewport(&self, points: &[Point]) -> Step<Rect> {
+        let points = try_join_all(points.iter().map(|point| self.to_viewport(*point, false))).await?;
+        let span = |of: fn(&Point) -> f64| {
+            let low = points.iter().map(of).fold(f64::INFINITY, f64::min);
+            (low, points.iter().map(of).fold(low, f64::max) - low)
+        };
+        let ((x, width), (y, height)) = (span(|point| point.x), span(|point| point.y));
+        Ok(Rect { x, y, width, height })
+    }
+}

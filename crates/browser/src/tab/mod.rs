@@ -1,0 +1,118 @@
+//! One attached tab.
+
+mod activity;
+mod emulation;
+mod frame;
+mod logs;
+mod state;
+
+use std::sync::Arc;
+
+use parking_lot::{MappedMutexGuard, Mutex};
+use serde_json::{Value, json};
+
+pub(crate) use self::activity::Navigation;
+pub(crate) use self::emulation::Emulation;
+pub(crate) use self::frame::{Element, Frame, World};
+pub(crate) use self::logs::clip;
+use self::state::TabState;
+use crate::act::Pointer;
+use crate::fault::{Fault, Step};
+use crate::mirror::{Mirror, until};
+use crate::session::Shared;
+use crate::{Attachment, Cdp, TabId};
+
+pub(crate) struct Tab {
+    pub id: TabId,
+    /// The size that it is held at, where no window gives it one.
+    pub viewport: Option<(u32, u32)>,
+    pub shared: Arc<Shared>,
+    /// Where the mouse was left, for raw mouse commands that name no point.
+    pub pointer: Mutex<Pointer>,
+    cdp: Arc<dyn Cdp>,
+    state: Mirror<TabState>,
+}
+
+impl Tab {
+    pub async fn attach(id: TabId, attachment: Attachment, shared: Arc<Shared>) -> Step<Arc<Self>> {
+        let Attachment { cdp, events, background, viewport } = attachment;
+        let state = Mirror::new(TabState::new(Arc::clone(&cdp)), events, Arc::clone(&shared.changed));
+        let tab = Arc::new(Self { id, viewport, shared, pointer: Mutex::default(), cdp, state });
+        prepare_target(tab.cdp.as_ref(), None);
+        // Without these two, a tab that is not on screen drops clicks and draws a frame a second.
+        tab.post("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
+        if background {
+            tab.post("Page.startScreencast", json!({"maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1000}));
+        }
+        let emulation = tab.shared.emulation.lock().clone();
+        for (method, params) in emulation.commands(viewport, &Emulation::default()) {
+            tab.post(method, params);
+        }
+        let tree = tab.send("Page.getFrameTree", json!({})).await?;
+        tab.state().found_main_frame(&tree["frameTree"]["frame"]);
+        Ok(tab)
+    }
+
+    pub fn state(&self) -> MappedMutexGuard<'_, TabState> {
+        self.state.lock()
+    }
+
+    /// Sends a command whose answer does not matter.
+    pub fn post(&self, method: &str, params: Value) {
+        drop(self.cdp.send(None, method, params));
+    }
+
+    pub fn send(self: &Arc<Self>, method: &str, params: Value) -> impl Future<Output = Step<Value>> + Send + use<> {
+        self.send_to(None, method, params)
+    }
+
+    /// Queues the command at once. A dialog or a crash ends the wait, since no answer would come.
+    pub fn send_to(
+        self: &Arc<Self>,
+        child: Option<&str>,
+        method: &str,
+        params: Value,
+    ) -> impl Future<Output = Step<Value>> + Send + use<> {
+        let answer = self.cdp.send(child, method, params);
+        let (tab, child) = (Arc::clone(self), child.map(str::to_owned));
+        async move {
+            tokio::select! {
+                biased;
+                answer = answer => Ok(answer?),
+                fault = tab.until(|state| state.interruption(child.as_deref())) => Err(fault),
+            }
+        }
+    }
+
+    /// Sends the one command that a page behind a dialog still answers.
+    pub async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Step<()> {
+        let params = json!({"accept": accept, "promptText": text.unwrap_or_default()});
+        self.cdp.send(None, "Page.handleJavaScriptDialog", params).await.map(drop).map_err(Fault::from)
+    }
+
+    pub async fn until<T>(&self, mut check: impl FnMut(&mut TabState) -> Option<T>) -> T {
+        until(&self.shared.changed, || check(&mut self.state())).await
+    }
+}
+
+/// What the tab and each of its out-of-process frames need before they run.
+fn prepare_target(cdp: &dyn Cdp, child: Option<&str>) {
+    let probe = json!({"source": tabhand_assets::probe_script(), "runImmediately": true});
+    let frames =
+        json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{"type": "iframe"}]});
+    for (method, params) in [
+        ("Page.enable", json!({})),
+        ("Runtime.enable", json!({})),
+        // Only the fact of a request is read, so the browser need keep no bodies.
+        ("Network.enable", json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1})),
+        ("Page.addScriptToEvaluateOnNewDocument", probe),
+        ("Target.setAutoAttach", frames),
+    ] {
+        drop(cdp.send(child, method, params));
+    }
+}
+
+/// A string field of a DevTools message, or "" if it has none.
+pub(crate) fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}

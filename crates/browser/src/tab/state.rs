@@ -1,0 +1,176 @@
+//! What a tab's events say about it now.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use tabhand_protocol::tools::page::Dialog;
+
+use super::activity::Activity;
+use super::frame::{WORLD_NAME, World};
+use super::logs::{Logs, clip};
+use super::{prepare_target, text};
+use crate::fault::Fault;
+use crate::mirror::Follow;
+use crate::{Cdp, CdpEvent};
+
+pub(crate) struct TabState {
+    cdp: Arc<dyn Cdp>,
+    pub main_frame: String,
+    pub url: String,
+    /// Why the main frame shows the browser's error page.
+    pub load_error: Option<String>,
+    /// Counts the main frame's navigations, within a document too.
+    pub navigations: u64,
+    pub dialog: Option<Dialog>,
+    /// What a prompt's field holds until it is edited.
+    pub default_prompt: String,
+    /// Why the tab can no longer be used.
+    pub lost: Option<Loss>,
+    /// The session of each out-of-process frame, by frame.
+    pub children: HashMap<String, String>,
+    /// Our script's world in each frame that has been looked at.
+    pub worlds: HashMap<String, Arc<World>>,
+    /// The unique id of each of our worlds, by session and by the id that is only unique in a process.
+    contexts: HashMap<(Option<String>, i64), String>,
+    pub activity: Activity,
+    pub logs: Logs,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Loss {
+    Crashed,
+    /// The tab may still be there, to be attached again.
+    Detached,
+}
+
+impl TabState {
+    pub fn new(cdp: Arc<dyn Cdp>) -> Self {
+        Self {
+            cdp,
+            main_frame: String::new(),
+            url: String::new(),
+            load_error: None,
+            navigations: 0,
+            dialog: None,
+            default_prompt: String::new(),
+            lost: None,
+            children: HashMap::new(),
+            worlds: HashMap::new(),
+            contexts: HashMap::new(),
+            activity: Activity::default(),
+            logs: Logs::default(),
+        }
+    }
+
+    pub fn found_main_frame(&mut self, frame: &Value) {
+        self.main_frame = text(&frame["id"]).to_owned();
+        let unreachable = frame["unreachableUrl"].as_str();
+        self.url =
+            unreachable.map_or_else(|| [text(&frame["url"]), text(&frame["urlFragment"])].concat(), str::to_owned);
+        self.load_error = unreachable.map(|_| self.activity.document_failure().unwrap_or("it did not load").to_owned());
+    }
+
+    pub fn unique_context(&self, child: Option<&str>, id: i64) -> Option<String> {
+        self.contexts.get(&(child.map(str::to_owned), id)).cloned()
+    }
+
+    pub fn is_alive(&self, world: &World) -> bool {
+        self.worlds.get(&world.frame_id).is_some_and(|current| current.document == world.document)
+    }
+
+    pub fn is_detached(&self) -> bool {
+        self.lost == Some(Loss::Detached)
+    }
+
+    pub fn is_crashed(&self) -> bool {
+        self.lost == Some(Loss::Crashed)
+    }
+
+    /// Why a command to this session would get no answer.
+    pub fn interruption(&self, child: Option<&str>) -> Option<Fault> {
+        match (self.lost, &self.dialog) {
+            (Some(Loss::Crashed), _) => Some(Fault::TabLost("the tab crashed".to_owned())),
+            (Some(Loss::Detached), _) => Some(Fault::TabLost("the tab closed, or the link to it ended".to_owned())),
+            (None, Some(dialog)) => Some(Fault::Dialog(dialog.clone())),
+            _ => child.filter(|child| !self.children.values().any(|known| known == child)).map(|_| Fault::DocumentGone),
+        }
+    }
+
+    fn forget_session(&mut self, child: Option<&str>) {
+        // A new top document takes every frame with it.
+        self.worlds.retain(|_, world| child.is_some() && world.child.as_deref() != child);
+        self.contexts.retain(|(session, _), _| session.as_deref() != child);
+    }
+
+    fn forget_child(&mut self, session: &str) {
+        self.children.retain(|_, known| known != session);
+        self.forget_session(Some(session));
+    }
+
+    fn navigated(&mut self, child: Option<&str>, frame: &Value) {
+        self.worlds.remove(text(&frame["id"]));
+        if child.is_none() && frame["parentId"].is_null() {
+            self.found_main_frame(frame);
+            self.navigations += 1;
+            self.worlds.clear();
+            self.activity.new_document();
+        }
+    }
+}
+
+impl Follow for TabState {
+    type Event = CdpEvent;
+
+    fn apply(&mut self, event: CdpEvent) {
+        self.logs.apply(&event);
+        self.activity.apply(&event, &self.main_frame);
+        let CdpEvent { child, method, params } = event;
+        match method.as_str() {
+            "Page.frameNavigated" => self.navigated(child.as_deref(), &params["frame"]),
+            "Page.navigatedWithinDocument" if params["frameId"] == self.main_frame => {
+                self.url = text(&params["url"]).to_owned();
+                self.navigations += 1;
+            }
+            "Page.javascriptDialogOpening" => {
+                let message = clip(text(&params["message"]), 500);
+                self.dialog = Some(Dialog { kind: text(&params["type"]).to_owned(), message });
+                self.default_prompt = text(&params["defaultPrompt"]).to_owned();
+            }
+            "Page.javascriptDialogClosed" => self.dialog = None,
+            "Page.screencastFrame" => {
+                drop(self.cdp.send(None, "Page.screencastFrameAck", json!({"sessionId": params["sessionId"]})));
+            }
+            "Runtime.executionContextCreated" if params["context"]["name"] == WORLD_NAME => {
+                let context = &params["context"];
+                self.contexts
+                    .insert((child, context["id"].as_i64().unwrap_or(0)), text(&context["uniqueId"]).to_owned());
+            }
+            "Runtime.executionContextDestroyed" => {
+                let gone = text(&params["executionContextUniqueId"]);
+                self.contexts.retain(|_, unique| unique != gone);
+                self.worlds.retain(|_, world| world.unique_context != gone);
+            }
+            "Runtime.executionContextsCleared" => self.forget_session(child.as_deref()),
+            "Target.attachedToTarget" => {
+                let session = text(&params["sessionId"]);
+                if params["targetInfo"]["type"] == "iframe" {
+                    self.children.insert(text(&params["targetInfo"]["targetId"]).to_owned(), session.to_owned());
+                    prepare_target(self.cdp.as_ref(), Some(session));
+                }
+                drop(self.cdp.send(Some(session), "Runtime.runIfWaitingForDebugger", json!({})));
+            }
+            "Target.detachedFromTarget" => self.forget_child(text(&params["sessionId"])),
+            "Inspector.targetCrashed" => match child {
+                Some(session) => self.forget_child(&session),
+                None => self.lost = Some(Loss::Crashed),
+            },
+            _ => {}
+        }
+    }
+
+    fn end(&mut self) {
+        self.lost.get_or_insert(Loss::Detached);
+        self.worlds.clear();
+    }
+}

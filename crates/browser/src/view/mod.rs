@@ -1,0 +1,172 @@
+//! The page as text: gathered from all its frames, cut to a budget, and compared.
+
+mod diff;
+mod fold;
+mod layout;
+mod print;
+mod tokens;
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use futures::FutureExt;
+use futures::future::{BoxFuture, join_all};
+use tabhand_protocol::inpage::{FrameView, Line, LineKind, NodeId, NodeLabel, Place, View};
+use tabhand_protocol::tools::page::{RefInfo, Refs};
+use tokio::time::timeout;
+
+pub(crate) use self::diff::Difference;
+pub(crate) use self::fold::SeenNavigation;
+pub(crate) use self::print::{Printed, Scope};
+use crate::fault::{Fault, Step};
+use crate::tab::Frame;
+
+/// Each closed shadow root inside another takes one more look.
+pub(crate) const MOST_CLOSED_ROOT_DEPTH: usize = 8;
+/// One stuck advert must not take the whole page's view with it.
+const CHILD_FRAME_PATIENCE: Duration = Duration::from_secs(4);
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct ViewLine {
+    /// With the script's node marks.
+    pub text: String,
+    pub document: u64,
+    pub place: Place,
+    pub kind: Option<LineKind>,
+    pub covered: bool,
+}
+
+pub(crate) struct PageView {
+    pub url: String,
+    pub title: String,
+    pub status: Option<u16>,
+    pub lines: Vec<ViewLine>,
+    /// The outermost first.
+    pub frames: Vec<Frame>,
+    nodes: HashMap<(u64, NodeId), RefInfo>,
+    /// Items of a huge page that were too far from the viewport to be read.
+    pub unread: u32,
+}
+
+impl PageView {
+    /// The view of a frame, with those of the frames inside it in their places.
+    pub fn take(frame: Frame, request: View) -> BoxFuture<'static, Step<Self>> {
+        async move {
+            let mut own = frame.call(&request).await?;
+            for _ in 0..MOST_CLOSED_ROOT_DEPTH {
+                if !own.suspects || !frame.open_closed_roots().await? {
+                    break;
+                }
+                own = frame.call(&request).await?;
+            }
+            let inner = View { root: None, ..request };
+            let children = (own.lines.iter().filter_map(|line| line.frame))
+                .map(|node| in_child_frame(&frame, node, |child| Self::take(child, inner.clone())));
+            let children = join_all(children).await.into_iter().collect::<Step<Vec<_>>>()?;
+            Ok(Self::assemble(frame, own, children))
+        }
+        .boxed()
+    }
+
+    fn assemble(frame: Frame, own: FrameView, children: Vec<Option<Self>>) -> Self {
+        let FrameView { url, title, status, lines, nodes, secrets, unread, .. } = own;
+        secrets.iter().for_each(|secret| frame.tab.shared.secrets.lock().learn(secret));
+        let document = frame.world.document;
+        let nodes =
+            nodes.into_iter().map(|node| ((document, node.id), RefInfo { role: node.role, name: node.name })).collect();
+        let mut view = Self { url, title, status, lines: Vec::new(), frames: vec![frame], nodes, unread };
+        let mut children = children.into_iter();
+        for Line { text, place, kind, covered, frame } in lines {
+            let line = ViewLine { text, document, place, kind, covered };
+            match frame.and_then(|_| children.next()) {
+                None => view.lines.push(line),
+                Some(None) => {
+                    view.lines.push(ViewLine { text: line.text + " (not loaded, or not responding)", ..line })
+                }
+                Some(Some(child)) => view.splice(line, child),
+            }
+        }
+        view
+    }
+
+    fn splice(&mut self, owner: ViewLine, child: Self) {
+        let (place, covered, indent) = (owner.place, owner.covered, if owner.text.is_empty() { "" } else { "  " });
+        if !child.lines.is_empty() {
+            self.lines.push(owner);
+        }
+        self.lines.extend(child.lines.into_iter().map(|line| ViewLine {
+            text: format!("{indent}{}", line.text),
+            place: if place == Place::On { line.place } else { place },
+            covered: covered || line.covered,
+            ..line
+        }));
+        self.frames.extend(child.frames);
+        self.nodes.extend(child.nodes);
+        self.unread += child.unread;
+    }
+
+    pub fn document(&self) -> u64 {
+        self.frames[0].world.document
+    }
+
+    /// The refs on the chosen lines, as labels to draw in each document.
+    pub fn labels(&self, chosen: impl Fn(&ViewLine) -> bool) -> (HashMap<u64, Vec<NodeLabel>>, Refs) {
+        let (mut labels, mut refs) = (HashMap::<_, Vec<_>>::new(), Refs::new());
+        for line in self.lines.iter().filter(|line| chosen(line)) {
+            self.expand(line, |id, node, info| {
+                labels.entry(line.document).or_default().push(NodeLabel { node, text: id.clone() });
+                refs.insert(id, info.clone());
+            });
+        }
+        (labels, refs)
+    }
+
+    /// A line with its marks turned into refs, each of which `shown` is told of.
+    fn expand(&self, line: &ViewLine, mut shown: impl FnMut(String, NodeId, &RefInfo)) -> String {
+        let frame = self.frames.iter().find(|frame| frame.world.document == line.document).unwrap_or(&self.frames[0]);
+        frame.tab.shared.refs.lock().expand(frame, &line.text, |number, node| {
+            if let Some(info) = self.nodes.get(&(line.document, node)) {
+                shown(format!("e{number}"), node, info);
+            }
+        })
+    }
+
+    pub fn is_behind_modal(&self) -> bool {
+        self.lines.iter().any(|line| line.covered)
+    }
+
+    /// The lines of a view in the Markdown style, with single blank lines between blocks.
+    pub fn markdown(&self) -> String {
+        let mut lines: Vec<&str> = Vec::new();
+        let mut fenced = false;
+        for line in self.lines.iter().filter(|line| !line.covered) {
+            let follows_text = lines.last().is_some_and(|last| !last.is_empty());
+            if line.kind == Some(LineKind::Heading) && follows_text {
+                lines.push("");
+            }
+            fenced ^= line.text == "```";
+            if !line.text.is_empty() || follows_text || fenced {
+                lines.push(&line.text);
+            }
+        }
+        lines.join("\n").trim_end().to_owned()
+    }
+}
+
+/// Does some work in a child frame. `None` if that frame is stuck or on its way to another document.
+pub(crate) async fn in_child_frame<T, F: Future<Output = Step<T>>>(
+    parent: &Frame,
+    node: NodeId,
+    work: impl Fn(Frame) -> F,
+) -> Step<Option<T>> {
+    // A frame that has just navigated has a new document to look at.
+    for _ in 0..2 {
+        match timeout(CHILD_FRAME_PATIENCE, async { work(parent.inside(node).await?).await }).await {
+            Ok(Ok(done)) => return Ok(Some(done)),
+            Ok(Err(Fault::DocumentGone)) => {}
+            Ok(Err(Fault::Browser(_))) | Err(_) => break,
+            Ok(Err(fault)) => return Err(fault),
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,232 @@
+// Prepares a field for text, and reads it back afterwards. The text itself comes as real input from the engine.
+import type { BeginEdit, Editing, FieldText, Listen, Listener, TargetInfo } from '../../../protocol/inpage';
+import { isControl, isEditingHost } from '../aria/role';
+import { isReadOnly } from '../aria/state';
+import { clip, quote } from '../dom/text';
+import { closest, contains, elementAt, focused, isFrame, labelsOf, queryAll } from '../dom/tree';
+import { isRendered, isSeen } from '../dom/visibility';
+import { codeEditorAround, fieldFor, isNativeText, type NativeText, textIn } from '../fields';
+import { ask, hasHint } from '../hints';
+import { describe, describeWithRef, node, register, targetInfo } from '../refs/registry';
+import { notYet, Refused } from '../refusal';
+import { isOpaque, pointAt } from './aim';
+import { into } from './frames';
+import { guardKeys, watchMouse } from './guard';
+import { requireReachable } from './obstacles';
+
+/** Inputs that take no text, with the form that each wants. */
+const PICKERS: Record<string, string> = {
+  date: '2027-03-09',
+  time: '14:30',
+  'datetime-local': '2027-03-09T14:30',
+  month: '2027-03',
+  week: '2027-W10',
+  color: '#1a2b3c',
+  range: 'a number on its scale',
+};
+
+let edited: Element | undefined;
+let typedInto = new Set<Element>();
+
+function watchEdit(field: Element | undefined, exclusive: boolean): void {
+  edited = field;
+  typedInto = new Set();
+  guardKeys(exclusive ? field : undefined, (target) => typedInto.add(target));
+}
+
+export function takeFocus(element: Element): TargetInfo {
+  requireReachable(element, codeEditorAround(element) ?? element);
+  if (element instanceof HTMLElement || element instanceof SVGElement) element.focus();
+  const holder = focused();
+  if (contains(element, holder)) return targetInfo(element);
+  const elsewhere = holder && holder !== document.body ? `: it is on ${describeWithRef(holder)}` : '';
+  throw new Refused('not_actionable', `${describe(element)} does not keep the focus${elsewhere}`);
+}
+
+export function beginEdit({ node: id, text: given, append, part }: BeginEdit): Editing {
+  const field = textFieldFor(node(id));
+  const editor = codeEditorAround(field);
+  requireReachable(field, editor ?? field);
+  if (isReadOnly(field)) throw notYet('not_actionable', `${describe(field)} is read-only`);
+  const { value: before, partial } = textIn(field);
+  const text = given.replace(/\r\n?/g, '\n');
+  const at = part ? locate(part, before, partial, field) : 0;
+  const expected = part ? before.slice(0, at) + text + before.slice(at + part.length) : append ? before + text : text;
+  const editing = {
+    target: targetInfo(field),
+    before,
+    text,
+    expected,
+    select_by_keys: false,
+    mac: navigator.platform.startsWith('Mac'),
+  };
+
+  if (field instanceof HTMLInputElement && field.type in PICKERS && !append) {
+    assign(field, expected);
+    return { ...editing, entry: 'assigned' };
+  }
+  if (isNativeText(field) && !editor && !append) checkFits(field, expected);
+  takeFocus(field);
+  watchEdit(field, !append);
+  if (editor) return { ...editing, text: append ? text : expected, entry: 'paste', select_by_keys: true };
+  if (isNativeText(field)) {
+    // Email and number fields have no caret to place.
+    if (field.selectionStart === null || !(append || part)) field.select();
+    else if (part) field.setSelectionRange(at, at + part.length);
+    else field.setSelectionRange(field.value.length, field.value.length);
+    const whole = field.selectionStart === null;
+    return { ...editing, text: whole && !append ? expected : text, entry: 'insert', select_by_keys: whole && append };
+  }
+  if (part) selectText(field, part);
+  return { ...editing, entry: part && !text.includes('\n') ? 'insert' : 'paste', select_by_keys: !part };
+}
+
+function textFieldFor(element: Element): Element {
+  const field = fieldFor(element);
+  if (isNativeText(field) || isEditingHost(field) || codeEditorAround(field)) return field;
+  const inner = field.role === 'combobox' ? queryAll('input', field).find(isRendered) : undefined;
+  if (inner) return inner;
+  throw new Refused('not_actionable', `${describe(element)} is not a text field`);
+}
+
+function locate(part: string, text: string, partial: boolean, field: Element): number {
+  if (partial)
+    throw new Refused(
+      'not_actionable',
+      `${describe(field)} shows only part of its text, so it cannot be edited in place`,
+    );
+  const times = text.split(part).length - 1;
+  if (times === 1) return text.indexOf(part);
+  throw new Refused(
+    'value_rejected',
+    `${quote(clip(part, 60))} occurs ${times} times in ${describe(field)}, and must occur once`,
+  );
+}
+
+/** Refuses before anything is overwritten. */
+function checkFits(field: NativeText, text: string): void {
+  const refuse = (why: string) => new Refused('value_rejected', `${describe(field)} ${why}; it was left as it was`);
+  if (field.maxLength >= 0 && text.length > field.maxLength && field.type !== 'number') {
+    throw refuse(`takes at most ${field.maxLength} characters, not ${text.length}`);
+  }
+  if (field instanceof HTMLInputElement && text.trim().includes('\n')) throw refuse('takes one line only');
+  if (field.type === 'number' && !/^\s*(-?\d*\.?\d+(e[+-]?\d+)?)?\s*$/i.test(text)) throw refuse('takes only a number');
+}
+
+function assign(input: HTMLInputElement, text: string): void {
+  const wanted = input.type === 'datetime-local' ? text.trim().replace(' ', 'T') : text.trim();
+  const trial = document.createElement('input');
+  for (const name of ['type', 'min', 'max', 'step']) trial.setAttribute(name, input.getAttribute(name) ?? '');
+  trial.value = wanted;
+  const taken =
+    input.type === 'range'
+      ? wanted !== '' && Number(trial.value) === Number(wanted)
+      : trial.value !== '' || wanted === '';
+  if (!taken || (input.type === 'color' && trial.value !== wanted.toLowerCase())) {
+    const nearest = input.type === 'range' ? `; the nearest is ${trial.value}` : '';
+    throw new Refused(
+      'value_rejected',
+      `${describe(input)} takes ${input.type === 'range' ? '' : 'a value like '}${PICKERS[input.type]}${nearest}`,
+    );
+  }
+  input.focus();
+  watchEdit(input, false);
+  input.value = wanted;
+  announceChange(input);
+}
+
+/** From our world a value is set past any framework's own setter, so frameworks see these as the user's doing. */
+export function announceChange(field: Element): void {
+  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/** Selects words in rich text, which may run across several nodes. */
+function selectText(host: Element, part: string): void {
+  const nodes: Node[] = [];
+  const walker = document.createTreeWalker(host, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) nodes.push(walker.currentNode);
+  const needle = part.replaceAll('\n', '');
+  const start = nodes
+    .map((text) => text.nodeValue)
+    .join('')
+    .replaceAll('\u00a0', ' ')
+    .indexOf(needle);
+  const position = (offset: number, atEnd: boolean): [Node, number] => {
+    let left = offset;
+    for (const text of start < 0 ? [] : nodes) {
+      const length = text.nodeValue?.length ?? 0;
+      if (left < length || (atEnd && left === length)) return [text, left];
+      left -= length;
+    }
+    throw new Refused('value_rejected', `${quote(clip(part, 60))} cannot be selected in ${describe(host)}`);
+  };
+  getSelection()?.setBaseAndExtent(...position(start, false), ...position(start + needle.length, true));
+  // Editors learn of a selection by this event, which the browser would only send later.
+  document.dispatchEvent(new Event('selectionchange'));
+}
+
+/** Editors take pasted text as it is, where typed text gets indented and completed. False if the page ignores it. */
+export function paste(text: string): boolean {
+  const target = focused();
+  if (!edited || !target || !contains(edited, target)) return false;
+  const clipboardData = new DataTransfer();
+  clipboardData.setData('text/plain', text);
+  const before = textIn(edited).value;
+  const event = new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true });
+  return !target.dispatchEvent(event) || textIn(edited).value !== before;
+}
+
+export function readBack(): FieldText {
+  const field = edited?.isConnected ? edited : undefined;
+  const editor = field && codeEditorAround(field);
+  // A canvas editor's input is out of sight, and what it holds says nothing of the document.
+  const readable =
+    field &&
+    (editor || isEditingHost(field) || isNativeText(field)) &&
+    (editor || isSeen(field) || field.matches('input'));
+  const { value, partial } = readable ? textIn(field) : { value: null, partial: false };
+  const others = [...typedInto].filter(isNativeText);
+  return {
+    value,
+    partial,
+    spread: others.some((other) => other !== field) ? others.map((other) => other.value).join('') : null,
+    acts_on_leave: field !== undefined && !editor && actsOnLeave(field),
+  };
+}
+
+/** Leaving a search box closes its suggestions, and leaving an unlabelled inline editor may cancel it. */
+function actsOnLeave(field: Element): boolean {
+  if (!isNativeText(field) || field.type in PICKERS || field.matches('[role=combobox], [aria-autocomplete], [list]'))
+    return false;
+  ask('hints');
+  const listens = (event: 'change' | 'blur') => hasHint(field, event) || field.hasAttribute(`on${event}`);
+  return listens('change') || (listens('blur') && labelsOf(field).length > 0);
+}
+
+export function commit(): void {
+  if (!(edited instanceof HTMLElement) || focused() !== edited) return;
+  edited.blur();
+  edited.focus();
+}
+
+/** Watches for input that has no target of its own: keys at the focus, or the mouse at a point. */
+export function listen({ at }: Listen): Listener {
+  const point =
+    at && pointAt((at.x * innerWidth) / (at.width || innerWidth), (at.y * innerHeight) / (at.height || innerHeight));
+  const element = point ? elementAt(point.x, point.y) : focused();
+  if (point && !element) {
+    throw new Refused('invalid_params', `${point.x},${point.y} is outside the ${innerWidth}×${innerHeight} viewport`);
+  }
+  if (element && isFrame(element))
+    return { frame: register(element).id, at: point && into(element, point), opaque: false };
+  if (point) watchMouse();
+  else watchEdit(element ?? undefined, false);
+  const subject = element && (closest(element, isControl) ?? element);
+  const named =
+    subject && (subject !== document.body || isEditingHost(subject)) && subject !== document.documentElement;
+  return {
+    target: named ? targetInfo(subject) : null,
+    opaque: element !== null && (isOpaque(element) || !isSeen(element)),
+  };
+}

@@ -1,0 +1,125 @@
+// Witnesses real input. It confirms what reaches its target, and holds back what would land elsewhere.
+import type { Delivery, Gesture } from '../../../protocol/inpage';
+import { contains, elementAt, focused, shadowOf } from '../dom/tree';
+import { isRendered } from '../dom/visibility';
+import { describe, isStillInItsItem } from '../refs/registry';
+
+const PRESS = ['pointerdown', 'mousedown'];
+const RELEASE = ['pointerup', 'mouseup'];
+const CLICK = ['click', 'auxclick', 'contextmenu', 'dblclick'];
+/** A cancelled call never disarms its guard, and the user's own input must not be held back for long. */
+const LIFETIME = 5000;
+
+class Guard {
+  delivery: Delivery = { state: 'unseen' };
+  hovered = false;
+  readonly ended: Promise<Delivery>;
+  private readonly listeners = new AbortController();
+  private readonly armedAt = performance.now();
+  private report: (delivery: Delivery) => void = () => undefined;
+
+  constructor() {
+    this.ended = new Promise((resolve) => {
+      this.report = resolve;
+    });
+  }
+
+  on(types: string[], listener: (event: Event) => void): void {
+    const { signal } = this.listeners;
+    for (const type of types) {
+      addEventListener(type, (event) => event.isTrusted && listener(event), { capture: true, signal, passive: false });
+    }
+  }
+
+  holdBack(event: Event): void {
+    if (performance.now() - this.armedAt > LIFETIME) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+
+  /** Told at once, since the page may be gone a moment later. */
+  arrived(): void {
+    this.delivery = { state: 'arrived' };
+    this.report(this.delivery);
+  }
+
+  end(): Delivery {
+    this.listeners.abort();
+    this.report(this.delivery);
+    return this.delivery;
+  }
+}
+
+let guard = new Guard();
+
+function arm(): Guard {
+  guard.end();
+  guard = new Guard();
+  return guard;
+}
+
+export const arrival = (): Promise<Delivery> => guard.ended;
+export const disarm = (): Delivery => guard.end();
+export const isHovered = (): boolean => guard.hovered;
+
+/** From outside a closed shadow root, an event names only its host. */
+function targetOf(event: Event): Element | null {
+  const [first] = event.composedPath();
+  if (!(first instanceof Element)) return null;
+  if (first.shadowRoot || !shadowOf(first)) return first;
+  return event instanceof MouseEvent ? elementAt(event.clientX, event.clientY) : focused();
+}
+
+export function guardPointer(gesture: Gesture, element: Element, surfaces: Element[]): void {
+  const guard = arm();
+  const hits = (event: Event) => surfaces.some((surface) => contains(surface, targetOf(event)));
+  guard.on(['pointermove', 'pointerover', 'dragover'], (event) => {
+    guard.hovered = hits(event);
+    if (guard.hovered && gesture === 'hover') guard.arrived();
+  });
+  if (gesture === 'drop') guard.on(['drop', 'pointerup'], () => guard.arrived());
+  if (gesture === 'hover' || gesture === 'drop') return;
+
+  guard.on([...PRESS, ...RELEASE, ...CLICK], (event) => {
+    const { state } = guard.delivery;
+    if (state === 'unseen' && PRESS.includes(event.type)) {
+      const other = targetOf(event);
+      if (hits(event) && isStillInItsItem(element)) guard.delivery = { state: 'pressed' };
+      else guard.delivery = { state: 'blocked', by: other ? describe(other) : 'something else' };
+      if (gesture === 'grab' && guard.delivery.state === 'pressed') guard.arrived();
+    } else if (state === 'pressed' && event.type === 'pointerup' && event instanceof MouseEvent) {
+      if (!hits(event) && movedAway(surfaces, event)) guard.delivery = { state: 'slipped' };
+    } else if (state === 'pressed' && CLICK.includes(event.type) && hits(event)) {
+      if (gesture === 'click' || event.type === 'dblclick') guard.arrived();
+    }
+    // After a slip the click would go to whatever holds both places.
+    const stray = guard.delivery.state === 'slipped' && CLICK.includes(event.type);
+    if (stray || guard.delivery.state === 'blocked') guard.holdBack(event);
+  });
+}
+
+function movedAway(surfaces: Element[], { clientX: x, clientY: y }: MouseEvent): boolean {
+  const boxes = surfaces.filter(isRendered).flatMap((surface) => [...surface.getClientRects()]);
+  return boxes.length > 0 && !boxes.some((box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom);
+}
+
+export function watchMouse(): void {
+  const guard = arm();
+  guard.on(['pointermove', 'wheel', ...PRESS, ...RELEASE], () => guard.arrived());
+}
+
+/** With `only`, text bound for any other field is held back. */
+export function guardKeys(only: Element | undefined, typedInto: (field: Element) => void): void {
+  const guard = arm();
+  guard.on(['keydown', 'beforeinput'], (event) => {
+    const target = targetOf(event);
+    if (only && !contains(only, target) && guard.delivery.state !== 'arrived') {
+      guard.delivery = { state: 'blocked', by: target ? describe(target) : 'something else' };
+      guard.holdBack(event);
+      return;
+    }
+    if (event.type === 'beforeinput' && target) typedInto(target);
+    if (!only || event.type === 'beforeinput') guard.arrived();
+    else if (guard.delivery.state === 'unseen') guard.delivery = { state: 'pressed' };
+  });
+}

@@ -1,0 +1,53 @@
+import { closest } from '../dom/tree';
+import { roleOf, TOGGLE_ROLES } from './role';
+
+export function isDisabled(element: Element): boolean {
+  return element.matches(':disabled') || element.closest('[aria-disabled="true"]') !== null;
+}
+
+export function isInert(element: Element): boolean {
+  return closest(element, '[inert]') !== undefined;
+}
+
+export function isReadOnly(element: Element): boolean {
+  const native = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+  return (native && element.readOnly) || element.ariaReadOnly === 'true';
+}
+
+export function isNativeToggle(element: Element): element is HTMLInputElement & { type: 'checkbox' | 'radio' } {
+  return element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio');
+}
+
+/** Undefined for what cannot be ticked. */
+export function checkedState(element: Element): boolean | 'mixed' | undefined {
+  if (isNativeToggle(element)) return element.indeterminate ? 'mixed' : element.checked;
+  const state = element.ariaChecked ?? element.ariaPressed;
+  if (state === null) return TOGGLE_ROLES.has(roleOf(element)) ? false : undefined;
+  return state === 'mixed' ? state : state === 'true';
+}
+
+export function expandedState(element: Element): boolean | undefined {
+  if (element.localName === 'summary') return element.parentElement?.hasAttribute('open');
+  return element.ariaExpanded === null ? undefined : element.ariaExpanded === 'true';
+}
+
+/** The states worth a word in the view. Defaults go unsaid. */
+export function stateWords(element: Element, role: string): string[] {
+  const checked = role === 'link' ? undefined : checkedState(element);
+  const expanded = expandedState(element);
+  const states = [
+    checked === 'mixed' ? 'mixed' : checked && (TOGGLE_ROLES.has(role) ? 'checked' : 'pressed'),
+    expanded !== undefined && (expanded ? 'expanded' : 'collapsed'),
+    element.ariaSelected === 'true' && 'selected',
+    (element.ariaCurrent ?? 'false') !== 'false' && 'current',
+    isDisabled(element) && 'disabled',
+  ];
+  if (role !== 'link' && role !== 'button') {
+    states.push(
+      isReadOnly(element) && 'readonly',
+      (element.hasAttribute('required') || element.ariaRequired === 'true') && 'required',
+      (element.ariaInvalid === 'true' || element.matches(':user-invalid')) && 'invalid',
+    );
+  }
+  return states.filter((state) => typeof state === 'string');
+}

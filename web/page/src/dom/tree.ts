@@ -1,0 +1,104 @@
+// The tree as it is drawn: through shadow roots, open or closed, and their slots.
+
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+
+export function rememberClosedRoot(root: ShadowRoot): void {
+  closedRoots.set(root.host, root);
+}
+
+export function shadowOf(element: Element): ShadowRoot | undefined {
+  return element.shadowRoot ?? closedRoots.get(element);
+}
+
+export function isElement(node: Node): node is Element {
+  return node.nodeType === Node.ELEMENT_NODE;
+}
+
+export function isText(node: Node): node is Text {
+  return node.nodeType === Node.TEXT_NODE;
+}
+
+/** Walks siblings by pointer: a form's `children` can be shadowed by a field of that name. */
+export function eachChild(element: Element, visit: (child: Node) => void): void {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
+  if (assigned?.length) {
+    for (const child of assigned) visit(child);
+    return;
+  }
+  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
+}
+
+export function parentOf(node: Element | Text): Element | null {
+  if (node.assignedSlot) return node.assignedSlot;
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!parent || !isElement(parent)) return null;
+  const slots = closedRoots.get(parent)?.querySelectorAll('slot');
+  return (slots && [...slots].find((slot) => slot.assignedNodes().includes(node))) ?? parent;
+}
+
+/** The element itself, then its ancestors. */
+export function* lineage(element: Element | null): Generator<Element> {
+  for (let current = element; current; current = parentOf(current)) yield current;
+}
+
+export function closest(element: Element | null, test: string | ((element: Element) => boolean)): Element | undefined {
+  for (const current of lineage(element)) {
+    if (typeof test === 'string' ? current.matches(test) : test(current)) return current;
+  }
+  return undefined;
+}
+
+export function contains(ancestor: Element, element: Element | null): boolean {
+  return closest(element, (current) => current === ancestor) !== undefined;
+}
+
+export function queryAll(selector: string, root: Document | ShadowRoot | Element = document): Element[] {
+  let found = [...root.querySelectorAll(selector)];
+  const hosts = root instanceof Element ? [root, ...root.querySelectorAll('*')] : root.querySelectorAll('*');
+  for (const host of hosts) {
+    const shadow = shadowOf(host);
+    if (shadow) found = found.concat(queryAll(selector, shadow));
+  }
+  return found;
+}
+
+/** The elements that an attribute such as `aria-labelledby` names. */
+export function referenced(element: Element, attribute: string): Element[] {
+  const ids = element.getAttribute(attribute);
+  const root = ids && element.getRootNode();
+  if (!ids || !(root instanceof Document || root instanceof ShadowRoot)) return [];
+  return ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
+}
+
+export function focused(): Element | null {
+  let element = document.activeElement;
+  for (;;) {
+    const inner = element && shadowOf(element)?.activeElement;
+    if (!inner) return element;
+    element = inner;
+  }
+}
+
+export function elementAt(x: number, y: number): Element | null {
+  let hit = document.elementFromPoint(x, y);
+  for (;;) {
+    const root = hit && shadowOf(hit);
+    if (!root) return hit;
+    let inner = root.elementFromPoint(x, y);
+    // Slotted text is reported as its host, which hides the control around the slot.
+    if (inner === hit) inner = root.elementsFromPoint(x, y).find((element) => root.contains(element)) ?? null;
+    if (!inner || !root.contains(inner)) return inner ?? hit;
+    hit = inner;
+  }
+}
+
+export function isFrame(element: Element): boolean {
+  return element.localName === 'iframe' || element.localName === 'frame';
+}
+
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  return 'labels' in element && element.labels instanceof NodeList
+    ? [...element.labels].filter((label) => label instanceof HTMLLabelElement)
+    : [];
+}

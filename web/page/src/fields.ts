@@ -1,0 +1,118 @@
+// What a field is and what it holds, for native fields, rich text and code editors alike.
+import type { FieldKind } from '../../protocol/inpage';
+import { isEditingHost, roleOf, TOGGLE_ROLES } from './aria/role';
+import { checkedState } from './aria/state';
+import { tidy } from './dom/text';
+import { closest, eachChild, isElement, isText, queryAll } from './dom/tree';
+import { isRendered } from './dom/visibility';
+import { ask } from './hints';
+
+const CODE_EDITOR = '.CodeMirror, .cm-editor, .monaco-editor';
+const CODE_EDITOR_CLASS = /(^| )(CodeMirror|cm-editor|monaco-editor)( |$)/;
+const CODE_INPUT = '.cm-content, .native-edit-context, .CodeMirror-code[contenteditable=true]';
+const CODE_LINE = '.CodeMirror-code .CodeMirror-line, .cm-line, .view-line';
+const ANY_FIELD =
+  'input:not([type=hidden]), textarea, select, [contenteditable], [role=combobox], [role=checkbox], [role=switch], [role=radio]';
+const NOT_TEXT = /^(checkbox|radio|button|submit|reset|image|file|hidden)$/;
+
+export type NativeText = HTMLInputElement | HTMLTextAreaElement;
+
+export function isNativeText(element: Element): element is NativeText {
+  return (
+    element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !NOT_TEXT.test(element.type))
+  );
+}
+
+/** The element that takes a code editor's keys, if `classes` are those of an editor's root. */
+export function codeInputOf(root: Element, classes: string): Element | null {
+  return CODE_EDITOR_CLASS.test(classes) ? (root.querySelector(CODE_INPUT) ?? root.querySelector('textarea')) : null;
+}
+
+export function codeEditorAround(element: Element): Element | null {
+  return element.matches('input') ? null : element.closest(CODE_EDITOR);
+}
+
+/** The field that a target stands for: itself, its label's control, its editor, or the one field inside it. */
+export function fieldFor(element: Element): Element {
+  const editor = codeEditorAround(element);
+  if (editor) return codeInputOf(editor, editor.getAttribute('class') ?? '') ?? element;
+  if (element.matches('input, textarea, select') || checkedState(element) !== undefined) return element;
+  if (element instanceof HTMLElement && element.isContentEditable) return closest(element, isEditingHost) ?? element;
+  const control = element.closest('label')?.control;
+  if (control) return control;
+  if (/^(combobox|listbox|radiogroup)$/.test(roleOf(element))) return element;
+  const [only, ...others] = new Set(queryAll(ANY_FIELD, element).filter(isRendered).map(outermostField));
+  return only && others.length === 0 ? only : element;
+}
+
+function outermostField(element: Element): Element {
+  return codeEditorAround(element) ? fieldFor(element) : element;
+}
+
+export function kindOf(field: Element): FieldKind {
+  const role = roleOf(field);
+  if (field instanceof HTMLSelectElement) return 'native_select';
+  if (field.matches('input[type=file]')) return 'file';
+  if (role === 'radio' || role === 'menuitemradio') return 'radio';
+  if (TOGGLE_ROLES.has(role) || checkedState(field) !== undefined) return 'toggle';
+  if (isNativeText(field)) {
+    if (role !== 'combobox' || field.hasAttribute('list')) return 'text';
+    return field.readOnly ? 'choice' : 'autocomplete';
+  }
+  if (isEditingHost(field) || codeEditorAround(field)) return 'text';
+  const opensList = /^(listbox|menu|true)$/.test(field.ariaHasPopup ?? '');
+  return opensList || /^(combobox|listbox|radiogroup|group)$/.test(role) ? 'choice' : 'other';
+}
+
+/** `partial` is set for an editor that could only be read from the lines it has drawn. */
+export function textIn(field: Element): { value: string; partial: boolean } {
+  const editor = codeEditorAround(field);
+  if (editor) {
+    const whole = ask('editor', editor);
+    if (typeof whole === 'string') return { value: whole, partial: false };
+    const top = (line: Element) => line.getBoundingClientRect().top;
+    const lines = [...editor.querySelectorAll(CODE_LINE)].sort((a, b) => top(a) - top(b));
+    return { value: plain(lines.map((line) => line.textContent).join('\n')), partial: true };
+  }
+  if (isNativeText(field)) return { value: field.value, partial: false };
+  if (field instanceof HTMLSelectElement) return { value: chosenLabels(field).join(', '), partial: false };
+  if (field instanceof HTMLInputElement) {
+    return { value: field.files ? [...field.files].map((file) => file.name).join(', ') : field.value, partial: false };
+  }
+  const value = field.ariaValueText ?? field.ariaValueNow ?? plain(richText(field)).replace(/\n$/, '');
+  return { value, partial: false };
+}
+
+export function chosenLabels(select: HTMLSelectElement): string[] {
+  return [...select.selectedOptions].map((option) => tidy(option.label));
+}
+
+/** Editors draw spaces and empty lines with characters that are not in the text. */
+function plain(drawn: string): string {
+  return drawn.replaceAll('\u00a0', ' ').replace(/[\u200b\ufeff]/g, '');
+}
+
+/** One line a block. `innerText` would double the breaks between paragraphs. */
+function richText(root: Element): string {
+  let text = '';
+  const endLine = () => {
+    if (text && !text.endsWith('\n')) text += '\n';
+  };
+  const visit = (parent: Element, keepsSpace: boolean) =>
+    eachChild(parent, (child) => {
+      if (isText(child)) {
+        const run = keepsSpace ? child.data : child.data.replace(/[ \t\r\n]+/g, ' ');
+        text += !keepsSpace && (text === '' || text.endsWith('\n')) ? run.replace(/^ /, '') : run;
+      }
+      if (!isElement(child)) return;
+      const style = getComputedStyle(child);
+      if (style.display === 'none' || style.visibility !== 'visible') return;
+      if (child.localName === 'br') text += '\n';
+      const block = !style.display.startsWith('inline') && style.display !== 'contents';
+      if (block) endLine();
+      visit(child, style.whiteSpaceCollapse !== 'collapse');
+      if (block) endLine();
+    });
+  visit(root, getComputedStyle(root).whiteSpaceCollapse !== 'collapse');
+  return text;
+}

@@ -1,0 +1,53 @@
+// Our side of the line to the probe.
+import { ANSWER, ASK, HINT, type Hint, type Question, type Work } from './probe/channel';
+
+const hinted: Record<Hint, WeakSet<EventTarget>> = {
+  click: new WeakSet(),
+  change: new WeakSet(),
+  blur: new WeakSet(),
+  'closed-root': new WeakSet(),
+};
+
+function takeHint(event: Event): void {
+  const [target] = event.composedPath();
+  const hint: Hint = event instanceof CustomEvent && event.detail;
+  if (target && Object.hasOwn(hinted, hint)) hinted[hint].add(target);
+}
+
+/** A closed root hides its elements from listeners outside it, so each needs its own. */
+export function takeHintsFrom(root: Window | ShadowRoot): void {
+  root.addEventListener(HINT, takeHint, true);
+}
+
+export function hasHint(element: Element, hint: Hint): boolean {
+  return hinted[hint].has(element);
+}
+
+export function ask(question: Question, about: EventTarget = window): unknown {
+  let answer: unknown;
+  const listener = (event: Event) => {
+    answer = event instanceof CustomEvent ? event.detail : undefined;
+  };
+  takeHintsFrom(window);
+  addEventListener(ANSWER, listener, true);
+  about.dispatchEvent(new CustomEvent(ASK, { detail: question, composed: true }));
+  removeEventListener(ANSWER, listener, true);
+  try {
+    return typeof answer === 'string' ? JSON.parse(answer) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Checked field by field, since the page may have written the answer. */
+export function pendingWork(): Work {
+  const answer: Partial<Record<keyof Work, unknown>> = Object(ask('work'));
+  const time = (value: unknown) => (typeof value === 'number' && value >= 0 && value < 1e6 ? value : undefined);
+  const texts = (value: unknown) => (Array.isArray(value) ? value.filter((url) => typeof url === 'string') : []);
+  return {
+    next: time(answer.next),
+    later: time(answer.later),
+    backgroundUrls: texts(answer.backgroundUrls),
+    actionUrls: texts(answer.actionUrls),
+  };
+}

@@ -1,0 +1,53 @@
+// Notes which elements the page listens to or gives a closed shadow root: neither shows from another world.
+import { HINT, type Hint } from './channel';
+import { watched } from './patch';
+
+const HINT_FOR_EVENT = new Map<unknown, Hint>([
+  ['click', 'click'],
+  ['dblclick', 'click'],
+  ['mousedown', 'click'],
+  ['mouseup', 'click'],
+  ['pointerdown', 'click'],
+  ['contextmenu', 'click'],
+  ['drop', 'click'],
+  ['change', 'change'],
+  ['blur', 'blur'],
+  ['focusout', 'blur'],
+]);
+/** Bounds our memory on a page that is never looked at. */
+const MOST_WAITING = 50_000;
+
+let waiting: { element: WeakRef<Element>; hint: Hint }[] = [];
+
+function note(element: unknown, hint: Hint | undefined): undefined {
+  if (hint && element instanceof Element && waiting.length < MOST_WAITING) {
+    waiting.push({ element: new WeakRef(element), hint });
+  }
+}
+
+/** An event reaches the other world only from an element that is in the document, so the rest wait. */
+export function sendHints(): void {
+  waiting = waiting.filter(({ element, hint }) => {
+    const target = element.deref();
+    if (target?.isConnected) target.dispatchEvent(new CustomEvent(HINT, { detail: hint, composed: true }));
+    return target?.isConnected === false;
+  });
+}
+
+export function watchElements(): void {
+  const { prototype } = EventTarget;
+  prototype.addEventListener = watched(prototype.addEventListener, (self, args) =>
+    note(self, HINT_FOR_EVENT.get(args[0])),
+  );
+  Element.prototype.attachShadow = watched(Element.prototype.attachShadow, (self) => (root) => {
+    if (root instanceof ShadowRoot && root.mode === 'closed') note(self, 'closed-root');
+  });
+  for (const { prototype } of [HTMLElement, SVGElement]) {
+    for (const [event, hint] of HINT_FOR_EVENT) {
+      const property = Object.getOwnPropertyDescriptor(prototype, `on${event}`);
+      if (!property?.set) continue;
+      const set = watched(property.set, (self, args) => note(args[0] ? self : undefined, hint));
+      Object.defineProperty(prototype, `on${event}`, { ...property, set });
+    }
+  }
+}

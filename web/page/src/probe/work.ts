@@ -1,0 +1,128 @@
+// Tells the timers and requests that an action set off from those that were running anyway.
+import type { Work } from './channel';
+import { call, watched } from './patch';
+
+type Cause = 'action' | 'background' | 'unknown';
+type Kind = 'timeout' | 'interval' | 'frame';
+
+interface Job {
+  kind: Kind;
+  due: number;
+  delay: number;
+}
+
+/** Covers debounces and simulated latency, but not a toast's lifetime. */
+const SHORT_TIMER = 1000;
+/** A loading page sets many timers that show nothing, so they get less patience. */
+const AFTER_LOAD = 600;
+/** Intervals and animation frames need not ever end. */
+const REPEATING_BUDGET = 1000;
+const WORTH_MENTIONING = 10_000;
+const MOST_REMEMBERED = 500;
+const INPUT_EVENT =
+  /^(pointer|mouse|key|drag|drop|touch|focus|blur|(dbl|aux)?click|(before)?input|change|submit|paste)/;
+
+const now = performance.now.bind(performance);
+const jobs = new Map<string, Job>();
+/** How often each callback was scheduled with no action behind it. Three times is a loop. */
+const habits = new Map<string, number>();
+let urls = { action: [] as string[], background: [] as string[] };
+let running: Cause | undefined;
+/** The page's own load is watched like an action, as number 0. */
+let action = 0;
+let began = 0;
+let watching = true;
+
+export function begin(): void {
+  action += 1;
+  began = now();
+  watching = true;
+  jobs.clear();
+  urls = { action: [], background: [] };
+}
+
+export function end(): void {
+  watching = false;
+  jobs.clear();
+}
+
+export function pendingWork(): Work {
+  const work: Work = { actionUrls: urls.action, backgroundUrls: urls.background };
+  const [load] = performance.getEntriesByType('navigation');
+  for (const { kind, due, delay } of jobs.values()) {
+    const wait = Math.max(0, due - now());
+    const short =
+      action === 0
+        ? kind === 'timeout' && due <= (load?.duration || now()) + AFTER_LOAD
+        : delay <= SHORT_TIMER && (kind === 'timeout' || due <= began + REPEATING_BUDGET);
+    if (short) work.next = Math.min(work.next ?? wait, wait);
+    else if (action > 0 && kind === 'timeout' && delay <= WORTH_MENTIONING)
+      work.later = Math.min(work.later ?? wait, wait);
+  }
+  return work;
+}
+
+function currentCause(): Cause {
+  if (!watching) return 'background';
+  return running ?? (action > 0 && INPUT_EVENT.test(window.event?.type ?? '') ? 'action' : 'unknown');
+}
+
+function causeOfTimer(kind: Kind, callback: unknown, delay: number): Cause {
+  const cause = currentCause();
+  if (cause === 'action') return cause;
+  if (kind !== 'timeout') return action === 0 ? 'background' : cause;
+  const signature = `${delay} ${String(callback).slice(0, 120)}`;
+  const count = habits.get(signature) ?? 0;
+  if (!watching || action === 0) {
+    if (habits.size > MOST_REMEMBERED) habits.clear();
+    habits.set(signature, count + 1);
+  }
+  return count >= 3 ? 'background' : cause;
+}
+
+function track(kind: Kind, args: unknown[]): ((id: unknown) => void) | undefined {
+  const callback = args[0];
+  if (typeof callback !== 'function') return undefined;
+  const delay = kind === 'frame' ? 8 : Number(args[1]) || 0;
+  const cause = causeOfTimer(kind, callback, delay);
+  const scheduledIn = action;
+  const job = { kind, delay, due: now() + delay };
+  let key = '';
+  args[0] = function (this: unknown, ...values: unknown[]) {
+    if (kind === 'interval') job.due = now() + delay;
+    else jobs.delete(key);
+    running = scheduledIn === action ? cause : 'background';
+    try {
+      return call(callback, this, values);
+    } finally {
+      running = undefined;
+    }
+  };
+  return (id) => {
+    key = keyOf(kind, id);
+    if (cause !== 'background' && jobs.size < MOST_REMEMBERED) jobs.set(key, job);
+  };
+}
+
+/** Timeouts and intervals share their ids. */
+function keyOf(kind: Kind, id: unknown): string {
+  return `${kind === 'frame' ? 'f' : 't'}${id}`;
+}
+
+function noteRequest(resource: unknown): undefined {
+  const cause = currentCause();
+  if (!watching || cause === 'unknown' || urls[cause].length >= MOST_REMEMBERED) return;
+  urls[cause].push(resource instanceof Request ? resource.url : new URL(String(resource), document.baseURI).href);
+}
+
+export function watchWork(): void {
+  const forget = (kind: Kind) => (_: unknown, args: unknown[]) => void jobs.delete(keyOf(kind, args[0]));
+  window.setTimeout = watched(setTimeout, (_, args) => track('timeout', args));
+  window.setInterval = watched(setInterval, (_, args) => track('interval', args));
+  window.requestAnimationFrame = watched(requestAnimationFrame, (_, args) => track('frame', args));
+  window.clearTimeout = watched(clearTimeout, forget('timeout'));
+  window.clearInterval = watched(clearInterval, forget('interval'));
+  window.cancelAnimationFrame = watched(cancelAnimationFrame, forget('frame'));
+  window.fetch = watched(fetch, (_, args) => noteRequest(args[0]));
+  XMLHttpRequest.prototype.open = watched(XMLHttpRequest.prototype.open, (_, args) => noteRequest(args[1]));
+}

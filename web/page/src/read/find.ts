@@ -1,0 +1,153 @@
+// Resolves a CSS selector, a text or a field's label to elements.
+import type { Find, Found } from '../../../protocol/inpage';
+import { whyHidden } from '../act/obstacles';
+import { FIELD_ROLES, isControl, roleOf } from '../aria/role';
+import { hasSuspects, screen } from '../closed-roots';
+import { fold } from '../dom/text';
+import { closest, contains, isFrame, labelsOf, queryAll } from '../dom/tree';
+import { isRendered, isSeen } from '../dom/visibility';
+import { kindOf } from '../fields';
+import { ask } from '../hints';
+import { surroundingsOf } from '../refs/item';
+import { describe, mark, meaningOf, register, targetInfo } from '../refs/registry';
+import { Refused } from '../refusal';
+import { topModal, walk } from '../view/view';
+
+const MOST_LISTED = 8;
+const CONTROL = 'a[href], button, input, select, textarea, summary, [role], [contenteditable]';
+const HIDDEN = 0;
+
+/** Ways to match, best first. Each is tried only if those before it found nothing. */
+type Tiers = (() => Element[])[];
+
+export function find({ by, query }: Find): Found {
+  const { tiers, total } = by === 'css' ? bySelector(query) : byWords(query, by === 'label');
+  let elements: Element[] = [];
+  let rank = tiers.length;
+  for (const tier of tiers) {
+    rank -= 1;
+    elements = tier();
+    if (elements.length > 0) break;
+  }
+  // Links to one place are one choice.
+  if (by === 'text')
+    elements = [...new Map(elements.toReversed().map((found) => [destination(found), found])).values()].reverse();
+  return {
+    matches: elements.slice(0, MOST_LISTED).map((element) => {
+      const { id } = register(element);
+      const where = rank === HIDDEN ? ` is ${whyHidden(element)}` : twinContext(element, elements.length);
+      return { node: id, description: `${describe(element)} ${mark(id)}${where}` };
+    }),
+    best: elements.length,
+    rank,
+    total: total ?? elements.length,
+    frames: queryAll('iframe, frame')
+      .filter((frame) => isFrame(frame) && isSeen(frame))
+      .map((frame) => register(frame).id),
+    suspects: hasSuspects(),
+  };
+}
+
+function twinContext(element: Element, twins: number): string {
+  const context = twins > 1 && !targetInfo(element).context && surroundingsOf(element);
+  return context ? ` (${context})` : '';
+}
+
+function destination(element: Element): unknown {
+  const href = element instanceof HTMLAnchorElement && element.getAttribute('href');
+  return href && !/^(#|javascript:)/.test(href) ? href : element;
+}
+
+function bySelector(selector: string): { tiers: Tiers; total?: number } {
+  ask('hints');
+  let all: Element[];
+  try {
+    all = queryAll(selector);
+  } catch {
+    throw new Refused('invalid_selector', `${JSON.stringify(selector)} is not a CSS selector`);
+  }
+  if (all.length === 0) for (const element of queryAll('*')) screen(element, false);
+  const usable = (element: Element) => isRendered(element) || labelsOf(element).some(isRendered);
+  return { tiers: [() => all.filter(usable), () => all], total: all.length };
+}
+
+function byWords(query: string, fieldsOnly: boolean): { tiers: Tiers; total?: number } {
+  const wanted = fold(query);
+  const walker = walk({ style: 'outline', full: false, near: false });
+  const modal = topModal(walker)?.element;
+  const isField = (element: Element) => FIELD_ROLES.has(roleOf(element)) || kindOf(element) !== 'other';
+  const controls = walker.controls.filter(({ element }) => !fieldsOnly || isField(element));
+  const named = (test: (name: string) => boolean) => () =>
+    innermost(controls.filter(({ node }) => test(node.name)).map(({ element }) => element));
+  const equals = (text: string) => fold(text) === wanted;
+  const includes = (text: string) => fold(text).includes(wanted);
+  const hidden = (test: (name: string) => boolean) =>
+    queryAll(CONTROL).filter((element) => {
+      const fits = !isSeen(element) && (fieldsOnly ? isField(element) : isControl(element));
+      return fits && (test(meaningOf(element).name) || test(element.textContent ?? ''));
+    });
+  const fields = controls.map(({ element }) => element);
+  const attributeIs = (element: Element) =>
+    ['name', 'id', 'placeholder'].some((name) => equals(element.getAttribute(name) ?? ''));
+
+  const exact: Tiers = fieldsOnly
+    ? [
+        () => queryAll('fieldset, [role=group]').filter((group) => equals(meaningOf(group).name) && isSeen(group)),
+        () => fieldsAfter(withText(wanted, equals), fields),
+        () => oneForRadios(fields.filter(attributeIs)),
+      ]
+    : [() => withText(wanted, equals)];
+  // A hidden control of that very name is meant sooner than a visible one that merely contains it.
+  const unlessHidden = (tier: () => Element[]) => () => {
+    const found = tier();
+    return found.length > 0 && hidden(equals).length > 0 ? [] : found;
+  };
+  const loose: Tiers = [named(includes), ...(fieldsOnly ? [] : [() => withText(wanted, includes)])].map(unlessHidden);
+  const inModal = (tier: () => Element[]) => () => {
+    const found = tier();
+    const inside = found.filter((element) => modal && contains(modal, element));
+    return inside.length > 0 ? inside : found;
+  };
+  const visible = [named((name) => name === query.trim()), named(equals), ...exact, ...loose].map(inModal);
+  return { tiers: [...visible, () => [hidden(equals), hidden(includes)].find((found) => found.length > 0) ?? []] };
+}
+
+function innermost(elements: Element[]): Element[] {
+  if (elements.length > 200) return elements;
+  return elements.filter((element) => !elements.some((other) => other !== element && contains(element, other)));
+}
+
+/** The smallest visible elements with this text, or the controls that they are part of. */
+function withText(wanted: string, test: (text: string) => boolean): Element[] {
+  const firstWord = wanted.split(' ', 1)[0] ?? '';
+  const found = queryAll('*').filter((element) => {
+    if (element.childElementCount > 20 || element.matches('html, head, script, style')) return false;
+    const text = element.textContent ?? '';
+    return text.toLowerCase().includes(firstWord.replace(/'.*/, '')) && test(text) && isSeen(element);
+  });
+  const control = (element: Element) => closest(element, (part) => isControl(part) && !FIELD_ROLES.has(roleOf(part)));
+  return [...new Set(innermost(found).map((element) => control(element) ?? element))];
+}
+
+/** Many forms only put a field's label next to it. */
+function fieldsAfter(labels: Element[], fields: Element[]): Element[] {
+  return labels.flatMap((label) => {
+    const follows = (field: Element) => label.compareDocumentPosition(field) & Node.DOCUMENT_POSITION_FOLLOWING;
+    const field = fields.find(follows);
+    const near = field && label.parentElement?.parentElement?.contains(field);
+    if (!field || !near) return [];
+    if (kindOf(field) === 'radio') return oneForRadios(fields.filter((other) => sameGroup(field, other)));
+    return labelsOf(field).length === 0 ? field : [];
+  });
+}
+
+function sameGroup(radio: Element, other: Element): boolean {
+  return kindOf(other) === 'radio' && other.getAttribute('name') === radio.getAttribute('name');
+}
+
+/** A set of radios is one field: the box that holds them all. */
+function oneForRadios(fields: Element[]): Element[] {
+  const [first] = fields;
+  if (!first || fields.length === 1 || !fields.every((field) => sameGroup(first, field))) return fields;
+  return [closest(first, (box) => fields.every((field) => contains(box, field))) ?? first];
+}

@@ -1,0 +1,71 @@
+// One element's state and properties.
+import type { Inspect, NodeState, Read } from '../../../protocol/inpage';
+import { checkedState, isDisabled } from '../aria/state';
+import { tidy } from '../dom/text';
+import { labelsOf, lineage } from '../dom/tree';
+import { isSeen } from '../dom/visibility';
+import { chosenLabels, fieldFor, isNativeText, kindOf, textIn } from '../fields';
+import { describe, node, nodeAsIs, targetInfo } from '../refs/registry';
+import { Refused } from '../refusal';
+import { isSensitive, MASK } from '../secrets';
+
+/** A dropdown's value is often drawn beside its input, in a box about this high. */
+const TALLEST_WIDGET = 120;
+
+export function inspect({ node: id, as_is }: Inspect): NodeState {
+  const element = as_is ? nodeAsIs(id) : node(id);
+  const isRadioGroup = element.querySelectorAll('input[type=radio], [role=radio]').length > 1;
+  const field = isRadioGroup ? element : fieldFor(element);
+  const checked = checkedState(field);
+  return {
+    target: targetInfo(field),
+    kind: isRadioGroup ? 'choice' : kindOf(field),
+    visible: isSeen(element) || labelsOf(element).some(isSeen),
+    enabled: !isDisabled(field),
+    checked: checked === undefined ? null : checked === true,
+    multiple: field instanceof HTMLSelectElement && field.multiple,
+    shown: shownBy(field),
+  };
+}
+
+function shownBy(field: Element): string[] {
+  if (field instanceof HTMLSelectElement) return chosenLabels(field);
+  const chosen = [...field.querySelectorAll(':checked, [aria-selected=true], [aria-checked=true]')];
+  if (field.querySelector('input[type=radio], [role=radio], [role=option]') && field.role !== 'combobox') {
+    return chosen.map((option) => targetInfo(option).name);
+  }
+  const boxes = [...lineage(field)]
+    .slice(0, isNativeText(field) ? 4 : 1)
+    .filter((box) => box.clientHeight < TALLEST_WIDGET);
+  const drawn = boxes.map((box) => (box instanceof HTMLElement ? tidy(box.innerText) : ''));
+  const values = [field, ...field.querySelectorAll('input')].filter(isNativeText).map((input) => input.value);
+  return [...values, ...drawn].filter(Boolean);
+}
+
+export function read({ node: id, what, name }: Read): string {
+  if (what === 'title') return tidy(document.title);
+  const element = id ? node(id) : document.documentElement;
+  if (what === 'html') return maskedHtml(element);
+  if (what === 'attr') {
+    const value = element.getAttribute(name ?? '');
+    if (value === null)
+      throw new Refused('target_not_found', `${describe(element)} has no attribute ${JSON.stringify(name)}`);
+    return name?.toLowerCase() === 'value' && isSensitive(element) ? MASK : value;
+  }
+  const field = fieldFor(element);
+  if (kindOf(field) === 'other' && field.ariaValueNow === null)
+    throw new Refused('not_actionable', `${describe(element)} has no value`);
+  const value = field instanceof HTMLSelectElement && !field.multiple ? field.value : textIn(field).value;
+  return value && isSensitive(field) ? MASK : value;
+}
+
+function maskedHtml(element: Element): string {
+  const inputs = (root: Element) => [root, ...root.querySelectorAll('input')];
+  // A document with no window runs no custom element's code and loads no image.
+  const copy = document.implementation.createHTMLDocument().importNode(element, true);
+  const copies = inputs(copy);
+  inputs(element).forEach((input, index) => {
+    if (isSensitive(input) && input.hasAttribute('value')) copies[index]?.setAttribute('value', MASK);
+  });
+  return copy.outerHTML;
+}

@@ -1,0 +1,60 @@
+// Measures the page for a picture, and dresses it for one.
+import type { Dress, Measure, NodeLabel, Viewport } from '../../../protocol/inpage';
+import { pointAt, reveal } from '../act/aim';
+import { hidden } from '../act/obstacles';
+import { labelsOf, queryAll } from '../dom/tree';
+import { isRendered } from '../dom/visibility';
+import { node, nodeAsIs } from '../refs/registry';
+import { isSensitive } from '../secrets';
+
+const TEXT_SECURITY = '-webkit-text-security';
+let undo: (() => void)[] = [];
+
+export function measure({ node: id, reveal: bringIntoView }: Measure): Viewport {
+  const element = id ? node(id) : undefined;
+  if (element && !isRendered(element)) throw hidden(element);
+  if (element && bringIntoView) reveal(element, 'nearest');
+  const box = element?.getBoundingClientRect();
+  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+  return {
+    visible: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },
+    page_width: Math.max(scrollWidth, innerWidth),
+    page_height: Math.max(scrollHeight, innerHeight),
+    pixel_ratio: devicePixelRatio,
+    corners: box ? [pointAt(box.left, box.top), pointAt(box.right, box.bottom)] : [],
+  };
+}
+
+export function dress({ labels }: Dress): void {
+  for (const step of undo) step();
+  undo = [];
+  if (!labels) return;
+  for (const input of queryAll('input:not([type=password])').filter(isSensitive)) {
+    const before = input.style.getPropertyValue(TEXT_SECURITY);
+    input.style.setProperty(TEXT_SECURITY, 'disc', 'important');
+    undo.push(() => input.style.setProperty(TEXT_SECURITY, before));
+  }
+  if (labels.length === 0) return;
+  const layer = document.createElement('div');
+  layer.style.cssText = 'all:initial;position:absolute;top:0;left:0;pointer-events:none';
+  layer.attachShadow({ mode: 'closed' }).append(...labels.flatMap(badge));
+  // A popover is drawn above everything, modal dialogs included.
+  layer.popover = 'manual';
+  document.documentElement.append(layer);
+  layer.showPopover();
+  undo.push(() => layer.remove());
+}
+
+function badge({ node: id, text }: NodeLabel): HTMLElement[] {
+  const element = nodeAsIs(id);
+  const box = [element, ...labelsOf(element)]
+    .map((part) => part.getBoundingClientRect())
+    .find(({ width }) => width > 2);
+  if (!box) return [];
+  const outline = document.createElement('div');
+  outline.style.cssText = `position:absolute;box-sizing:border-box;border:1px solid #d6006c;left:${box.x + scrollX}px;top:${box.y + scrollY}px;width:${box.width}px;height:${box.height}px`;
+  const tag = outline.appendChild(document.createElement('span'));
+  tag.style.cssText = `position:absolute;left:-1px;${box.y + scrollY < 12 ? 'top' : 'bottom'}:100%;padding:0 2px;background:#d6006c;color:#fff;font:bold 11px/12px sans-serif`;
+  tag.textContent = text;
+  return [outline];
+}

@@ -1,0 +1,130 @@
+// The row, list item or card around a control, whose text is part of what the control means.
+import { nameOf } from '../aria/name';
+import { clip, tidy } from '../dom/text';
+import { eachChild, isElement, isText, lineage, parentOf } from '../dom/tree';
+import { isSeen } from '../dom/visibility';
+import { isTicking } from '../mutations';
+import { isLabel, isSameItem, withoutClocks, wording } from './key-text';
+
+const ITEM = 'tr, li, article, [role=row], [role=listitem], [role=article]';
+const NOT_KEY_TEXT =
+  'button, select, textarea, script, style, ul, ol, table, [contenteditable], [role=button], [role=menu], [role=listbox], [role=combobox], [role=tooltip], [role=alert], [role=status]';
+const GROUP = 'fieldset, form, dialog, nav, section, [role=group], [role=radiogroup], [role=dialog], [role=region]';
+const MOST_PIECES = 12;
+/** A card's button is seldom nested deeper, and a page's sections seldom shallower. */
+const DEEPEST_CARD = 5;
+
+interface Piece {
+  text: string;
+  owner: Element;
+}
+
+function itemOf(element: Element, role: string): Element | undefined {
+  let depth = 0;
+  for (const ancestor of lineage(parentOf(element))) {
+    if (ancestor.matches(ITEM)) return ancestor;
+    const repeats = role !== 'link' && depth++ < DEEPEST_CARD && isRepeated(ancestor);
+    if (repeats && !element.matches('input:not([type=checkbox]), textarea, select') && piecesOf(ancestor).length > 0) {
+      return ancestor;
+    }
+  }
+  return undefined;
+}
+
+/** Lists are often plain `div`s, which show by a neighbour of the same build. */
+function isRepeated(element: Element): boolean {
+  const build = (other: Element) => `${other.localName}.${other.classList[0]}:${other.lastElementChild?.localName}`;
+  const neighbours = [element.previousElementSibling, element.nextElementSibling];
+  return neighbours.some((other) => other && build(other) === build(element));
+}
+
+function piecesOf(item: Element): Piece[] {
+  const pieces: Piece[] = [];
+  const collect = (owner: Element) =>
+    eachChild(owner, (child) => {
+      if (pieces.length > MOST_PIECES) return;
+      if (isText(child)) {
+        const last = pieces.at(-1);
+        if (last?.owner === owner) last.text += child.data.slice(0, 200);
+        else if (/[\p{L}\p{N}]/u.test(child.data)) pieces.push({ text: child.data.slice(0, 200), owner });
+      } else if (isElement(child) && !child.matches(NOT_KEY_TEXT)) collect(child);
+    });
+  collect(item);
+  return pieces.slice(0, MOST_PIECES).map(({ text, owner }) => ({ text: tidy(text), owner }));
+}
+
+let lastItem: { item: Element; key: string[] } | undefined;
+
+/** Undefined outside any item. A row's controls come one after another, so its text is read once. */
+export function keyTextOf(element: Element, role: string): string[] | undefined {
+  const item = itemOf(element, role);
+  if (!item) return undefined;
+  if (lastItem?.item !== item) {
+    if (!lastItem) queueMicrotask(forgetLastItem);
+    lastItem = { item, key: piecesOf(item).map((piece) => piece.text) };
+  }
+  return lastItem.key;
+}
+
+export function forgetLastItem(): void {
+  lastItem = undefined;
+}
+
+export function isInSameItem(element: Element, role: string, before: string[] | undefined): boolean {
+  const now = before && keyTextOf(element, role);
+  if (!before || !now || (now.length === before.length && now.every((text, index) => text === before[index])))
+    return true;
+  const item = itemOf(element, role) ?? element;
+  const pieces = piecesOf(item);
+  const words = (of: Piece[]) => of.map((piece) => wording(piece.text)).join();
+  // Siblings that share a label but carry their own number, like "Job 1" and "Job 2", are no twins.
+  const label = (of: Piece[]) => withoutClocks(of.find((piece) => isLabel(piece.text))?.text ?? '');
+  return isSameItem(before, now, {
+    ticks: (index) => isTicking(pieces[index]?.owner ?? item),
+    hasTwin: () =>
+      [item.previousElementSibling, item.nextElementSibling]
+        .map((other) => (other ? piecesOf(other) : []))
+        .some((other) => words(other) === words(pieces) && label(other) === label(pieces)),
+  });
+}
+
+/** What tells a control from others of its name, such as `row: Lamp`. */
+export function contextOf(element: Element, role: string, name: string): string | undefined {
+  const item = itemOf(element, role);
+  const label = item && labelOf(item, name);
+  if (item && label) return `${item.matches('tr, [role=row]') ? 'row' : 'item'}: ${label}`;
+  const group = parentOf(element)?.closest(GROUP);
+  const title = group && nameOf(group, 'group');
+  return title && title !== name ? `in: ${clip(title, 40)}` : undefined;
+}
+
+/** The item's leading text, taken far enough to differ from its neighbours'. */
+function labelOf(item: Element, name: string): string {
+  const texts = (of: Element) =>
+    piecesOf(of)
+      .filter((piece) => piece.text !== name && isSeen(piece.owner))
+      .map((piece) => piece.text);
+  const own = texts(item);
+  const neighbours = [item.previousElementSibling, item.nextElementSibling].flatMap((other) =>
+    other ? [texts(other)] : [],
+  );
+  let length = Math.max(own.findIndex(isLabel), 0) + 1;
+  const lead = (of: string[]) => of.slice(0, length).join(' ');
+  while (length < own.length && neighbours.some((other) => lead(other) === lead(own))) length += 1;
+  return clip(lead(own), 60);
+}
+
+/** For twins outside any item or named group: the heading above, or else the text just before. */
+export function surroundingsOf(element: Element): string | undefined {
+  for (const ancestor of lineage(element)) {
+    let nearest: string | undefined;
+    let steps = 0;
+    for (let other = ancestor.previousElementSibling; other && steps++ < 20; other = other.previousElementSibling) {
+      if (!(other instanceof HTMLElement) || other.matches(`${NOT_KEY_TEXT}, label`) || !isSeen(other)) continue;
+      if (other.matches('h1, h2, h3, h4, h5, h6, [role=heading]')) return `under: ${clip(tidy(other.innerText), 40)}`;
+      nearest ||= piecesOf(other).find((piece) => isSeen(piece.owner))?.text;
+    }
+    if (nearest) return `after: ${clip(nearest, 40)}`;
+  }
+  return undefined;
+}

@@ -1,0 +1,95 @@
+// Numbers for nodes. A number is bound to one node in one meaning, and is never used again.
+import type { NodeInfo, TargetInfo } from '../../../protocol/inpage';
+import { nameOf } from '../aria/name';
+import { isControlRole, NAMED_BY_CONTENT, roleOf } from '../aria/role';
+import { clip, quote } from '../dom/text';
+import { Refused } from '../refusal';
+import { isSensitive } from '../secrets';
+import { contextOf, forgetLastItem, isInSameItem, keyTextOf } from './item';
+import { withoutClocks } from './key-text';
+
+interface Entry extends NodeInfo {
+  element: WeakRef<Element>;
+  keyText: string[] | undefined;
+}
+
+const entries = new Map<number, Entry>();
+const current = new WeakMap<Element, Entry>();
+const collected = new FinalizationRegistry<number>((id) => entries.delete(id));
+/** Their text is their content or value, which changes without changing what they are. */
+const NAMED_BY_LABEL_ONLY = /^(table|grid|dialog|frame|main|navigation|canvas|video|audio|group)$/;
+let lastId = 0;
+
+/** How a node appears in text, until the engine turns it into a ref. */
+export function mark(id: number): string {
+  return `\u0001${id}\u0002`;
+}
+
+export function meaningOf(element: Element, role = roleOf(element)): { role: string; name: string } {
+  const fromContent = isControlRole(role) ? NAMED_BY_CONTENT.has(role) : !NAMED_BY_LABEL_ONLY.test(role);
+  return { role: role || 'generic', name: nameOf(element, role, fromContent) };
+}
+
+function stillMeans(entry: Entry, element: Element, { role, name }: { role: string; name: string }): boolean {
+  const sameName =
+    entry.name === name || (withoutClocks(entry.name) === withoutClocks(name) && /\p{L}/u.test(withoutClocks(name)));
+  // A custom dropdown is often named by its value.
+  const namedByValue =
+    role === 'combobox' && !(element instanceof HTMLInputElement || element instanceof HTMLSelectElement);
+  return entry.role === role && (sameName || namedByValue) && isInSameItem(element, role, entry.keyText);
+}
+
+export function register(element: Element, knownRole?: string): NodeInfo {
+  const meaning = meaningOf(element, knownRole);
+  let entry = current.get(element);
+  if (!entry || !stillMeans(entry, element, meaning)) {
+    lastId += 1;
+    entry = { id: lastId, ...meaning, element: new WeakRef(element), keyText: keyTextOf(element, meaning.role) };
+    entries.set(entry.id, entry);
+    current.set(element, entry);
+    collected.register(element, entry.id);
+  }
+  return { id: entry.id, ...meaning };
+}
+
+/** The node, whatever it means by now. */
+export function nodeAsIs(id: number): Element {
+  const entry = entries.get(id);
+  const element = entry?.element.deref();
+  if (element?.isConnected) return element;
+  throw new Refused('stale_ref', `${entry ? title(entry) : 'that element'} is no longer on the page`);
+}
+
+/** The node, if it still means what it did when its number was given out. */
+export function node(id: number): Element {
+  const element = nodeAsIs(id);
+  const entry = entries.get(id);
+  forgetLastItem();
+  if (!entry || (current.get(element) === entry && stillMeans(entry, element, meaningOf(element)))) return element;
+  const item = entry.keyText?.length ? ` (${clip(entry.keyText.join(' '), 60)})` : '';
+  throw new Refused('stale_ref', `${mark(id)} was ${title(entry)}${item}, but is now ${describeWithRef(element)}`);
+}
+
+export function isStillInItsItem(element: Element): boolean {
+  const entry = current.get(element);
+  forgetLastItem();
+  return !entry || isInSameItem(element, entry.role, entry.keyText);
+}
+
+export function targetInfo(element: Element): TargetInfo {
+  const { role, name } = meaningOf(element);
+  return { role, name, context: contextOf(element, role, name), sensitive: isSensitive(element) };
+}
+
+function title({ role, name }: { role: string; name: string }): string {
+  return name ? `${role} ${quote(clip(name, 80))}` : role;
+}
+
+export function describe(element: Element): string {
+  const { role, name, context } = targetInfo(element);
+  return title({ role: role === 'generic' ? element.localName : role, name }) + (context ? ` (${context})` : '');
+}
+
+export function describeWithRef(element: Element): string {
+  return `${describe(element)} ${mark(register(element).id)}`;
+}

@@ -1,0 +1,39 @@
+// Which fields hold passwords, card numbers and one-time codes.
+import { nameOf } from './aria/name';
+
+export const MASK = '••••';
+const AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/;
+const LABEL = new RegExp(
+  [
+    '\\b(pass(word|wd|code|phrase|wort)|pwd|pin|[th]?otp|2fa|mfa|cv[vc]2?|csc)\\b(?! (hint|code area))',
+    '\\b(cc|card) ?(num(ber)?|no)\\b|\\b(credit|debit) card$',
+    '\\b(one time|verification|security|authenticat\\w+|recovery|sms|\\d digit) code\\b',
+    'mot de passe|contraseña|密码|密碼|验证码|驗證碼|卡号|パスワード|비밀번호',
+  ].join('|'),
+  'i',
+);
+const NOT_TYPED = new Set(['checkbox', 'radio', 'button', 'submit', 'reset', 'image', 'file', 'range', 'color']);
+
+// Once sensitive, always sensitive: "show password" only changes the type.
+const sensitive = new WeakSet<Element>();
+
+export function rememberSensitive(element: Element): void {
+  sensitive.add(element);
+}
+
+export function isSensitive(element: Element): element is HTMLInputElement {
+  if (!(element instanceof HTMLInputElement) || NOT_TYPED.has(element.type)) return false;
+  if (!sensitive.has(element) && looksSensitive(element)) sensitive.add(element);
+  return sensitive.has(element);
+}
+
+function looksSensitive(input: HTMLInputElement): boolean {
+  if (input.type === 'password' || AUTOCOMPLETE.test(input.getAttribute('autocomplete') ?? '')) return true;
+  const clues = [nameOf(input, 'textbox'), input.name, input.id];
+  // A code entered one box a digit is named by its group.
+  const group = input.maxLength === 1 && input.closest('fieldset, [role=group]');
+  if (group) clues.push(nameOf(group, 'group'));
+  const spaced = (clue: string) => clue.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_-]+/g, ' ');
+  if (clues.some((clue) => LABEL.test(spaced(clue)))) return true;
+  return /^(disc|circle|square)$/.test(getComputedStyle(input).getPropertyValue('-webkit-text-security'));
+}

@@ -1,0 +1,138 @@
+// Waits for what an action set off inside this frame. Requests and navigations are the engine's to wait for.
+import type { Activity } from '../../protocol/inpage';
+import { tidy } from './dom/text';
+import { ask, pendingWork } from './hints';
+import { knownShadowRoots, mutationCount, setActing, vanishedMessages } from './mutations';
+import { describeWithRef } from './refs/registry';
+
+/** Changing these changes nothing that the view shows. */
+const PAINT_ONLY =
+  /color|shadow|outline|background|filter|fill|stroke|radius|decoration|^(offset|computedOffset|easing|composite)$/i;
+/** Images and adverts can hold up the load event long after the page is usable. */
+const LOAD_PATIENCE = 1500;
+const LONGEST_ANIMATION = 2000;
+/** A smooth scroll fires an event every frame until it ends. */
+const SCROLL_GAP = 40;
+
+let earlierAnimations = new Set<Animation>();
+let invalid = new Set<Element>();
+let lastScroll = -SCROLL_GAP;
+let scrollEvents = 0;
+let submitting = false;
+let download = false;
+
+export function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/** The timeout serves frames that are not being drawn. */
+export function nextFrame(): Promise<void> {
+  return Promise.race([new Promise<void>((resolve) => requestAnimationFrame(() => resolve())), sleep(100)]);
+}
+
+/** Resolves when the page has no task of its own waiting, such as a framework's render. */
+function idleTurn(): Promise<void> {
+  return Promise.race([scheduler.postTask(() => undefined, { priority: 'background' }), sleep(30)]);
+}
+
+export function isScrolling(): boolean {
+  return performance.now() - lastScroll < SCROLL_GAP;
+}
+
+function noteScroll(): void {
+  lastScroll = performance.now();
+  scrollEvents += 1;
+}
+
+function noteNavigation(event: NavigateEvent): void {
+  download ||= event.downloadRequest !== null;
+}
+
+function noteInvalid({ target }: Event): void {
+  // Pages also check validity as one types, which stops nothing.
+  if (submitting && target instanceof Element) invalid.add(target);
+}
+
+function noteSubmitAttempt(event: Event): void {
+  const submitter = 'button:not([type=button], [type=reset]), input[type=submit], input[type=image]';
+  const isEnter = event instanceof KeyboardEvent && event.key === 'Enter';
+  const isClick =
+    event.type === 'click' && event.composedPath().some((part) => part instanceof Element && part.matches(submitter));
+  submitting ||= isEnter || isClick;
+}
+
+export function runningAnimations(): Animation[] {
+  return [document, ...knownShadowRoots()]
+    .flatMap((root) => root.getAnimations())
+    .filter(({ playState, effect }) => {
+      const keyframes = playState === 'running' && effect instanceof KeyframeEffect ? effect.getKeyframes() : [];
+      return keyframes.some((keyframe) => Object.keys(keyframe).some((property) => !PAINT_ONLY.test(property)));
+    });
+}
+
+export function beginWatch(): void {
+  earlierAnimations = new Set(runningAnimations());
+  invalid = new Set();
+  submitting = false;
+  download = false;
+  navigation.addEventListener('navigate', noteNavigation);
+  scrollEvents = 0;
+  // Added each time, since `document.open` drops every listener.
+  addEventListener('scroll', noteScroll, { capture: true, passive: true });
+  for (const type of ['click', 'keydown']) addEventListener(type, noteSubmitAttempt, true);
+  for (const root of [window, ...knownShadowRoots()]) root.addEventListener('invalid', noteInvalid, true);
+  setActing(true);
+  ask('begin');
+}
+
+export function endWatch(): void {
+  setActing(false);
+  ask('end');
+}
+
+/** What to wait for next, if anything. */
+function obstacle(): { what: string; over: Promise<unknown> } | undefined {
+  const [load] = performance.getEntriesByType('navigation');
+  const parsedAt = load instanceof PerformanceNavigationTiming ? load.domInteractive : 0;
+  const patience = document.readyState === 'loading' ? LOAD_PATIENCE : parsedAt + LOAD_PATIENCE - performance.now();
+  if (document.readyState !== 'complete' && patience > 0) {
+    const changed = new Promise((resolve) => document.addEventListener('readystatechange', resolve, { once: true }));
+    return { what: 'the page is still loading', over: Promise.race([changed, sleep(patience)]) };
+  }
+  const { next } = pendingWork();
+  // A timer may be cancelled while we wait for it, so long waits are taken in steps.
+  if (next !== undefined) return { what: "the page's timers are still running", over: sleep(Math.min(next, 50)) };
+  const animation = runningAnimations().find(
+    (running) =>
+      !earlierAnimations.has(running) && Number(running.effect?.getComputedTiming().endTime) <= LONGEST_ANIMATION,
+  );
+  if (animation) return { what: 'an animation is still running', over: animation.finished.catch(() => undefined) };
+  if (scrollEvents > 1 && isScrolling()) return { what: 'the page is still scrolling', over: sleep(SCROLL_GAP) };
+  return undefined;
+}
+
+export async function quiet(ms: number): Promise<Activity> {
+  const deadline = performance.now() + ms;
+  let busy: string | undefined;
+  do {
+    const mutations = mutationCount();
+    await idleTurn();
+    const waiting = obstacle();
+    busy = waiting?.what ?? (mutationCount() === mutations ? undefined : 'the page keeps changing');
+    if (waiting) await Promise.race([waiting.over, sleep(deadline - performance.now())]);
+  } while (busy && performance.now() < deadline);
+
+  const { later, actionUrls, backgroundUrls } = pendingWork();
+  const downloading = download;
+  download = false;
+  const reason = (field: Element) => ('validationMessage' in field ? tidy(String(field.validationMessage)) : '');
+  return {
+    busy,
+    download: downloading,
+    later: later === undefined ? null : Math.round(later),
+    action_urls: actionUrls,
+    background_urls: backgroundUrls,
+    invalid: [...invalid].slice(0, 10).map((field) => `${describeWithRef(field)}: ${reason(field)}`),
+    flashes: vanishedMessages(),
+  };
+}

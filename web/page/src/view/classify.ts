@@ -1,0 +1,85 @@
+// What an element is to the view, where its role does not say.
+import type { LineKind } from '../../../protocol/inpage';
+import { LONGEST_NAME, nameOf } from '../aria/name';
+import { isNativeToggle } from '../aria/state';
+import { fold, tidy } from '../dom/text';
+import { isRendered } from '../dom/visibility';
+import { hasHint } from '../hints';
+import type { Scope } from './scope';
+
+const NAVIGATION_ROLE = /^(navigation|banner|contentinfo|complementary|menubar)$/;
+const NAVIGATION_NAME = /(^|[ _-])(nav|navbar|navigation|sidebar|footer)($|[ _-])/i;
+const ERROR_NAME = /(^|[ _-])(errors?|errorbox|alert|danger|invalid-feedback)($|[ _-])/i;
+const NATIVE_CONTROL = 'a[href], button, input, select, textarea';
+const LIST = /^(ul|ol|dl|table|tbody|html|body)$/;
+/** Taller than this, a box named "error" is a page about errors and not a message. */
+const TALLEST_MESSAGE = 250;
+
+export function kindOfRegion(element: Element, role: string, names: string, scope: Scope): LineKind | undefined {
+  const small = scope.box.height < TALLEST_MESSAGE;
+  if (role === 'alert' || ((role === 'status' || ERROR_NAME.test(names)) && small)) return 'alert';
+  if (scope.kind === 'alert') return scope.kind;
+  if (role === 'main' || role === 'article' || role === 'dialog') return undefined;
+  if (NAVIGATION_ROLE.test(role) || (NAVIGATION_NAME.test(names) && element !== document.body)) return 'navigation';
+  const tag = element.localName;
+  const siteWide = (tag === 'header' || tag === 'footer') && !element.closest('main, article, section');
+  return siteWide ? 'navigation' : scope.kind;
+}
+
+/** It has no control's role, yet a person could tell or find that it takes a click. */
+export function isClickable(element: Element, pointer: boolean, outer: Scope): boolean {
+  const tag = element.localName;
+  if (LIST.test(tag) || (element instanceof HTMLLabelElement && element.control)) return false;
+  if (pointer && !outer.pointer) return !isMereWrapper(element);
+  const listens = hasHint(element, 'click') || element.hasAttribute('onclick');
+  if (!listens && (outer.inControl || !mayTakeInput(element))) return false;
+  if (tag === 'tr' || tag === 'li') return !isMereWrapper(element);
+  // A large box that listens is handling the clicks of its children.
+  return !element.querySelector(NATIVE_CONTROL) && (element.textContent ?? '').length < 2 * LONGEST_NAME;
+}
+
+function mayTakeInput(element: Element): boolean {
+  if (!element.hasAttributes()) return false;
+  if (element.getAttribute('draggable') === 'true' || element.getAttribute('tabindex') === '0') return true;
+  return ['onmousedown', 'ondblclick', 'ondrop', 'oncontextmenu'].some((name) => element.hasAttribute(name));
+}
+
+/** All its text belongs to one control inside it, whose ref will do. */
+function isMereWrapper(element: Element): boolean {
+  const inner = element.querySelector(NATIVE_CONTROL);
+  return inner !== null && isRendered(inner) && tidy(inner.textContent ?? '') === tidy(element.textContent ?? '');
+}
+
+export function showsPointer(element: Element, cursor: string): boolean {
+  // On a list, the cursor is meant for each item.
+  return /^(pointer|grab|move)$/.test(cursor) && !LIST.test(element.localName);
+}
+
+/** A checkbox or file input that is hidden and worked through its label, which stands in for it. */
+export function controlBehind(label: HTMLLabelElement): Element | undefined {
+  const { control } = label;
+  return control && (isNativeToggle(control) || control.matches('[type=file]')) && !isRendered(control)
+    ? control
+    : undefined;
+}
+
+/** The control will show the label's words as its name. */
+export function isEchoed(label: HTMLLabelElement): boolean {
+  const { control } = label;
+  if (!control || !(isRendered(control) || controlBehind(label)) || control.ariaHidden === 'true') return false;
+  const name = nameOf(control, '');
+  const overridden = control.hasAttribute('aria-label') || control.hasAttribute('aria-labelledby');
+  return name.length < LONGEST_NAME && (!overridden || fold(name).includes(fold(label.innerText)));
+}
+
+export function isModal(element: Element, role: string): boolean {
+  if (role !== 'dialog' && role !== 'alertdialog' && element.localName !== 'dialog')
+    return element.ariaModal === 'true';
+  return element.ariaModal === 'true' || element.matches(':modal');
+}
+
+/** A table that arranges a page, so its cells are read as blocks. */
+export function isLayoutTable(table: Element): boolean {
+  const role = table.getAttribute('role');
+  return role === 'presentation' || role === 'none' || table.querySelector('table, h1, h2, h3, form, iframe') !== null;
+}

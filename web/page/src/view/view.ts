@@ -1,0 +1,114 @@
+// The view of one frame: the walk, and what can only be decided once it is complete.
+import type { FrameView, Line, View } from '../../../protocol/inpage';
+import { hasSuspects } from '../closed-roots';
+import { clip, tidy } from '../dom/text';
+import { contains, elementAt } from '../dom/tree';
+import { ask } from '../hints';
+import { observe } from '../mutations';
+import { contextOf, surroundingsOf } from '../refs/item';
+import { mark, node } from '../refs/registry';
+import { beginWatch, endWatch } from '../settle';
+import { placeOf, rootScope } from './scope';
+import { type Control, Walker } from './walker';
+
+/** Past this many elements a whole walk takes about half a second, which an action would pay twice. */
+const HUGE_PAGE = 40_000;
+/** Finding a twin's context is slow, and a page with more twins than this has them in rows that speak for themselves. */
+const MOST_TWINS = 400;
+
+export function walk(request: View): Walker {
+  observe(document);
+  ask('hints');
+  const near = request.near && document.getElementsByTagName('*').length > HUGE_PAGE;
+  const walker = new Walker({ ...request, near });
+  const root = request.root ? node(request.root) : document.documentElement;
+  if (root) walker.element(root, rootScope());
+  walker.out.endLine();
+  return walker;
+}
+
+export function view(request: View): FrameView {
+  if (request.phase === 'after') endWatch();
+  const walker = walk(request);
+  coverForModal(walker);
+  const lines = request.style === 'controls' ? controlLines(walker) : walker.out.lines;
+  if (request.style !== 'markdown') tellTwinsApart(lines, walker.controls);
+  const [load] = performance.getEntriesByType('navigation');
+  if (request.phase === 'before') beginWatch();
+  return {
+    url: location.href,
+    title: clip(tidy(document.title), 150),
+    status: (load instanceof PerformanceNavigationTiming && load.responseStatus) || null,
+    lines,
+    nodes: walker.controls.map((control) => control.node),
+    secrets: walker.secrets,
+    suspects: hasSuspects(),
+    unread: walker.unread,
+  };
+}
+
+/** The modal on top, if any: of several, the one that takes a click at its middle. */
+export function topModal({ modals }: Walker): Walker['modals'][number] | undefined {
+  const shown = modals.filter(({ start, end }) => end > start);
+  const onTop = shown.findLast(({ element }) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return contains(element, elementAt(x + width / 2, Math.max(y, 0) + Math.min(height, innerHeight) / 2));
+  });
+  return onTop ?? shown.at(-1);
+}
+
+/** A modal's own menus and toasts are often attached after it, outside it. */
+function coverForModal(walker: Walker): void {
+  const modal = topModal(walker);
+  if (!modal) return;
+  const native = modal.element.matches(':modal');
+  walker.out.lines.forEach((line, index) => {
+    const inside = index >= modal.start && index < modal.end;
+    const inOtherModal = walker.modals.some(({ start, end }) => index >= start && index < end);
+    const floatsOver =
+      walker.out.floating.has(line) && !inOtherModal && (line.kind === 'alert' || (!native && index >= modal.end));
+    if (!inside && !floatsOver) line.covered = true;
+  });
+}
+
+/** One line a control, between the headings, alerts and frames that say where it is. */
+function controlLines({ out, controls, headings: headingLines }: Walker): Line[] {
+  const byId = new Map(controls.map((control) => [control.node.id, control]));
+  const headings = new Set(headingLines);
+  return out.lines.flatMap((line, index) => {
+    if (line.frame || line.kind === 'alert' || headings.has(index)) return line;
+    return marksIn(line.text).flatMap((id) => {
+      const control = byId.get(id);
+      if (!control) return [];
+      const { top, bottom } = control.scope.box;
+      return { ...line, text: control.text, place: placeOf(top, bottom, control.scope) };
+    });
+  });
+}
+
+function marksIn(text: string): number[] {
+  return text
+    .split('\u0001')
+    .slice(1)
+    .map((part) => Number.parseInt(part, 10));
+}
+
+/** Adds context to controls that share a name, unless the text on their line tells them apart already. */
+function tellTwinsApart(lines: Line[], controls: Control[]): void {
+  const twins = new Map<number, Control>();
+  for (const group of Map.groupBy(controls, ({ node }) => `${node.role} ${node.name}`).values()) {
+    const destinations = new Set(group.map(({ element }) => element.getAttribute('href') ?? element));
+    if (destinations.size > 1) for (const control of group) twins.set(control.node.id, control);
+  }
+  let left = MOST_TWINS;
+  for (const line of twins.size > 0 ? lines : []) {
+    const here = marksIn(line.text).flatMap((id) => twins.get(id) ?? []);
+    const rest = here.reduce((text, control) => text.replace(control.text, ''), line.text);
+    if (line.covered || /[\p{L}\p{N}]/u.test(rest)) continue;
+    for (const { element, node } of here) {
+      if (left-- <= 0) return;
+      const context = contextOf(element, node.role, node.name) ?? surroundingsOf(element);
+      if (context) line.text = line.text.replace(mark(node.id), () => `${mark(node.id)} (${context})`);
+    }
+  }
+}

@@ -1,0 +1,369 @@
+// One pass over the drawn tree, which writes it as lines of text.
+import type { NodeInfo, View } from '../../../protocol/inpage';
+import { LONGEST_NAME, nameOf } from '../aria/name';
+import { isControlRole, isEditingHost, roleOf } from '../aria/role';
+import { stateWords } from '../aria/state';
+import { screen } from '../closed-roots';
+import { quote, tidy } from '../dom/text';
+import { eachChild, isElement, isFrame, isText, shadowOf } from '../dom/tree';
+import { isInkless } from '../dom/visibility';
+import { codeInputOf } from '../fields';
+import { observe } from '../mutations';
+import { mark, register } from '../refs/registry';
+import { isSensitive } from '../secrets';
+import * as classify from './classify';
+import { controlText, OPTIONS_SHOWN, optionLines, shownValue } from './control-text';
+import { enter, type Scope } from './scope';
+import { Writer } from './writer';
+
+const SKIPPED = /^(head|script|style|noscript|template|datalist|title|desc|defs|metadata|annotation)$/;
+const LEAF = /^(input|textarea|select|canvas|video|audio)$/;
+const CONTAINER_ROLE = /^(listbox|radiogroup)$/;
+const CELL_ROLE = /^(cell|gridcell|columnheader|rowheader)$/;
+/** A flex or grid box this low is one line to the eye. */
+const ONE_LINE = 50;
+/** With `near`, lists longer than this are read only within a few screens of the viewport. */
+const LONG_LIST = 300;
+const NEAR_SCREENS = 4;
+
+export interface Control {
+  element: Element;
+  node: NodeInfo;
+  scope: Scope;
+  text: string;
+}
+
+export class Walker {
+  readonly out: Writer;
+  readonly controls: Control[] = [];
+  readonly frames: number[] = [];
+  readonly secrets: string[] = [];
+  readonly modals: { element: Element; start: number; end: number }[] = [];
+  /** The lines that are headings. */
+  readonly headings: number[] = [];
+  unread = 0;
+  private readonly request: View;
+  private readonly markdown: boolean;
+  private readonly bare: boolean;
+  /** The visible text since the outermost open control began. */
+  private shown = '';
+  private table = { layout: false, rows: 0 };
+  private cells = 0;
+  private options = 0;
+
+  /** `bare` leaves links as their words, for a table's cell. */
+  constructor(request: View, bare = false) {
+    this.request = request;
+    this.bare = bare;
+    this.markdown = request.style === 'markdown';
+    this.out = new Writer(!this.markdown);
+  }
+
+  element(element: Element, outer: Scope): void {
+    const tag = element.localName;
+    if (SKIPPED.test(tag)) return;
+    const style = getComputedStyle(element);
+    const display = style.display;
+    // A child that is not slotted has no style at all, which gives its host away.
+    if (display === '' && element.parentElement) screen(element.parentElement, true);
+    if (display === 'none' || display === '') return;
+    if (tag === 'br') {
+      this.out.edge();
+      return;
+    }
+    const scope = enter(element, style, display, outer);
+    const role = roleOf(element);
+    const block = !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby');
+    const classes = element.getAttribute('class') ?? '';
+    if (block || role || classes) {
+      scope.kind = classify.kindOfRegion(element, role, block ? `${classes} ${element.getAttribute('id')}` : '', scope);
+    }
+    if (element.hasAttribute('inert')) scope.covered = true;
+    screen(
+      element,
+      !element.firstChild && (display === 'inline' ? element.getClientRects()[0]?.width : scope.box.height) !== 0,
+    );
+
+    if (block) this.out.edge();
+    else if (display !== 'inline') this.out.space();
+    const visible = style.visibility === 'visible';
+    const modal = block && visible && !scope.unseen && !scope.clipped && classify.isModal(element, role);
+    const start = this.out.lines.length;
+    if (modal) scope.covered = false;
+
+    const codeInput = block ? codeInputOf(element, classes) : null;
+    if (!visible) this.children(element, style, scope, false);
+    else if (codeInput) this.leaf(codeInput, 'textbox', scope);
+    else this.content(element, role, style, display, scope, outer);
+
+    if (block) this.out.edge();
+    else if (display !== 'inline') this.out.space();
+    if (modal) this.modals.push({ element, start, end: this.out.lines.length });
+  }
+
+  private content(
+    element: Element,
+    role: string,
+    style: CSSStyleDeclaration,
+    display: string,
+    scope: Scope,
+    outer: Scope,
+  ): void {
+    const tag = element.localName;
+    const seen = !scope.unseen && !scope.clipped;
+    if (isFrame(element)) {
+      if (seen) this.frame(element, scope);
+      return;
+    }
+    if (LEAF.test(tag)) {
+      // A styled checkbox or a widget's input is itself out of sight, but its box is not.
+      const helper = !seen && element.ariaHidden === 'true';
+      if (role && !outer.clipped && !helper) this.leaf(element, role, scope);
+      return;
+    }
+    if (element instanceof HTMLLabelElement) {
+      const behind = classify.controlBehind(element);
+      if (behind && seen) this.leaf(behind, roleOf(behind), scope);
+      scope.muted = !this.markdown && classify.isEchoed(element);
+    }
+    scope.pointer = classify.showsPointer(element, style.cursor);
+    const structure = () => this.structure(element, role, style, display, scope);
+    const usable = isControlRole(role)
+      ? seen || (role !== 'link' && !scope.clipped)
+      : seen && classify.isClickable(element, scope.pointer, outer);
+    if (!usable) structure();
+    else if (this.markdown) this.markdownLink(element, scope, structure);
+    else this.control(element, role, scope, structure);
+  }
+
+  private structure(element: Element, role: string, style: CSSStyleDeclaration, display: string, scope: Scope): void {
+    const { out } = this;
+    const tag = element.localName;
+    const children = () => this.children(element, style, scope, true);
+    const seen = !scope.unseen && !scope.clipped;
+    if (role === 'heading') this.heading(element, scope, children);
+    else if (role === 'listitem' && out.joining === 0) this.prefixed(bullet(element), children);
+    else if (tag === 'table' || role === 'table' || role === 'grid' || role === 'treegrid')
+      this.inTable(element, scope, children);
+    else if (role === 'row' && !this.table.layout && seen) this.row(scope, children);
+    else if (CELL_ROLE.test(role) && out.joining > 0 && seen) this.cell(scope, children);
+    else if (tag === 'pre' && this.markdown && out.joining === 0 && seen) this.fenced(scope, children);
+    else if (/flex|grid/.test(display) && scope.box.height < ONE_LINE) this.joined(children);
+    else {
+      if (seen && role) this.announce(element, role, scope);
+      children();
+      if (this.markdown && tag === 'p' && out.joining === 0) out.line('', scope);
+    }
+  }
+
+  /** Things that say what they are. */
+  private announce(element: Element, role: string, scope: Scope): void {
+    if (role === 'image' && !scope.inControl) {
+      const name = nameOf(element, role);
+      if (name) this.spaced(this.markdown ? `![${name}]` : `image ${quote(name)}`, scope);
+    } else if (role === 'progressbar' || role === 'meter') {
+      const value = element.ariaValueText ?? element.ariaValueNow ?? element.getAttribute('value') ?? 'busy';
+      this.spaced(`${role} ${quote(nameOf(element, role))} = ${quote(value)}`, scope);
+    } else if ((role === 'dialog' || role === 'alertdialog') && !this.markdown) {
+      const name = nameOf(element, role);
+      this.out.line(name ? `dialog ${quote(name)}` : 'dialog', scope);
+    }
+  }
+
+  private children(element: Element, style: CSSStyleDeclaration, scope: Scope, visible: boolean): void {
+    const shadow = shadowOf(element);
+    if (shadow) observe(shadow);
+    const block = scope.box.height > 0 && style.display !== 'inline';
+    if (block && style.contentVisibility === 'hidden') return;
+    const onlySummary = element instanceof HTMLDetailsElement && !element.open;
+    const nearOnly = this.request.near && element.childElementCount > LONG_LIST;
+    let legible = visible && !scope.unseen && !scope.clipped && !onlySummary ? undefined : false;
+    eachChild(element, (child) => {
+      if (isText(child)) {
+        if (!scope.keepsSpace && !/\S/.test(child.data)) {
+          this.out.space();
+          if (scope.inControl) this.shown += ' ';
+          return;
+        }
+        legible ??= !isInkless(element, style, scope.backdrop);
+        if (!legible) return;
+        if (scope.inControl) this.shown += child.data;
+        if (!scope.muted) this.out.text(child, scope);
+      } else if (isElement(child) && (!onlySummary || child.localName === 'summary')) {
+        if (nearOnly && isFar(child)) this.unread += 1;
+        else this.element(child, scope);
+      }
+    });
+  }
+
+  private frame(element: Element, scope: Scope): void {
+    const box = element.getBoundingClientRect();
+    if (box.width < 5 || box.height < 5) return;
+    const { id, name } = register(element, 'frame');
+    const line = this.out.line(this.markdown ? '' : `frame${name ? ` ${quote(name)}` : ''}:`, { ...scope, box });
+    if (line) line.frame = id;
+    this.frames.push(id);
+  }
+
+  private leaf(element: Element, role: string, scope: Scope): void {
+    if (isSensitive(element) && element.value) this.secrets.push(element.value);
+    if (this.markdown) {
+      const isButton = role === 'button' || role === 'checkbox' || role === 'radio';
+      const ticked = element.matches(':checked') ? '[x]' : '[ ]';
+      if (isButton) this.spaced(role === 'button' ? nameOf(element, role) : ticked, scope);
+      else if (isControlRole(role)) this.spaced(shownValue(element), scope);
+      return;
+    }
+    const node = register(element, role);
+    // Folding a site's navigation must not take its search box along.
+    const own =
+      scope.kind === 'navigation' && /box$/.test(role) && role !== 'checkbox' ? { ...scope, kind: undefined } : scope;
+    if (own !== scope) this.out.endLine();
+    this.emit({ element, node, scope: own, text: controlText(element, node, '', this.request.full) });
+    if (own !== scope) this.out.endLine();
+    if (this.request.full) for (const line of optionLines(element)) this.out.line(line, scope);
+  }
+
+  /** Short controls read as one phrase. Those that hold much, or other controls, are announced and then read. */
+  private control(element: Element, role: string, scope: Scope, structure: () => void): void {
+    const { out } = this;
+    const node = register(element, role);
+    if (role === 'listbox') this.options = 0;
+    if (role === 'option' && ++this.options > 2 * OPTIONS_SHOWN && element.ariaSelected !== 'true')
+      scope.kind = 'surplus';
+    const rollBack = out.checkpoint();
+    const index = this.controls.length;
+    const [shownFrom, frames, headings] = [
+      scope.inControl ? this.shown.length : 0,
+      this.frames.length,
+      this.headings.length,
+    ];
+    if (!scope.inControl) this.shown = '';
+    const container = CONTAINER_ROLE.test(role);
+    const label = container || isEditingHost(element) || element.hasAttribute('aria-label') ? node.name : '';
+    const kind = isControlRole(role) ? role : 'clickable';
+    const opening = [kind, label && quote(label), mark(node.id), ...stateWords(element, role)]
+      .filter(Boolean)
+      .join(' ');
+    this.controls.push({ element, node, scope, text: controlText(element, node, '', false) });
+
+    scope.inControl = true;
+    if (container) out.line(`${opening}:`, scope);
+    else out.prefix += `${opening}: `;
+    structure();
+
+    const shown = tidy(this.shown.slice(shownFrom));
+    const holdsMore = this.controls.length > index + 1 || this.frames.length > frames || shown.length > LONGEST_NAME;
+    if (container || holdsMore || (role === 'row' && shown)) return;
+    rollBack();
+    this.controls.length = index;
+    this.headings.length = headings;
+    const box = element.getBoundingClientRect();
+    const nothingToPress = !isControlRole(role) && !shown && (box.width === 0 || box.height === 0);
+    if (!nothingToPress)
+      this.emit({ element, node, scope, text: controlText(element, node, shown, this.request.full) });
+  }
+
+  private emit(control: Control): void {
+    this.controls.push(control);
+    if (control.text.startsWith('[')) {
+      this.out.put(control.text, control.scope);
+      // A ref must not run into the next word.
+      if (/^[\p{L}\p{N}_]/u.test(control.element.nextSibling?.textContent ?? 'x')) this.out.space();
+    } else this.spaced(control.text, control.scope);
+  }
+
+  private markdownLink(element: Element, scope: Scope, structure: () => void): void {
+    const isLink = !this.bare && element instanceof HTMLAnchorElement && /^(https?|mailto):/.test(element.href);
+    const text = isLink ? tidy(element.innerText) : '';
+    if (!isLink || !text || text.length > LONGEST_NAME || scope.inControl) {
+      structure();
+      return;
+    }
+    const rollBack = this.out.checkpoint();
+    this.shown = '';
+    scope.inControl = true;
+    structure();
+    rollBack();
+    const address = element.href.replaceAll('(', '%28').replaceAll(')', '%29');
+    const words = tidy(this.shown).replace(/[[\]\\]/g, '\\$&');
+    const onThisPage = element.hash !== '' && element.pathname === location.pathname && element.host === location.host;
+    if (words) this.out.put(onThisPage ? tidy(this.shown) : `[${words}](${address})`, scope);
+  }
+
+  private spaced(text: string, scope: Scope): void {
+    this.out.space();
+    this.out.put(text, scope);
+    this.out.space();
+  }
+
+  private prefixed(prefix: string, children: () => void): void {
+    const before = this.out.prefix;
+    this.out.prefix += prefix;
+    children();
+    if (this.out.prefix) this.out.prefix = before;
+  }
+
+  private joined(children: () => void): void {
+    this.out.joining += 1;
+    children();
+    this.out.joining -= 1;
+  }
+
+  private heading(element: Element, scope: Scope, children: () => void): void {
+    if (this.out.joining > 0) {
+      children();
+      return;
+    }
+    scope.kind ??= 'heading';
+    const level = Number(element.ariaLevel ?? element.localName.charAt(1)) || 2;
+    const line = this.out.lines.length;
+    this.prefixed(`${'#'.repeat(Math.min(Math.max(level, 1), 6))} `, () => this.joined(children));
+    if (this.out.lines.length > line) this.headings.push(line);
+  }
+
+  private inTable(table: Element, scope: Scope, children: () => void): void {
+    const outer = this.table;
+    this.table = { layout: classify.isLayoutTable(table), rows: 0 };
+    children();
+    this.table = outer;
+    if (this.markdown) this.out.line('', scope);
+  }
+
+  private row(scope: Scope, children: () => void): void {
+    this.cells = 0;
+    this.out.endLine();
+    this.joined(children);
+    if (this.cells > 0) this.spaced('|', scope);
+    this.out.endLine();
+    if (this.markdown && this.cells > 0 && this.table.rows++ === 0)
+      this.out.line(`${'| --- '.repeat(this.cells)}|`, scope);
+  }
+
+  private cell(scope: Scope, children: () => void): void {
+    this.cells += 1;
+    this.spaced('|', scope);
+    this.out.inCell = true;
+    children();
+    this.out.inCell = false;
+  }
+
+  private fenced(scope: Scope, children: () => void): void {
+    this.out.line('```', scope);
+    children();
+    this.out.line('```', scope);
+  }
+}
+
+function bullet(item: Element): string {
+  const list = item.parentElement;
+  if (list instanceof HTMLOListElement && list.childElementCount <= LONG_LIST) {
+    return `${list.start + [...list.children].indexOf(item)}. `;
+  }
+  return getComputedStyle(item).listStyleType === 'none' ? '' : '- ';
+}
+
+function isFar(element: Element): boolean {
+  const { top, bottom, height } = element.getBoundingClientRect();
+  return height > 0 && (bottom < -innerHeight || top > innerHeight * NEAR_SCREENS);
+}

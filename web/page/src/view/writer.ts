@@ -1,0 +1,125 @@
+// Collects running text into lines.
+import type { Line, Place } from '../../../protocol/inpage';
+import { printable } from '../dom/text';
+import { placeOf, type Scope } from './scope';
+
+/** Lines are what pages and differences are cut by, so none may be much longer than this. */
+const LONGEST_LINE = 600;
+
+export class Writer {
+  readonly lines: Line[] = [];
+  /** Lines that float over the page. */
+  readonly floating = new Set<Line>();
+  /** Goes in front of the next line that has any text. */
+  prefix = '';
+  /** While above zero, blocks run on in one line, as in a table row. */
+  joining = 0;
+  /** A bar in a cell's text is escaped, so that it does not read as the next cell. */
+  inCell = false;
+  private open: Line | undefined;
+  private readonly splitsLongLines: boolean;
+
+  constructor(splitsLongLines: boolean) {
+    this.splitsLongLines = splitsLongLines;
+  }
+
+  /** Adds our own text, as it is. */
+  put(text: string, scope: Scope, place?: Place): void {
+    if (this.open && this.splitsLongLines && this.open.text.length > LONGEST_LINE) this.endLine();
+    if (!this.open) {
+      this.open = { text: '', place: place ?? placeOf(scope.box.top, scope.box.bottom, scope) };
+      if (scope.covered) this.open.covered = true;
+      if (scope.floating) this.floating.add(this.open);
+      this.lines.push(this.open);
+    }
+    if (scope.kind && this.open.kind !== 'alert') this.open.kind = scope.kind;
+    this.open.text += this.prefix + text;
+    this.prefix = '';
+  }
+
+  space(): void {
+    if (this.open && !this.open.text.endsWith(' ')) this.open.text += ' ';
+  }
+
+  /** Adds the page's text. */
+  text(node: Text, scope: Scope): void {
+    const text = this.inCell ? printable(node.data).replaceAll('|', '\\|') : printable(node.data);
+    if (scope.keepsSpace && this.joining === 0) {
+      this.pieces(text.split('\n'), node, scope);
+      return;
+    }
+    const run = text.replace(/\s+/g, ' ');
+    if (run.startsWith(' ')) this.space();
+    const words = run.trimStart();
+    if (words) this.pieces([words], node, scope);
+  }
+
+  private pieces(lines: string[], node: Text, scope: Scope): void {
+    const pieces = this.splitsLongLines ? lines.flatMap(splitLong) : lines;
+    // A block that runs over the screen's edge does not tell where its text is.
+    const straddles =
+      scope.box.top < scope.top !== scope.box.bottom < scope.top ||
+      scope.box.bottom > scope.bottom !== scope.box.top > scope.bottom;
+    const box = straddles && (!this.open || pieces.length > 1) ? boxOf(node) : scope.box;
+    const step = box.height / pieces.length;
+    pieces.forEach((piece, index) => {
+      if (index > 0) this.endLine();
+      if (piece) this.put(piece, scope, placeOf(box.top + step * index, box.top + step * (index + 1), scope));
+    });
+  }
+
+  /** The edge of a block. */
+  edge(): void {
+    if (this.joining > 0) this.space();
+    else this.endLine();
+  }
+
+  endLine(): void {
+    if (!this.open) return;
+    this.open.text = this.open.text.trimEnd();
+    if (!this.open.text) this.lines.pop();
+    this.open = undefined;
+  }
+
+  /** A line of its own, which may be empty. */
+  line(text: string, scope: Scope): Line | undefined {
+    this.endLine();
+    this.put(text, scope);
+    const line = this.open;
+    this.open = undefined;
+    return line;
+  }
+
+  /** Returns a function that takes back everything written from now on. */
+  checkpoint(): () => void {
+    const { open, prefix } = this;
+    const [length, text] = [this.lines.length, open?.text ?? ''];
+    return () => {
+      this.lines.length = length;
+      Object.assign(this, { open, prefix });
+      if (!open) return;
+      open.text = text;
+      this.lines[length - 1] = open;
+    };
+  }
+}
+
+function boxOf(node: Text): DOMRect {
+  const range = new Range();
+  range.selectNodeContents(node);
+  return range.getBoundingClientRect();
+}
+
+function splitLong(text: string): string[] {
+  const pieces = [];
+  let start = 0;
+  while (text.length - start > LONGEST_LINE) {
+    const space = text.slice(start, start + LONGEST_LINE).lastIndexOf(' ');
+    let end = start + (space > LONGEST_LINE / 2 ? space + 1 : LONGEST_LINE);
+    if (/[\udc00-\udfff]/.test(text.charAt(end))) end -= 1;
+    pieces.push(text.slice(start, end));
+    start = end;
+  }
+  pieces.push(text.slice(start));
+  return pieces;
+}

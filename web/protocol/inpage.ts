@@ -1,0 +1,581 @@
+// Generated from crates/protocol by `cargo xtask generate`. Do not edit.
+
+export type Gesture = 'click' | 'double_click' | 'hover' | 'grab' | 'drop';
+export type Delivery =
+  | {
+      state: 'arrived';
+    }
+  | {
+      state: 'unseen';
+    }
+  | {
+      state: 'blocked';
+      by: string;
+    }
+  | {
+      state: 'slipped';
+    }
+  | {
+      state: 'pressed';
+    };
+export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
+export type Entry = ('insert' | 'paste') | 'assigned';
+export type ErrorCode =
+  | (
+      | 'usage'
+      | 'bad_frame'
+      | 'frame_too_large'
+      | 'unknown_method'
+      | 'invalid_params'
+      | 'invalid_url'
+      | 'invalid_selector'
+      | 'version_mismatch'
+      | 'daemon_unavailable'
+      | 'browser_not_found'
+      | 'browser_unavailable'
+      | 'ambiguous_browser'
+      | 'no_agent'
+      | 'model_auth'
+      | 'model_unreachable'
+      | 'no_page'
+      | 'page_gone'
+      | 'page_blocked'
+      | 'navigation_failed'
+      | 'target_not_found'
+      | 'ambiguous_target'
+      | 'stale_ref'
+      | 'not_actionable'
+      | 'covered'
+      | 'input_not_delivered'
+      | 'value_rejected'
+      | 'no_such_option'
+      | 'submit_blocked'
+      | 'dialog_open'
+      | 'no_dialog'
+      | 'script_failed'
+      | 'download_failed'
+      | 'file_error'
+      | 'check_failed'
+      | 'limit_exceeded'
+      | 'forbidden'
+      | 'site_blocked'
+      | 'tab_not_owned'
+      | 'declined'
+      | 'stopped_by_user'
+      | 'cancelled'
+      | 'not_found'
+      | 'conflict'
+      | 'unsupported'
+      | 'model_failed'
+      | 'agent_failed'
+      | 'storage'
+      | 'internal'
+      | 'timeout'
+      | 'page_unresponsive'
+      | 'outcome_unknown'
+    )
+  | 'other';
+export type FieldKind = ('text' | 'toggle' | 'radio' | 'native_select' | 'file' | 'other') | 'autocomplete' | 'choice';
+export type FindBy = 'css' | 'text' | 'label';
+export type Place = 'above' | 'on' | 'below';
+export type LineKind = ('heading' | 'alert' | 'navigation') | 'overlay' | 'surplus';
+/**
+ * The views before and after an action also bracket the time in which the page's activity counts as its doing.
+ */
+export type Phase = 'before' | 'after';
+export type Property =
+  'text' | 'table' | 'value' | 'attr' | 'html' | 'title' | 'url' | 'count' | 'box' | 'visible' | 'enabled' | 'checked';
+export type ViewStyle = 'outline' | 'controls' | 'markdown';
+
+export interface InpageMethods {}
+export interface Activity {
+  busy?: string | null;
+  /**
+   * Milliseconds until a timer of the action's that was too long to wait for.
+   */
+  later?: number | null;
+  /**
+   * URLs that the page's own timers asked for.
+   */
+  background_urls: string[];
+  /**
+   * URLs that the input's handlers asked for.
+   */
+  action_urls: string[];
+  /**
+   * Fields that stopped a form from being sent, with the reason.
+   */
+  invalid: string[];
+  /**
+   * A link began a download.
+   */
+  download: boolean;
+  /**
+   * Messages that came and went.
+   */
+  flashes: string[];
+}
+/**
+ * Finds a point that hits the node, and guards the gesture that will follow.
+ */
+export interface Aim {
+  node: number;
+  gesture: Gesture;
+  /**
+   * Refuse a node that is moving.
+   */
+  still: boolean;
+}
+/**
+ * Builds files from the chunks, where the browser may not read them from disk.
+ */
+export interface AttachFiles {
+  node: number;
+  files: FileInfo[];
+}
+export interface FileInfo {
+  name: string;
+  mime: string;
+  bytes: number;
+}
+export interface AwaitArrival {}
+/**
+ * Focuses a field and selects what the text will replace.
+ */
+export interface BeginEdit {
+  node: number;
+  text: string;
+  append: boolean;
+  part?: string | null;
+}
+export interface Choose {
+  node: number;
+  labels: string[];
+}
+/**
+ * Leaves the edited field and returns to it.
+ */
+export interface Commit {}
+export interface Disarm {}
+/**
+ * Prepares the frame for a picture: secrets are masked and labels drawn. `None` undoes it.
+ */
+export interface Dress {
+  labels?: NodeLabel[] | null;
+}
+export interface NodeLabel {
+  node: number;
+  text: string;
+}
+export interface Editing {
+  target: TargetInfo;
+  entry: Entry;
+  /**
+   * The editor keeps its own selection, which only keys can move.
+   */
+  select_by_keys: boolean;
+  /**
+   * The browser takes macOS shortcuts.
+   */
+  mac: boolean;
+  before: string;
+  /**
+   * What to enter.
+   */
+  text: string;
+  /**
+   * What the field should hold afterwards.
+   */
+  expected: string;
+}
+/**
+ * An element, named so that a later visit can find it again.
+ */
+export interface TargetInfo {
+  role: string;
+  name: string;
+  /**
+   * What tells it from others of that name, such as `row: Lamp`.
+   */
+  context?: string | null;
+  /**
+   * It holds a password, card number or one-time code.
+   */
+  sensitive: boolean;
+}
+export interface ExpectFiles {
+  node: number;
+  count: number;
+}
+export interface FieldText {
+  /**
+   * Absent when the field is gone, or only feeds a canvas.
+   */
+  value?: string | null;
+  /**
+   * The editor shows only part of its text.
+   */
+  partial: boolean;
+  /**
+   * The values of all the fields that took input, joined, when there were several.
+   */
+  spread?: string | null;
+  /**
+   * The page acts on this field only when it is left.
+   */
+  acts_on_leave: boolean;
+}
+export interface FileChunk {
+  file: number;
+  base64: string;
+}
+export interface Find {
+  by: FindBy;
+  query: string;
+}
+export interface FindOption {
+  node: number;
+  label: string;
+  /**
+   * The widget was opened since the last search, so options may be anywhere.
+   */
+  opened: boolean;
+}
+export interface Found {
+  /**
+   * The first few of the best matches.
+   */
+  matches: Match[];
+  /**
+   * How many are that good.
+   */
+  best: number;
+  /**
+   * How good they are; higher wins across frames. 0 means that they are hidden.
+   */
+  rank: number;
+  /**
+   * Hidden ones included.
+   */
+  total: number;
+  frames: number[];
+  suspects: boolean;
+}
+export interface Match {
+  node: number;
+  description: string;
+}
+export interface FrameView {
+  url: string;
+  title: string;
+  status?: number | null;
+  lines: Line[];
+  nodes: NodeInfo[];
+  /**
+   * The values of sensitive fields, to be masked wherever else they turn up.
+   */
+  secrets: string[];
+  /**
+   * Some elements may hide a closed shadow root.
+   */
+  suspects: boolean;
+  /**
+   * Items that `near` left unread.
+   */
+  unread: number;
+}
+export interface Line {
+  text: string;
+  place: Place;
+  kind?: LineKind | null;
+  /**
+   * It is behind a modal, or inert.
+   */
+  covered?: boolean;
+  /**
+   * The frame whose lines follow.
+   */
+  frame?: number | null;
+}
+export interface NodeInfo {
+  id: number;
+  role: string;
+  name: string;
+}
+export interface Hovered {}
+export interface Inspect {
+  node: number;
+  /**
+   * Skip the check that it still means the same, after an action that may have relabelled it.
+   */
+  as_is: boolean;
+}
+/**
+ * Watches for keys at the focus, or for the mouse at a point.
+ */
+export interface Listen {
+  at?: Point | null;
+}
+/**
+ * A point in a frame's viewport, with that viewport's size.
+ */
+export interface Point {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+export interface Listener {
+  /**
+   * The input will go to this child frame instead.
+   */
+  frame?: number | null;
+  /**
+   * The same point, inside that frame.
+   */
+  at?: Point | null;
+  target?: TargetInfo | null;
+  opaque: boolean;
+}
+export interface Measure {
+  node?: number | null;
+  /**
+   * Scroll the node into view first.
+   */
+  reveal: boolean;
+}
+export interface NodeState {
+  target: TargetInfo;
+  kind: FieldKind;
+  visible: boolean;
+  enabled: boolean;
+  checked?: boolean | null;
+  multiple: boolean;
+  /**
+   * The chosen options of a native select; else what the widget shows.
+   */
+  shown: string[];
+}
+export interface OptionSearch {
+  found?: number | null;
+  name: string;
+  selected: boolean;
+  /**
+   * A search box that the open list has.
+   */
+  filter?: number | null;
+  options: string[];
+  /**
+   * The list was scrolled to show more.
+   */
+  scrolled: boolean;
+}
+/**
+ * Waits until the frame has been drawn, so that the browser knows where things are.
+ */
+export interface Paint {}
+export interface Paste {
+  text: string;
+}
+export interface Quiet {
+  ms: number;
+}
+export interface Read {
+  node?: number | null;
+  what: Property;
+  name?: string | null;
+}
+export interface ReadBack {}
+export interface ReadTable {
+  node?: number | null;
+}
+export interface ReceivedFiles {}
+export interface Rect {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+export interface Refusal {
+  code: ErrorCode;
+  message: string;
+  /**
+   * Waiting may cure it.
+   */
+  transient: boolean;
+}
+/**
+ * Every call by name, so that the script's handlers are checked against it.
+ */
+export interface ScriptCalls {
+  view: {
+    params: View;
+    result: FrameView;
+  };
+  find: {
+    params: Find;
+    result: Found;
+  };
+  inspect: {
+    params: Inspect;
+    result: NodeState;
+  };
+  read: {
+    params: Read;
+    result: string;
+  };
+  table: {
+    params: ReadTable;
+    result: Table;
+  };
+  viewport: {
+    params: Measure;
+    result: Viewport;
+  };
+  dress: {
+    params: Dress;
+    result: null;
+  };
+  aim: {
+    params: Aim;
+    result: Spot;
+  };
+  through: {
+    params: Through;
+    result: Point;
+  };
+  hovered: {
+    params: Hovered;
+    result: boolean;
+  };
+  listen: {
+    params: Listen;
+    result: Listener;
+  };
+  arrival: {
+    params: AwaitArrival;
+    result: Delivery;
+  };
+  disarm: {
+    params: Disarm;
+    result: null;
+  };
+  quiet: {
+    params: Quiet;
+    result: Activity;
+  };
+  paint: {
+    params: Paint;
+    result: null;
+  };
+  focus: {
+    params: TakeFocus;
+    result: TargetInfo;
+  };
+  edit: {
+    params: BeginEdit;
+    result: Editing;
+  };
+  paste: {
+    params: Paste;
+    result: boolean;
+  };
+  read_back: {
+    params: ReadBack;
+    result: FieldText;
+  };
+  commit: {
+    params: Commit;
+    result: null;
+  };
+  choose: {
+    params: Choose;
+    result: string[];
+  };
+  option: {
+    params: FindOption;
+    result: OptionSearch;
+  };
+  scroll: {
+    params: ScrollBy;
+    result: Scrolled;
+  };
+  expect_files: {
+    params: ExpectFiles;
+    result: null;
+  };
+  file_chunk: {
+    params: FileChunk;
+    result: null;
+  };
+  attach_files: {
+    params: AttachFiles;
+    result: null;
+  };
+  files: {
+    params: ReceivedFiles;
+    result: FileInfo[];
+  };
+}
+export interface View {
+  root?: number | null;
+  style: ViewStyle;
+  /**
+   * Whole option lists and field values.
+   */
+  full: boolean;
+  /**
+   * On a huge page, long lists may be read only around the viewport.
+   */
+  near: boolean;
+  phase?: Phase | null;
+}
+export interface Table {
+  headers: string[];
+  rows: string[][];
+}
+export interface Viewport {
+  /**
+   * The visible part of the document.
+   */
+  visible: Rect;
+  page_width: number;
+  page_height: number;
+  pixel_ratio: number;
+  /**
+   * The node's top left and bottom right corners.
+   */
+  corners: Point[];
+}
+export interface Spot {
+  target: TargetInfo;
+  point: Point;
+  /**
+   * What happens there cannot be read as text.
+   */
+  opaque: boolean;
+}
+/**
+ * Maps a point in a child frame to this one.
+ */
+export interface Through {
+  frame: number;
+  point: Point;
+  /**
+   * Also bring it into view, and refuse if something covers it.
+   */
+  reach: boolean;
+}
+export interface TakeFocus {
+  node: number;
+}
+export interface ScrollBy {
+  node?: number | null;
+  direction?: Direction | null;
+  pixels?: number | null;
+}
+export interface Scrolled {
+  target?: TargetInfo | null;
+  moved: number;
+  at_end: boolean;
+}
