@@ -8,28 +8,28 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error(
-        "The history was written by a newer Tabhand (format {found}; this one reads up to {known}). It is untouched."
+        "the history was written by a newer Tabhand (format {found}; this one reads up to {known}); it is untouched"
     )]
     Newer { found: u32, known: u32 },
-    #[error("The history database is corrupt. It was kept as {}.", .kept.display())]
+    #[error("the history database is corrupt; it was kept as {}", .kept.display())]
     Corrupt { kept: PathBuf },
-    #[error("The history database failed: {0}.")]
+    #[error("the history database failed: {0}")]
     Database(#[from] rusqlite::Error),
-    #[error("The history database could not be upgraded: {0}.")]
+    #[error("the history database could not be upgraded: {0}")]
     Migration(#[from] rusqlite_migration::Error),
-    #[error("A stored record cannot be read: {0}.")]
+    #[error("a stored record cannot be read: {0}")]
     Format(#[from] serde_json::Error),
-    #[error("Cannot use {}: {cause}.", .path.display())]
+    #[error("cannot use {}: {cause}", .path.display())]
     File { path: PathBuf, cause: io::Error },
-    #[error("The kept file {name} is unavailable: it is missing, or has changed.")]
+    #[error("the kept file {name} is unavailable: it is missing, or has changed")]
     Unavailable { name: String },
-    #[error("The system's keychain failed: {0}.")]
+    #[error("the system's keychain failed: {0}")]
     Keychain(#[from] keyring::Error),
-    #[error("The key is in the system's keychain, which is switched off or no longer has it.")]
+    #[error("the key is in the system's keychain, which is switched off or no longer has it")]
     NotInKeychain,
-    #[error("A stored key cannot be decrypted: it, or the file that unlocks it, has changed.")]
+    #[error("a stored key cannot be decrypted: it, or the file that unlocks it, has changed")]
     Undecryptable,
-    #[error("The system gave no random numbers: {0}.")]
+    #[error("the system gave no random numbers: {0}")]
     Random(getrandom::Error),
 }
 

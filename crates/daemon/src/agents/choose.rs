@@ -23,7 +23,7 @@ pub struct Chosen {
 pub async fn choose(store: &Arc<Store>, env: &Environment, options: ChatOptions) -> Result<Chosen> {
     if let Some(id) = options.agent.as_deref().filter(|id| *id != BUILTIN) {
         if options.provider.is_some() || options.base_url.is_some() {
-            let message = format!("{id} runs on its own login, so it takes no provider or base URL.");
+            let message = format!("{id} runs on its own login, so it takes no provider or base URL");
             return Err(Error::new(ErrorCode::Usage, message).with_hint("Leave those out, or use --agent builtin."));
         }
         return cli(installed::kind(store, id)?, env, options);
@@ -70,7 +70,7 @@ pub async fn find_endpoint(
 }
 
 pub fn no_agent() -> Error {
-    Error::new(ErrorCode::NoAgent, "No model is set up yet.").with_hint(
+    Error::new(ErrorCode::NoAgent, "no model is set up yet").with_hint(
         "Store a key with `tabhand provider add anthropic` (or openai, gemini: see `tabhand provider list`),\n\
          or start Ollama, or log in to Codex, Claude Code, OpenCode or Pi (see `tabhand agents`).",
     )

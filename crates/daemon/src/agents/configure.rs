@@ -32,8 +32,7 @@ pub fn change(store: &Store, env: &Environment, params: ConfigureAgent) -> Resul
 pub fn restore(store: &Store, id: &str) -> Result<ConfigChange> {
     let mut stack = stack(store, id)?;
     let Some(undo) = stack.pop() else {
-        let error =
-            Error::new(ErrorCode::NotFound, format!("Tabhand has made no change to the configuration of {id}."));
+        let error = Error::new(ErrorCode::NotFound, format!("Tabhand has made no change to the configuration of {id}"));
         return Err(error.with_hint("Only what `tabhand agents configure --apply` wrote can be undone."));
     };
     let Restored { preview, kept } = config::restore(&undo)?;

@@ -31,7 +31,7 @@ pub fn kind(store: &Store, id: &str) -> Result<CliKind> {
     let kinds = kinds(store)?;
     kinds.iter().find(|kind| kind.id() == id).cloned().ok_or_else(|| {
         let ids: Vec<_> = kinds.iter().map(CliKind::id).collect();
-        Error::new(ErrorCode::Usage, format!("There is no agent CLI named {id}."))
+        Error::new(ErrorCode::Usage, format!("there is no agent CLI named {id}"))
             .with_hint(format!("The agent CLIs are {}. Tabhand's own agent is {BUILTIN}.", ids.join(", ")))
     })
 }
@@ -74,7 +74,7 @@ pub async fn describe(store: &Store, env: &Environment, kind: CliKind, reload: b
 pub async fn add(store: &Store, env: &Environment, agent: AddAgent) -> Result<AgentInfo> {
     check_name(&agent.id)?;
     if agent.id == BUILTIN || CliKind::KNOWN.iter().any(|kind| kind.id() == agent.id) {
-        return Err(Error::new(ErrorCode::InvalidParams, format!("The name {} is taken.", agent.id)));
+        return Err(Error::new(ErrorCode::InvalidParams, format!("the name {} is taken", agent.id)));
     }
     let kind = acp(agent.clone());
     Cli::find(kind.clone(), env)?;
@@ -84,7 +84,7 @@ pub async fn add(store: &Store, env: &Environment, agent: AddAgent) -> Result<Ag
 
 pub fn remove(store: &Store, id: &str) -> Result<()> {
     if !store.remove_document(ADDED, id)? {
-        let error = Error::new(ErrorCode::NotFound, format!("No agent was added as {id}."));
+        let error = Error::new(ErrorCode::NotFound, format!("no agent was added as {id}"));
         return Err(error.with_hint("See `tabhand agents`."));
     }
     forget_status(store, id)

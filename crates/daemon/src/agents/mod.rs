@@ -101,11 +101,7 @@ async fn builtin(store: &Arc<Store>, env: &Environment, defaults: &ChatOptions, 
 }
 
 async fn cancellable<T>(request: &Incoming, work: impl Future<Output = Result<T>>) -> Result<T> {
-    request
-        .cancel
-        .run_until_cancelled(work)
-        .await
-        .unwrap_or_else(|| Err(Error::new(ErrorCode::Cancelled, "Cancelled.")))
+    request.cancel.run_until_cancelled(work).await.unwrap_or_else(|| Err(Error::new(ErrorCode::Cancelled, "cancelled")))
 }
 
 fn check_name(name: &str) -> Result<()> {
@@ -115,6 +111,6 @@ fn check_name(name: &str) -> Result<()> {
     }
     Err(Error::new(
         ErrorCode::InvalidParams,
-        format!("A name has 1 to {MAX_NAME_BYTES} letters, digits, dots or dashes."),
+        format!("a name has 1 to {MAX_NAME_BYTES} letters, digits, dots or dashes"),
     ))
 }

@@ -56,7 +56,7 @@ pub async fn add(store: &Arc<Store>, env: &Environment, add: AddProvider) -> Res
 
 pub async fn remove(store: &Arc<Store>, env: &Environment, id: &str) -> Result<ProviderInfo> {
     let Some(info) = store.document(DOCUMENT, id)? else {
-        let error = Error::new(ErrorCode::NotFound, format!("No provider is saved as {id}."));
+        let error = Error::new(ErrorCode::NotFound, format!("no provider is saved as {id}"));
         return Err(error.with_hint("See `tabhand provider list`."));
     };
     with_keychain(store, env, id, |store, keychain, name| store.remove_secret(keychain, name)).await?;
@@ -84,9 +84,9 @@ pub async fn endpoint(
 
 fn check_key(provider: &Provider, key: Option<&str>) -> Result<()> {
     let problem = match key {
-        None if provider.needs_key() => format!("{} needs a key, and none was given.", provider.name),
+        None if provider.needs_key() => format!("{} needs a key, and none was given", provider.name),
         Some(key) if key.len() > MAX_KEY_BYTES || !key.bytes().all(|byte| byte.is_ascii_graphic()) => {
-            format!("That is not a key: a key is one word of at most {MAX_KEY_BYTES} ASCII characters.")
+            format!("that is not a key: a key is one word of at most {MAX_KEY_BYTES} ASCII characters")
         }
         _ => return Ok(()),
     };
@@ -103,5 +103,5 @@ async fn with_keychain<T: Send + 'static>(
     let keychain = (env.get("TABHAND_KEYCHAIN") != Some("off")).then_some(&SystemKeychain as &dyn Keychain);
     let (store, name) = (store.clone(), format!("provider/{id}"));
     let done = tokio::task::spawn_blocking(move || work(&store, keychain, &name)).await;
-    Ok(done.map_err(|cause| Error::new(ErrorCode::Internal, format!("The keychain call failed: {cause}.")))??)
+    Ok(done.map_err(|cause| Error::new(ErrorCode::Internal, format!("the keychain call failed: {cause}")))??)
 }

@@ -58,7 +58,7 @@ async fn list(request: &Incoming, ListChats { archived, search, cursor, limit }:
     let (store, limit) = (request.daemon.chats.store()?, page_size(limit)?);
     delete::tidy(&request.daemon, &request.context.caller).await;
     let parse = |cursor: String| cursor.split_once('.').and_then(|(at, id)| Some((at.parse().ok()?, id.to_owned())));
-    let bad_cursor = || Error::new(ErrorCode::InvalidParams, "That cursor did not come from chat.list.");
+    let bad_cursor = || Error::new(ErrorCode::InvalidParams, "that cursor did not come from chat.list");
     let after = cursor.map(|cursor| parse(cursor).ok_or_else(bad_cursor)).transpose()?;
     let mut conversations = store.list(&Filter { archived, search, after }, limit + 1)?;
     let more = conversations.len() > limit as usize;
@@ -73,7 +73,7 @@ fn page(live: &Live, params: &GetChat) -> Result<ChatPage> {
         (None, None) => Page::Before(conversation.last_seq + 1),
         (Some(seq), None) => Page::Before(seq),
         (None, Some(seq)) => Page::After(seq),
-        (Some(_), Some(_)) => return Err(Error::new(ErrorCode::InvalidParams, "Give before or after, not both.")),
+        (Some(_), Some(_)) => return Err(Error::new(ErrorCode::InvalidParams, "give before or after, not both")),
     };
     let mut entries = live.store.entries(&live.id, page, page_size(params.limit)?)?;
     entries.retain(|entry| entry.seq <= conversation.last_seq);
@@ -83,7 +83,7 @@ fn page(live: &Live, params: &GetChat) -> Result<ChatPage> {
 fn page_size(limit: Option<u32>) -> Result<u32> {
     match limit.unwrap_or(DEFAULT_PAGE) {
         limit @ 1..=MAX_PAGE => Ok(limit),
-        _ => Err(Error::new(ErrorCode::LimitExceeded, format!("A page holds 1 to {MAX_PAGE} items."))),
+        _ => Err(Error::new(ErrorCode::LimitExceeded, format!("a page holds 1 to {MAX_PAGE} items"))),
     }
 }
 
@@ -115,7 +115,7 @@ async fn watch_all(request: &Incoming) -> Result<()> {
     let mut news = request.daemon.chats.news.subscribe();
     while let Some(update) = request.cancel.run_until_cancelled(news.recv()).await {
         let behind =
-            |_| Error::new(ErrorCode::LimitExceeded, "This watcher fell behind.").with_hint("List and watch again.");
+            |_| Error::new(ErrorCode::LimitExceeded, "this watcher fell behind").with_hint("List and watch again.");
         emit(request, update.map_err(behind)?).await;
     }
     Ok(())
@@ -165,7 +165,7 @@ pub async fn stop(request: &Incoming, live: &Live) -> Result<Conversation> {
 
 async fn wait(request: &Incoming, live: &Live, condition: impl Fn(&Conversation) -> bool) -> Result<Conversation> {
     let unconfirmed = || {
-        Error::new(ErrorCode::Cancelled, "It was requested, but is not confirmed yet.")
+        Error::new(ErrorCode::Cancelled, "it was requested, but is not confirmed yet")
             .with_hint(format!("See where it stands with `tabhand chat show {}`.", live.id))
     };
     request.cancel.run_until_cancelled(live.until(condition)).await.ok_or_else(unconfirmed)??;

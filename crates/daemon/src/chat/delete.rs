@@ -45,7 +45,7 @@ async fn remove(daemon: &Daemon, caller: &Caller, live: &Live, may: impl Fn(&Con
     let id = &live.id;
     let memory = live.store.memory::<Memory>(id);
     if !live.close_if(not_found(id), |chat| !chat.state.is_active() && may(chat)) {
-        return Err(Error::new(ErrorCode::Conflict, "The conversation is in use again, so it was not deleted."));
+        return Err(Error::new(ErrorCode::Conflict, "the conversation is in use again, so it was not deleted"));
     }
     session::close(daemon, id).await;
 

@@ -2,7 +2,11 @@
 
 use std::time::Duration;
 
-use tabhand_protocol::chat::{HintKind, StepOutcome, StepResult};
+use tabhand_protocol::chat::{ChatState, Conversation, HintKind, StepOutcome, StepResult};
+use tokio::sync::watch;
+
+use super::live::Live;
+use super::machine::Command;
 
 /// Twice can be a fair retry.
 const STREAK: u32 = 3;
@@ -33,6 +37,56 @@ impl Streaks {
     }
 }
 
-pub fn silence() -> (HintKind, String) {
-    (HintKind::Silence, format!("Nothing from the agent for {} seconds. It may still be thinking.", SILENCE.as_secs()))
+/// Hints once for each silence. Time spent on a step, a pause or a question is not the agent's.
+pub async fn notice_silence(live: &Live, mut signs_of_life: watch::Receiver<()>, limit: Duration) {
+    let waits_for_the_agent = |chat: &Conversation| {
+        chat.state == ChatState::Running
+            && chat.request.iter().all(|it| it.open_steps.is_empty() && it.approvals.is_empty())
+    };
+    let text = format!("Nothing from the agent for {} seconds. It may still be thinking.", limit.as_secs());
+    loop {
+        let sign = match tokio::time::timeout(limit, signs_of_life.changed()).await {
+            Ok(sign) => sign,
+            Err(_) => {
+                live.run_if(waits_for_the_agent, Command::Hint(HintKind::Silence, text.clone())).ok();
+                signs_of_life.changed().await
+            }
+        };
+        if sign.is_err() {
+            return;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use tabhand_protocol::chat::{ChatEvent, Message};
+    use tabhand_store::{Page, Store};
+
+    use super::*;
+
+    #[test]
+    fn silence_is_hinted_only_once_and_not_while_the_user_is_asked() {
+        let home = tempfile::tempdir().unwrap();
+        let chat = Conversation { id: "a".into(), ..Conversation::default() };
+        let live = Live::new(chat, Arc::new(Store::open(home.path()).unwrap()), tokio::sync::broadcast::Sender::new(1));
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+        let hints_after_a_silence = || {
+            let signs = watch::Sender::new(());
+            let noticing = notice_silence(&live, signs.subscribe(), Duration::from_millis(1));
+            runtime.block_on(async { tokio::time::timeout(Duration::from_millis(50), noticing).await.unwrap_err() });
+            let entries = live.store.entries("a", Page::Newest, 99).unwrap();
+            entries
+                .iter()
+                .filter(|entry| matches!(entry.event, ChatEvent::Hint { kind: HintKind::Silence, .. }))
+                .count()
+        };
+        live.run(Command::Send { message: Message { text: "go".into(), ..Message::default() }, stop_first: false })
+            .unwrap();
+        assert_eq!((hints_after_a_silence(), live.view().state), (1, ChatState::Running));
+        live.run(Command::Ask { summary: String::new(), url: None }).unwrap();
+        assert_eq!(hints_after_a_silence(), 1);
+    }
 }

@@ -135,7 +135,7 @@ impl Live {
     }
 
     pub fn read_file(&self, digest: &str) -> Result<(KeptFile, Vec<u8>)> {
-        let missing = || Error::new(ErrorCode::NotFound, "This conversation keeps no such file.");
+        let missing = || Error::new(ErrorCode::NotFound, "this conversation keeps no such file");
         self.store.read_file(&self.id, digest)?.ok_or_else(missing)
     }
 

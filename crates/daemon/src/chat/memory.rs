@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tabhand_agent::{CliSession, Item};
+use tabhand_protocol::SessionSpec;
 
 /// Enough to follow the thread, and small beside any model's window.
 const RECAP_TURNS: usize = 20;
@@ -17,6 +18,10 @@ pub enum Memory {
         agent_id: String,
         session: CliSession,
     },
+    /// The browser and profile that the conversation was given.
+    Browser {
+        spec: SessionSpec,
+    },
     /// A finished request, for an agent that did not take part in it.
     Turn {
         agent_id: Option<String>,
@@ -29,6 +34,7 @@ pub enum Memory {
 pub struct Recall {
     pub history: Vec<Item>,
     pub session: Option<CliSession>,
+    pub browser: SessionSpec,
     /// The requests that this agent has not seen. It may quote pages.
     pub recap: Option<String>,
 }
@@ -40,6 +46,7 @@ pub fn recall(memory: Vec<Memory>, agent: &str) -> Recall {
             Memory::Item { item } => recall.history.push(item),
             Memory::Session { agent_id, session } if agent_id == agent => recall.session = Some(session),
             Memory::Session { .. } => {}
+            Memory::Browser { spec } => recall.browser = spec,
             Memory::Turn { agent_id, .. } if agent_id.as_deref() == Some(agent) => unseen.clear(),
             Memory::Turn { message, result, .. } => unseen.push(format!("Request: {message}\nResult: {result}")),
         }

@@ -110,15 +110,15 @@ impl Chats {
 /// Refuses options that no reply could run with, whatever its agent.
 pub fn check_options(options: &ChatOptions) -> Result<()> {
     if options.max_steps == Some(0) {
-        return Err(Error::new(ErrorCode::InvalidParams, "The step budget must be at least 1."));
+        return Err(Error::new(ErrorCode::InvalidParams, "the step budget must be at least 1"));
     }
     tools::methods(options).map(drop)
 }
 
 fn not_found(id: &str) -> Error {
-    Error::new(ErrorCode::NotFound, format!("There is no conversation {id}.")).with_hint("See `tabhand chat list`.")
+    Error::new(ErrorCode::NotFound, format!("there is no conversation {id}")).with_hint("See `tabhand chat list`.")
 }
 
 fn random() -> Result<u64> {
-    getrandom::u64().map_err(|cause| Error::new(ErrorCode::Internal, format!("No random numbers: {cause}.")))
+    getrandom::u64().map_err(|cause| Error::new(ErrorCode::Internal, format!("no random numbers: {cause}")))
 }

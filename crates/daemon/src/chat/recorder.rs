@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use tabhand_agent::{Item, Part};
-use tabhand_protocol::chat::{ChatEvent, ChatOptions, ChatState, Permission, StepCall};
+use tabhand_protocol::chat::{ChatEvent, ChatOptions, ChatState, Permission, StepCall, StepResult};
 use tabhand_protocol::tools::page::Refs;
 use tabhand_protocol::tools::{ToolCall, ToolOutput};
 use tabhand_protocol::{Effect, Error, ErrorCode, Result};
@@ -158,7 +158,7 @@ impl Recorder {
         }
     }
 
-    fn end(&self, step: u32, result: tabhand_protocol::chat::StepResult) -> Result<()> {
+    fn end(&self, step: u32, result: StepResult) -> Result<()> {
         let hint = self.state.lock().streaks.note(&result).map(|(kind, text)| Command::Hint(kind, text));
         let commands = self.words(false).into_iter().chain([Command::EndStep(step, Box::new(result))]).chain(hint);
         self.hear();
@@ -172,10 +172,8 @@ impl Observer for Recorder {
         self.expect(typed::values(call));
         let intent = typed::describe(&typed::withheld(call), &self.state.lock().refs);
         let admitted = cancel.run_until_cancelled(async {
-            if call.effect() > Effect::TransientInput
-                && !self.approve(intent.summary.clone(), typed::detail(call)).await?
-            {
-                return Err(Error::new(ErrorCode::Declined, format!("The user did not allow: {}", intent.summary)));
+            if needs_approval(call) && !self.approve(intent.summary.clone(), typed::detail(call)).await? {
+                return Err(Error::new(ErrorCode::Declined, format!("the user did not allow: {}", intent.summary)));
             }
             self.begin(intent).await
         });
@@ -207,6 +205,11 @@ impl Observer for Recorder {
             tracing::error!(id = self.live.id, %error, "cannot store a step's outcome, so it stays unknown");
         }
     }
+}
+
+/// A screenshot or PDF reads the page, but with a path it also writes a file.
+fn needs_approval(call: &ToolCall) -> bool {
+    call.effect() > Effect::TransientInput || call.params()["path"].is_string()
 }
 
 fn is_paused(state: ChatState) -> bool {

@@ -51,7 +51,7 @@ pub async fn end_processes(live: &Live) -> Result<()> {
     match left.first() {
         None => live.run(Command::ProcessesGone).map(drop),
         Some(AgentProcess { pid, .. }) => {
-            Err(Error::new(ErrorCode::AgentFailed, format!("Agent process {pid} would not exit."))
+            Err(Error::new(ErrorCode::AgentFailed, format!("agent process {pid} would not exit"))
                 .with_hint("End it with your system's tools, then try again."))
         }
     }
@@ -62,7 +62,7 @@ pub fn confirm_gone(live: &Live) -> Result<()> {
     match leftovers(&live.view()).first() {
         None => Ok(()),
         Some(AgentProcess { pid, .. }) => {
-            Err(Error::new(ErrorCode::Conflict, format!("Agent process {pid} is still running."))
+            Err(Error::new(ErrorCode::Conflict, format!("agent process {pid} is still running"))
                 .with_hint(format!("End it with `tabhand chat end-process {}`.", live.id)))
         }
     }

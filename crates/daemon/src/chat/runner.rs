@@ -10,7 +10,7 @@ use base64::prelude::BASE64_STANDARD;
 use futures::FutureExt;
 use tabhand_agent::{Agent, Image, McpLaunch, Options, Outcome, Turn};
 use tabhand_protocol::chat::{ChatEvent, ChatOptions, ChatState, Conversation, Ending, JournalEntry, Message};
-use tabhand_protocol::{Context, Error, ErrorCode, Event, Result, SessionSpec, boundary};
+use tabhand_protocol::{Context, Error, ErrorCode, Event, Result, boundary};
 use tokio_util::sync::CancellationToken;
 
 use super::bridge::Bridge;
@@ -34,7 +34,7 @@ pub fn start(daemon: &Arc<Daemon>, live: &Arc<Live>, entries: Vec<JournalEntry>)
                 let request = Request::new(owner, live, message, options);
                 let ended = AssertUnwindSafe(request.run()).catch_unwind().await;
                 request
-                    .hand_on(ended.unwrap_or_else(|_| Err(Error::new(ErrorCode::Internal, "The reply panicked."))))
+                    .hand_on(ended.unwrap_or_else(|_| Err(Error::new(ErrorCode::Internal, "the reply panicked"))))
                     .await;
                 drop(working);
             });
@@ -117,14 +117,18 @@ impl Request {
         chosen.key.iter().for_each(|key| live.learn_secret(key));
         let methods = tools::methods(&self.options)?;
         let definitions = tools::definitions(&methods);
+        let recall = memory::recall(live.store.memory(&live.id)?, chosen.options.agent.as_deref().unwrap_or_default());
+        let session = session::spec(&live.id, context.session, &recall.browser);
+        if session != recall.browser {
+            live.commit([], &[Memory::Browser { spec: session.clone() }])?;
+        }
         let grant = Arc::new(Grant {
-            context: Context { session: SessionSpec { name: session::name(&live.id), ..context.session }, ..context },
+            context: Context { session, ..context },
             tools: Some(methods),
             downloads: Some(live.store.folder(&live.id, "downloads")?),
             observer: Some(self.recorder.clone()),
             revoked: self.cancel.clone(),
         });
-        let recall = memory::recall(live.store.memory(&live.id)?, chosen.options.agent.as_deref().unwrap_or_default());
         let text = match recall.recap {
             Some(recap) => {
                 format!("Earlier in this conversation:\n{}\n\n{}", boundary::wrap(random()?, &recap), self.message.text)
@@ -157,7 +161,7 @@ impl Request {
     }
 
     fn mcp_launch(&self, grant: &Arc<Grant>) -> Result<McpLaunch> {
-        let lost = |cause| Error::new(ErrorCode::Internal, format!("Tabhand cannot find its own program: {cause}."));
+        let lost = |cause| Error::new(ErrorCode::Internal, format!("Tabhand cannot find its own program: {cause}"));
         let token = self.daemon.tokens.issue(grant.clone())?;
         self.live.learn_secret(&token);
         let env = [("TABHAND_HOME", self.daemon.home.root().to_string_lossy().into_owned()), ("TABHAND_TOKEN", token)];
@@ -169,7 +173,8 @@ impl Request {
     }
 
     async fn supervise(&self) -> Infallible {
-        tokio::join!(self.obey_stop(), self.hold_pauses(), self.notice_silence());
+        let silence = hints::notice_silence(&self.live, self.recorder.signs_of_life(), hints::SILENCE);
+        tokio::join!(self.obey_stop(), self.hold_pauses(), silence);
         std::future::pending().await
     }
 
@@ -193,24 +198,8 @@ impl Request {
             }
         }
     }
-
-    async fn notice_silence(&self) {
-        let mut signs = self.recorder.signs_of_life();
-        loop {
-            if tokio::time::timeout(hints::SILENCE, signs.changed()).await.is_err() {
-                let (kind, text) = hints::silence();
-                if self.live.run_if(waits_for_the_agent, Command::Hint(kind, text)).is_ok_and(|hinted| hinted) {
-                    signs.changed().await.ok();
-                }
-            }
-        }
-    }
 }
 
 fn no_step_is_open(chat: &Conversation) -> bool {
     chat.request.iter().all(|request| request.open_steps.is_empty())
-}
-
-fn waits_for_the_agent(chat: &Conversation) -> bool {
-    chat.state == ChatState::Running && no_step_is_open(chat) && chat.request.iter().all(|it| it.approvals.is_empty())
 }

@@ -33,7 +33,7 @@ pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
     check_options(&options)?;
     let chosen = agents::choose(&store, &agents::environment(caller), options).await?;
     if !params.images.is_empty() && !chosen.agent.takes_images(chosen.options.model.as_deref()).await {
-        let message = format!("{} takes no images, so nothing was sent.", chosen.options.describe());
+        let message = format!("{} takes no images, so nothing was sent", chosen.options.describe());
         return Err(
             Error::new(ErrorCode::Unsupported, message).with_hint("Leave the image out, or pick another model.")
         );
@@ -43,7 +43,7 @@ pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
         images.push(prepare(image, named.as_deref(), caller).await?);
     }
     if request.cancel.is_cancelled() {
-        return Err(Error::new(ErrorCode::Cancelled, "The message was not sent."));
+        return Err(Error::new(ErrorCode::Cancelled, "the message was not sent"));
     }
 
     let _one_at_a_time = chats.sending.lock();
@@ -80,11 +80,11 @@ fn check(params: &SendMessage) -> Result<()> {
     if !(1..=MAX_MESSAGE_ID_BYTES).contains(&params.message_id.len()) {
         return Err(Error::new(
             ErrorCode::InvalidParams,
-            format!("A message id has 1 to {MAX_MESSAGE_ID_BYTES} bytes."),
+            format!("a message id has 1 to {MAX_MESSAGE_ID_BYTES} bytes"),
         ));
     }
     if params.images.len() > MAX_IMAGES {
-        let error = Error::new(ErrorCode::LimitExceeded, format!("A message takes at most {MAX_IMAGES} images."));
+        let error = Error::new(ErrorCode::LimitExceeded, format!("a message takes at most {MAX_IMAGES} images"));
         return Err(error.with_hint("Send the others with the next one."));
     }
     Ok(())
@@ -103,12 +103,15 @@ fn opening(earlier: Option<&Live>, exists: bool, options: ChatOptions) -> Result
     let Some(earlier) = earlier else { return Ok((vec![Command::Create { options, continues: None }], vec![])) };
     let review = review::review(earlier)?;
     Change::of(&review.conversation).run(Command::ContinueIn(String::new()), 0)?;
-    let turns = earlier.store.memory(&earlier.id)?.into_iter().filter_map(|piece| match piece {
-        Memory::Turn { message, result, .. } => Some((message, result)),
-        _ => None,
+    // The agents' own histories stay behind: they may end in the middle of an action.
+    let carried = earlier.store.memory(&earlier.id)?.into_iter().filter_map(|piece| match piece {
+        Memory::Turn { message, result, .. } => Some(Memory::Turn { agent_id: None, message, result }),
+        Memory::Browser { .. } => Some(piece),
+        Memory::Item { .. } | Memory::Session { .. } => None,
     });
-    let interrupted = review.message.as_ref().map(|message| (message.text.clone(), review::account(&review)));
-    let memory = turns.chain(interrupted).map(|(message, result)| Memory::Turn { agent_id: None, message, result });
+    let result = review::account(&review);
+    let memory =
+        carried.chain(review.message.map(|message| Memory::Turn { agent_id: None, message: message.text, result }));
     Ok((vec![Command::Create { options, continues: Some(earlier.id.clone()) }], memory.collect()))
 }
 
@@ -120,7 +123,7 @@ async fn prepare(image: &ImageInput, live: Option<&Live>, caller: &Caller) -> Re
             let (file, bytes) = live.read_file(digest)?;
             images::prepare(file.name, bytes, caller).await
         }
-        (ImageInput::Kept(_), None) => Err(Error::new(ErrorCode::InvalidParams, "A new conversation keeps no images.")),
+        (ImageInput::Kept(_), None) => Err(Error::new(ErrorCode::InvalidParams, "a new conversation keeps no images")),
     }
 }
 

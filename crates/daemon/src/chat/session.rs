@@ -1,5 +1,6 @@
 //! A conversation's own browser session.
 
+use tabhand_protocol::SessionSpec;
 use tabhand_protocol::chat::TabState;
 
 use crate::Daemon;
@@ -11,8 +12,21 @@ pub fn name(id: &str) -> String {
     format!("chat-{id}")
 }
 
-pub async fn tabs(_daemon: &Daemon, _id: &str) -> Vec<TabState> {
-    Vec::new()
+/// A conversation stays in its browser and profile until a message names another.
+pub fn spec(id: &str, given: SessionSpec, earlier: &SessionSpec) -> SessionSpec {
+    let names_nothing = given.browser.is_none() && given.profile.is_none() && !given.headed && !given.window;
+    SessionSpec { name: name(id), ..if names_nothing { earlier.clone() } else { given } }
+}
+
+pub async fn tabs(daemon: &Daemon, id: &str) -> Vec<TabState> {
+    let Some(link) = daemon.sessions.get(&name(id)).and_then(|session| session.current_link()) else {
+        return Vec::new();
+    };
+    let mut tabs = Vec::new();
+    for tab in link.engine.tabs() {
+        tabs.extend(link.engine.tab_location(&tab).await.map(|(url, _)| TabState { id: tab.0.to_string(), url }));
+    }
+    tabs
 }
 
 pub async fn close(daemon: &Daemon, id: &str) {

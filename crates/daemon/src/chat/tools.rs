@@ -46,5 +46,5 @@ pub fn present(outcome: &Result<ToolOutput>) -> ToolResult {
 }
 
 pub fn stopped() -> Error {
-    Error::new(ErrorCode::Cancelled, "The request was stopped.").with_hint("Do nothing more.")
+    Error::new(ErrorCode::Cancelled, "the request was stopped").with_hint("Do nothing more.")
 }

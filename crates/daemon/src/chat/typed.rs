@@ -55,11 +55,10 @@ pub fn detail(call: &ToolCall) -> Option<String> {
         ToolCall::Page(PageCall::AnswerDialog(answer)) if answer.text.is_none() => {
             if answer.accept { "accept" } else { "dismiss" }.to_owned()
         }
-        ToolCall::Page(PageCall::Download(download)) => download.path.display().to_string(),
         ToolCall::Page(PageCall::Upload(upload)) => {
             upload.files.iter().map(|file| file.display().to_string()).collect::<Vec<_>>().join(", ")
         }
-        _ => values(call).join(", "),
+        _ => call.params()["path"].as_str().map_or_else(|| values(call).join(", "), str::to_owned),
     };
     (!detail.is_empty()).then_some(detail)
 }

@@ -86,7 +86,7 @@ fn read_key(provider: &str, required: bool) -> Result<Option<ApiKey>> {
         let mut bytes = Vec::new();
         io::stdin().take(MAX_INPUT_BYTES).read_to_end(&mut bytes).map(|_| decode(&bytes))
     };
-    let key = key.map_err(|cause| Error::new(ErrorCode::FileError, format!("Cannot read the key: {cause}.")))?;
+    let key = key.map_err(|cause| Error::new(ErrorCode::FileError, format!("cannot read the key: {cause}")))?;
     Ok(Some(ApiKey(key)))
 }
 

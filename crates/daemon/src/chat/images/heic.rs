@@ -57,7 +57,7 @@ pub async fn to_jpeg(name: &str, bytes: &[u8], caller: &Caller) -> Result<Vec<u8
             }
         }
     }
-    Err(Error::new(ErrorCode::Unsupported, format!("{name} is a HEIC image, and {cause}.")).with_hint(INSTALL))
+    Err(Error::new(ErrorCode::Unsupported, format!("{name} is a HEIC image, and {cause}")).with_hint(INSTALL))
 }
 
 async fn convert(program: &Path, args: &[&str], bytes: &[u8], caller: &Caller) -> io::Result<Vec<u8>> {

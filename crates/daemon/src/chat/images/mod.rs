@@ -27,13 +27,13 @@ pub struct Prepared {
 pub async fn from_path(path: &Path, caller: &Caller) -> Result<Prepared> {
     let path = caller.cwd.as_deref().map_or_else(|| path.to_owned(), |cwd| cwd.join(path));
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let unreadable = |cause| Error::new(ErrorCode::FileError, format!("Cannot read {}: {cause}.", path.display()));
+    let unreadable = |cause| Error::new(ErrorCode::FileError, format!("cannot read {}: {cause}", path.display()));
     let metadata = tokio::fs::metadata(&path).await.map_err(unreadable)?;
     if !metadata.is_file() {
-        return Err(Error::new(ErrorCode::FileError, format!("{} is not a file.", path.display())));
+        return Err(Error::new(ErrorCode::FileError, format!("{} is not a file", path.display())));
     }
     if metadata.len() > MAX_INPUT_BYTES {
-        return Err(too_large(format!("{name} is larger than {} MiB.", MAX_INPUT_BYTES >> 20)));
+        return Err(too_large(format!("{name} is larger than {} MiB", MAX_INPUT_BYTES >> 20)));
     }
     prepare(name, tokio::fs::read(&path).await.map_err(unreadable)?, caller).await
 }
@@ -53,7 +53,7 @@ pub async fn prepare(name: String, mut bytes: Vec<u8>, caller: &Caller) -> Resul
         let (mime, bytes) = shrink(image, lossless).map_err(|cause| not_an_image(&name, &cause))?;
         Ok(Prepared { name, mime, bytes })
     });
-    work.await.map_err(|cause| Error::new(ErrorCode::Internal, format!("Reading an image failed: {cause}.")))?
+    work.await.map_err(|cause| Error::new(ErrorCode::Internal, format!("reading an image failed: {cause}")))?
 }
 
 /// The pixels, upright, and whether they came from a PNG.
@@ -109,7 +109,7 @@ fn on_white(image: &DynamicImage) -> RgbImage {
 fn check_size(name: &str, (width, height): (u32, u32)) -> Result<()> {
     if u64::from(width) * u64::from(height) > MAX_PIXELS {
         let limit = MAX_PIXELS / 1_000_000;
-        return Err(too_large(format!("{name} claims {width}×{height} pixels, and the limit is {limit} million.")));
+        return Err(too_large(format!("{name} claims {width}×{height} pixels, and the limit is {limit} million")));
     }
     Ok(())
 }
@@ -119,7 +119,7 @@ fn too_large(message: String) -> Error {
 }
 
 fn not_an_image(name: &str, cause: &dyn std::error::Error) -> Error {
-    Error::new(ErrorCode::InvalidParams, format!("{name} cannot be read as an image: {cause}."))
+    Error::new(ErrorCode::InvalidParams, format!("{name} cannot be read as an image: {cause}"))
         .with_hint("Attach a PNG, JPEG, WebP or HEIC file.")
 }
 

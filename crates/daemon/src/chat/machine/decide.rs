@@ -22,12 +22,12 @@ pub fn decide(chat: &Conversation, command: Command) -> Result<Vec<Event>> {
         Command::Remove { id } => vec![Event::MessageRemoved { id: queued(chat, id)? }],
         Command::SetOptions(options) if options == chat.options => vec![],
         Command::SetOptions(options) => {
-            idle(chat, "Options can be changed")?;
+            idle(chat, "options can be changed")?;
             vec![Event::OptionsChanged { options }]
         }
         Command::Rename(title) => {
             if title.trim().is_empty() || title.chars().count() > MAX_TITLE_CHARS {
-                let message = format!("A title has 1 to {MAX_TITLE_CHARS} characters.");
+                let message = format!("a title has 1 to {MAX_TITLE_CHARS} characters");
                 return Err(Error::new(ErrorCode::InvalidParams, message));
             }
             vec![Event::Renamed { title: title.trim().to_owned() }]
@@ -35,12 +35,12 @@ pub fn decide(chat: &Conversation, command: Command) -> Result<Vec<Event>> {
         Command::Star(starred) => when(starred != chat.starred, Event::Starred { starred }),
         Command::Archive(archived) if archived == chat.archived_at.is_some() => vec![],
         Command::Archive(archived) => {
-            idle(chat, "It can be archived")?;
+            idle(chat, "it can be archived")?;
             vec![Event::Archived { archived }]
         }
         Command::Answer { approval, allow } => {
             if !running(chat)?.approvals.iter().any(|open| open.number == approval) {
-                return Err(conflict(chat, "That question is no longer open.", "show", "See where it stands"));
+                return Err(conflict(chat, "that question is no longer open", "show", "See where it stands"));
             }
             vec![Event::ApprovalAnswered { approval, allowed: allow }]
         }
@@ -79,13 +79,13 @@ pub fn decide(chat: &Conversation, command: Command) -> Result<Vec<Event>> {
         Command::End { left, .. } => {
             running(chat)?;
             let new = left.into_iter().filter(|process| !chat.processes.contains(process));
-            let end = unknown(chat, "The agent's processes would not exit, so they may still be working.");
+            let end = unknown(chat, "the agent's processes would not exit, so they may still be working");
             new.map(|process| Event::ProcessStarted { process }).chain([end]).collect()
         }
 
         Command::Lost => when(
             chat.state.is_active(),
-            unknown(chat, "Tabhand was interrupted while this request ran, so its outcome is unknown."),
+            unknown(chat, "Tabhand was interrupted while this request ran, so its outcome is unknown"),
         ),
         Command::ProcessesGone => when(!chat.state.is_active() && !chat.processes.is_empty(), Event::ProcessesEnded),
     })
@@ -104,10 +104,10 @@ pub fn start_next(chat: &Conversation) -> Vec<Event> {
 
 pub fn check_text(text: &str) -> Result<()> {
     if text.trim().is_empty() {
-        return Err(Error::new(ErrorCode::InvalidParams, "The message is empty.").with_hint("Say what should be done."));
+        return Err(Error::new(ErrorCode::InvalidParams, "the message is empty").with_hint("Say what should be done."));
     }
     if text.len() > MAX_MESSAGE_BYTES {
-        let message = format!("The message has {} bytes, and the limit is {MAX_MESSAGE_BYTES}.", text.len());
+        let message = format!("the message has {} bytes, and the limit is {MAX_MESSAGE_BYTES}", text.len());
         return Err(Error::new(ErrorCode::LimitExceeded, message));
     }
     Ok(())
@@ -117,7 +117,7 @@ fn send(chat: &Conversation, message: Message, stop_first: bool) -> Result<Vec<E
     check_text(&message.text)?;
     known(chat)?;
     if chat.queue.len() >= MAX_QUEUED {
-        let error = Error::new(ErrorCode::LimitExceeded, format!("The queue is full: it holds {MAX_QUEUED} messages."));
+        let error = Error::new(ErrorCode::LimitExceeded, format!("the queue is full: it holds {MAX_QUEUED} messages"));
         return Err(error.with_hint(format!("Remove some with `tabhand chat queue {} --remove N`.", chat.id)));
     }
     let active = chat.state.is_active();
@@ -140,7 +140,7 @@ fn resume(chat: &Conversation, tabs: &[TabState], accept_drift: bool) -> Result<
                 vec![Event::DriftFound { drift }]
             }
         }
-        State::StopRequested => return Err(conflict(chat, "It is stopping.", "stop", "Wait for that")),
+        State::StopRequested => return Err(conflict(chat, "it is stopping", "stop", "Wait for that")),
         _ => chat.queue_paused.then_some(Event::QueueResumed).into_iter().collect(),
     })
 }
@@ -154,14 +154,14 @@ fn drift(was: &TabState, tabs: &[TabState]) -> Option<Drift> {
 
 fn continue_in(chat: &Conversation, id: String) -> Result<Vec<Event>> {
     if chat.state != State::Unknown {
-        return Err(conflict(chat, "Its last request is not unknown.", "send", "Go on in it"));
+        return Err(conflict(chat, "its last request is not unknown", "send", "Go on in it"));
     }
     if let Some(next) = &chat.continued_in {
-        let error = Error::new(ErrorCode::Conflict, format!("It already goes on in conversation {next}."));
+        let error = Error::new(ErrorCode::Conflict, format!("it already goes on in conversation {next}"));
         return Err(error.with_hint(format!("Use `tabhand run --continue {next} TASK`.")));
     }
     if !chat.processes.is_empty() {
-        return Err(conflict(chat, "Its old agent process is still running.", "end-process", "End it"));
+        return Err(conflict(chat, "its old agent process is still running", "end-process", "End it"));
     }
     Ok(vec![Event::Continued { id }])
 }
@@ -174,28 +174,28 @@ fn unknown(chat: &Conversation, message: &str) -> Event {
 
 fn known(chat: &Conversation) -> Result<()> {
     match chat.state {
-        State::Unknown => Err(conflict(chat, "The outcome of its last request is unknown.", "review", "Review it")),
+        State::Unknown => Err(conflict(chat, "the outcome of its last request is unknown", "review", "Review it")),
         _ => Ok(()),
     }
 }
 
 fn idle(chat: &Conversation, what: &str) -> Result<()> {
     if chat.state.is_active() {
-        return Err(conflict(chat, &format!("{what} only between replies."), "stop", "Wait, or stop this one"));
+        return Err(conflict(chat, &format!("{what} only between replies"), "stop", "Wait, or stop this one"));
     }
     Ok(())
 }
 
 fn running(chat: &Conversation) -> Result<&ChatRequest> {
     let request = chat.request.as_ref().filter(|_| chat.state.is_active());
-    request.ok_or_else(|| conflict(chat, "No reply is running.", "show", "See where it stands"))
+    request.ok_or_else(|| conflict(chat, "no reply is running", "show", "See where it stands"))
 }
 
 fn acting(chat: &Conversation) -> Result<&ChatRequest> {
     match chat.state {
         State::Running => running(chat),
-        State::PauseRequested | State::Paused => Err(conflict(chat, "The task is paused.", "resume", "Go on")),
-        _ => Err(Error::new(ErrorCode::Cancelled, "The request was stopped.").with_hint("Do nothing more.")),
+        State::PauseRequested | State::Paused => Err(conflict(chat, "the task is paused", "resume", "Go on")),
+        _ => Err(Error::new(ErrorCode::Cancelled, "the request was stopped").with_hint("Do nothing more.")),
     }
 }
 
@@ -203,7 +203,7 @@ fn queued(chat: &Conversation, id: String) -> Result<String> {
     if chat.queue.iter().any(|message| message.id == id) {
         return Ok(id);
     }
-    Err(conflict(chat, "That message is not in the queue. It may have started.", "queue", "See what waits"))
+    Err(conflict(chat, "that message is not in the queue; it may have started", "queue", "See what waits"))
 }
 
 fn conflict(chat: &Conversation, message: &str, command: &str, advice: &str) -> Error {

@@ -58,7 +58,7 @@ impl Chat {
             Self::Export { id, format, output } => chats.export(id, format, output.as_deref()),
             Self::File { id, digest, path } => {
                 let kept = chats.call(&ReadChatFile { id, digest })?;
-                let broken = |cause| Error::new(ErrorCode::Internal, format!("The file arrived broken: {cause}."));
+                let broken = |cause| Error::new(ErrorCode::Internal, format!("the file arrived broken: {cause}"));
                 save(app, &path, &BASE64_STANDARD.decode(kept.base64).map_err(broken)?)
             }
             Self::Settings { storage_budget_mb, keep_archived_days, reset, options } => {
@@ -106,7 +106,7 @@ impl Chats<'_> {
         let chat = self.get(id)?;
         let Some(number) = number else { return self.app.out.done(&chat, describe::queue(&chat)) };
         let missing = || {
-            Error::new(ErrorCode::NotFound, format!("The queue has no message {number}."))
+            Error::new(ErrorCode::NotFound, format!("the queue has no message {number}"))
                 .with_hint(format!("See `tabhand chat queue {}`.", chat.id))
         };
         let message_id = chat.queue.get(number.wrapping_sub(1)).ok_or_else(missing)?.id.clone();
@@ -119,7 +119,7 @@ impl Chats<'_> {
     fn answer(&mut self, id: String, allow: bool) -> Result<ExitCode> {
         let chat = self.get(id)?;
         let Some(open) = chat.request.iter().flat_map(|request| &request.approvals).next() else {
-            return Err(Error::new(ErrorCode::Conflict, "No step waits for approval.")
+            return Err(Error::new(ErrorCode::Conflict, "no step waits for approval")
                 .with_hint(format!("See where it stands with `tabhand chat show {}`.", chat.id)));
         };
         let answer = AnswerApproval { id: chat.id.clone(), approval: open.number, allow };
@@ -133,7 +133,7 @@ impl Chats<'_> {
         if drift.is_empty() {
             return self.app.out.done(&chat, describe::standing(&chat));
         }
-        let error = Error::new(ErrorCode::Conflict, format!("The task stays paused: {}.", drift.join("; ")))
+        let error = Error::new(ErrorCode::Conflict, format!("the task stays paused: {}", drift.join("; ")))
             .with_hint(format!("To go on all the same: `tabhand chat resume {} --accept-drift`.", chat.id));
         Ok(self.app.out.fail_with(&chat, &error))
     }
@@ -177,7 +177,7 @@ fn save(app: &App, path: &Path, bytes: &[u8]) -> Result<ExitCode> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.write(true).create_new(true).open(path).and_then(|mut file| file.write_all(bytes)).map_err(|cause| {
-        Error::new(ErrorCode::FileError, format!("Cannot write {}: {cause}.", saved.path))
+        Error::new(ErrorCode::FileError, format!("cannot write {}: {cause}", saved.path))
             .with_hint("Name a new file in a folder that you can write to.")
     })?;
     app.out.done(&saved, format!("saved {} ({} bytes)", saved.path, saved.bytes))

@@ -53,7 +53,7 @@ pub fn message(app: &App, client: Client, sent: &Sent, message_id: &str) -> Resu
 
 /// Follows the newest request from its start. Ctrl-C only stops watching.
 pub fn request(app: &App, client: Client, chat: &Conversation) -> Result<ExitCode> {
-    let nothing = || Error::new(ErrorCode::Conflict, "Nothing has run in this conversation yet.");
+    let nothing = || Error::new(ErrorCode::Conflict, "nothing has run in this conversation yet");
     let request = chat.request.as_ref().ok_or_else(nothing)?;
     Follower::new(app, client, chat, &request.message_id).run(request.first_seq - 1)
 }
@@ -142,7 +142,7 @@ impl<'a> Follower<'a> {
                 self.note(&format!("{} · conversation {}", options.describe(), self.id));
             }
             ChatEvent::MessageRemoved { id } if id == self.message_id => {
-                return Err(Error::new(ErrorCode::Cancelled, "The message was taken out of the queue before it ran."));
+                return Err(Error::new(ErrorCode::Cancelled, "the message was taken out of the queue before it ran"));
             }
             ChatEvent::ApprovalAnswered { .. } | ChatEvent::StopRequested | ChatEvent::RequestEnded { .. } => {
                 self.close_question()
@@ -162,7 +162,7 @@ impl<'a> Follower<'a> {
             let next = if chat.state == ChatState::Unknown { "review" } else { "resume" };
             return Err(Error::new(
                 ErrorCode::Conflict,
-                "The queue was paused, so the message has not run. It is kept.",
+                "the queue was paused, so the message has not run; it is kept",
             )
             .with_hint(format!("Go on with `tabhand chat {next} {}`.", self.id)));
         }
@@ -206,7 +206,7 @@ impl<'a> Follower<'a> {
     /// The answers are not awaited: the watch tells what came of it.
     fn interrupt(&mut self) -> Result<()> {
         if std::mem::replace(&mut self.interrupted, true) {
-            return Err(Error::new(ErrorCode::OutcomeUnknown, "The stop was requested, but is not confirmed yet.")
+            return Err(Error::new(ErrorCode::OutcomeUnknown, "the stop was requested, but is not confirmed yet")
                 .with_hint(format!("See where it stands with `tabhand chat show {}`.", self.id)));
         }
         let (id, message_id) = (self.id.clone(), self.message_id.to_owned());
@@ -219,9 +219,9 @@ impl<'a> Follower<'a> {
 
     fn lost(&mut self, cause: &Error) -> Result<Ending> {
         if cause.code == ErrorCode::NotFound {
-            return Err(Error::new(ErrorCode::Cancelled, "The conversation was deleted."));
+            return Err(Error::new(ErrorCode::Cancelled, "the conversation was deleted"));
         }
-        let error = Error::new(ErrorCode::OutcomeUnknown, format!("The outcome is unknown: {cause}"))
+        let error = Error::new(ErrorCode::OutcomeUnknown, format!("the outcome is unknown: {cause}"))
             .with_hint(format!("See what may have happened with `tabhand chat review {}`.", self.id));
         let ending = Ending::new(ChatState::Unknown, None, Some(error));
         self.close_question();
@@ -249,7 +249,7 @@ impl<'a> Follower<'a> {
             ChatState::Completed if self.app.out.json => self.app.out.done(&report, ""),
             ChatState::Completed => Ok(ExitCode::SUCCESS),
             _ => {
-                let stopped = || Error::new(ErrorCode::Cancelled, "The request was stopped.").with_hint(go_on);
+                let stopped = || Error::new(ErrorCode::Cancelled, "the request was stopped").with_hint(go_on);
                 Ok(self.app.out.fail_with(&report, &error.clone().unwrap_or_else(stopped)))
             }
         }
