@@ -19,15 +19,19 @@ use crate::{CliSession, Event, Image, Turn, Usage, random};
 const ARGUMENTS: &str = "-p --verbose --input-format stream-json --output-format stream-json --include-partial-messages \
     --permission-prompt-tool stdio --permission-mode manual --setting-sources user --strict-mcp-config \
     --disable-slash-commands --no-chrome --tools=";
-const VARIABLES: [(&str, &str); 5] = [
+const VARIABLES: &[(&str, &str)] = &[
     // It would read any file that a message, or a page quoted in it, names after an @.
     ("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1"),
     ("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1"),
     ("CLAUDE_CODE_DISABLE_CLAUDE_MDS", "1"),
+    // It would move a call that waits for approval to the background, and go on without its result.
+    ("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1"),
     ("ENABLE_TOOL_SEARCH", "false"),
     // A longer result would go to a file, which it has no tool to read.
     ("MAX_MCP_OUTPUT_TOKENS", "200000"),
 ];
+const TOOL_TIMEOUTS: [&str; 3] =
+    ["MCP_TOOL_TIMEOUT", "CLAUDE_CODE_MCP_TOOL_IDLE_TIMEOUT", "CLAUDE_CODE_SDK_MCP_TOOL_IDLE_TIMEOUT"];
 
 pub(super) struct Claude;
 
@@ -143,7 +147,8 @@ fn default_model(cli: &Cli) -> String {
 fn restricted(cli: &Cli, folder: &Path) -> Result<Command> {
     let mut command = cli.command(folder, &ARGUMENTS.split(' ').collect::<Vec<_>>());
     command.arg("--settings").arg(files::hand_over(folder, "claude-settings.json", r#"{"disableAllHooks": true}"#)?);
-    command.envs(VARIABLES).env("MCP_TOOL_TIMEOUT", TOOL_TIMEOUT_MS.to_string()).env_remove("CLAUDECODE");
+    command.envs(VARIABLES.iter().copied()).env_remove("CLAUDECODE");
+    command.envs(TOOL_TIMEOUTS.map(|name| (name, TOOL_TIMEOUT_MS.to_string())));
     // It saves a message's images there, and they should go when the conversation's folder does.
     command.env("CLAUDE_CODE_TMPDIR", folder);
     Ok(command)
