@@ -59,7 +59,7 @@ pub fn forget_old_pages(database: &Connection) -> Result<()> {
     Ok(())
 }
 
-fn is_corruption(cause: &rusqlite::Error) -> bool {
+pub fn is_corruption(cause: &rusqlite::Error) -> bool {
     matches!(cause.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
 }
 

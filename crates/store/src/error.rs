@@ -47,6 +47,10 @@ impl From<StoreError> for Error {
             StoreError::Corrupt { .. } => error(ErrorCode::Storage).with_hint(
                 "Run the command again to start an empty history. `sqlite3 FILE .recover` may rescue the old one.",
             ),
+            StoreError::Database(ref cause) if crate::database::is_corruption(cause) => error(ErrorCode::Storage)
+                .with_hint(
+                    "Run `tabhand daemon stop`, and move history.db out of TABHAND_HOME to start an empty history.",
+                ),
             StoreError::Unavailable { .. } => error(ErrorCode::FileError).with_hint("Attach or make the file again."),
             StoreError::Keychain(_) | StoreError::NotInKeychain | StoreError::Undecryptable => {
                 error(ErrorCode::Storage)

@@ -29,7 +29,7 @@ pub fn result(live: &Live, call: StepCall, outcome: &Result<ToolOutput>, doubts:
             let arrived = receipt.as_ref().is_some_and(|receipt| receipt.outcome == Outcome::Arrived);
             StepResult {
                 outcome: if arrived { StepOutcome::Arrived } else { StepOutcome::Done },
-                summary: receipt.as_ref().map_or(&call.summary, |receipt| &receipt.summary).clone(),
+                summary: summary(output).unwrap_or_else(|| call.summary.clone()),
                 call,
                 receipt,
                 error: None,
@@ -55,6 +55,18 @@ pub fn result(live: &Live, call: StepCall, outcome: &Result<ToolOutput>, doubts:
             }
         }
     }
+}
+
+/// The receipt's words, and where the step led: a list of steps has no page view to show that.
+fn summary(output: &ToolOutput) -> Option<String> {
+    let ToolOutput::Action(report) = output else { return None };
+    let mut summary = report.receipt.summary.clone();
+    let navigated = report.status.is_some() || report.url != report.receipt.url;
+    if navigated && !summary.contains(&report.url) {
+        summary += &format!("{} {}", if report.receipt.target.is_some() { " →" } else { "" }, report.url);
+    }
+    summary.extend(report.status.filter(|status| *status >= 400).map(|status| format!(" (HTTP {status})")));
+    Some(summary)
 }
 
 pub fn receipt(output: &ToolOutput) -> Option<&Receipt> {

@@ -118,7 +118,8 @@ fn describe(list: &ProviderList) -> String {
     });
     let kinds = list.kinds.iter().map(|kind| {
         let found = kind.key_variable.as_ref().map(|name| format!("ready: {name} is set"));
-        [kind.id.clone(), kind.name.clone(), found.unwrap_or_default()]
+        let name = if kind.base_url.is_some() { kind.name.clone() } else { "Any server, by --base-url".to_owned() };
+        [kind.id.clone(), name, found.unwrap_or_default()]
     });
     let saved = if list.providers.is_empty() {
         "No provider is saved.".to_owned()

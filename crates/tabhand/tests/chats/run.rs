@@ -39,6 +39,9 @@ fn a_form_is_filled_and_submitted_on_both_wires_and_read_back_after_a_restart() 
         let id = text(&data["conversation"]);
         assert_eq!(desk.data(&["chat", "list"])["conversations"][0]["id"], id);
         let shown = desk.ok(&["chat", "show", &id]);
+        let (opened, led_to) =
+            (format!("[done] opened {}", desk.site.url("/form")), format!("→ {}", desk.site.url("/joined")));
+        assert!(shown.contains(&opened) && shown.contains(&led_to), "{shown}");
         for part in ["> Join as Ada", "[done] clicked button \"Join now\"", "You have joined.", "not checked · 4 steps"]
         {
             assert!(shown.contains(part), "{part} is not in:\n{shown}");

@@ -147,3 +147,17 @@ fn ctrl_c_or_a_vanished_command_stops_the_request() {
         desk.wait_for_state("last", "stopped");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_task_works_in_the_users_browser_and_stop_there_ends_it() {
+    let desk = Desk::new();
+    let browser = tabhand_testkit::UserBrowser::start(&desk);
+    desk.model.push(desk.open_shop()).push(click("#buy")).push(Reply::text("Hm").stall());
+    let id = desk.start(&["Buy", "--browser", "user"]);
+    desk.model.wait_for_requests(3);
+    desk.site.wait_for_mark("bought");
+    assert!(browser.tabs().iter().any(|tab| tab["url"] == desk.site.url("/shop")));
+    browser.panel().press("Stop");
+    desk.wait_for_state(&id, "stopped");
+}
