@@ -37,6 +37,8 @@ struct State {
     newly_unproven: Vec<String>,
     /// The agent has called a tool since it last spoke, so its next words start a new stretch.
     acted: bool,
+    /// The agent gets its tools over MCP, and has not connected yet.
+    lacks_tools: bool,
     steps: u32,
     streaks: Streaks,
     /// Stored only at the end, when every receipt is in. After a crash it would never be used anyway.
@@ -58,6 +60,14 @@ impl Recorder {
 
     pub fn steps(&self) -> u32 {
         self.state.lock().steps
+    }
+
+    pub fn await_connection(&self) {
+        self.state.lock().lacks_tools = true;
+    }
+
+    pub fn lacks_tools(&self) -> bool {
+        self.state.lock().lacks_tools
     }
 
     /// Changes the words that the agent is saying now.
@@ -168,6 +178,10 @@ impl Recorder {
 
 #[async_trait]
 impl Observer for Recorder {
+    fn connected(&self) {
+        self.state.lock().lacks_tools = false;
+    }
+
     async fn before(&self, call: &ToolCall, cancel: &CancellationToken) -> Result<u64> {
         self.expect(typed::values(call));
         let intent = typed::describe(&typed::withheld(call), &self.state.lock().refs);

@@ -68,6 +68,13 @@ impl Request {
         tokio::time::timeout(STEP_GRACE, self.live.until(no_step_is_open)).await.ok();
 
         let (ending, left) = match outcome {
+            // An ACP agent whose MCP server did not start says nothing of it, and answers as if it had looked.
+            Outcome::Completed { .. } if self.recorder.lacks_tools() => {
+                let message =
+                    format!("{} never connected to Tabhand's tools, so it had no browser", self.options.describe());
+                let error = Error::new(ErrorCode::AgentFailed, message);
+                (Ending::new(ChatState::Failed, None, Some(error)), vec![])
+            }
             Outcome::Completed { answer } => (Ending::new(ChatState::Completed, Some(answer), None), vec![]),
             Outcome::Stopped => (Ending::new(ChatState::Stopped, None, None), vec![]),
             Outcome::Failed(error) => (Ending::new(ChatState::Failed, None, Some(error)), vec![]),
@@ -164,6 +171,7 @@ impl Request {
         let lost = |cause| Error::new(ErrorCode::Internal, format!("Tabhand cannot find its own program: {cause}"));
         let token = self.daemon.tokens.issue(grant.clone())?;
         self.live.learn_secret(&token);
+        self.recorder.await_connection();
         let env = [("TABHAND_HOME", self.daemon.home.root().to_string_lossy().into_owned()), ("TABHAND_TOKEN", token)];
         Ok(McpLaunch {
             command: std::env::current_exe().map_err(lost)?,

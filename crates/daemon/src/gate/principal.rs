@@ -36,6 +36,9 @@ pub struct Grant {
 /// Sees each step that is within its grant, while the session's queue is held.
 #[async_trait]
 pub trait Observer: Send + Sync {
+    /// A connection has presented the grant's token.
+    fn connected(&self) {}
+
     /// Approves the step and stores the intent; an error refuses it. The step's deadline has not started.
     /// This is never dropped, so it must return when `cancel` fires. The number is handed to `after`.
     async fn before(&self, call: &ToolCall, cancel: &CancellationToken) -> Result<u64>;
@@ -103,6 +106,7 @@ impl Tokens {
 
     pub fn redeem(&self, token: &str) -> Result<Arc<Grant>> {
         let grant = self.0.lock().get(token).cloned().ok_or_else(bad_token)?;
+        grant.observer.iter().for_each(|observer| observer.connected());
         grant.check_live().map(|()| grant)
     }
 }

@@ -181,3 +181,15 @@ fn only_the_eight_newest_idle_conversations_keep_their_pages() {
     let open = || desk.data(&["status"])["sessions"].as_array().unwrap().iter().map(|it| text(&it["name"])).collect();
     wait_until("the oldest session to close", || expected.symmetric_difference(&open()).count() == 0);
 }
+
+#[test]
+fn an_agent_that_never_connected_to_its_tools_has_not_completed() {
+    const IGNORES_MCP: &str = "require('readline').createInterface(process.stdin).on('line', (line) => {
+        const result = { protocolVersion: 1, sessionId: 'one', stopReason: 'end_turn' };
+        console.log(JSON.stringify({ jsonrpc: '2.0', id: JSON.parse(line).id, result }));
+    })";
+    let home = Home::new();
+    home.ok(&["agents", "add", "blind", "--", "node", "-e", IGNORES_MCP]);
+    let run = home.run(&["run", "Look", "--agent", "blind", "--json"]);
+    assert!(run.json()["data"]["state"] == "failed" && run.failure().message.contains("never connected"), "{run}");
+}
