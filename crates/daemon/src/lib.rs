@@ -14,6 +14,7 @@ mod server;
 mod sessions;
 mod settings;
 mod socket;
+mod tabs;
 pub mod user_browsers;
 
 pub use daemon::Daemon;

@@ -8,7 +8,11 @@ use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
 use crate::{PATIENCE, wait_for};
 
-pub struct DevTools(Mutex<(WebSocket<TcpStream>, u64)>);
+pub struct DevTools {
+    pub address: String,
+    /// With the last command's id.
+    socket: Mutex<(WebSocket<TcpStream>, u64)>,
+}
 
 /// A page or a worker. Dropping it detaches.
 pub struct Target<'a> {
@@ -22,12 +26,13 @@ impl DevTools {
         let stream = TcpStream::connect(("127.0.0.1", port)).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.set_nodelay(true).unwrap();
-        Self(Mutex::new((tungstenite::client(format!("ws://127.0.0.1:{port}{path}"), stream).unwrap().0, 0)))
+        let address = format!("ws://127.0.0.1:{port}{path}");
+        Self { socket: Mutex::new((tungstenite::client(&address, stream).unwrap().0, 0)), address }
     }
 
     /// The whole answer, with `result` or `error`.
     pub fn send(&self, session: Option<&str>, method: &str, params: Value) -> Value {
-        let (socket, id) = &mut *self.0.lock();
+        let (socket, id) = &mut *self.socket.lock();
         *id += 1;
         let mut command = json!({"id": id, "method": method, "params": params});
         if let Some(session) = session {

@@ -150,9 +150,9 @@ impl UserBrowser {
     }
 
     fn drop_link(&self) {
-        if self.link.send_replace(None).is_none() {
-            return;
-        }
+        let Some(link) = self.link.send_replace(None) else { return };
+        // A new worker may say hello before the old one's link is seen to end.
+        link.fail_requests();
         let mut state = self.state.lock();
         state.attachments.clear();
         state.claims.values().for_each(|claim| claim.desk.note_link_dropped());

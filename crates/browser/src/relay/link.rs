@@ -77,6 +77,11 @@ impl Link {
         answered.map(move |answer| answer.unwrap_or_else(lost)).boxed()
     }
 
+    /// Those in flight and all later ones.
+    pub(super) fn fail_requests(&self) {
+        self.pending.lock().take();
+    }
+
     fn answer(&self, id: u64, answer: Answer) {
         if let Some(waiting) = self.pending.lock().as_mut().and_then(|pending| pending.remove(&id)) {
             let _ = waiting.send(answer);
@@ -115,7 +120,7 @@ impl Inbox {
 
 impl Drop for Inbox {
     fn drop(&mut self) {
-        self.link.pending.lock().take();
+        self.link.fail_requests();
     }
 }
 

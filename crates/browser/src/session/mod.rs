@@ -101,6 +101,12 @@ impl Session {
         self.shared.secrets.lock().learn(value);
     }
 
+    /// Masks the secrets that the session knows, in text that did not come through it.
+    pub fn masked(&self, mut text: String) -> String {
+        self.shared.secrets.lock().scrub(&mut text);
+        text
+    }
+
     pub(crate) fn state(&self) -> MappedMutexGuard<'_, SessionState> {
         self.state.lock()
     }

@@ -45,12 +45,13 @@ impl Turn<'_> {
                 } else {
                     self.link()?
                 };
-                link.engine.run(call, engine_context).await
+                link.engine
+                    .run(call, engine_context)
+                    .await
+                    .map(|output| crate::tabs::note_dropped_link(&link.lease, output))
             }
             ToolCall::Tab(TabCall::Close(_)) => Ok(Closed { was_open: self.close().await }.into()),
-            ToolCall::Tab(call) => {
-                Err(Error::new(ErrorCode::Unsupported, format!("this build cannot run {}", call.name())))
-            }
+            ToolCall::Tab(call) => crate::tabs::run(self, call, engine_context, deadline).await,
             ToolCall::Sequence(call) => {
                 Err(Error::new(ErrorCode::InvalidParams, format!("{} cannot be a step of itself", call.name())))
             }

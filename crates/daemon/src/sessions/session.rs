@@ -36,6 +36,8 @@ struct State {
 /// A session's part of a browser.
 pub struct Link {
     pub engine: Engine,
+    /// The one that the engine stands on.
+    pub host: Arc<dyn tabhand_browser::Host>,
     /// As it was opened, with the browser spelled out.
     pub spec: SessionSpec,
     pub lease: Lease,
@@ -167,7 +169,13 @@ impl<'a> SessionUse<'a> {
             let loss = "the daemon was killed or crashed".to_owned();
             self.sessions.ledger.set(&self.name, Some(Entry { spec: spec.clone(), loss }));
         }
-        let link = Arc::new(Link { engine: Engine::new(host), spec, lease, _working: self.sessions.work.hold() });
+        let link = Arc::new(Link {
+            host: Arc::clone(&host.host),
+            engine: Engine::new(host),
+            spec,
+            lease,
+            _working: self.sessions.work.hold(),
+        });
         self.state.lock().link = Some(Arc::clone(&link));
         if link.lease.desk().is_some_and(|desk| desk.browser.is_stopped(&self.name)) {
             self.state.lock().stopped = true;

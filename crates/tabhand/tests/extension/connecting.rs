@@ -3,9 +3,9 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use tabhand_testkit::{Home, UserBrowser, UserBrowserOptions, wait_for, wait_until};
+use tabhand_testkit::{Home, UserBrowser, UserBrowserOptions, process, wait_for, wait_until};
 
-use crate::{assert_has, browsers};
+use crate::{Desktop, assert_has, browsers};
 
 #[test]
 fn the_browser_starts_the_daemon_once_and_a_stopped_one_stays_stopped() {
@@ -89,4 +89,45 @@ fn an_extension_that_is_too_old_is_refused_until_the_upgrade_reloads_it() {
     let upgraded = wait_for("the extension to reload", || browsers(&home).pop());
     assert_eq!(upgraded["extension"]["version"], env!("CARGO_PKG_VERSION"));
     assert_eq!(browser.chrome("chrome.storage.local.get('kept')"), json!({"kept": 1}));
+}
+
+#[test]
+fn several_browsers_are_told_apart_by_label_or_id() {
+    let mut desktop = Desktop::new();
+    let first = browsers(&desktop.home)[0]["id"].as_str().unwrap().to_owned();
+    // A copied profile has the same id, and must get its own.
+    desktop.browser.devtools.send(None, "Browser.close", json!({}));
+    wait_until("the browser to exit", || !process::any_running(&[desktop.browser.pid()]));
+    assert!(desktop.home.program("cp").args(["-R", "profile", "copy"]).status().unwrap().success());
+    desktop.browser.restart();
+    let Desktop { home, page, .. } = &desktop;
+    desktop.wait_until_connected();
+    let copy = UserBrowser::start_with(home, &UserBrowserOptions { profile: Some("copy"), ..Default::default() });
+
+    home.ok(&["daemon", "stop"]);
+    let ambiguous = home.error(&["open", page]);
+    assert_eq!((ambiguous.exit, &*ambiguous.code), (3, "ambiguous_browser"));
+    browsers(home).iter().for_each(|browser| assert_has(&ambiguous.message, browser["id"].as_str().unwrap()));
+
+    let panel = copy.panel();
+    panel.press("Settings");
+    panel.fill("#label", "work");
+    panel.press("Save");
+    wait_until("the label", || browsers(home).iter().any(|browser| browser["label"] == "work"));
+    assert_eq!(home.error(&["browsers", "label", &first, "launch"]).code, "invalid_params");
+    assert_eq!(home.data(&["browsers", "label", &first, "家"])["label"], "家");
+
+    home.ok(&["--browser", "Work", "open", page]);
+    let shows_page = |browser: &UserBrowser| browser.tabs().iter().any(|tab| tab["url"] == **page);
+    assert!(shows_page(&copy) && !shows_page(&desktop.browser));
+    assert_eq!(home.error(&["--browser", "家", "snapshot"]).code, "conflict");
+}
+
+#[test]
+fn without_the_browser_nothing_is_launched_in_its_place() {
+    let home = Home::new();
+    UserBrowserOptions::default().set_up(&home);
+    let refusal = home.error(&["open", "about:blank"]);
+    assert_eq!((refusal.exit, &*refusal.message), (3, "your browser is not connected"));
+    assert_eq!(home.data(&["browsers"])["browsers"], json!([]));
 }

@@ -1,0 +1,89 @@
+//! Opening, choosing and closing the session's own tabs.
+
+use tabhand_browser::relay::{Tenure, chrome_tab};
+use tabhand_browser::{TabId, checked_url};
+use tabhand_protocol::relay::ShowTab;
+use tabhand_protocol::tools::page::Open;
+use tabhand_protocol::tools::tab::TabReport;
+use tabhand_protocol::{Error, ErrorCode, Result};
+
+use super::listing::shown_id;
+use super::{Tabs, report};
+
+/// A runaway loop is refused before it fills the browser.
+const MAX_TABS: usize = 50;
+
+impl Tabs<'_> {
+    pub(super) async fn open(&self, url: Option<String>) -> Result<TabReport> {
+        if self.engine.tabs().len() >= MAX_TABS {
+            return Err(Error::new(ErrorCode::LimitExceeded, format!("a session may have {MAX_TABS} tabs"))
+                .with_hint("Close one with `tab close ID`."));
+        }
+        url.as_deref().map(checked_url).transpose()?;
+        let opened = report("opened", [shown_id(&self.engine.new_tab().await?)], "");
+        let Some(url) = url else { return Ok(opened) };
+        match self.engine.run(Open { url }.into(), self.context).await {
+            Ok(page) => Ok(TabReport { page: Some(Box::new(page)), ..opened }),
+            Err(error) => Err(Error { message: format!("{}, but {error}", opened.summary), ..error }),
+        }
+    }
+
+    pub(super) async fn select(&self, name: &str) -> Result<TabReport> {
+        let tab = self.own_tab(Some(name)).await?;
+        self.engine.select(&tab)?;
+        Ok(self.with_view(report("switched to", [shown_id(&tab)], "")).await)
+    }
+
+    pub(super) async fn activate(&self, name: Option<&str>) -> Result<TabReport> {
+        let tab = self.own_tab(name).await.map_err(or_as_tidying("activate"))?;
+        self.show(&tab).await?;
+        Ok(report("brought", [shown_id(&tab)], " to the front"))
+    }
+
+    pub(super) async fn show(&self, tab: &TabId) -> Result<()> {
+        match self.desk {
+            Some(desk) => desk.browser.call(ShowTab { tab: chrome_tab(tab)? }).await,
+            None => self.command(tab, "Page.bringToFront").await.map(drop),
+        }
+    }
+
+    pub(super) async fn close(&self, name: Option<&str>) -> Result<TabReport> {
+        let tab = self.own_tab(name).await.map_err(or_as_tidying("close"))?;
+        if self.is_borrowed(&tab)? {
+            return Err(Error::new(ErrorCode::Forbidden, format!("tab {} is only borrowed", shown_id(&tab)))
+                .with_hint("Give it back with `tab return`."));
+        }
+        self.let_go(&tab, "closed").await
+    }
+
+    pub(super) async fn give_back(&self, name: Option<&str>) -> Result<TabReport> {
+        let tab = self.own_tab(name).await?;
+        if !self.is_borrowed(&tab)? {
+            return Err(Error::new(ErrorCode::InvalidParams, format!("tab {} is not borrowed", shown_id(&tab)))
+                .with_hint("Close it with `tab close`."));
+        }
+        self.let_go(&tab, "gave back").await
+    }
+
+    /// The host closes a tab that the session opened, and puts a borrowed one back.
+    async fn let_go(&self, tab: &TabId, verb: &str) -> Result<TabReport> {
+        let was_current = self.engine.current_tab().as_ref() == Some(tab);
+        self.engine.close_tab(tab).await?;
+        let now =
+            self.engine.current_tab().filter(|_| was_current).map(|now| format!("; now in tab {}", shown_id(&now)));
+        Ok(report(verb, [shown_id(tab)], &now.unwrap_or_default()))
+    }
+
+    fn is_borrowed(&self, tab: &TabId) -> Result<bool> {
+        self.desk.map_or(Ok(false), |desk| Ok(desk.tenure(chrome_tab(tab)?)? == Some(Tenure::Borrowed)))
+    }
+}
+
+fn or_as_tidying(verb: &'static str) -> impl Fn(Error) -> Error {
+    move |error| match error.code {
+        ErrorCode::TabNotOwned if error.hint == error.code.hint() => {
+            error.with_hint(format!("If the user asked for that, use `tab {verb} --user ID`."))
+        }
+        _ => error,
+    }
+}

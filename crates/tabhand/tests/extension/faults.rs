@@ -1,0 +1,173 @@
+//! Each link breaks in turn. Tabhand reconnects by itself, says what was lost, and never repeats a write.
+
+use std::fs;
+
+use serde_json::json;
+use tabhand_testkit::process::{Signal, signal};
+use tabhand_testkit::{Home, Latch, Run, UserBrowser, UserBrowserOptions, wait_until};
+
+use crate::{Desktop, assert_has, browsers, finish};
+
+fn kill_worker(desktop: &Desktop) {
+    let id = desktop.browser.worker().id.clone();
+    desktop.browser.devtools.send(None, "Target.closeTarget", json!({ "targetId": id }));
+}
+
+fn kill_host(desktop: &Desktop) {
+    let lock = fs::read_dir(desktop.home.state().join("hosts")).unwrap().next().unwrap().unwrap().path();
+    signal(lock.file_stem().unwrap().to_str().unwrap().parse().unwrap(), Signal::KILL);
+}
+
+fn the_session_survives(fault: fn(&Desktop)) {
+    let (desktop, latch) = (Desktop::new(), Latch::default());
+    let click = desktop.start_stuck_click(&latch);
+    let tab = desktop.browser.tabs()[1]["id"].to_string();
+    fault(&desktop);
+    assert_eq!(Run::finish(click).failure().code, "outcome_unknown");
+    latch.open();
+
+    assert_has(&desktop.home.ok(&["hover", "text=Send"]), "the link to the browser dropped and is back");
+    assert_eq!(desktop.open("default"), tab);
+    desktop.buy();
+    assert_eq!(desktop.site.marks("sent").len(), 1);
+    desktop.home.ok(&["close"]);
+    assert_eq!(desktop.tab(&tab), None);
+}
+
+#[test]
+fn worker_killed() {
+    the_session_survives(kill_worker);
+}
+
+#[test]
+fn host_killed() {
+    the_session_survives(kill_host);
+}
+
+#[test]
+fn a_question_outlives_the_worker() {
+    let desktop = Desktop::new();
+    desktop.open("default");
+    let (panel, asking) = (desktop.browser.panel(), desktop.home.spawn(&["--json", "ask-human", "Please sign in"]));
+    panel.wait_for_text("Please sign in");
+    kill_worker(&desktop);
+    wait_until("the link to come back", || desktop.home.ok(&["logs"]).matches("said hello").count() == 2);
+    panel.press("Done");
+    finish(asking);
+}
+
+#[test]
+fn daemon_killed() {
+    let (desktop, latch) = (Desktop::new(), Latch::default());
+    let Desktop { home, browser, page, site } = &desktop;
+    let (lent, panel) = (browser.open_tab(page), browser.panel());
+    panel.press("Offer to agents");
+    panel.wait_for_text("Offered to agents");
+    home.ok(&["--session", "guest", "tab", "borrow", &lent]);
+    let click = desktop.start_stuck_click(&latch);
+    signal(home.daemon_pid().unwrap(), Signal::KILL);
+    assert_eq!(Run::finish(click).failure().code, "outcome_unknown");
+    latch.open();
+
+    assert_has(&home.error(&["snapshot"]).message, "the daemon was killed");
+    wait_until("the opened tab to close", || browser.tabs().iter().all(|tab| tab["url"] != site.url("/send")));
+    wait_until("the borrowed tab to go back", || desktop.group_title(&lent).is_null());
+    desktop.open("default");
+    desktop.buy();
+    assert_eq!(site.marks("sent").len(), 1);
+}
+
+#[test]
+fn browser_restarted() {
+    let (mut desktop, latch) = (Desktop::new(), Latch::default());
+    let before = desktop.home.data(&["browsers", "label", "user", "home"]);
+    let click = desktop.start_stuck_click(&latch);
+    desktop.browser.kill();
+    assert_eq!(Run::finish(click).failure().code, "outcome_unknown");
+    latch.open();
+    desktop.browser.restart();
+    desktop.wait_until_connected();
+
+    assert_eq!(browsers(&desktop.home), [before]);
+    let loss = desktop.home.error(&["click", "text=Send"]);
+    assert_eq!(loss.code, "page_gone");
+    assert_has(&loss.message, "restarted");
+    desktop.open("default");
+    desktop.buy();
+    assert_eq!(desktop.site.marks("sent").len(), 1);
+}
+
+#[test]
+fn tab_closed_by_the_user() {
+    let desktop = Desktop::new();
+    let Desktop { home, browser, page, site } = &desktop;
+    // The same page is in front, and must not be used in its place.
+    browser.open_tab(page);
+    let tab = desktop.open("default");
+    browser.chrome(&format!("chrome.tabs.remove({tab})"));
+    let loss = home.error(&["click", "text=Buy"]);
+    assert_eq!(loss.code, "page_gone");
+    assert_has(&loss.message, "closed");
+    assert!(site.marks("bought").is_empty());
+    desktop.open("default");
+    desktop.buy();
+}
+
+#[test]
+fn another_extensions_frame_blocks_the_tab_until_it_goes() {
+    let home = Home::new();
+    let other = home.path().join("password-manager");
+    let manifest = json!({
+        "manifest_version": 3, "name": "Passwords", "version": "1",
+        "content_scripts": [{"matches": ["<all_urls>"], "js": ["menu.js"]}],
+        "web_accessible_resources": [{"resources": ["menu.html"], "matches": ["<all_urls>"]}],
+    });
+    let script = "const menu = document.createElement('iframe'); menu.src = chrome.runtime.getURL('menu.html');
+        addEventListener('hashchange', () => location.hash === '#menu' ? document.body.append(menu) : menu.remove());";
+    fs::create_dir(&other).unwrap();
+    for (name, text) in [("manifest.json", &*manifest.to_string()), ("menu.js", script), ("menu.html", "Fill")] {
+        fs::write(other.join(name), text).unwrap();
+    }
+    let options = UserBrowserOptions { extensions: vec![other], ..Default::default() };
+    let desktop = Desktop::with(UserBrowser::start_with(&home, &options), home);
+    let Desktop { home, browser, page, site } = &desktop;
+    let tab = desktop.open("default");
+    let go = |part: &str| browser.chrome(&format!("chrome.tabs.update({tab}, {{ url: '{page}#{part}' }})"));
+    let block = || {
+        go("menu");
+        browser.devtools.find("menu.html").wait_for_text("Fill");
+    };
+
+    block();
+    wait_until("the refusal", || home.run(&["snapshot"]).code != 0);
+    let refusal = home.error(&["click", "text=Buy"]);
+    assert_eq!(refusal.code, "page_blocked");
+    assert_has(&refusal.message, "another extension");
+    assert!(site.marks("bought").is_empty());
+    go("closed");
+    wait_until("the tab to work again", || home.run(&["snapshot"]).code == 0);
+    desktop.buy();
+
+    block();
+    home.ok(&["close"]);
+    assert_eq!(desktop.tab(&tab), None);
+}
+
+#[test]
+fn twenty_megabytes_cross_in_each_direction() {
+    let desktop = Desktop::new();
+    let Desktop { home, site, .. } = &desktop;
+    let noise = "<body style='margin:0'><canvas id=c width=1200 height=6000></canvas><script>
+        const pixels = new ImageData(c.width, c.height), words = new Uint32Array(pixels.data.buffer);
+        for (let i = 0, x = 1; i < words.length; i++) { x ^= x << 13; x ^= x >>> 17; x ^= x << 5; words[i] = x | 0xff000000; }
+        c.getContext('2d').putImageData(pixels, 0, 0);</script>";
+    home.ok(&["open", &site.page("/noise", noise)]);
+    home.ok(&["--timeout", "2m", "screenshot", "--full", "noise.png"]);
+    let path = home.path().join("noise.png");
+    assert!(fs::metadata(&path).unwrap().len() > 20_000_000);
+    assert!(image::image_dimensions(&path).unwrap().1 >= 6000);
+
+    let script = format!("'{}'.split('😀').length", "\\\"é😀".repeat(500_000));
+    assert_eq!(home.run_with_stdin(&["--raw", "eval", "--stdin"], script).stdout.trim(), "500001");
+    desktop.round_trip_a_large_file();
+}

@@ -1,0 +1,112 @@
+//! What only the user decides: lending a tab, helping, and Stop.
+
+use serde_json::json;
+use tabhand_testkit::{Home, Latch, Run, UserBrowser, UserBrowserOptions, wait_until};
+
+use crate::{Desktop, assert_has, finish};
+
+#[test]
+fn a_tab_is_borrowed_only_with_consent_and_goes_back_to_its_place() {
+    let desktop = Desktop::new();
+    let Desktop { home, browser, page, .. } = &desktop;
+    let (tab, panel) = (browser.open_tab(page), browser.panel());
+    home.ok(&["tab", "group", "--title", "Mine", &tab]);
+    desktop.open("default");
+    let borrow = || home.spawn(&["--json", "tab", "borrow", &tab, "--reason", "To <b>pay</b>"]);
+
+    let asking = borrow();
+    panel.wait_for_text("To <b>pay</b>");
+    wait_until("a notification", || browser.chrome("Object.keys(await chrome.notifications.getAll()).length") == 1);
+    assert_eq!(home.error(&["--session", "rival", "tab", "borrow", &tab]).code, "tab_not_owned");
+    panel.press("Decline");
+    assert_eq!(Run::finish(asking).failure().code, "declined");
+    assert_eq!(home.error(&["--timeout", "500ms", "tab", "borrow", &tab]).code, "timeout");
+    panel.wait_until("!document.body.innerText.includes('asks to use')");
+    assert_eq!(home.error(&["tab", "select", &tab]).code, "tab_not_owned");
+
+    for giving_back in [&["tab", "return"][..], &["close"]] {
+        let asking = borrow();
+        panel.press("Lend the tab");
+        assert_has(finish(asking)["page"]["snapshot"].as_str().unwrap(), "Lamps");
+        assert_eq!(desktop.group_title(&tab), "Tabhand · default");
+        desktop.buy();
+        assert_eq!(home.error(&["tab", "close"]).code, "forbidden");
+        home.ok(giving_back);
+        assert_eq!((desktop.group_title(&tab), &desktop.tab(&tab).unwrap()["index"]), (json!("Mine"), &json!(1)));
+    }
+}
+
+#[test]
+fn an_offered_tab_needs_no_question_and_goes_back_when_the_session_expires() {
+    let (home, options) = (Home::new().with_env("TABHAND_IDLE_SECONDS", "5"), UserBrowserOptions::default());
+    home.ok(&["daemon", "start"]);
+    let desktop = Desktop::with(UserBrowser::start_with(&home, &options), home);
+    let Desktop { home, browser, page, .. } = &desktop;
+    let (tab, panel) = (browser.open_tab(page), browser.panel());
+    panel.press("Offer to agents");
+    panel.wait_for_text("Offered to agents");
+    assert_has(&home.ok(&["tab", "list", "--user"]), &format!("{tab} [user's, offered"));
+    let opened = desktop.open("default");
+    home.ok(&["tab", "borrow", &tab]);
+
+    wait_until("the session to expire", || desktop.tab(&opened).is_none() && desktop.group_title(&tab).is_null());
+    assert_has(&home.error(&["snapshot"]).message, "without a call");
+    // The offer was for once.
+    assert_eq!(home.error(&["--timeout", "500ms", "tab", "borrow", &tab]).code, "timeout");
+}
+
+#[test]
+fn asking_for_help_ends_when_the_user_answers_or_the_page_shows_it() {
+    let desktop = Desktop::new();
+    let Desktop { home, browser, site, .. } = &desktop;
+    let (tab, panel) = (desktop.open("default"), browser.panel());
+    assert_has(&home.ok(&["ask-human", "Please wait", "--text", "Lamps"]), "not asked");
+    assert_eq!(desktop.tab(&tab).unwrap()["active"], false);
+    assert_eq!(home.error(&["ask-human", " "]).code, "invalid_params");
+
+    let asking = home.spawn(&["--json", "ask-human", "Please sign in"]);
+    panel.wait_for_text("Please sign in");
+    assert_eq!(desktop.tab(&tab).unwrap()["active"], true);
+    panel.press("Done");
+    assert_eq!(finish(asking)["summary"], "the user says that it is done");
+
+    let asking = home.spawn(&["--json", "ask-human", "Please try again"]);
+    panel.wait_for_text("Please try again");
+    panel.press("Cancel");
+    assert_eq!(Run::finish(asking).failure().code, "declined");
+
+    let asking = home.spawn(&["--json", "ask-human", "Once more", "--text", "Welcome, Ada"]);
+    panel.wait_for_text("Once more");
+    browser.chrome(&format!("chrome.tabs.update({tab}, {})", json!({"url": site.page("/account", "Welcome, Ada")})));
+    assert_eq!(finish(asking)["summary"], "the condition holds now");
+    panel.wait_until("!document.body.innerText.includes('Once more')");
+}
+
+#[test]
+fn stop_cancels_the_call_and_refuses_input_until_the_user_allows_it() {
+    let desktop = Desktop::new();
+    let Desktop { home, browser, page, site } = &desktop;
+    let (latch, panel) = (Latch::default(), browser.panel());
+    let click = desktop.start_stuck_click(&latch);
+    panel.press("Stop");
+    let cut_short = Run::finish(click).failure();
+    assert_eq!(cut_short.exit, 4);
+    assert_has(&cut_short.message, "the user pressed Stop");
+    latch.open();
+
+    assert_eq!(home.error(&["click", "text=Send"]).code, "stopped_by_user");
+    assert_has(&home.ok(&["snapshot"]), "Send");
+    wait_until("the mark", || desktop.group_title(&desktop.current_tab("default")) == "Stopped · default");
+    // Starting afresh is no way round it.
+    for ending in [&["close"][..], &["daemon", "stop"]] {
+        home.ok(ending);
+        assert_eq!(home.error(&["open", page]).code, "stopped_by_user");
+        assert_eq!(home.error(&["tab", "new"]).code, "stopped_by_user");
+    }
+    assert_eq!(site.marks("sent").len(), 1);
+
+    panel.press("Allow");
+    wait_until("the session to be allowed", || home.data(&["status"])["sessions"][0]["stopped"] == false);
+    desktop.open("default");
+    desktop.buy();
+}
