@@ -37,7 +37,7 @@ fn render() -> io::Result<Files> {
 
 fn typescript(schemas: &BTreeMap<&str, Value>) -> io::Result<BTreeMap<String, String>> {
     let mut node = Command::new("node")
-        .args(["--input-type=module", "--eval", include_str!("typescript.mjs")])
+        .arg("scripts/protocol-types.mjs")
         .current_dir(repository().join("web"))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

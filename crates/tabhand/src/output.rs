@@ -45,6 +45,14 @@ impl Output {
         Ok(ExitCode::SUCCESS)
     }
 
+    /// For a failure that has a result to show. `text` must tell of the failure too.
+    pub fn partly_done(self, data: &impl Serialize, text: impl Display, error: &Error) -> Result<ExitCode> {
+        if self.json {
+            return Ok(self.fail_with(data, error));
+        }
+        self.done(data, text).map(|_| ExitCode::from(error.code.exit_code()))
+    }
+
     pub fn fail(self, error: &Error) -> ExitCode {
         self.fail_from(Origin::Ours, error)
     }

@@ -21,6 +21,9 @@ pub fn without_secrets(address: &str) -> String {
 }
 
 pub async fn carry(address: &str, connection: Arc<Connection>, mut outgoing: UnboundedReceiver<String>) -> Result<()> {
+    #[cfg(not(any(windows, target_os = "macos")))]
+    #[allow(deprecated, reason = "the provider with post-quantum key exchange adds minutes of C to a build")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
     let config =
         WebSocketConfig::default().max_message_size(Some(MAX_MESSAGE_BYTES)).max_frame_size(Some(MAX_MESSAGE_BYTES));
     let (socket, _) = connect_async_with_config(address, Some(config), true).await.map_err(|cause| {

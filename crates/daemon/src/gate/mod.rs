@@ -2,6 +2,8 @@
 
 mod principal;
 mod step;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::time::Duration;

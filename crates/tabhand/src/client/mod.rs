@@ -1,5 +1,6 @@
 //! A blocking connection to the daemon. A command needs no runtime and no thread.
 
+mod shared;
 mod start;
 
 use std::io::{self, BufRead, BufReader, Write};
@@ -17,6 +18,7 @@ use tabhand_protocol::{
     Request, RequestId, Result,
 };
 
+pub use self::shared::SharedClient;
 use crate::output::warn;
 
 /// A daemon that misses this many heartbeats is frozen.
@@ -36,9 +38,6 @@ impl io::Read for Shared {
         (&*self.0).read(buffer)
     }
 }
-
-/// Cancels a request from another thread.
-pub struct Canceller(Arc<Stream>, RequestId);
 
 impl Client {
     /// `None` when no daemon is running. The daemon may be of any version.
@@ -117,10 +116,6 @@ impl Client {
         read_answer(&mut self.reader, id, on_event).map_err(|cause| lost(&cause, effect))?
     }
 
-    pub fn canceller(&self, id: RequestId) -> Canceller {
-        Canceller(Arc::clone(&self.reader.get_ref().0), id)
-    }
-
     /// Returns once the daemon's process has ended.
     pub fn stop(&mut self, if_idle: bool) -> Result<()> {
         let id = self.send(StopDaemon::NAME, json!(StopDaemon { if_idle }), Context::default())?;
@@ -133,17 +128,8 @@ impl Client {
     }
 }
 
-impl Canceller {
-    pub fn cancel(&self) {
-        let cancel = tabhand_protocol::daemon::CancelRequest { id: self.1 };
-        if let Ok(line) = encode(Request::new(0, &cancel, Context::default())) {
-            let _ = write(&self.0, &line);
-        }
-    }
-}
-
 /// A conversation's token. It never travels in arguments, which other users can read.
-fn token() -> Option<String> {
+pub fn token() -> Option<String> {
     std::env::var("TABHAND_TOKEN").ok()
 }
 
@@ -156,14 +142,15 @@ fn write(mut stream: &Stream, line: &str) -> io::Result<()> {
     stream.write_all(line.as_bytes())
 }
 
-fn read_answer(reader: &mut impl BufRead, id: RequestId, mut on_event: impl FnMut(Event)) -> io::Result<Result<Value>> {
+fn read_line(reader: &mut impl BufRead) -> io::Result<Vec<u8>> {
     let mut line = Vec::new();
+    reader.read_until(b'\n', &mut line)?;
+    if line.ends_with(b"\n") { Ok(line) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+}
+
+fn read_answer(reader: &mut impl BufRead, id: RequestId, mut on_event: impl FnMut(Event)) -> io::Result<Result<Value>> {
     loop {
-        line.clear();
-        reader.read_until(b'\n', &mut line)?;
-        if line.last() != Some(&b'\n') {
-            return Err(io::ErrorKind::UnexpectedEof.into());
-        }
+        let line = read_line(reader)?;
         match Frame::decode(&line) {
             Ok(Frame::Response(response)) if response.id().is_none_or(|answered| answered == id) => {
                 return Ok(response.into_result());

@@ -5,7 +5,10 @@ pub mod browser;
 mod browsers;
 mod chat;
 mod daemon;
+mod doctor;
+mod install_skill;
 mod logs;
+mod mcp;
 mod native_host;
 mod pair;
 mod provider;
@@ -37,6 +40,9 @@ pub enum Command {
     Pair(pair::Pair),
     NativeHost(native_host::NativeHost),
 
+    Mcp(mcp::Mcp),
+    InstallSkill(install_skill::InstallSkill),
+    Doctor(doctor::Doctor),
     Status(status::Status),
     #[command(subcommand)]
     Daemon(daemon::Daemon),
@@ -58,6 +64,9 @@ impl Command {
             Self::Pair(command) => command.run(app),
             Self::NativeHost(command) => command.run(app),
 
+            Self::Mcp(command) => command.run(app),
+            Self::InstallSkill(command) => command.run(app),
+            Self::Doctor(command) => command.run(app),
             Self::Status(command) => command.run(app),
             Self::Daemon(command) => command.run(app),
             Self::Logs(command) => command.run(app),

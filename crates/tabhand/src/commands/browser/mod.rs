@@ -5,6 +5,8 @@ mod batch;
 mod mouse;
 mod read;
 mod tab;
+#[cfg(test)]
+mod tests;
 
 use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;

@@ -1,0 +1,129 @@
+use std::collections::BTreeSet;
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tabhand_protocol::daemon::{Hello, Role};
+use tabhand_protocol::{Request, SessionSpec};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
+
+use super::*;
+use crate::{Home, server};
+
+/// Writes down what it sees, declines `page.reload`, and holds `page.back` until the call is cancelled.
+#[derive(Default)]
+struct Journal(Mutex<Vec<String>>);
+
+#[async_trait]
+impl Observer for Journal {
+    async fn before(&self, call: &ToolCall, cancel: &CancellationToken) -> Result<u64> {
+        self.0.lock().push(format!("before {}", call.name()));
+        match call.name() {
+            "page.reload" => return Err(Error::new(ErrorCode::Declined, "no")),
+            "page.back" => cancel.cancelled().await,
+            _ => {}
+        }
+        Ok(7)
+    }
+
+    async fn after(&self, ticket: u64, _: &ToolCall, outcome: &Result<ToolOutput>) {
+        self.0.lock().push(format!("after {ticket} {:?}", outcome.as_ref().map(drop).map_err(|error| error.code)));
+    }
+}
+
+struct Agent {
+    daemon: Arc<Daemon>,
+    grant: Arc<Grant>,
+    journal: Arc<Journal>,
+    stream: BufReader<DuplexStream>,
+    _home: tempfile::TempDir,
+}
+
+impl Agent {
+    /// Connected by a token for the session `chat`.
+    async fn new(tools: &[&str]) -> Self {
+        let (home, journal) = (tempfile::tempdir().unwrap(), Arc::<Journal>::default());
+        let daemon = Daemon::new(Home::at(home.path()).unwrap()).unwrap();
+        let grant = Arc::new(Grant {
+            context: Context { session: SessionSpec::named("chat"), ..Context::default() },
+            tools: Some(tools.iter().map(|tool| (*tool).to_owned()).collect()),
+            downloads: None,
+            observer: Some(journal.clone()),
+            revoked: CancellationToken::new(),
+        });
+        let (ours, theirs) = tokio::io::duplex(1 << 16);
+        tokio::spawn(server::serve(Arc::clone(&daemon), theirs));
+        let token = daemon.tokens.issue(Arc::clone(&grant)).unwrap();
+        let mut agent = Self { daemon, grant, journal, stream: BufReader::new(ours), _home: home };
+        let welcome = agent.call("daemon.hello", json!(Hello::new(Role::Owner, Some(token)))).await;
+        assert_eq!(welcome["result"]["tools"], json!(tools.iter().collect::<BTreeSet<_>>()));
+        agent
+    }
+
+    async fn call(&mut self, method: &str, params: Value) -> Value {
+        let context = Context { session: SessionSpec::named("someone else's"), ..Context::default() };
+        let request = json!(Request { id: 1, method: method.to_owned(), params, context });
+        self.stream.write_all(format!("{request}\n").as_bytes()).await.unwrap();
+        loop {
+            let mut line = String::new();
+            self.stream.read_line(&mut line).await.unwrap();
+            let frame: Value = serde_json::from_str(&line).unwrap();
+            if frame["id"] == 1 {
+                return frame;
+            }
+        }
+    }
+
+    async fn error(&mut self, method: &str, params: Value) -> Value {
+        self.call(method, params).await["error"]["code"].take()
+    }
+}
+
+fn batch(methods: &[&str]) -> Value {
+    json!({"steps": methods.iter().map(|method| json!({"method": method})).collect::<Vec<_>>()})
+}
+
+#[tokio::test]
+async fn a_token_allows_its_tools_and_nothing_else() {
+    let mut agent = Agent::new(&["page.snapshot", "page.batch"]).await;
+    for method in ["page.forward", "daemon.stop", "daemon.status", "daemon.subscribe", "browsers.list"] {
+        assert_eq!(agent.error(method, json!({})).await, "forbidden", "{method}");
+    }
+    assert_eq!(agent.error("page.batch", batch(&["page.forward"])).await, "forbidden");
+    assert_eq!(agent.error("page.snapshot", json!({})).await, "no_page");
+    assert_eq!(*agent.journal.0.lock(), ["before page.snapshot", "after 7 Err(NoPage)"]);
+}
+
+#[tokio::test]
+async fn the_observer_sees_each_step_and_can_decline_one() {
+    let mut agent = Agent::new(&["page.batch", "session.close", "page.reload"]).await;
+    assert_eq!(agent.error("page.batch", batch(&["session.close", "page.reload", "session.close"])).await, "declined");
+    assert_eq!(*agent.journal.0.lock(), ["before session.close", "after 7 Ok(())", "before page.reload"]);
+}
+
+#[tokio::test]
+async fn revoking_ends_a_call_that_waits_for_approval_and_refuses_the_next() {
+    let mut agent = Agent::new(&["page.back"]).await;
+    let (journal, revoked) = (Arc::clone(&agent.journal), agent.grant.revoked.clone());
+    let revoke = async {
+        while journal.0.lock().is_empty() {
+            tokio::task::yield_now().await;
+        }
+        revoked.cancel();
+    };
+    assert_eq!(tokio::join!(agent.error("page.back", json!({})), revoke).0, "cancelled");
+    assert_eq!(agent.error("page.back", json!({})).await, "forbidden");
+    assert_eq!(*journal.0.lock(), ["before page.back", "after 7 Err(Cancelled)"]);
+}
+
+#[tokio::test]
+async fn the_users_stop_refuses_input_in_the_tokens_own_session_until_it_is_lifted() {
+    let mut agent = Agent::new(&["page.forward", "session.close"]).await;
+    let daemon = Arc::clone(&agent.daemon);
+    let session = daemon.sessions.enter("chat".into()).unwrap();
+    session.set_stopped(true);
+    assert_eq!(agent.error("page.forward", json!({})).await, "stopped_by_user");
+    assert_eq!(agent.error("session.close", json!({})).await, "stopped_by_user");
+    session.set_stopped(false);
+    assert_eq!(agent.error("page.forward", json!({})).await, "no_page");
+}

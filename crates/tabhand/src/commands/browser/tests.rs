@@ -1,0 +1,94 @@
+use clap::{Command, CommandFactory, Parser};
+use serde_json::{Value, json};
+
+use super::batch::{parse_step, split};
+use super::*;
+use crate::cli::Cli;
+
+/// The method and those parameters that are set.
+fn call(line: &str) -> Result<Value> {
+    let folder = tempfile::tempdir().unwrap();
+    let call = parse_step(&split(line)?, &Surroundings { home: &Home::at(folder.path())?, has_stdin: false })?;
+    let mut params = call.params();
+    params.as_object_mut().unwrap().retain(|_, value| ![json!(null), json!(false), json!("left")].contains(value));
+    Ok(json!([call.name(), params]))
+}
+
+#[test]
+fn commands_become_the_calls_that_agents_expect() {
+    let cases = [
+        ("scroll down 500", json!(["page.scroll", {"direction": "down", "pixels": 500}])),
+        ("scroll", json!(["page.scroll", {"direction": "down"}])),
+        ("scroll @e4", json!(["page.scroll", {"target": "@e4"}])),
+        ("scroll bottom #log", json!(["page.scroll", {"direction": "bottom", "target": "#log"}])),
+        ("mouse click 3 4.5 right", json!(["page.mouse", {"action": "click", "x": 3.0, "y": 4.5, "button": "right"}])),
+        ("mouse wheel -100 -5", json!(["page.mouse", {"action": "wheel", "dx": -5.0, "dy": -100.0}])),
+        ("get attr @e1 href", json!(["page.get", {"what": "attr", "target": "@e1", "name": "href"}])),
+        ("get table --format json", json!(["page.get", {"what": "table", "format": "json"}])),
+        ("wait 1500", json!(["page.wait", {"ms": 1500}])),
+        ("wait 2s", json!(["page.wait", {"ms": 2000}])),
+        ("wait .spinner --gone", json!(["page.wait", {"target": ".spinner", "gone": true}])),
+        ("wait s", json!(["page.wait", {"target": "s"}])),
+        ("screenshot out.PNG --annotate", json!(["page.screenshot", {"labels": true, "path": "out.PNG"}])),
+        ("screenshot @e2 out", json!(["page.screenshot", {"target": "@e2", "path": "out"}])),
+        ("fill @e1 -5", json!(["page.fill", {"target": "@e1", "text": "-5"}])),
+        ("fill @e1 '- a list'", json!(["page.fill", {"target": "@e1", "text": "- a list"}])),
+        ("fill @e1 -- --stdin", json!(["page.fill", {"target": "@e1", "text": "--stdin"}])),
+        ("fill @e1 ''", json!(["page.fill", {"target": "@e1", "text": ""}])),
+        ("fill @e1 --replace -old --new", json!(["page.fill", {"target": "@e1", "text": "--new", "replace": "-old"}])),
+        ("keyboard type 'a b'", json!(["page.keyboard", {"text": "a b"}])),
+        ("tabhand dialog accept", json!(["page.dialog", {"accept": true}])),
+        ("emulate phone --dark", json!(["page.emulate", {"device": "phone", "dark": true}])),
+        ("network requests --filter api", json!(["page.network", {"filter": "api"}])),
+    ];
+    for (line, expected) in cases {
+        assert_eq!(call(line), Ok(expected), "{line}");
+    }
+    assert_eq!(call("screenshot #chart").unwrap()[1]["target"], "#chart");
+}
+
+#[test]
+fn a_form_field_splits_at_the_sign_that_ends_its_label() {
+    let fields = call(r"form Sum=1+1=2 input[name=q]=x a\=b=c Note= '[x=1'").unwrap()[1]["fields"].take();
+    let expected = [("Sum", "1+1=2"), ("input[name=q]", "x"), ("a=b", "c"), ("Note", ""), ("[x", "1")];
+    assert_eq!(fields, json!(expected.map(|(label, value)| json!({"label": label, "value": value}))));
+}
+
+#[test]
+fn steps_split_like_a_shell_but_keep_selectors_and_paths() {
+    let words = split(r#"a 'b c' "d \"e\"" #id [name='f g'] C:\dir\x h\ i text="j k""#);
+    assert_eq!(words.unwrap(), ["a", "b c", "d \"e\"", "#id", "[name='f g']", r"C:\dir\x", "h i", "text=j k"]);
+}
+
+#[test]
+fn nonsense_is_a_usage_error() {
+    for line in [
+        "scroll up down",
+        "mouse move NaN 1",
+        "fill @e1 'open",
+        "fill @e1 --stdin",
+        "fill @e1",
+        "emulate",
+        "wait a --text b",
+    ] {
+        assert_eq!(call(line).map_err(|error| error.code), Err(ErrorCode::Usage), "{line}");
+    }
+}
+
+#[test]
+fn every_command_has_an_example_and_every_example_parses() {
+    fn check(command: &Command) -> usize {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        let examples: Vec<_> = help.lines().filter_map(|line| Some(&line[line.find(" tabhand ")?..])).collect();
+        for example in &examples {
+            let words =
+                split(example).unwrap().into_iter().take_while(|word| !["<", ">", "|"].contains(&word.as_str()));
+            Cli::try_parse_from(words).map(drop).unwrap_or_else(|error| panic!("{example}: {error}"));
+        }
+        examples.len() + command.get_subcommands().map(check).sum::<usize>()
+    }
+    Cli::command().debug_assert();
+    for command in Cli::command().get_subcommands().filter(|command| !command.is_hide_set()) {
+        assert!(check(command) > 0, "{} has no example", command.get_name());
+    }
+}

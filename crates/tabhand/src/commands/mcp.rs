@@ -1,0 +1,174 @@
+//! The MCP server: our tools over standard input and output.
+
+use std::collections::{BTreeSet, HashSet};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::Args;
+use parking_lot::Mutex;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use serde_json::{Value, json};
+use tabhand_protocol::daemon::Role;
+use tabhand_protocol::tools::{PageCall, ToolCall, ToolOutput};
+use tabhand_protocol::toolset::{self, Content, Definition};
+use tabhand_protocol::{Effect, Error, ErrorCode, Result, boundary};
+
+use crate::app::App;
+use crate::client::{self, Client, SharedClient};
+use crate::output::{Output, nonce};
+
+const SESSION: &str = "session";
+
+/// Serve the browser tools to an MCP client over standard input and output
+#[derive(Args)]
+#[command(after_help = "Example:\n  tabhand mcp --browser launch --profile work")]
+pub struct Mcp {}
+
+impl Mcp {
+    pub fn run(self, app: &App) -> Result<ExitCode> {
+        let served = Server::new(app.clone()).and_then(|server| {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(internal)?;
+            let served = runtime.block_on(server.run());
+            // Its reader of standard input may be blocked for ever.
+            runtime.shutdown_background();
+            served
+        });
+        // Standard output belongs to the protocol, even with --json.
+        Ok(served.map_or_else(|error| Output { json: false, ..app.out }.fail(&error), |()| ExitCode::SUCCESS))
+    }
+}
+
+struct Server {
+    app: App,
+    /// Made at the first call, and again if the daemon has gone.
+    daemon: tokio::sync::Mutex<Option<Arc<SharedClient>>>,
+    /// A token fixes the session, and maybe the tools.
+    has_token: bool,
+    allowed: Option<BTreeSet<String>>,
+    /// Sessions in which a page was opened. A daemon forgets those of a connection that has ended.
+    opened: Mutex<HashSet<String>>,
+}
+
+impl Server {
+    fn new(app: App) -> Result<Self> {
+        let client = client::token().map(|_| Client::connect_or_start(&app.home, Role::Mcp)).transpose()?;
+        let allowed = client.as_ref().and_then(|client| client.welcome.tools.clone()).map(BTreeSet::from_iter);
+        Ok(Self {
+            app,
+            has_token: client.is_some(),
+            allowed,
+            daemon: client.map(SharedClient::new).into(),
+            opened: Mutex::default(),
+        })
+    }
+
+    async fn run(self) -> Result<()> {
+        match self.serve(rmcp::transport::stdio()).await {
+            Ok(service) => service.waiting().await.map(drop).map_err(internal),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(cause) => Err(Error::new(ErrorCode::BadFrame, format!("the MCP handshake failed: {cause}"))
+                .with_hint("Let an MCP client start this command.")),
+        }
+    }
+
+    async fn connection(&self) -> Result<Arc<SharedClient>> {
+        let mut daemon = self.daemon.lock().await;
+        if let Some(client) = daemon.as_ref().filter(|client| client.is_connected()) {
+            return Ok(Arc::clone(client));
+        }
+        let home = self.app.home.clone();
+        let client = tokio::task::spawn_blocking(move || Client::connect_or_start(&home, Role::Mcp))
+            .await
+            .map_err(internal)??;
+        Ok(Arc::clone(daemon.insert(SharedClient::new(client))))
+    }
+
+    async fn call(
+        &self,
+        name: &str,
+        mut arguments: JsonObject,
+        cancelled: impl Future<Output = ()>,
+    ) -> Result<ToolOutput> {
+        let mut context = self.app.context();
+        match arguments.shift_remove(SESSION).filter(|session| !session.is_null() && session != "") {
+            None => {}
+            Some(Value::String(session)) if !self.has_token => context.session.name = session,
+            Some(_) if self.has_token => {
+                return Err(Error::new(ErrorCode::Forbidden, "this agent has only its own session"));
+            }
+            Some(_) => return Err(Error::new(ErrorCode::InvalidParams, "session must be a string")),
+        }
+        let (call, session) = (toolset::parse(name, &arguments.into())?, context.session.name.clone());
+        let outcome = self.connection().await?.call_tool(&call, context, cancelled).await;
+        let mut opened = self.opened.lock();
+        match (&call, &outcome) {
+            (ToolCall::Page(PageCall::Open(_)), Ok(_)) => _ = opened.insert(session),
+            (ToolCall::Tab(_), Ok(_)) if call.effect() == Effect::BrowserMutation => _ = opened.remove(&session),
+            (_, Err(Error { code: ErrorCode::NoPage, .. })) if opened.contains(&session) => {
+                return Err(Error::new(
+                    ErrorCode::PageGone,
+                    "the session's page is gone: it was idle too long, or the daemon restarted",
+                ));
+            }
+            _ => {}
+        }
+        outcome
+    }
+
+    fn describe(&self, Definition { name, description, mut schema, effect }: Definition) -> Tool {
+        if !self.has_token {
+            schema["properties"][SESSION] = json!({"type": "string"});
+        }
+        // Unless it says otherwise, a tool counts as neither read-only nor harmless.
+        let annotations = match effect {
+            Effect::PassiveRead => ToolAnnotations::new().read_only(true),
+            Effect::TransientInput => ToolAnnotations::new().destructive(false),
+            Effect::BrowserMutation | Effect::Control => ToolAnnotations::new().destructive(true),
+        };
+        Tool::new(name, description, schema).with_annotations(annotations)
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        let sessions = " Leave `session` out, unless you need several browser sessions side by side: `open` makes the one it names.";
+        let instructions =
+            format!("{} {}{}", toolset::GUIDE, boundary::EXPLANATION, if self.has_token { "" } else { sessions });
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("tabhand", env!("CARGO_PKG_VERSION")))
+            .with_instructions(instructions)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let definitions = toolset::definitions(self.allowed.as_ref());
+        Ok(ListToolsResult::with_all_items(
+            definitions.into_iter().map(|definition| self.describe(definition)).collect(),
+        ))
+    }
+
+    /// Every failure is a result, since that is what reaches the model, which can then correct its call.
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let outcome = self.call(&request.name, request.arguments.unwrap_or_default(), context.ct.cancelled()).await;
+        let Content { text, images, is_error } = toolset::present(&outcome, nonce());
+        let images = images.into_iter().map(|image| ContentBlock::image(image.base64, image.mime));
+        let blocks = [ContentBlock::text(text)].into_iter().chain(images).collect();
+        Ok(if is_error { CallToolResult::error(blocks) } else { CallToolResult::success(blocks) }.into())
+    }
+}
+
+fn internal(cause: impl std::fmt::Display) -> Error {
+    Error::new(ErrorCode::Internal, cause.to_string())
+}
