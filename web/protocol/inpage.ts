@@ -76,7 +76,7 @@ export type ErrorCode =
     )
   | 'other';
 export type FieldKind = ('text' | 'toggle' | 'radio' | 'native_select' | 'file' | 'other') | 'autocomplete' | 'choice';
-export type FindBy = 'css' | 'text' | 'label';
+export type FindBy = ('css' | 'text' | 'label') | 'button';
 export type Place = 'above' | 'on' | 'below';
 export type LineKind = ('heading' | 'alert' | 'navigation') | 'overlay' | 'surplus';
 /**
@@ -351,6 +351,10 @@ export interface NodeState {
   enabled: boolean;
   checked?: boolean | null;
   multiple: boolean;
+  /**
+   * Its text or its chosen options.
+   */
+  value: string;
   /**
    * The chosen options of a native select; else what the widget shows.
    */

@@ -535,6 +535,10 @@ export interface ActionReport {
   invalid_fields: string[];
   downloads: DownloadInfo[];
   /**
+   * Fields that were set just before, and that setting this one changed again.
+   */
+  reset_fields: TargetInfo[];
+  /**
    * Anything else it caused, such as a popup or a failed request.
    */
   notes: string[];

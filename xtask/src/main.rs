@@ -1,5 +1,6 @@
 //! The project's chores: `cargo xtask --help`.
 
+mod bench;
 mod generate;
 
 use std::path::Path;
@@ -11,11 +12,18 @@ use clap::Parser;
 enum Chore {
     /// Write schema/ and web/protocol/ from the protocol crate.
     Generate,
+    /// Measure the release binary beside agent-browser.
+    Bench {
+        /// Only these parts.
+        #[arg(value_parser = ["speed", "tables", "agreement"])]
+        parts: Vec<String>,
+    },
 }
 
 fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Generate => generate::write(),
+        Chore::Bench { parts } => bench::run(&parts),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

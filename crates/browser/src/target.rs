@@ -38,6 +38,7 @@ impl Target {
         }
         let (by, query) = match written.split_once('=') {
             Some(("text", text)) => (FindBy::Text, unquote(text)),
+            Some(("button", name)) => (FindBy::Button, unquote(name)),
             Some(("label", label)) => (FindBy::Label, unquote(label)),
             _ if written.starts_with('@') => return invalid(format!("\"{written}\" is not a ref")),
             _ => (FindBy::Css, written),
@@ -93,10 +94,15 @@ impl Matches {
 
     fn only(&self, written: &str) -> Step<Element> {
         match self.best().map(|(_, found)| found.best).sum() {
-            0 => Err(Fault::NotYet(Error::new(
-                ErrorCode::TargetNotFound,
-                format!("nothing on the page matches {written}"),
-            ))),
+            0 => {
+                let error = Error::new(ErrorCode::TargetNotFound, format!("nothing on the page matches {written}"));
+                let is_plain_words = written.chars().all(|c| c.is_alphanumeric() || c == ' ');
+                Err(Fault::NotYet(if is_plain_words {
+                    error.with_hint("To name it by its text, write text=WORDS.")
+                } else {
+                    error
+                }))
+            }
             1 => Ok(self.elements().remove(0)),
             several => {
                 let message = format!("{several} elements match {written}:\n{}", self.listing().join("\n"));

@@ -180,6 +180,8 @@ wire! {
         Css,
         Text,
         Label,
+        /// Like `Text`, but a button wins over anything else of its name.
+        Button,
     }
 
     pub struct Found {
@@ -213,6 +215,8 @@ wire! {
         pub enabled: bool,
         pub checked: Option<bool>,
         pub multiple: bool,
+        /// Its text or its chosen options.
+        pub value: String,
         /// The chosen options of a native select; else what the widget shows.
         pub shown: Vec<String>,
     }

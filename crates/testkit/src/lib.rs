@@ -1,8 +1,11 @@
 //! What the tests share. Nothing here ships.
 
+#[cfg(unix)]
+pub mod accessibility;
 pub mod agent_cli;
 #[cfg(unix)]
 mod devtools;
+pub mod fixtures;
 mod home;
 pub mod model;
 #[cfg(unix)]

@@ -22,12 +22,17 @@ impl Element {
         self.frame.call(&Inspect { node: self.node, as_is: false }).await
     }
 
+    /// Its state, whatever it means by now.
+    pub async fn state_as_is(&self) -> Step<NodeState> {
+        self.frame.call(&Inspect { node: self.node, as_is: true }).await
+    }
+
     /// `None` when the action took the element away, or the page waits behind a dialog.
     async fn state_afterwards(&self, action: &Action) -> Step<Option<NodeState>> {
         if action.aftermath.in_transit {
             return Ok(None);
         }
-        match self.frame.call(&Inspect { node: self.node, as_is: true }).await {
+        match self.state_as_is().await {
             Err(fault) if fault.is_outdated() => Ok(None),
             state => past_dialog(state),
         }
@@ -164,7 +169,8 @@ impl Call<'_> {
         if opens && !offered.is_empty() {
             self.send_input(Key::named("Escape").unwrap_or_default().stroke()).await?;
         }
-        let options = if found.options.is_empty() { offered } else { found.options };
+        // After typing, a single line is likelier "No results" than an option.
+        let options = if found.options.len() <= 1 && !offered.is_empty() { offered } else { found.options };
         let more = options.len().saturating_sub(OPTIONS_LISTED);
         let listed = match (options.len(), more) {
             (0, _) => "It showed no options".to_owned(),

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use futures::future::join_all;
 use tabhand_protocol::inpage::{FieldKind, Find, FindBy};
-use tabhand_protocol::tools::page::{ActionReport, SetField};
+use tabhand_protocol::tools::page::{ActionReport, SetField, TargetInfo};
 use tabhand_protocol::{Error, ErrorCode};
 
 use crate::call::Call;
@@ -14,6 +15,36 @@ use crate::target::Target;
 impl Call<'_> {
     pub async fn set_field(&self, SetField { label, value }: SetField) -> Step<ActionReport> {
         let element = self.field(&label).await?;
+        let mut report = self.set_by_kind(element.clone(), value).await?;
+        if report.dialog.is_none() && report.status.is_none() && report.busy.is_none() {
+            report.reset_fields = self.check_earlier_fields(element).await;
+        }
+        Ok(report)
+    }
+
+    /// One field often resets another, as a country does a city. Also remembers `latest` for the next.
+    async fn check_earlier_fields(&self, latest: Element) -> Vec<TargetInfo> {
+        let mut earlier = std::mem::take(&mut self.session.state().set_fields);
+        earlier.retain(|(field, _)| {
+            (field.frame.world.document, field.node) != (latest.frame.world.document, latest.node)
+        });
+        let now = join_all(earlier.iter().map(|(field, _)| field).chain([&latest]).map(Element::state_as_is)).await;
+        let fields = earlier.into_iter().map(|(field, state)| (field, Some(state))).chain([(latest, None)]);
+        let (mut reset, mut kept) = (Vec::new(), Vec::new());
+        for ((field, before), now) in fields.zip(now) {
+            match (before, now) {
+                (Some(before), Ok(now)) if (&before.value, before.checked) != (&now.value, now.checked) => {
+                    reset.push(before.target)
+                }
+                (_, Ok(now)) => kept.push((field, now)),
+                (_, Err(_)) => {}
+            }
+        }
+        self.session.state().set_fields = kept;
+        reset
+    }
+
+    async fn set_by_kind(&self, element: Element, value: String) -> Step<ActionReport> {
         let state = element.state().await?;
         match state.kind {
             FieldKind::Toggle | FieldKind::Radio => {

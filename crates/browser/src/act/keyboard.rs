@@ -1,7 +1,7 @@
 //! Keys sent to whatever has the focus.
 
 use tabhand_protocol::ErrorCode;
-use tabhand_protocol::inpage::{AwaitArrival, Delivery, Disarm, FieldText, Paint, ReadBack, TakeFocus};
+use tabhand_protocol::inpage::{AwaitArrival, Delivery, Disarm, FieldText, Paint, Quiet, ReadBack, TakeFocus};
 use tabhand_protocol::tools::page::{ActionReport, Focus, Keyboard, Outcome, Press, Receipt};
 
 use super::keys::Key;
@@ -13,6 +13,8 @@ use crate::tab::{Element, Frame};
 
 /// Each character is a round trip. Longer text belongs in `fill`.
 const LONGEST_TYPED: usize = 5000;
+/// A code may go into one box a character, and the page needs a turn to move the focus on.
+const LONGEST_CODE: usize = 12;
 const SCROLLING_KEYS: [&str; 6] = ["PageDown", "PageUp", "Home", "End", "Space", "PgDn"];
 
 pub(crate) fn check_typable(text: &str) -> Step<()> {
@@ -96,6 +98,9 @@ impl Call<'_> {
             match self.send_input(stroke).await {
                 Err(Fault::Dialog(_)) if strokes.peek().is_none() => return Ok(()),
                 sent => sent?,
+            }
+            if text.len() <= LONGEST_CODE && strokes.peek().is_some() {
+                frame.call(&Quiet { ms: 0 }).await?;
             }
         }
         drop(frame.call(&Disarm {}));

@@ -82,7 +82,7 @@ impl Session {
     }
 
     pub async fn close(&self) {
-        self.state().slots.clear();
+        self.state().forget_tabs();
         self.host.close().await;
     }
 

@@ -7,7 +7,7 @@ use serde_json::json;
 use tabhand_protocol::inpage::{View, ViewStyle};
 use tabhand_protocol::tools::ToolOutput;
 use tabhand_protocol::tools::page::PageCall;
-use tabhand_protocol::{Error, ErrorCode, Result};
+use tabhand_protocol::{Effect, Error, ErrorCode, Result};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::Session;
@@ -55,6 +55,9 @@ impl Session {
             self.ensure_usable_tab().await?;
         }
         self.require_news_told(&call)?;
+        if !matches!(call, PageCall::SetField(_)) {
+            self.state().set_fields.clear();
+        }
         let mut restarts = 0;
         loop {
             let tab = self.tab().await?;
@@ -71,8 +74,8 @@ impl Session {
 
     /// When the tab changed between calls, input meant for the old one must not land in the new one.
     fn require_news_told(&self, call: &PageCall) -> Step<()> {
-        let blind_input = call.effect() == tabhand_protocol::Effect::BrowserMutation
-            && !matches!(call, PageCall::Open(_) | PageCall::AnswerDialog(_));
+        let blind_input =
+            call.effect() == Effect::BrowserMutation && !matches!(call, PageCall::Open(_) | PageCall::AnswerDialog(_));
         let mut state = self.state();
         if !blind_input || state.news.is_empty() {
             return Ok(());

@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use tabhand_protocol::inpage::NodeState;
+
 use crate::mirror::Follow;
-use crate::tab::Tab;
+use crate::tab::{Element, Tab};
 use crate::view::PageView;
 use crate::{HostEvent, TabId};
 
@@ -46,6 +48,8 @@ pub(crate) struct SessionState {
     pub downloads: Vec<Download>,
     /// Changes of tab that no reply has yet reported.
     pub news: Vec<String>,
+    /// The fields of an unbroken run of `page.set` calls, as each was left.
+    pub set_fields: Vec<(Element, NodeState)>,
     /// Counts the popups ever opened.
     pub popups: u64,
 }
@@ -66,11 +70,18 @@ impl SessionState {
     /// If it was current, its opener is now, or else the session's latest tab.
     pub fn remove(&mut self, id: &TabId) -> Option<Slot> {
         let slot = self.slots.remove(self.slots.iter().position(|slot| slot.id == *id)?);
+        self.set_fields.clear();
         if self.current.as_ref() == Some(id) {
             let opener = self.slots.iter().find(|other| Some(&other.id) == slot.opener.as_ref());
             self.current = opener.or(self.slots.last()).map(|next| next.id.clone());
         }
         Some(slot)
+    }
+
+    pub fn forget_tabs(&mut self) {
+        self.slots.clear();
+        self.set_fields.clear();
+        self.current = None;
     }
 
     fn closed(&mut self, id: &TabId) {
@@ -110,8 +121,7 @@ impl Follow for SessionState {
             HostEvent::DownloadFailed { id, reason } => self.download_ended(&id, DownloadState::Failed(reason)),
             HostEvent::Gone { reason } => {
                 self.gone = Some(reason);
-                self.slots.clear();
-                self.current = None;
+                self.forget_tabs();
             }
         }
     }

@@ -122,10 +122,9 @@ impl Emulation {
             commands.push(("Network.emulateNetworkConditions", conditions));
         }
         if self.timezone != applied.timezone {
-            commands.push((
-                "Emulation.setTimezoneOverride",
-                json!({"timezoneId": self.timezone.as_deref().unwrap_or_default()}),
-            ));
+            // Only a fresh override is checked for being a time zone at all.
+            let zones = [""].into_iter().chain(self.timezone.as_deref());
+            commands.extend(zones.map(|zone| ("Emulation.setTimezoneOverride", json!({"timezoneId": zone}))));
         }
         commands
     }

@@ -14,7 +14,7 @@ import { requireEnabled, requireReachable } from './obstacles';
 const OPTION = 'input[type=radio], [role=option], [role^=menuitem], [role=treeitem], [role=radio]';
 const OPTIONS_LISTED = 15;
 
-/** The one candidate that the label names: exactly, else but for case, else as a part. */
+/** The one candidate that the label names: exactly, else but for case, else by its first words. */
 function pick<T>(candidates: T[], label: string, namesOf: (candidate: T) => string[]): T | undefined {
   const wanted = fold(label);
   const where = (test: (name: string) => boolean) => candidates.filter((candidate) => namesOf(candidate).some(test));
@@ -24,7 +24,7 @@ function pick<T>(candidates: T[], label: string, namesOf: (candidate: T) => stri
     ` ${fold(text)
       .replace(/[^\p{L}\p{N}]+/gu, ' ')
       .trim()} `;
-  const partly = where((name) => words(name).includes(words(label)));
+  const partly = where((name) => words(name).startsWith(words(label)));
   return partly.length === 1 ? partly[0] : undefined;
 }
 

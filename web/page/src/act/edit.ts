@@ -25,6 +25,8 @@ const PICKERS: Record<string, string> = {
   range: 'a number on its scale',
 };
 
+const MANY_LINES = 20;
+
 let edited: Element | undefined;
 let typedInto = new Set<Element>();
 
@@ -75,10 +77,19 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     else if (part) field.setSelectionRange(at, at + part.length);
     else field.setSelectionRange(field.value.length, field.value.length);
     const whole = field.selectionStart === null;
-    return { ...editing, text: whole && !append ? expected : text, entry: 'insert', select_by_keys: whole && append };
+    const entered = whole && !append ? expected : append ? text : withoutBulk(field, text);
+    return { ...editing, text: entered, entry: 'insert', select_by_keys: whole && append };
   }
   if (part) selectText(field, part);
   return { ...editing, entry: part && !text.includes('\n') ? 'insert' : 'paste', select_by_keys: !part };
+}
+
+/** The browser takes seconds to insert hundreds of lines. All but the end is set at once, and the end is real input. */
+function withoutBulk(field: NativeText, text: string): string {
+  const end = text.trimEnd().lastIndexOf('\n');
+  if (text.split('\n', MANY_LINES).length < MANY_LINES || end < 0) return text;
+  field.setRangeText(text.slice(0, end), field.selectionStart ?? 0, field.selectionEnd ?? 0, 'end');
+  return text.slice(end);
 }
 
 function textFieldFor(element: Element): Element {

@@ -1,6 +1,6 @@
 // Control characters would forge our node marks or drive a terminal. The rest draw nothing or an icon font's glyph.
 const UNPRINTABLE =
-  /[^\P{Cc}\t\n\r]|[\u00ad\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff\ue000-\uf8ff\u{e0000}-\u{e007f}]/gu;
+  /[^\P{Cc}\t\n\r]|[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ue000-\uf8ff\u{e0000}-\u{e007f}]/gu;
 
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, '');

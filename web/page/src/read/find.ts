@@ -30,7 +30,9 @@ export function find({ by, query }: Find): Found {
     if (elements.length > 0) break;
   }
   // Links to one place are one choice.
-  if (by === 'text')
+  const buttons = by === 'button' ? elements.filter((element) => roleOf(element) === 'button') : [];
+  if (buttons.length > 0) elements = buttons;
+  if (by !== 'css')
     elements = [...new Map(elements.toReversed().map((found) => [destination(found), found])).values()].reverse();
   return {
     matches: elements.slice(0, MOST_LISTED).map((element) => {

@@ -24,6 +24,7 @@ export function inspect({ node: id, as_is }: Inspect): NodeState {
     enabled: !isDisabled(field),
     checked: checked === undefined ? null : checked === true,
     multiple: field instanceof HTMLSelectElement && field.multiple,
+    value: isNativeText(field) || field instanceof HTMLSelectElement ? textIn(field).value : '',
     shown: shownBy(field),
   };
 }

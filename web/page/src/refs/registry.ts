@@ -66,8 +66,13 @@ export function node(id: number): Element {
   const entry = entries.get(id);
   forgetLastItem();
   if (!entry || (current.get(element) === entry && stillMeans(entry, element, meaningOf(element)))) return element;
-  const item = entry.keyText?.length ? ` (${clip(entry.keyText.join(' '), 60)})` : '';
-  throw new Refused('stale_ref', `${mark(id)} was ${title(entry)}${item}, but is now ${describeWithRef(element)}`);
+  const withItem = (meaning: Entry | undefined) =>
+    meaning ? title(meaning) + (meaning.keyText?.length ? ` (${clip(meaning.keyText.join(' '), 60)})` : '') : '';
+  const now = register(element).id;
+  throw new Refused(
+    'stale_ref',
+    `${mark(id)} was ${withItem(entry)}, but is now ${withItem(entries.get(now))} ${mark(now)}`,
+  );
 }
 
 export function isStillInItsItem(element: Element): boolean {

@@ -3,7 +3,7 @@ import type { LineKind } from '../../../protocol/inpage';
 import { LONGEST_NAME, nameOf } from '../aria/name';
 import { isNativeToggle } from '../aria/state';
 import { fold, tidy } from '../dom/text';
-import { isRendered } from '../dom/visibility';
+import { isInkless, isRendered } from '../dom/visibility';
 import { hasHint } from '../hints';
 import type { Scope } from './scope';
 
@@ -50,6 +50,26 @@ function isMereWrapper(element: Element): boolean {
   return inner !== null && isRendered(inner) && tidy(inner.textContent ?? '') === tidy(element.textContent ?? '');
 }
 
+/** A wordless thing that takes no room, or only draws the checkbox or radio beside it. */
+export function isDecoration(element: Element): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  const beside = element.previousElementSibling;
+  return (
+    width === 0 ||
+    height === 0 ||
+    (beside !== null && isNativeToggle(beside)) ||
+    Boolean(element.closest('label')?.control)
+  );
+}
+
+/** A link that draws nothing at all. One that draws an icon keeps its unseen words as a label. */
+export function isBlankLink(element: Element, role: string, scope: Scope): boolean {
+  if (role !== 'link' || element.firstElementChild) return false;
+  const style = getComputedStyle(element);
+  const hasIcon = style.backgroundImage !== 'none' || getComputedStyle(element, '::before').content !== 'none';
+  return !hasIcon && Boolean(element.textContent?.trim()) && isInkless(element, style, scope.backdrop);
+}
+
 export function showsPointer(element: Element, cursor: string): boolean {
   // On a list, the cursor is meant for each item.
   return /^(pointer|grab|move)$/.test(cursor) && !LIST.test(element.localName);
@@ -69,7 +89,7 @@ export function isEchoed(label: HTMLLabelElement): boolean {
   if (!control || !(isRendered(control) || controlBehind(label)) || control.ariaHidden === 'true') return false;
   const name = nameOf(control, '');
   const overridden = control.hasAttribute('aria-label') || control.hasAttribute('aria-labelledby');
-  return name.length < LONGEST_NAME && (!overridden || fold(name).includes(fold(label.innerText)));
+  return name.length < LONGEST_NAME && (!overridden || fold(label.innerText).startsWith(fold(name)));
 }
 
 export function isModal(element: Element, role: string): boolean {

@@ -1,13 +1,13 @@
 // How one control reads in the view.
 import type { NodeInfo } from '../../../protocol/inpage';
-import { FIELD_ROLES, isControlRole, TOGGLE_ROLES } from '../aria/role';
+import { FIELD_ROLES, isControlRole, isEditingHost, TOGGLE_ROLES } from '../aria/role';
 import { stateWords } from '../aria/state';
 import { clip, fold, listSome, printable, quote, tidy } from '../dom/text';
 import { textIn } from '../fields';
 import { mark } from '../refs/registry';
 import { isSensitive, MASK } from '../secrets';
 
-export const OPTIONS_SHOWN = 8;
+const OPTIONS_SHOWN = 8;
 const VALUE_SHOWN = 300;
 const FULL_VALUE_SHOWN = 20_000;
 const OPTIONS_PER_LINE = 12;
@@ -27,6 +27,18 @@ export function controlText(element: Element, node: NodeInfo, shown: string, ful
     parts.push(`shows ${quote(shown)}`);
   parts.push(...stateWords(element, role), detail(element, name, full));
   return parts.filter(Boolean).join(' ');
+}
+
+/** What stands before the content of a control that is too big to be one phrase. */
+export function openingText(element: Element, { role, name, id }: NodeInfo, alwaysNamed: boolean): string {
+  const named = name && (alwaysNamed || isEditingHost(element) || element.hasAttribute('aria-label'));
+  const parts = [
+    isControlRole(role) ? role : 'clickable',
+    named && quote(name),
+    mark(id),
+    ...stateWords(element, role),
+  ];
+  return `${parts.filter(Boolean).join(' ')}:`;
 }
 
 function squeeze(text: string): string {
@@ -79,7 +91,7 @@ function detail(element: Element, name: string, full: boolean): string {
   if (element.type === 'file') return '(file)';
   if (element.type === 'range') return `(${element.min || 0} to ${element.max || 100})`;
   const hint = tidy(element.placeholder);
-  return hint && !element.value && fold(hint) !== fold(name) ? `(hint: ${clip(hint, 60)})` : '';
+  return hint && !element.value && !(name && fold(hint).endsWith(fold(name))) ? `(hint: ${clip(hint, 60)})` : '';
 }
 
 function optionLabels(select: HTMLSelectElement): string[] {

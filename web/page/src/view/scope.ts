@@ -61,7 +61,7 @@ export function enter(element: Element, style: CSSStyleDeclaration, display: str
   if (Number(style.opacity) < 0.05 && !isFadingIn(element)) scope.unseen = true;
   const background = style.backgroundColor;
   if (background !== NO_COLOUR) scope.backdrop = background;
-  // Most elements are plain inline ones, which cannot move or clip, so their geometry is never read.
+  // Most elements are inline ones, which barely move and cannot clip, so their geometry is never read.
   if (display === 'inline' && !element.hasAttribute('style')) return scope;
 
   const box = element.getBoundingClientRect();

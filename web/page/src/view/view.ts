@@ -104,7 +104,7 @@ function tellTwinsApart(lines: Line[], controls: Control[]): void {
   for (const line of twins.size > 0 ? lines : []) {
     const here = marksIn(line.text).flatMap((id) => twins.get(id) ?? []);
     const rest = here.reduce((text, control) => text.replace(control.text, ''), line.text);
-    if (line.covered || /[\p{L}\p{N}]/u.test(rest)) continue;
+    if (line.covered || line.kind === 'navigation' || /[\p{L}\p{N}]/u.test(rest)) continue;
     for (const { element, node } of here) {
       if (left-- <= 0) return;
       const context = contextOf(element, node.role, node.name) ?? surroundingsOf(element);

@@ -1,18 +1,17 @@
 // One pass over the drawn tree, which writes it as lines of text.
 import type { NodeInfo, View } from '../../../protocol/inpage';
 import { LONGEST_NAME, nameOf } from '../aria/name';
-import { isControlRole, isEditingHost, roleOf } from '../aria/role';
-import { stateWords } from '../aria/state';
+import { isControlRole, roleOf } from '../aria/role';
 import { screen } from '../closed-roots';
 import { quote, tidy } from '../dom/text';
 import { eachChild, isElement, isFrame, isText, shadowOf } from '../dom/tree';
 import { isInkless } from '../dom/visibility';
 import { codeInputOf } from '../fields';
 import { observe } from '../mutations';
-import { mark, register } from '../refs/registry';
+import { register } from '../refs/registry';
 import { isSensitive } from '../secrets';
 import * as classify from './classify';
-import { controlText, OPTIONS_SHOWN, optionLines, shownValue } from './control-text';
+import { controlText, openingText, optionLines, shownValue } from './control-text';
 import { enter, type Scope } from './scope';
 import { Writer } from './writer';
 
@@ -25,6 +24,8 @@ const ONE_LINE = 50;
 /** With `near`, lists longer than this are read only within a few screens of the viewport. */
 const LONG_LIST = 300;
 const NEAR_SCREENS = 4;
+/** Options of an open list that the default view shows. */
+const OPTIONS_LISTED = 16;
 
 export interface Control {
   element: Element;
@@ -47,6 +48,8 @@ export class Walker {
   private readonly bare: boolean;
   /** The visible text since the outermost open control began. */
   private shown = '';
+  /** The innermost open control has text that belongs to no control inside it. */
+  private controlHasWords = false;
   private table = { layout: false, rows: 0 };
   private cells = 0;
   private options = 0;
@@ -188,6 +191,7 @@ export class Walker {
         legible ??= !isInkless(element, style, scope.backdrop);
         if (!legible) return;
         if (scope.inControl) this.shown += child.data;
+        this.controlHasWords ||= !scope.muted;
         if (!scope.muted) this.out.text(child, scope);
       } else if (isElement(child) && (!onlySummary || child.localName === 'summary')) {
         if (nearOnly && isFar(child)) this.unread += 1;
@@ -229,48 +233,48 @@ export class Walker {
     const { out } = this;
     const node = register(element, role);
     if (role === 'listbox') this.options = 0;
-    if (role === 'option' && ++this.options > 2 * OPTIONS_SHOWN && element.ariaSelected !== 'true')
-      scope.kind = 'surplus';
-    const rollBack = out.checkpoint();
-    const index = this.controls.length;
-    const [shownFrom, frames, headings] = [
-      scope.inControl ? this.shown.length : 0,
-      this.frames.length,
-      this.headings.length,
-    ];
+    if (role === 'option' && ++this.options > OPTIONS_LISTED && element.ariaSelected !== 'true') scope.kind = 'surplus';
     if (!scope.inControl) this.shown = '';
+    const rollBack = out.checkpoint();
+    const [index, firstLine, shownFrom] = [this.controls.length, out.lines.length - 1, this.shown.length];
+    const [frames, headings, outerHasWords] = [this.frames.length, this.headings.length, this.controlHasWords];
     const container = CONTAINER_ROLE.test(role);
-    const label = container || isEditingHost(element) || element.hasAttribute('aria-label') ? node.name : '';
-    const kind = isControlRole(role) ? role : 'clickable';
-    const opening = [kind, label && quote(label), mark(node.id), ...stateWords(element, role)]
-      .filter(Boolean)
-      .join(' ');
-    this.controls.push({ element, node, scope, text: controlText(element, node, '', false) });
+    const opening = openingText(element, node, container);
+    this.controls.push({ element, node, scope, text: '' });
 
     scope.inControl = true;
-    if (container) out.line(`${opening}:`, scope);
-    else out.prefix += `${opening}: `;
+    this.controlHasWords = false;
+    if (container) out.line(opening, scope);
+    else out.prefix += `${opening} `;
     structure();
+    const hasWords = this.controlHasWords;
+    this.controlHasWords = outerHasWords;
 
     const shown = tidy(this.shown.slice(shownFrom));
-    const holdsMore = this.controls.length > index + 1 || this.frames.length > frames || shown.length > LONGEST_NAME;
-    if (container || holdsMore || (role === 'row' && shown)) return;
-    rollBack();
-    this.controls.length = index;
-    this.headings.length = headings;
-    const box = element.getBoundingClientRect();
-    const nothingToPress = !isControlRole(role) && !shown && (box.width === 0 || box.height === 0);
-    if (!nothingToPress)
-      this.emit({ element, node, scope, text: controlText(element, node, shown, this.request.full) });
+    const holdsControls = this.controls.length > index + 1 || this.frames.length > frames;
+    if (holdsControls && !hasWords && !isControlRole(role)) {
+      // It only listens on behalf of the controls inside it.
+      this.controls.splice(index, 1);
+      out.erase(`${opening} `, firstLine);
+    } else if (container || holdsControls || shown.length > LONGEST_NAME || (role === 'row' && shown)) {
+      this.controls[index] = { element, node, scope, text: controlText(element, node, '', false) };
+    } else {
+      rollBack();
+      this.controls.length = index;
+      this.headings.length = headings;
+      if (
+        shown ||
+        !(isControlRole(role) ? classify.isBlankLink(element, role, scope) : classify.isDecoration(element))
+      ) {
+        this.emit({ element, node, scope, text: controlText(element, node, shown, this.request.full) });
+      }
+    }
   }
 
   private emit(control: Control): void {
     this.controls.push(control);
-    if (control.text.startsWith('[')) {
-      this.out.put(control.text, control.scope);
-      // A ref must not run into the next word.
-      if (/^[\p{L}\p{N}_]/u.test(control.element.nextSibling?.textContent ?? 'x')) this.out.space();
-    } else this.spaced(control.text, control.scope);
+    if (control.text.startsWith('[')) this.out.put(control.text, control.scope);
+    else this.spaced(control.text, control.scope);
   }
 
   private markdownLink(element: Element, scope: Scope, structure: () => void): void {
@@ -331,13 +335,16 @@ export class Walker {
   }
 
   private row(scope: Scope, children: () => void): void {
+    const { out } = this;
     this.cells = 0;
-    this.out.endLine();
+    out.endLine();
+    const rollBack = out.checkpoint();
+    const firstLine = out.lines.length;
     this.joined(children);
     if (this.cells > 0) this.spaced('|', scope);
-    this.out.endLine();
-    if (this.markdown && this.cells > 0 && this.table.rows++ === 0)
-      this.out.line(`${'| --- '.repeat(this.cells)}|`, scope);
+    out.endLine();
+    if (out.lines.slice(firstLine).every((line) => /^[| ]*$/.test(line.text))) rollBack();
+    else if (this.markdown && this.table.rows++ === 0) out.line(`${'| --- '.repeat(this.cells)}|`, scope);
   }
 
   private cell(scope: Scope, children: () => void): void {

@@ -33,6 +33,8 @@ export class Writer {
       this.lines.push(this.open);
     }
     if (scope.kind && this.open.kind !== 'alert') this.open.kind = scope.kind;
+    // A ref must not run into the next word or link.
+    if (this.open.text.endsWith('\u0002') && /^[\p{L}\p{N}_[]/u.test(this.prefix + text)) this.space();
     this.open.text += this.prefix + text;
     this.prefix = '';
   }
@@ -64,6 +66,8 @@ export class Writer {
     const step = box.height / pieces.length;
     pieces.forEach((piece, index) => {
       if (index > 0) this.endLine();
+      const isBlankLine = !piece && !this.splitsLongLines && index > 0 && index < pieces.length - 1;
+      if (isBlankLine) this.line('', scope);
       if (piece) this.put(piece, scope, placeOf(box.top + step * index, box.top + step * (index + 1), scope));
     });
   }
@@ -88,6 +92,13 @@ export class Writer {
     const line = this.open;
     this.open = undefined;
     return line;
+  }
+
+  /** Takes our own text out of the first line from `from` on that has it. */
+  erase(text: string, from: number): void {
+    const line = this.lines.slice(Math.max(from, 0), from + 3).find((candidate) => candidate.text.includes(text));
+    if (line) line.text = line.text.replace(text, '');
+    this.prefix = this.prefix.replace(text, '');
   }
 
   /** Returns a function that takes back everything written from now on. */

@@ -58,6 +58,8 @@ wire! {
         /// The fields that stopped a form from being sent, each with its reason.
         pub invalid_fields: Vec<String>,
         pub downloads: Vec<DownloadInfo>,
+        /// Fields that were set just before, and that setting this one changed again.
+        pub reset_fields: Vec<TargetInfo>,
         /// Anything else it caused, such as a popup or a failed request.
         pub notes: Vec<String>,
         /// What was still going on when the wait ran out.

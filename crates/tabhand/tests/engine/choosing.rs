@@ -1,0 +1,87 @@
+//! Checkboxes, dropdowns and whole forms.
+
+use serde_json::json;
+
+use crate::page::{assert_has, assert_lacks};
+
+browser_tests! {
+    fn check_verifies_the_state(page) {
+        page.show(r#"<label><input type=checkbox hidden onchange="mark('news', checked)"><span>News, see <a href=/terms>the terms and all the small print</a></span></label>
+            <div role=switch aria-checked=true onclick="setTimeout(() => (ariaChecked = false), 150)">Dark</div>
+            <label><input type=checkbox onchange="setTimeout(() => (checked = false), 150)">Admin</label><label><input type=radio checked>Post</label><button>Plain</button>"#);
+        let news = page.find("News, see the terms and all the small print");
+        page.ok(&["check", &news]);
+        assert_has(&page.ok(&["check", &news]), &["already checked"]);
+        assert_eq!(page.site.marks("news"), [true]);
+        assert_eq!(page.ok(&["uncheck", "text=Dark"]), "unchecked switch \"Dark\"");
+        page.refuses("value_rejected", &["check", "text=Admin"]);
+        page.refuses("not_actionable", &["uncheck", "text=Post"]);
+        page.refuses("not_actionable", &["check", "text=Plain"]);
+    }
+
+    fn native_selects(page) {
+        page.show(r#"<select id=size onchange="mark('size', value)"><option>Small<option value=l>Large<option disabled>Huge</select>
+            <select id=tags multiple><option selected>a<option>b<option>c</select><select id=stuck onchange="selectedIndex = 0"><option>A<option>B</select>"#);
+        assert_has(&page.ok(&["select", "#size", "large"]), &["selected \"Large\""]);
+        assert_has(&page.refuses("no_such_option", &["select", "#size", "Tiny"]), &["\"Small\", \"Large\""]);
+        assert_has(&page.refuses("no_such_option", &["select", "#size", "Huge"]), &["disabled"]);
+        assert_eq!(page.site.marks("size"), ["l"]);
+        page.ok(&["select", "#tags", "c", "b"]);
+        assert_eq!(page.eval("[...tags.selectedOptions].map((option) => option.text)"), json!(["b", "c"]));
+        page.refuses("value_rejected", &["select", "#stuck", "B"]);
+    }
+
+    fn custom_dropdowns(page) {
+        page.show(r#"<body><script src=/widgets/react.js></script><script src=/npm/tom-select/dist/js/tom-select.complete.min.js></script>
+            <link rel=stylesheet href=/npm/tom-select/dist/css/tom-select.css>
+            <label for=town>Town</label><select id=town onchange="mark('town', value)"></select>
+            <div><div id=plain onclick="menu.hidden = !menu.hidden">Colour</div>
+            <div id=menu hidden onclick="mark('colour', (plain.textContent = event.target.textContent)); hidden = true"><p>Red</p><p>Green</p></div></div>
+            <button id=year aria-haspopup=listbox onclick="years.hidden = false; draw()">Year</button>
+            <div id=years hidden role=listbox style="height:100px;overflow:auto" onscroll="draw()" onclick="mark('year', (year.textContent = event.target.textContent)); hidden = true"></div>
+            <script>
+            new TomSelect(town, { options: Array.from({ length: 200 }, (_, n) => ({ value: n, text: `Town ${n}` })) });
+            function draw() {
+              const first = Math.floor(years.scrollTop / 20), row = (n) => `<div role=option style="height:20px">${1980 + first + n}</div>`;
+              const top = years.scrollTop;
+              years.innerHTML = `<div style="height:1000px;box-sizing:border-box;padding-top:${first * 20}px">${[0, 1, 2, 3, 4].map(row).join('')}</div>`;
+              years.scrollTop = top;
+            }
+            widget.render(() => widget.h(widget.Select, { 'aria-label': 'Fruit', onChange: (fruit) => mark('fruit', fruit.value),
+              options: ['Apple', 'Pear', 'Plum'].map((label) => ({ label, value: label })) }));
+            </script>"#);
+        assert_has(&page.refuses("no_such_option", &["select", &page.find("Fruit"), "Mango"]), &["\"Apple\", \"Pear\", \"Plum\""]);
+        for (target, label, key, value) in [
+            ("label=Fruit", "Pear", "fruit", "Pear"), ("#plain", "Green", "colour", "Green"),
+            ("#town-ts-control", "Town 150", "town", "150"), ("#year", "2011", "year", "2011"),
+        ] {
+            assert_eq!(page.data(&["select", target, label])["receipt"]["outcome"], "done", "{target}");
+            assert_eq!(page.site.marks(key), [value]);
+        }
+    }
+
+    fn form_sets_fields_of_any_kind_by_label_and_submits(page) {
+        page.site.page("/done", "<h1>Thank you</h1>");
+        page.show(r#"<a href=/>Send</a><form action=/done><label>Name: * <input name=name required></label>
+            <p><span>Note</span> <textarea name=note></textarea></p><label>Size <select name=size><option>S<option>L</select></label>
+            <label><input type=checkbox name=gift> Gift wrap</label><input type=date name=day aria-label=Day>
+            <fieldset><legend>Delivery</legend><label><input type=radio name=by value=post>Post</label><label><input type=radio name=by value=van>Van</label></fieldset>
+            <input name=children placeholder="Children"><button>Send</button></form>"#);
+        let blocked = page.refuses("submit_blocked", &["form", "Note=hi", "--submit", "Send"]);
+        assert_has(&blocked, &["the form was not sent", "textbox \"Name: *\" @: Please fill"]);
+        assert_has(&page.refuses("target_not_found", &["form", "Size=L", "Colour=red", "--submit", "Send"]), &["step 2 of 3", "already done", "selected \"L\""]);
+
+        let reply = page.ok(&["form", "Name=Ada=1", "Gift wrap=true", "Day=2027-03-09", "Delivery=Van", "children=2", "--submit", "text=Send"]);
+        assert_has(&reply, &["HTTP 200", "# Thank you"]);
+        assert_lacks(&reply, &["\n+ "]);
+        let sent: Vec<_> = page.site.visits("/done").into_iter().map(|visit| visit.query).collect();
+        assert_eq!(sent, ["name=Ada%3D1&note=hi&size=L&gift=on&day=2027-03-09&by=van&children=2"]);
+    }
+
+    fn form_does_not_submit_once_a_field_has_undone_another(page) {
+        page.show(r#"<form onsubmit="mark('sent'); return false"><input id=city aria-label=City>
+            <select aria-label=Country onchange="city.value = ''"><option>Chad<option>Peru</select><button>Send</button></form>"#);
+        assert_has(&page.refuses("value_rejected", &["form", "City=Lima", "Country=Peru", "--submit", "Send"]), &["changed textbox \"City\" again"]);
+        assert!(page.site.marks("sent").is_empty());
+    }
+}

@@ -1,0 +1,81 @@
+//! Uploads, downloads, screenshots and PDFs.
+
+use std::fs;
+
+use serde_json::json;
+use tabhand_testkit::Answer;
+
+use crate::page::{Page, assert_has, button, gap};
+
+fn picture(page: &Page, name: &str, options: &[&str]) -> image::RgbImage {
+    page.ok(&[&["screenshot"], options, &[name]].concat());
+    image::open(page.home.path().join(name)).unwrap().into_rgb8()
+}
+
+browser_tests! {
+    fn upload_takes_an_input_or_the_button_that_opens_the_chooser(page) {
+        fs::write(page.home.path().join("nøte.txt"), "hello").unwrap();
+        fs::write(page.home.path().join("b.csv"), "1,2").unwrap();
+        page.show(r#"<script>const take = async ({ target }) => {
+                const files = [...target.files]; target.value = '';
+                const read = await Promise.all(files.map(async (file) => [file.name, file.type, await file.text()]));
+                mark(target.multiple ? 'many' : 'one', read);
+            }</script><input id=many type=file multiple onchange="take(event)"><button>Idle</button>
+            <button onclick="Object.assign(document.createElement('input'), { type: 'file', onchange: take }).click()">Attach</button>"#);
+        page.ok(&["upload", "#many", "nøte.txt", "./b.csv"]);
+        assert_eq!(page.site.wait_for_mark("many"), json!([["nøte.txt", "text/plain", "hello"], ["b.csv", "text/csv", "1,2"]]));
+        assert_has(&page.ok(&["click", "text=Attach"]), &["it asks for a file"]);
+        page.refuses("value_rejected", &["upload", "text=Attach", "b.csv", "nøte.txt"]);
+        assert_has(&page.ok(&["upload", "text=Attach", "b.csv"]), &["attached \"b.csv\" (3 bytes)"]);
+        assert_eq!(page.site.wait_for_mark("one"), json!([["b.csv", "text/csv", "1,2"]]));
+        page.refuses("file_error", &["upload", "#many", "missing.txt"]);
+        page.refuses("file_error", &["upload", "#many", "."]);
+        page.refuses("not_actionable", &["upload", "text=Idle", "b.csv"]);
+    }
+
+    fn a_download_is_saved_where_asked_or_else_reported(page) {
+        let url = page.site.route("/report", |_| Answer::attachment("report.csv", "id\n1\n"));
+        page.show(r#"<a href=/report>Export</a><button>Idle</button>
+            <button onclick="Object.assign(document.createElement('a'), { href: window.URL.createObjectURL(new Blob(['made here'])), download: 'made.txt' }).click()">Make</button>"#);
+        page.ok(&["download", "text=Export", "out/saved.csv"]);
+        assert_eq!(fs::read_to_string(page.home.path().join("out/saved.csv")).unwrap(), "id\n1\n");
+        for (command, content) in [(["click", "text=Make"], "made here"), (["click", "text=Export"], "id\n1\n"), (["open", &url], "id\n1\n")] {
+            let data = page.data(&command);
+            let path = data["downloads"][0]["path"].as_str().unwrap_or_else(|| panic!("{data}"));
+            assert_eq!(fs::read_to_string(path).unwrap(), content);
+        }
+        page.refuses("download_failed", &["download", "text=Idle", "nothing.csv"]);
+        assert!(!page.home.path().join("nothing.csv").exists());
+    }
+
+    fn screenshots_of_the_viewport_the_page_and_an_element(page) {
+        page.site.page("/inner", "<body style='margin:0'><div id=blue style='margin:30px;width:80px;height:40px;background:#00f'></div>");
+        page.show(&format!("<body style='margin:0;background:#f00'>{}{}<iframe src='{{other}}/inner' style='display:block;border:0'></iframe>", button("Top", "style='margin:50px'"), gap(2500)));
+        let viewport = picture(page, "viewport.png", &[]);
+        assert_eq!(json!([viewport.width(), viewport.height()]), page.eval("[innerWidth, innerHeight]"));
+        assert_eq!(viewport.get_pixel(600, 300).0, [255, 0, 0]);
+
+        let labelled = page.data(&["screenshot", "--labels", "labelled.png"]);
+        assert_eq!(labelled["refs"].as_object().unwrap().values().collect::<Vec<_>>(), [&json!({"role": "button", "name": "Top"})]);
+        assert_ne!(image::open(page.home.path().join("labelled.png")).unwrap().into_rgb8(), viewport);
+        assert_eq!(picture(page, "again.png", &[]), viewport);
+
+        assert!(picture(page, "full.jpg", &["--full"]).height() > 2600);
+        let element = picture(page, "element.png", &["#blue"]);
+        assert_eq!((element.dimensions(), element.get_pixel(2, 2).0, element.get_pixel(77, 37).0), ((80, 40), [0, 0, 255], [0, 0, 255]));
+
+        page.ok(&["window", "3000", "1000"]);
+        assert_has(&page.ok(&["screenshot", "wide.png"]), &["1568×", "scaled"]);
+        page.ok(&["pdf", "page.pdf"]);
+        assert!(fs::read(page.home.path().join("page.pdf")).unwrap().starts_with(b"%PDF"));
+    }
+
+    fn a_shown_password_is_masked_in_pictures_too(page) {
+        let shown = |password| {
+            page.show(&format!("<input id=pw type=password value={password}><button onclick=\"pw.type = 'text'\">Show</button>"));
+            page.ok(&["click", "text=Show"]);
+            picture(page, "field.png", &["#pw"])
+        };
+        assert_eq!(shown("aaaaaaaa"), shown("WXYZ1234"));
+    }
+}

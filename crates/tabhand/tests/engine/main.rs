@@ -1,0 +1,15 @@
+//! The engine, through the real binary. Every test runs in a launched browser and again through the extension.
+
+#[macro_use]
+mod page;
+
+mod choosing;
+mod files;
+mod names;
+mod navigating;
+mod pointing;
+mod reading;
+mod refs;
+mod seeing;
+mod typing;
+mod waiting;

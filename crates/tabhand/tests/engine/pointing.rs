@@ -1,0 +1,111 @@
+//! Clicks, hovers, drags and the raw mouse.
+
+use serde_json::json;
+
+use crate::page::{assert_has, button, gap};
+
+browser_tests! {
+    fn a_click_finds_a_point_that_hits(page) {
+        let go = |attributes| button("Go", attributes);
+        for html in [
+            format!("{}{}{}<div style='position:fixed;inset:35% 0 0;background:#eee' onclick=\"mark('clicked', 'bar')\"></div>", gap(2000), go(""), gap(2000)),
+            format!("<div style='width:200px;overflow:auto'><div style='margin-left:3000px'>{}</div></div>", go("")),
+            format!("{}<div style='position:absolute;top:0;left:0;width:180px;height:90px' onclick=\"mark('clicked', 'cover')\"></div>", go("style='width:200px'")),
+            format!("<div style='zoom:2.5;width:60px;transform:rotate(40deg) translate(90px)'>{}</div>", go("")),
+            format!("<style>html {{ scroll-behavior: smooth }} @keyframes pulse {{ to {{ scale: 1.2 }} }}</style>{}{}", gap(3000), go("style='animation:pulse .3s infinite alternate'")),
+            format!("{}<script>setTimeout(() => (late.disabled = false), 1200)</script>", go("id=late disabled")),
+            "<div role=button aria-label=Go style='display:grid;place-items:center;width:300px;height:100px' onclick=\"mark('clicked', event.target.ariaLabel)\"><button aria-label=Delete>x</button></div>".to_owned(),
+            format!("{}<script>Document.prototype.elementFromPoint = () => null; JSON.parse = () => {{ throw 1 }}; window.WeakRef = null</script>", go("")),
+        ] {
+            page.show(&html);
+            page.assert_clicks("Go");
+        }
+    }
+
+    fn a_click_reaches_into_turned_zoomed_and_tall_frames(page) {
+        page.site.page("/inner", &format!("{}<div style='margin-left:300px'>{}</div>", gap(200), button("Go", "")));
+        page.site.page("/tall", &format!("{}{}", gap(2600), button("Go", "")));
+        for frame in [
+            "<iframe src='{other}/inner' width=420 height=300 style='margin:120px;padding:15px 40px 0 0;transform:rotate(170deg) scale(.7)'></iframe>",
+            "<div style='zoom:1.5'><iframe src='{other}/inner' width=420 height=300></iframe></div>",
+            "<iframe src='{other}/tall' width=420 height=3000></iframe>",
+        ] {
+            page.show(frame);
+            page.assert_clicks("Go");
+        }
+        page.show("<iframe src='{other}/inner' width=420 height=300></iframe><div style='position:fixed;inset:0'>Wait</div>");
+        assert_has(&page.refuses("covered", &["click", "text=Go"]), &["\"Wait\""]);
+    }
+
+    fn a_refusal_names_what_is_in_the_way(page) {
+        page.show(&format!(r#"{}<div style="position:fixed;inset:0 0 auto;height:60px;background:#fff">We use cookies <button>Agree</button></div>{}
+            {}<div><button>File</button><ul hidden><li><a href=/x>Rename</a></ul></div>"#, button("Pay", ""), gap(90), button("Send", "aria-disabled=true")));
+        assert_has(&page.refuses("covered", &["click", "text=Pay"]), &["We use cookies", "button \"Agree\" @", "the page is at http://"]);
+        assert_has(&page.refuses("not_actionable", &["click", "text=Send"]), &["is disabled"]);
+        assert_has(&page.refuses("not_actionable", &["click", "text=Rename"]), &["closed menu", "button \"File\" @"]);
+        assert_has(&page.says(&["snapshot", "--find", "Rename"]), &["link \"Rename\"", "closed menu"]);
+        page.refuses("target_not_found", &["click", "#nothing"]);
+        page.refuses("invalid_selector", &["click", "p >> ["]);
+        assert!(page.site.marks("clicked").is_empty());
+    }
+
+    fn a_press_that_would_land_elsewhere_is_held_back(page) {
+        page.show(&format!(r#"{}<div id=trap hidden style="position:fixed;inset:0" onpointerdown="mark('trap')" onclick="mark('trap')">Offer</div>"#,
+            button("Pay", "onpointerover='trap.hidden = false'")));
+        assert_has(&page.refuses("covered", &["click", "text=Pay"]), &["Offer"]);
+
+        page.show(&format!(r#"<div style="height:400px" onclick="mark('trap')"><p id=error hidden>Required</p>{}</div>"#, button("Pay", "onmousedown='error.hidden = false'")));
+        assert_has(&page.refuses("input_not_delivered", &["click", "text=Pay"]), &["moved away"]);
+
+        page.show(&format!("{}<script>for (const type of ['pointerdown', 'mousedown', 'click']) addEventListener(type, (e) => e.stopImmediatePropagation(), true)</script>", button("Pay", "")));
+        page.refuses("input_not_delivered", &["click", "text=Pay"]);
+        assert!(page.site.marks("trap").is_empty() && page.site.marks("clicked").is_empty());
+    }
+
+    fn other_buttons_double_clicks_and_hovers(page) {
+        page.show(r#"<style>#menu a { display: none } #menu:hover a { display: block }</style>
+            <div id=menu style="width:99px"><button>Account</button><a href=/>Billing</a></div>
+            <p id=file ondblclick="mark('opened')" oncontextmenu="mark('menu'); return false" onclick="mark('shift', event.shiftKey)">Report</p>"#);
+        assert_eq!(page.says(&["hover", "text=Account"]), "hovered over button \"Account\"\n+ [Billing]@");
+        page.ok(&["dblclick", "#file"]);
+        page.ok(&["click", "#file", "--button", "right"]);
+        assert_has(&page.ok(&["click", "#file", "--modifiers", "Shift"]), &["nothing changed"]);
+        assert_eq!(["opened", "menu", "shift"].map(|key| page.site.mark(key)), [true, true, true]);
+    }
+
+    fn the_raw_mouse_serves_a_canvas_and_says_that_it_cannot_read_the_effect(page) {
+        page.show(&format!(r#"<body style="margin:0"><canvas id=board width=400 height=300></canvas>{}<p>The end</p>
+            <script>for (const type of ['click', 'pointerdown', 'pointerup']) board.addEventListener(type, (e) => mark(type, [e.offsetX, e.offsetY]));
+            board.addEventListener('wheel', (e) => (e.preventDefault(), mark('wheel', e.deltaY)))</script>"#, gap(3000)));
+        assert_eq!(page.data(&["mouse", "click", "120", "45"])["receipt"]["outcome"], "arrived");
+        assert_eq!(page.site.mark("click"), json!([120, 45]));
+        page.ok(&["batch", "mouse move 10 20", "mouse down", "mouse move 200 220", "mouse up", "mouse wheel 150"]);
+        assert_eq!(["pointerdown", "pointerup", "wheel"].map(|key| page.site.mark(key)), [json!([10, 20]), json!([200, 220]), json!(150)]);
+        page.refuses("invalid_params", &["mouse", "click", "5000", "10"]);
+
+        page.ok(&["batch", "mouse move 600 100", "mouse wheel 400"]);
+        assert_eq!(page.eval("scrollY"), 400);
+    }
+
+    fn dragging_works_natively_and_with_libraries_that_follow_the_mouse(page) {
+        for options in ["{}", "{ forceFallback: true }"] {
+            page.show(&format!(r#"<script src=/npm/sortablejs/Sortable.min.js></script><style>li {{ padding: 15px }}</style>
+                <ul id=list><li>One</li><li>Two</li><li>Three</li></ul><script>new Sortable(list, {options})</script>"#));
+            page.ok(&["drag", "text=One", "text=Three"]);
+            assert_eq!(page.view().replace(['[', ']', '@'], ""), "- Two\n- Three\n- One", "{options}");
+        }
+        page.show(&format!(r#"<p draggable=true ondragstart="event.dataTransfer.setData('text', 'card')">Card</p><p>Wall</p>{}
+            <p ondragover="return false" ondrop="mark('dropped', event.dataTransfer.getData('text')); return false">Bin</p>"#, gap(1500)));
+        assert_has(&page.refuses("input_not_delivered", &["drag", "text=Card", "text=Wall"]), &["did not take the drop"]);
+        page.ok(&["drag", "text=Card", "text=Bin"]);
+        assert_eq!(page.site.marks("dropped"), ["card"]);
+    }
+
+    fn scrolling_moves_the_main_pane_and_shows_what_loads(page) {
+        page.show(&format!(r#"<body style="margin:0"><main id=pane style="height:100vh;overflow:auto">{}<p id=end>End</p></main>
+            <script>new IntersectionObserver(([seen]) => seen.isIntersecting && (end.textContent = 'Loaded more')).observe(end)</script>"#, gap(3000)));
+        assert_has(&page.ok(&["scroll", "up"]), &["did not scroll: already at the top"]);
+        assert_has(&page.ok(&["scroll", "down", "300"]), &["scrolled down 300 px"]);
+        assert_has(&page.ok(&["scroll", "bottom"]), &["to the bottom", "Loaded more"]);
+    }
+}

@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { isSameItem } from './key-text';
+
+const same = (before, now, { ticks = false, twin = false } = {}) =>
+  isSameItem(before.split('|'), now.split('|'), { ticks: () => ticks, hasTwin: () => twin });
+
+test.each([
+  ['Ada|just now', 'Ada|1 minute ago'],
+  ['Build 7|00:59', 'Build 7|01:00'],
+  ['Inbox (3)', 'Inbox (4)'],
+  ['Ada|1 vote', 'Ada|2 votes'],
+  ['Lamp|2|$20.00', 'Lamp|3|$30.00'],
+  ['upload.zip|9%', 'upload.zip|10%'],
+  ['Ada', 'Ada|Saved'],
+])('%s is still the same item as %s', (before, now) => {
+  expect(same(before, now)).toBe(true);
+});
+
+test.each([
+  ['Ada', 'Grace'],
+  ['Order 17', 'Order 18'],
+  ['Pending|Ada', 'Pending|Grace'],
+  ['7|Ada', '8|Ada'],
+  ['Invoice|#41', 'Invoice|#42'],
+  ['Invoice|1001', 'Invoice|1002'],
+  ['Shift|2027-03-01', 'Shift|2027-03-02'],
+  ['09:30', '10:00'],
+  ['Ada|Admin', 'Ada'],
+])('%s is not %s', (before, now) => {
+  expect(same(before, now)).toBe(false);
+});
+
+test('a number that tells a row from its twin is no counter, unless it is seen to tick', () => {
+  expect(same('Slot|09:30', 'Slot|10:00', { twin: true })).toBe(false);
+  expect(same('Box|4', 'Box|5', { twin: true })).toBe(false);
+  expect(same('Box|1000', 'Box|1030', { twin: true, ticks: true })).toBe(true);
+});

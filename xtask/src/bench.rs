@@ -1,0 +1,65 @@
+//! Installs what the benchmark compares against, and runs it.
+
+use std::env;
+use std::io::{Error, Result};
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::repository;
+
+const PEER: &str = "agent-browser@0.41.2";
+const DOCS: &str = "/usr/share/doc/python3.11/html";
+
+pub fn run(parts: &[String]) -> Result<()> {
+    let docs = env::var_os("TABHAND_BENCH_DOCS").map_or_else(|| PathBuf::from(DOCS), PathBuf::from);
+    if !docs.join("library/json.html").exists() {
+        return Err(Error::other(
+            "install Debian's python3.11-doc, or set TABHAND_BENCH_DOCS to Python 3.11's HTML docs",
+        ));
+    }
+    let chrome = env::var_os("TABHAND_CHROME").map(PathBuf::from).or_else(|| which::which("chromium").ok());
+    let chrome = chrome.ok_or_else(|| Error::other("put chromium on PATH, or set TABHAND_CHROME"))?;
+    npm(&["ci", "--prefix", "web/fixtures"])?;
+    npm(&["install", "--prefix", "target/peer", PEER])?;
+    let platform = format!(
+        "{}-{}",
+        env::consts::OS.replace("macos", "darwin"),
+        if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" }
+    );
+    let peer = repository().join(format!("target/peer/node_modules/agent-browser/bin/agent-browser-{platform}"));
+    // Its install script would download a browser, so it is not run, and its one other job is done here.
+    succeed(Command::new("chmod").arg("+x").arg(&peer))?;
+
+    let bench = ["bench", "--package", "tabhand", "--bench", "peer"];
+    succeed(Command::new("cargo").args(bench).arg("--no-run"))?;
+    let paths = [("TABHAND_BENCH_DOCS", docs), ("TABHAND_BENCH_PEER", peer), ("TABHAND_CHROME", chrome)];
+    succeed(cargo_without_network().args(bench).arg("--").args(parts).envs(paths))
+}
+
+/// Where it can be arranged, loopback is the only network, so that no browser's background traffic adds noise.
+fn cargo_without_network() -> Command {
+    // Extra pages to compare live outside the namespace.
+    let can_isolate = env::var_os("TABHAND_BENCH_URLS").is_none()
+        && Command::new("unshare")
+            .args(["--net", "ip", "link", "set", "lo", "up"])
+            .output()
+            .is_ok_and(|done| done.status.success());
+    let mut command = Command::new(if can_isolate { "unshare" } else { "cargo" });
+    if can_isolate {
+        command.args(["--net", "sh", "-c", r#"ip link set lo up && exec cargo "$@""#, "sh"]);
+    }
+    command
+}
+
+fn npm(arguments: &[&str]) -> Result<()> {
+    succeed(Command::new("npm").args(arguments).args(["--ignore-scripts", "--silent"]))
+}
+
+fn succeed(command: &mut Command) -> Result<()> {
+    let status = command.current_dir(repository()).status()?;
+    if status.success() {
+        Ok(())
+    } else {
+        Err(Error::other(format!("{} failed: {status}", command.get_program().display())))
+    }
+}
