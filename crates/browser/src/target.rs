@@ -86,16 +86,19 @@ impl Matches {
 
     /// The best matches, one a line, with their refs.
     pub fn listing(&self) -> Vec<String> {
-        let lines = self
-            .best()
-            .flat_map(|(frame, found)| found.matches.iter().map(|found| frame.with_refs(&found.description)));
-        lines.take(10).collect()
+        self.best().flat_map(|(frame, found)| described(frame, found)).take(10).collect()
     }
 
     fn only(&self, written: &str) -> Step<Element> {
         match self.best().map(|(_, found)| found.best).sum() {
             0 => {
-                let error = Error::new(ErrorCode::TargetNotFound, format!("nothing on the page matches {written}"));
+                let mut message = format!("nothing on the page matches {written}");
+                let similar =
+                    self.0.iter().flat_map(|(frame, found)| described(frame, found)).take(6).collect::<Vec<_>>();
+                if !similar.is_empty() {
+                    message += &format!(". There is: {}", similar.join(", "));
+                }
+                let error = Error::new(ErrorCode::TargetNotFound, message);
                 let is_plain_words = written.chars().all(|c| c.is_alphanumeric() || c == ' ');
                 Err(Fault::NotYet(if is_plain_words {
                     error.with_hint("To name it by its text, write text=WORDS.")
@@ -110,6 +113,10 @@ impl Matches {
             }
         }
     }
+}
+
+fn described<'a>(frame: &'a Frame, found: &'a Found) -> impl Iterator<Item = String> + 'a {
+    found.matches.iter().map(|found| frame.with_refs(&found.description))
 }
 
 fn search(frame: Frame, query: &Find) -> BoxFuture<'_, Step<Vec<(Frame, Found)>>> {

@@ -56,6 +56,7 @@ fn append(steps: &mut Vec<ToolOutput>, output: ToolOutput) {
     let mut room = if shows_page { 0 } else { EARLIER_CHANGES };
     for step in steps.iter_mut().rev().filter(|_| shows_page || is_action) {
         let ToolOutput::Action(report) = step else { continue };
+        report.changes.take_if(|changes| changes.is_empty());
         let size = [&report.snapshot, &report.changes].into_iter().flatten().map(String::len).sum::<usize>();
         if size <= room {
             room -= size;

@@ -7,6 +7,9 @@ use crate::fault::{Fault, Step};
 use crate::target::Matches;
 use crate::view::{PageView, Printed, Scope};
 
+/// Looking for hidden controls is a second walk, which a very long page is spared.
+const MOST_LINES_FOR_HIDDEN: usize = 5000;
+
 impl Call<'_> {
     pub async fn snapshot(
         &self,
@@ -48,12 +51,13 @@ impl Call<'_> {
     }
 
     async fn search(&self, view: &PageView, text: String, scope: Scope) -> Step<Printed> {
-        if let Some(found) = view.print_matches(&text, scope)? {
-            return Ok(found);
+        let mut printed = view.print_matches(&text, scope)?.unwrap_or_else(|| Printed {
+            text: format!("{}\nno visible line contains {text:?}", view.header()),
+            ..Printed::default()
+        });
+        if !printed.refs.is_empty() || view.lines.len() > MOST_LINES_FOR_HIDDEN {
+            return Ok(printed);
         }
-        let mut printed = Printed::default();
-        printed.note(&view.header());
-        printed.note(&format!("no visible line contains {text:?}"));
         let controls = Matches::of(&self.tab, &Find { by: FindBy::Text, query: text }).await?;
         if !controls.any_rendered() {
             controls.listing().iter().take(5).for_each(|hidden| printed.note(hidden));

@@ -10,6 +10,7 @@ use crate::CdpEvent;
 
 const MOST_KEPT: usize = 500;
 const LONGEST_ENTRY: usize = 1000;
+const LONGEST_URL: usize = 300;
 
 pub(crate) struct Log<T> {
     pub entries: VecDeque<T>,
@@ -55,7 +56,7 @@ impl Logs {
                 self.set_status(id, &params["redirectResponse"]);
                 let request = NetworkRequest {
                     method: text(&params["request"]["method"]).to_owned(),
-                    url: clip(text(&params["request"]["url"]), LONGEST_ENTRY / 2),
+                    url: clip(text(&params["request"]["url"]), LONGEST_URL),
                     resource: text(&params["type"]).to_lowercase(),
                     status: None,
                     failure: None,

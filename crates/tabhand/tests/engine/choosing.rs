@@ -62,7 +62,7 @@ browser_tests! {
 
     fn form_sets_fields_of_any_kind_by_label_and_submits(page) {
         page.site.page("/done", "<h1>Thank you</h1>");
-        page.show(r#"<a href=/>Send</a><form action=/done><label>Name: * <input name=name required></label>
+        page.show(r#"<a href=/>Send</a><p>Leave a <b>note</b> if you like.</p><form action=/done><label>Name: * <input name=name required></label>
             <p><span>Note</span> <textarea name=note></textarea></p><label>Size <select name=size><option>S<option>L</select></label>
             <label><input type=checkbox name=gift> Gift wrap</label><input type=date name=day aria-label=Day>
             <fieldset><legend>Delivery</legend><label><input type=radio name=by value=post>Post</label><label><input type=radio name=by value=van>Van</label></fieldset>

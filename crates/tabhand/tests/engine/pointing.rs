@@ -44,7 +44,7 @@ browser_tests! {
         assert_has(&page.refuses("not_actionable", &["click", "text=Send"]), &["is disabled"]);
         assert_has(&page.refuses("not_actionable", &["click", "text=Rename"]), &["closed menu", "button \"File\" @"]);
         assert_has(&page.says(&["snapshot", "--find", "Rename"]), &["link \"Rename\"", "closed menu"]);
-        page.refuses("target_not_found", &["click", "#nothing"]);
+        assert_has(&page.refuses("target_not_found", &["click", "text=Send now"]), &["There is: button \"Send\" @"]);
         page.refuses("invalid_selector", &["click", "p >> ["]);
         assert!(page.site.marks("clicked").is_empty());
     }

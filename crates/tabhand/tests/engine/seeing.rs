@@ -47,12 +47,12 @@ image "A lamp""#);
     fn clickable_things_get_refs_and_twins_get_context(page) {
         page.show(r#"<div id=app><div style="cursor:pointer"><b>By</b> cursor</div><div id=heard>By listener</div>
             <div id=set>By property</div><div><i class=trash style="display:block;width:9px;height:9px" onclick=""></i></div>
-            <span id=wrapper><button>Wrapped</button></span>
+            <span id=wrapper><button>Wrapped</button></span><div role=tab><a href=#a>Tabbed</a></div><ul id=menu><li>By its list</ul>
             <section><div class=card><h3>Lamp</h3><div><button>Add</button></div></div><div class=card><h3>Desk</h3><div><button>Add</button></div></div></section>
             <fieldset><legend>Billing</legend><input aria-label=City></fieldset><fieldset><legend>Shipping</legend><input aria-label=City></fieldset></div>
-            <script>for (const box of [app, heard, wrapper]) box.addEventListener('click', () => {}); set.onclick = () => {}</script>"#);
+            <script>for (const box of [app, heard, wrapper, menu]) box.addEventListener('click', () => {}); set.onclick = () => {}</script>"#);
         let view = page.view();
-        assert_has(&view, &["[By cursor]@\n[By listener]@\n[By property]@\nclickable (trash) @\nbutton \"Wrapped\" @\n"]);
+        assert_has(&view, &["[By cursor]@\n[By listener]@\n[By property]@\nclickable (trash) @\nbutton \"Wrapped\" @\ntab \"Tabbed\" @\n[By its list]@\n"]);
         assert_has(&view, &["\"Add\" @ (item: Lamp)", "\"Add\" @ (item: Desk)", "\"City\" @ (in: Billing)", "\"City\" @ (in: Shipping)"]);
         assert_has(&page.refuses("ambiguous_target", &["click", "text=Add"]), &["2 elements", "(item: Lamp) @", "(item: Desk) @"]);
     }

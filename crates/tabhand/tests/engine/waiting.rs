@@ -29,6 +29,7 @@ browser_tests! {
             "setTimeout(() => fetch('/slow').then(() => setTimeout(done, 200)), 300)",
             "const xhr = new XMLHttpRequest(); xhr.open('GET', '/slow'); xhr.onload = done; xhr.send()",
             "out.ontransitionend = () => (out.style.cssText = '', done()); out.style.opacity = 0.5",
+            "requestIdleCallback(() => fetch('/slow').then(done))",
             "requestAnimationFrame(() => requestAnimationFrame(done))",
             "const { port1, port2 } = new MessageChannel(); port1.onmessage = done; port2.postMessage(0)",
         ] {

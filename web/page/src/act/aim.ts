@@ -17,6 +17,8 @@ const SPOTS = [0.5, 0.3, 0.7, 0.12, 0.88, 0.03, 0.97];
 /** Other alignments get a target out from under a sticky bar. */
 const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
 
+let grabbed: Element | null = null;
+
 export function pointAt(x: number, y: number): Point {
   return { x, y, width: innerWidth, height: innerHeight };
 }
@@ -32,7 +34,9 @@ export async function aim({ node: id, gesture, still }: Aim): Promise<Spot> {
   if (gesture !== 'hover' && gesture !== 'drop') requireEnabled(element);
   if (still && (await isMoving(element))) throw notYet('not_actionable', `${describe(element)} keeps moving`);
 
-  const search = new Search(element, surfaces, gesture === 'hover' || gesture === 'drop');
+  const spots = gesture === 'drop' ? dropSpots(element) : SPOTS;
+  if (gesture === 'grab') grabbed = element;
+  const search = new Search(element, surfaces, gesture === 'hover' || gesture === 'drop', spots);
   let point = search.find();
   for (const block of ALIGNMENTS) {
     for (const surface of point ? [] : surfaces) {
@@ -49,6 +53,18 @@ export async function aim({ node: id, gesture, still }: Aim): Promise<Spot> {
   }
   guardPointer(gesture, node(id), surfaces);
   return { target: targetInfo(element), point, opaque: isOpaque(element) };
+}
+
+/** A sortable list moves an item past another only once the pointer has crossed that one's middle. */
+function dropSpots(target: Element): number[] {
+  const item = closest(grabbed, (part) => part.parentElement?.contains(target) === true);
+  if (
+    !item ||
+    item.contains(target) ||
+    item.localName !== closest(target, (part) => part.parentElement === item.parentElement)?.localName
+  )
+    return SPOTS;
+  return [item.compareDocumentPosition(target) & Node.DOCUMENT_POSITION_FOLLOWING ? 0.7 : 0.3, ...SPOTS];
 }
 
 export function reveal(element: Element, block: ScrollLogicalPosition): void {
@@ -83,8 +99,10 @@ class Search {
   private readonly element: Element;
   private readonly surfaces: Element[];
   private readonly anyPart: boolean;
+  private readonly spots: number[];
 
-  constructor(element: Element, surfaces: Element[], anyPart: boolean) {
+  constructor(element: Element, surfaces: Element[], anyPart: boolean, spots: number[]) {
+    this.spots = spots;
     this.element = element;
     this.surfaces = surfaces;
     this.anyPart = anyPart;
@@ -94,7 +112,7 @@ class Search {
   find(): Point | undefined {
     const inner = new Map<Element, Point>();
     for (const surface of this.surfaces) {
-      for (const [x, y] of candidates(surface)) {
+      for (const [x, y] of candidates(surface, this.spots)) {
         const hit = elementAt(x, y);
         if (!hit) continue;
         if (!contains(surface, hit)) {
@@ -118,7 +136,7 @@ class Search {
   }
 }
 
-function* candidates(surface: Element): Generator<[number, number]> {
+function* candidates(surface: Element, spots: number[]): Generator<[number, number]> {
   const contents = new Range();
   contents.selectNodeContents(surface);
   const usable = (boxes: DOMRectList) => [...boxes].filter((box) => box.width > 0.5 && box.height > 0.5).slice(0, 6);
@@ -127,6 +145,6 @@ function* candidates(surface: Element): Generator<[number, number]> {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
     if (width <= 0 || height <= 0) continue;
-    for (const down of SPOTS) for (const across of SPOTS) yield [left + width * across, top + height * down];
+    for (const down of spots) for (const across of spots) yield [left + width * across, top + height * down];
   }
 }

@@ -25,7 +25,11 @@ export function openerOf(element: Element): Element | undefined {
   const around = outermost && parentOf(outermost);
   const beside = around && around !== document.body ? [...around.querySelectorAll(OPENER)].filter(isSeen) : [];
   const opener = beside.length <= 3 ? beside[0] : undefined;
-  return opener instanceof HTMLLabelElement ? (opener.control ?? opener) : opener;
+  const isShownControl = (other: Element) =>
+    isControl(other) && isRendered(other) && !contains(outermost ?? element, other);
+  return opener instanceof HTMLLabelElement
+    ? ([...(around?.querySelectorAll('input') ?? [])].find(isShownControl) ?? opener)
+    : opener;
 }
 
 export function whyHidden(element: Element): string {

@@ -3,7 +3,7 @@ import type { Work } from './channel';
 import { call, watched } from './patch';
 
 type Cause = 'action' | 'background' | 'unknown';
-type Kind = 'timeout' | 'interval' | 'frame';
+type Kind = 'timeout' | 'interval' | 'frame' | 'idle';
 
 interface Job {
   kind: Kind;
@@ -17,6 +17,8 @@ const SHORT_TIMER = 1000;
 const AFTER_LOAD = 600;
 /** Intervals and animation frames need not ever end. */
 const REPEATING_BUDGET = 1000;
+/** About when the next frame or idle moment comes. */
+const SOON = 8;
 const WORTH_MENTIONING = 10_000;
 const MOST_REMEMBERED = 500;
 const INPUT_EVENT =
@@ -50,11 +52,11 @@ export function pendingWork(): Work {
   const work: Work = { actionUrls: urls.action, backgroundUrls: urls.background };
   const [load] = performance.getEntriesByType('navigation');
   for (const { kind, due, delay } of jobs.values()) {
-    const wait = Math.max(0, due - now());
+    const wait = Math.max(kind === 'idle' ? SOON : 0, due - now());
     const short =
       action === 0
-        ? kind === 'timeout' && due <= (load?.duration || now()) + AFTER_LOAD
-        : delay <= SHORT_TIMER && (kind === 'timeout' || due <= began + REPEATING_BUDGET);
+        ? (kind === 'timeout' || kind === 'idle') && due <= (load?.duration || now()) + AFTER_LOAD
+        : delay <= SHORT_TIMER && (kind === 'timeout' || kind === 'idle' || due <= began + REPEATING_BUDGET);
     if (short) work.next = Math.min(work.next ?? wait, wait);
     else if (action > 0 && kind === 'timeout' && delay <= WORTH_MENTIONING)
       work.later = Math.min(work.later ?? wait, wait);
@@ -70,7 +72,7 @@ function currentCause(): Cause {
 function causeOfTimer(kind: Kind, callback: unknown, delay: number): Cause {
   const cause = currentCause();
   if (cause === 'action') return cause;
-  if (kind !== 'timeout') return action === 0 ? 'background' : cause;
+  if (kind === 'interval' || kind === 'frame') return action === 0 ? 'background' : cause;
   const signature = `${delay} ${String(callback).slice(0, 120)}`;
   const count = habits.get(signature) ?? 0;
   if (!watching || action === 0) {
@@ -83,7 +85,7 @@ function causeOfTimer(kind: Kind, callback: unknown, delay: number): Cause {
 function track(kind: Kind, args: unknown[]): ((id: unknown) => void) | undefined {
   const callback = args[0];
   if (typeof callback !== 'function') return undefined;
-  const delay = kind === 'frame' ? 8 : Number(args[1]) || 0;
+  const delay = kind === 'frame' || kind === 'idle' ? SOON : Number(args[1]) || 0;
   const cause = causeOfTimer(kind, callback, delay);
   const scheduledIn = action;
   const job = { kind, delay, due: now() + delay };
@@ -106,7 +108,7 @@ function track(kind: Kind, args: unknown[]): ((id: unknown) => void) | undefined
 
 /** Timeouts and intervals share their ids. */
 function keyOf(kind: Kind, id: unknown): string {
-  return `${kind === 'frame' ? 'f' : 't'}${id}`;
+  return `${kind === 'interval' ? 'timeout' : kind} ${id}`;
 }
 
 function noteRequest(resource: unknown): undefined {
@@ -120,6 +122,8 @@ export function watchWork(): void {
   window.setTimeout = watched(setTimeout, (_, args) => track('timeout', args));
   window.setInterval = watched(setInterval, (_, args) => track('interval', args));
   window.requestAnimationFrame = watched(requestAnimationFrame, (_, args) => track('frame', args));
+  window.requestIdleCallback = watched(requestIdleCallback, (_, args) => track('idle', args));
+  window.cancelIdleCallback = watched(cancelIdleCallback, forget('idle'));
   window.clearTimeout = watched(clearTimeout, forget('timeout'));
   window.clearInterval = watched(clearInterval, forget('interval'));
   window.cancelAnimationFrame = watched(cancelAnimationFrame, forget('frame'));

@@ -7,7 +7,7 @@ import { fold } from '../dom/text';
 import { closest, contains, isFrame, labelsOf, queryAll } from '../dom/tree';
 import { isRendered, isSeen } from '../dom/visibility';
 import { kindOf } from '../fields';
-import { ask } from '../hints';
+import { ask, hasHint } from '../hints';
 import { surroundingsOf } from '../refs/item';
 import { describe, mark, meaningOf, register, targetInfo } from '../refs/registry';
 import { Refused } from '../refusal';
@@ -20,8 +20,15 @@ const HIDDEN = 0;
 /** Ways to match, best first. Each is tried only if those before it found nothing. */
 type Tiers = (() => Element[])[];
 
+interface Search {
+  tiers: Tiers;
+  total?: number;
+  /** What to offer when nothing matches. */
+  similar?: () => Element[];
+}
+
 export function find({ by, query }: Find): Found {
-  const { tiers, total } = by === 'css' ? bySelector(query) : byWords(query, by === 'label');
+  const { tiers, total, similar } = by === 'css' ? bySelector(query) : byWords(query, by === 'label');
   let elements: Element[] = [];
   let rank = tiers.length;
   for (const tier of tiers) {
@@ -35,9 +42,10 @@ export function find({ by, query }: Find): Found {
   if (by !== 'css')
     elements = [...new Map(elements.toReversed().map((found) => [destination(found), found])).values()].reverse();
   return {
-    matches: elements.slice(0, MOST_LISTED).map((element) => {
+    matches: (elements.length > 0 ? elements : (similar?.() ?? [])).slice(0, MOST_LISTED).map((element) => {
       const { id } = register(element);
-      const where = rank === HIDDEN ? ` is ${whyHidden(element)}` : twinContext(element, elements.length);
+      const where =
+        rank === HIDDEN && elements.length > 0 ? ` is ${whyHidden(element)}` : twinContext(element, elements.length);
       return { node: id, description: `${describe(element)} ${mark(id)}${where}` };
     }),
     best: elements.length,
@@ -60,7 +68,7 @@ function destination(element: Element): unknown {
   return href && !/^(#|javascript:)/.test(href) ? href : element;
 }
 
-function bySelector(selector: string): { tiers: Tiers; total?: number } {
+function bySelector(selector: string): Search {
   ask('hints');
   let all: Element[];
   try {
@@ -73,7 +81,7 @@ function bySelector(selector: string): { tiers: Tiers; total?: number } {
   return { tiers: [() => all.filter(usable), () => all], total: all.length };
 }
 
-function byWords(query: string, fieldsOnly: boolean): { tiers: Tiers; total?: number } {
+function byWords(query: string, fieldsOnly: boolean): Search {
   const wanted = fold(query);
   const walker = walk({ style: 'outline', full: false, near: false });
   const modal = topModal(walker)?.element;
@@ -84,8 +92,11 @@ function byWords(query: string, fieldsOnly: boolean): { tiers: Tiers; total?: nu
   const equals = (text: string) => fold(text) === wanted;
   const includes = (text: string) => fold(text).includes(wanted);
   const hidden = (test: (name: string) => boolean) =>
-    queryAll(CONTROL).filter((element) => {
-      const fits = !isSeen(element) && (fieldsOnly ? isField(element) : isControl(element));
+    queryAll('*').filter((element) => {
+      const takesClicks = element.matches(CONTROL)
+        ? isControl(element)
+        : hasHint(element, 'click') && !element.firstElementChild;
+      const fits = (fieldsOnly ? element.matches(CONTROL) && isField(element) : takesClicks) && !isSeen(element);
       return fits && (test(meaningOf(element).name) || test(element.textContent ?? ''));
     });
   const fields = controls.map(({ element }) => element);
@@ -111,7 +122,12 @@ function byWords(query: string, fieldsOnly: boolean): { tiers: Tiers; total?: nu
     return inside.length > 0 ? inside : found;
   };
   const visible = [named((name) => name === query.trim()), named(equals), ...exact, ...loose].map(inModal);
-  return { tiers: [...visible, () => [hidden(equals), hidden(includes)].find((found) => found.length > 0) ?? []] };
+  const words = wanted.split(' ').filter((word) => word.length > 2);
+  const sharesWord = named((name) => name.length < 60 && words.some((word) => fold(name).split(' ').includes(word)));
+  return {
+    tiers: [...visible, () => [hidden(equals), hidden(includes)].find((found) => found.length > 0) ?? []],
+    similar: () => (fieldsOnly && sharesWord().length === 0 ? fields : sharesWord()),
+  };
 }
 
 function innermost(elements: Element[]): Element[] {
@@ -125,7 +141,12 @@ function withText(wanted: string, test: (text: string) => boolean): Element[] {
   const found = queryAll('*').filter((element) => {
     if (element.childElementCount > 20 || element.matches('html, head, script, style')) return false;
     const text = element.textContent ?? '';
-    return text.toLowerCase().includes(firstWord.replace(/'.*/, '')) && test(text) && isSeen(element);
+    return (
+      text.toLowerCase().includes(firstWord.replace(/'.*/, '')) &&
+      test(text) &&
+      isSeen(element) &&
+      test(element instanceof HTMLElement ? element.innerText : text)
+    );
   });
   const control = (element: Element) => closest(element, (part) => isControl(part) && !FIELD_ROLES.has(roleOf(part)));
   return [...new Set(innermost(found).map((element) => control(element) ?? element))];
@@ -136,7 +157,10 @@ function fieldsAfter(labels: Element[], fields: Element[]): Element[] {
   return labels.flatMap((label) => {
     const follows = (field: Element) => label.compareDocumentPosition(field) & Node.DOCUMENT_POSITION_FOLLOWING;
     const field = fields.find(follows);
-    const near = field && label.parentElement?.parentElement?.contains(field);
+    // A word in a sentence is no label, unless the field is in that sentence too.
+    const box = label.parentElement;
+    const standsAlone = fold(box?.textContent ?? '') === fold(label.textContent ?? '');
+    const near = field && (standsAlone ? box?.parentElement : box)?.contains(field);
     if (!field || !near) return [];
     if (kindOf(field) === 'radio') return oneForRadios(fields.filter((other) => sameGroup(field, other)));
     return labelsOf(field).length === 0 ? field : [];

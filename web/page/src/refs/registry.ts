@@ -36,7 +36,11 @@ function stillMeans(entry: Entry, element: Element, { role, name }: { role: stri
   // A custom dropdown is often named by its value.
   const namedByValue =
     role === 'combobox' && !(element instanceof HTMLInputElement || element instanceof HTMLSelectElement);
-  return entry.role === role && (sameName || namedByValue) && isInSameItem(element, role, entry.keyText);
+  // A text field becomes a combobox when its script has loaded.
+  const sameRole =
+    entry.role === role ||
+    (element instanceof HTMLInputElement && [entry.role, role].every((one) => /^(text|search|combo)box$/.test(one)));
+  return sameRole && (sameName || namedByValue) && isInSameItem(element, role, entry.keyText);
 }
 
 export function register(element: Element, knownRole?: string): NodeInfo {

@@ -1,6 +1,7 @@
 // What an element is to the view, where its role does not say.
 import type { LineKind } from '../../../protocol/inpage';
 import { LONGEST_NAME, nameOf } from '../aria/name';
+import { isControlRole } from '../aria/role';
 import { isNativeToggle } from '../aria/state';
 import { fold, tidy } from '../dom/text';
 import { isInkless, isRendered } from '../dom/visibility';
@@ -31,6 +32,8 @@ export function isClickable(element: Element, pointer: boolean, outer: Scope): b
   const tag = element.localName;
   if (LIST.test(tag) || (element instanceof HTMLLabelElement && element.control)) return false;
   if (pointer && !outer.pointer) return !isMereWrapper(element);
+  const listensForIt = tag === 'li' && element.parentElement !== null && hasHint(element.parentElement, 'click');
+  if (listensForIt && !element.querySelector(NATIVE_CONTROL)) return true;
   const listens = hasHint(element, 'click') || element.hasAttribute('onclick');
   if (!listens && (outer.inControl || !mayTakeInput(element))) return false;
   if (tag === 'tr' || tag === 'li') return !isMereWrapper(element);
@@ -48,6 +51,16 @@ function mayTakeInput(element: Element): boolean {
 function isMereWrapper(element: Element): boolean {
   const inner = element.querySelector(NATIVE_CONTROL);
   return inner !== null && isRendered(inner) && tidy(inner.textContent ?? '') === tidy(element.textContent ?? '');
+}
+
+/** Which refs to show of a control that has no words but those of the controls inside it. */
+export function nesting(
+  role: string,
+  inner: { element: Element; node: { role: string } }[],
+): 'outer' | 'inner' | 'both' {
+  const only = inner.length === 1 ? inner[0] : undefined;
+  if (!isControlRole(role) || only?.node.role === role) return 'inner';
+  return only?.node.role === 'link' || (role === 'combobox' && only?.element.matches('[readonly]')) ? 'outer' : 'both';
 }
 
 /** A wordless thing that takes no room, or only draws the checkbox or radio beside it. */

@@ -54,11 +54,18 @@ function clue(element: Element): string {
   const text =
     element.getAttribute('name') ||
     (id && !/\d{3}|:/.test(id) && id) ||
-    element.getAttribute('class') ||
-    icon.getAttribute('class') ||
+    ownClasses(element) ||
+    ownClasses(icon) ||
     file(icon.getAttribute('src') ?? element.getAttribute('href')) ||
     (element instanceof SVGElement && element.localName);
   return text ? `(${clip(tidy(text), 30)}) ` : '';
+}
+
+/** The classes that set it apart from its neighbour. */
+function ownClasses(element: Element): string {
+  const neighbour = element.nextElementSibling ?? element.previousElementSibling;
+  const own = [...element.classList].filter((name) => !neighbour?.classList.contains(name));
+  return (own.length > 0 ? own : [...element.classList]).join(' ');
 }
 
 /** A field's value as part of running text. */

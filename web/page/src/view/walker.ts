@@ -219,6 +219,7 @@ export class Walker {
       return;
     }
     const node = register(element, role);
+    if (scope.inControl && element.matches('input[readonly]')) this.shown += shownValue(element);
     // Folding a site's navigation must not take its search box along.
     const own =
       scope.kind === 'navigation' && /box$/.test(role) && role !== 'checkbox' ? { ...scope, kind: undefined } : scope;
@@ -251,9 +252,10 @@ export class Walker {
     this.controlHasWords = outerHasWords;
 
     const shown = tidy(this.shown.slice(shownFrom));
-    const holdsControls = this.controls.length > index + 1 || this.frames.length > frames;
-    if (holdsControls && !hasWords && !isControlRole(role)) {
-      // It only listens on behalf of the controls inside it.
+    const inner = this.controls.slice(index + 1, index + 3);
+    const nesting = hasWords || this.frames.length > frames ? 'both' : classify.nesting(role, inner);
+    const holdsControls = (inner.length > 0 || this.frames.length > frames) && nesting !== 'outer';
+    if (holdsControls && nesting === 'inner') {
       this.controls.splice(index, 1);
       out.erase(`${opening} `, firstLine);
     } else if (container || holdsControls || shown.length > LONGEST_NAME || (role === 'row' && shown)) {
