@@ -92,7 +92,7 @@ browser_tests! {
             page.show(&format!(r#"<script src=/npm/sortablejs/Sortable.min.js></script><style>li {{ padding: 15px }}</style>
                 <ul id=list><li>One</li><li>Two</li><li>Three</li></ul><script>new Sortable(list, {options})</script>"#));
             page.ok(&["drag", "text=One", "text=Three"]);
-            assert_eq!(page.view().replace(['[', ']', '@'], ""), "- Two\n- Three\n- One", "{options}");
+            assert_eq!(page.view().replace(['[', ']', '@'], ""), "Two\nThree\nOne", "{options}");
         }
         page.show(&format!(r#"<p draggable=true ondragstart="event.dataTransfer.setData('text', 'card')">Card</p><p>Wall</p>{}
             <p ondragover="return false" ondrop="mark('dropped', event.dataTransfer.getData('text')); return false">Bin</p>"#, gap(1500)));
