@@ -1,6 +1,7 @@
 // The DevTools protocol, passed through as it is.
 import type { ToExtension } from '../../protocol/relay';
 import { delay, ignore, messageOf, Queues } from './async';
+import { guardPress } from './focus';
 import type { Link } from './link';
 import { run } from './store';
 
@@ -10,6 +11,7 @@ type Command = Extract<ToExtension, { type: 'cdp' }>['data'];
 const ATTACH_WAIT_MS = 10_000;
 
 const attached = new Set<number>();
+const awaitingDetach: (() => void)[] = [];
 const turns = new Queues<number>();
 
 /** Always a new attachment, so that the engine finds no domain enabled and no frame attached already. */
@@ -36,6 +38,12 @@ export function detachAll(): void {
 
 export function noteDetached(tab: number): void {
   attached.delete(tab);
+  for (const resume of awaitingDetach.splice(0)) resume();
+}
+
+/** Chrome fails commands before it says why it detached, and the daemon must hear of a Stop first. */
+function whyDetached(): Promise<void> {
+  return Promise.race([new Promise<void>((resume) => awaitingDetach.push(resume)), delay(1000)]);
 }
 
 export function relay({ id, tab, child, method, params }: Command, link: Link): void {
@@ -45,12 +53,15 @@ export function relay({ id, tab, child, method, params }: Command, link: Link): 
     fail('the user pressed Stop');
     return;
   }
+  if (method === 'Input.dispatchMouseEvent' && (params as { type?: string }).type === 'mousePressed') guardPress(tab);
   const target = child ? { tabId: tab, sessionId: child } : { tabId: tab };
   // A callback keeps answers in order with events, where a promise might not.
   chrome.debugger.sendCommand(target, method, (params ?? {}) as Record<string, unknown>, (result) => {
     const error = chrome.runtime.lastError;
-    if (error) fail(protocolMessage(error.message ?? 'refused'));
-    else link.send({ type: 'done', data: { id, result: result ?? {} } });
+    if (!error) return link.send({ type: 'done', data: { id, result: result ?? {} } });
+    const message = protocolMessage(error.message ?? 'refused');
+    if (attached.has(tab) && /^Detached while|not attached/.test(message)) void whyDetached().then(() => fail(message));
+    else fail(message);
   });
 }
 

@@ -1,60 +1,111 @@
-// Chrome brings a popup to the front. This puts the user back where they were.
+// Chrome brings a tab to the front for a popup, for "Leave site?", and for a mouse press in a tab that is on screen.
+// This puts the user back where they were.
 import { ignore } from './async';
 
-/** Focus may move a little before or after Chrome reports the popup. A later move is the user's own. */
-const GRACE_MS = 700;
+const NO_WINDOW = chrome.windows.WINDOW_ID_NONE;
+
+/** Focus moves a little before or after Chrome reports the cause. A later move is the user's own. */
+const POPUP_GRACE_MS = 700;
+const PRESS_GRACE_MS = 300;
+
+interface Intrusion {
+  /** The window that had the focus. */
+  window: number | undefined;
+  /** The tab was in the background, and goes back there. */
+  hide: boolean;
+}
 
 /** Most recent first. */
-let frontTabs: { tabId: number; windowId: number }[] = [];
+let frontTabs: { tabId: number; windowId: number; at: number }[] = [];
 let frontWindows: { windowId: number; at: number }[] = [];
 
-/** Tabs that may be about to take the focus, and the window that had it, once it is known. */
-const intruders = new Map<number, { window?: number }>();
+const intrusions = new Map<number, Intrusion>();
+/** When each open "Leave site?" dialog appeared. */
+const dialogs = new Map<number, number>();
 
 export function watchFocus(): void {
   chrome.tabs.onActivated.addListener((front) => {
-    frontTabs = [front, ...frontTabs.filter(({ tabId }) => tabId !== front.tabId)];
-    restoreAll();
+    frontTabs = [{ ...front, at: performance.now() }, ...frontTabs.filter(({ tabId }) => tabId !== front.tabId)];
+    undoAll();
   });
   chrome.tabs.onRemoved.addListener((closed) => {
     frontTabs = frontTabs.filter(({ tabId }) => tabId !== closed);
+    dialogs.delete(closed);
   });
   chrome.windows.onFocusChanged.addListener((windowId) => {
-    frontWindows = [{ windowId, at: performance.now() }, ...frontWindows.slice(0, 20)];
-    restoreAll();
+    noteFocus(windowId);
+    // On X11, "no window" may be the last event although one of ours has the focus.
+    if (windowId === NO_WINDOW) setTimeout(() => checkFocus().catch(ignore), PRESS_GRACE_MS);
   });
   void chrome.windows.getAll({ populate: true }).then((windows) => {
+    const at = Number.NEGATIVE_INFINITY;
     const tabs = windows.flatMap((window) => window.tabs ?? []).filter(({ active }) => active);
-    frontTabs.push(...tabs.map(({ id = -1, windowId }) => ({ tabId: id, windowId })));
-    const windowId = windows.find(({ focused }) => focused)?.id ?? chrome.windows.WINDOW_ID_NONE;
-    frontWindows.push({ windowId, at: Number.NEGATIVE_INFINITY });
+    frontTabs.push(...tabs.map(({ id = -1, windowId }) => ({ tabId: id, windowId, at })));
+    frontWindows.push({ windowId: windows.find(({ focused }) => focused)?.id ?? NO_WINDOW, at });
   });
 }
 
-/** Undoes any focus that `tab` takes about now, unless the user was looking at `cause`. */
-export function giveFocusBack(tab: number, cause: number): void {
-  const window = frontWindows.find(({ at }) => at < performance.now() - GRACE_MS)?.windowId;
+function noteFocus(windowId: number): void {
+  frontWindows = [{ windowId, at: performance.now() }, ...frontWindows.slice(0, 20)];
+  undoAll();
+}
+
+async function checkFocus(): Promise<void> {
+  const { id, focused } = await chrome.windows.getLastFocused();
+  if (focused && id !== undefined && frontWindows[0]?.windowId === NO_WINDOW) noteFocus(id);
+}
+
+function windowBefore(time: number): number | undefined {
+  return frontWindows.find(({ at }) => at < time)?.windowId;
+}
+
+/** False when the user was looking at the opener, and so expects the popup. */
+export function guardPopup(tab: number, opener: number): boolean {
+  const window = windowBefore(performance.now() - POPUP_GRACE_MS);
   const front = frontTabs.find(({ tabId, windowId }) => windowId === window && tabId !== tab);
-  if (front?.tabId === cause) return;
-  intruders.set(tab, { window });
-  setTimeout(() => allowFocus(tab), GRACE_MS);
-  restoreAll();
+  if (front?.tabId === opener) return false;
+  guard(tab, { window, hide: true }, POPUP_GRACE_MS);
+  return true;
+}
+
+export function guardPress(tab: number): void {
+  const [window, its] = [frontWindows[0]?.windowId, frontTabs.find(({ tabId }) => tabId === tab)?.windowId];
+  const onScreen = frontTabs.find(({ windowId }) => windowId === its)?.tabId === tab;
+  if (onScreen && its !== window && !intrusions.has(tab)) guard(tab, { window, hide: false }, PRESS_GRACE_MS);
+}
+
+export function noteLeaveDialog(tab: number): void {
+  dialogs.set(tab, performance.now() - PRESS_GRACE_MS);
+}
+
+/** The dialog holds the whole window, so nothing can be given back until it closes. */
+export function guardClosedDialog(tab: number): void {
+  const opened = dialogs.get(tab);
+  if (opened === undefined || !dialogs.delete(tab)) return;
+  const hide = frontTabs.some(({ tabId, at }) => tabId === tab && at > opened);
+  guard(tab, { window: windowBefore(opened), hide }, PRESS_GRACE_MS);
 }
 
 export function allowFocus(tab: number): void {
-  intruders.delete(tab);
+  intrusions.delete(tab);
 }
 
-function restoreAll(): void {
-  for (const [tab, { window }] of intruders) restore(tab, window).catch(ignore);
+function guard(tab: number, intrusion: Intrusion, ms: number): void {
+  intrusions.set(tab, intrusion);
+  setTimeout(() => intrusions.get(tab) === intrusion && allowFocus(tab), ms);
+  undoAll();
 }
 
-async function restore(tab: number, usersWindow: number | undefined): Promise<void> {
+function undoAll(): void {
+  for (const [tab, intrusion] of intrusions) undo(tab, intrusion).catch(ignore);
+}
+
+async function undo(tab: number, { window, hide }: Intrusion): Promise<void> {
   const { active, windowId } = await chrome.tabs.get(tab);
-  const before = frontTabs.find((front) => front.windowId === windowId && !intruders.has(front.tabId));
-  if (!intruders.has(tab)) return;
-  if (active && before) await chrome.tabs.update(before.tabId, { active: true });
-  if (usersWindow === undefined || usersWindow === windowId || frontWindows[0]?.windowId !== windowId) return;
-  if (usersWindow === chrome.windows.WINDOW_ID_NONE) await chrome.windows.update(windowId, { focused: false });
-  else await chrome.windows.update(usersWindow, { focused: true });
+  if (!intrusions.has(tab)) return;
+  const before = frontTabs.find((front) => front.windowId === windowId && !intrusions.get(front.tabId)?.hide);
+  if (hide && active && before) await chrome.tabs.update(before.tabId, { active: true });
+  if (window === undefined || window === windowId || frontWindows[0]?.windowId !== windowId) return;
+  // An extension cannot focus another program; it can only step back.
+  await chrome.windows.update(window === NO_WINDOW ? windowId : window, { focused: window !== NO_WINDOW });
 }

@@ -3,52 +3,29 @@ import type { OpenTab, ResizeWindow, TakeTab } from '../../protocol/relay';
 import { ignore, whenEditable } from './async';
 import { send } from './connection';
 import { closeWithoutAsking, detach } from './debugger';
-import { giveFocusBack } from './focus';
-import { groupsOf, joinGroup, markTab } from './marks';
+import { guardPopup } from './focus';
+import { joinGroup, markTab } from './marks';
 import { type Held, type Place, run, saveRun } from './store';
 import { removal } from './user-tabs';
-
-const BLANK = 'about:blank';
+import { flash, foldPopupWindow, isOnlyFor, windowFor } from './windows';
 
 export async function openTab({ session, own_window }: OpenTab): Promise<number> {
-  const windowId = own_window ? await windowOf(session) : await sharedWindow(session);
-  const tab =
-    windowId === undefined
-      ? (await chrome.windows.create({ url: BLANK, focused: false }))?.tabs?.[0]
-      : await whenEditable(() => chrome.tabs.create({ url: BLANK, windowId, active: false }));
-  if (tab?.id === undefined) throw new Error('no tab was made');
-  await hold(tab.id, { session });
-  return tab.id;
+  const windowId = await windowFor(session, own_window);
+  const { id } = await whenEditable(() => chrome.tabs.create({ url: 'about:blank', windowId, active: false }));
+  if (id === undefined) throw new Error('no tab was made');
+  await hold(id, { session });
+  return id;
 }
 
-/** The normal window that holds nothing but tabs that this session opened. */
-async function windowOf(session: string): Promise<number | undefined> {
-  const windows = await chrome.windows.getAll({ populate: true, windowTypes: ['normal'] });
-  return windows.find((window) => window.tabs?.length && isOnly(session, window))?.id;
-}
-
-function isOnly(session: string, { tabs = [] }: chrome.windows.Window): boolean {
-  return tabs.map(({ id = -1 }) => run.held.get(id)).every((held) => held?.session === session && !held.from);
-}
-
-/** Beside the session's other tabs, or else in a window of the user's. */
-async function sharedWindow(session: string): Promise<number | undefined> {
-  const [groups, windows] = await Promise.all([
-    groupsOf(session),
-    chrome.windows.getAll({ populate: true, windowTypes: ['normal'] }),
-  ]);
-  const users = windows.filter(({ incognito, tabs }) => !incognito && tabs?.some(({ id = -1 }) => !run.held.has(id)));
-  return groups[0]?.windowId ?? (users.find(({ focused }) => focused) ?? users[0])?.id;
-}
-
-async function hold(tab: number, held: Held): Promise<void> {
+/** It is the session's at once, and joins the group when it has been `placed`. */
+async function hold(tab: number, held: Held, placed: Promise<void> = Promise.resolve()): Promise<void> {
   run.held.set(tab, held);
   run.offered.delete(tab);
   await Promise.all([
     saveRun(),
     chrome.tabs.update(tab, { autoDiscardable: false }).catch(ignore),
     // A popup window, and some browsers, have no groups.
-    joinGroup(held.session, tab).catch(ignore),
+    placed.then(() => joinGroup(held.session, tab)).catch(ignore),
   ]);
 }
 
@@ -56,20 +33,15 @@ export async function takeTab({ session, tab }: TakeTab): Promise<void> {
   const { windowId, index, groupId, discarded, frozen } = await chrome.tabs.get(tab);
   const group = groupId >= 0 ? await chrome.tabGroups.get(groupId) : undefined;
   await hold(tab, { session, from: { window: windowId, index, group } });
-  if (discarded || frozen) {
-    // Only being shown wakes it.
-    const [front] = await chrome.tabs.query({ windowId, active: true });
-    await chrome.tabs.update(tab, { active: true });
-    if (front?.id !== undefined) await chrome.tabs.update(front.id, { active: true });
-  }
+  if (discarded || frozen) await flash(tab);
 }
 
 export function adoptPopup(tab: number, opener: number): void {
   const session = run.held.get(opener)?.session;
   if (session === undefined) return;
-  giveFocusBack(tab, opener);
+  const unasked = guardPopup(tab, opener);
   send({ type: 'popup', data: { tab, opener } });
-  void hold(tab, { session, opener });
+  void hold(tab, { session, opener }, unasked ? foldPopupWindow(tab, opener).catch(ignore) : undefined);
 }
 
 export async function releaseTab(tab: number): Promise<void> {
@@ -118,7 +90,8 @@ export function forgetTab(tab: number): void {
 
 export async function resizeWindow({ tab, width, height }: ResizeWindow): Promise<boolean> {
   const { windowId } = await chrome.tabs.get(tab);
-  if (!isOnly(run.held.get(tab)?.session ?? '', await chrome.windows.get(windowId, { populate: true }))) return false;
+  if (!isOnlyFor(run.held.get(tab)?.session ?? '', await chrome.windows.get(windowId, { populate: true })))
+    return false;
   await chrome.windows.update(windowId, { width, height });
   return true;
 }

@@ -7,7 +7,7 @@ import { closeAllChannels, closeChannel, deliverFrame, openChannel } from './cha
 import { connect, linkStatus, send, start } from './connection';
 import { detachAll, noteDetached, relay } from './debugger';
 import { expectDownload, expectNoDownload, watchDownloads } from './downloads';
-import { watchFocus } from './focus';
+import { guardClosedDialog, noteLeaveDialog, watchFocus } from './focus';
 import { adoptPopup, forgetTab, releaseTab } from './held-tabs';
 import type { Link } from './link';
 import { markTab, refreshMarks } from './marks';
@@ -15,6 +15,7 @@ import { openPanel, refreshPanels, servePanel } from './panel';
 import { ask, watchNotifications, withdraw, withdrawAll } from './prompts';
 import { stopAll } from './stop';
 import { loaded, onChange, run, saveRun } from './store';
+import { closeIfEmpty } from './windows';
 
 function receive(message: ToExtension, link: Link): void {
   switch (message.type) {
@@ -58,6 +59,10 @@ chrome.debugger.onEvent.addListener(({ tabId: tab, sessionId: child }, method, p
   if (method === 'Page.downloadWillBegin') {
     const { url, suggestedFilename } = params as { url: string; suggestedFilename: string };
     expectDownload(tab, url, suggestedFilename);
+  } else if (method === 'Page.javascriptDialogOpening' && (params as { type: string }).type === 'beforeunload') {
+    noteLeaveDialog(tab);
+  } else if (method === 'Page.javascriptDialogClosed') {
+    guardClosedDialog(tab);
   }
 });
 
@@ -86,6 +91,7 @@ chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => {
 });
 
 chrome.tabs.onRemoved.addListener(whenLoaded(forgetTab));
+chrome.tabs.onRemoved.addListener((_tab, { windowId }) => void closeIfEmpty(windowId).catch(ignore));
 chrome.tabs.onReplaced.addListener(whenLoaded((_added, removed) => forgetTab(removed)));
 chrome.tabs.onUpdated.addListener((_tab, { title, url }) => void ((title || url) && refreshPanels()));
 chrome.tabGroups.onRemoved.addListener(whenLoaded(({ id }) => run.groups.delete(id) && saveRun()));

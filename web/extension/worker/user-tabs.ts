@@ -3,24 +3,27 @@ import type { ChromeTabInfo, PlaceTab, PutInGroup } from '../../protocol/relay';
 import { ignore, whenEditable } from './async';
 import { allowFocus } from './focus';
 import { run } from './store';
+import { flash, isCover } from './windows';
 
 export async function queryTabs(): Promise<ChromeTabInfo[]> {
   const [tabs, groups] = await Promise.all([chrome.tabs.query({}), chrome.tabGroups.query({})]);
-  return tabs.flatMap(({ id, ...tab }) =>
-    id === undefined || tab.incognito
-      ? []
-      : {
-          id,
-          window: tab.windowId,
-          index: tab.index,
-          url: tab.url || tab.pendingUrl || '',
-          title: tab.title ?? '',
-          group: groups.find((group) => group.id === tab.groupId)?.title,
-          active: tab.active,
-          asleep: tab.discarded || tab.frozen === true || tab.status === 'unloaded',
-          offered: run.offered.has(id),
-        },
-  );
+  return tabs
+    .filter((tab) => !isCover(tab))
+    .flatMap(({ id, ...tab }) =>
+      id === undefined || tab.incognito
+        ? []
+        : {
+            id,
+            window: tab.windowId,
+            index: tab.index,
+            url: tab.url || tab.pendingUrl || '',
+            title: tab.title ?? '',
+            group: groups.find((group) => group.id === tab.groupId)?.title,
+            active: tab.active,
+            asleep: tab.discarded || tab.frozen === true || tab.status === 'unloaded',
+            offered: run.offered.has(id),
+          },
+    );
 }
 
 /** True once the tab has closed; false if it has not within `ms`. */
@@ -65,6 +68,7 @@ export async function putInGroup({ tabs, title, color }: PutInGroup): Promise<vo
 
 export async function placeTab({ tab, index, window }: PlaceTab): Promise<void> {
   const moved = await whenEditable(() => chrome.tabs.move(tab, { index, windowId: window ?? undefined }));
+  if (window && run.held.has(tab)) await flash(tab);
   // Chrome puts a tab that lands between two of a group into that group.
   const session = run.groups.get(moved.groupId);
   if (session !== undefined && session !== run.held.get(tab)?.session) await chrome.tabs.ungroup(tab);

@@ -170,4 +170,5 @@ fn twenty_megabytes_cross_in_each_direction() {
     let script = format!("'{}'.split('😀').length", "\\\"é😀".repeat(500_000));
     assert_eq!(home.run_with_stdin(&["--raw", "eval", "--stdin"], script).stdout.trim(), "500001");
     desktop.round_trip_a_large_file();
+    assert_eq!(site.mark("trusted"), true);
 }

@@ -3,6 +3,8 @@
 
 mod connecting;
 mod faults;
+#[cfg(target_os = "linux")]
+mod headed;
 mod human;
 mod pairing;
 mod setup;
@@ -81,7 +83,7 @@ impl Desktop {
         let mut random = fastrand::Rng::with_seed(4);
         let bytes: Vec<u8> = (0..2_500_000).flat_map(|_| random.u64(..).to_le_bytes()).collect();
         fs::write(self.home.path().join("big.bin"), &bytes).unwrap();
-        let html = "<input type=file onchange='a.href = window.URL.createObjectURL(files[0])'><a id=a download='é 100%#.bin'>Save</a>";
+        let html = "<input type=file onchange='mark(`trusted`, event.isTrusted); a.href = window.URL.createObjectURL(files[0])'><a id=a download='é 100%#.bin'>Save</a>";
         self.home.ok(&["open", &self.site.page("/files", html)]);
         self.home.ok(&["--timeout", "2m", "upload", "input", "big.bin"]);
         self.home.ok(&["--timeout", "2m", "download", "#a", "copy.bin"]);

@@ -54,6 +54,8 @@ fn a_paired_browser_works_with_files_and_across_restarts_until_it_is_revoked() {
     assert_eq!(home.data(&["pair", "list"]), json!({"devices": [], "port": null}));
     let port = pair(&desktop);
     desktop.round_trip_a_large_file();
+    // The bytes crossed the link: the browser was not handed a path.
+    assert_eq!(desktop.site.mark("trusted"), false);
     assert_eq!(fs::read_dir(home.path().join("Downloads")).map_or(0, Iterator::count), 0);
 
     home.ok(&["daemon", "stop"]);

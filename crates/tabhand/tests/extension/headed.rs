@@ -1,0 +1,154 @@
+//! A browser on a real display, with a window manager, a real keyboard and a real mouse.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::thread;
+
+use tabhand_testkit::process::{Signal, signal};
+use tabhand_testkit::{Answer, Home, Run, UserBrowser, UserBrowserOptions, wait_until};
+
+use crate::{Desktop, assert_has};
+
+struct Screen {
+    display: String,
+    processes: Vec<Child>,
+}
+
+impl Screen {
+    fn start(home: &Home) -> Self {
+        let mut server = home.program("Xvfb");
+        server
+            .args(["-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"])
+            .stderr(Stdio::null());
+        let (mut server, mut number) = (server.spawn().expect("Xvfb is installed"), String::new());
+        BufReader::new(server.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        let mut screen = Self { display: format!(":{}", number.trim()), processes: vec![server] };
+        let manager = home.program("openbox").env("DISPLAY", &screen.display).stderr(Stdio::null()).spawn();
+        screen.processes.push(manager.expect("openbox is installed"));
+        wait_until("the window manager", || screen.xdotool(home, &["get_desktop"]).code == 0);
+        screen
+    }
+
+    fn desktop() -> (Self, Desktop) {
+        let home = Home::new();
+        let screen = Self::start(&home);
+        let options = UserBrowserOptions { display: Some(screen.display.clone()), ..Default::default() };
+        (screen, Desktop::with(UserBrowser::start_with(&home, &options), home))
+    }
+
+    fn xdotool(&self, home: &Home, arguments: &[&str]) -> Run {
+        let xdotool = home.program("xdotool").env("DISPLAY", &self.display).args(arguments).spawn();
+        Run::finish(xdotool.expect("xdotool is installed"))
+    }
+
+    fn front_window(&self, home: &Home) -> String {
+        self.xdotool(home, &["getactivewindow", "getwindowname"]).stdout
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        for process in self.processes.iter_mut().rev() {
+            signal(process.id(), Signal::TERM);
+            let _ = process.wait();
+        }
+    }
+}
+
+#[test]
+fn the_users_login_serves_two_sessions_while_the_user_types_undisturbed() {
+    const TEXT: &str = "The quick brown fox jumps over the lazy dog, 0123456789 times. ";
+    let (screen, desktop) = Screen::desktop();
+    let Desktop { home, browser, site, .. } = &desktop;
+    let notes = "<title>Notes</title><textarea id=notes style='width:95vw;height:95vh'></textarea>";
+    let login = site.route("/login", move |_| Answer::html(notes).header("set-cookie", "user=ada; HttpOnly"));
+    let account = site.route("/account", |visit| {
+        let cookie = visit.headers.get("cookie").cloned().unwrap_or_default();
+        Answer::html(&format!("Signed in as {cookie} <input> <button onclick=\"mark('saved')\">Save</button>"))
+    });
+    browser.open_tab(&login);
+    screen.xdotool(home, &["mousemove", "400", "500", "click", "1"]);
+    browser.devtools.find(&login).wait_until("document.hasFocus() && document.activeElement === notes");
+
+    let work = |flags: &[&str]| {
+        let run = |arguments: &[&str]| home.ok(&[flags, arguments].concat());
+        for _ in 0..3 {
+            assert_has(&run(&["tab", "new", &account]), "Signed in as user=ada");
+            run(&["type", "input", "from the agent"]);
+            run(&["click", "text=Save"]);
+            run(&["screenshot"]);
+        }
+        run(&["close"]);
+    };
+    let typed = thread::scope(|scope| {
+        let sessions =
+            [scope.spawn(|| work(&["--session", "a"])), scope.spawn(|| work(&["--session", "b", "--window"]))];
+        let mut typed = String::new();
+        while !sessions.iter().all(|session| session.is_finished()) {
+            screen.xdotool(home, &["type", "--delay", "15", TEXT]);
+            typed += TEXT;
+        }
+        typed
+    });
+    assert_eq!(site.marks("saved").len(), 6);
+    let page = browser.devtools.find(&login);
+    screen.xdotool(home, &["type", "!"]);
+    page.wait_until("notes.value.endsWith('!')");
+    assert_eq!(page.eval("notes.value"), typed + "!");
+}
+
+#[test]
+fn focus_that_a_popup_or_a_dialog_takes_is_given_back() {
+    let (screen, desktop) = Screen::desktop();
+    let Desktop { home, browser, site, page } = &desktop;
+    browser.open_tab(&site.page("/notes", "<title>Notes</title>"));
+    let html = format!(
+        "<a href={page} target=_blank>Tab</a> <button onclick=\"window.open('{page}', '', 'width=400')\">Window</button>"
+    );
+    let opener = site.page("/opener", &html);
+    for flags in [&[][..], &["--window"]] {
+        for popup in ["text=Tab", "text=Window"] {
+            home.ok(&[flags, &["open", &opener]].concat());
+            home.ok(&["click", popup]);
+            desktop.buy();
+            wait_until(&format!("the focus after {popup} {flags:?}"), || {
+                screen.front_window(home).starts_with("Notes")
+            });
+        }
+        home.ok(&["close"]);
+    }
+
+    let unsaved =
+        site.page("/draft", "<button onclick='onbeforeunload = (event) => event.preventDefault()'>Edit</button>");
+    home.ok(&["open", &unsaved]);
+    home.ok(&["click", "text=Edit"]);
+    assert_eq!(home.error(&["open", page]).code, "dialog_open");
+    home.ok(&["dialog", "dismiss"]);
+    wait_until("the focus after the dialog", || screen.front_window(home).starts_with("Notes"));
+}
+
+#[test]
+fn dismissing_the_debugging_bar_is_stop() {
+    let (screen, desktop) = Screen::desktop();
+    let Desktop { home, browser, .. } = &desktop;
+    desktop.open("default");
+    let waiting = home.spawn(&["--json", "--timeout", "2m", "wait", "--text", "Never"]);
+    let stopped = || home.data(&["status"])["sessions"][0]["stopped"] == true;
+    wait_until("the call to start", || home.data(&["status"])["sessions"][0]["busy"] == true);
+    wait_until("the bar to be dismissed", || {
+        // Its close button ends the row under the toolbar. Another bar may be there first.
+        screen.xdotool(home, &["getactivewindow", "mousemove", "--window", "%1", "1250", "115", "click", "1"]);
+        stopped()
+    });
+    assert_eq!(Run::finish(waiting).failure().code, "stopped_by_user");
+    // Even a look would bring the bar back.
+    for refused in [&["click", "text=Buy"][..], &["snapshot"]] {
+        assert_eq!(home.error(refused).code, "stopped_by_user");
+    }
+    browser.panel().press("Allow");
+    wait_until("the session to be allowed", || !stopped());
+    desktop.buy();
+
+    screen.xdotool(home, &["key", "alt+shift+s"]);
+    wait_until("the shortcut to stop it", stopped);
+}
