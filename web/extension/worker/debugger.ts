@@ -14,10 +14,19 @@ const attached = new Set<number>();
 const awaitingDetach: (() => void)[] = [];
 const turns = new Queues<number>();
 
+const OUR_PAGE = 'Tabhand’s own pages are only for the user';
+
+/** Chrome would let us debug our own panel, where an agent could press Allow for itself. */
+export function isOurPage(url = ''): boolean {
+  return URL.canParse(url) && new URL(url).origin === location.origin;
+}
+
 /** Always a new attachment, so that the engine finds no domain enabled and no frame attached already. */
 export function attach(tabId: number): Promise<void> {
   return turns.run(tabId, async () => {
     if (attached.has(tabId) || run.held.has(tabId)) await chrome.debugger.detach({ tabId }).catch(ignore);
+    const { url, pendingUrl } = await chrome.tabs.get(tabId);
+    if ([url, pendingUrl].some(isOurPage)) throw new Error(OUR_PAGE);
     attached.add(tabId);
     const attaching = chrome.debugger.attach({ tabId }, '1.3').then(() => true);
     if (!(await Promise.race([attaching, delay(ATTACH_WAIT_MS)]))) throw new Error('the tab is frozen');
@@ -51,6 +60,10 @@ export function relay({ id, tab, child, method, params }: Command, link: Link): 
   // Input that was on its way when the user pressed Stop.
   if (run.stopped.has(run.held.get(tab)?.session ?? '') && method.startsWith('Input.')) {
     fail('the user pressed Stop');
+    return;
+  }
+  if (method === 'Page.navigate' && isOurPage((params as { url?: string }).url)) {
+    fail(OUR_PAGE);
     return;
   }
   if (method === 'Input.dispatchMouseEvent' && (params as { type?: string }).type === 'mousePressed') guardPress(tab);

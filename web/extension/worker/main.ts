@@ -5,7 +5,7 @@ import { ignore } from './async';
 import { answerCall } from './calls';
 import { closeAllChannels, closeChannel, deliverFrame, openChannel } from './channels';
 import { connect, linkStatus, send, start } from './connection';
-import { detachAll, noteDetached, relay } from './debugger';
+import { detach, detachAll, isOurPage, noteDetached, relay } from './debugger';
 import { expectDownload, expectNoDownload, watchDownloads } from './downloads';
 import { guardClosedDialog, noteLeaveDialog, watchFocus } from './focus';
 import { adoptPopup, forgetTab, releaseTab } from './held-tabs';
@@ -82,9 +82,10 @@ chrome.webNavigation.onCreatedNavigationTarget.addListener(
     expectDownload(sourceTabId, url);
   }),
 );
-chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => {
+chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, url }) => {
   const held = frameId === 0 ? run.held.get(tabId) : undefined;
   if (!held) return;
+  if (isOurPage(url)) void detach(tabId).then(() => send({ type: 'detached', data: { tab: tabId } }));
   // Chrome clears a tab's badge when it navigates.
   markTab(tabId);
   if (held.opener !== undefined) expectNoDownload(held.session);

@@ -131,3 +131,14 @@ fn without_the_browser_nothing_is_launched_in_its_place() {
     assert_eq!((refusal.exit, &*refusal.message), (3, "your browser is not connected"));
     assert_eq!(home.data(&["browsers"])["browsers"], json!([]));
 }
+
+#[test]
+fn doctor_clicks_through_the_extension_and_names_a_lost_registration() {
+    let home = Home::new();
+    let _browser = UserBrowser::start(&home);
+    assert_has(&home.ok(&["doctor"]), "ok      tab in chromium: opened a page and clicked");
+    fs::remove_dir_all(home.path().join("profile/NativeMessagingHosts")).unwrap();
+    let broken = home.error(&["doctor"]);
+    assert_has(&broken.message, "native host: it is no longer registered");
+    assert_has(&broken.hint, "tabhand setup");
+}

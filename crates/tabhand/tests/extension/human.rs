@@ -110,3 +110,16 @@ fn stop_cancels_the_call_and_refuses_input_until_the_user_allows_it() {
     desktop.open("default");
     desktop.buy();
 }
+
+#[test]
+fn an_agent_cannot_use_the_panel_in_the_users_place() {
+    let desktop = Desktop::new();
+    let Desktop { home, browser, .. } = &desktop;
+    let (tab, address) = (desktop.open("default"), browser.chrome("chrome.runtime.getURL('panel.html')"));
+    let address = address.as_str().unwrap();
+    assert_has(&home.error(&["tab", "read", &browser.open_tab(address)]).message, "only for the user");
+    assert_ne!(home.run(&["open", address]).code, 0);
+
+    browser.chrome(&format!("chrome.tabs.update({tab}, {{ url: '{address}' }})"));
+    wait_until("the session to be kept out", || home.run(&["eval", "1"]).stderr.contains("only for the user"));
+}
