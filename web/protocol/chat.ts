@@ -10,7 +10,7 @@ export type ChatState =
 /**
  * Whether calls inside the tool scope are approved automatically. It never widens the scope.
  */
-export type Permission = 'full' | 'ask';
+export type Permission = 'full' | 'ask' | 'ask_new_sites';
 /**
  * What the daemon's own checks say about a request, whatever the agent claims.
  */
@@ -412,6 +412,22 @@ export interface ChatOptions {
    */
   service_tier?: string | null;
   permission?: Permission | null;
+  /**
+   * The only sites that it may visit: hosts, with a port or `*.` if need be. Empty or `*` means any.
+   */
+  sites?: string[] | null;
+  /**
+   * Folders that it may upload from and save into, beside its own. Absolute paths.
+   */
+  folders?: string[] | null;
+  /**
+   * Offer raw keyboard input, for canvas editors. If absent, only when `tools` names `keyboard`.
+   */
+  allow_keyboard?: boolean | null;
+  /**
+   * Offer `eval`. If absent, only when `tools` names it.
+   */
+  allow_eval?: boolean | null;
   /**
    * The most steps that one reply may take.
    */

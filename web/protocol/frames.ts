@@ -114,7 +114,7 @@ export type ChatEvent =
 /**
  * Whether calls inside the tool scope are approved automatically. It never widens the scope.
  */
-export type Permission = 'full' | 'ask';
+export type Permission = 'full' | 'ask' | 'ask_new_sites';
 export type HintKind = ('repeated_result' | 'repeated_failure' | 'silence') | 'agent';
 /**
  * What a method can change, from least to most.
@@ -345,6 +345,22 @@ export interface ChatOptions {
    */
   service_tier?: string | null;
   permission?: Permission | null;
+  /**
+   * The only sites that it may visit: hosts, with a port or `*.` if need be. Empty or `*` means any.
+   */
+  sites?: string[] | null;
+  /**
+   * Folders that it may upload from and save into, beside its own. Absolute paths.
+   */
+  folders?: string[] | null;
+  /**
+   * Offer raw keyboard input, for canvas editors. If absent, only when `tools` names `keyboard`.
+   */
+  allow_keyboard?: boolean | null;
+  /**
+   * Offer `eval`. If absent, only when `tools` names it.
+   */
+  allow_eval?: boolean | null;
   /**
    * The most steps that one reply may take.
    */
@@ -604,6 +620,10 @@ export interface SessionSpec {
    * Work in a window of its own in the user's browser.
    */
   window?: boolean;
+  /**
+   * The only sites that it may visit. A conversation takes them from its options instead.
+   */
+  sites?: string[] | null;
 }
 export interface EventFrame {
   event: Event;

@@ -203,6 +203,11 @@ export interface TargetInfo {
    */
   sensitive: boolean;
 }
+export interface EnterSecret {
+  node: number;
+  text: string;
+  append: boolean;
+}
 export interface ExpectFiles {
   node: number;
   count: number;
@@ -483,6 +488,10 @@ export interface ScriptCalls {
   paste: {
     params: Paste;
     result: boolean;
+  };
+  secret: {
+    params: EnterSecret;
+    result: Editing;
   };
   read_back: {
     params: ReadBack;

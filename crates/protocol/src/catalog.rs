@@ -18,6 +18,7 @@ pub fn groups() -> Vec<Group> {
         Group::new("daemon").with_methods(crate::daemon::DaemonCall::TABLE),
         Group::new("chat").with_methods(crate::chat::ChatCall::TABLE).with_type::<crate::chat::ChatUpdate>(),
         Group::new("agents").with_methods(crate::agents::AgentsCall::TABLE),
+        Group::new("rights").with_methods(crate::rights::RightsCall::TABLE),
         Group::new("settings").with_methods(crate::settings::SettingsCall::TABLE),
         Group::new("tools").with_methods(crate::tools::ToolCall::table()).with_type::<crate::tools::ToolOutput>(),
     ]

@@ -34,6 +34,8 @@ wire! {
         pub profile: Option<String>,
         /// Work in a window of its own in the user's browser.
         pub window: bool,
+        /// The only sites that it may visit. A conversation takes them from its options instead.
+        pub sites: Option<Vec<String>>,
     }
 
     /// The client's surroundings. The daemon's own are an accident of who started it.
@@ -55,7 +57,7 @@ impl Context {
 
 impl SessionSpec {
     pub fn named(name: impl Into<String>) -> Self {
-        Self { name: name.into(), browser: None, headed: false, profile: None, window: false }
+        Self { name: name.into(), browser: None, headed: false, profile: None, window: false, sites: None }
     }
 }
 

@@ -63,6 +63,7 @@ script_calls! {
     focus: TakeFocus => TargetInfo;
     edit: BeginEdit => Editing;
     paste: Paste => bool;
+    secret: EnterSecret => Editing;
     read_back: ReadBack => FieldText;
     commit: Commit => ();
     choose: Choose => Vec<String>;
@@ -417,6 +418,12 @@ wire! {
         Paste,
         /// Pickers and sliders take no text, so the script has set the value already.
         Assigned,
+    }
+
+    pub struct EnterSecret {
+        pub node: NodeId,
+        pub text: String,
+        pub append: bool,
     }
 
     pub struct Paste {

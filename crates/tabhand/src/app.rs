@@ -45,7 +45,7 @@ impl App {
     /// With the variables that `wanted` picks.
     pub fn context_with(&self, wanted: impl Fn(&str) -> bool) -> Context {
         let given = |value: &Option<String>| value.clone().filter(|value| !value.is_empty());
-        let Options { session, browser, headed, profile, window, timeout, .. } = &self.options;
+        let Options { session, browser, headed, profile, window, sites, timeout, .. } = &self.options;
         let name = given(session).unwrap_or_else(|| DEFAULT_SESSION.to_owned());
         Context {
             session: SessionSpec {
@@ -54,6 +54,7 @@ impl App {
                 headed: *headed,
                 profile: given(profile),
                 window: *window,
+                sites: sites.clone(),
             },
             timeout_ms: timeout.map(|timeout| timeout.as_millis() as u64),
             caller: Caller {

@@ -53,6 +53,9 @@ pub struct Options {
     /// Work in a separate window of your own browser
     #[arg(long, global = true)]
     pub window: bool,
+    /// Visit only these sites, such as shop.example,*.bank.example
+    #[arg(long, global = true, value_delimiter = ',', value_name = "HOST,…")]
+    pub sites: Option<Vec<String>>,
     /// The deadline, such as 800ms, 40s or 2m [default: 25s]
     #[arg(long, global = true, env = "TABHAND_TIMEOUT", value_name = "TIME", value_parser = parse_timeout, hide_env_values = true)]
     pub timeout: Option<Duration>,

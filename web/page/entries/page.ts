@@ -7,6 +7,7 @@ import { addChunk, adoptChooser, attachFiles, expectFiles, fileInput, receivedFi
 import { through } from '../src/act/frames';
 import { arrival, disarm, isHovered } from '../src/act/guard';
 import { scroll } from '../src/act/scroll';
+import { enterSecret } from '../src/act/secret';
 import { adoptRoot, takeSuspects } from '../src/closed-roots';
 import { fieldFor } from '../src/fields';
 import { find } from '../src/read/find';
@@ -44,6 +45,7 @@ const handlers: Handlers = {
   focus: (params) => takeFocus(fieldFor(node(params.node))),
   edit: beginEdit,
   paste: ({ text }) => paste(text),
+  secret: enterSecret,
   read_back: readBack,
   commit,
   choose,

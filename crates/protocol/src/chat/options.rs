@@ -1,5 +1,7 @@
 //! What a conversation runs with.
 
+use std::path::PathBuf;
+
 params! {
     /// An absent option keeps its earlier value, and an empty text returns it to its default.
     pub struct ChatOptions {
@@ -16,6 +18,14 @@ params! {
         /// Codex's service tier.
         pub service_tier: Option<String>,
         pub permission: Option<Permission>,
+        /// The only sites that it may visit: hosts, with a port or `*.` if need be. Empty or `*` means any.
+        pub sites: Option<Vec<String>>,
+        /// Folders that it may upload from and save into, beside its own. Absolute paths.
+        pub folders: Option<Vec<PathBuf>>,
+        /// Offer raw keyboard input, for canvas editors. If absent, only when `tools` names `keyboard`.
+        pub allow_keyboard: Option<bool>,
+        /// Offer `eval`. If absent, only when `tools` names it.
+        pub allow_eval: Option<bool>,
         /// The most steps that one reply may take.
         pub max_steps: Option<u32>,
     }
@@ -30,6 +40,8 @@ wire! {
         Full,
         /// Ask before each step that may change something.
         Ask,
+        /// Ask once for each site, and remember a yes.
+        AskNewSites,
     }
 }
 
@@ -60,6 +72,10 @@ impl ChatOptions {
             service_tier: pick(self.service_tier, &source.service_tier),
             tools: self.tools.or_else(|| base.tools.clone()),
             permission: self.permission.or(base.permission),
+            sites: self.sites.or_else(|| base.sites.clone()),
+            folders: self.folders.or_else(|| base.folders.clone()),
+            allow_keyboard: self.allow_keyboard.or(base.allow_keyboard),
+            allow_eval: self.allow_eval.or(base.allow_eval),
             max_steps: self.max_steps.or(base.max_steps),
         }
     }

@@ -9,6 +9,7 @@ import { codeEditorAround, fieldFor, isNativeText, type NativeText, textIn } fro
 import { ask, hasHint } from '../hints';
 import { describe, describeWithRef, node, register, targetInfo } from '../refs/registry';
 import { notYet, Refused } from '../refusal';
+import { isSensitive } from '../secrets';
 import { isOpaque, pointAt } from './aim';
 import { into } from './frames';
 import { guardKeys, watchMouse } from './guard';
@@ -50,6 +51,8 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
   const editor = codeEditorAround(field);
   requireReachable(field, editor ?? field);
   if (isReadOnly(field)) throw notYet('not_actionable', `${describe(field)} is read-only`);
+  // Whether a part occurs would give the value away, one guess at a time.
+  if (part && isSensitive(field)) throw new Refused('forbidden', `${describe(field)} can only be filled whole`);
   const { value: before, partial } = textIn(field);
   const text = given.replace(/\r\n?/g, '\n');
   const at = part ? locate(part, before, partial, field) : 0;

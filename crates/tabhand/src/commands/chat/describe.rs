@@ -163,7 +163,9 @@ fn option_rows(options: &ChatOptions) -> Vec<[String; 2]> {
     let permission = match options.permission.unwrap_or_default() {
         Permission::Full => "full",
         Permission::Ask => "ask",
+        Permission::AskNewSites => "ask-new-sites",
     };
+    let folders = options.folders.iter().flatten().map(|folder| folder.display().to_string()).collect::<Vec<_>>();
     let rows = [
         ("agent", options.agent.clone()),
         ("provider", options.provider.clone()),
@@ -171,6 +173,10 @@ fn option_rows(options: &ChatOptions) -> Vec<[String; 2]> {
         ("model", options.model.clone()),
         ("tools", options.tools.as_ref().map(|tools| tools.join(","))),
         ("permission", Some(permission.to_owned())),
+        ("sites", options.sites.as_ref().map(|sites| sites.join(",")).filter(|sites| !sites.is_empty())),
+        ("folder", (!folders.is_empty()).then(|| folders.join(", "))),
+        ("allow-keyboard", options.allow_keyboard.map(|allowed| allowed.to_string())),
+        ("allow-eval", options.allow_eval.map(|allowed| allowed.to_string())),
         ("effort", options.effort.clone()),
         ("service-tier", options.service_tier.clone()),
         ("max-steps", options.max_steps.map(|steps| steps.to_string())),

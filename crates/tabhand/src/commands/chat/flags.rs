@@ -24,7 +24,19 @@ pub struct OptionFlags {
     /// Allow only these tools, such as open,snapshot,get
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     tools: Option<Vec<String>>,
-    /// Whether steps that may change something need your approval [default: full]
+    /// Visit only these sites, such as shop.example,*.bank.example; * lifts the limit
+    #[arg(long, value_delimiter = ',', value_name = "HOST,…")]
+    sites: Option<Vec<String>>,
+    /// Allow uploads from this folder, and saving into it; repeatable, and '' allows none
+    #[arg(long = "folder", value_name = "DIR")]
+    folders: Option<Vec<String>>,
+    /// Allow raw keyboard input, which canvas editors need
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    allow_keyboard: Option<bool>,
+    /// Allow running JavaScript in pages
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    allow_eval: Option<bool>,
+    /// What needs your approval: nothing, each change, or each new site [default: full]
     #[arg(long)]
     permission: Option<PermissionFlag>,
     /// Reasoning effort, such as low or high
@@ -42,19 +54,41 @@ pub struct OptionFlags {
 enum PermissionFlag {
     Full,
     Ask,
+    AskNewSites,
 }
 
 impl From<OptionFlags> for ChatOptions {
     fn from(flags: OptionFlags) -> Self {
-        let OptionFlags { agent, provider, base_url, model, tools, permission, effort, service_tier, max_steps } =
-            flags;
+        let OptionFlags {
+            agent, provider, base_url, model, tools, permission, effort, service_tier, max_steps, ..
+        } = flags;
+        let OptionFlags { sites, folders, allow_keyboard, allow_eval, .. } = flags;
+        let folders = folders.map(|folders| {
+            let given = folders.into_iter().filter(|folder| !folder.is_empty());
+            given.map(|folder| std::path::absolute(&folder).unwrap_or_else(|_| folder.into())).collect()
+        });
         let permission = permission.map(|permission| match permission {
             PermissionFlag::Full => Permission::Full,
             PermissionFlag::Ask => Permission::Ask,
+            PermissionFlag::AskNewSites => Permission::AskNewSites,
         });
         let names =
             |tools: Vec<String>| tools.iter().flat_map(|name| name.split_whitespace()).map(str::to_owned).collect();
-        Self { agent, provider, base_url, model, tools: tools.map(names), effort, service_tier, permission, max_steps }
+        Self {
+            agent,
+            provider,
+            base_url,
+            model,
+            tools: tools.map(names),
+            effort,
+            service_tier,
+            permission,
+            sites,
+            folders,
+            allow_keyboard,
+            allow_eval,
+            max_steps,
+        }
     }
 }
 
