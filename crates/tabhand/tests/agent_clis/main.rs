@@ -1,0 +1,213 @@
+//! Each real agent CLI, through the real binary and Chromium. Only the model is scripted.
+#![cfg(unix)]
+
+use std::process::Command;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+
+use serde_json::{Value, json};
+use tabhand_testkit::agent_cli::{CODEX_MODEL, User};
+use tabhand_testkit::model::{Model, Reply, Request};
+use tabhand_testkit::process::{self, Signal};
+use tabhand_testkit::{Home, PATIENCE, Site, wait_for, wait_until};
+
+const TASK: &str = "Order a quokka lamp";
+const SHOP: &str = r#"<title>Shop</title><label>Name <input id="who"></label>
+    <button onclick="mark('ordered', who.value)">Order</button>"#;
+/// What Codex offers whatever it is told. None of them reaches a file or the network.
+const CODEX_KEEPS: [&str; 4] = ["exec", "wait", "request_user_input_async", "send_message_to_user_async"];
+
+struct Scene {
+    agent: &'static str,
+    // First, so that its daemon stops before the CLI's home is removed.
+    home: Home,
+    user: User,
+    model: Model,
+    site: Site,
+    _running: mpsc::Sender<()>,
+}
+
+impl Scene {
+    fn new(agent: &'static str) -> Self {
+        let model = Model::start();
+        let user = User::new(&model);
+        let home = user.env().into_iter().fold(Home::new(), |home, (name, value)| match name.as_str() {
+            // The rest of the path leads to Chromium.
+            "PATH" => home.with_env(&name, format!("{value}:{}", std::env::var("PATH").unwrap())),
+            _ => home.with_env(&name, value),
+        });
+        // A reply has no deadline, so a CLI that hangs would hang the test instead of failing it.
+        let ((running, ended), mut stop) = (mpsc::channel(), home.command(&["daemon", "stop"]));
+        thread::spawn(move || {
+            (ended.recv_timeout(4 * PATIENCE) == Err(RecvTimeoutError::Timeout)).then(|| stop.output())
+        });
+        Self { agent, home, user, model, site: Site::start(), _running: running }
+    }
+
+    fn chat(&self, id: &str) -> Value {
+        self.home.data(&["chat", "show", id, "--limit", "1"])["conversation"].take()
+    }
+
+    fn processes(&self, id: &str) -> Vec<u32> {
+        let cli = self.chat(id)["processes"][0]["pid"].as_u64().unwrap() as u32;
+        [process::descendants(cli), vec![cli]].concat()
+    }
+
+    fn last_request(&self) -> Request {
+        let request = self.model.requests().pop().unwrap();
+        let mut tools = request.tools();
+        tools.retain(|tool| !tool.strip_prefix("functions.").is_some_and(|name| CODEX_KEEPS.contains(&name)));
+        let is_ours = |tool: &String| match self.agent {
+            "pi" => !["bash", "read", "write", "edit"].contains(&tool.as_str()),
+            _ => tool.contains("tabhand"),
+        };
+        assert!(tools.iter().all(is_ours), "{tools:?}");
+        request
+    }
+
+    fn completes_a_task_with_approvals(&self) -> String {
+        let click = |seen: &Request| Reply::call("click", json!({"target": seen.find_ref("Order")}));
+        self.model.push(Reply::call("open", json!({"url": self.site.page("/shop", SHOP)})));
+        self.model.push_with(|seen| Reply::call("fill", json!({"target": seen.find_ref("textbox"), "text": "Ada"})));
+        self.model
+            .push_with(click)
+            .push_with(click)
+            .push(Reply::call("screenshot", json!({})))
+            .push(Reply::text("Ordered."));
+        image::RgbImage::new(64, 64).save(self.home.path().join("lamp.png")).unwrap();
+
+        let arguments = ["--json", "run", TASK, "--agent", self.agent, "--permission", "ask", "--image", "lamp.png"];
+        let run = self.home.run_with_stdin(&arguments, "y\ny\nn\ny\n");
+
+        let data = run.json()["data"].take();
+        assert_eq!((run.code, &data["state"], &data["answer"]), (0, &json!("completed"), &json!("Ordered.")), "{run}");
+        assert_eq!(self.site.marks("ordered"), ["Ada"]);
+        let request = self.last_request();
+        let results = request.results();
+        assert!(results[0].contains("<untrusted-") && results[2].contains("declined"), "{results:?}");
+        assert_eq!(request.images(), 2);
+        assert!(self.agent != "codex" || request.body["model"] == CODEX_MODEL);
+        data["conversation"].as_str().unwrap().to_owned()
+    }
+
+    fn stops_while_a_call_waits(&self, id: &str) {
+        self.model.push(Reply::call("click", json!({"target": "button"})));
+        self.home.ok(&["chat", "send", id, "Order a second one"]);
+        wait_for("the question", || self.chat(id)["request"]["approvals"].get(0).cloned());
+        let processes = self.processes(id);
+        let pids = processes.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
+        let arguments = Command::new("ps").args(["-ww", "-o", "args=", "-p", &pids]).output().unwrap().stdout;
+        let is_token = |word: &str| word.len() >= 32 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+        assert!(!String::from_utf8_lossy(&arguments).split(|c: char| !c.is_alphanumeric()).any(is_token));
+
+        assert_eq!(self.home.data(&["chat", "stop", id])["state"], "stopped");
+        assert!(!process::any_running(&processes));
+        assert_eq!(self.site.marks("ordered").len(), 1);
+    }
+
+    /// The CLI remembers the task by itself, and the session still has its page.
+    fn resumes(&self, id: &str) {
+        self.model.push(Reply::call("snapshot", json!({}))).push(Reply::text("Still here."));
+        assert_eq!(self.home.data(&["run", "--continue", id, "Where are we?"])["answer"], "Still here.");
+        let request = self.last_request();
+        assert!(
+            request.contains(TASK)
+                && request.results()[2].contains("declined")
+                && request.last_result().contains("Ada")
+        );
+    }
+
+    fn dies_with_the_daemon(&self, id: &str) {
+        let asked = self.model.requests().len();
+        self.model.push(Reply::text("Thinking").stall());
+        self.home.ok(&["run", "--detach", "--continue", id, "Think it over"]);
+        self.model.wait_for_requests(asked + 1);
+        let processes = self.processes(id);
+
+        process::signal(self.home.daemon_pid().unwrap(), Signal::KILL);
+        wait_until("the agent's processes to end", || !process::any_running(&processes));
+        assert_eq!(self.chat(id)["state"], "unknown");
+    }
+
+    fn is_deleted(&self, id: &str) {
+        assert_ne!(self.user.files_holding(TASK).len(), 0);
+        let remaining = self.home.data(&["chat", "delete", id])["remaining"].take();
+        let mut left = self.user.files_holding(TASK);
+        if self.agent == "codex" {
+            assert!(remaining[0].as_str().unwrap().contains("SQLite") && remaining[1].is_null(), "{remaining}");
+            left.retain(|file| !file.to_string_lossy().contains(".sqlite"));
+        } else {
+            assert_eq!(remaining, json!([]));
+        }
+        assert!(left.is_empty(), "{left:?}");
+    }
+}
+
+fn whole_life_of_a_conversation(agent: &'static str) {
+    let scene = Scene::new(agent);
+    let id = scene.completes_a_task_with_approvals();
+    scene.stops_while_a_call_waits(&id);
+    scene.resumes(&id);
+    scene.dies_with_the_daemon(&id);
+    scene.is_deleted(&id);
+}
+
+#[test]
+fn codex() {
+    whole_life_of_a_conversation("codex");
+}
+
+#[test]
+fn claude_code() {
+    whole_life_of_a_conversation("claude");
+}
+
+#[test]
+fn opencode() {
+    whole_life_of_a_conversation("opencode");
+}
+
+#[test]
+fn pi() {
+    whole_life_of_a_conversation("pi");
+}
+
+#[test]
+fn all_four_are_listed_and_with_nothing_configured_the_first_is_used() {
+    let scene = Scene::new("codex");
+    let empty_ollama = Model::start();
+    empty_ollama.list(json!({"data": []}));
+    let home = scene.home.with_env("OLLAMA_HOST", empty_ollama.url());
+    let listed = home.data(&["agents"])["agents"].take();
+    for id in ["codex", "claude", "opencode", "pi"] {
+        let agent = listed.as_array().unwrap().iter().find(|agent| agent["id"] == id).unwrap();
+        assert!(agent["supported"] == true && agent["logged_in"] == true && agent["models"][0].is_object(), "{agent}");
+    }
+    assert!(scene.model.requests().is_empty());
+
+    scene.model.push(Reply::text("Hello."));
+    assert_eq!(home.data(&["run", "Say hello"])["answer"], "Hello.");
+    assert_eq!(scene.model.requests()[0].body["model"], CODEX_MODEL);
+}
+
+/// OpenCode's calls reach the gate by themselves, so its budget rests on its asking before each.
+#[test]
+fn the_step_budget_holds_an_agent_that_calls_through_mcp() {
+    let scene = Scene::new("opencode");
+    let url = scene.site.page("/shop", SHOP);
+    scene.model.always(move |_| Reply::call("open", json!({"url": url})));
+    let run = scene.home.run(&["run", TASK, "--agent", "opencode", "--max-steps", "2"]);
+    assert!(run.code == 1 && run.stderr.contains("all 2 of its steps"), "{run}");
+    assert_eq!(scene.site.visits("/shop").len(), 2);
+}
+
+#[test]
+fn an_added_acp_agent_gets_the_tools_and_says_what_it_cannot_delete() {
+    let scene = Scene::new("other");
+    let home = scene.home.with_env("OPENCODE_SERVER_PASSWORD", "made-up");
+    assert!(home.ok(&["agents", "add", "other", "--", "opencode", "acp", "--pure"]).contains("keeps its own tools"));
+    scene.model.push(Reply::call("open", json!({"url": scene.site.page("/shop", SHOP)}))).push(Reply::text("Seen."));
+    assert_eq!(home.data(&["run", TASK, "--agent", "other"])["answer"], "Seen.");
+    assert!(scene.model.requests()[1].last_result().contains("Order"));
+    assert!(home.ok(&["chat", "delete", "last"]).contains("no way to delete"));
+}
