@@ -192,7 +192,8 @@ impl UserBrowser {
                 state.prompts.retain(|_, (prompt, _)| prompt.tab != tab);
             }
             FromExtension::Popup { tab, opener } => {
-                if !state.adopt_popup(tab, Some(opener)) {
+                let adopted = state.adopt_popup(tab, Some(opener));
+                if !adopted {
                     self.notify(ReleaseTab { tab });
                 }
             }
