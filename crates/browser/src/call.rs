@@ -13,7 +13,7 @@ use crate::tab::Tab;
 use crate::{CallContext, Session};
 
 /// How long a target may take to become enabled, still and uncovered.
-pub(crate) const USABLE_WITHIN: Duration = Duration::from_millis(2500);
+pub(crate) const USABLE_WITHIN: Duration = Duration::from_secs(3);
 const FIRST_PAUSE: Duration = Duration::from_millis(10);
 const LONGEST_PAUSE: Duration = Duration::from_millis(100);
 

@@ -3,6 +3,7 @@ import { ANSWER, ASK, HINT, type Hint, type Question, type Work } from './probe/
 
 const hinted: Record<Hint, WeakSet<EventTarget>> = {
   click: new WeakSet(),
+  press: new WeakSet(),
   change: new WeakSet(),
   blur: new WeakSet(),
   'closed-root': new WeakSet(),
@@ -21,6 +22,11 @@ export function takeHintsFrom(root: Window | ShadowRoot): void {
 
 export function hasHint(element: Element, hint: Hint): boolean {
   return hinted[hint].has(element);
+}
+
+/** The page listens to the pointer on this very element. */
+export function takesPointer(element: Element): boolean {
+  return hinted.click.has(element) || hinted.press.has(element) || element.hasAttribute('onclick');
 }
 
 export function ask(question: Question, about: EventTarget = window): unknown {

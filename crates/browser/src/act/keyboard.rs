@@ -64,6 +64,7 @@ impl Call<'_> {
         action.frame = Some(frame.clone());
         self.settle(&mut action).await?;
         let field = frame.call(&ReadBack {}).await.ok();
+        let aimless = listener.target.is_none() && !listener.opaque;
         let typed = format!("typed {} characters", text.chars().count());
         let receipt = match listener.target {
             Some(target) => receipt(&format!("{typed} into"), target),
@@ -77,6 +78,9 @@ impl Call<'_> {
         let report = self.finish(action, receipt).await?;
         let is_field = field.is_some_and(|field| field.value.is_some()) && !listener.opaque;
         match (had_no_effect(&report), is_field) {
+            (true, _) if aimless => {
+                Err(failure(ErrorCode::NotActionable, "nothing has the focus, so the text went nowhere", report))
+            }
             (true, true) => Err(failure(ErrorCode::ValueRejected, "the focused field did not take the text", report)),
             (true, false) => {
                 Ok(ActionReport { receipt: Receipt { outcome: Outcome::Arrived, ..report.receipt }, ..report })

@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures::future::try_join_all;
 use serde_json::{Value, json};
 use tabhand_protocol::inpage::{Aim, AwaitArrival, Delivery, Disarm, Gesture, Hovered, Paint, Point, Spot};
-use tabhand_protocol::tools::page::{ActionReport, Button, Click, DoubleClick, Hover};
+use tabhand_protocol::tools::page::{ActionReport, Button, Click, DoubleClick, Hover, Receipt};
 use tabhand_protocol::{Error, ErrorCode};
 use tokio::time::Instant;
 
@@ -102,7 +102,13 @@ impl Call<'_> {
     ) -> Step<ActionReport> {
         let element = self.element(target).await?;
         let action = self.begin(Some(&element.frame)).await?;
-        let Landed { spot, press_only } = self.land(&element, gesture, input).await?;
+        let Landed { spot, press_only } = match self.land(&element, gesture, input).await {
+            // A press alone may have changed the page.
+            Err(Fault::Failed(error)) if error.code == ErrorCode::InputNotDelivered && self.context.input_sent() => {
+                return Err(failure(error.code, &error.message, self.finish(action, Receipt::default()).await?));
+            }
+            landed => landed?,
+        };
         let report = self.finish(action, receipt(verb, spot.target.clone())).await?;
         if press_only && had_no_effect(&report) && !spot.opaque {
             let message =
@@ -133,7 +139,9 @@ impl Call<'_> {
                 Delivery::Arrived => return Ok(Landed { spot, press_only: false }),
                 Delivery::Pressed => return Ok(Landed { spot, press_only: true }),
                 Delivery::Slipped => {
-                    format!("{target} moved away between the press and the release, so it was not clicked")
+                    format!(
+                        "{target} moved away, or was removed or covered, between the press and the release, so it was not clicked"
+                    )
                 }
                 Delivery::Blocked { by } => {
                     self.context.set_input_sent(earlier_input);

@@ -9,6 +9,7 @@ browser_tests! {
         let go = |attributes| button("Go", attributes);
         for html in [
             format!("{}{}{}<div style='position:fixed;inset:35% 0 0;background:#eee' onclick=\"mark('clicked', 'bar')\"></div>", gap(2000), go(""), gap(2000)),
+            "<img usemap=#m width=300 height=200 alt=Map src=\"data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>\"><map name=m><area alt=Go coords=9,9,40,20 href=# onclick=\"mark('clicked', alt)\"></map>".to_owned(),
             format!("<div style='width:200px;overflow:auto'><div style='margin-left:3000px'>{}</div></div>", go("")),
             format!("{}<div style='position:absolute;top:0;left:0;width:180px;height:90px' onclick=\"mark('clicked', 'cover')\"></div>", go("style='width:200px'")),
             format!("<div style='zoom:2.5;width:60px;transform:rotate(40deg) translate(90px)'>{}</div>", go("")),
@@ -56,6 +57,13 @@ browser_tests! {
 
         page.show(&format!(r#"<div style="height:400px" onclick="mark('trap')"><p id=error hidden>Required</p>{}</div>"#, button("Pay", "onmousedown='error.hidden = false'")));
         assert_has(&page.refuses("input_not_delivered", &["click", "text=Pay"]), &["moved away"]);
+
+        for spoiler in ["hidden = true", "disabled = true", "outerHTML = outerHTML"] {
+            page.show(&button("Pay", &format!("onmousedown='{spoiler}'")));
+            page.refuses("input_not_delivered", &["click", "text=Pay"]);
+        }
+        page.show("<p onmousedown=\"this.remove()\">Suggestion</p>");
+        assert_has(&page.ok(&["click", "text=Suggestion"]), &["- [Suggestion]"]);
 
         page.show(&format!("{}<script>for (const type of ['pointerdown', 'mousedown', 'click']) addEventListener(type, (e) => e.stopImmediatePropagation(), true)</script>", button("Pay", "")));
         page.refuses("input_not_delivered", &["click", "text=Pay"]);

@@ -25,6 +25,7 @@ browser_tests! {
     fn a_recycled_row_makes_its_refs_stale(page) {
         for (html, next) in [
             (format!("<table><tr><td>1<td id=key>Ada<td>{DELETE}</table>"), "Grace"),
+            (format!("<table><tr><td><button id=key>Ada</button><td>{DELETE}</table>"), "Grace"),
             (format!("<ul><li><span id=key>Order 17</span>{DELETE}</ul>"), "Order 18"),
             (format!("<table><tr><td>Invoice<td id=key>#41<td>{DELETE}</table>"), "#42"),
             (format!("<div><div class=row><b id=key>Ada</b>{DELETE}</div><div class=row><b>Alan</b>{DELETE}</div></div>"), "Grace"),

@@ -62,7 +62,7 @@ image "A lamp""#);
             "display:none", "visibility:hidden", "opacity:0", "font-size:0",
             "position:absolute;left:-5000px", "position:fixed;top:200vh", "text-indent:-9999px", "height:0;overflow:hidden",
             "position:absolute;clip:rect(0,0,0,0)", "clip-path:inset(50%)", "transform:scale(0)", "content-visibility:hidden;height:9px",
-            "position:absolute;width:1px;height:1px;overflow:hidden",
+            "filter:opacity(0)", "clip-path:inset(0 100% 0 0)", "position:absolute;left:99999px", "position:absolute;width:1px;height:1px;overflow:hidden",
         ];
         let hidden: String = ways.iter().map(|style| format!(r#"<div style="{style}">UNSEEN {style} <a href=/>UNSEEN</a></div>"#)).collect();
         page.show(&format!(r#"<style>.off {{ position:absolute; left:-5000px }}</style>{hidden}<span class=off>UNSEEN inline</span>

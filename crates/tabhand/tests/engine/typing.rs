@@ -105,6 +105,7 @@ browser_tests! {
         page.site.page("/inner", r#"<input id=field value=old onkeydown="mark('keys', [event.key, event.code, event.ctrlKey, event.isTrusted])">"#);
         page.show(r#"<iframe src="{other}/inner"></iframe><form onsubmit="mark('sent', q.value); return false"><input name=q id=q></form>
             <div id=boxes><input maxlength=1 oninput="setTimeout(() => nextSibling.focus())"><input maxlength=1></div>"#);
+        page.refuses("not_actionable", &["keyboard", "type", "to nobody"]);
         page.ok(&["type", "#field", "й語"]);
         assert_eq!(page.site.mark("keys"), json!(["語", "", false, true]));
         page.ok(&["press", "Control+a"]);

@@ -1,10 +1,10 @@
 // Finds a point at which the pointer really hits a target.
 import type { Aim, Point, Spot } from '../../../protocol/inpage';
 import { isControl } from '../aria/role';
-import { closest, contains, elementAt, labelsOf, lineage, parentOf } from '../dom/tree';
+import { closest, contains, elementAt, imageOf, labelsOf, lineage, parentOf } from '../dom/tree';
 import { isRendered, isSeen } from '../dom/visibility';
 import { codeEditorAround, isNativeText } from '../fields';
-import { hasHint } from '../hints';
+import { takesPointer } from '../hints';
 import { wasJustRestyled } from '../mutations';
 import { describe, node, targetInfo } from '../refs/registry';
 import { notYet } from '../refusal';
@@ -40,7 +40,7 @@ export async function aim({ node: id, gesture, still }: Aim): Promise<Spot> {
   let point = search.find();
   for (const block of ALIGNMENTS) {
     for (const surface of point ? [] : surfaces) {
-      reveal(surface, block);
+      reveal(imageOf(surface) ?? surface, block);
       point ??= search.find();
       if (point) break;
     }
@@ -79,7 +79,7 @@ function surfacesOf(element: Element): Element[] {
   // A dropdown's own input is often a sliver inside the box that takes the click.
   const sliver = isNativeText(element) && element.role === 'combobox' && element.offsetWidth < 10;
   const box = sliver ? closest(element, (ancestor) => ancestor.clientWidth >= 30) : undefined;
-  return [editor ?? box ?? element, ...labelsOf(element)].filter(isRendered);
+  return [editor ?? box ?? element, ...labelsOf(element)].filter((surface) => isRendered(imageOf(surface) ?? surface));
 }
 
 async function isMoving(element: Element): Promise<boolean> {
@@ -130,13 +130,23 @@ class Search {
   private controlBetween(hit: Element, surface: Element): Element | undefined {
     for (const part of lineage(hit)) {
       if (part === surface || part === this.element) break;
-      if (isControl(part) || hasHint(part, 'click') || part.hasAttribute('onclick')) return part;
+      if (isControl(part) || takesPointer(part)) return part;
     }
     return undefined;
   }
 }
 
 function* candidates(surface: Element, spots: number[]): Generator<[number, number]> {
+  const image = imageOf(surface)?.getBoundingClientRect();
+  if (image && surface instanceof HTMLAreaElement) {
+    const numbers = surface.coords
+      .split(/[ ,]+/)
+      .map(Number)
+      .slice(0, surface.shape === 'circle' ? 2 : undefined);
+    const middle = (axis: number) =>
+      numbers.filter((_, index) => index % 2 === axis).reduce((sum, value) => sum + value, 0) / (numbers.length / 2);
+    yield [image.x + middle(0), image.y + middle(1)];
+  }
   const contents = new Range();
   contents.selectNodeContents(surface);
   const usable = (boxes: DOMRectList) => [...boxes].filter((box) => box.width > 0.5 && box.height > 0.5).slice(0, 6);

@@ -97,7 +97,7 @@ export function findOption({ node: id, label, opened }: FindOption): OptionSearc
     widget,
     ...owners.flatMap((owner) => [...referenced(owner, 'aria-controls'), ...referenced(owner, 'aria-owns')]),
   ];
-  let options = lists.flatMap((list) => queryAll(OPTION, list)).filter(isOffered);
+  let options = queryAll(OPTION).filter((option) => lists.some((list) => contains(list, option)) && isOffered(option));
   if (!opened) {
     seenBefore = new WeakSet([...queryAll(OPTION), ...textLeaves()].filter(isSeen));
   } else if (options.length === 0) {

@@ -239,8 +239,10 @@ export function listen({ at }: Listen): Listener {
   const subject = element && (closest(element, isControl) ?? element);
   const named =
     subject && (subject !== document.body || isEditingHost(subject)) && subject !== document.documentElement;
-  return {
-    target: named ? targetInfo(subject) : null,
-    opaque: element !== null && (isOpaque(element) || !isSeen(element)),
-  };
+  // A canvas application may take keys from the whole window.
+  const opaque =
+    named || point
+      ? element !== null && (isOpaque(element) || !isSeen(element))
+      : document.querySelector('canvas') !== null;
+  return { target: named ? targetInfo(subject) : null, opaque };
 }

@@ -2,6 +2,7 @@
 import type { Delivery, Gesture } from '../../../protocol/inpage';
 import { contains, elementAt, focused, shadowOf } from '../dom/tree';
 import { isRendered } from '../dom/visibility';
+import { hasHint } from '../hints';
 import { describe, isStillInItsItem } from '../refs/registry';
 
 const PRESS = ['pointerdown', 'mousedown'];
@@ -13,6 +14,8 @@ const LIFETIME = 5000;
 class Guard {
   delivery: Delivery = { state: 'unseen' };
   hovered = false;
+  /** A press that never becomes a click does not work this target. */
+  needsClick = false;
   readonly ended: Promise<Delivery>;
   private readonly listeners = new AbortController();
   private readonly armedAt = performance.now();
@@ -44,6 +47,7 @@ class Guard {
   }
 
   end(): Delivery {
+    if (this.needsClick && this.delivery.state === 'pressed') this.delivery = { state: 'slipped' };
     this.listeners.abort();
     this.report(this.delivery);
     return this.delivery;
@@ -79,6 +83,7 @@ export function guardPointer(gesture: Gesture, element: Element, surfaces: Eleme
   });
   if (gesture === 'drop') guard.on(['drop', 'pointerup'], () => guard.arrived());
   if (gesture === 'hover' || gesture === 'drop') return;
+  guard.needsClick = needsClick(element);
 
   guard.on([...PRESS, ...RELEASE, ...CLICK], (event) => {
     const { state } = guard.delivery;
@@ -96,6 +101,17 @@ export function guardPointer(gesture: Gesture, element: Element, surfaces: Eleme
     const stray = guard.delivery.state === 'slipped' && CLICK.includes(event.type);
     if (stray || guard.delivery.state === 'blocked') guard.holdBack(event);
   });
+}
+
+/** Menus and suggestions act on the press, and are often gone or covered by the release. Buttons and links do not. */
+function needsClick(element: Element): boolean {
+  if (element.matches('[aria-haspopup], [aria-expanded], [role=option], [role=combobox], [role=tab]')) return false;
+  const submits =
+    (element instanceof HTMLButtonElement || element instanceof HTMLInputElement) &&
+    element.form &&
+    element.type === 'submit';
+  const native = 'a[href]:not([href^="#"], [href^="javascript:"]), [type=checkbox], [type=radio], [onclick]';
+  return submits || element.matches(native) || hasHint(element, 'click');
 }
 
 function movedAway(surfaces: Element[], { clientX: x, clientY: y }: MouseEvent): boolean {

@@ -102,3 +102,13 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
     ? [...element.labels].filter((label) => label instanceof HTMLLabelElement)
     : [];
 }
+
+/** The links of an image map. They have no box of their own. */
+export function areasOf(image: Element): Element[] {
+  const name = image.getAttribute('usemap')?.slice(1);
+  return name ? [...document.querySelectorAll(`map[name="${CSS.escape(name)}"] area[href]`)] : [];
+}
+
+export function imageOf(area: Element): Element | undefined {
+  return area.localName === 'area' ? [...document.images].find((image) => areasOf(image).includes(area)) : undefined;
+}

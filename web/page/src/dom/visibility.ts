@@ -5,6 +5,9 @@ export const NO_COLOUR = 'rgba(0, 0, 0, 0)';
 /** Below this many pixels, text is a smudge. */
 const SMALLEST_FONT = 3;
 
+/** A page could be scrolled this far, but nobody would. */
+const FAR_RIGHT = 9000;
+
 /** It has a box, and is not `visibility: hidden`. */
 export function isRendered(element: Element): boolean {
   if (element.checkVisibility({ visibilityProperty: true })) return true;
@@ -20,14 +23,14 @@ export function isCollapsed(style: CSSStyleDeclaration, box: DOMRect, positioned
     if (style.scale === '0' || /^matrix\((0, |[^,]+, [^,]+, [^,]+, 0,)/.test(style.transform)) return true;
   }
   if (positioned && /^rect\(([01]px,? ?){4}\)$/.test(style.getPropertyValue('clip'))) return true;
-  return /^(inset\((50|100)%|circle\(0(px|%)?[ )]|polygon\((0px 0px,? ?)+\))/.test(style.clipPath);
+  return /^(inset\((50%|[^)]*\b100%)|circle\(0(px|%)?[ )]|polygon\((0px 0px,? ?)+\))/.test(style.clipPath);
 }
 
 /** No scrolling brings it into view. */
 export function isOffPage(box: DOMRect, fixed: boolean): boolean {
   if (box.width === 0 && box.height === 0) return false;
   if (fixed) return box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
-  if (box.right > 0 && box.bottom > 0) return false;
+  if (box.right > 0 && box.bottom > 0) return box.left > FAR_RIGHT;
   return (box.right + scrollX <= 0 && document.dir !== 'rtl') || box.bottom + scrollY <= 0;
 }
 
@@ -35,7 +38,7 @@ export function isOffPage(box: DOMRect, fixed: boolean): boolean {
 export function isInkless(element: Element, style: CSSStyleDeclaration, backdrop: string): boolean {
   if (Number.parseFloat(style.fontSize) < SMALLEST_FONT) return true;
   if (element instanceof SVGElement) return false;
-  const colour = style.color;
+  const colour = style.webkitTextFillColor;
   return isAlike(colour, backdrop) && !hasArtworkBehind(element, colour);
 }
 

@@ -8,7 +8,7 @@ export const HINT = 'tabhand:hint';
 export type Question = 'begin' | 'end' | 'work' | 'hints' | 'editor';
 
 /** What the page's scripts did to an element. */
-export type Hint = 'click' | 'change' | 'blur' | 'closed-root';
+export type Hint = 'click' | 'press' | 'change' | 'blur' | 'closed-root';
 
 export interface Work {
   /** Milliseconds until the next short timer that the action set. */

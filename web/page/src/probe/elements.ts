@@ -4,12 +4,12 @@ import { watched } from './patch';
 
 const HINT_FOR_EVENT = new Map<unknown, Hint>([
   ['click', 'click'],
-  ['dblclick', 'click'],
-  ['mousedown', 'click'],
-  ['mouseup', 'click'],
-  ['pointerdown', 'click'],
-  ['contextmenu', 'click'],
-  ['drop', 'click'],
+  ['dblclick', 'press'],
+  ['mousedown', 'press'],
+  ['mouseup', 'press'],
+  ['pointerdown', 'press'],
+  ['contextmenu', 'press'],
+  ['drop', 'press'],
   ['change', 'change'],
   ['blur', 'blur'],
   ['focusout', 'blur'],

@@ -7,7 +7,7 @@ import { fold } from '../dom/text';
 import { closest, contains, isFrame, labelsOf, queryAll } from '../dom/tree';
 import { isRendered, isSeen } from '../dom/visibility';
 import { kindOf } from '../fields';
-import { ask, hasHint } from '../hints';
+import { ask, takesPointer } from '../hints';
 import { surroundingsOf } from '../refs/item';
 import { describe, mark, meaningOf, register, targetInfo } from '../refs/registry';
 import { Refused } from '../refusal';
@@ -95,7 +95,7 @@ function byWords(query: string, fieldsOnly: boolean): Search {
     queryAll('*').filter((element) => {
       const takesClicks = element.matches(CONTROL)
         ? isControl(element)
-        : hasHint(element, 'click') && !element.firstElementChild;
+        : takesPointer(element) && !element.firstElementChild;
       const fits = (fieldsOnly ? element.matches(CONTROL) && isField(element) : takesClicks) && !isSeen(element);
       return fits && (test(meaningOf(element).name) || test(element.textContent ?? ''));
     });
@@ -155,16 +155,31 @@ function withText(wanted: string, test: (text: string) => boolean): Element[] {
 /** Many forms only put a field's label next to it. */
 function fieldsAfter(labels: Element[], fields: Element[]): Element[] {
   return labels.flatMap((label) => {
+    // A widget may have hidden the label's own control.
+    const own = label.closest('label')?.control;
+    if (own && isSeen(label)) return own;
     const follows = (field: Element) => label.compareDocumentPosition(field) & Node.DOCUMENT_POSITION_FOLLOWING;
     const field = fields.find(follows);
     // A word in a sentence is no label, unless the field is in that sentence too.
     const box = label.parentElement;
     const standsAlone = fold(box?.textContent ?? '') === fold(label.textContent ?? '');
     const near = field && (standsAlone ? box?.parentElement : box)?.contains(field);
-    if (!field || !near) return [];
+    if (!field || !near || hasWordsBetween(label, field)) return [];
     if (kindOf(field) === 'radio') return oneForRadios(fields.filter((other) => sameGroup(field, other)));
     return labelsOf(field).length === 0 ? field : [];
   });
+}
+
+function hasWordsBetween(label: Element, field: Element): boolean {
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  walker.currentNode = label;
+  for (let text = walker.nextNode(); text; text = walker.nextNode()) {
+    if (!(text.compareDocumentPosition(field) & Node.DOCUMENT_POSITION_FOLLOWING) || field.contains(text)) break;
+    const owner = text.parentElement;
+    const counts = owner && !label.contains(text) && !labelsOf(field).some((own) => own.contains(text));
+    if (counts && /\p{L}/u.test(text.nodeValue ?? '') && isSeen(owner)) return true;
+  }
+  return false;
 }
 
 function sameGroup(radio: Element, other: Element): boolean {

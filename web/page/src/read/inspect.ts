@@ -1,8 +1,9 @@
 // One element's state and properties.
 import type { Inspect, NodeState, Read } from '../../../protocol/inpage';
+import { roleOf } from '../aria/role';
 import { checkedState, isDisabled } from '../aria/state';
 import { tidy } from '../dom/text';
-import { labelsOf, lineage } from '../dom/tree';
+import { contains, labelsOf, lineage, queryAll } from '../dom/tree';
 import { isSeen } from '../dom/visibility';
 import { chosenLabels, fieldFor, isNativeText, kindOf, textIn } from '../fields';
 import { describe, node, nodeAsIs, targetInfo } from '../refs/registry';
@@ -31,9 +32,12 @@ export function inspect({ node: id, as_is }: Inspect): NodeState {
 
 function shownBy(field: Element): string[] {
   if (field instanceof HTMLSelectElement) return chosenLabels(field);
-  const chosen = [...field.querySelectorAll(':checked, [aria-selected=true], [aria-checked=true]')];
-  if (field.querySelector('input[type=radio], [role=radio], [role=option]') && field.role !== 'combobox') {
-    return chosen.map((option) => targetInfo(option).name);
+  if ((kindOf(field) === 'choice' && field.role !== 'combobox') || field.querySelector('[type=radio]')) {
+    const chosen = queryAll(':checked, [aria-selected=true], [aria-checked=true]').filter((option) =>
+      contains(field, option),
+    );
+    if (chosen.length > 0) return chosen.map((option) => targetInfo(option).name);
+    if (/^(listbox|radiogroup|group)$/.test(roleOf(field)) || field.querySelector('[type=radio]')) return [];
   }
   const boxes = [...lineage(field)]
     .slice(0, isNativeText(field) ? 4 : 1)

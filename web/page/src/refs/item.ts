@@ -1,9 +1,11 @@
 // The row, list item or card around a control, whose text is part of what the control means.
 import { nameOf } from '../aria/name';
+import { FIELD_ROLES } from '../aria/role';
 import { clip, tidy } from '../dom/text';
 import { eachChild, isElement, isText, lineage, parentOf } from '../dom/tree';
 import { isSeen } from '../dom/visibility';
 import { isTicking } from '../mutations';
+import { isSensitive } from '../secrets';
 import { isLabel, isSameItem, withoutClocks, wording } from './key-text';
 
 const ITEM = 'tr, li, article, [role=row], [role=listitem], [role=article]';
@@ -63,7 +65,16 @@ export function keyTextOf(element: Element, role: string): string[] | undefined 
     if (!lastItem) queueMicrotask(forgetLastItem);
     lastItem = { item, key: piecesOf(item).map((piece) => piece.text) };
   }
-  return lastItem.key;
+  return lastItem.key.some(isLabel) || FIELD_ROLES.has(role)
+    ? lastItem.key
+    : [...lastItem.key, ...leadingControlText(item, element)];
+}
+
+/** An editable row has its name in a field, and some rows have it on a button. */
+function leadingControlText(item: Element, except: Element): string[] {
+  const first = item.querySelector('input:not([type=hidden], [type=checkbox], [type=radio]), button');
+  if (!first || first === except || isSensitive(first)) return [];
+  return [tidy(first instanceof HTMLInputElement ? first.value : (first.textContent ?? ''))];
 }
 
 export function forgetLastItem(): void {

@@ -49,7 +49,8 @@ export function isSameItem(before: string[], now: string[], evidence: Evidence):
     if (label < 0 || wording(old) !== wording(piece)) return false;
     const uncounted = (text: string) => withoutClocks(text).replace(COUNTER, '~').replace(/s\b/g, '');
     const onlyCounts = uncounted(old) === uncounted(piece);
-    if (index !== label && evidence.ticks(index)) return true;
+    // In a label as short as "Order 17", the number is the name, however often it changes.
+    if ((index !== label || old.split(' ').length > 3) && evidence.ticks(index)) return true;
     if (onlyCounts) return evidence.ticks(index) || !evidence.hasTwin();
     return index > label && !IDENTIFIER.test(old) && !evidence.hasTwin();
   });

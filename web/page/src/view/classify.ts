@@ -5,7 +5,7 @@ import { isControlRole } from '../aria/role';
 import { isNativeToggle } from '../aria/state';
 import { fold, tidy } from '../dom/text';
 import { isInkless, isRendered } from '../dom/visibility';
-import { hasHint } from '../hints';
+import { takesPointer } from '../hints';
 import type { Scope } from './scope';
 
 const NAVIGATION_ROLE = /^(navigation|banner|contentinfo|complementary|menubar)$/;
@@ -30,11 +30,11 @@ export function kindOfRegion(element: Element, role: string, names: string, scop
 /** It has no control's role, yet a person could tell or find that it takes a click. */
 export function isClickable(element: Element, pointer: boolean, outer: Scope): boolean {
   const tag = element.localName;
-  if (LIST.test(tag) || (element instanceof HTMLLabelElement && element.control)) return false;
+  if (LIST.test(tag) || (element instanceof HTMLLabelElement && (element.control || !pointer))) return false;
   if (pointer && !outer.pointer) return !isMereWrapper(element);
-  const listensForIt = tag === 'li' && element.parentElement !== null && hasHint(element.parentElement, 'click');
+  const listensForIt = tag === 'li' && element.parentElement !== null && takesPointer(element.parentElement);
   if (listensForIt && !element.querySelector(NATIVE_CONTROL)) return true;
-  const listens = hasHint(element, 'click') || element.hasAttribute('onclick');
+  const listens = takesPointer(element);
   if (!listens && (outer.inControl || !mayTakeInput(element))) return false;
   if (tag === 'tr' || tag === 'li') return !isMereWrapper(element);
   // A large box that listens is handling the clicks of its children.
@@ -60,15 +60,20 @@ export function nesting(
 ): 'outer' | 'inner' | 'both' {
   const only = inner.length === 1 ? inner[0] : undefined;
   if (!isControlRole(role) || only?.node.role === role) return 'inner';
-  return only?.node.role === 'link' || (role === 'combobox' && only?.element.matches('[readonly]')) ? 'outer' : 'both';
+  return only?.node.role === 'link' ||
+    (only?.node.role === 'generic' && role !== 'listbox') ||
+    (role === 'combobox' && only?.element.matches('[readonly]'))
+    ? 'outer'
+    : 'both';
 }
 
-/** A wordless thing that takes no room, or only draws the checkbox or radio beside it. */
+/** A wordless thing that takes no room, resizes something, or only draws the checkbox or radio beside it. */
 export function isDecoration(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
   const beside = element.previousElementSibling;
   return (
     width === 0 ||
+    getComputedStyle(element).cursor.endsWith('resize') ||
     height === 0 ||
     (beside !== null && isNativeToggle(beside)) ||
     Boolean(element.closest('label')?.control)

@@ -61,8 +61,8 @@ export function enter(element: Element, style: CSSStyleDeclaration, display: str
   if (Number(style.opacity) < 0.05 && !isFadingIn(element)) scope.unseen = true;
   const background = style.backgroundColor;
   if (background !== NO_COLOUR) scope.backdrop = background;
-  // Most elements are inline ones, which barely move and cannot clip, so their geometry is never read.
-  if (display === 'inline' && !element.hasAttribute('style')) return scope;
+  // Most elements are inline ones, which stay in their line and cannot clip, so their geometry is never read.
+  if (display === 'inline' && (!element.hasAttributes() || style.position === 'static')) return scope;
 
   const box = element.getBoundingClientRect();
   scope.box = box;
@@ -81,7 +81,7 @@ export function enter(element: Element, style: CSSStyleDeclaration, display: str
   const hasArea = box.width > 0 && box.height > 0;
   scope.clipped = scope.clip !== undefined && (hasArea ? !overlaps(box, scope.clip) : outer.clipped);
   if (isOffPage(box, fixed) && (!scope.inScroller || box.right < -2000)) scope.unseen = true;
-  if (Number.parseFloat(style.textIndent) < -500) scope.unseen = true;
+  if (Number.parseFloat(style.textIndent) < -500 || style.filter.includes('opacity(0)')) scope.unseen = true;
 
   if (isCollapsed(style, box, position !== 'static')) {
     scope.clipped = true;

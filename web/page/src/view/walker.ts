@@ -4,7 +4,7 @@ import { LONGEST_NAME, nameOf } from '../aria/name';
 import { isControlRole, roleOf } from '../aria/role';
 import { screen } from '../closed-roots';
 import { quote, tidy } from '../dom/text';
-import { eachChild, isElement, isFrame, isText, shadowOf } from '../dom/tree';
+import { areasOf, eachChild, isElement, isFrame, isText, shadowOf } from '../dom/tree';
 import { isInkless } from '../dom/visibility';
 import { codeInputOf } from '../fields';
 import { observe } from '../mutations';
@@ -15,7 +15,7 @@ import { controlText, openingText, optionLines, shownValue } from './control-tex
 import { enter, type Scope } from './scope';
 import { Writer } from './writer';
 
-const SKIPPED = /^(head|script|style|noscript|template|datalist|title|desc|defs|metadata|annotation)$/;
+const SKIPPED = /^(area|head|script|style|noscript|template|datalist|title|desc|defs|metadata|annotation)$/;
 const LEAF = /^(input|textarea|select|canvas|video|audio)$/;
 const CONTAINER_ROLE = /^(listbox|radiogroup)$/;
 const CELL_ROLE = /^(cell|gridcell|columnheader|rowheader)$/;
@@ -97,7 +97,9 @@ export class Walker {
     const codeInput = block ? codeInputOf(element, classes) : null;
     if (!visible) this.children(element, style, scope, false);
     else if (codeInput) this.leaf(codeInput, 'textbox', scope);
-    else this.content(element, role, style, display, scope, outer);
+    else if (CELL_ROLE.test(role) && this.out.joining > 0 && !scope.unseen && !scope.clipped) {
+      this.cell(scope, () => this.content(element, role, style, display, scope, outer));
+    } else this.content(element, role, style, display, scope, outer);
 
     if (block) this.out.edge();
     else if (display !== 'inline') this.out.space();
@@ -149,7 +151,6 @@ export class Walker {
     else if (tag === 'table' || role === 'table' || role === 'grid' || role === 'treegrid')
       this.inTable(element, scope, children);
     else if (role === 'row' && !this.table.layout && seen) this.row(scope, children);
-    else if (CELL_ROLE.test(role) && out.joining > 0 && seen) this.cell(scope, children);
     else if (tag === 'pre' && this.markdown && out.joining === 0 && seen) this.fenced(scope, children);
     else if (/flex|grid/.test(display) && scope.box.height < ONE_LINE) this.joined(children);
     else {
@@ -163,7 +164,9 @@ export class Walker {
   private announce(element: Element, role: string, scope: Scope): void {
     if (role === 'image' && !scope.inControl) {
       const name = nameOf(element, role);
-      if (name) this.spaced(this.markdown ? `![${name}]` : `image ${quote(name)}`, scope);
+      for (const area of areasOf(element)) this.leaf(area, 'link', scope);
+      if (name && element.getBoundingClientRect().width > 2)
+        this.spaced(this.markdown ? `![${name}]` : `image ${quote(name)}`, scope);
     } else if (role === 'progressbar' || role === 'meter') {
       const value = element.ariaValueText ?? element.ariaValueNow ?? element.getAttribute('value') ?? 'busy';
       this.spaced(`${role} ${quote(nameOf(element, role))} = ${quote(value)}`, scope);
@@ -253,7 +256,10 @@ export class Walker {
 
     const shown = tidy(this.shown.slice(shownFrom));
     const inner = this.controls.slice(index + 1, index + 3);
-    const nesting = hasWords || this.frames.length > frames ? 'both' : classify.nesting(role, inner);
+    const nesting =
+      hasWords || (element.hasAttribute('aria-label') && role !== 'combobox') || this.frames.length > frames
+        ? 'both'
+        : classify.nesting(role, inner);
     const holdsControls = (inner.length > 0 || this.frames.length > frames) && nesting !== 'outer';
     if (holdsControls && nesting === 'inner') {
       this.controls.splice(index, 1);
