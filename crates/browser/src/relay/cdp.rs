@@ -34,12 +34,20 @@ impl Cdp for RelayCdp {
         if !self.browser.is_attached(self.tab, self.serial) {
             return ready(Err(CdpError::Lost("the debugger left the tab".to_owned()))).boxed();
         }
-        // Our paths mean nothing on another machine, or name the wrong files.
-        if method == "DOM.setFileInputFiles" && self.browser.is_paired() {
+        // The engine then sends the bytes instead.
+        if method == "DOM.setFileInputFiles" && !self.can_open(&params["files"]) {
             return ready(Err(CdpError::Refused("Not allowed".to_owned()))).boxed();
         }
         let (tab, child, method) = (self.tab, child.map(str::to_owned), method.to_owned());
         self.link.request(|id| ToExtension::Cdp { id, tab, child, method, params }).map_err(classify).boxed()
+    }
+}
+
+impl RelayCdp {
+    /// Our paths mean nothing on another machine. On Linux, a browser that was started without a UTF-8 locale
+    /// silently drops a path that is not ASCII.
+    fn can_open(&self, paths: &Value) -> bool {
+        !self.browser.is_paired() && (!cfg!(target_os = "linux") || paths.to_string().is_ascii())
     }
 }
 

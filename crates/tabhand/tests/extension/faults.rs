@@ -172,3 +172,14 @@ fn twenty_megabytes_cross_in_each_direction() {
     desktop.round_trip_a_large_file();
     assert_eq!(site.mark("trusted"), true);
 }
+
+#[test]
+fn a_browser_without_a_utf8_locale_still_gets_a_file_with_an_accented_name() {
+    let home = Home::new().with_env("LANG", "C");
+    let Desktop { home, site, .. } = &Desktop::with(UserBrowser::start(&home), home);
+    fs::write(home.path().join("résumé.txt"), "Ada").unwrap();
+    let html = "<input type=file onchange='files[0].text().then((text) => mark(`got`, [files[0].name, text]))'>";
+    home.ok(&["open", &site.page("/apply", html)]);
+    home.ok(&["upload", "input", "résumé.txt"]);
+    assert_eq!(site.wait_for_mark("got"), json!(["résumé.txt", "Ada"]));
+}
