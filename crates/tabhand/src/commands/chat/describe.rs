@@ -186,7 +186,10 @@ fn option_rows(options: &ChatOptions) -> Vec<[String; 2]> {
 
 fn state(chat: &Conversation) -> String {
     let asks = chat.request.iter().any(|request| !request.approvals.is_empty());
-    if asks { "needs approval".to_owned() } else { chat.state.to_string() }
+    match chat.state {
+        ChatState::Running if asks => "needs approval".to_owned(),
+        state => state.to_string(),
+    }
 }
 
 fn file(file: &KeptFile) -> String {
