@@ -93,6 +93,8 @@ async fn watch_one(request: &Incoming, live: &Live, after: u64) -> Result<()> {
         let updates = feed.next(live)?;
         if updates.is_empty() {
             if leaving {
+                // A stopping daemon waits for its handlers, but not for its sockets.
+                tokio::time::timeout(LAST_WORDS, request.outbox.flush()).await.ok();
                 return Ok(());
             }
             tokio::select! {

@@ -33,6 +33,12 @@ impl Outbox {
         self.send(Frame::Event(EventFrame { event, request })).await
     }
 
+    /// Waits until all that was sent has been written. The writer takes a frame only after it has flushed the last.
+    pub async fn flush(&self) {
+        self.emit(Event::Heartbeat, None).await;
+        self.frames.reserve_many(self.frames.max_capacity()).await.ok();
+    }
+
     pub(super) async fn send(&self, frame: Frame) -> bool {
         tokio::select! {
             biased;
