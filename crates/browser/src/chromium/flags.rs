@@ -40,6 +40,10 @@ const DISABLED_FEATURES: &[&str] = &[
     "NetworkTimeServiceQuerying",
     "OptimizationHints",
     "Translate",
+    // Parts of the toolbar that would each start a renderer with every window.
+    "PreloadTopChromeWebUI",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
     // It drops input until a new page has painted.
     "PaintHolding",
 ];

@@ -26,12 +26,14 @@ impl Turn<'_> {
 
         let running = timeout_at(deadline + BACKSTOP, self.route(call, &engine_context, deadline));
         let cut_short = match self.interrupt.or(running).await {
+            // The page may have acted on the input before it went.
+            Ok(Ok(Err(loss))) if loss.code == ErrorCode::PageGone => loss,
             Ok(Ok(outcome)) => return outcome,
             Ok(Err(_)) => Error::new(ErrorCode::Timeout, format!("the browser did not answer within {allowed:?}")),
             Err(interruption) => interruption,
         };
         if effect == Effect::BrowserMutation && engine_context.input_sent() {
-            let message = format!("{cut_short} after the input was sent, so the outcome is unknown");
+            let message = format!("the input was sent and its outcome is unknown: {cut_short}");
             return Err(Error::new(ErrorCode::OutcomeUnknown, message));
         }
         Err(cut_short)

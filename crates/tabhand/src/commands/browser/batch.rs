@@ -68,7 +68,7 @@ fn read_script(script: &str) -> Result<Vec<Result<Vec<String>>>> {
     Ok(script.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).map(split).collect())
 }
 
-/// Splits like a shell, but keeps what selectors and Windows paths need: `#`, backslashes, and quotes in brackets.
+/// Splits like a shell, but keeps what selectors, scripts and Windows paths need: `#`, backslashes, and quotes in brackets.
 pub(super) fn split(line: &str) -> Result<Vec<String>> {
     let (mut words, mut word) = (Vec::new(), None::<String>);
     let (mut quote, mut brackets) = (None, 0_u32);
@@ -92,7 +92,8 @@ pub(super) fn split(line: &str) -> Result<Vec<String>> {
                 continue;
             }
             (None, _) => {
-                brackets = (brackets + u32::from(character == '[')).saturating_sub(u32::from(character == ']'));
+                brackets = (brackets + u32::from("[(".contains(character)))
+                    .saturating_sub(u32::from("])".contains(character)));
                 Some(character)
             }
         };

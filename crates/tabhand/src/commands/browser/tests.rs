@@ -56,8 +56,11 @@ fn a_form_field_splits_at_the_sign_that_ends_its_label() {
 
 #[test]
 fn steps_split_like_a_shell_but_keep_selectors_and_paths() {
-    let words = split(r#"a 'b c' "d \"e\"" #id [name='f g'] C:\dir\x h\ i text="j k""#);
-    assert_eq!(words.unwrap(), ["a", "b c", "d \"e\"", "#id", "[name='f g']", r"C:\dir\x", "h i", "text=j k"]);
+    let words = split(r#"a 'b c' "d \"e\"" #id [name='f g'] C:\dir\x h\ i text="j k" f('x')"#);
+    assert_eq!(
+        words.unwrap(),
+        ["a", "b c", "d \"e\"", "#id", "[name='f g']", r"C:\dir\x", "h i", "text=j k", "f('x')"]
+    );
 }
 
 #[test]
