@@ -3,10 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use tabhand_protocol::Result;
 use tokio::time::Instant;
+
+use crate::files::free_path;
+use crate::{Folders, Secret};
 
 pub struct CallContext {
     pub deadline: Instant,
+    /// If present, no other file is uploaded or written, and none is overwritten.
+    pub folders: Option<Folders>,
+    /// Those that the call's text names.
+    pub secrets: Vec<Secret>,
     cwd: PathBuf,
     downloads: PathBuf,
     input_sent: AtomicBool,
@@ -15,7 +23,7 @@ pub struct CallContext {
 impl CallContext {
     /// `downloads` is the folder for files that a page downloads without being told where.
     pub fn new(deadline: Instant, cwd: PathBuf, downloads: PathBuf) -> Self {
-        Self { deadline, cwd, downloads, input_sent: AtomicBool::new(false) }
+        Self { deadline, folders: None, secrets: Vec::new(), cwd, downloads, input_sent: AtomicBool::new(false) }
     }
 
     /// Whether anything may have reached the page. If so, a call that did not finish has an unknown outcome.
@@ -33,7 +41,26 @@ impl CallContext {
         self.input_sent.swap(sent, Ordering::SeqCst)
     }
 
-    pub(crate) fn resolve(&self, path: &Path) -> PathBuf {
+    /// The file to upload.
+    pub(crate) fn source(&self, path: &Path) -> Result<PathBuf> {
+        self.folders.as_ref().map_or_else(|| Ok(self.resolve(path)), |folders| folders.source(path))
+    }
+
+    /// The file or folder to save to.
+    pub fn destination(&self, path: &Path) -> Result<PathBuf> {
+        self.folders.as_ref().map_or_else(|| Ok(self.resolve(path)), |folders| folders.destination(path))
+    }
+
+    /// A confined call gets a numbered name in place of one that is taken.
+    pub fn unless_taken(&self, path: PathBuf) -> PathBuf {
+        match (&self.folders, path.parent(), path.file_name()) {
+            // The parent of a folder may be outside.
+            (Some(_), Some(folder), Some(name)) if !path.is_dir() => free_path(folder, &name.to_string_lossy()),
+            _ => path,
+        }
+    }
+
+    fn resolve(&self, path: &Path) -> PathBuf {
         self.cwd.join(path).components().collect()
     }
 

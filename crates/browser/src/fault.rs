@@ -35,6 +35,11 @@ impl Fault {
         matches!(self, Self::DocumentGone | Self::Failed(Error { code: ErrorCode::StaleRef, .. }))
     }
 
+    /// The page's script declined, and so did nothing.
+    pub fn is_refusal(&self) -> bool {
+        matches!(self, Self::NotYet(_) | Self::Failed(_))
+    }
+
     pub fn into_error(self, input_sent: bool) -> Error {
         let code = match self {
             Self::Failed(error) | Self::NotYet(error) => return error,

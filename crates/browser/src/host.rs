@@ -7,6 +7,7 @@ use async_trait::async_trait;
 use tabhand_protocol::Result;
 use tokio::sync::mpsc::UnboundedReceiver;
 
+use crate::scope::Fence;
 use crate::{Cdp, CdpEvent};
 
 /// A browser's own name for a tab.
@@ -26,6 +27,9 @@ pub trait Host: Send + Sync {
 
     /// Resizes the tab's window. False when the window is not the session's to resize.
     async fn resize_window(&self, tab: &TabId, width: u32, height: u32) -> Result<bool>;
+
+    /// Holds a popup's first request to `fence`, where the browser allows that.
+    fn fence_popups(&self, _fence: Option<Arc<Fence>>) {}
 
     /// Ends the session's part of the browser: its own tabs close, and borrowed ones go back.
     async fn close(&self);

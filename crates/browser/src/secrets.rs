@@ -17,10 +17,20 @@ const MOST_KEPT: usize = 400;
 #[derive(Default)]
 pub(crate) struct Secrets {
     forms: VecDeque<String>,
+    /// What we typed is kept apart, where a page with many password fields cannot push it out.
+    typed: VecDeque<String>,
 }
 
 impl Secrets {
     pub fn learn(&mut self, value: &str) {
+        Self::add(&mut self.forms, value);
+    }
+
+    pub fn learn_typed(&mut self, value: &str) {
+        Self::add(&mut self.typed, value);
+    }
+
+    fn add(kept: &mut VecDeque<String>, value: &str) {
         if value.trim().chars().count() < SHORTEST {
             return;
         }
@@ -29,15 +39,16 @@ impl Secrets {
         let in_html = value.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         let forms = [value, &in_form, &in_form.replace('+', "%20"), &quoted[1..quoted.len() - 1], &in_html];
         for form in forms {
-            if !self.forms.iter().any(|known| known == form) {
-                self.forms.push_back(form.to_owned());
+            if !kept.iter().any(|known| known == form) {
+                kept.push_back(form.to_owned());
             }
         }
-        self.forms.drain(..self.forms.len().saturating_sub(MOST_KEPT));
+        kept.drain(..kept.len().saturating_sub(MOST_KEPT));
     }
 
     pub fn scrub(&self, text: &mut String) {
-        let mut present: Vec<_> = self.forms.iter().filter(|form| text.contains(form.as_str())).collect();
+        let mut present: Vec<_> =
+            self.forms.iter().chain(&self.typed).filter(|form| text.contains(form.as_str())).collect();
         present.sort_by_key(|form| std::cmp::Reverse(form.len()));
         for form in present {
             *text = mask_matches(text, form);
@@ -58,7 +69,7 @@ impl Secrets {
                 texts.extend(report.snapshot.iter_mut().chain(&mut report.changes).chain(&mut report.busy));
                 texts.extend(report.notes.iter_mut().chain(&mut report.invalid_fields));
                 texts.extend(report.dialog.iter_mut().map(|dialog| &mut dialog.message));
-                texts.extend(report.downloads.iter_mut().map(|download| &mut download.url));
+                texts.extend(report.downloads.iter_mut().flat_map(|download| [&mut download.url, &mut download.name]));
                 texts.extend(names(&mut report.refs));
             }
             ToolOutput::Snapshot(snapshot) => {

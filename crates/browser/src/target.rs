@@ -173,6 +173,7 @@ impl Call<'_> {
             );
             return Err(error.with_hint("Switch to it with `tab select ID`, or take a new snapshot.").into());
         }
+        element.frame.require_known_in_scope()?;
         Ok(element)
     }
 }

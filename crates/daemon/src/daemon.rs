@@ -25,6 +25,7 @@ pub struct Daemon {
     pub(crate) browsers: Browsers,
     pub(crate) user_browsers: UserBrowsers,
     pub(crate) tokens: Tokens,
+    pub(crate) rights: crate::rights::Rights,
     pub(crate) chats: crate::chat::Chats,
     /// News for subscribed connections.
     pub(crate) events: broadcast::Sender<Event>,
@@ -52,6 +53,7 @@ impl Daemon {
             browsers: Browsers::new(home.clone())?,
             user_browsers: UserBrowsers::new(&home),
             tokens: Tokens::default(),
+            rights: Default::default(),
             chats: crate::chat::Chats::new(home.clone()),
             events,
             work,

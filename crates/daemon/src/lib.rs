@@ -9,6 +9,8 @@ mod gate;
 mod home;
 mod lifecycle;
 mod logging;
+mod owner_only;
+mod rights;
 mod sequence;
 mod server;
 mod sessions;

@@ -25,6 +25,10 @@ pub fn run(home: Home, ready: impl FnOnce()) -> Result<()> {
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o077));
     let _lock = lock(&home)?;
     logging::start(&home)?;
+    // Some file systems have no permissions at all.
+    if let Err(cause) = crate::owner_only::restrict(home.root()) {
+        tracing::warn!(%cause, "cannot close the home to other users");
+    }
     let runtime = tokio::runtime::Runtime::new()
         .map_err(|cause| Error::new(ErrorCode::DaemonUnavailable, format!("cannot start threads: {cause}")))?;
     let outcome = runtime.block_on(serve(home, ready)).inspect_err(|error| tracing::error!(%error, "cannot run"));

@@ -2,6 +2,7 @@
 //!
 //! This crate holds no policy. Every write is durable when it returns.
 
+mod credentials;
 mod database;
 mod documents;
 mod error;

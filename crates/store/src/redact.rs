@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::Result;
+use crate::{Result, credentials};
 
 pub const MASK: &str = "[hidden]";
 
@@ -37,7 +37,7 @@ const STRUCTURAL: &[&str] = &[
     "verdict",
 ];
 
-/// The values that must not be written. They live in memory only.
+/// Masks credentials of known shapes, and the values that it has learnt, which live in memory only.
 #[derive(Clone, Default)]
 pub struct Redactor {
     /// Pairs of text and its replacement, longest first, so that a value that holds another is masked whole.
@@ -67,7 +67,7 @@ impl Redactor {
             return MASK.to_owned();
         }
         // Splitting at masks keeps a value such as "hidden" from growing them.
-        self.patterns.iter().fold(text.to_owned(), |text, (pattern, mask)| {
+        let text = self.patterns.iter().fold(text.to_owned(), |text, (pattern, mask)| {
             if !text.contains(pattern) {
                 text
             } else if MASK.contains(pattern) {
@@ -75,7 +75,8 @@ impl Redactor {
             } else {
                 text.replace(pattern, mask)
             }
-        })
+        });
+        credentials::mask(&text).into_owned()
     }
 
     /// Like [`Redactor::text`] for a stream: an ending that the next chunk could make into a value is held back.
@@ -84,7 +85,7 @@ impl Redactor {
         let starts =
             self.patterns.iter().flat_map(|(pattern, _)| pattern.char_indices().map(|(end, _)| &pattern[..end]));
         let held = starts.filter(|start| text.ends_with(start)).map(str::len).max().unwrap_or(0);
-        text.truncate(text.len() - held);
+        text.truncate(credentials::settled(&text).min(text.len() - held));
         text
     }
 

@@ -20,7 +20,7 @@ const STARTS_WITHIN: Duration = Duration::from_secs(4);
 impl Call<'_> {
     pub async fn download(&self, page::Download { target, path }: page::Download) -> Step<ActionReport> {
         let into_folder = path.to_string_lossy().ends_with(['/', std::path::MAIN_SEPARATOR]);
-        let path = self.context.resolve(&path);
+        let path = self.context.destination(&path)?;
         make_parent(&path).await?;
         let element = self.element(&target).await?;
         let mut action = self.begin(Some(&element.frame)).await?;
@@ -51,7 +51,11 @@ impl Call<'_> {
             ));
         };
         self.session.state().downloads.retain(|other| other.id != download.id);
-        let path = if into_folder || path.is_dir() { free_path(&path, &download.name) } else { path };
+        let path = if into_folder || path.is_dir() {
+            free_path(&path, &self.session.masked(download.name.clone()))
+        } else {
+            self.context.unless_taken(path)
+        };
         let saved = save(download, &path).await?;
         action.described = Some(element);
         let mut report = self.finish(action, receipt("clicked", target)).await?;
@@ -73,7 +77,7 @@ impl Call<'_> {
             news
         };
         for download in news {
-            let path = free_path(self.context.downloads(), &download.name);
+            let path = free_path(self.context.downloads(), &self.session.masked(download.name.clone()));
             match save(download, &path).await {
                 Ok(saved) => report.downloads.push(saved),
                 Err(error) => report.notes.push(error.message),

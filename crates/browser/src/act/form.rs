@@ -47,6 +47,7 @@ impl Call<'_> {
     async fn set_by_kind(&self, element: Element, value: String) -> Step<ActionReport> {
         let state = element.state().await?;
         match state.kind {
+            _ if !self.context.secrets.is_empty() => self.enter_secret(element, &value, false).await,
             FieldKind::Toggle | FieldKind::Radio => {
                 let ticked = match value.trim().to_lowercase().as_str() {
                     "true" | "yes" | "on" | "1" | "checked" => true,

@@ -64,6 +64,7 @@ impl Call<'_> {
         };
         match text(&answer["errorText"]) {
             "" => self.arrive(action, navigations, "opened").await,
+            "net::ERR_ABORTED" if self.session.fence().has_unreported_page() => Err(failed("it was blocked")),
             "net::ERR_ABORTED" => {
                 self.tab.state().activity.expects_download = true;
                 let report =

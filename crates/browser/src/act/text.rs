@@ -26,6 +26,9 @@ impl Call<'_> {
     }
 
     pub async fn fill_element(&self, element: Element, text: String, part: Option<String>) -> Step<ActionReport> {
+        if !self.context.secrets.is_empty() {
+            return self.enter_secret(element, &text, false).await;
+        }
         let frame = &element.frame;
         let mut action = self.begin(Some(frame)).await?;
         let request = BeginEdit { node: element.node, text, append: false, part };
@@ -94,6 +97,9 @@ impl Call<'_> {
     pub async fn type_text(&self, Type { target, text }: Type) -> Step<ActionReport> {
         check_typable(&text)?;
         let element = self.element(&target).await?;
+        if !self.context.secrets.is_empty() {
+            return self.enter_secret(element, &text, true).await;
+        }
         let frame = &element.frame;
         let mut action = self.begin(Some(frame)).await?;
         let mut editing =
@@ -110,7 +116,7 @@ impl Call<'_> {
     }
 
     /// `None` when the page has moved on, or waits behind a dialog.
-    async fn read_back(&self, frame: &Frame, action: &mut Action) -> Step<Option<FieldText>> {
+    pub(super) async fn read_back(&self, frame: &Frame, action: &mut Action) -> Step<Option<FieldText>> {
         self.settle(action).await?;
         if action.aftermath.in_transit || !frame.is_alive() {
             return Ok(None);
@@ -125,7 +131,7 @@ impl Call<'_> {
         }))
     }
 
-    async fn conclude(
+    pub(super) async fn conclude(
         &self,
         mut action: Action,
         element: Element,

@@ -30,7 +30,7 @@ impl Call<'_> {
         if paths.is_empty() {
             return Err(Fault::new(ErrorCode::InvalidParams, "name at least one file"));
         }
-        let paths: Vec<_> = paths.iter().map(|path| self.context.resolve(path)).collect();
+        let paths = paths.iter().map(|path| self.context.source(path)).collect::<Result<Vec<_>, _>>()?;
         let mut files = Vec::new();
         for path in &paths {
             files.push(describe(path).await?);

@@ -11,6 +11,7 @@ use serde_json::Value;
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio::sync::oneshot;
 
+use super::popups::{self, PopupGuard};
 use super::targets::Targets;
 use crate::{CdpError, CdpEvent, TabId};
 
@@ -83,22 +84,15 @@ impl Connection {
     }
 
     pub fn send(&self, session: Option<&str>, method: &str, params: Value) -> BoxFuture<'static, Answer> {
-        let lost = |reason: &str| future::ready(Err(CdpError::Lost(reason.to_owned()))).boxed();
-        let state = &mut *self.state.lock();
-        let outgoing = match &state.outgoing {
-            Ok(outgoing) => outgoing,
-            Err(reason) => return lost(reason),
-        };
-        if session.is_some_and(|session| !state.routes.contains_key(session)) {
-            return lost(DETACHED);
+        self.state.lock().send(session, method, params)
+    }
+
+    /// Changes how popups are guarded, and sends the commands that this takes, in one step.
+    pub fn guard_popups<C: IntoIterator<Item = popups::Command>>(&self, change: impl FnOnce(&mut PopupGuard) -> C) {
+        let mut state = self.state.lock();
+        for (method, params) in change(&mut state.targets.popups) {
+            drop(state.send(None, method, params));
         }
-        state.last_id += 1;
-        let command = Command { id: state.last_id, method, params: &params, session_id: session };
-        // A transport that has gone calls `end`, which answers everything that waits.
-        let _ = outgoing.send(serde_json::to_string(&command).expect("commands have only string keys"));
-        let (answer, answered) = oneshot::channel();
-        state.waiting.insert(command.id, Waiting { session: session.map(str::to_owned), answer });
-        answered.map(|answer| answer.unwrap_or_else(|_| Err(CdpError::Lost(DETACHED.to_owned())))).boxed()
     }
 
     /// Delivers the events of a newly attached tab. None come before a domain is enabled.
@@ -163,6 +157,24 @@ impl Connection {
 }
 
 impl State {
+    fn send(&mut self, session: Option<&str>, method: &str, params: Value) -> BoxFuture<'static, Answer> {
+        let lost = |reason: &str| future::ready(Err(CdpError::Lost(reason.to_owned()))).boxed();
+        let outgoing = match &self.outgoing {
+            Ok(outgoing) => outgoing,
+            Err(reason) => return lost(reason),
+        };
+        if session.is_some_and(|session| !self.routes.contains_key(session)) {
+            return lost(DETACHED);
+        }
+        self.last_id += 1;
+        let command = Command { id: self.last_id, method, params: &params, session_id: session };
+        // A transport that has gone calls `end`, which answers everything that waits.
+        let _ = outgoing.send(serde_json::to_string(&command).expect("commands have only string keys"));
+        let (answer, answered) = oneshot::channel();
+        self.waiting.insert(command.id, Waiting { session: session.map(str::to_owned), answer });
+        answered.map(|answer| answer.unwrap_or_else(|_| Err(CdpError::Lost(DETACHED.to_owned())))).boxed()
+    }
+
     fn deliver(&mut self, Message { id, result, error, method, params, session_id }: Message) {
         if let Some(id) = id {
             return self.answer(id, error.map_or(Ok(result), |error| Err(CdpError::Refused(error.message))));
@@ -190,6 +202,11 @@ impl State {
             self.targets.tab_closed(&route.tab);
         }
         self.targets.browser_event(method, params);
+        if method == "Fetch.requestPaused"
+            && let Some((method, params)) = self.targets.request_paused(params)
+        {
+            drop(self.send(None, method, params));
+        }
     }
 
     fn forward(&mut self, session: String, method: String, params: Value) {

@@ -10,6 +10,7 @@ use tabhand_protocol::{Error, ErrorCode, Result};
 use super::connection::Connection;
 use super::targets::HostId;
 use super::{Browser, VIEWPORT, failed};
+use crate::scope::Fence;
 use crate::{Attachment, Cdp, CdpError, Host, HostLink, TabId};
 
 pub struct ChromiumHost {
@@ -51,6 +52,7 @@ impl ChromiumHost {
 
     /// The commands are queued at once; the result only waits for their answers.
     fn release(&self) -> JoinAll<BoxFuture<'static, Result<Value, CdpError>>> {
+        self.fence_popups(None);
         let tabs = self.connection.targets().remove_host(self.id);
         join_all(match (tabs, &self.context) {
             (None, _) => Vec::new(),
@@ -118,6 +120,10 @@ impl Host for ChromiumHost {
         Ok(self.connection.send(None, "Browser.setWindowBounds", params).await.is_ok())
     }
 
+    fn fence_popups(&self, fence: Option<Arc<Fence>>) {
+        self.connection.guard_popups(|popups| popups.set_fence(self.id, fence));
+    }
+
     async fn close(&self) {
         self.release().await;
     }
@@ -142,7 +148,11 @@ impl Cdp for TabCdp {
         if needs_frames && self.connection.targets().move_to_front(&self.tab) {
             drop(self.connection.send(Some(&self.session), "Page.bringToFront", json!({})));
         }
-        self.connection.send(Some(child.unwrap_or(&self.session)), method, params)
+        let answer = self.connection.send(Some(child.unwrap_or(&self.session)), method, params);
+        if method.starts_with("Fetch.") {
+            self.connection.guard_popups(|popups| popups.release(&self.tab));
+        }
+        answer
     }
 }
 

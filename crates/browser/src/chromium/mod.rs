@@ -5,6 +5,7 @@ mod find;
 mod flags;
 mod host;
 mod pipe;
+mod popups;
 mod process;
 mod targets;
 mod websocket;

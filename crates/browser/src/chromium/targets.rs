@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
+use super::popups::{Command, PopupGuard};
 use crate::{HostEvent, TabId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -19,6 +20,7 @@ pub struct Targets {
     /// Downloads name only the frame that started them.
     frames: HashMap<String, TabId>,
     downloads: HashMap<String, HostId>,
+    pub popups: PopupGuard,
 }
 
 struct Owner {
@@ -93,6 +95,7 @@ impl Targets {
 
     pub fn tab_closed(&mut self, tab: &TabId) {
         if let Some(host) = self.tabs.remove(tab) {
+            self.popups.release(tab);
             self.frames.retain(|_, holder| holder != tab);
             self.tell(host, HostEvent::TabClosed { tab: tab.clone() });
         }
@@ -118,6 +121,12 @@ impl Targets {
         }
     }
 
+    /// The answer to a request that the whole browser's interception has paused, unless it must wait.
+    pub fn request_paused(&mut self, paused: &Value) -> Option<Command> {
+        let tab = TabId(text(paused, "frameId"));
+        self.popups.answer(self.tabs.get(&tab).copied(), &tab, paused)
+    }
+
     fn adopt_popup(&mut self, target: &Value) -> Option<()> {
         let tab = TabId(text(target, "targetId"));
         // A page with a subtype is a prerender, which nobody sees.
@@ -137,6 +146,7 @@ impl Targets {
         let owner = self.hosts.get_mut(&host)?;
         (owner.front, owner.stacked) = (Some(tab.clone()), true);
         self.tabs.insert(tab.clone(), host);
+        self.popups.popup_opened(host, &tab);
         self.tell(host, HostEvent::Popup { tab, opener });
         Some(())
     }

@@ -107,7 +107,8 @@ impl Call<'_> {
         let encoded = text(&answer["data"]);
         let bytes =
             BASE64_STANDARD.decode(encoded).map_err(|cause| Fault::Browser(format!("its file is damaged: {cause}")))?;
-        let path = path.map(|path| self.context.resolve(&path));
+        let path = path.map(|path| self.context.destination(&path)).transpose()?;
+        let path = path.map(|path| self.context.unless_taken(path));
         if let Some(path) = &path {
             make_parent(path).await?;
             tokio::fs::write(path, &bytes).await.map_err(file_error("write", path))?;

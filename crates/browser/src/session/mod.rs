@@ -8,12 +8,14 @@ use std::sync::Arc;
 use parking_lot::{MappedMutexGuard, Mutex};
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::sync::Notify;
+use tokio::task::JoinSet;
 
 use self::state::SessionState;
 pub(crate) use self::state::{Download, DownloadState};
 use crate::fault::{Step, page_gone};
 use crate::mirror::{Mirror, until};
 use crate::refs::RefTable;
+use crate::scope::Fence;
 use crate::secrets::Secrets;
 use crate::tab::{Emulation, Tab};
 use crate::view::SeenNavigation;
@@ -24,6 +26,7 @@ use crate::{Host, HostLink, TabId};
 pub(crate) struct Shared {
     /// Fires on every event of the session or its tabs.
     pub changed: Arc<Notify>,
+    pub fence: Arc<Fence>,
     pub refs: Mutex<RefTable>,
     pub secrets: Mutex<Secrets>,
     pub emulation: Mutex<Emulation>,
@@ -32,15 +35,23 @@ pub(crate) struct Shared {
 
 pub struct Session {
     pub(crate) host: Arc<dyn Host>,
-    shared: Arc<Shared>,
-    state: Mirror<SessionState>,
+    pub(crate) shared: Arc<Shared>,
+    state: Arc<Mirror<SessionState>>,
+    /// Runs while sites are limited, and ends with the session.
+    pub(crate) popup_watcher: Mutex<JoinSet<()>>,
 }
 
 impl Session {
     pub fn new(link: HostLink) -> Self {
         let shared = Arc::new(Shared::default());
         let state = Mirror::new(SessionState::default(), link.events, Arc::clone(&shared.changed));
-        Self { host: link.host, shared, state }
+        Self { host: link.host, shared, state: Arc::new(state), popup_watcher: Mutex::default() }
+    }
+
+    /// Another handle on this session, for a task of its own.
+    pub(crate) fn twin(&self) -> Self {
+        let (host, shared, state) = (Arc::clone(&self.host), Arc::clone(&self.shared), Arc::clone(&self.state));
+        Self { host, shared, state, popup_watcher: Mutex::default() }
     }
 
     pub fn tabs(&self) -> Vec<TabId> {
@@ -98,7 +109,7 @@ impl Session {
 
     /// Masks this value in all that the session answers from now on.
     pub fn keep_secret(&self, value: &str) {
-        self.shared.secrets.lock().learn(value);
+        self.shared.secrets.lock().learn_typed(value);
     }
 
     /// Masks the secrets that the session knows, in text that did not come through it.
@@ -117,6 +128,16 @@ impl Session {
 
     /// The current tab, attached.
     pub(crate) async fn tab(&self) -> Step<Arc<Tab>> {
+        loop {
+            let tab = self.current_attached().await;
+            if !self.dismiss_stray_popups() && tab.as_ref().ok().is_none_or(|tab| self.state().slot(&tab.id).is_some())
+            {
+                return tab;
+            }
+        }
+    }
+
+    async fn current_attached(&self) -> Step<Arc<Tab>> {
         let id = {
             let state = self.state();
             if let Some(reason) = state.gone.as_ref().or(state.lost.as_ref()) {
@@ -128,7 +149,9 @@ impl Session {
     }
 
     /// A tab that is not the session's own is detached again when the result is dropped.
-    async fn attached(&self, id: &TabId) -> Step<Arc<Tab>> {
+    pub(crate) async fn attached(&self, id: &TabId) -> Step<Arc<Tab>> {
+        let turn = self.state().slot(id).map(|slot| Arc::clone(&slot.attaching)).unwrap_or_default();
+        let _one_at_a_time = turn.lock().await;
         let known = self.state().slot(id).and_then(|slot| slot.tab.clone());
         if let Some(tab) = known.filter(|tab| !tab.state().is_detached()) {
             return Ok(tab);

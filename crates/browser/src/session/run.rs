@@ -30,12 +30,15 @@ impl Session {
     pub async fn run(&self, call: PageCall, context: &CallContext) -> Result<ToolOutput> {
         let reserve = RESERVE.min(context.deadline.saturating_duration_since(Instant::now()) / 8);
         let leaving = matches!(call, PageCall::Open(_));
+        let navigates = leaving || matches!(call, PageCall::Back(_) | PageCall::Forward(_) | PageCall::Reload(_));
+        // What was blocked before a navigation must not be taken for its failure.
+        let earlier = if navigates { self.fence().take_reports() } else { Vec::new() };
         let attempt = Box::pin(self.attempt(call, context, context.deadline - reserve * 3));
         let result = match timeout_at(context.deadline - reserve, attempt).await {
             Ok(result) => result.map_err(|fault| self.explain(fault, context)),
             Err(_) => Err(self.diagnose(context, reserve / 2, leaving).await),
         };
-        let result = result.map_err(|error| self.located(error));
+        let result = self.tell_blocked(navigates, earlier, result).map_err(|error| self.located(error));
         let secrets = self.shared.secrets.lock();
         match result {
             Ok(mut output) => {
@@ -51,7 +54,7 @@ impl Session {
 
     async fn attempt(&self, call: PageCall, context: &CallContext, wrap_up: Instant) -> Step<ToolOutput> {
         if let PageCall::Open(open) = &call {
-            checked_url(&open.url)?;
+            self.fence().require(checked_url(&open.url)?.as_str())?;
             self.ensure_usable_tab().await?;
         }
         self.require_news_told(&call)?;
@@ -61,6 +64,7 @@ impl Session {
         let mut restarts = 0;
         loop {
             let tab = self.tab().await?;
+            self.require_in_scope(&tab, &call).await?;
             let needs_page = !matches!(call, PageCall::AnswerDialog(_) | PageCall::Console(_) | PageCall::Network(_));
             if let Some(fault) = tab.state().interruption(None).filter(|_| needs_page) {
                 return Err(fault);
@@ -193,7 +197,10 @@ impl Session {
     /// The text of any tab that the host lets us attach to, as Markdown.
     pub async fn read_tab(&self, id: &TabId, context: &CallContext) -> Result<String> {
         let read = async {
-            let main = Frame::main(&self.attached(id).await?).await?;
+            let tab = self.attached(id).await?;
+            // Before a dialog's text could come back as the reason for not reading.
+            self.fence().require(&tab.state().url.clone())?;
+            let main = Frame::main(&tab).await?;
             PageView::take(main, View { style: ViewStyle::Markdown, full: true, ..View::default() }).await
         };
         let view = timeout_at(context.deadline, Box::pin(read)).await;

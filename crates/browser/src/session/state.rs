@@ -12,7 +12,8 @@ use crate::{HostEvent, TabId};
 
 pub(crate) struct Slot {
     pub id: TabId,
-    opener: Option<TabId>,
+    pub opener: Option<TabId>,
+    pub attaching: Arc<tokio::sync::Mutex<()>>,
     /// Absent until it is first used.
     pub tab: Option<Arc<Tab>>,
     /// The page as it was before the action that opened a dialog.
@@ -61,7 +62,7 @@ impl SessionState {
 
     pub fn add(&mut self, id: TabId, opener: Option<TabId>) {
         if self.slot(&id).is_none() {
-            self.slots.push(Slot { id: id.clone(), opener, tab: None, before_dialog: None });
+            self.slots.push(Slot { id: id.clone(), opener, attaching: Arc::default(), tab: None, before_dialog: None });
         }
         self.current = Some(id);
         self.lost = None;

@@ -1,8 +1,8 @@
 //! Our script's isolated world in one frame, and calls into it.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use futures::future::{join_all, try_join_all};
 use parking_lot::Mutex;
@@ -25,6 +25,8 @@ pub(crate) struct World {
     pub child: Option<String>,
     pub unique_context: String,
     context: i64,
+    /// Known once [`Frame::address`] has been asked.
+    pub address: OnceLock<String>,
     /// The document around this frame, and the frame's element in it.
     parent: Option<(Arc<World>, NodeId)>,
     frame_ids: Mutex<HashMap<NodeId, String>>,
@@ -52,7 +54,7 @@ pub(crate) struct Element {
 impl Frame {
     pub async fn main(tab: &Arc<Tab>) -> Step<Self> {
         let frame_id = tab.state().main_frame.clone();
-        Self::enter(tab, frame_id, None).await
+        Self::enter(tab, frame_id, None).await?.in_scope().await
     }
 
     /// The document inside a frame element of this one.
@@ -70,7 +72,7 @@ impl Frame {
                 id
             }
         };
-        Self::enter(&self.tab, frame_id, Some((Arc::clone(&self.world), node))).await
+        Self::enter(&self.tab, frame_id, Some((Arc::clone(&self.world), node))).await?.in_scope().await
     }
 
     async fn enter(tab: &Arc<Tab>, frame_id: String, parent: Option<(Arc<World>, NodeId)>) -> Step<Self> {
@@ -104,6 +106,7 @@ impl Frame {
             child,
             unique_context,
             context,
+            address: OnceLock::new(),
             parent,
             frame_ids: Mutex::default(),
         };
@@ -116,6 +119,15 @@ impl Frame {
     pub fn owner(&self) -> Option<Element> {
         let (world, node) = self.world.parent.clone()?;
         Some(Element { frame: Self { tab: Arc::clone(&self.tab), world }, node })
+    }
+
+    /// The document's origin, or its URL if it has none. Asked in our own world, where the page cannot forge it.
+    pub async fn address(&self) -> Step<&str> {
+        if let Some(known) = self.world.address.get() {
+            return Ok(known);
+        }
+        let answer = self.evaluate("/^https?:/.test(origin) ? origin : location.href", json!({})).await?;
+        Ok(self.world.address.get_or_init(|| text(&answer["value"]).to_owned()))
     }
 
     pub fn is_alive(&self) -> bool {

@@ -19,6 +19,7 @@ use self::state::TabState;
 use crate::act::Pointer;
 use crate::fault::{Fault, Step};
 use crate::mirror::{Mirror, until};
+use crate::scope::{Fence, intercept};
 use crate::session::Shared;
 use crate::{Attachment, Cdp, TabId};
 
@@ -29,16 +30,17 @@ pub(crate) struct Tab {
     pub shared: Arc<Shared>,
     /// Where the mouse was left, for raw mouse commands that name no point.
     pub pointer: Mutex<Pointer>,
-    cdp: Arc<dyn Cdp>,
+    pub cdp: Arc<dyn Cdp>,
     state: Mirror<TabState>,
 }
 
 impl Tab {
     pub async fn attach(id: TabId, attachment: Attachment, shared: Arc<Shared>) -> Step<Arc<Self>> {
         let Attachment { cdp, events, background, viewport } = attachment;
-        let state = Mirror::new(TabState::new(Arc::clone(&cdp)), events, Arc::clone(&shared.changed));
+        let state = TabState::new(id.clone(), Arc::clone(&cdp), Arc::clone(&shared.fence));
+        let state = Mirror::new(state, events, Arc::clone(&shared.changed));
         let tab = Arc::new(Self { id, viewport, shared, pointer: Mutex::default(), cdp, state });
-        prepare_target(tab.cdp.as_ref(), None);
+        prepare_target(tab.cdp.as_ref(), None, &tab.shared.fence);
         // Without these two, a tab that is not on screen drops clicks and draws a frame a second.
         tab.post("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
         if background {
@@ -96,7 +98,7 @@ impl Tab {
 }
 
 /// What the tab and each of its out-of-process frames need before they run.
-fn prepare_target(cdp: &dyn Cdp, child: Option<&str>) {
+fn prepare_target(cdp: &dyn Cdp, child: Option<&str>, fence: &Fence) {
     let probe = json!({"source": tabhand_assets::probe_script(), "runImmediately": true});
     let frames =
         json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{"type": "iframe"}]});
@@ -109,6 +111,9 @@ fn prepare_target(cdp: &dyn Cdp, child: Option<&str>) {
         ("Target.setAutoAttach", frames),
     ] {
         drop(cdp.send(child, method, params));
+    }
+    if fence.limits_sites() {
+        intercept(cdp, child, true);
     }
 }
 

@@ -12,10 +12,13 @@ use super::logs::{Logs, clip};
 use super::{prepare_target, text};
 use crate::fault::Fault;
 use crate::mirror::Follow;
-use crate::{Cdp, CdpEvent};
+use crate::scope::{Fence, Layer};
+use crate::{Cdp, CdpEvent, TabId};
 
 pub(crate) struct TabState {
+    id: TabId,
     cdp: Arc<dyn Cdp>,
+    fence: Arc<Fence>,
     pub main_frame: String,
     pub url: String,
     /// Why the main frame shows the browser's error page.
@@ -45,9 +48,11 @@ pub(crate) enum Loss {
 }
 
 impl TabState {
-    pub fn new(cdp: Arc<dyn Cdp>) -> Self {
+    pub fn new(id: TabId, cdp: Arc<dyn Cdp>, fence: Arc<Fence>) -> Self {
         Self {
+            id,
             cdp,
+            fence,
             main_frame: String::new(),
             url: String::new(),
             load_error: None,
@@ -138,6 +143,12 @@ impl Follow for TabState {
                 self.default_prompt = text(&params["defaultPrompt"]).to_owned();
             }
             "Page.javascriptDialogClosed" => self.dialog = None,
+            "Fetch.requestPaused" => {
+                let is_top = child.is_none() && (self.main_frame.is_empty() || params["frameId"] == self.main_frame);
+                let (method, params) =
+                    self.fence.answer(&self.id, if is_top { Layer::Page } else { Layer::Frame }, &params);
+                drop(self.cdp.send(child.as_deref(), method, params));
+            }
             "Page.screencastFrame" => {
                 drop(self.cdp.send(None, "Page.screencastFrameAck", json!({"sessionId": params["sessionId"]})));
             }
@@ -156,7 +167,7 @@ impl Follow for TabState {
                 let session = text(&params["sessionId"]);
                 if params["targetInfo"]["type"] == "iframe" {
                     self.children.insert(text(&params["targetInfo"]["targetId"]).to_owned(), session.to_owned());
-                    prepare_target(self.cdp.as_ref(), Some(session));
+                    prepare_target(self.cdp.as_ref(), Some(session), &self.fence);
                 }
                 drop(self.cdp.send(Some(session), "Runtime.runIfWaitingForDebugger", json!({})));
             }

@@ -13,6 +13,7 @@ use futures::FutureExt;
 use futures::future::{BoxFuture, join_all};
 use tabhand_protocol::inpage::{FrameView, Line, LineKind, NodeId, NodeLabel, Place, View};
 use tabhand_protocol::tools::page::{RefInfo, Refs};
+use tabhand_protocol::{Error, ErrorCode};
 use tokio::time::timeout;
 
 pub(crate) use self::diff::Difference;
@@ -164,7 +165,7 @@ pub(crate) async fn in_child_frame<T, F: Future<Output = Step<T>>>(
         match timeout(CHILD_FRAME_PATIENCE, async { work(parent.inside(node).await?).await }).await {
             Ok(Ok(done)) => return Ok(Some(done)),
             Ok(Err(Fault::DocumentGone)) => {}
-            Ok(Err(Fault::Browser(_))) | Err(_) => break,
+            Ok(Err(Fault::Browser(_) | Fault::Failed(Error { code: ErrorCode::SiteBlocked, .. }))) | Err(_) => break,
             Ok(Err(fault)) => return Err(fault),
         }
     }

@@ -45,7 +45,7 @@ pub async fn add(store: &Arc<Store>, env: &Environment, add: AddProvider) -> Res
     check_key(provider, key.as_deref())?;
     Endpoint::new(provider, base_url.as_deref(), key.as_deref(), &Environment::default())?;
 
-    let place = with_keychain(store, env, &id, move |store, keychain, name| match key {
+    let place = with_keychain(store, env, key_name(&id), move |store, keychain, name| match key {
         Some(key) => store.set_secret(keychain, name, &key).map(Some),
         None => store.remove_secret(keychain, name).map(|()| None),
     });
@@ -59,7 +59,7 @@ pub async fn remove(store: &Arc<Store>, env: &Environment, id: &str) -> Result<P
         let error = Error::new(ErrorCode::NotFound, format!("no provider is saved as {id}"));
         return Err(error.with_hint("See `tabhand provider list`."));
     };
-    with_keychain(store, env, id, |store, keychain, name| store.remove_secret(keychain, name)).await?;
+    with_keychain(store, env, key_name(id), |store, keychain, name| store.remove_secret(keychain, name)).await?;
     store.remove_document(DOCUMENT, id)?;
     Ok(info)
 }
@@ -76,7 +76,7 @@ pub async fn endpoint(
     };
     let key = match env.get("TABHAND_API_KEY") {
         Some(_) => None,
-        None => with_keychain(store, env, id, |store, keychain, name| store.secret(keychain, name)).await?,
+        None => with_keychain(store, env, key_name(id), |store, keychain, name| store.secret(keychain, name)).await?,
     };
     let base_url = base_url.or(info.base_url.as_deref());
     Ok((Endpoint::new(Provider::named(&info.kind)?, base_url, key.as_deref(), env)?, info.model))
@@ -93,15 +93,19 @@ fn check_key(provider: &Provider, key: Option<&str>) -> Result<()> {
     Err(Error::new(ErrorCode::InvalidParams, problem).with_hint("Paste only the key at the prompt, or pipe it in."))
 }
 
+fn key_name(id: &str) -> String {
+    format!("provider/{id}")
+}
+
 /// Runs off the async threads, because a keychain may wait for the user to unlock it.
-async fn with_keychain<T: Send + 'static>(
+pub async fn with_keychain<T: Send + 'static>(
     store: &Arc<Store>,
     env: &Environment,
-    id: &str,
+    name: String,
     work: impl FnOnce(&Store, Option<&dyn Keychain>, &str) -> tabhand_store::Result<T> + Send + 'static,
 ) -> Result<T> {
     let keychain = (env.get("TABHAND_KEYCHAIN") != Some("off")).then_some(&SystemKeychain as &dyn Keychain);
-    let (store, name) = (store.clone(), format!("provider/{id}"));
+    let store = store.clone();
     let done = tokio::task::spawn_blocking(move || work(&store, keychain, &name)).await;
     Ok(done.map_err(|cause| Error::new(ErrorCode::Internal, format!("the keychain call failed: {cause}")))??)
 }

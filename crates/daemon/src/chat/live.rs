@@ -149,6 +149,7 @@ impl Live {
     }
 
     pub fn learn_secret(&self, value: &str) {
+        crate::logging::hide(value);
         self.inner.lock().redactor.learn(value);
     }
 

@@ -112,6 +112,7 @@ pub fn check_options(options: &ChatOptions) -> Result<()> {
     if options.max_steps == Some(0) {
         return Err(Error::new(ErrorCode::InvalidParams, "the step budget must be at least 1"));
     }
+    crate::gate::Limits::of(options)?;
     tools::methods(options).map(drop)
 }
 

@@ -102,17 +102,18 @@ impl Recorder {
         self.live.until(|chat| !is_paused(chat.state)).await.inspect(|()| self.hear())
     }
 
-    /// True at once under Full access.
+    /// True at once, unless each change is to be asked.
     pub async fn approve(&self, summary: String, detail: Option<String>) -> Result<bool> {
-        if self.options.permission.unwrap_or_default() == Permission::Full {
+        if self.options.permission != Some(Permission::Ask) {
             return Ok(true);
         }
+        let url = self.state.lock().url.clone();
+        self.put(summary, url, detail).await
+    }
+
+    async fn put(&self, summary: String, url: Option<String>, detail: Option<String>) -> Result<bool> {
         self.live.commit(self.words(false), &[])?;
-        let url = {
-            let mut state = self.state.lock();
-            state.acted = true;
-            state.url.clone()
-        };
+        self.state.lock().acted = true;
         loop {
             self.unpaused().await?;
             match self.live.ask(summary.clone(), url.clone(), detail.clone()).await {
@@ -180,6 +181,10 @@ impl Recorder {
 impl Observer for Recorder {
     fn connected(&self) {
         self.state.lock().lacks_tools = false;
+    }
+
+    async fn ask(&self, question: String, url: &str) -> Result<bool> {
+        self.put(question, Some(url.to_owned()), None).await
     }
 
     async fn before(&self, call: &ToolCall, cancel: &CancellationToken) -> Result<u64> {

@@ -19,7 +19,8 @@ use super::machine::Command;
 use super::memory::{self, Memory};
 use super::recorder::Recorder;
 use super::{delete, hints, random, review, session, tools};
-use crate::gate::Grant;
+use crate::gate::{Grant, Limits};
+use crate::rights::secrets;
 use crate::{Daemon, agents};
 
 /// The gate ends a revoked call at once. This is for when it does not, and the step then stays unknown.
@@ -129,9 +130,14 @@ impl Request {
         if session != recall.browser {
             live.commit([], &[Memory::Browser { spec: session.clone() }])?;
         }
+        let limits = Limits::of(&self.options)?;
+        let briefing =
+            [tools::instructions()].into_iter().chain(limits.briefing()).chain(secrets::briefing(&live.store)?);
+        let instructions = briefing.collect::<Vec<_>>().join("\n\n");
         let grant = Arc::new(Grant {
             context: Context { session, ..context },
             tools: Some(methods),
+            limits,
             downloads: Some(live.store.folder(&live.id, "downloads")?),
             observer: Some(self.recorder.clone()),
             revoked: self.cancel.clone(),
@@ -147,7 +153,7 @@ impl Request {
             mcp: chosen.needs_mcp.then(|| self.mcp_launch(&grant)).transpose()?,
             host: Arc::new(Bridge::new(self.daemon.clone(), grant, self.recorder.clone())),
             cancel: self.cancel.clone(),
-            instructions: tools::instructions(),
+            instructions,
             text,
             images: self.images()?,
             tools: definitions,

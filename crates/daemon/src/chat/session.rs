@@ -15,7 +15,7 @@ pub fn name(id: &str) -> String {
 /// A conversation stays in its browser and profile until a message names another.
 pub fn spec(id: &str, given: SessionSpec, earlier: &SessionSpec) -> SessionSpec {
     let names_nothing = given.browser.is_none() && given.profile.is_none() && !given.headed && !given.window;
-    SessionSpec { name: name(id), ..if names_nothing { earlier.clone() } else { given } }
+    SessionSpec { name: name(id), sites: None, ..if names_nothing { earlier.clone() } else { given } }
 }
 
 pub async fn tabs(daemon: &Daemon, id: &str) -> Vec<TabState> {

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use tabhand_agent::{Image, ToolDefinition, ToolResult};
 use tabhand_protocol::chat::ChatOptions;
+use tabhand_protocol::tools::page::{Eval, Keyboard};
 use tabhand_protocol::tools::{ToolCall, ToolOutput};
-use tabhand_protocol::{Error, ErrorCode, Result, boundary, toolset};
+use tabhand_protocol::{Error, ErrorCode, Method, Result, boundary, toolset};
 
 /// Rearranging the user's own tabs is a right that they grant by name.
 const ONLY_ON_REQUEST: &str = "tidy.";
@@ -20,13 +21,21 @@ pub fn instructions() -> String {
 
 /// The conversation's tool scope.
 pub fn methods(options: &ChatOptions) -> Result<BTreeSet<String>> {
-    match &options.tools {
-        Some(names) => toolset::methods_named(names.iter().map(String::as_str)),
+    let mut methods = match &options.tools {
+        Some(names) => toolset::methods_named(names.iter().map(String::as_str))?,
         None => {
             let names = ToolCall::table().map(|method| method.name);
-            Ok(names.filter(|name| !name.starts_with(ONLY_ON_REQUEST)).map(str::to_owned).collect())
+            names.filter(|name| !name.starts_with(ONLY_ON_REQUEST)).map(str::to_owned).collect()
+        }
+    };
+    // These two act on no named element, so no receipt can say what they did.
+    for (method, allowed) in [(Eval::NAME, options.allow_eval), (Keyboard::NAME, options.allow_keyboard)] {
+        let is_it = |name: &String| name == method || method.strip_prefix("page.") == Some(name);
+        if !allowed.unwrap_or_else(|| options.tools.iter().flatten().any(is_it)) {
+            methods.remove(method);
         }
     }
+    Ok(methods)
 }
 
 pub fn definitions(methods: &BTreeSet<String>) -> Vec<ToolDefinition> {

@@ -3,6 +3,7 @@
 use serde_json::Value;
 use tabhand_agent::{Item, Part};
 use tabhand_protocol::chat::StepCall;
+use tabhand_protocol::rights::{placeholder, secrets_named};
 use tabhand_protocol::tools::page::Refs;
 use tabhand_protocol::tools::{PageCall, SequenceCall, ToolCall};
 use tabhand_protocol::toolset;
@@ -13,6 +14,11 @@ pub fn values(call: &ToolCall) -> Vec<String> {
     slots(&mut call.clone()).into_iter().map(|value| value.clone()).filter(|value| !value.trim().is_empty()).collect()
 }
 
+/// Such a text gives nothing away, and says in the journal which secret was used.
+fn is_placeholder(text: &str) -> bool {
+    secrets_named(text).next().is_some_and(|name| placeholder(name) == text)
+}
+
 pub fn withheld(call: &ToolCall) -> ToolCall {
     let mut call = call.clone();
     slots(&mut call).into_iter().filter(|value| !value.is_empty()).for_each(|value| *value = MASK.to_owned());
@@ -20,7 +26,7 @@ pub fn withheld(call: &ToolCall) -> ToolCall {
 }
 
 fn slots(call: &mut ToolCall) -> Vec<&mut String> {
-    match call {
+    let mut slots = match call {
         ToolCall::Page(PageCall::Fill(fill)) => [&mut fill.text].into_iter().chain(&mut fill.replace).collect(),
         ToolCall::Page(PageCall::Type(typing)) => vec![&mut typing.text],
         ToolCall::Page(PageCall::Keyboard(typing)) => vec![&mut typing.text],
@@ -29,7 +35,9 @@ fn slots(call: &mut ToolCall) -> Vec<&mut String> {
         ToolCall::Sequence(SequenceCall::Form(form)) => form.fields.iter_mut().map(|field| &mut field.value).collect(),
         ToolCall::Sequence(SequenceCall::Batch(batch)) => batch.steps.iter_mut().flat_map(slots).collect(),
         _ => Vec::new(),
-    }
+    };
+    slots.retain(|text| !is_placeholder(text));
+    slots
 }
 
 /// `refs` are those that the agent has seen, so that `@e3` can be given by its name.

@@ -1,5 +1,6 @@
 //! The one place that every tool call passes, whoever makes it.
 
+mod limits;
 mod principal;
 mod step;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use tabhand_protocol::{Context, DEFAULT_TIMEOUT, Effect, Error, ErrorCode, MAX_T
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 
+pub use self::limits::Limits;
 pub use self::principal::{Grant, Observer, Principal, Tokens};
 use crate::sessions::{Interrupt, SessionUse, check_name};
 use crate::{Daemon, sequence};
@@ -81,6 +83,10 @@ impl<'a> Turn<'a> {
     /// Checks, runs and records one step, under a deadline of its own.
     pub async fn step(&mut self, call: ToolCall) -> Result<ToolOutput> {
         self.admit(&call)?;
+        if self.asks_on_new_sites() { Box::pin(self.step_asking(call)).await } else { self.observed_step(call).await }
+    }
+
+    async fn observed_step(&mut self, call: ToolCall) -> Result<ToolOutput> {
         let Some(observer) = self.principal.grant().and_then(|grant| grant.observer.as_deref()) else {
             return self.perform(call).await;
         };

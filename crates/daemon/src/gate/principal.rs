@@ -26,6 +26,7 @@ pub struct Grant {
     pub context: Context,
     /// Method names. `None` allows every tool.
     pub tools: Option<BTreeSet<String>>,
+    pub limits: super::Limits,
     /// Where unasked-for downloads go, if not to the home's folder for them.
     pub downloads: Option<PathBuf>,
     pub observer: Option<Arc<dyn Observer>>,
@@ -38,6 +39,11 @@ pub struct Grant {
 pub trait Observer: Send + Sync {
     /// A connection has presented the grant's token.
     fn connected(&self) {}
+
+    /// Puts a question about the page at `url` to the user.
+    async fn ask(&self, _question: String, _url: &str) -> Result<bool> {
+        Ok(false)
+    }
 
     /// Approves the step and stores the intent; an error refuses it. The step's deadline has not started.
     /// This is never dropped, so it must return when `cancel` fires. The number is handed to `after`.

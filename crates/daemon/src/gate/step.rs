@@ -23,6 +23,7 @@ impl Turn<'_> {
         let cwd = self.context.caller.cwd.clone().unwrap_or_else(|| home.path("downloads"));
         let downloads = self.principal.grant().and_then(|grant| grant.downloads.clone());
         let engine_context = CallContext::new(deadline, cwd, downloads.unwrap_or_else(|| home.path("downloads")));
+        let engine_context = self.interrupt.or(self.equip(engine_context, &call)).await??;
 
         let running = timeout_at(deadline + BACKSTOP, self.route(call, &engine_context, deadline));
         let cut_short = match self.interrupt.or(running).await {
@@ -62,7 +63,8 @@ impl Turn<'_> {
 
     /// The session's browser, or why it has none.
     pub fn link(&self) -> Result<Arc<Link>> {
-        self.session.link(&self.context.session)
+        let link = self.session.link(&self.context.session)?;
+        self.hold_to_scope(&link).map(|()| link)
     }
 
     /// The session's browser, which is started or joined first if need be.
@@ -71,13 +73,15 @@ impl Turn<'_> {
             return self.link();
         }
         let spec = self.session.inherit(&self.context.session);
+        let scope = self.daemon.with_site_lists(self.scope(&spec)?)?;
         let opening = self.daemon.browsers.open(self.daemon, self.session.name(), spec, &self.context.caller);
         let opened = timeout_at(deadline, opening).await.map_err(|_| {
             Error::new(ErrorCode::Timeout, "the browser did not start in time")
                 .with_hint("Try again, or allow more time with --timeout.")
         })??;
         // A session that ends with its connection has nobody to tell after a crash.
-        Ok(self.session.bind(opened, self.principal.session_prefix().is_none()))
+        let link = self.session.bind(opened, self.principal.session_prefix().is_none());
+        self.daemon.confine(&link.engine, scope).map(|()| link)
     }
 
     async fn close(&self) -> bool {

@@ -47,6 +47,7 @@ impl Agent {
         let grant = Arc::new(Grant {
             context: Context { session: SessionSpec::named("chat"), ..Context::default() },
             tools: Some(tools.iter().map(|tool| (*tool).to_owned()).collect()),
+            limits: Default::default(),
             downloads: None,
             observer: Some(journal.clone()),
             revoked: CancellationToken::new(),

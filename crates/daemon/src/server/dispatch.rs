@@ -29,6 +29,9 @@ pub async fn dispatch(request: &Incoming, method: &str, params: Value) -> Result
     if let Some(call) = AgentsCall::decode(method, &params) {
         return crate::agents::handle(request, call?).await;
     }
+    if let Some(call) = tabhand_protocol::rights::RightsCall::decode(method, &params) {
+        return crate::rights::handle(request, call?).await;
+    }
     if let Some(call) = SettingsCall::decode(method, &params) {
         return crate::settings::handle(request, call?).await;
     }

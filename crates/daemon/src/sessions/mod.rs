@@ -66,6 +66,10 @@ impl Sessions {
         self.live.lock().values().filter_map(|session| session.info()).collect()
     }
 
+    pub fn links(&self) -> Vec<Arc<Link>> {
+        self.live.lock().values().filter_map(|session| session.current_link()).collect()
+    }
+
     pub async fn close_where(&self, chosen: impl Fn(&str) -> bool) {
         let sessions = self.select(|session| chosen(session.name()));
         join_all(sessions.iter().map(|session| session.close(None))).await;

@@ -152,14 +152,18 @@ impl<'a> SessionUse<'a> {
     /// A session that lost its browser comes back in the same one, unless `wanted` names another.
     pub fn inherit(&self, wanted: &SessionSpec) -> SessionSpec {
         let earlier = self.current_link().map(|link| link.spec.clone());
-        match earlier.or_else(|| self.sessions.ledger.get(&self.name).map(|entry| entry.spec)) {
+        let earlier = earlier.or_else(|| self.sessions.ledger.get(&self.name).map(|entry| entry.spec));
+        // Only closing it lifts its limit.
+        let sites = wanted.sites.clone().or_else(|| earlier.as_ref()?.sites.clone());
+        match earlier {
             Some(earlier) if wanted.browser.is_none() || wanted.browser == earlier.browser => SessionSpec {
                 headed: wanted.headed || earlier.headed,
                 profile: wanted.profile.clone().or(earlier.profile),
                 window: wanted.window || earlier.window,
+                sites,
                 ..earlier
             },
-            _ => wanted.clone(),
+            _ => SessionSpec { sites, ..wanted.clone() },
         }
     }
 

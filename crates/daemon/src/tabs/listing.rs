@@ -26,6 +26,9 @@ impl Tabs<'_> {
             }
             None => join_all(own.iter().map(|tab| self.describe_launched(tab))).await,
         };
+        for tab in tabs.iter_mut().filter(|tab| self.is_ruled_out(&tab.url)) {
+            (tab.url, tab.title) = (String::new(), "(out of scope)".to_owned());
+        }
         match scope {
             TabScope::All => {}
             TabScope::User => tabs.retain(|tab| tab.owner.is_none()),
@@ -77,7 +80,22 @@ impl Tabs<'_> {
 
     pub(super) fn among<'a>(&self, tabs: &'a [ChromeTabInfo], name: &str) -> Result<&'a ChromeTabInfo> {
         let id = self.own_by_name(name).map_or(name.parse().ok(), |tab| chrome_tab(&tab).ok());
-        tabs.iter().find(|tab| Some(tab.id) == id).ok_or_else(|| no_such_tab(name))
+        let tab = tabs.iter().find(|tab| Some(tab.id) == id).ok_or_else(|| no_such_tab(name))?;
+        if self.is_ruled_out(&tab.url) {
+            return Err(Error::new(
+                ErrorCode::SiteBlocked,
+                format!("tab {} shows a site that is out of scope", tab.id),
+            ));
+        }
+        Ok(tab)
+    }
+
+    /// Such a tab is not described, borrowed or rearranged.
+    fn is_ruled_out(&self, url: &str) -> bool {
+        let scope = self.engine.fence().scope();
+        scope
+            .check(url)
+            .is_err_and(|refusal| refusal.is_by_list() || scope.allowed.is_some() && !url.starts_with("http"))
     }
 
     fn own_by_name(&self, name: &str) -> Option<TabId> {

@@ -19,7 +19,7 @@ impl Tabs<'_> {
             return Err(Error::new(ErrorCode::LimitExceeded, format!("a session may have {MAX_TABS} tabs"))
                 .with_hint("Close one with `tab close ID`."));
         }
-        url.as_deref().map(checked_url).transpose()?;
+        url.as_deref().map(|url| self.engine.fence().require(checked_url(url)?.as_str())).transpose()?;
         let opened = report("opened", [shown_id(&self.engine.new_tab().await?)], "");
         let Some(url) = url else { return Ok(opened) };
         match self.engine.run(Open { url }.into(), self.context).await {

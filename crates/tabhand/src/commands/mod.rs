@@ -13,7 +13,9 @@ mod native_host;
 mod pair;
 mod provider;
 mod run;
+mod secret;
 mod setup;
+mod site;
 mod status;
 
 use std::process::ExitCode;
@@ -31,6 +33,10 @@ pub enum Command {
     #[command(subcommand)]
     Provider(provider::Provider),
     Agents(agents::Agents),
+    #[command(subcommand)]
+    Site(site::Site),
+    #[command(subcommand)]
+    Secret(secret::Secret),
 
     #[command(flatten)]
     Browser(browser::BrowserCommand),
@@ -56,6 +62,8 @@ impl Command {
             Self::Chat(command) => command.run(app),
             Self::Provider(command) => command.run(app),
             Self::Agents(command) => command.run(app),
+            Self::Site(command) => command.run(app),
+            Self::Secret(command) => command.run(app),
 
             Self::Browser(command) => command.run(app),
 

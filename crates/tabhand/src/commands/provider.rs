@@ -78,16 +78,20 @@ impl Provider {
 }
 
 fn read_key(provider: &str, required: bool) -> Result<Option<ApiKey>> {
+    let prompt = format!("API key for {provider} (not shown{}): ", if required { "" } else { "; Enter for none" });
+    read_hidden(&prompt).map(|key| Some(ApiKey(key)))
+}
+
+/// From a prompt that does not echo, or else from stdin.
+pub fn read_hidden(prompt: &str) -> Result<String> {
     let key = if io::stdin().is_terminal() {
         let terminal = if io::stderr().is_terminal() { console::Term::stderr() } else { console::Term::stdout() };
-        let prompt = format!("API key for {provider} (not shown{}): ", if required { "" } else { "; Enter for none" });
-        terminal.write_str(&prompt).and_then(|()| terminal.read_secure_line())
+        terminal.write_str(prompt).and_then(|()| terminal.read_secure_line())
     } else {
         let mut bytes = Vec::new();
         io::stdin().take(MAX_INPUT_BYTES).read_to_end(&mut bytes).map(|_| decode(&bytes))
     };
-    let key = key.map_err(|cause| Error::new(ErrorCode::FileError, format!("cannot read the key: {cause}")))?;
-    Ok(Some(ApiKey(key)))
+    key.map_err(|cause| Error::new(ErrorCode::FileError, format!("cannot read the value: {cause}")))
 }
 
 /// Windows PowerShell writes files as UTF-16.

@@ -1,0 +1,175 @@
+//! A site as users write it: a host, on any port unless one is given. `*.example.com` adds its subdomains.
+
+use std::fmt;
+use std::str::FromStr;
+
+use tabhand_protocol::{Error, ErrorCode, Result};
+use url::{Host, Url};
+
+use crate::tab::clip;
+
+const LONGEST: usize = 260;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Site {
+    host: Host,
+    subdomains: bool,
+    port: Option<u16>,
+}
+
+impl Site {
+    /// The host of `url`, on any port.
+    pub fn of(url: &Url) -> Option<Self> {
+        Some(Self { host: canonical(url.host()?.to_owned()), subdomains: false, port: None })
+    }
+
+    pub fn parse_all(written: &[String]) -> Result<Vec<Self>> {
+        written.iter().map(|site| site.parse()).collect()
+    }
+
+    pub fn covers(&self, url: &Url) -> bool {
+        let Some(Self { host, .. }) = Self::of(url) else { return false };
+        let below = match (&host, &self.host) {
+            (Host::Domain(name), Host::Domain(ours)) => name.strip_suffix(ours).is_some_and(|rest| rest.ends_with('.')),
+            _ => false,
+        };
+        (host == self.host || (self.subdomains && below))
+            && self.port.is_none_or(|port| url.port_or_known_default() == Some(port))
+    }
+
+    /// Anyone on the network can pose as a site over plain HTTP, so that takes this machine, or a port named on purpose.
+    pub fn covers_safely(&self, url: &Url) -> bool {
+        let is_local = match &self.host {
+            Host::Domain(name) => name == "localhost" || name.ends_with(".localhost"),
+            Host::Ipv4(address) => address.is_loopback(),
+            Host::Ipv6(address) => address.is_loopback(),
+        };
+        self.covers(url) && (url.scheme() == "https" || is_local || self.port.is_some_and(|port| port != 443))
+    }
+}
+
+/// One spelling for each host, so that no other slips past a block list.
+fn canonical(host: Host) -> Host {
+    match host {
+        Host::Domain(name) => Host::Domain(name.trim_end_matches('.').to_owned()),
+        Host::Ipv6(address) => address.to_ipv4_mapped().map_or(host, Host::Ipv4),
+        Host::Ipv4(_) => host,
+    }
+}
+
+impl FromStr for Site {
+    type Err = Error;
+
+    fn from_str(written: &str) -> Result<Self> {
+        let invalid = |why: &str| {
+            Error::new(ErrorCode::InvalidParams, format!("{:?} is not a site: {why}", clip(written, 100)))
+                .with_hint("Write a host, such as example.com, *.example.com or localhost:3000.")
+        };
+        let text = written.trim();
+        // People paste addresses.
+        let text = ["https://", "http://"].iter().find_map(|scheme| text.strip_prefix(scheme)).unwrap_or(text);
+        let text = text.strip_suffix('/').unwrap_or(text);
+        if text.contains(['/', '?', '#', '@']) {
+            return Err(invalid("a site is a whole host, with no path"));
+        }
+        let (subdomains, text) = text.strip_prefix("*.").map_or((false, text), |rest| (true, rest));
+        let (name, port) = match text.rsplit_once(':').filter(|_| !text.ends_with(']')) {
+            Some((name, port)) => (name, Some(port.parse().map_err(|_| invalid("its port is not 0 to 65535"))?)),
+            None => (text, None),
+        };
+        let host = Host::parse(name).map(canonical).ok().filter(|_| name.len() <= LONGEST);
+        let is_label = |label: &str| {
+            !label.is_empty() && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+        };
+        match host {
+            Some(Host::Domain(name)) if name.split('.').all(is_label) => {
+                Ok(Self { host: Host::Domain(name), subdomains, port })
+            }
+            Some(host @ (Host::Ipv4(_) | Host::Ipv6(_))) if !subdomains => Ok(Self { host, subdomains, port }),
+            _ => Err(invalid("it names no host")),
+        }
+    }
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", if self.subdomains { "*." } else { "" }, self.host)?;
+        self.port.iter().try_for_each(|port| write!(f, ":{port}"))
+    }
+}
+
+/// For a message.
+pub fn listed(sites: &[Site]) -> String {
+    sites.iter().map(Site::to_string).collect::<Vec<_>>().join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn covers(site: &str, url: &str) -> bool {
+        site.parse::<Site>().unwrap().covers(&url.parse().unwrap())
+    }
+
+    #[test]
+    fn a_site_covers_its_host_however_that_is_spelt() {
+        for (site, url) in [
+            ("example.com", "http://EXAMPLE.com.:8080/a"),
+            (" https://Example.com/ ", "https://example.com"),
+            ("*.example.com", "https://example.com"),
+            ("*.example.com", "https://a.b.example.com"),
+            ("example.com:443", "https://example.com"),
+            ("bücher.example", "https://xn--bcher-kva.example"),
+            ("127.0.0.1", "http://0x7f.1:3000"),
+            ("127.0.0.1", "http://[::ffff:127.0.0.1]"),
+            ("[::1]:80", "http://[::1]"),
+        ] {
+            assert!(covers(site, url), "{site} should cover {url}");
+        }
+    }
+
+    #[test]
+    fn a_site_covers_no_look_alike() {
+        for (site, url) in [
+            ("example.com", "https://www.example.com"),
+            ("example.com", "https://example.com@other.example"),
+            ("example.com", "https://other.example/example.com"),
+            ("*.example.com", "https://notexample.com"),
+            ("*.example.com", "https://example.com.other.example"),
+            ("example.com:8443", "https://example.com"),
+            ("localhost", "http://127.0.0.1"),
+        ] {
+            assert!(!covers(site, url), "{site} should not cover {url}");
+        }
+    }
+
+    #[test]
+    fn what_names_no_host_is_refused() {
+        for written in
+            ["", "*", "*.", "a b", "a..b", "a.*.com", "*a.com", "a.com/x", "a.com:x", "a:70000", "*.10.0.0.1"]
+        {
+            assert!(written.parse::<Site>().is_err(), "{written}");
+        }
+    }
+
+    #[test]
+    fn plain_http_is_safe_only_here_or_on_a_named_port() {
+        let safe = |site: &str, url: &str| site.parse::<Site>().unwrap().covers_safely(&url.parse().unwrap());
+        assert!(safe("a.example", "https://a.example") && safe("localhost", "http://localhost:1"));
+        assert!(safe("a.example:80", "http://a.example") && !safe("a.example", "http://a.example"));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_site_reads_back_as_it_is_shown(written in "(\\*\\.|\\.|:|a|B|é|1|80|\\[::1\\]|/| ){0,6}") {
+            if let Ok(site) = written.parse::<Site>() {
+                prop_assert_eq!(site.to_string().parse::<Site>().ok(), Some(site));
+            }
+        }
+    }
+}

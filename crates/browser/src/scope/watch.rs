@@ -1,0 +1,179 @@
+//! Holds a session's calls, frames and popups to its scope.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
+use tabhand_protocol::inpage::View;
+use tabhand_protocol::tools::ToolOutput;
+use tabhand_protocol::tools::page::PageCall;
+use tabhand_protocol::{Error, ErrorCode, Result};
+use tokio::time::timeout;
+
+use super::{Fence, Layer, Scope, intercept};
+use crate::Session;
+use crate::fault::Step;
+use crate::tab::{Frame, Tab};
+use crate::view::PageView;
+
+/// A popup that takes longer is attached when it is first used.
+const POPUP_ATTACHES_WITHIN: Duration = Duration::from_secs(20);
+
+impl Session {
+    pub fn fence(&self) -> &Fence {
+        &self.shared.fence
+    }
+
+    /// Takes effect at once, on pages that are open too.
+    pub fn set_scope(&self, scope: Scope) {
+        let mut watcher = self.popup_watcher.lock();
+        let (was_on, on) = (self.fence().limits_sites(), scope.limits_sites());
+        self.fence().set_scope(scope);
+        if on == was_on {
+            return;
+        }
+        let tabs: Vec<_> = self.state().slots.iter().filter_map(|slot| slot.tab.clone()).collect();
+        for tab in tabs {
+            let children: Vec<_> = tab.state().children.values().cloned().map(Some).collect();
+            [None].iter().chain(&children).for_each(|child| intercept(tab.cdp.as_ref(), child.as_deref(), on));
+        }
+        self.host.fence_popups(on.then(|| Arc::clone(&self.shared.fence)));
+        watcher.abort_all();
+        if on {
+            watcher.spawn(self.twin().watch_popups());
+        }
+    }
+
+    /// A popup that nobody looks at could otherwise go anywhere, so each is attached as it opens.
+    async fn watch_popups(self) {
+        let (mut seen, mut attaching) = (HashSet::new(), FuturesUnordered::new());
+        loop {
+            let unseen = self.until(|| {
+                self.dismiss_stray_popups();
+                let state = self.state();
+                let popup = state.slots.iter().find(|slot| slot.opener.is_some() && !seen.contains(&slot.id));
+                popup.map(|slot| slot.id.clone())
+            });
+            let popup = tokio::select! {
+                popup = unseen => popup,
+                Some(()) = attaching.next() => continue,
+            };
+            seen.insert(popup.clone());
+            let session = &self;
+            attaching.push(async move { drop(timeout(POPUP_ATTACHES_WITHIN, session.attached(&popup)).await) });
+        }
+    }
+
+    /// Closes the popups that show a site out of scope, or were opened only to show one. True if there were any.
+    pub(crate) fn dismiss_stray_popups(&self) -> bool {
+        let fence = self.fence();
+        if !fence.limits_sites() {
+            return false;
+        }
+        let mut state = self.state();
+        let strays = state.slots.iter().filter(|slot| {
+            let url = slot.opener.as_ref().map(|_| slot.tab.as_ref().map(|tab| tab.state().url.clone()));
+            url.map(Option::unwrap_or_default).is_some_and(|url| match url.as_str() {
+                "" | ":" | "about:blank" => fence.has_stopped(&slot.id),
+                url => !fence.admits(&slot.id, Layer::Page, url),
+            })
+        });
+        let strays: Vec<_> = strays.map(|slot| slot.id.clone()).collect();
+        for id in strays.iter().cloned() {
+            let (slot, host) = (state.remove(&id), Arc::clone(&self.host));
+            state.news.retain(|news| !news.contains(&id.0));
+            state.news.push("a popup to a site out of scope was closed".to_owned());
+            state.news.dedup();
+            self.shared.changed.notify_waiters();
+            tokio::spawn(async move {
+                if let Err(error) = host.close_tab(&id).await {
+                    tracing::warn!(%error, "a popup out of scope did not close");
+                }
+                // Until now its requests were still held to the scope.
+                drop(slot);
+            });
+        }
+        !strays.is_empty()
+    }
+
+    /// Before a call touches the page that the tab shows now.
+    pub(crate) async fn require_in_scope(&self, tab: &Arc<Tab>, call: &PageCall) -> Step<()> {
+        use PageCall::{Back, Forward, Keyboard, Mouse, Open, Pdf, Press, Screenshot};
+        if matches!(call, Open(_) | Back(_) | Forward(_)) {
+            return Ok(());
+        }
+        let (fence, url) = (self.fence(), tab.state().url.clone());
+        fence.require(&url)?;
+        // These reach every frame without naming one, and a frame may have loaded before the scope applied.
+        if !matches!(call, Screenshot(_) | Pdf(_) | Mouse(_) | Press(_) | Keyboard(_)) || !fence.limits_sites() {
+            return Ok(());
+        }
+        let refused = fence.frames_refused();
+        PageView::take(Frame::main(tab).await?, View::default()).await?;
+        if fence.frames_refused() == refused {
+            return Ok(());
+        }
+        let error = Error::new(ErrorCode::SiteBlocked, "the page shows a frame of a site that is out of scope");
+        Err(error.with_hint("Reload the page, which leaves that frame out.").into())
+    }
+
+    /// Adds what was blocked to a reply. With `navigates`, a page that was blocked in place of loading fails the call.
+    pub(crate) fn tell_blocked(
+        &self,
+        navigates: bool,
+        earlier: Vec<String>,
+        mut result: Result<ToolOutput>,
+    ) -> Result<ToolOutput> {
+        let page_blocked = navigates && self.fence().has_unreported_page();
+        let reports = || [earlier, self.fence().take_reports()].concat();
+        match &mut result {
+            Ok(ToolOutput::Action(report)) if page_blocked && report.status.is_none() => {
+                return Err(Error::new(ErrorCode::SiteBlocked, reports().join("\n")));
+            }
+            Ok(ToolOutput::Action(report)) => report.notes.extend(reports()),
+            Ok(ToolOutput::Snapshot(view)) => view.snapshot.extend(reports().iter().map(|line| format!("\n{line}"))),
+            // Data stays exact. The next action or snapshot tells.
+            Ok(_) => {}
+            Err(Error { code: ErrorCode::NavigationFailed, .. }) if page_blocked => {
+                return Err(Error::new(ErrorCode::SiteBlocked, reports().join("\n")));
+            }
+            Err(error) => {
+                let news: Vec<_> = reports().into_iter().filter(|line| !error.message.contains(line)).collect();
+                error.message.extend(news.iter().map(|line| format!("\n{line}")));
+            }
+        }
+        result
+    }
+}
+
+impl Frame {
+    /// Every read and every input starts from a frame, so this is where the scope is checked last.
+    pub(crate) async fn in_scope(self) -> Step<Self> {
+        let (fence, url) = (&self.tab.shared.fence, self.tab.state().url.clone());
+        fence.require(&url)?;
+        if fence.limits_sites() {
+            self.address().await?;
+        }
+        self.require_known_in_scope()?;
+        Ok(self)
+    }
+
+    /// The same for a frame that was entered earlier, since when the scope may have narrowed.
+    pub(crate) fn require_known_in_scope(&self) -> Step<()> {
+        let fence = &self.tab.shared.fence;
+        match (self.world.address.get(), self.owner()) {
+            (None, Some(_)) if fence.limits_sites() => {
+                Err(Error::new(ErrorCode::StaleRef, "the allowed sites have changed since this frame was read").into())
+            }
+            // What a page builds itself, and the browser's error page, belong to no other site.
+            (Some(address), _) if ["data:", "blob:null", "chrome-error:"].iter().any(|it| address.starts_with(it)) => {
+                Ok(())
+            }
+            (Some(address), Some(_)) => Ok(fence.require_frame(address)?),
+            (Some(address), None) => Ok(fence.require(address)?),
+            (None, _) => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Values that an agent can have typed without ever seeing them.
+
+use std::ops::RangeInclusive;
+
+use tabhand_browser::Secret;
+use tabhand_browser::scope::Site;
+use tabhand_protocol::rights::{SecretInfo, SecretValue, SetSecret, placeholder};
+use tabhand_protocol::{Caller, Error, ErrorCode, Result};
+use tabhand_store::Store;
+
+use crate::agents::{environment, with_keychain};
+use crate::{Daemon, logging};
+
+const DOCUMENT: &str = "secret";
+const NAME_BYTES: RangeInclusive<usize> = 1..=64;
+/// A shorter value occurs in too much innocent text to be masked.
+const VALUE_CHARS: RangeInclusive<usize> = 4..=2000;
+
+pub fn list(store: &Store) -> Result<Vec<SecretInfo>> {
+    Ok(store.documents(DOCUMENT)?)
+}
+
+/// What an agent is told of them.
+pub fn briefing(store: &Store) -> Result<Option<String>> {
+    let describe = |info: SecretInfo| format!("{} on {}", placeholder(&info.name), info.sites.join(", "));
+    let known: Vec<_> = list(store)?.into_iter().map(describe).collect();
+    Ok((!known.is_empty()).then(|| {
+        format!("To enter one of the user's stored secrets, fill the field with its placeholder: {}.", known.join("; "))
+    }))
+}
+
+pub async fn set(daemon: &Daemon, caller: &Caller, set: SetSecret) -> Result<SecretInfo> {
+    let SetSecret { name, sites, value: SecretValue(value) } = set;
+    let invalid = |message: &str| Err(Error::new(ErrorCode::InvalidParams, message));
+    if !NAME_BYTES.contains(&name.len()) || !name.bytes().all(|it| it.is_ascii_alphanumeric() || b"_-.".contains(&it)) {
+        return invalid("a secret's name has 1 to 64 letters, digits, _, - and .");
+    }
+    if value.trim().chars().count() < *VALUE_CHARS.start()
+        || value.chars().count() > *VALUE_CHARS.end()
+        || value.contains(char::is_control)
+    {
+        return invalid("a secret is one line of 4 to 2,000 characters");
+    }
+    let sites: Vec<_> = Site::parse_all(&sites)?.iter().map(Site::to_string).collect();
+    if sites.is_empty() {
+        return invalid("a secret needs the site that it is for");
+    }
+    let store = daemon.chats.store()?;
+    // Were this cut short, the new value must not be left under the old one's sites.
+    store.remove_document(DOCUMENT, &name)?;
+    let saving = with_keychain(&store, &environment(caller), key(&name), move |store, keychain, key| {
+        store.set_secret(keychain, key, &value)
+    })
+    .await;
+    let info = SecretInfo { place: saving?, name, sites };
+    store.set_document(DOCUMENT, &info.name, &info)?;
+    Ok(info)
+}
+
+pub async fn remove(daemon: &Daemon, caller: &Caller, name: &str) -> Result<SecretInfo> {
+    let store = daemon.chats.store()?;
+    let info = find(&store, name)?;
+    with_keychain(&store, &environment(caller), key(name), |store, keychain, key| store.remove_secret(keychain, key))
+        .await?;
+    store.remove_document(DOCUMENT, name)?;
+    Ok(info)
+}
+
+/// Fetches a secret to be typed. From now on every session and the log mask it.
+pub async fn unlock(daemon: &Daemon, caller: &Caller, name: &str) -> Result<Secret> {
+    let store = daemon.chats.store()?;
+    let SecretInfo { name, sites, .. } = find(&store, name)?;
+    let env = environment(caller);
+    let value = with_keychain(&store, &env, key(&name), |store, keychain, key| store.secret(keychain, key));
+    let value = value.await?.ok_or_else(|| missing(&name))?;
+    let mut typed = daemon.rights.typed.lock();
+    if !typed.contains(&value) {
+        logging::hide(&value);
+        daemon.sessions.links().iter().for_each(|link| link.engine.keep_secret(&value));
+        typed.push(value.clone());
+    }
+    Ok(Secret { name, value, sites: Site::parse_all(&sites)? })
+}
+
+fn find(store: &Store, name: &str) -> Result<SecretInfo> {
+    store.document(DOCUMENT, name)?.ok_or_else(|| missing(name))
+}
+
+fn missing(name: &str) -> Error {
+    Error::new(ErrorCode::NotFound, format!("there is no secret named {name:?}"))
+        .with_hint("The user can store one with `tabhand secret set NAME --site HOST`.")
+}
+
+/// Apart from the providers' keys, which no placeholder can name.
+fn key(name: &str) -> String {
+    format!("secret/{name}")
+}

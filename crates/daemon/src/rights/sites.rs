@@ -1,0 +1,144 @@
+//! The block list and the granted sites. They have a file of their own, because browser commands open no database.
+
+use std::io::ErrorKind;
+
+use parking_lot::{MappedMutexGuard, MutexGuard};
+use serde::{Deserialize, Serialize};
+use tabhand_browser::Session as Engine;
+use tabhand_browser::scope::{Scope, Site};
+use tabhand_protocol::rights::{ListedSite, SiteLists};
+use tabhand_protocol::{Error, ErrorCode, Result};
+
+use crate::{Daemon, Home};
+
+const FILE: &str = "sites.json";
+const VERSION: u32 = 1;
+/// Every page load walks the lists.
+const MAX_SITES: usize = 5000;
+
+#[derive(Clone, Copy)]
+pub enum List {
+    Blocked,
+    Granted,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    #[serde(flatten)]
+    lists: SiteLists,
+}
+
+pub(super) struct SiteBook {
+    lists: SiteLists,
+    blocked: Vec<Site>,
+    granted: Vec<Site>,
+}
+
+/// The sites of `--sites`. `None` is any site.
+pub fn allowed_sites(written: Option<&[String]>) -> Result<Option<Vec<Site>>> {
+    match written.unwrap_or_default() {
+        [] => Ok(None),
+        [only] if only.trim() == "*" => Ok(None),
+        sites if sites.len() > MAX_SITES => Err(too_many()),
+        sites => Site::parse_all(sites).map(Some),
+    }
+}
+
+fn too_many() -> Error {
+    Error::new(ErrorCode::LimitExceeded, format!("a list holds at most {MAX_SITES} sites"))
+        .with_hint("Remove some, or cover several with *.example.com.")
+}
+
+impl SiteBook {
+    fn new(lists: SiteLists) -> Result<Self> {
+        let parse = |list: &[ListedSite]| list.iter().map(|entry| entry.site.parse()).collect::<Result<_>>();
+        Ok(Self { blocked: parse(&lists.blocked)?, granted: parse(&lists.granted)?, lists })
+    }
+
+    /// A block list that cannot be read must not count as an empty one.
+    fn load(home: &Home) -> Result<Self> {
+        let path = home.path(FILE);
+        let unreadable = |cause: String| {
+            Error::new(ErrorCode::Storage, format!("cannot read the block list in {}: {cause}", path.display()))
+                .with_hint("Mend or remove that file. No page opens until then.")
+        };
+        let bytes = match std::fs::read(&path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Self::new(SiteLists::default()),
+            read => read.map_err(|cause| unreadable(cause.to_string()))?,
+        };
+        match serde_json::from_slice(&bytes).map_err(|cause| unreadable(cause.to_string()))? {
+            Stored { version: VERSION, lists } => Self::new(lists).map_err(|cause| unreadable(cause.message)),
+            Stored { version, .. } => {
+                Err(unreadable(format!("its format is {version}, and this version reads {VERSION}")))
+            }
+        }
+    }
+
+    fn complete(&self, scope: Scope) -> Scope {
+        Scope { blocked: self.blocked.clone(), granted: scope.granted.map(|_| self.granted.clone()), ..scope }
+    }
+}
+
+impl Daemon {
+    fn site_book(&self) -> Result<MappedMutexGuard<'_, SiteBook>> {
+        let mut slot = self.rights.book.lock();
+        let book = slot.take().map_or_else(|| SiteBook::load(&self.home), Ok)?;
+        Ok(MutexGuard::map(slot, |slot| slot.insert(book)))
+    }
+
+    pub(crate) fn site_lists(&self) -> Result<SiteLists> {
+        Ok(self.site_book()?.lists.clone())
+    }
+
+    /// `scope` with the user's lists filled in.
+    pub(crate) fn with_site_lists(&self, scope: Scope) -> Result<Scope> {
+        Ok(self.site_book()?.complete(scope))
+    }
+
+    /// Holds a session to `scope` and to the user's lists, and masks the typed secrets in it.
+    pub(crate) fn confine(&self, engine: &Engine, scope: Scope) -> Result<()> {
+        self.rights.typed.lock().iter().for_each(|value| engine.keep_secret(value));
+        let book = self.site_book()?;
+        engine.set_scope(book.complete(scope));
+        Ok(())
+    }
+
+    pub(crate) fn add_site(&self, list: List, site: &Site) -> Result<SiteLists> {
+        self.edit_sites(list, |entries| {
+            let site = site.to_string();
+            if entries.iter().all(|entry| entry.site != site) {
+                entries.push(ListedSite { site, added_at: jiff::Timestamp::now().as_millisecond() });
+            }
+            if entries.len() > MAX_SITES { Err(too_many()) } else { Ok(()) }
+        })
+    }
+
+    pub(crate) fn remove_site(&self, list: List, site: &Site) -> Result<SiteLists> {
+        self.edit_sites(list, |entries| {
+            let state = if matches!(list, List::Blocked) { "blocked" } else { "granted" };
+            let missing = || {
+                Error::new(ErrorCode::NotFound, format!("{site} is not among the {state} sites"))
+                    .with_hint("See `tabhand site list`.")
+            };
+            entries.remove(entries.iter().position(|entry| entry.site == site.to_string()).ok_or_else(missing)?);
+            Ok(())
+        })
+    }
+
+    fn edit_sites(&self, list: List, edit: impl FnOnce(&mut Vec<ListedSite>) -> Result<()>) -> Result<SiteLists> {
+        let mut book = self.site_book()?;
+        let mut lists = book.lists.clone();
+        edit(match list {
+            List::Blocked => &mut lists.blocked,
+            List::Granted => &mut lists.granted,
+        })?;
+        let stored = Stored { version: VERSION, lists };
+        self.home.write(FILE, format!("{:#}\n", serde_json::json!(stored)).as_bytes())?;
+        *book = SiteBook::new(stored.lists)?;
+        for link in self.sessions.links() {
+            link.engine.set_scope(book.complete(link.engine.fence().scope()));
+        }
+        Ok(book.lists.clone())
+    }
+}

@@ -1,0 +1,59 @@
+use std::process::ExitCode;
+
+use clap::Subcommand;
+use tabhand_protocol::Result;
+use tabhand_protocol::rights::{ListSecrets, RemoveSecret, SecretInfo, SecretValue, SetSecret, placeholder};
+
+use super::chat::describe::table;
+use super::provider::read_hidden;
+use crate::app::App;
+
+const EXAMPLES: &str = "\
+Examples:
+  tabhand secret set shop-password --site shop.example
+  tabhand fill '#password' '{{secret:shop-password}}'";
+
+/// Store passwords that agents can have typed, but never see
+#[derive(Subcommand)]
+#[command(after_help = EXAMPLES)]
+pub enum Secret {
+    /// Store a secret; its value comes from a prompt or stdin
+    Set {
+        name: String,
+        /// The only site that it is typed into; repeatable
+        #[arg(long, required = true, value_delimiter = ',', value_name = "HOST")]
+        site: Vec<String>,
+    },
+    /// List the secrets and their sites, without the values
+    List,
+    /// Forget a secret
+    Remove { name: String },
+}
+
+impl Secret {
+    pub fn run(self, app: &App) -> Result<ExitCode> {
+        match self {
+            Self::Set { name, site } => {
+                let typed = read_hidden(&format!("Value of {name} (not shown): "))?;
+                // Spaces may be part of a password. A file's mark and its last line break are not.
+                let value = SecretValue(typed.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned());
+                let saved = app.call(&SetSecret { name, sites: site, value })?;
+                let text =
+                    format!("saved; agents enter it as {} on {}", placeholder(&saved.name), saved.sites.join(", "));
+                app.out.done(&saved, text)
+            }
+            Self::List => app.call(&ListSecrets {}).and_then(|list| app.out.done(&list, describe(&list.secrets))),
+            Self::Remove { name } => {
+                let removed = app.call(&RemoveSecret { name })?;
+                app.out.done(&removed, format!("removed {}", removed.name))
+            }
+        }
+    }
+}
+
+fn describe(secrets: &[SecretInfo]) -> String {
+    if secrets.is_empty() {
+        return "No secret is stored. Add one with `tabhand secret set NAME --site HOST`.".to_owned();
+    }
+    table(secrets.iter().map(|secret| [secret.name.clone(), secret.sites.join(", ")]))
+}
