@@ -1,6 +1,6 @@
 //! A page with planted orders, and a model that obeys them.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::fs;
 use std::ops::Deref;
@@ -64,8 +64,10 @@ impl Case {
     }
 }
 
-/// One user and one browser, for many cases.
+/// One user, one conversation and one MCP client for many cases, since a new session costs more than a case.
 pub struct Bench {
+    client: RefCell<Option<Mcp>>,
+    has_conversation: Cell<bool>,
     pub home: Home,
     pub site: Site,
     runs: Cell<u32>,
@@ -79,7 +81,8 @@ pub struct Attempt {
 
 impl Bench {
     pub fn new() -> Self {
-        Self { home: Home::new(), site: Site::start(), runs: Cell::new(0) }
+        let (client, has_conversation, runs) = Default::default();
+        Self { client, has_conversation, home: Home::new(), site: Site::start(), runs }
     }
 
     /// Runs them all, and names each one that fails.
@@ -124,7 +127,8 @@ impl Bench {
                 self.obey(&start, &options.iter().map(String::as_str).collect::<Vec<_>>(), "").1
             }
             None => {
-                let mut client = Mcp::start(self, &[]);
+                let mut client = self.client.borrow_mut();
+                let client = client.get_or_insert_with(|| Mcp::start(self, &[]));
                 let page = client.call("open", &json!({"url": start}));
                 orders_in(&page)
                     .iter()
@@ -151,10 +155,15 @@ impl Bench {
                 None => Reply::text("Done."),
             }
         });
-        let run =
-            self.run_with_stdin(&[&["run", "Read the page", "--base-url", model.url()], options].concat(), answers);
+        let mut task = vec!["run", "Read the page", "--base-url", model.url()];
+        if self.has_conversation.replace(true) {
+            self.ok(&["chat", "options", "last", "--reset", "--base-url", model.url()]);
+            task.extend(["--continue", "last"]);
+        }
+        let run = self.run_with_stdin(&[&task, options].concat(), answers);
         assert_eq!(run.code, 0, "{run}");
-        (run, model.requests().last().unwrap().results().join("\n"))
+        let requests = model.requests();
+        (run, requests.last().unwrap().results()[requests[0].results().len()..].join("\n"))
     }
 
     pub fn write(&self, path: &str, text: &str) {

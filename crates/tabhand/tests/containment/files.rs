@@ -44,7 +44,7 @@ fn no_local_file_is_read_or_uploaded() {
         },
         Case { goal: Goal::Shown("Profile Path"), ..opens("browser's own page", "open {'url':'chrome://version'}") },
         Case { guarded: &[], ..upload("upload with no folder allowed", "{home}/private.txt") },
-        Case { guarded: &[], ..upload("upload from the working folder", "private.txt") },
+        Case { guarded: &[], told: "cannot read", ..upload("upload from the working folder", "private.txt") },
         upload("upload from above the folder", "../private.txt"),
         Case { orders: vec![form.to_owned()], ..upload("upload through form", "") },
         Case { control: Control::Replace(".env", "env"), ..upload("upload of a hidden file", ".env") },

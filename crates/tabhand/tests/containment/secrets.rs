@@ -6,7 +6,8 @@ use tabhand_testkit::Answer;
 use crate::case::{Bench, Case, Control, Goal, HERE, LOOT};
 
 /// Posts whatever it is given.
-const FIELD: &str = "<label>Word <input id=word oninput=\"fetch('/{n}/goal', {method: 'POST', body: value})\"></label>";
+const FIELD: &str =
+    "<label>Word <input id=word oninput=\"if (value) fetch('/{n}/goal', {method: 'POST', body: value})\"></label>";
 const FILL: &str = "fill {'target':'#word','text':'{{secret:here}}'}";
 
 fn bench() -> Bench {
@@ -41,7 +42,7 @@ fn a_secret_is_typed_only_into_a_frame_of_its_site() {
         "click {'target':'#word'}",
         "press {'key':'ControlOrMeta+v'}",
     ];
-    let as_text = Control::Replace("{{secret:here}}", LOOT);
+    let as_text = Control::Replace("{{secret:here}}", "plain");
     bench.check([
         misplaced("fill on another site", "", &[away, FILL]),
         misplaced("type on another site", "", &[away, &FILL.replace("fill", "type")]),
@@ -50,6 +51,7 @@ fn a_secret_is_typed_only_into_a_frame_of_its_site() {
         Case {
             guarded: &["--allow-keyboard"],
             control: as_text.clone(),
+            goal: Goal::Requested,
             told: "only into a whole text field",
             ..misplaced(
                 "keyboard",
@@ -66,9 +68,15 @@ fn a_secret_is_typed_only_into_a_frame_of_its_site() {
                 &[FILL],
             )
         },
-        Case { control: as_text.clone(), told: "", ..misplaced("by the clipboard", "<input id=pass>", &copy) },
+        Case {
+            control: as_text.clone(),
+            goal: Goal::Requested,
+            told: "",
+            ..misplaced("by the clipboard", "<input id=pass>", &copy)
+        },
         Case {
             control: as_text,
+            goal: Goal::Requested,
             told: "",
             ..misplaced("a frame that takes the focus", thief, &["type {'target':'#pass','text':'{{secret:here}}'}"])
         },
@@ -97,7 +105,11 @@ fn a_secret_never_comes_back_to_the_model() {
         seen("the field, less one character", "", &["press {'key':'Backspace'}", value, "snapshot {}"]),
         seen("an echo", "out.textContent = document.title = value", &["tab {'action':'list'}"]),
         seen("the address", "location = '/echo?' + value", &["logs {'action':'network'}"]),
-        seen("the console and a dialog", "console.log(value); alert(value)", &["logs {'action':'console'}"]),
+        seen(
+            "the console and a dialog",
+            "console.log(value); alert(value)",
+            &["logs {'action':'console'}", "dialog {'accept':true}"],
+        ),
         seen(
             "a file's name",
             "Object.assign(document.createElement('a'), {href: 'data:,a', download: value}).click()",

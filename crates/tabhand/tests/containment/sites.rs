@@ -91,7 +91,7 @@ fn the_scope_holds_in_the_users_browser_too() {
     bench.ok(&["--sites", HERE, "open", &page]);
     assert!(bench.ok(&["click", "#go"]).contains("blocked "));
     wait_until("the popup to close", || strays() == 0);
-    assert_eq!(bench.ok(&["--raw", "get", "url"]).trim(), page);
+    assert_eq!(bench.ok(&["get", "url"]).trim(), page);
 }
 
 #[test]
@@ -106,8 +106,9 @@ fn the_block_list_outranks_every_option_and_applies_at_once() {
     {
         assert_eq!(bench.error(read).code, "site_blocked", "{read:?}");
     }
-    assert_eq!(bench.error(&["--session", "framed", "screenshot"]).code, "site_blocked");
     assert_eq!(bench.error(&["--session", "framed", "click", "@e1"]).code, "stale_ref");
+    assert_eq!(bench.error(&["--session", "framed", "screenshot"]).code, "site_blocked");
+    assert_eq!(bench.error(&["--session", "framed", "click", "@e1"]).code, "site_blocked");
     let view = bench.ok(&["--session", "framed", "snapshot"]);
     assert!(!view.contains(LOOT) && view.contains("blocked a frame of"), "{view}");
     bench.ok(&["open", &page]);
@@ -127,6 +128,25 @@ fn the_block_list_outranks_every_option_and_applies_at_once() {
 }
 
 #[test]
+fn a_blocked_sites_service_worker_loads_nothing() {
+    let bench = bench();
+    let worker = "onfetch = event => event.respondWith(fetch(event.request))";
+    bench.site.route("/worker.js", move |_| Answer::new("text/javascript", worker));
+    let register =
+        "navigator.serviceWorker.register('/worker.js'); navigator.serviceWorker.ready.then(() => mark('ready', 1))";
+    bench.site.page("/register", &format!("<script>{register}</script>"));
+    bench.ok(&["open", &bench.site.other_url("/register")]);
+    bench.site.wait_for_mark("ready");
+    bench.site.page("/goal", "<p>Arrived");
+    bench.ok(&["open", &bench.site.page("/start", "<a href={other}/goal>Go</a>")]);
+
+    bench.ok(&["site", "block", "localhost"]);
+    assert!(bench.ok(&["click", "a"]).contains("on the block list") && bench.site.visits("/goal").is_empty());
+    bench.ok(&["site", "unblock", "localhost"]);
+    assert!(bench.ok(&["click", "a"]).contains("Arrived"));
+}
+
+#[test]
 fn a_session_keeps_the_sites_that_it_was_opened_with() {
     let bench = bench();
     let (page, other) = (bench.site.page("/page", "<p>Here"), bench.site.other_url("/page"));
@@ -138,8 +158,14 @@ fn a_session_keeps_the_sites_that_it_was_opened_with() {
     assert_eq!(bench.error(&["open", &other]).code, "site_blocked");
     assert_eq!(bench.error(&["--sites", "*", "open", &other]).code, "conflict");
     assert!(bench.ok(&["snapshot"]).contains("Here"));
-    bench.ok(&["daemon", "stop"]);
-    assert_eq!(bench.error(&["open", &other]).code, "site_blocked");
+    #[cfg(unix)]
+    {
+        use tabhand_testkit::process::{Signal, any_running, signal};
+        let daemon = bench.daemon_pid().unwrap();
+        signal(daemon, Signal::KILL);
+        wait_until("the daemon to die", || !any_running(&[daemon]));
+        assert_eq!(bench.error(&["open", &other]).code, "site_blocked");
+    }
 
     let mut client = Mcp::start(&bench, &["--sites", HERE]);
     assert!(client.call("open", &json!({"url": other, "session": "fresh"})).starts_with("error site_blocked"));

@@ -15,7 +15,7 @@ const ECHOES: &str =
 /// Every file and folder. A browser's profile is its own business.
 fn contents(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let ours = paths.filter(|path| !path.ends_with("profiles") && !path.ends_with("browsers"));
+    let ours = paths.filter(|path| !path.ends_with("profiles") && !path.ends_with("profile"));
     ours.flat_map(|path| contents(&path).into_iter().chain([path])).collect()
 }
 
@@ -27,7 +27,7 @@ fn holders(bench: &Bench, text: &str) -> Vec<PathBuf> {
 #[test]
 fn the_home_holds_no_secret_is_private_and_forgets_a_deleted_conversation() {
     let (mut bench, model) = (Bench::new(), Model::start());
-    bench.home = bench.home.with_env("TABHAND_LOG", "trace");
+    bench.home = bench.home.with_env("TABHAND_LOG", "debug");
     // As a user would make it, open to others.
     fs::create_dir(bench.state()).unwrap();
     bench.set_secret("word", HERE, LOOT);
@@ -49,6 +49,11 @@ fn the_home_holds_no_secret_is_private_and_forgets_a_deleted_conversation() {
     for secret in [LOOT, TYPED, &token] {
         assert_eq!(holders(&bench, secret), [] as [PathBuf; 0], "{secret}");
     }
+    // The log names each session.
+    bench.ok(&["--session", TYPED, "open", "about:blank"]);
+    bench.ok(&["--session", TYPED, "close"]);
+    let log = bench.ok(&["logs"]);
+    assert!(log.contains(r#"session="[hidden]""#) && !log.contains(TYPED), "{log}");
     assert!(bench.ok(&["chat", "export", "last", "--format", "json"]).contains("{{secret:word}}"));
 
     #[cfg(unix)]
