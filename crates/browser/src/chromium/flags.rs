@@ -46,6 +46,8 @@ const DISABLED_FEATURES: &[&str] = &[
     "WebUIOmniboxPopup",
     // It drops input until a new page has painted.
     "PaintHolding",
+    // It holds the page's tasks back for a frame after each input, and every action waits for those tasks.
+    "DeferRendererTasksAfterInput",
 ];
 
 const HEADLESS: &[&str] = &["--headless", "--mute-audio"];

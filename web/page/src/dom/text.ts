@@ -3,7 +3,7 @@ const UNPRINTABLE =
   /[^\P{Cc}\t\n\r]|[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ue000-\uf8ff\u{e0000}-\u{e007f}]/gu;
 
 export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, '');
+  return /[^ -~\n]/.test(text) ? text.replace(UNPRINTABLE, '') : text;
 }
 
 /** One printable line. */

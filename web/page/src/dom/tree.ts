@@ -20,7 +20,8 @@ export function isText(node: Node): node is Text {
 
 /** Walks siblings by pointer: a form's `children` can be shadowed by a field of that name. */
 export function eachChild(element: Element, visit: (child: Node) => void): void {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
+  const assigned =
+    element.localName === 'slot' && element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
   if (assigned?.length) {
     for (const child of assigned) visit(child);
     return;

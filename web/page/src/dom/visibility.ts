@@ -42,16 +42,16 @@ export function isInkless(element: Element, style: CSSStyleDeclaration, backdrop
   return isAlike(colour, backdrop) && !hasArtworkBehind(element, colour);
 }
 
-const alike = new Map<string, boolean>();
+const alike = new Map<string, Map<string, boolean>>();
 
 function isAlike(colour: string, backdrop: string): boolean {
-  const key = colour + backdrop;
-  let answer = alike.get(key);
+  const onBackdrop = alike.get(backdrop) ?? new Map<string, boolean>();
+  let answer = onBackdrop.get(colour);
   if (answer === undefined) {
     const [ink, paper] = [channels(colour), channels(backdrop)];
     const near = (index: number) => Math.abs((ink[index] ?? 0) - (paper[index] ?? 999)) <= 6;
     answer = (ink[3] ?? 1) < 0.05 || (paper.length === 3 && [0, 1, 2].every(near));
-    alike.set(key, answer);
+    alike.set(backdrop, onBackdrop.set(colour, answer));
   }
   return answer;
 }
@@ -87,16 +87,33 @@ export function overlaps(a: DOMRect, b: DOMRect): boolean {
 
 /** The test for one element, where the walk's inherited knowledge is not at hand. */
 export function isSeen(element: Element): boolean {
-  if (!isRendered(element)) return false;
-  for (const current of lineage(element)) {
-    if (current === document.body) break;
-    const style = getComputedStyle(current);
-    if (style.display === 'contents') continue;
-    const box = current.getBoundingClientRect();
-    const positioned = style.position !== 'static';
-    if (style.opacity === '0' || isCollapsed(style, box, positioned)) return false;
-    if (style.position === 'fixed') return !isOffPage(box, true);
-    if (positioned && box.right + scrollX < 0 && isOffPage(box, false)) return false;
+  return isRendered(element) && isInSight(element);
+}
+
+/** Elements share their ancestors. Nothing can change before our script yields, so the answers hold until then. */
+const inSight = new Map<Element, boolean>();
+
+function isInSight(element: Element | null): boolean {
+  if (!element || element === document.body) return true;
+  let answer = inSight.get(element);
+  if (answer === undefined) {
+    if (inSight.size === 0) queueMicrotask(() => inSight.clear());
+    answer = isOwnBoxInSight(element) ?? isInSight(parentOf(element));
+    inSight.set(element, answer);
   }
-  return true;
+  return answer;
+}
+
+/** Undefined when it depends on the boxes around it. */
+function isOwnBoxInSight(element: Element): boolean | undefined {
+  const style = getComputedStyle(element);
+  const { display, position } = style;
+  if (display === 'contents') return undefined;
+  if (style.opacity === '0') return false;
+  const positioned = position !== 'static';
+  if (display === 'inline' && !positioned) return undefined;
+  const box = element.getBoundingClientRect();
+  if (isCollapsed(style, box, positioned)) return false;
+  if (position === 'fixed') return !isOffPage(box, true);
+  return positioned && box.right + scrollX < 0 && isOffPage(box, false) ? false : undefined;
 }

@@ -22,6 +22,7 @@ interface Piece {
 }
 
 function itemOf(element: Element, role: string): Element | undefined {
+  if (role === 'link' && element.getRootNode() === document) return element.parentElement?.closest(ITEM) ?? undefined;
   let depth = 0;
   for (const ancestor of lineage(parentOf(element))) {
     if (ancestor.matches(ITEM)) return ancestor;

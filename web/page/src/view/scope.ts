@@ -18,6 +18,8 @@ export interface Scope {
   clipped: boolean;
   /** It floats over the page, so it may be over a modal too. */
   floating: boolean;
+  /** `content-visibility: hidden`. */
+  skipsContent: boolean;
   covered: boolean;
   backdrop: string;
   keepsSpace: boolean;
@@ -40,6 +42,7 @@ export function rootScope(): Scope {
     unseen: false,
     clipped: false,
     floating: false,
+    skipsContent: false,
     covered: false,
     backdrop: dark ? 'unknown' : 'rgb(255, 255, 255)',
     keepsSpace: false,
@@ -66,6 +69,7 @@ export function enter(element: Element, style: CSSStyleDeclaration, display: str
 
   const box = element.getBoundingClientRect();
   scope.box = box;
+  scope.skipsContent = display !== 'inline' && style.contentVisibility === 'hidden';
   scope.keepsSpace = style.whiteSpaceCollapse !== 'collapse';
   if (element === document.body || element === document.documentElement) return scope;
 

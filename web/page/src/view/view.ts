@@ -14,7 +14,7 @@ import { type Control, Walker } from './walker';
 /** Past this many elements a whole walk takes about half a second, which an action would pay twice. */
 const HUGE_PAGE = 40_000;
 /** Finding a twin's context is slow, and a page with more twins than this has them in rows that speak for themselves. */
-const MOST_TWINS = 400;
+const MOST_TWINS = 150;
 
 export function walk(request: View): Walker {
   observe(document);

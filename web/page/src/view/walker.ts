@@ -77,15 +77,12 @@ export class Walker {
     const scope = enter(element, style, display, outer);
     const role = roleOf(element);
     const block = !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby');
-    const classes = element.getAttribute('class') ?? '';
-    if (block || role || classes) {
+    const classes = block ? (element.getAttribute('class') ?? '') : '';
+    if (block || role) {
       scope.kind = classify.kindOfRegion(element, role, block ? `${classes} ${element.getAttribute('id')}` : '', scope);
     }
     if (element.hasAttribute('inert')) scope.covered = true;
-    screen(
-      element,
-      !element.firstChild && (display === 'inline' ? element.getClientRects()[0]?.width : scope.box.height) !== 0,
-    );
+    screen(element, !element.hasChildNodes() && (display === 'inline' ? inlineWidth(element) : scope.box.height) !== 0);
 
     if (block) this.out.edge();
     else if (display !== 'inline') this.out.space();
@@ -177,29 +174,36 @@ export class Walker {
   }
 
   private children(element: Element, style: CSSStyleDeclaration, scope: Scope, visible: boolean): void {
+    if (scope.skipsContent) return;
+    const tag = element.localName;
     const shadow = shadowOf(element);
     if (shadow) observe(shadow);
-    const block = scope.box.height > 0 && style.display !== 'inline';
-    if (block && style.contentVisibility === 'hidden') return;
-    const onlySummary = element instanceof HTMLDetailsElement && !element.open;
-    const nearOnly = this.request.near && element.childElementCount > LONG_LIST;
+    const onlySummary = tag === 'details' && !element.hasAttribute('open');
     let legible = visible && !scope.unseen && !scope.clipped && !onlySummary ? undefined : false;
-    eachChild(element, (child) => {
-      if (isText(child)) {
-        if (!scope.keepsSpace && !/\S/.test(child.data)) {
-          this.out.space();
-          if (scope.inControl) this.shown += ' ';
-          return;
-        }
-        legible ??= !isInkless(element, style, scope.backdrop);
-        if (!legible) return;
-        if (scope.inControl) this.shown += child.data;
-        this.controlHasWords ||= !scope.muted;
-        if (!scope.muted) this.out.text(child, scope);
-      } else if (isElement(child) && (!onlySummary || child.localName === 'summary')) {
-        if (nearOnly && isFar(child)) this.unread += 1;
-        else this.element(child, scope);
+    const write = (text: string, node: Node) => {
+      if (!scope.keepsSpace && !/\S/.test(text)) {
+        if (text) this.out.space();
+        if (scope.inControl) this.shown += text;
+        return;
       }
+      legible ??= !isInkless(element, style, scope.backdrop);
+      if (!legible) return;
+      if (scope.inControl) this.shown += text;
+      this.controlHasWords ||= !scope.muted;
+      if (!scope.muted) this.out.text(text, node, scope);
+    };
+    const count = element.childElementCount;
+    // Most elements hold only text, and reading it whole spares a script object for each text node.
+    if (count === 0 && !shadow && tag !== 'slot') {
+      write(element.textContent ?? '', element);
+      return;
+    }
+    const nearOnly = this.request.near && count > LONG_LIST;
+    eachChild(element, (child) => {
+      if (isText(child)) write(child.data, child);
+      else if (!isElement(child) || (onlySummary && child.localName !== 'summary')) return;
+      else if (nearOnly && isFar(child)) this.unread += 1;
+      else this.element(child, scope);
     });
   }
 
@@ -381,4 +385,8 @@ function bullet(item: Element): string {
 function isFar(element: Element): boolean {
   const { top, bottom, height } = element.getBoundingClientRect();
   return height > 0 && (bottom < -innerHeight || top > innerHeight * NEAR_SCREENS);
+}
+
+function inlineWidth(element: Element): number {
+  return element instanceof HTMLElement ? element.offsetWidth : 0;
 }

@@ -16,6 +16,9 @@ export class Writer {
   joining = 0;
   /** A bar in a cell's text is escaped, so that it does not read as the next cell. */
   inCell = false;
+  /** How the open line ends. Looking at a string that is still growing would copy it each time. */
+  private afterRef = false;
+  private afterSpace = true;
   private open: Line | undefined;
   private readonly splitsLongLines: boolean;
 
@@ -27,6 +30,7 @@ export class Writer {
   put(text: string, scope: Scope, place?: Place): void {
     if (this.open && this.splitsLongLines && this.open.text.length > LONGEST_LINE) this.endLine();
     if (!this.open) {
+      this.afterSpace = true;
       this.open = { text: '', place: place ?? placeOf(scope.box.top, scope.box.bottom, scope) };
       if (scope.covered) this.open.covered = true;
       if (scope.floating) this.floating.add(this.open);
@@ -34,30 +38,36 @@ export class Writer {
     }
     if (scope.kind && this.open.kind !== 'alert') this.open.kind = scope.kind;
     // A ref must not run into the next word or link.
-    if (this.open.text.endsWith('\u0002') && /^[\p{L}\p{N}_[]/u.test(this.prefix + text)) this.space();
+    if (this.afterRef && /^[\p{L}\p{N}_[]/u.test(this.prefix + text)) this.space();
     this.open.text += this.prefix + text;
     this.prefix = '';
+    this.afterRef = text.endsWith('\u0002');
+    this.afterSpace = text.endsWith(' ');
   }
 
   space(): void {
-    if (this.open && !this.open.text.endsWith(' ')) this.open.text += ' ';
+    if (this.open && !this.afterSpace) this.open.text += ' ';
+    this.afterSpace = true;
   }
 
   /** Adds the page's text. */
-  text(node: Text, scope: Scope): void {
-    const text = this.inCell ? printable(node.data).replaceAll('|', '\\|') : printable(node.data);
+  text(data: string, node: Node, scope: Scope): void {
+    const text = this.inCell ? printable(data).replaceAll('|', '\\|') : printable(data);
     if (scope.keepsSpace && this.joining === 0) {
-      this.pieces(text.split('\n'), node, scope);
+      if (this.open && text.length <= LONGEST_LINE && !text.includes('\n')) this.put(text, scope);
+      else this.pieces(text.split('\n'), node, scope);
       return;
     }
     const run = text.replace(/\s+/g, ' ');
     if (run.startsWith(' ')) this.space();
     const words = run.trimStart();
-    if (words) this.pieces([words], node, scope);
+    if (this.open && words.length <= LONGEST_LINE) this.put(words, scope);
+    else if (words) this.pieces([words], node, scope);
   }
 
-  private pieces(lines: string[], node: Text, scope: Scope): void {
-    const pieces = this.splitsLongLines ? lines.flatMap(splitLong) : lines;
+  private pieces(lines: string[], node: Node, scope: Scope): void {
+    const pieces =
+      this.splitsLongLines && lines.some((line) => line.length > LONGEST_LINE) ? lines.flatMap(splitLong) : lines;
     // A block that runs over the screen's edge does not tell where its text is.
     const straddles =
       scope.box.top < scope.top !== scope.box.bottom < scope.top ||
@@ -103,11 +113,11 @@ export class Writer {
 
   /** Returns a function that takes back everything written from now on. */
   checkpoint(): () => void {
-    const { open, prefix } = this;
+    const { open, prefix, afterRef, afterSpace } = this;
     const [length, text] = [this.lines.length, open?.text ?? ''];
     return () => {
       this.lines.length = length;
-      Object.assign(this, { open, prefix });
+      Object.assign(this, { open, prefix, afterRef, afterSpace });
       if (!open) return;
       open.text = text;
       this.lines[length - 1] = open;
@@ -115,7 +125,7 @@ export class Writer {
   }
 }
 
-function boxOf(node: Text): DOMRect {
+function boxOf(node: Node): DOMRect {
   const range = new Range();
   range.selectNodeContents(node);
   return range.getBoundingClientRect();
