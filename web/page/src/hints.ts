@@ -9,15 +9,23 @@ const hinted: Record<Hint, WeakSet<EventTarget>> = {
   'closed-root': new WeakSet(),
 };
 
+const anyHinted = new WeakSet<EventTarget>();
+
 function takeHint(event: Event): void {
   const [target] = event.composedPath();
   const hint: Hint = event instanceof CustomEvent && event.detail;
-  if (target && Object.hasOwn(hinted, hint)) hinted[hint].add(target);
+  if (!target || !Object.hasOwn(hinted, hint)) return;
+  hinted[hint].add(target);
+  anyHinted.add(target);
 }
 
 /** A closed root hides its elements from listeners outside it, so each needs its own. */
 export function takeHintsFrom(root: Window | ShadowRoot): void {
   root.addEventListener(HINT, takeHint, true);
+}
+
+export function hasAnyHint(element: Element): boolean {
+  return anyHinted.has(element);
 }
 
 export function hasHint(element: Element, hint: Hint): boolean {

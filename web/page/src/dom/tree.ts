@@ -1,5 +1,6 @@
 // The tree as it is drawn: through shadow roots, open or closed, and their slots.
 
+const { ELEMENT_NODE, TEXT_NODE } = Node;
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
 export function rememberClosedRoot(root: ShadowRoot): void {
@@ -11,11 +12,11 @@ export function shadowOf(element: Element): ShadowRoot | undefined {
 }
 
 export function isElement(node: Node): node is Element {
-  return node.nodeType === Node.ELEMENT_NODE;
+  return node.nodeType === ELEMENT_NODE;
 }
 
 export function isText(node: Node): node is Text {
-  return node.nodeType === Node.TEXT_NODE;
+  return node.nodeType === TEXT_NODE;
 }
 
 /** Walks siblings by pointer: a form's `children` can be shadowed by a field of that name. */

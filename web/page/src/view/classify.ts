@@ -5,16 +5,27 @@ import { isControlRole } from '../aria/role';
 import { isNativeToggle } from '../aria/state';
 import { fold, tidy } from '../dom/text';
 import { isInkless, isRendered } from '../dom/visibility';
-import { takesPointer } from '../hints';
+import { hasAnyHint, takesPointer } from '../hints';
 import type { Scope } from './scope';
 
 const NAVIGATION_ROLE = /^(navigation|banner|contentinfo|complementary|menubar)$/;
 const NAVIGATION_NAME = /(^|[ _-])(nav|navbar|navigation|sidebar|footer)($|[ _-])/i;
 const ERROR_NAME = /(^|[ _-])(errors?|errorbox|alert|danger|invalid-feedback)($|[ _-])/i;
 const NATIVE_CONTROL = 'a[href], button, input, select, textarea';
+const POINTER = /^(pointer|grab|move)$/;
+const TEXT_TAGS = new Set(['span', 'code', 'em', 'strong', 'b', 'i', 'small', 'sub', 'sup', 'var', 'kbd', 'cite']);
 const LIST = /^(ul|ol|dl|table|tbody|html|body)$/;
 /** Taller than this, a box named "error" is a page about errors and not a message. */
 const TALLEST_MESSAGE = 250;
+
+/** Most of a long page is spans that only style their text. Knowing one early skips every other question about it. */
+export function isPlainRun(element: Element, tag: string, style: CSSStyleDeclaration, outer: Scope): boolean {
+  if (!TEXT_TAGS.has(tag) || !element.hasChildNodes() || hasAnyHint(element)) return false;
+  const names = element.getAttributeNames();
+  if (names.length > 1 || (names.length === 1 && names[0] !== 'class')) return false;
+  const inPlace = style.opacity === '1' && style.visibility === 'visible' && style.position === 'static';
+  return inPlace && POINTER.test(style.cursor) === outer.pointer;
+}
 
 export function kindOfRegion(element: Element, role: string, names: string, scope: Scope): LineKind | undefined {
   const small = scope.box.height < TALLEST_MESSAGE;
@@ -90,7 +101,7 @@ export function isBlankLink(element: Element, role: string, scope: Scope): boole
 
 export function showsPointer(element: Element, cursor: string): boolean {
   // On a list, the cursor is meant for each item.
-  return /^(pointer|grab|move)$/.test(cursor) && !LIST.test(element.localName);
+  return POINTER.test(cursor) && !LIST.test(element.localName);
 }
 
 /** A checkbox or file input that is hidden and worked through its label, which stands in for it. */

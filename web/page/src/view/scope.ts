@@ -71,7 +71,7 @@ export function enter(element: Element, style: CSSStyleDeclaration, display: str
   scope.box = box;
   scope.skipsContent = display !== 'inline' && style.contentVisibility === 'hidden';
   scope.keepsSpace = style.whiteSpaceCollapse !== 'collapse';
-  if (element === document.body || element === document.documentElement) return scope;
+  if (element.localName === 'body' || element.localName === 'html') return scope;
 
   const position = style.position;
   const fixed = position === 'fixed';

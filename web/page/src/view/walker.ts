@@ -5,7 +5,7 @@ import { isControlRole, roleOf } from '../aria/role';
 import { screen } from '../closed-roots';
 import { quote, tidy } from '../dom/text';
 import { areasOf, eachChild, isElement, isFrame, isText, shadowOf } from '../dom/tree';
-import { isInkless } from '../dom/visibility';
+import { isInkless, NO_COLOUR } from '../dom/visibility';
 import { codeInputOf } from '../fields';
 import { observe } from '../mutations';
 import { register } from '../refs/registry';
@@ -70,6 +70,11 @@ export class Walker {
     // A child that is not slotted has no style at all, which gives its host away.
     if (display === '' && element.parentElement) screen(element.parentElement, true);
     if (display === 'none' || display === '') return;
+    if (display === 'inline' && classify.isPlainRun(element, tag, style, outer)) {
+      const backdrop = style.backgroundColor;
+      this.children(element, style, backdrop === NO_COLOUR ? outer : { ...outer, backdrop }, true);
+      return;
+    }
     if (tag === 'br') {
       this.out.edge();
       return;
@@ -182,7 +187,7 @@ export class Walker {
     let legible = visible && !scope.unseen && !scope.clipped && !onlySummary ? undefined : false;
     const write = (text: string, node: Node) => {
       if (!scope.keepsSpace && !/\S/.test(text)) {
-        if (text) this.out.space();
+        this.out.space();
         if (scope.inControl) this.shown += text;
         return;
       }
@@ -195,7 +200,8 @@ export class Walker {
     const count = element.childElementCount;
     // Most elements hold only text, and reading it whole spares a script object for each text node.
     if (count === 0 && !shadow && tag !== 'slot') {
-      write(element.textContent ?? '', element);
+      const text = element.textContent;
+      if (text) write(text, element);
       return;
     }
     const nearOnly = this.request.near && count > LONG_LIST;
