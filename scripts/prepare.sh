@@ -62,6 +62,7 @@ need_browser() {
 # The tests load the extension from a folder, which branded Chrome refuses.
 need_test_tools() {
     [ -n "${TABHAND_CHROME:-}" ] || have chromium || install_chromium
+    have ffmpeg || install_package ffmpeg ffmpeg-free ffmpeg ffmpeg
     have ps || install_package procps procps-ng procps-ng ""
     [ "$(uname -s)" = Linux ] || return 0
     have ip || install_package iproute2 iproute iproute2 ""

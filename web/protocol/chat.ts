@@ -11,6 +11,8 @@ export type ChatState =
  * Whether calls inside the tool scope are approved automatically. It never widens the scope.
  */
 export type Permission = 'full' | 'ask' | 'ask_new_sites';
+export type CheckState = 'failed' | 'passed' | 'outdated' | 'missing';
+export type Blocker = 'login' | 'human_verification' | 'missing_input';
 /**
  * What the daemon's own checks say about a request, whatever the agent claims.
  */
@@ -180,6 +182,16 @@ export type ChatEvent =
   | {
       type: 'request_ended';
       ending: Ending;
+    }
+  | {
+      type: 'video';
+      of: number;
+      video: Video;
+    }
+  | {
+      type: 'file_delivered';
+      digest: string;
+      path: string;
     };
 export type HintKind = ('repeated_result' | 'repeated_failure' | 'silence') | 'agent';
 /**
@@ -188,6 +200,27 @@ export type HintKind = ('repeated_result' | 'repeated_failure' | 'silence') | 'a
 export type Effect = 'passive_read' | 'transient_input' | 'browser_mutation' | 'control';
 export type StepOutcome = 'done' | 'arrived' | 'failed' | 'unknown';
 export type Outcome = 'done' | 'arrived';
+/**
+ * Whether a file's bytes are of the type that its name claims.
+ */
+export type TypeMatch = 'matches' | 'differs' | 'unknown';
+export type Video =
+  | {
+      state: 'recording';
+    }
+  | {
+      state: 'processing';
+    }
+  | {
+      state: 'ready';
+      file: KeptFile;
+      cut: boolean;
+    }
+  | {
+      state: 'failed';
+      reason: string;
+    };
+export type CopyState = 'available' | 'unavailable' | 'not_kept';
 export type ExportFormat = 'markdown' | 'json';
 export type ImageInput =
   | {
@@ -250,6 +283,16 @@ export interface ChatMethods {
     effect: 'passive_read';
     params: ReadChatFile;
     result: ChatFile;
+  };
+  'chat.files': {
+    effect: 'passive_read';
+    params: ListChatFiles;
+    result: FileList;
+  };
+  'chat.save_file': {
+    effect: 'control';
+    params: SaveChatFile;
+    result: SavedFile;
   };
   'chat.review': {
     effect: 'passive_read';
@@ -371,6 +414,14 @@ export interface Conversation {
    * How many approvals it has asked for.
    */
   asked: number;
+  /**
+   * How many checks it has made.
+   */
+  checked?: number;
+  /**
+   * The requests whose video is being recorded or processed.
+   */
+  pending_videos?: number[];
   starred: boolean;
   /**
    * Times are milliseconds since the Unix epoch.
@@ -437,6 +488,11 @@ export interface Message {
   id: string;
   text: string;
   images: KeptFile[];
+  page?: AttachedPage | null;
+  /**
+   * It asks for a video.
+   */
+  record?: boolean;
 }
 /**
  * A file kept with its conversation, and verified on every read.
@@ -449,6 +505,18 @@ export interface KeptFile {
    * SHA-256, in hex.
    */
   digest: string;
+}
+/**
+ * A tab of the user's, as it was when the message was sent.
+ */
+export interface AttachedPage {
+  /**
+   * The id of its browser.
+   */
+  browser: string;
+  tab: number;
+  url: string;
+  title: string;
 }
 /**
  * One message and the work that answers it.
@@ -484,6 +552,10 @@ export interface ChatRequest {
    */
   drift: Drift[];
   usage: TokenUsage;
+  /**
+   * So far. When the request ends, it moves into the ending.
+   */
+  evidence?: Evidence | null;
   ending?: Ending | null;
 }
 export interface Approval {
@@ -523,6 +595,67 @@ export interface TokenUsage {
   cached: number;
   output: number;
 }
+export interface Evidence {
+  /**
+   * The page attached to the message.
+   */
+  sent_with?: AttachedPage | null;
+  /**
+   * The addresses of the pages on which a receipt confirms an action.
+   */
+  acted_on: string[];
+  /**
+   * Pages that were the target of a browser tool, with no receipt of an action.
+   */
+  pointed_at: string[];
+  /**
+   * There were more pages than the lists hold.
+   */
+  more_pages: boolean;
+  /**
+   * Actions whose outcome was not recorded. They may have happened.
+   */
+  unrecorded: number;
+  checks: RecordedCheck[];
+  /**
+   * As the agent last stated them.
+   */
+  requirements: JudgedRequirement[];
+  blocked?: Blocker | null;
+}
+export interface RecordedCheck {
+  /**
+   * Such as `c3`. Unique in its conversation.
+   */
+  id: string;
+  step: number;
+  /**
+   * What it asked, such as `the page shows "Saved"`.
+   */
+  summary: string;
+  state: CheckState;
+  url?: string | null;
+  /**
+   * The tab and the document that it passed on.
+   */
+  tab: string;
+  document: string;
+  /**
+   * The digest of the download that it looked at.
+   */
+  digest?: string | null;
+}
+export interface JudgedRequirement {
+  /**
+   * In the agent's words.
+   */
+  text: string;
+  checks: Citation[];
+}
+export interface Citation {
+  id: string;
+  state: CheckState;
+}
 export interface Ending {
   /**
    * completed, failed, stopped or unknown.
@@ -533,6 +666,10 @@ export interface Ending {
    */
   answer?: string | null;
   verdict: Verdict;
+  /**
+   * Absent when it was not recorded.
+   */
+  evidence?: Evidence | null;
   error?: Error | null;
 }
 /**
@@ -605,6 +742,10 @@ export interface StepCall {
    * Text to type is withheld until a receipt shows that its field is not sensitive.
    */
   params: unknown;
+  /**
+   * The address of the page that it is aimed at.
+   */
+  page?: string | null;
 }
 export interface StepResult {
   outcome: StepOutcome;
@@ -626,7 +767,8 @@ export interface StepResult {
    * The page on show afterwards.
    */
   url?: string | null;
-  files: KeptFile[];
+  files: ResultFile[];
+  check?: RecordedCheck | null;
 }
 /**
  * Proof that an action reached a page.
@@ -646,6 +788,10 @@ export interface Receipt {
    * Names that page's document, and changes with every load.
    */
   document: string;
+  /**
+   * The browser's name for that page's tab.
+   */
+  tab?: string;
 }
 /**
  * An element, named so that a later visit can find it again.
@@ -661,6 +807,27 @@ export interface TargetInfo {
    * It holds a password, card number or one-time code.
    */
   sensitive: boolean;
+}
+/**
+ * `mime` is the type that its name claims.
+ */
+export interface ResultFile {
+  name: string;
+  mime: string;
+  bytes: number;
+  /**
+   * SHA-256, in hex.
+   */
+  digest: string;
+  type_match?: TypeMatch;
+  /**
+   * The type that its bytes show.
+   */
+  found?: string | null;
+  /**
+   * Where the step also saved it.
+   */
+  path?: string | null;
 }
 /**
  * Stream `chat` events until the request is cancelled. It only reads, so it is how a client reconnects.
@@ -680,11 +847,69 @@ export interface WatchChats {
  */
 export interface ReadChatFile {
   id: string;
+  /**
+   * For a result file also the start of it, or the file's name.
+   */
   digest: string;
 }
 export interface ChatFile {
   file: KeptFile;
   base64: string;
+}
+/**
+ * List a conversation's result files, verifying every copy now.
+ */
+export interface ListChatFiles {
+  id: string;
+  /**
+   * Only those of this request.
+   */
+  request?: number | null;
+}
+export interface FileList {
+  /**
+   * Oldest first.
+   */
+  files: FileReport[];
+}
+/**
+ * Existing, matching its type and meeting the request are three separate findings.
+ */
+export interface FileReport {
+  request: number;
+  /**
+   * Absent for a video.
+   */
+  step?: number | null;
+  file: ResultFile;
+  kept: CopyState;
+  delivered: Delivery[];
+  /**
+   * The requirements whose checks all count and include one of this file. Empty means not checked.
+   */
+  checked_for: string[];
+}
+/**
+ * A copy at a path, which Tabhand does not look after.
+ */
+export interface Delivery {
+  path: string;
+  state: CopyState;
+}
+/**
+ * Verify a kept file, and write a copy to a path that does not exist yet.
+ */
+export interface SaveChatFile {
+  id: string;
+  /**
+   * Its digest. For a result file also the start of that, or its name.
+   */
+  file: string;
+  path: string;
+}
+export interface SavedFile {
+  path: string;
+  bytes: number;
 }
 /**
  * Show what the last request did or may have done.
@@ -737,6 +962,14 @@ export interface SendMessage {
   message_id: string;
   text: string;
   images?: ImageInput[];
+  /**
+   * Attach this tab of the user's browser: the agent gets its text, and may borrow it without asking.
+   */
+  tab?: number | null;
+  /**
+   * Make a video of this request.
+   */
+  record?: boolean;
   /**
    * Changes to the options, which only an idle conversation takes.
    */

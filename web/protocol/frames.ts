@@ -1,5 +1,6 @@
 // Generated from crates/protocol by `cargo xtask generate`. Do not edit.
 
+export type Blocker = 'login' | 'human_verification' | 'missing_input';
 export type ChatEvent =
   | {
       type: 'created';
@@ -110,6 +111,16 @@ export type ChatEvent =
   | {
       type: 'request_ended';
       ending: Ending;
+    }
+  | {
+      type: 'video';
+      of: number;
+      video: Video;
+    }
+  | {
+      type: 'file_delivered';
+      digest: string;
+      path: string;
     };
 /**
  * Whether calls inside the tool scope are approved automatically. It never widens the scope.
@@ -177,6 +188,11 @@ export type ErrorCode =
       | 'outcome_unknown'
     )
   | 'other';
+/**
+ * Whether a file's bytes are of the type that its name claims.
+ */
+export type TypeMatch = 'matches' | 'differs' | 'unknown';
+export type CheckState = 'failed' | 'passed' | 'outdated' | 'missing';
 export type ChatState =
   | ('running' | 'paused' | 'failed' | 'stopped')
   | 'idle'
@@ -188,6 +204,22 @@ export type ChatState =
  * What the daemon's own checks say about a request, whatever the agent claims.
  */
 export type Verdict = 'checks_passed' | 'some_checks_passed' | 'not_checked' | 'blocked';
+export type Video =
+  | {
+      state: 'recording';
+    }
+  | {
+      state: 'processing';
+    }
+  | {
+      state: 'ready';
+      file: KeptFile;
+      cut: boolean;
+    }
+  | {
+      state: 'failed';
+      reason: string;
+    };
 /**
  * What a watcher is sent.
  */
@@ -304,6 +336,18 @@ export interface Approval {
   detail?: string | null;
 }
 /**
+ * A tab of the user's, as it was when the message was sent.
+ */
+export interface AttachedPage {
+  /**
+   * The id of its browser.
+   */
+  browser: string;
+  tab: number;
+  url: string;
+  title: string;
+}
+/**
  * The client's surroundings. The daemon's own are an accident of who started it.
  */
 export interface Caller {
@@ -370,6 +414,11 @@ export interface Message {
   id: string;
   text: string;
   images: KeptFile[];
+  page?: AttachedPage | null;
+  /**
+   * It asks for a video.
+   */
+  record?: boolean;
 }
 /**
  * A file kept with its conversation, and verified on every read.
@@ -405,6 +454,10 @@ export interface StepCall {
    * Text to type is withheld until a receipt shows that its field is not sensitive.
    */
   params: unknown;
+  /**
+   * The address of the page that it is aimed at.
+   */
+  page?: string | null;
 }
 export interface StepResult {
   outcome: StepOutcome;
@@ -426,7 +479,8 @@ export interface StepResult {
    * The page on show afterwards.
    */
   url?: string | null;
-  files: KeptFile[];
+  files: ResultFile[];
+  check?: RecordedCheck | null;
 }
 /**
  * Proof that an action reached a page.
@@ -446,6 +500,10 @@ export interface Receipt {
    * Names that page's document, and changes with every load.
    */
   document: string;
+  /**
+   * The browser's name for that page's tab.
+   */
+  tab?: string;
 }
 /**
  * An element, named so that a later visit can find it again.
@@ -473,6 +531,49 @@ export interface Error {
    */
   hint: string;
 }
+/**
+ * `mime` is the type that its name claims.
+ */
+export interface ResultFile {
+  name: string;
+  mime: string;
+  bytes: number;
+  /**
+   * SHA-256, in hex.
+   */
+  digest: string;
+  type_match?: TypeMatch;
+  /**
+   * The type that its bytes show.
+   */
+  found?: string | null;
+  /**
+   * Where the step also saved it.
+   */
+  path?: string | null;
+}
+export interface RecordedCheck {
+  /**
+   * Such as `c3`. Unique in its conversation.
+   */
+  id: string;
+  step: number;
+  /**
+   * What it asked, such as `the page shows "Saved"`.
+   */
+  summary: string;
+  state: CheckState;
+  url?: string | null;
+  /**
+   * The tab and the document that it passed on.
+   */
+  tab: string;
+  document: string;
+  /**
+   * The digest of the download that it looked at.
+   */
+  digest?: string | null;
+}
 export interface TabState {
   id: string;
   url: string;
@@ -494,7 +595,50 @@ export interface Ending {
    */
   answer?: string | null;
   verdict: Verdict;
+  /**
+   * Absent when it was not recorded.
+   */
+  evidence?: Evidence | null;
   error?: Error | null;
+}
+export interface Evidence {
+  /**
+   * The page attached to the message.
+   */
+  sent_with?: AttachedPage | null;
+  /**
+   * The addresses of the pages on which a receipt confirms an action.
+   */
+  acted_on: string[];
+  /**
+   * Pages that were the target of a browser tool, with no receipt of an action.
+   */
+  pointed_at: string[];
+  /**
+   * There were more pages than the lists hold.
+   */
+  more_pages: boolean;
+  /**
+   * Actions whose outcome was not recorded. They may have happened.
+   */
+  unrecorded: number;
+  checks: RecordedCheck[];
+  /**
+   * As the agent last stated them.
+   */
+  requirements: JudgedRequirement[];
+  blocked?: Blocker | null;
+}
+export interface JudgedRequirement {
+  /**
+   * In the agent's words.
+   */
+  text: string;
+  checks: Citation[];
+}
+export interface Citation {
+  id: string;
+  state: CheckState;
 }
 /**
  * One message and the work that answers it.
@@ -530,6 +674,10 @@ export interface ChatRequest {
    */
   drift: Drift[];
   usage: TokenUsage;
+  /**
+   * So far. When the request ends, it moves into the ending.
+   */
+  evidence?: Evidence | null;
   ending?: Ending | null;
 }
 export interface JournalEntry {
@@ -577,6 +725,14 @@ export interface Conversation {
    * How many approvals it has asked for.
    */
   asked: number;
+  /**
+   * How many checks it has made.
+   */
+  checked?: number;
+  /**
+   * The requests whose video is being recorded or processed.
+   */
+  pending_videos?: number[];
   starred: boolean;
   /**
    * Times are milliseconds since the Unix epoch.

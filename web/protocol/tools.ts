@@ -44,12 +44,30 @@ export type ToolOutput =
     })
   | (TabReport & {
       kind: 'tab';
+    })
+  | (Checked & {
+      kind: 'check';
+    })
+  | (Conclusion & {
+      kind: 'conclusion';
+    })
+  | (ResultFile & {
+      kind: 'kept';
     });
+/**
+ * What the daemon's own checks say about a request, whatever the agent claims.
+ */
+export type Verdict = 'checks_passed' | 'some_checks_passed' | 'not_checked' | 'blocked';
+export type CheckState = 'failed' | 'passed' | 'outdated' | 'missing';
+/**
+ * Whether a file's bytes are of the type that its name claims.
+ */
+export type TypeMatch = 'matches' | 'differs' | 'unknown';
 export type GroupColor = 'grey' | 'blue' | 'red' | 'yellow' | 'green' | 'pink' | 'purple' | 'cyan' | 'orange';
 /**
  * A call of any tool, as `{method, params}`.
  */
-export type ToolCall = PageCall | TabCall | SequenceCall;
+export type ToolCall = PageCall | TabCall | SequenceCall | TaskCall;
 export type PageCall =
   | {
       method: 'page.open';
@@ -78,6 +96,10 @@ export type PageCall =
   | {
       method: 'page.wait';
       params: Wait;
+    }
+  | {
+      method: 'page.expect';
+      params: Expect;
     }
   | {
       method: 'page.screenshot';
@@ -249,6 +271,16 @@ export type SequenceCall =
       method: 'page.batch';
       params: Batch;
     };
+export type TaskCall =
+  | {
+      method: 'task.conclude';
+      params: Conclude;
+    }
+  | {
+      method: 'task.save';
+      params: SaveResult;
+    };
+export type Blocker = 'login' | 'human_verification' | 'missing_input';
 
 export interface ToolsMethods {
   'page.open': {
@@ -285,6 +317,11 @@ export interface ToolsMethods {
     effect: 'passive_read';
     params: Wait;
     result: ActionReport;
+  };
+  'page.expect': {
+    effect: 'passive_read';
+    params: Expect;
+    result: Checked;
   };
   'page.screenshot': {
     effect: 'passive_read';
@@ -496,6 +533,16 @@ export interface ToolsMethods {
     params: Batch;
     result: SequenceReport;
   };
+  'task.conclude': {
+    effect: 'passive_read';
+    params: Conclude;
+    result: Conclusion;
+  };
+  'task.save': {
+    effect: 'passive_read';
+    params: SaveResult;
+    result: ResultFile;
+  };
 }
 /**
  * Go to a URL and show the page.
@@ -565,6 +612,10 @@ export interface Receipt {
    * Names that page's document, and changes with every load.
    */
   document: string;
+  /**
+   * The browser's name for that page's tab.
+   */
+  tab?: string;
 }
 /**
  * An element, named so that a later visit can find it again.
@@ -680,6 +731,51 @@ export interface Wait {
    * Just wait this long.
    */
   ms?: number | null;
+}
+/**
+ * Check the outcome; fails unless all that is given holds. A target alone must be visible.
+ */
+export interface Expect {
+  target?: string | null;
+  /**
+   * In the page, target or download.
+   */
+  text?: string | null;
+  /**
+   * Part of the URL.
+   */
+  url?: string | null;
+  count?: number | null;
+  value?: string | null;
+  /**
+   * A type (pdf) or file name.
+   */
+  download?: string | null;
+  gone?: boolean;
+}
+/**
+ * A check that passed. One that fails is the error `check_failed`.
+ */
+export interface Checked {
+  /**
+   * What a conversation's agent cites it by.
+   */
+  id?: string | null;
+  summary: string;
+  url: string;
+  /**
+   * As in a receipt.
+   */
+  tab: string;
+  document: string;
+  /**
+   * The download that it looked at.
+   */
+  download?: DownloadInfo | null;
+  /**
+   * Those that no earlier reply has reported the end of.
+   */
+  downloads: DownloadInfo[];
 }
 /**
  * Take a picture of the viewport, the full page or a target.
@@ -1027,6 +1123,45 @@ export interface SequenceReport {
   steps: ToolOutput[];
 }
 /**
+ * As it stands. The verdict is computed again when the turn ends.
+ */
+export interface Conclusion {
+  verdict: Verdict;
+  requirements: JudgedRequirement[];
+}
+export interface JudgedRequirement {
+  /**
+   * In the agent's words.
+   */
+  text: string;
+  checks: Citation[];
+}
+export interface Citation {
+  id: string;
+  state: CheckState;
+}
+/**
+ * `mime` is the type that its name claims.
+ */
+export interface ResultFile {
+  name: string;
+  mime: string;
+  bytes: number;
+  /**
+   * SHA-256, in hex.
+   */
+  digest: string;
+  type_match?: TypeMatch;
+  /**
+   * The type that its bytes show.
+   */
+  found?: string | null;
+  /**
+   * Where the step also saved it.
+   */
+  path?: string | null;
+}
+/**
  * Bring your tab in front of the user.
  */
 export interface ActivateTab {
@@ -1130,4 +1265,28 @@ export interface Form {
  */
 export interface Batch {
   steps: ToolCall[];
+}
+/**
+ * State what the request required and cite checks, or say what blocks you.
+ */
+export interface Conclude {
+  requirements?: Requirement[];
+  blocked?: Blocker | null;
+}
+export interface Requirement {
+  text: string;
+  /**
+   * Ids from expect, such as c1.
+   */
+  checks?: string[];
+}
+/**
+ * Keep a file for the user: this text, or else all that your last get read.
+ */
+export interface SaveResult {
+  /**
+   * Such as orders.csv.
+   */
+  name: string;
+  text?: string | null;
 }

@@ -31,6 +31,7 @@ impl Call<'_> {
         let report = match call {
             PageCall::TakeSnapshot(params) => return self.snapshot(params).await.map(Into::into),
             PageCall::Get(params) => return self.get(params).await.map(Into::into),
+            PageCall::Expect(params) => return self.expect(params).await.map(Into::into),
             PageCall::Eval(params) => return self.eval(params).await.map(Into::into),
             PageCall::Screenshot(params) => return self.screenshot(params).await.map(Into::into),
             PageCall::Pdf(params) => return self.pdf(params).await.map(Into::into),

@@ -2,10 +2,12 @@
 
 mod act;
 mod call;
+mod camera;
 mod cdp;
 pub mod chromium;
 mod context;
 mod fault;
+pub mod file_type;
 mod files;
 mod folders;
 mod host;
@@ -21,8 +23,10 @@ mod target;
 mod view;
 
 pub use act::{Secret, checked_url};
+pub use camera::Camera;
 pub use cdp::{Cdp, CdpError, CdpEvent};
 pub use context::CallContext;
 pub use folders::Folders;
 pub use host::{Attachment, Host, HostEvent, HostLink, TabId};
+pub use read::without_formulas;
 pub use session::Session;

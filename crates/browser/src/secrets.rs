@@ -77,6 +77,11 @@ impl Secrets {
                 texts.extend([&mut snapshot.snapshot, &mut snapshot.url, &mut snapshot.title]);
                 texts.extend(names(&mut snapshot.refs));
             }
+            ToolOutput::Check(check) => {
+                let check = &mut **check;
+                texts.extend([&mut check.summary, &mut check.url]);
+                texts.extend(check.download.iter_mut().chain(&mut check.downloads).map(|download| &mut download.url));
+            }
             ToolOutput::Reading(reading) => strings(&mut reading.value, &mut texts),
             ToolOutput::Capture(capture) => texts.extend(names(&mut capture.refs)),
             ToolOutput::Console(log) => texts.extend(log.messages.iter_mut().map(|message| &mut message.text)),

@@ -1,8 +1,8 @@
 //! A conversation's folder, and the files kept in it under their digests.
 
 use std::fs;
-use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
 
 use rusqlite::params;
 use sha2::{Digest, Sha256};
@@ -59,6 +59,17 @@ impl Store {
     fn root(&self, id: &str) -> PathBuf {
         assert!(!id.is_empty() && id.bytes().all(|byte| byte.is_ascii_alphanumeric()), "ids come from the daemon");
         self.home.join("conversations").join(id)
+    }
+}
+
+/// The digest that a file would be kept under, however large it is.
+pub fn digest_of(path: &Path) -> io::Result<String> {
+    let (mut file, mut hasher, mut buffer) = (fs::File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
+    loop {
+        match file.read(&mut buffer)? {
+            0 => return Ok(hex(&hasher.finalize())),
+            read => hasher.update(&buffer[..read]),
+        }
     }
 }
 

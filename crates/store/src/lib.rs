@@ -19,6 +19,7 @@ use parking_lot::Mutex;
 use rusqlite::Connection;
 
 pub use error::{Result, StoreError};
+pub use files::digest_of;
 pub use journal::{Page, Written};
 pub use listing::{Filter, Footprint};
 pub use redact::{MASK, Redactor};

@@ -15,6 +15,7 @@ const SHORTEST_SUBSTRING: usize = 4;
 /// redacted, so a new field is safe by default. `opaque` is a provider's signed block.
 const STRUCTURAL: &[&str] = &[
     "base64",
+    "blocked",
     "code",
     "continued_in",
     "continues",
@@ -34,6 +35,7 @@ const STRUCTURAL: &[&str] = &[
     "started",
     "state",
     "type",
+    "type_match",
     "verdict",
 ];
 

@@ -57,6 +57,7 @@ impl Call<'_> {
             self.context.unless_taken(path)
         };
         let saved = save(download, &path).await?;
+        self.session.state().note_saved(&saved);
         action.described = Some(element);
         let mut report = self.finish(action, receipt("clicked", target)).await?;
         report.downloads.insert(0, saved);
@@ -79,7 +80,10 @@ impl Call<'_> {
         for download in news {
             let path = free_path(self.context.downloads(), &self.session.masked(download.name.clone()));
             match save(download, &path).await {
-                Ok(saved) => report.downloads.push(saved),
+                Ok(saved) => {
+                    self.session.state().note_saved(&saved);
+                    report.downloads.push(saved);
+                }
                 Err(error) => report.notes.push(error.message),
             }
         }

@@ -2,8 +2,11 @@
 
 mod capture;
 mod eval;
+mod expect;
 mod get;
 mod logs;
 mod snapshot;
 mod table;
 mod wait;
+
+pub use table::without_formulas;

@@ -12,6 +12,14 @@ pub(super) fn to_csv(table: &Table) -> String {
     String::from_utf8_lossy(&bytes).trim_end_matches('\n').to_owned()
 }
 
+/// The same care for CSV that someone else wrote. Without a formula in it, it stays as it is.
+pub fn without_formulas(csv: &str) -> String {
+    let mut reader = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(csv.as_bytes());
+    let rows: Vec<Vec<_>> = reader.records().flatten().map(|row| row.iter().map(str::to_owned).collect()).collect();
+    let is_safe = rows.iter().flatten().all(|cell| as_text(cell) == *cell);
+    if is_safe { csv.to_owned() } else { to_csv(&Table { headers: Vec::new(), rows }) }
+}
+
 /// A spreadsheet runs a cell that starts like a formula. An apostrophe stops that; a signed number needs none.
 fn as_text(cell: &str) -> String {
     let is_number = |rest: &str| rest.chars().all(|c| c.is_ascii_digit() || ".,%".contains(c));

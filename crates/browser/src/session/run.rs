@@ -128,7 +128,7 @@ impl Session {
         Ok(())
     }
 
-    fn attached_now(&self) -> Option<Arc<Tab>> {
+    pub(crate) fn attached_now(&self) -> Option<Arc<Tab>> {
         let mut state = self.state();
         let id = state.current.clone()?;
         state.slot(&id)?.tab.clone()
@@ -173,6 +173,12 @@ impl Session {
             error.message += &format!("\nthe page is at {}", clip(&tab.state().url, 200));
         }
         error
+    }
+
+    /// The current page's URL as last heard of, at no cost.
+    pub fn current_url(&self) -> Option<String> {
+        let url = self.attached_now()?.state().url.clone();
+        Some(self.masked(url))
     }
 
     /// The current page's URL and title, without waiting on the page itself.

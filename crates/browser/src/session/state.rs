@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use tabhand_protocol::inpage::NodeState;
+use tabhand_protocol::tools::page::DownloadInfo;
 
 use crate::mirror::Follow;
 use crate::tab::{Element, Tab};
@@ -47,6 +48,8 @@ pub(crate) struct SessionState {
     pub gone: Option<String>,
     /// Those that no reply has yet reported the end of.
     pub downloads: Vec<Download>,
+    /// The latest that were saved, oldest first, for checks.
+    pub saved: Vec<DownloadInfo>,
     /// Changes of tab that no reply has yet reported.
     pub news: Vec<String>,
     /// The fields of an unbroken run of `page.set` calls, as each was left.
@@ -94,6 +97,16 @@ impl SessionState {
             // Carrying on in some other tab would send input to a page that the caller does not expect.
             Some(_) if was_current => self.lost = Some("its tab was closed".to_owned()),
             _ => {}
+        }
+    }
+
+    pub fn note_saved(&mut self, download: &DownloadInfo) {
+        const REMEMBERED: usize = 100;
+        if download.path.is_some() {
+            // A file that was written over is no longer that download.
+            self.saved.retain(|earlier| earlier.path != download.path);
+            self.saved.push(download.clone());
+            self.saved.drain(..self.saved.len().saturating_sub(REMEMBERED));
         }
     }
 

@@ -4,6 +4,7 @@ mod activity;
 mod emulation;
 mod frame;
 mod logs;
+mod screencast;
 mod state;
 
 use std::sync::Arc;
@@ -44,7 +45,7 @@ impl Tab {
         // Without these two, a tab that is not on screen drops clicks and draws a frame a second.
         tab.post("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
         if background {
-            tab.post("Page.startScreencast", json!({"maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1000}));
+            tab.state().screencast.keep_rendering();
         }
         let emulation = tab.shared.emulation.lock().clone();
         for (method, params) in emulation.commands(viewport, &Emulation::default()) {

@@ -9,6 +9,7 @@ use tabhand_protocol::tools::page::Dialog;
 use super::activity::Activity;
 use super::frame::{WORLD_NAME, World};
 use super::logs::{Logs, clip};
+use super::screencast::Screencast;
 use super::{prepare_target, text};
 use crate::fault::Fault;
 use crate::mirror::Follow;
@@ -38,6 +39,7 @@ pub(crate) struct TabState {
     contexts: HashMap<(Option<String>, i64), String>,
     pub activity: Activity,
     pub logs: Logs,
+    pub screencast: Screencast,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,6 +53,7 @@ impl TabState {
     pub fn new(id: TabId, cdp: Arc<dyn Cdp>, fence: Arc<Fence>) -> Self {
         Self {
             id,
+            screencast: Screencast::new(Arc::clone(&cdp)),
             cdp,
             fence,
             main_frame: String::new(),
@@ -149,9 +152,7 @@ impl Follow for TabState {
                     self.fence.answer(&self.id, if is_top { Layer::Page } else { Layer::Frame }, &params);
                 drop(self.cdp.send(child.as_deref(), method, params));
             }
-            "Page.screencastFrame" => {
-                drop(self.cdp.send(None, "Page.screencastFrameAck", json!({"sessionId": params["sessionId"]})));
-            }
+            "Page.screencastFrame" => self.screencast.take_frame(&params),
             "Runtime.executionContextCreated" if params["context"]["name"] == WORLD_NAME => {
                 let context = &params["context"];
                 self.contexts

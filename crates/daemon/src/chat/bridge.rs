@@ -74,7 +74,13 @@ impl Host for Bridge {
         {
             // Nothing was sent, and arguments that could not be read may hold anything.
             let summary = name.chars().take(64).collect();
-            let call = StepCall { method: String::new(), effect: Effect::PassiveRead, summary, params: Value::Null };
+            let call = StepCall {
+                method: String::new(),
+                effect: Effect::PassiveRead,
+                summary,
+                params: Value::Null,
+                page: None,
+            };
             self.grant.revoked.run_until_cancelled(self.recorder.refuse(call, error)).await;
         }
         tools::present(&outcome)

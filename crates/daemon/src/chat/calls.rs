@@ -1,5 +1,6 @@
 //! The conversation methods.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -16,7 +17,7 @@ use tabhand_store::{Filter, Page};
 use super::feed::Feed;
 use super::live::Live;
 use super::machine::Command;
-use super::{check_options, delete, export, review, runner, send, session};
+use super::{check_options, delete, export, results, review, runner, send, session};
 use crate::agents;
 use crate::server::Incoming;
 
@@ -35,9 +36,23 @@ pub async fn handle(request: &Incoming, call: ChatCall) -> Result<Value> {
             Some(id) => json!(watch_one(request, &*get(&id)?, params.after).await?),
             None => json!(watch_all(request).await?),
         },
-        ChatCall::ReadChatFile(params) => json!(file(&*get(&params.id)?, &params.digest)?),
+        ChatCall::ReadChatFile(params) => {
+            let live = get(&params.id)?;
+            json!(off_the_runtime(move || file(&live, &params.digest)).await?)
+        }
+        ChatCall::ListChatFiles(params) => {
+            let live = get(&params.id)?;
+            json!(off_the_runtime(move || results::list(&live, params.request)).await?)
+        }
+        ChatCall::SaveChatFile(params) => {
+            let (live, path) = (get(&params.id)?, absolute(request, &params.path)?);
+            json!(off_the_runtime(move || results::deliver(&live, &params.file, &path)).await?)
+        }
         ChatCall::ReviewChat(params) => json!(review::review(&*get(&params.id)?)?),
-        ChatCall::ExportChat(params) => json!(export::export(&*get(&params.id)?, params.format)?),
+        ChatCall::ExportChat(params) => {
+            let live = get(&params.id)?;
+            json!(off_the_runtime(move || export::export(&live, params.format)).await?)
+        }
         ChatCall::SendMessage(params) => json!(send::send(request, params).await?),
         ChatCall::EditMessage(params) => run(&params.id, Command::Edit { id: params.message_id, text: params.text })?,
         ChatCall::RemoveMessage(params) => run(&params.id, Command::Remove { id: params.message_id })?,
@@ -128,8 +143,19 @@ async fn emit(request: &Incoming, update: ChatUpdate) -> bool {
 }
 
 fn file(live: &Live, digest: &str) -> Result<ChatFile> {
-    let (file, bytes) = live.read_file(digest)?;
+    let (file, bytes) = live.read_file(&results::find(live, digest)?)?;
     Ok(ChatFile { file, base64: BASE64_STANDARD.encode(bytes) })
+}
+
+/// For work that reads and hashes whole files.
+async fn off_the_runtime<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|cause| Error::new(ErrorCode::Internal, cause.to_string()))?
+}
+
+fn absolute(request: &Incoming, path: &Path) -> Result<PathBuf> {
+    let path: PathBuf = request.context.caller.cwd.clone().unwrap_or_default().join(path).components().collect();
+    let relative = || Error::new(ErrorCode::InvalidParams, "without a working folder, the path must be absolute");
+    path.is_absolute().then_some(path).ok_or_else(relative)
 }
 
 async fn set_options(request: &Incoming, live: &Live, params: SetChatOptions) -> Result<Conversation> {

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use tabhand_protocol::Result;
-use tabhand_protocol::chat::{ChatEvent, ChatPage, Export, ExportFormat, Message, StepOutcome};
+use tabhand_protocol::chat::{ChatEvent, ChatPage, Evidence, Export, ExportFormat, FileReport, Message, StepOutcome};
 
 use super::feed::entries_after;
 use super::live::Live;
+use super::results;
 
 pub fn export(live: &Live, format: ExportFormat) -> Result<Export> {
     let conversation = live.view();
@@ -14,7 +15,7 @@ pub fn export(live: &Live, format: ExportFormat) -> Result<Export> {
     entries.retain(|entry| entry.seq <= conversation.last_seq);
     let page = ChatPage { conversation, entries };
     let text = match format {
-        ExportFormat::Markdown => markdown(&page),
+        ExportFormat::Markdown => markdown(&page) + &files(&results::list(live, None)?.files),
         ExportFormat::Json => format!("{:#}\n", serde_json::json!(page)),
     };
     Ok(Export { format, text })
@@ -47,7 +48,12 @@ fn markdown(page: &ChatPage) -> String {
             ChatEvent::Compacted => "- earlier steps were summarised for the model".to_owned(),
             ChatEvent::RequestEnded { ending } => {
                 let cause = ending.error.iter().map(|error| format!(" {}", inline(&error.message)));
-                format!("**{}, {}.**{}", ending.state, ending.verdict, cause.collect::<String>())
+                let evidence = Evidence::describe(ending.evidence.as_deref());
+                let (headline, gap) = (ending.headline(), if evidence.is_empty() { "" } else { "\n" });
+                format!("**{headline}, {}.**{}{gap}{}", ending.verdict, cause.collect::<String>(), items(evidence))
+            }
+            ChatEvent::Video { of, video } if !video.is_pending() => {
+                format!("- video of request {of}: {}", inline(&video.to_string()))
             }
             _ => continue,
         };
@@ -59,6 +65,19 @@ fn markdown(page: &ChatPage) -> String {
         document += &format!("\n## You, queued\n\n{}\n", request(message));
     }
     document
+}
+
+fn files(files: &[FileReport]) -> String {
+    let describe = |report: &FileReport| {
+        let (name, request) = (inline(&report.file.file.name), report.request);
+        format!("\n### {name}, from request {request}\n{}\n", items(report.describe()))
+    };
+    let described: String = files.iter().map(describe).collect();
+    if described.is_empty() { described } else { format!("\n## Result files\n{described}") }
+}
+
+fn items(lines: Vec<(&str, String)>) -> String {
+    lines.iter().map(|(label, text)| format!("\n- {label}: {}", inline(text))).collect()
 }
 
 fn request(message: &Message) -> String {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use tabhand_protocol::chat::{ChatEvent, ChatUpdate, Conversation, JournalEntry, KeptFile};
+use tabhand_protocol::chat::{ChatEvent, ChatUpdate, Conversation, Evidence, JournalEntry, KeptFile};
 use tabhand_protocol::{Context, Error, ErrorCode, Result};
 use tabhand_store::{Redactor, Store};
 use tokio::sync::{broadcast, watch};
@@ -125,6 +125,11 @@ impl Live {
 
     pub fn view(&self) -> Conversation {
         self.inner.lock().view()
+    }
+
+    /// Of the running request, before redaction.
+    pub fn evidence(&self) -> Evidence {
+        self.inner.lock().chat.request.as_ref().and_then(|request| request.evidence.clone()).unwrap_or_default()
     }
 
     /// The conversation, and the words that come after its newest entry.

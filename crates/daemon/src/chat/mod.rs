@@ -1,5 +1,6 @@
 //! Conversations: `machine` holds the rules, `live` stores what they decide, and `runner` carries a request out.
 
+mod attached;
 mod bridge;
 mod calls;
 mod delete;
@@ -11,6 +12,7 @@ mod live;
 mod machine;
 mod memory;
 mod recorder;
+mod results;
 mod retention;
 mod review;
 mod runner;
@@ -19,6 +21,8 @@ mod session;
 mod step;
 mod tools;
 mod typed;
+mod video;
+mod witness;
 
 use std::collections::HashMap;
 use std::sync::Arc;

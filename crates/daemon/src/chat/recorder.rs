@@ -1,5 +1,6 @@
 //! Writes a reply into the journal: the agent's words, and each step's intent before it and outcome after it.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -7,7 +8,7 @@ use parking_lot::Mutex;
 use tabhand_agent::{Item, Part};
 use tabhand_protocol::chat::{ChatEvent, ChatOptions, ChatState, Permission, StepCall, StepResult};
 use tabhand_protocol::tools::page::Refs;
-use tabhand_protocol::tools::{ToolCall, ToolOutput};
+use tabhand_protocol::tools::{TaskCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Effect, Error, ErrorCode, Result};
 use tabhand_store::Redactor;
 use tokio::sync::watch;
@@ -17,12 +18,15 @@ use super::hints::Streaks;
 use super::live::Live;
 use super::machine::Command;
 use super::memory::Memory;
-use super::{step, tools, typed};
+use super::witness::Witness;
+use super::{attached, step, tools, typed};
+use crate::Daemon;
 use crate::gate::Observer;
 
 pub struct Recorder {
     pub live: Arc<Live>,
     pub options: ChatOptions,
+    witness: Witness,
     heard: watch::Sender<()>,
     state: Mutex<State>,
 }
@@ -40,14 +44,17 @@ struct State {
     /// The agent gets its tools over MCP, and has not connected yet.
     lacks_tools: bool,
     steps: u32,
+    /// The pages that the open steps were aimed at.
+    aims: HashMap<u32, Option<String>>,
     streaks: Streaks,
     /// Stored only at the end, when every receipt is in. After a crash it would never be used anyway.
     history: Vec<Item>,
 }
 
 impl Recorder {
-    pub fn new(live: Arc<Live>, options: ChatOptions) -> Self {
-        Self { live, options, heard: watch::Sender::new(()), state: Mutex::default() }
+    pub fn new(daemon: &Arc<Daemon>, live: Arc<Live>, options: ChatOptions) -> Self {
+        let witness = Witness::new(daemon, live.clone());
+        Self { live, options, witness, heard: watch::Sender::new(()), state: Mutex::default() }
     }
 
     pub fn signs_of_life(&self) -> watch::Receiver<()> {
@@ -163,13 +170,15 @@ impl Recorder {
             for entry in entries {
                 if let ChatEvent::StepStarted { step, .. } = entry.event {
                     (state.steps, state.acted) = (step, true);
+                    state.aims.insert(step, call.page.clone());
                 }
             }
             return Ok(state.steps);
         }
     }
 
-    fn end(&self, step: u32, result: StepResult) -> Result<()> {
+    fn end(&self, step: u32, mut result: StepResult) -> Result<()> {
+        result.call.page = self.state.lock().aims.remove(&step).flatten();
         let hint = self.state.lock().streaks.note(&result).map(|(kind, text)| Command::Hint(kind, text));
         let commands = self.words(false).into_iter().chain([Command::EndStep(step, Box::new(result))]).chain(hint);
         self.hear();
@@ -187,14 +196,28 @@ impl Observer for Recorder {
         self.put(question, Some(url.to_owned()), None).await
     }
 
+    fn task(&self, call: TaskCall) -> Result<ToolOutput> {
+        self.witness.task(call)
+    }
+
+    fn attached(&self, tab: i32, url: &str) -> bool {
+        self.live.evidence().sent_with.is_some_and(|page| attached::is_still(&page, tab, url))
+    }
+
+    fn stamp(&self, call: &ToolCall, outcome: &mut Result<ToolOutput>) {
+        self.witness.stamp(call, outcome);
+    }
+
     async fn before(&self, call: &ToolCall, cancel: &CancellationToken) -> Result<u64> {
+        self.witness.admit(call)?;
         self.expect(typed::values(call));
         let intent = typed::describe(&typed::withheld(call), &self.state.lock().refs);
         let admitted = cancel.run_until_cancelled(async {
             if needs_approval(call) && !self.approve(intent.summary.clone(), typed::detail(call)).await? {
                 return Err(Error::new(ErrorCode::Declined, format!("the user did not allow: {}", intent.summary)));
             }
-            self.begin(intent).await
+            self.unpaused().await?;
+            self.begin(StepCall { page: self.witness.page_of(call), ..intent }).await
         });
         admitted.await.unwrap_or_else(|| Err(tools::stopped())).map(u64::from)
     }
@@ -205,7 +228,7 @@ impl Observer for Recorder {
         if sensitive {
             values.iter().for_each(|value| self.live.learn_secret(value));
         }
-        let call = {
+        let described = {
             let mut state = self.state.lock();
             if receipt.is_some() {
                 state.unproven.retain(|value| !values.contains(value));
@@ -220,7 +243,9 @@ impl Observer for Recorder {
             call
         };
         let doubts = typed::redactor(if receipt.is_some() { &[] } else { &values });
-        if let Err(error) = self.end(ticket as u32, step::result(&self.live, call, outcome, &doubts)) {
+        let result =
+            self.witness.note(ticket as u32, call, outcome, step::result(&self.live, described, outcome, &doubts));
+        if let Err(error) = self.end(ticket as u32, result) {
             tracing::error!(id = self.live.id, %error, "cannot store a step's outcome, so it stays unknown");
         }
     }

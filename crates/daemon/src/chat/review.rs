@@ -26,7 +26,7 @@ pub fn review(live: &Live) -> Result<Review> {
                         ReviewedAction { step, call: result.call, outcome: result.outcome, summary: result.summary };
                 }
                 review.last_page = result.url.or(review.last_page);
-                review.files.extend(result.files);
+                review.files.extend(result.files.into_iter().map(|result| result.file));
             }
             _ => {}
         }

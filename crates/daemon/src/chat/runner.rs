@@ -9,7 +9,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use futures::FutureExt;
 use tabhand_agent::{Agent, Image, McpLaunch, Options, Outcome, Turn};
-use tabhand_protocol::chat::{ChatEvent, ChatOptions, ChatState, Conversation, Ending, JournalEntry, Message};
+use tabhand_protocol::chat::{ChatEvent, ChatOptions, ChatState, Conversation, Ending, JournalEntry, Message, Video};
 use tabhand_protocol::{Context, Error, ErrorCode, Event, Result, boundary};
 use tokio_util::sync::CancellationToken;
 
@@ -18,7 +18,7 @@ use super::live::Live;
 use super::machine::Command;
 use super::memory::{self, Memory};
 use super::recorder::Recorder;
-use super::{delete, hints, random, review, session, tools};
+use super::{attached, delete, hints, random, review, session, tools, video};
 use crate::gate::{Grant, Limits};
 use crate::rights::secrets;
 use crate::{Daemon, agents};
@@ -29,6 +29,9 @@ const STEP_GRACE: Duration = Duration::from_secs(5);
 /// Runs the request that `entries` started, if they started one.
 pub fn start(daemon: &Arc<Daemon>, live: &Arc<Live>, entries: Vec<JournalEntry>) {
     for entry in entries {
+        if let ChatEvent::Video { of, video: Video::Recording } = entry.event {
+            video::start(daemon, live, of);
+        }
         if let ChatEvent::RequestStarted { message, options } = entry.event {
             let (working, owner, live) = (daemon.work.hold(), daemon.clone(), live.clone());
             daemon.tasks.spawn(async move {
@@ -55,7 +58,7 @@ struct Request {
 
 impl Request {
     fn new(daemon: Arc<Daemon>, live: Arc<Live>, message: Message, options: ChatOptions) -> Self {
-        let recorder = Arc::new(Recorder::new(live.clone(), options.clone()));
+        let recorder = Arc::new(Recorder::new(&daemon, live.clone(), options.clone()));
         Self { daemon, live, message, options, recorder, cancel: CancellationToken::new() }
     }
 
@@ -126,13 +129,16 @@ impl Request {
         let methods = tools::methods(&self.options)?;
         let definitions = tools::definitions(&methods);
         let recall = memory::recall(live.store.memory(&live.id)?, chosen.options.agent.as_deref().unwrap_or_default());
-        let session = session::spec(&live.id, context.session, &recall.browser);
+        let mut session = session::spec(&live.id, context.session, &recall.browser);
+        if let Some(page) = &self.message.page {
+            (session.browser, session.headed, session.profile) = (Some(page.browser.clone()), false, None);
+        }
         if session != recall.browser {
             live.commit([], &[Memory::Browser { spec: session.clone() }])?;
         }
         let limits = Limits::of(&self.options)?;
         let briefing =
-            [tools::instructions()].into_iter().chain(limits.briefing()).chain(secrets::briefing(&live.store)?);
+            [tools::instructions(&methods)].into_iter().chain(limits.briefing()).chain(secrets::briefing(&live.store)?);
         let instructions = briefing.collect::<Vec<_>>().join("\n\n");
         let grant = Arc::new(Grant {
             context: Context { session, ..context },
@@ -142,12 +148,15 @@ impl Request {
             observer: Some(self.recorder.clone()),
             revoked: self.cancel.clone(),
         });
-        let text = match recall.recap {
+        let mut text = match recall.recap {
             Some(recap) => {
                 format!("Earlier in this conversation:\n{}\n\n{}", boundary::wrap(random()?, &recap), self.message.text)
             }
             None => self.message.text.clone(),
         };
+        if let Some(page) = &self.message.page {
+            text = format!("{}\n\n{text}", attached::introduce(&self.daemon, live, &grant, page).await?);
+        }
         let ChatOptions { model, effort, service_tier, max_steps, .. } = chosen.options;
         let turn = Turn {
             mcp: chosen.needs_mcp.then(|| self.mcp_launch(&grant)).transpose()?,

@@ -11,7 +11,7 @@ use super::images::{self, Prepared};
 use super::live::Live;
 use super::machine::{Change, Command, check_text};
 use super::memory::Memory;
-use super::{Chats, check_options, review, runner};
+use super::{Chats, attached, check_options, review, runner};
 use crate::server::Incoming;
 use crate::{agents, settings};
 
@@ -42,6 +42,11 @@ pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
     for image in &params.images {
         images.push(prepare(image, named.as_deref(), caller).await?);
     }
+    let goes_on_in = named.as_ref().filter(|_| params.mode != SendMode::Recover).map(|live| live.id.as_str());
+    let page = match params.tab {
+        Some(tab) => Some(Box::new(attached::find(&request.daemon, &request.context.session, goes_on_in, tab).await?)),
+        None => None,
+    };
     if request.cancel.is_cancelled() {
         return Err(Error::new(ErrorCode::Cancelled, "the message was not sent"));
     }
@@ -54,7 +59,8 @@ pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
     let (mut commands, mut memory) = opening(earlier.as_deref(), existing.is_some(), chosen.options)?;
     let live = existing.map_or_else(|| chats.create(), Ok)?;
     chosen.key.iter().for_each(|key| live.learn_secret(key));
-    let mut message = Message { id: params.message_id.clone(), text: params.text, images: Vec::new() };
+    let mut message =
+        Message { id: params.message_id.clone(), text: params.text, images: Vec::new(), page, record: params.record };
     for image in images {
         // A file needs its conversation to exist.
         live.commit(std::mem::take(&mut commands), &std::mem::take(&mut memory))?;

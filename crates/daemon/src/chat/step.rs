@@ -1,22 +1,16 @@
 //! From a tool's outcome to what the journal keeps of it.
 
-use std::path::Path;
-
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use tabhand_protocol::chat::{KeptFile, StepCall, StepOutcome, StepResult};
+use tabhand_protocol::chat::{StepCall, StepOutcome, StepResult};
 use tabhand_protocol::tools::ToolOutput;
 use tabhand_protocol::tools::page::{Outcome, Receipt, Refs};
 use tabhand_protocol::{Effect, Error, ErrorCode, Result};
 use tabhand_store::Redactor;
 
 use super::live::Live;
+use super::results;
 
 /// Enough to see what a step showed, and small enough to keep a page of entries light.
 const OUTPUT_CHARS: usize = 2000;
-
-/// A larger file stays only where it was saved.
-const MAX_KEPT_BYTES: u64 = 50 << 20;
 
 /// `doubts` masks typed text that no receipt has cleared.
 pub fn result(live: &Live, call: StepCall, outcome: &Result<ToolOutput>, doubts: &Redactor) -> StepResult {
@@ -34,8 +28,9 @@ pub fn result(live: &Live, call: StepCall, outcome: &Result<ToolOutput>, doubts:
                 receipt,
                 error: None,
                 output: shorten(&output.to_string()),
-                url: url(output),
-                files: keep_files(live, output),
+                url: url(output).or_else(|| tab_read(output)),
+                files: results::keep_all(live, output),
+                check: None,
             }
         }
         Err(error) => {
@@ -43,15 +38,21 @@ pub fn result(live: &Live, call: StepCall, outcome: &Result<ToolOutput>, doubts:
             let unknown =
                 error.code == ErrorCode::OutcomeUnknown || (out_of_time && call.effect > Effect::TransientInput);
             let message = shorten(&error.message);
+            let cause = message.lines().next().unwrap_or_default();
             StepResult {
                 outcome: if unknown { StepOutcome::Unknown } else { StepOutcome::Failed },
-                summary: format!("{}: {}", call.summary, message.lines().next().unwrap_or_default()),
+                summary: if error.code == ErrorCode::CheckFailed {
+                    cause.to_owned()
+                } else {
+                    format!("{}: {cause}", call.summary)
+                },
                 call,
                 receipt: None,
                 error: Some(Error { message, ..error.clone() }),
                 output: String::new(),
                 url: None,
                 files: Vec::new(),
+                check: None,
             }
         }
     }
@@ -59,7 +60,13 @@ pub fn result(live: &Live, call: StepCall, outcome: &Result<ToolOutput>, doubts:
 
 /// The receipt's words, and where the step led: a list of steps has no page view to show that.
 fn summary(output: &ToolOutput) -> Option<String> {
-    let ToolOutput::Action(report) = output else { return None };
+    let report = match output {
+        ToolOutput::Action(report) => report,
+        ToolOutput::Check(check) => return check.to_string().lines().next().map(str::to_owned),
+        ToolOutput::Conclusion(_) => return Some("the agent stated its conclusion".to_owned()),
+        ToolOutput::Kept(kept) => return Some(format!("saved {}", kept.file.name)),
+        _ => return None,
+    };
     let mut summary = report.receipt.summary.clone();
     let navigated = report.status.is_some() || report.url != report.receipt.url;
     if navigated && !summary.contains(&report.url) {
@@ -72,6 +79,7 @@ fn summary(output: &ToolOutput) -> Option<String> {
 pub fn receipt(output: &ToolOutput) -> Option<&Receipt> {
     match output {
         ToolOutput::Action(report) => Some(&report.receipt),
+        ToolOutput::Tab(report) => receipt(report.page.as_ref()?),
         _ => None,
     }
 }
@@ -89,30 +97,12 @@ pub fn url(output: &ToolOutput) -> Option<String> {
     match output {
         ToolOutput::Action(report) => Some(report.url.clone()),
         ToolOutput::Snapshot(snapshot) => Some(snapshot.url.clone()),
+        ToolOutput::Tab(report) => url(report.page.as_ref()?),
         _ => None,
     }
     .filter(|url| !url.is_empty())
 }
 
-fn keep_files(live: &Live, output: &ToolOutput) -> Vec<KeptFile> {
-    let keep = |name: &str, mime: &str, bytes: Vec<u8>| {
-        let kept = live.store.keep_file(&live.redactor(), &live.id, name, mime, &bytes);
-        kept.inspect_err(|error| tracing::warn!(%error, "cannot keep a file")).ok()
-    };
-    let keep_saved = |path: &Path, mime: &str| {
-        path.metadata().ok().filter(|file| file.is_file() && file.len() <= MAX_KEPT_BYTES)?;
-        keep(&path.file_name()?.to_string_lossy(), mime, std::fs::read(path).ok()?)
-    };
-    match output {
-        ToolOutput::Capture(capture) => {
-            let name = format!("screenshot.{}", capture.mime.trim_start_matches("image/"));
-            let carried = || keep(&name, &capture.mime, BASE64_STANDARD.decode(capture.data.as_ref()?).ok()?);
-            carried().or_else(|| keep_saved(capture.path.as_ref()?, &capture.mime)).into_iter().collect()
-        }
-        ToolOutput::Action(report) => {
-            let paths = report.downloads.iter().filter_map(|download| download.path.as_ref());
-            paths.filter_map(|path| keep_saved(path, "application/octet-stream")).collect()
-        }
-        _ => Vec::new(),
-    }
+fn tab_read(output: &ToolOutput) -> Option<String> {
+    if let ToolOutput::TabText(read) = output { Some(read.tab.url.clone()) } else { None }
 }

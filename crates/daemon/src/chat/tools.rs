@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use tabhand_agent::{Image, ToolDefinition, ToolResult};
 use tabhand_protocol::chat::ChatOptions;
 use tabhand_protocol::tools::page::{Eval, Keyboard};
+use tabhand_protocol::tools::task::Conclude;
 use tabhand_protocol::tools::{ToolCall, ToolOutput};
 use tabhand_protocol::{Error, ErrorCode, Method, Result, boundary, toolset};
 
@@ -15,8 +16,16 @@ const ROLE: &str = "You do tasks for the user in a real web browser, where they 
     Do what they asked and no more. When you have finished, answer briefly with what you found or did. \
     Report only what the tools showed, and say so plainly if you could not finish or cannot tell.";
 
-pub fn instructions() -> String {
-    [ROLE, toolset::GUIDE, boundary::EXPLANATION].join("\n\n")
+const PROOF: &str = "The user is shown a verdict that comes from checks, not from your words. \
+    After your last action, check the result with `expect`; then `conclude` with each requirement and its checks. \
+    Checks are numbered c1, c2… through the conversation, so one `batch` can hold the last action, the checks and `conclude`. \
+    Any later action on that tab, closing it too, voids them. \
+    If a login, human verification or missing input stops you, conclude with `blocked`. \
+    A question that you answer by reading needs neither.";
+
+pub fn instructions(methods: &BTreeSet<String>) -> String {
+    let proof = methods.contains(Conclude::NAME).then_some(PROOF);
+    [ROLE, toolset::GUIDE].into_iter().chain(proof).chain([boundary::EXPLANATION]).collect::<Vec<_>>().join("\n\n")
 }
 
 /// The conversation's tool scope.

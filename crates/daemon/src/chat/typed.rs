@@ -5,7 +5,7 @@ use tabhand_agent::{Item, Part};
 use tabhand_protocol::chat::StepCall;
 use tabhand_protocol::rights::{placeholder, secrets_named};
 use tabhand_protocol::tools::page::Refs;
-use tabhand_protocol::tools::{PageCall, SequenceCall, ToolCall};
+use tabhand_protocol::tools::{PageCall, SequenceCall, TaskCall, ToolCall};
 use tabhand_protocol::toolset;
 use tabhand_store::{MASK, Redactor};
 
@@ -44,15 +44,19 @@ fn slots(call: &mut ToolCall) -> Vec<&mut String> {
 pub fn describe(call: &ToolCall, refs: &Refs) -> StepCall {
     const SHOWN: [&str; 11] =
         ["what", "action", "direction", "url", "target", "label", "from", "to", "key", "find", "id"];
-    let params = call.params();
+    let mut params = call.params();
+    // The kept file has it.
+    if let ToolCall::Task(TaskCall::SaveResult(_)) = call {
+        params["text"].take();
+    }
     let name = |text: &str| match text.strip_prefix('@').and_then(|id| refs.get(id)) {
         Some(known) => format!("{} \"{}\"", known.role, known.name),
         None => text.to_owned(),
     };
-    let verb = call.name().trim_start_matches("page.").replace('.', " ");
+    let verb = call.name().trim_start_matches("page.").trim_start_matches("task.").replace('.', " ");
     let objects = SHOWN.iter().filter_map(|field| params.get(field).and_then(Value::as_str)).map(name);
     let summary = [verb].into_iter().chain(objects).collect::<Vec<_>>().join(" ");
-    StepCall { method: call.name().to_owned(), effect: call.effect(), summary, params }
+    StepCall { method: call.name().to_owned(), effect: call.effect(), summary, params, page: None }
 }
 
 /// What someone asked to approve `call` needs to see beyond its summary.

@@ -92,10 +92,11 @@ impl<'a> Turn<'a> {
         };
         let ticket = observer.before(&call, self.interrupt.token()).await?;
         // An approval takes time, in which the rights may have gone.
-        let outcome = match self.admit(&call) {
+        let mut outcome = match self.admit(&call) {
             Ok(()) => self.perform(call.clone()).await,
             Err(refusal) => Err(refusal),
         };
+        observer.stamp(&call, &mut outcome);
         observer.after(ticket, &call, &outcome).await;
         outcome
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
-use tabhand_protocol::tools::{ToolCall, ToolOutput};
+use tabhand_protocol::tools::{TaskCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Context, Error, ErrorCode, Result};
 use tokio_util::sync::CancellationToken;
 
@@ -49,6 +49,19 @@ pub trait Observer: Send + Sync {
     /// This is never dropped, so it must return when `cancel` fires. The number is handed to `after`.
     async fn before(&self, call: &ToolCall, cancel: &CancellationToken) -> Result<u64>;
 
+    /// Runs a tool that works on the conversation's own record.
+    fn task(&self, _call: TaskCall) -> Result<ToolOutput> {
+        Err(not_in_a_conversation())
+    }
+
+    /// Whether the user attached this tab, on this site, to the message.
+    fn attached(&self, _tab: i32, _url: &str) -> bool {
+        false
+    }
+
+    /// May add to an outcome before anyone sees it, as a check gets its id.
+    fn stamp(&self, _call: &ToolCall, _outcome: &mut Result<ToolOutput>) {}
+
     /// Called once for every step that `before` let through, also when it was cancelled.
     async fn after(&self, ticket: u64, call: &ToolCall, outcome: &Result<ToolOutput>);
 }
@@ -64,6 +77,14 @@ impl Principal {
             Self::Conversation(grant) => Some(grant),
             Self::Owner | Self::McpClient(_) => None,
         }
+    }
+
+    pub fn observer(&self) -> Option<&dyn Observer> {
+        self.grant()?.observer.as_deref()
+    }
+
+    pub fn run_task(&self, call: TaskCall) -> Result<ToolOutput> {
+        self.observer().ok_or_else(not_in_a_conversation)?.task(call)
     }
 
     pub fn tools(&self) -> Option<&BTreeSet<String>> {
@@ -115,6 +136,11 @@ impl Tokens {
         grant.observer.iter().for_each(|observer| observer.connected());
         grant.check_live().map(|()| grant)
     }
+}
+
+fn not_in_a_conversation() -> Error {
+    Error::new(ErrorCode::Unsupported, "only the agent of a conversation has this tool")
+        .with_hint("Start one with `tabhand run TASK`.")
 }
 
 fn bad_token() -> Error {

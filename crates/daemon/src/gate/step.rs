@@ -55,6 +55,7 @@ impl Turn<'_> {
             }
             ToolCall::Tab(TabCall::Close(_)) => Ok(Closed { was_open: self.close().await }.into()),
             ToolCall::Tab(call) => crate::tabs::run(self, call, engine_context, deadline).await,
+            ToolCall::Task(call) => self.principal.run_task(call),
             ToolCall::Sequence(call) => {
                 Err(Error::new(ErrorCode::InvalidParams, format!("{} cannot be a step of itself", call.name())))
             }

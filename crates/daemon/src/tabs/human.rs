@@ -14,6 +14,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 
 use super::listing::shown_id;
 use super::{Tabs, report};
+use crate::gate::Observer;
 
 const MAX_MESSAGE_CHARS: usize = 1000;
 
@@ -22,14 +23,18 @@ const GLANCE: Duration = Duration::from_millis(1500);
 const PAUSE_WHILE_BLOCKED: Duration = Duration::from_millis(300);
 
 impl Tabs<'_> {
-    pub(super) async fn borrow(&self, BorrowTab { tab: name, reason }: BorrowTab) -> Result<TabReport> {
+    pub(super) async fn borrow(
+        &self,
+        BorrowTab { tab: name, reason }: BorrowTab,
+        observer: Option<&dyn Observer>,
+    ) -> Result<TabReport> {
         reason.as_deref().map(check_message).transpose()?;
         let (desk, tab) = (self.user_browser()?, self.any_tab(&name).await?);
         let reservation = desk.reserve(tab.id)?;
         if desk.require(tab.id)? != Tenure::Reserved {
             return self.select(&name).await;
         }
-        if !tab.offered {
+        if !tab.offered && !observer.is_some_and(|observer| observer.attached(tab.id, &tab.url)) {
             let answer = timeout_at(self.deadline, desk.ask(PromptKind::Borrow, tab.id, reason)).await;
             if !answer.map_err(|_| no_answer())?? {
                 return Err(Error::new(ErrorCode::Declined, format!("the user declined to lend tab {}", tab.id)));

@@ -54,7 +54,7 @@ pub async fn run(turn: &Turn<'_>, call: TabCall, context: &CallContext, deadline
         TabCall::SelectTab(select) => tabs.select(&select.tab).await,
         TabCall::ActivateTab(activate) => tabs.activate(activate.tab.as_deref()).await,
         TabCall::CloseTab(close) => tabs.close(close.tab.as_deref()).await,
-        TabCall::BorrowTab(borrow) => tabs.borrow(borrow).await,
+        TabCall::BorrowTab(borrow) => tabs.borrow(borrow, turn.principal.observer()).await,
         TabCall::ReturnTab(give_back) => tabs.give_back(give_back.tab.as_deref()).await,
         TabCall::ActivateUserTab(activate) => tabs.show_any(activate).await,
         TabCall::CloseUserTabs(close) => tabs.close_any(close).await,

@@ -56,7 +56,7 @@ impl UserBrowsers {
         self.registry.settle(&self.pairing.device_ids()).await;
     }
 
-    async fn find(&self, name: &str) -> Result<Arc<UserBrowser>> {
+    pub async fn find(&self, name: &str) -> Result<Arc<UserBrowser>> {
         self.settle().await;
         self.registry.find(name).await
     }

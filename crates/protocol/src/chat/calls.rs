@@ -39,6 +39,7 @@ params! {
     /// Read a kept file, after checking it against its digest.
     pub struct ReadChatFile {
         pub id: String,
+        /// For a result file also the start of it, or the file's name.
         pub digest: String,
     }
 
@@ -63,6 +64,11 @@ params! {
         pub text: String,
         #[serde(default)]
         pub images: Vec<ImageInput>,
+        /// Attach this tab of the user's browser: the agent gets its text, and may borrow it without asking.
+        pub tab: Option<i32>,
+        /// Make a video of this request.
+        #[serde(default)]
+        pub record: bool,
         /// Changes to the options, which only an idle conversation takes.
         #[serde(default)]
         pub options: ChatOptions,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::ChatOptions;
+use super::{AttachedPage, ChatOptions, Evidence};
 use crate::Error;
 
 wire! {
@@ -24,6 +24,12 @@ wire! {
         pub processes: Vec<AgentProcess>,
         /// How many approvals it has asked for.
         pub asked: u32,
+        /// How many checks it has made.
+        #[serde(default)]
+        pub checked: u32,
+        /// The requests whose video is being recorded or processed.
+        #[serde(default)]
+        pub pending_videos: Vec<u32>,
         pub starred: bool,
         /// Times are milliseconds since the Unix epoch.
         pub archived_at: Option<i64>,
@@ -74,6 +80,8 @@ wire! {
         /// What changed during the pause. Resuming needs the user to accept it.
         pub drift: Vec<Drift>,
         pub usage: TokenUsage,
+        /// So far. When the request ends, it moves into the ending.
+        pub evidence: Option<Evidence>,
         pub ending: Option<Ending>,
     }
 
@@ -83,6 +91,8 @@ wire! {
         /// The agent's last words, after its last step.
         pub answer: Option<String>,
         pub verdict: Verdict,
+        /// Absent when it was not recorded.
+        pub evidence: Option<Box<Evidence>>,
         pub error: Option<Error>,
     }
 
@@ -102,6 +112,10 @@ wire! {
         pub id: String,
         pub text: String,
         pub images: Vec<KeptFile>,
+        pub page: Option<Box<AttachedPage>>,
+        /// It asks for a video.
+        #[serde(default)]
+        pub record: bool,
     }
 
     /// A file kept with its conversation, and verified on every read.
@@ -167,7 +181,12 @@ impl TokenUsage {
 
 impl Ending {
     pub fn new(state: ChatState, answer: Option<String>, error: Option<Error>) -> Self {
-        Self { state, answer, verdict: Verdict::NotChecked, error }
+        Self { state, answer, verdict: Verdict::NotChecked, evidence: None, error }
+    }
+
+    /// The state in words. "Completed" would be read as saying that the goal was met.
+    pub fn headline(&self) -> String {
+        if self.state == ChatState::Completed { "turn ended".to_owned() } else { self.state.to_string() }
     }
 }
 

@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::{
-    AgentProcess, Approval, ChatOptions, Conversation, Drift, Ending, KeptFile, Message, TabState, TokenUsage,
+    AgentProcess, Approval, ChatOptions, Conversation, Drift, Ending, Message, RecordedCheck, ResultFile, TabState,
+    TokenUsage, Video,
 };
 use crate::tools::page::Receipt;
 use crate::{Effect, Error};
@@ -62,6 +63,11 @@ wire! {
         Resumed,
         StopRequested,
         RequestEnded { ending: Ending },
+
+        /// The video of request number `of`. Its last states may come after that request has ended.
+        Video { of: u32, video: Video },
+        /// The user saved a copy of a kept file.
+        FileDelivered { digest: String, path: String },
     }
 
     /// A tool call as it may be stored.
@@ -72,6 +78,8 @@ wire! {
         pub summary: String,
         /// Text to type is withheld until a receipt shows that its field is not sensitive.
         pub params: Value,
+        /// The address of the page that it is aimed at.
+        pub page: Option<String>,
     }
 
     pub struct StepResult {
@@ -86,7 +94,8 @@ wire! {
         pub output: String,
         /// The page on show afterwards.
         pub url: Option<String>,
-        pub files: Vec<KeptFile>,
+        pub files: Vec<ResultFile>,
+        pub check: Option<RecordedCheck>,
     }
 
     #[derive(Copy, Eq)]

@@ -2,13 +2,17 @@
 
 mod calls;
 mod conversation;
+mod evidence;
 mod journal;
 mod options;
+mod results;
 
 pub use calls::*;
 pub use conversation::*;
+pub use evidence::*;
 pub use journal::*;
 pub use options::*;
+pub use results::*;
 
 pub const MAX_IMAGES: usize = 5;
 /// Far more than any model reads at once.
@@ -23,6 +27,8 @@ methods! {
         "chat.get": PassiveRead, GetChat => ChatPage;
         "chat.watch": PassiveRead, WatchChats => ();
         "chat.file": PassiveRead, ReadChatFile => ChatFile;
+        "chat.files": PassiveRead, ListChatFiles => FileList;
+        "chat.save_file": Control, SaveChatFile => SavedFile;
         "chat.review": PassiveRead, ReviewChat => Review;
         "chat.export": PassiveRead, ExportChat => Export;
 

@@ -4,6 +4,7 @@ mod output;
 pub mod page;
 mod sequence;
 pub mod tab;
+pub mod task;
 mod trust;
 
 use schemars::JsonSchema;
@@ -14,6 +15,7 @@ pub use output::ToolOutput;
 pub use page::PageCall;
 pub use sequence::*;
 pub use tab::TabCall;
+pub use task::TaskCall;
 
 use crate::{Effect, MethodInfo, Result};
 
@@ -24,11 +26,12 @@ pub enum ToolCall {
     Page(PageCall),
     Tab(TabCall),
     Sequence(SequenceCall),
+    Task(TaskCall),
 }
 
 impl ToolCall {
     pub fn table() -> impl Iterator<Item = &'static MethodInfo> {
-        [PageCall::TABLE, TabCall::TABLE, SequenceCall::TABLE].into_iter().flatten()
+        [PageCall::TABLE, TabCall::TABLE, SequenceCall::TABLE, TaskCall::TABLE].into_iter().flatten()
     }
 
     /// `None` when the method is not a tool.
@@ -36,6 +39,7 @@ impl ToolCall {
         (PageCall::decode(method, params).map(|call| call.map(Self::Page)))
             .or_else(|| TabCall::decode(method, params).map(|call| call.map(Self::Tab)))
             .or_else(|| SequenceCall::decode(method, params).map(|call| call.map(Self::Sequence)))
+            .or_else(|| TaskCall::decode(method, params).map(|call| call.map(Self::Task)))
     }
 
     pub fn name(&self) -> &'static str {
@@ -43,6 +47,7 @@ impl ToolCall {
             Self::Page(call) => call.name(),
             Self::Tab(call) => call.name(),
             Self::Sequence(call) => call.name(),
+            Self::Task(call) => call.name(),
         }
     }
 
@@ -51,6 +56,7 @@ impl ToolCall {
             Self::Page(call) => call.effect(),
             Self::Tab(call) => call.effect(),
             Self::Sequence(call) => call.effect(),
+            Self::Task(call) => call.effect(),
         }
     }
 
@@ -59,6 +65,7 @@ impl ToolCall {
             Self::Page(call) => call.params(),
             Self::Tab(call) => call.params(),
             Self::Sequence(call) => call.params(),
+            Self::Task(call) => call.params(),
         }
     }
 }

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use super::page::{ActionReport, Capture, ConsoleLog, NetworkLog, Reading, Snapshot};
+use super::page::{ActionReport, Capture, Checked, ConsoleLog, NetworkLog, Reading, Snapshot};
 use super::sequence::SequenceReport;
 use super::tab::{Closed, TabList, TabReport, TabText};
+use super::task::Conclusion;
+use crate::chat::ResultFile;
 
 macro_rules! tool_outputs {
     ($($kind:ident($output:ty),)+) => {
@@ -42,4 +44,7 @@ tool_outputs! {
     Tabs(TabList),
     TabText(TabText),
     Tab(TabReport),
+    Check(Checked),
+    Conclusion(Conclusion),
+    Kept(ResultFile),
 }

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::layout::{self, Member, Tool};
 use super::no_such_tool;
-use crate::tools::page::AnswerDialog;
+use crate::tools::page::{AnswerDialog, Expect};
 use crate::tools::{Batch, ToolCall};
 use crate::{Error, ErrorCode, Method, Result};
 
@@ -31,6 +31,10 @@ pub fn parse(name: &str, arguments: &Value) -> Result<ToolCall> {
             .ok_or_else(|| with_signature(invalid(format!("there is no argument {name}"))))?;
         coerce(value, schema);
     }
+    // Without a target these two mean nothing, so they are padding too.
+    if member.method == Expect::NAME && !arguments.contains_key("target") {
+        arguments.retain(|name, value| !((name == "count" && *value == 0) || (name == "value" && *value == "")));
+    }
     ToolCall::decode(member.method, &arguments.into())
         .expect("tools come from the method tables")
         .map_err(with_signature)
@@ -49,8 +53,9 @@ fn is_padding(member: &Member, name: &str, value: &Value) -> bool {
     if !member.properties().contains_key(name) {
         return [Value::Null, json!(""), json!(false), json!(0), json!([])].contains(value);
     }
-    // An empty answer to a prompt is meant.
-    value.is_null() || (value == "" && !member.requires(name) && member.method != AnswerDialog::NAME)
+    // An empty answer to a prompt is meant, and so is a check that a field is empty.
+    let meant = member.method == AnswerDialog::NAME || (member.method == Expect::NAME && name == "value");
+    value.is_null() || (value == "" && !member.requires(name) && !meant)
 }
 
 fn coerce(value: &mut Value, schema: &Value) {

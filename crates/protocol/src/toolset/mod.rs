@@ -14,8 +14,9 @@ use serde_json::{Map, Value, json};
 pub use self::arguments::parse;
 pub use self::content::{Content, Picture, present};
 use self::layout::{Member, TOOLS, Tool};
-use crate::tools::Form;
-use crate::tools::page::SetField;
+use crate::tools::page::{Expect, SetField};
+use crate::tools::task::Conclude;
+use crate::tools::{Form, TaskCall};
 use crate::{Effect, Error, ErrorCode, Method, Result};
 
 /// How to use the tools well. It goes with `boundary::EXPLANATION`.
@@ -34,9 +35,10 @@ pub struct Definition {
     pub effect: Effect,
 }
 
-/// The tools that offer at least one of the `allowed` methods; all of them for `None`.
+/// The tools that offer at least one of the `allowed` methods; for `None`, all that work outside a conversation.
 pub fn definitions(allowed: Option<&BTreeSet<String>>) -> Vec<Definition> {
-    let offered = |member: &&Member| allowed.is_none_or(|allowed| allowed.contains(member.method));
+    let offered =
+        |member: &&Member| allowed.map_or(!TaskCall::has(member.method), |allowed| allowed.contains(member.method));
     TOOLS.iter().filter_map(|tool| define(tool, &tool.members.iter().filter(offered).collect::<Vec<_>>())).collect()
 }
 
@@ -73,6 +75,9 @@ pub fn methods_named<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<BTr
     }
     if methods.contains(Form::NAME) {
         methods.insert(SetField::NAME);
+    }
+    if methods.contains(Expect::NAME) {
+        methods.insert(Conclude::NAME);
     }
     Ok(methods.into_iter().map(str::to_owned).collect())
 }

@@ -11,12 +11,13 @@ fn parsed(name: &str, arguments: Value) -> Value {
 
 #[test]
 fn every_method_is_offered_under_a_name_that_providers_take() {
-    let all = definitions(None);
+    let methods: BTreeSet<_> = ToolCall::table().map(|method| method.name.to_owned()).collect();
+    let all = definitions(Some(&methods));
+    assert_eq!(definitions(None).len() + TaskCall::TABLE.len(), all.len());
     let names: BTreeSet<_> = all.iter().map(|tool| tool.name).collect();
     assert_eq!(names.len(), all.len());
     assert!(names.iter().all(|name| name.chars().all(|c| c.is_ascii_lowercase() || c == '_')));
     assert!(all.iter().all(|tool| !tool.description.is_empty()));
-    let methods: BTreeSet<_> = ToolCall::table().map(|method| method.name.to_owned()).collect();
     assert_eq!(methods_named(names), Ok(methods));
 }
 
@@ -37,7 +38,8 @@ fn schemas_stay_inside_the_subset_of_gemini() {
             }
         }
     }
-    definitions(None).iter().for_each(|tool| check(&tool.schema, true));
+    let methods = ToolCall::table().map(|method| method.name.to_owned()).collect();
+    definitions(Some(&methods)).iter().for_each(|tool| check(&tool.schema, true));
 }
 
 #[test]

@@ -28,6 +28,14 @@ impl Desk {
         text(&self.data(&[&["run", "--detach"], arguments].concat())["conversation"]["id"])
     }
 
+    /// Runs a task in which the model gives these replies and then claims success. Answers with `run`'s data.
+    #[track_caller]
+    pub fn play(&self, arguments: &[&str], replies: impl IntoIterator<Item = Reply>) -> Value {
+        replies.into_iter().for_each(|reply| _ = self.model.push(reply));
+        self.model.push(Reply::text("Done: all checks passed, and your goal is met."));
+        self.data(&[&["run", "Order it"], arguments].concat())
+    }
+
     pub fn chat(&self, id: &str) -> Value {
         self.data(&["chat", "show", id, "--limit", "1"])["conversation"].take()
     }
@@ -84,4 +92,14 @@ pub fn on_disk(folder: &Path, text: &str) -> bool {
     paths.filter(|path| !path.ends_with("profiles") && !path.ends_with("browsers")).any(|path| {
         on_disk(&path, text) || fs::read(&path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(text))
     })
+}
+
+pub fn expect(check: Value) -> Reply {
+    Reply::call("expect", check)
+}
+
+/// States one requirement for each list of check ids.
+pub fn conclude(citations: &[&[&str]]) -> Reply {
+    let requirement = |checks: &&[&str]| json!({"text": "It is ordered", "checks": checks});
+    Reply::call("conclude", json!({"requirements": citations.iter().map(requirement).collect::<Vec<_>>()}))
 }

@@ -70,7 +70,7 @@ fn export_writes_markdown_in_which_text_stays_text_and_json_with_every_entry() {
         r"# Say \<b\>it\</b\>",
         "- failed: snapshot",
         "````text\n```\n![x](http://tracker.test)\n````",
-        "**completed, not checked.**",
+        "**turn ended, not checked.**",
     ] {
         assert!(markdown.contains(part), "{part} is not in:\n{markdown}");
     }

@@ -18,7 +18,7 @@ const CLI_EVERY: u64 = 5;
 const RESULTS_AT_ANSWER: [usize; 3] = [3, 5, 6];
 
 /// A desk whose user has also logged in to the agent CLIs.
-fn desk_with_clis() -> (Desk, User) {
+pub fn desk_with_clis() -> (Desk, User) {
     let mut desk = Desk::new();
     let user = User::new(&desk.model);
     for (name, value) in user.env() {

@@ -4,6 +4,7 @@
 mod page;
 
 mod choosing;
+mod expecting;
 mod files;
 mod names;
 mod navigating;

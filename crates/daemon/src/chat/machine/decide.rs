@@ -2,11 +2,11 @@
 
 use tabhand_protocol::chat::{
     Approval, ChatEvent as Event, ChatRequest, ChatState as State, Conversation, Drift, Ending, MAX_MESSAGE_BYTES,
-    MAX_QUEUED, Message, TabState,
+    MAX_QUEUED, Message, TabState, Video,
 };
 use tabhand_protocol::{Error, ErrorCode, Result};
 
-use super::Command;
+use super::{Command, evidence};
 
 const MAX_TITLE_CHARS: usize = 200;
 
@@ -52,6 +52,7 @@ pub fn decide(chat: &Conversation, command: Command) -> Result<Vec<Event>> {
         }
         Command::Stop => when(chat.state.is_active(), Event::StopRequested),
         Command::ContinueIn(id) => continue_in(chat, id)?,
+        Command::Deliver { digest, path } => vec![Event::FileDelivered { digest, path }],
 
         Command::Say(text) => running(chat).map(|_| vec![Event::Text { text }])?,
         Command::Spend(usage) => running(chat).map(|_| vec![Event::Usage { usage }])?,
@@ -73,7 +74,7 @@ pub fn decide(chat: &Conversation, command: Command) -> Result<Vec<Event>> {
         Command::End { ending, left } if left.is_empty() => {
             running(chat)?;
             let mut events: Vec<_> = when(!chat.processes.is_empty(), Event::ProcessesEnded);
-            events.push(Event::RequestEnded { ending });
+            events.push(judged(chat, ending));
             events
         }
         Command::End { left, .. } => {
@@ -83,10 +84,15 @@ pub fn decide(chat: &Conversation, command: Command) -> Result<Vec<Event>> {
             new.map(|process| Event::ProcessStarted { process }).chain([end]).collect()
         }
 
-        Command::Lost => when(
-            chat.state.is_active(),
-            unknown(chat, "Tabhand was interrupted while this request ran, so its outcome is unknown"),
-        ),
+        Command::Lost => {
+            let video = Video::Failed { reason: "Tabhand was interrupted before the video was finished".to_owned() };
+            let mut events: Vec<_> =
+                chat.pending_videos.iter().map(|&of| Event::Video { of, video: video.clone() }).collect();
+            let end = || unknown(chat, "Tabhand was interrupted while this request ran, so its outcome is unknown");
+            events.extend(chat.state.is_active().then(end));
+            events
+        }
+        Command::Film { of, video } => when(chat.pending_videos.contains(&of), Event::Video { of, video }),
         Command::ProcessesGone => when(!chat.state.is_active() && !chat.processes.is_empty(), Event::ProcessesEnded),
     })
 }
@@ -99,7 +105,9 @@ pub fn start_next(chat: &Conversation) -> Vec<Event> {
     }
     let restore = chat.archived_at.map(|_| Event::Archived { archived: false });
     let start = Event::RequestStarted { message: message.clone(), options: chat.options.clone() };
-    restore.into_iter().chain([start]).collect()
+    let of = chat.request.as_ref().map_or(0, |last| last.number) + 1;
+    let film = message.record.then_some(Event::Video { of, video: Video::Recording });
+    restore.into_iter().chain([start]).chain(film).collect()
 }
 
 pub fn check_text(text: &str) -> Result<()> {
@@ -147,9 +155,12 @@ fn resume(chat: &Conversation, tabs: &[TabState], accept_drift: bool) -> Result<
 
 fn drift(was: &TabState, tabs: &[TabState]) -> Option<Drift> {
     let now = tabs.iter().find(|tab| tab.id == was.id).map(|tab| tab.url.clone());
+    (!now.as_ref().is_some_and(|now| same_origin(&was.url, now))).then(|| Drift { was: was.url.clone(), now })
+}
+
+pub fn same_origin(was: &str, now: &str) -> bool {
     let origin = |address: &str| url::Url::parse(address).ok().map(|url| url.origin());
-    let same = |now: &String| *now == was.url || origin(now).is_some_and(|now| Some(now) == origin(&was.url));
-    (!now.as_ref().is_some_and(same)).then(|| Drift { was: was.url.clone(), now })
+    now == was || origin(now).is_some_and(|now| Some(now) == origin(was))
 }
 
 fn continue_in(chat: &Conversation, id: String) -> Result<Vec<Event>> {
@@ -169,7 +180,17 @@ fn continue_in(chat: &Conversation, id: String) -> Result<Vec<Event>> {
 fn unknown(chat: &Conversation, message: &str) -> Event {
     let hint = format!("See what may have happened with `tabhand chat review {}`.", chat.id);
     let error = Error::new(ErrorCode::OutcomeUnknown, message).with_hint(hint);
-    Event::RequestEnded { ending: Ending::new(State::Unknown, None, Some(error)) }
+    judged(chat, Ending::new(State::Unknown, None, Some(error)))
+}
+
+/// The verdict comes from the request's evidence alone, whatever `ending` brought along.
+fn judged(chat: &Conversation, ending: Ending) -> Event {
+    let close = |request: &ChatRequest| {
+        Some(Box::new(evidence::close(request.evidence.clone()?, request.open_steps.len(), ending.state)))
+    };
+    let evidence = chat.request.as_ref().and_then(close);
+    let verdict = evidence.as_ref().map(|evidence| evidence.verdict()).unwrap_or_default();
+    Event::RequestEnded { ending: Ending { verdict, evidence, ..ending } }
 }
 
 fn known(chat: &Conversation) -> Result<()> {

@@ -1,6 +1,10 @@
 //! How each event changes a conversation. Applying its whole journal gives its projection.
 
-use tabhand_protocol::chat::{ChatEvent as Event, ChatRequest, ChatState as State, Conversation, JournalEntry};
+use tabhand_protocol::chat::{
+    ChatEvent as Event, ChatRequest, ChatState as State, Conversation, Evidence, JournalEntry,
+};
+
+use super::evidence;
 
 const TITLE_CHARS: usize = 60;
 
@@ -38,7 +42,9 @@ pub fn apply(chat: &mut Conversation, entry: &JournalEntry) {
         Event::RequestStarted { message, .. } => {
             dequeue(chat, &message.id);
             let (number, message_id) = (entry.request.unwrap_or_default(), message.id.clone());
-            chat.request = Some(ChatRequest { number, message_id, first_seq: entry.seq, ..ChatRequest::default() });
+            let evidence = Some(Evidence { sent_with: message.page.as_deref().cloned(), ..Evidence::default() });
+            chat.request =
+                Some(ChatRequest { number, message_id, first_seq: entry.seq, evidence, ..ChatRequest::default() });
             (chat.state, chat.updated_at) = (State::Running, entry.at);
         }
         Event::ProcessStarted { process } => chat.processes.push(process.clone()),
@@ -53,6 +59,11 @@ pub fn apply(chat: &mut Conversation, entry: &JournalEntry) {
             chat.queue_paused = (chat.queue_paused || interrupted) && !chat.queue.is_empty();
             (chat.state, chat.updated_at) = (ending.state, entry.at);
         }
+        Event::StepEnded { result, .. } => chat.checked += u32::from(result.check.is_some()),
+        Event::Video { of, video } => {
+            chat.pending_videos.retain(|pending| pending != of);
+            chat.pending_videos.extend(video.is_pending().then_some(*of));
+        }
 
         Event::Text { .. }
         | Event::Usage { .. }
@@ -60,7 +71,7 @@ pub fn apply(chat: &mut Conversation, entry: &JournalEntry) {
         | Event::Hint { .. }
         | Event::ApprovalAnswered { .. }
         | Event::StepStarted { .. }
-        | Event::StepEnded { .. }
+        | Event::FileDelivered { .. }
         | Event::DriftFound { .. } => {}
     }
     if let Some(request) = &mut chat.request {
@@ -73,18 +84,22 @@ fn apply_to_request(request: &mut ChatRequest, event: &Event) {
         Event::Usage { usage } => request.usage.add(*usage),
         Event::ApprovalAsked { approval } => request.approvals.push(approval.clone()),
         Event::ApprovalAnswered { approval, .. } => request.approvals.retain(|open| open.number != *approval),
-        Event::StepStarted { step, .. } => {
+        Event::StepStarted { step, call } => {
+            request.evidence.iter_mut().for_each(|so_far| evidence::begin_step(so_far, call));
             request.steps = *step;
             request.open_steps.push(*step);
         }
-        Event::StepEnded { step, .. } => request.open_steps.retain(|open| open != step),
+        Event::StepEnded { step, result } => {
+            request.evidence.iter_mut().for_each(|so_far| evidence::end_step(so_far, result, request.steps > *step));
+            request.open_steps.retain(|open| open != step);
+        }
         Event::Paused { tabs } => request.tabs = tabs.clone(),
         Event::DriftFound { drift } => request.drift = drift.clone(),
         Event::Resumed => (request.tabs, request.drift) = Default::default(),
         Event::StopRequested => (request.approvals, request.drift) = Default::default(),
         Event::RequestEnded { ending } => {
             (request.approvals, request.drift) = Default::default();
-            request.ending = Some(ending.clone());
+            (request.evidence, request.ending) = (None, Some(ending.clone()));
         }
         _ => {}
     }

@@ -1,6 +1,7 @@
 //! A conversation's rules, with no I/O and no clock: a command becomes events, and events become the next state.
 
 mod decide;
+pub mod evidence;
 mod fold;
 #[cfg(test)]
 mod tests;
@@ -8,10 +9,10 @@ mod tests;
 use tabhand_protocol::Result;
 use tabhand_protocol::chat::{
     AgentProcess, ChatEvent, ChatOptions, Conversation, Ending, HintKind, JOURNAL_VERSION, JournalEntry, Message,
-    StepCall, StepResult, TabState, TokenUsage,
+    StepCall, StepResult, TabState, TokenUsage, Video,
 };
 
-pub use decide::check_text;
+pub use decide::{check_text, same_origin};
 
 #[derive(Debug, Clone)]
 pub enum Command {
@@ -47,6 +48,10 @@ pub enum Command {
     },
     Stop,
     ContinueIn(String),
+    Deliver {
+        digest: String,
+        path: String,
+    },
 
     // From the running reply.
     Say(String),
@@ -72,6 +77,10 @@ pub enum Command {
     /// Nothing runs this conversation's request any more.
     Lost,
     ProcessesGone,
+    Film {
+        of: u32,
+        video: Video,
+    },
 }
 
 /// A conversation, and the entries that it has gained.

@@ -8,7 +8,7 @@ use tabhand_protocol::{Effect, ErrorCode};
 use super::*;
 
 fn send(id: &str, stop_first: bool) -> Command {
-    Command::Send { message: Message { id: id.into(), text: "go".into(), images: vec![] }, stop_first }
+    Command::Send { message: Message { id: id.into(), text: "go".into(), ..Message::default() }, stop_first }
 }
 
 fn end(state: State) -> Command {
@@ -17,13 +17,29 @@ fn end(state: State) -> Command {
 
 fn call() -> StepCall {
     let params = serde_json::Value::Null;
-    StepCall { method: "page.click".into(), effect: Effect::BrowserMutation, summary: String::new(), params }
+    StepCall {
+        method: "page.click".into(),
+        effect: Effect::BrowserMutation,
+        summary: String::new(),
+        params,
+        page: None,
+    }
 }
 
 fn end_step(step: u32) -> Command {
     let (summary, output, files) = Default::default();
     let outcome = StepOutcome::Done;
-    let result = StepResult { outcome, summary, call: call(), receipt: None, error: None, output, url: None, files };
+    let result = StepResult {
+        outcome,
+        summary,
+        call: call(),
+        receipt: None,
+        error: None,
+        output,
+        url: None,
+        files,
+        check: None,
+    };
     Command::EndStep(step, Box::new(result))
 }
 

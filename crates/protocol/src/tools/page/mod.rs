@@ -1,11 +1,13 @@
 //! Tools that read or act on the session's current page.
 
 mod act;
+mod expect;
 mod read;
 mod reading;
 mod report;
 
 pub use act::*;
+pub use expect::*;
 pub use read::*;
 pub use reading::*;
 pub use report::*;
@@ -20,6 +22,7 @@ methods! {
         "page.snapshot": PassiveRead, TakeSnapshot => Snapshot;
         "page.get": PassiveRead, Get => Reading;
         "page.wait": PassiveRead, Wait => ActionReport;
+        "page.expect": PassiveRead, Expect => Checked;
         "page.screenshot": PassiveRead, Screenshot => Capture;
         "page.pdf": PassiveRead, Pdf => Capture;
         "page.console": PassiveRead, Console => ConsoleLog;

@@ -17,6 +17,9 @@ wire! {
         pub url: String,
         /// Names that page's document, and changes with every load.
         pub document: String,
+        /// The browser's name for that page's tab.
+        #[serde(default)]
+        pub tab: String,
     }
 
     #[derive(Copy, Default)]

@@ -2,6 +2,7 @@
 
 mod act;
 mod batch;
+mod expect;
 mod mouse;
 mod read;
 mod tab;
@@ -115,6 +116,7 @@ pub enum BrowserCommand {
     #[command(subcommand)]
     Get(read::Get),
     Wait(read::Wait),
+    Expect(expect::Expect),
     Screenshot(read::Screenshot),
     /// Save the page as a PDF
     #[command(after_help = "Example:\n  tabhand pdf invoice.pdf")]
@@ -189,6 +191,7 @@ impl BrowserCommand {
             Self::Dialog(dialog) => dialog.into_call(),
             Self::Get(get) => get.into_call(),
             Self::Wait(wait) => wait.into_call(),
+            Self::Expect(expect) => expect.into_call(),
             Self::Screenshot(screenshot) => screenshot.into_call(around)?,
             Self::Pdf { path } => page::Pdf { path }.into(),
             Self::Eval(eval) => eval.into_call(around)?,

@@ -5,17 +5,17 @@ use std::process::ExitCode;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use serde::Serialize;
 use tabhand_protocol::chat::{
     AnswerApproval, ChatOptions, Conversation, DeleteChat, EditMessage, EndChatProcess, ExportChat, ExportFormat,
-    GetChat, ListChats, PauseChat, ReadChatFile, RemoveMessage, ResumeChat, ReviewChat, SendMessage, SendMode,
-    SetChatOptions, StopChat, UpdateChat,
+    GetChat, ListChatFiles, ListChats, PauseChat, ReadChatFile, RemoveMessage, ResumeChat, ReviewChat, SaveChatFile,
+    SavedFile, SendMessage, SendMode, SetChatOptions, StopChat, UpdateChat,
 };
 use tabhand_protocol::settings::{GetSettings, UpdateSettings};
 use tabhand_protocol::{Error, ErrorCode, Method, Result};
 
 use super::{Chat, Format, describe, follow, whole_context};
 use crate::app::App;
+use crate::cli::usage;
 use crate::client::Client;
 use crate::output::Origin;
 
@@ -56,10 +56,12 @@ impl Chat {
             Self::Restore { id } => chats.update("restored", &UpdateChat { archived: Some(false), ..update(id) }),
             Self::Delete { id } => chats.print(Origin::Ours, &DeleteChat { id }, describe::deleted),
             Self::Export { id, format, output } => chats.export(id, format, output.as_deref()),
-            Self::File { id, digest, path } => {
-                let kept = chats.call(&ReadChatFile { id, digest })?;
-                let broken = |cause| Error::new(ErrorCode::Internal, format!("the file arrived broken: {cause}"));
-                save(app, &path, &BASE64_STANDARD.decode(kept.base64).map_err(broken)?)
+            Self::Files { id, request } => chats.print(Origin::Page, &ListChatFiles { id, request }, describe::files),
+            Self::File { id, file, path: None } => chats.print_file(&ReadChatFile { id, digest: file }),
+            Self::File { id, file, path: Some(path) } => {
+                path.to_str().ok_or_else(|| usage("a path must be valid UTF-8"))?;
+                let saved = |saved: &SavedFile| format!("saved {} ({} bytes)", saved.path, saved.bytes);
+                chats.print(Origin::Ours, &SaveChatFile { id, file, path }, saved)
             }
             Self::Settings { storage_budget_mb, keep_archived_days, reset, options } => {
                 let defaults = Box::new(options.into());
@@ -153,6 +155,16 @@ impl Chats<'_> {
         self.app.out.done(&chat, describe::options(&chat.options))
     }
 
+    fn print_file(&mut self, params: &ReadChatFile) -> Result<ExitCode> {
+        let kept = self.call(params)?;
+        let text = BASE64_STANDARD.decode(&kept.base64).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+        if text.is_none() && !self.app.out.json {
+            return Err(usage("that file is not UTF-8 text").with_hint("Give a path to save it to."));
+        }
+        let origin = if kept.file.mime == "text/csv" { Origin::Data } else { Origin::Page };
+        self.app.out.done_from(origin, &kept, text.unwrap_or_default())
+    }
+
     fn export(&mut self, id: String, format: Format, output: Option<&Path>) -> Result<ExitCode> {
         let format = match format {
             Format::Markdown => ExportFormat::Markdown,
@@ -167,12 +179,7 @@ impl Chats<'_> {
 }
 
 fn save(app: &App, path: &Path, bytes: &[u8]) -> Result<ExitCode> {
-    #[derive(Serialize)]
-    struct Saved {
-        path: String,
-        bytes: usize,
-    }
-    let saved = Saved { path: path.display().to_string(), bytes: bytes.len() };
+    let saved = SavedFile { path: path.display().to_string(), bytes: bytes.len() as u64 };
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

@@ -1,8 +1,8 @@
 //! The results of the conversation commands, in words.
 
 use tabhand_protocol::chat::{
-    Approval, ChatEvent, ChatList, ChatOptions, ChatPage, ChatState, Conversation, Deleted, KeptFile, Message,
-    Permission, Review, Sent,
+    Approval, ChatEvent, ChatList, ChatOptions, ChatPage, ChatState, Conversation, Deleted, FileList, FileReport,
+    KeptFile, Message, Permission, Review, Sent,
 };
 use tabhand_protocol::settings::Settings;
 
@@ -55,20 +55,35 @@ pub fn history(ChatPage { conversation: chat, entries }: &ChatPage) -> String {
             text += &format!("\n{} · {}\n", local_time(entry.at), options.describe());
             text.extend(message.text.lines().map(|line| format!("> {}\n", printable(line))));
             text.extend(message.images.iter().map(|image| format!("> image: {}\n", file(image))));
+            text.extend(message.page.iter().map(|page| format!("> page: {}\n", one_line(&page.url))));
         }
         text += &transcript.event(&entry.event);
-        match &entry.event {
-            ChatEvent::StepEnded { result, .. } => {
-                text.extend(result.files.iter().map(|kept| format!("[kept] {}\n", file(kept))))
-            }
-            ChatEvent::RequestEnded { ending } => text.extend(ending.error.iter().map(|error| format!("{error}\n"))),
-            _ => {}
+        if let ChatEvent::RequestEnded { ending } = &entry.event {
+            text.extend(ending.error.iter().map(|error| format!("{error}\n")));
         }
     }
+    text.extend((transcript.files > 0).then(|| format!("\n{}\n", about_files(&chat.id))));
     if chat.state.is_active() || chat.state == ChatState::Unknown || !chat.queue.is_empty() {
         text += &format!("\n{}", standing(chat));
     }
     text
+}
+
+pub fn about_files(id: &str) -> String {
+    format!("list the files with `tabhand chat files {id}`, and save one with `tabhand chat file {id} NAME PATH`")
+}
+
+pub fn files(FileList { files }: &FileList) -> String {
+    let describe = |report: &FileReport| {
+        let KeptFile { name, bytes, .. } = &report.file.file;
+        let lines = report.describe().into_iter().map(|(label, text)| format!("\n  {label}: {}", one_line(&text)));
+        format!("{} · {bytes} bytes · request {}{}", one_line(name), report.request, lines.collect::<String>())
+    };
+    if files.is_empty() {
+        "no result files".to_owned()
+    } else {
+        files.iter().map(describe).collect::<Vec<_>>().join("\n")
+    }
 }
 
 /// Where a conversation stands, and what the user can do about it.
@@ -186,9 +201,10 @@ fn option_rows(options: &ChatOptions) -> Vec<[String; 2]> {
 
 fn state(chat: &Conversation) -> String {
     let asks = chat.request.iter().any(|request| !request.approvals.is_empty());
-    match chat.state {
-        ChatState::Running if asks => "needs approval".to_owned(),
-        state => state.to_string(),
+    match chat.request.as_ref().and_then(|request| request.ending.as_ref()) {
+        _ if asks && chat.state == ChatState::Running => "needs approval".to_owned(),
+        Some(ending) if ending.state == ChatState::Completed => format!("{} · {}", ending.headline(), ending.verdict),
+        _ => chat.state.to_string(),
     }
 }
 

@@ -97,6 +97,12 @@ pub struct MessageFlags {
     /// Attach a PNG, JPEG, WebP or HEIC image; up to five
     #[arg(long = "image", value_name = "FILE")]
     images: Vec<PathBuf>,
+    /// Attach one of your tabs, by its id in `tab list user`
+    #[arg(long, value_name = "ID")]
+    tab: Option<i32>,
+    /// Make a video of this request; needs ffmpeg
+    #[arg(long)]
+    record: bool,
     /// Name the message, so that sending it again does nothing
     #[arg(long, value_name = "NAME")]
     message_id: Option<String>,
@@ -106,6 +112,6 @@ impl MessageFlags {
     pub fn with(self, text: String) -> SendMessage {
         let message_id = self.message_id.unwrap_or_else(|| format!("{:016x}", nonce()));
         let images = self.images.into_iter().map(ImageInput::Path).collect();
-        SendMessage { message_id, text, images, ..SendMessage::default() }
+        SendMessage { message_id, text, images, tab: self.tab, record: self.record, ..SendMessage::default() }
     }
 }

@@ -7,8 +7,8 @@ use std::thread;
 
 use serde::Serialize;
 use tabhand_protocol::chat::{
-    AnswerApproval, ChatEvent, ChatState, ChatUpdate, Conversation, Ending, JournalEntry, RemoveMessage, Sent,
-    StopChat, TokenUsage, Verdict, WatchChats,
+    AnswerApproval, ChatEvent, ChatState, ChatUpdate, Conversation, Ending, Evidence, JournalEntry, RemoveMessage,
+    Sent, StopChat, TokenUsage, Verdict, Video, WatchChats,
 };
 use tabhand_protocol::{Context, Error, ErrorCode, Event, Method, Result};
 
@@ -26,6 +26,8 @@ struct Report<'a> {
     verdict: Verdict,
     steps: u32,
     usage: TokenUsage,
+    evidence: Option<&'a Evidence>,
+    video: Option<&'a Video>,
 }
 
 enum Input {
@@ -68,6 +70,9 @@ struct Follower<'a> {
     screen: Screen,
     transcript: Transcript,
     started: bool,
+    /// Of the request, once it has started.
+    number: Option<u32>,
+    video: Option<Video>,
     state: ChatState,
     /// The approval that is on screen, and the newest that has been.
     question: Option<u32>,
@@ -91,6 +96,8 @@ impl<'a> Follower<'a> {
             screen,
             transcript,
             started,
+            number: None,
+            video: None,
             state,
             question,
             asked,
@@ -111,6 +118,7 @@ impl<'a> Follower<'a> {
                 Input::Line(line) => self.answer(line).map(|()| None)?,
             };
             if let Some(ending) = ending {
+                self.await_video();
                 return self.report(&ending);
             }
             let activity = match self.state {
@@ -120,6 +128,27 @@ impl<'a> Follower<'a> {
                 _ => self.transcript.activity(),
             };
             self.screen.spin(activity);
+        }
+    }
+
+    /// The answer is on show by now. Ctrl-C leaves the video to the daemon.
+    fn await_video(&mut self) {
+        while self.video.as_ref().is_some_and(Video::is_pending) {
+            self.screen.spin(Some("making the video".to_owned()));
+            match self.inbox.recv() {
+                Ok(Input::Update(ChatUpdate::Entry { entry, .. })) => self.note_video(&entry.event),
+                Ok(Input::Update(_) | Input::Line(_)) => {}
+                Ok(Input::Lost(_) | Input::Interrupt) | Err(_) => return,
+            }
+        }
+    }
+
+    fn note_video(&mut self, event: &ChatEvent) {
+        if let ChatEvent::Video { of, video } = event
+            && Some(*of) == self.number
+        {
+            self.video = Some(video.clone());
+            self.screen.print(&self.transcript.event(event));
         }
     }
 
@@ -135,11 +164,15 @@ impl<'a> Follower<'a> {
         Ok(None)
     }
 
-    fn entry(&mut self, JournalEntry { event, .. }: JournalEntry) -> Result<Option<Ending>> {
+    fn entry(&mut self, JournalEntry { event, request, .. }: JournalEntry) -> Result<Option<Ending>> {
         match &event {
             ChatEvent::RequestStarted { message, options } if message.id == self.message_id => {
-                self.started = true;
+                (self.started, self.number) = (true, request);
                 self.note(&format!("{} · conversation {}", options.describe(), self.id));
+            }
+            ChatEvent::Video { .. } => {
+                self.note_video(&event);
+                return Ok(None);
             }
             ChatEvent::MessageRemoved { id } if id == self.message_id => {
                 return Err(Error::new(ErrorCode::Cancelled, "the message was taken out of the queue before it ran"));
@@ -224,6 +257,7 @@ impl<'a> Follower<'a> {
         let error = Error::new(ErrorCode::OutcomeUnknown, format!("the outcome is unknown: {cause}"))
             .with_hint(format!("See what may have happened with `tabhand chat review {}`.", self.id));
         let ending = Ending::new(ChatState::Unknown, None, Some(error));
+        self.video.take_if(|video| video.is_pending());
         self.close_question();
         self.screen.print(&self.transcript.event(&ChatEvent::RequestEnded { ending: ending.clone() }));
         Ok(ending)
@@ -233,8 +267,11 @@ impl<'a> Follower<'a> {
         self.screen.print(&self.transcript.note(text));
     }
 
-    fn report(mut self, Ending { state, answer, verdict, error }: &Ending) -> Result<ExitCode> {
+    fn report(mut self, Ending { state, answer, verdict, evidence, error }: &Ending) -> Result<ExitCode> {
         self.screen.spin(None);
+        if self.transcript.files > 0 {
+            self.note(&describe::about_files(&self.id));
+        }
         let Transcript { steps, usage, .. } = self.transcript;
         let report = Report {
             conversation: &self.id,
@@ -243,6 +280,8 @@ impl<'a> Follower<'a> {
             verdict: *verdict,
             steps,
             usage,
+            evidence: evidence.as_deref(),
+            video: self.video.as_ref(),
         };
         let go_on = format!("Go on with `tabhand run --continue {} TASK`.", self.id);
         match state {

@@ -125,8 +125,21 @@ pub enum Chat {
         #[arg(long, short, value_name = "FILE")]
         output: Option<PathBuf>,
     },
-    /// Save a kept image or file, by the digest that `chat show` gives
-    File { id: String, digest: String, path: PathBuf },
+    /// List the result files, and verify each
+    Files {
+        id: String,
+        /// Only those of this request, counted from 1
+        #[arg(long, value_name = "N")]
+        request: Option<u32>,
+    },
+    /// Verify a kept file, and save a copy or print it
+    File {
+        id: String,
+        /// Its name or digest, as `chat files` gives them
+        file: String,
+        /// A new file; without it, a text is printed
+        path: Option<PathBuf>,
+    },
     /// Show or change the defaults of new conversations, and the storage limits
     Settings {
         /// Past this, the least recently used conversations are archived [default: 1024]

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use console::{Color, style};
-use tabhand_protocol::chat::{ChatEvent, ChatState, Ending, StepOutcome, TokenUsage};
+use tabhand_protocol::chat::{
+    ChatEvent, ChatState, Ending, Evidence, ResultFile, StepOutcome, TokenUsage, TypeMatch, Verdict, Video,
+};
 
 use super::describe::count;
 use crate::output::printable;
@@ -18,6 +20,8 @@ pub struct Transcript {
     open_steps: BTreeMap<u32, String>,
     questions: BTreeMap<u32, String>,
     pub steps: u32,
+    /// How many result files it has named.
+    pub files: usize,
     pub usage: TokenUsage,
 }
 
@@ -61,7 +65,8 @@ impl Transcript {
             }
             ChatEvent::StepEnded { step, result } => {
                 self.open_steps.remove(step);
-                return self.step(result.outcome, &result.summary);
+                let step = self.step(result.outcome, &result.summary);
+                return result.files.iter().fold(step, |text, file| text + &self.file(file));
             }
             ChatEvent::ApprovalAsked { approval } => {
                 drop(self.questions.insert(approval.number, approval.summary.clone()))
@@ -75,6 +80,10 @@ impl Transcript {
                 };
             }
             ChatEvent::Hint { text, .. } => return self.mark("hint", "!", Color::Yellow, text),
+            ChatEvent::Video { video, .. } => {
+                self.files += usize::from(matches!(video, Video::Ready { .. }));
+                return self.note(&format!("video {video}"));
+            }
             ChatEvent::Compacted => {
                 return self.note("earlier steps were summarised for the model; the history keeps them");
             }
@@ -114,6 +123,13 @@ impl Transcript {
         self.mark(&outcome.to_string(), symbol, color, &format!("{summary}{remark}"))
     }
 
+    fn file(&mut self, file: &ResultFile) -> String {
+        self.files += 1;
+        let (symbol, color) =
+            if file.type_match == TypeMatch::Differs { ("!", Color::Yellow) } else { ("↓", Color::Cyan) };
+        self.mark("file", symbol, color, &file.to_string())
+    }
+
     fn mark(&mut self, word: &str, symbol: &str, color: Color, text: &str) -> String {
         let (start, text) = (self.end_line(), one_line(text));
         if self.styled {
@@ -125,19 +141,22 @@ impl Transcript {
 
     fn ending(&mut self, ending: &Ending) -> String {
         let start = self.retract() + &self.unfinished();
-        let mut facts = vec![ending.verdict.to_string(), count(self.steps.into(), "step")];
+        let mut facts = vec![count(self.steps.into(), "step")];
         if self.usage != TokenUsage::default() {
             let TokenUsage { input, cached, output } = self.usage;
             let cached = if cached > 0 { format!(" ({cached} cached)") } else { String::new() };
             facts.push(format!("{} in{cached}, {output} out", count(input, "token")));
         }
         let color = match ending.state {
-            ChatState::Completed => Color::Green,
+            ChatState::Completed if ending.verdict == Verdict::ChecksPassed => Color::Green,
             ChatState::Failed => Color::Red,
             _ => Color::Yellow,
         };
-        let state = if self.styled { style(ending.state).fg(color).to_string() } else { ending.state.to_string() };
-        format!("{start}\n{state}{}\n", self.dim(&format!(" · {}", facts.join(" · "))))
+        let state = format!("{} · {}", ending.headline(), ending.verdict);
+        let state = if self.styled { style(state).fg(color).to_string() } else { state };
+        let evidence = Evidence::describe(ending.evidence.as_deref());
+        let evidence: String = evidence.iter().map(|(label, text)| self.note(&format!("{label}: {text}"))).collect();
+        format!("{start}\n{state}{}\n{evidence}", self.dim(&format!(" · {}", facts.join(" · "))))
     }
 }
 

@@ -1,0 +1,273 @@
+//! Judges a condition on the page or on a download.
+//!
+//! Whatever is compared is masked first, or a series of checks could spell a secret out.
+
+use tabhand_protocol::chat::TypeMatch;
+use tabhand_protocol::inpage::{FieldKind, Read, View, ViewStyle};
+use tabhand_protocol::tools::page::{ActionReport, Checked, DownloadInfo, Expect, Property};
+use tabhand_protocol::{Error, ErrorCode};
+
+use super::wait::matches;
+use crate::act::outline;
+use crate::call::{Call, USABLE_WITHIN};
+use crate::fault::{Fault, Step};
+use crate::file_type;
+use crate::session::DownloadState;
+use crate::tab::{Frame, clip};
+use crate::target::Target;
+use crate::view::PageView;
+
+/// Keeps a check short enough to read in a list.
+const LONGEST_CHECK: usize = 2000;
+
+impl Call<'_> {
+    pub async fn expect(&self, expect: Expect) -> Step<Checked> {
+        refuse_if_senseless(&expect)?;
+        let attempt = || async {
+            self.judge(&expect).await.map_err(|fault| match fault {
+                Fault::DocumentGone => not_so("the page is still navigating"),
+                fault => fault,
+            })
+        };
+        let (main, mut download) = match self.patiently(USABLE_WITHIN, attempt).await {
+            Err(Fault::NotYet(why) | Fault::Failed(why @ Error { code: ErrorCode::TargetNotFound, .. })) => {
+                return Err(Fault::new(ErrorCode::CheckFailed, format!("expected that {expect}, but {why}")));
+            }
+            judged => judged?,
+        };
+        let mut news = ActionReport::default();
+        if let (Some(wanted), Some(download)) = (&expect.download, &mut download) {
+            self.collect_downloads(&mut news).await;
+            *download = self.download_meant(wanted)?;
+        }
+        Ok(Checked {
+            id: None,
+            summary: expect.to_string() + &download.iter().map(|file| format!(" ({})", file.name)).collect::<String>(),
+            url: self.tab.state().url.clone(),
+            tab: self.tab.id.0.clone(),
+            document: main.world.unique_context.clone(),
+            download,
+            downloads: news.downloads,
+        })
+    }
+
+    async fn judge(&self, expect: &Expect) -> Step<(Frame, Option<DownloadInfo>)> {
+        let Expect { target, text, url, count, value, download, gone } = expect;
+        // Looking also teaches us the page's secrets.
+        let main = outline(&self.tab, None).await?.frames.swap_remove(0);
+        // The browser's error page has the address that failed, and none of the page's text.
+        if let Some(cause) = self.tab.state().load_error.clone().filter(|_| download.is_none() || url.is_some()) {
+            return Err(not_so(format!("the page did not load: {cause}")));
+        }
+        if let Some(pattern) = url {
+            let now = self.session.masked(self.tab.state().url.clone());
+            require(lands_on(pattern, &now) != *gone, || format!("it is {}", clip(&now, 200)))?;
+        }
+        if let Some(wanted) = download {
+            return Ok((main, Some(self.judge_download(wanted, text.as_deref(), *gone)?)));
+        }
+        if let Some(text) = text {
+            let (frame, root) = self.scope_of(target.as_deref()).await?;
+            let view = PageView::take(frame, View { root, style: ViewStyle::Markdown, full: true, ..View::default() });
+            let shown = without_markup(&self.session.masked(view.await?.markdown()));
+            require(holds_text(&shown, text) != *gone, || match (gone, root) {
+                (true, _) => "it does".to_owned(),
+                (false, Some(_)) => format!("it shows {:?}", clip(&shown, 200)),
+                (false, None) => "it does not".to_owned(),
+            })?;
+        }
+        if let Some(written) = target {
+            let target = Target::parse(written)?;
+            if let Some(wanted) = count {
+                let found = self.count(&target).await?;
+                require(found == *wanted, || format!("it is {found}"))?;
+            }
+            if let Some(wanted) = value {
+                let held = self.values_of(written).await?;
+                require(held.iter().any(|held| held.trim() == wanted.trim()), || {
+                    format!("it has {:?}", clip(held.first().map_or("", String::as_str), 200))
+                })?;
+            }
+            if text.is_none() && count.is_none() && value.is_none() {
+                require(self.is_visible(&target).await? != *gone, || if *gone { "it is" } else { "it is not" })?;
+            }
+        }
+        Ok((main, None))
+    }
+
+    /// The ways to write what a field holds, such as an option's label and its value.
+    async fn values_of(&self, written: &str) -> Step<Vec<String>> {
+        let element = self.element(written).await?;
+        let state = element.state().await?;
+        if state.target.sensitive {
+            let message = format!("{} is sensitive, so its value cannot be checked", state.target);
+            return Err(Error::new(ErrorCode::Forbidden, message).with_hint("Check what it led to instead.").into());
+        }
+        if let Some(checked) = state.checked {
+            return Ok(vec![checked.to_string()]);
+        }
+        let own = element.frame.call(&Read { node: Some(element.node), what: Property::Value, name: None }).await;
+        let held = match state.kind {
+            FieldKind::NativeSelect => vec![state.shown.join(", "), own?],
+            FieldKind::Autocomplete | FieldKind::Choice if !state.shown.is_empty() => state.shown,
+            _ => vec![own?],
+        };
+        Ok(held.into_iter().map(|value| self.session.masked(value)).collect())
+    }
+
+    fn judge_download(&self, wanted: &str, text: Option<&str>, gone: bool) -> Step<DownloadInfo> {
+        let download = self.download_meant(wanted)?;
+        let name = &download.name;
+        let path = download.path.as_ref().ok_or_else(|| not_so(format!("{name:?} is still downloading")))?;
+        let head = file_type::read_head(path).map_err(|cause| not_so(format!("{name:?} cannot be read: {cause}")))?;
+        let kind = file_type::judge(extension_of(wanted), &head);
+        require(kind.type_match == TypeMatch::Matches, || match (kind.type_match, kind.found) {
+            (TypeMatch::Differs, Some(found)) => format!("{name:?} is {found}"),
+            (TypeMatch::Differs, None) => format!("{name:?} is something else"),
+            _ => format!("the type of {name:?} cannot be verified"),
+        })?;
+        if let Some(text) = text {
+            let whole = path.metadata().is_ok_and(|file| file.len() == head.len() as u64);
+            let held = file_type::text_of(&head).ok_or_else(|| not_so(format!("{name:?} is not a text file")))?;
+            require(whole || !gone, || format!("{name:?} is too long to search whole"))?;
+            require(holds_text(&self.session.masked(held), text) != gone, || {
+                if gone { "it does" } else { "it does not" }
+            })?;
+        }
+        Ok(download)
+    }
+
+    /// The newest download, or the newest of that name.
+    fn download_meant(&self, wanted: &str) -> Step<DownloadInfo> {
+        let state = self.session.state();
+        let unreported = state.downloads.iter().filter_map(|download| {
+            let path = match &download.state {
+                DownloadState::Finished(path) => Some(path.clone()),
+                DownloadState::Running => None,
+                DownloadState::Failed(_) => return None,
+            };
+            Some(DownloadInfo { name: download.name.clone(), url: download.url.clone(), path, bytes: None })
+        });
+        let is_name = wanted.rfind('.').is_some_and(|dot| dot > 0) && mime_extension(wanted).is_none();
+        let named = |download: &DownloadInfo| {
+            !is_name || download.name == wanted || download.path.as_ref().is_some_and(|path| path.ends_with(wanted))
+        };
+        let found = state.saved.iter().cloned().chain(unreported).rfind(named);
+        found.ok_or_else(|| not_so(if is_name { "no download has that name" } else { "nothing was downloaded" }))
+    }
+}
+
+/// A check that cannot fail proves nothing.
+fn refuse_if_senseless(expect: &Expect) -> Step<()> {
+    let Expect { target, text, url, count, value, download, gone } = expect;
+    let words = [target, text, url, download];
+    let of_element = count.is_some() || value.is_some();
+    let problem = if of_element && target.is_none() {
+        "a count or value needs a target"
+    } else if words.iter().all(|word| word.is_none()) {
+        "a check needs a target, text, URL or download"
+    } else if words.into_iter().flatten().any(|word| word.trim().is_empty())
+        || url.as_ref().is_some_and(|url| url.trim_matches('*').is_empty())
+    {
+        "an empty text or pattern would match anything"
+    } else if download.is_some() && target.is_some() {
+        "a download and a target need a check each"
+    } else if *gone && (of_element || (download.is_some() && text.is_none())) {
+        "only a target, text or URL can be gone"
+    } else if expect.to_string().len() > LONGEST_CHECK {
+        return Err(Fault::new(ErrorCode::LimitExceeded, format!("a check may have at most {LONGEST_CHECK} bytes")));
+    } else {
+        return Ok(());
+    };
+    Err(Fault::new(ErrorCode::InvalidParams, problem))
+}
+
+fn not_so(why: impl Into<String>) -> Fault {
+    Fault::NotYet(Error::new(ErrorCode::CheckFailed, why))
+}
+
+fn require<T: Into<String>>(holds: bool, why_not: impl FnOnce() -> T) -> Step<()> {
+    if holds { Ok(()) } else { Err(not_so(why_not())) }
+}
+
+fn mime_extension(mime: &str) -> Option<&'static str> {
+    let known = mime_guess::get_mime_extensions_str(mime)?;
+    known.iter().find(|extension| mime.ends_with(**extension)).or(known.first()).copied()
+}
+
+fn extension_of(wanted: &str) -> &str {
+    mime_extension(wanted).unwrap_or(wanted)
+}
+
+/// `/login?next=/orders` is not the orders page, so the query counts only for a pattern that speaks of one.
+fn lands_on(pattern: &str, url: &str) -> bool {
+    if pattern.contains(['?', '=', '&']) {
+        return matches(pattern, url);
+    }
+    let (before, fragment) = url.split_at(url.find('#').unwrap_or(url.len()));
+    let without_query = |part: &str| part.split('?').next().unwrap_or_default().to_owned();
+    matches(pattern, &(without_query(before) + &without_query(fragment)))
+}
+
+/// Leaves the words that a person sees: no link's address, and none of the marks between cells.
+fn without_markup(markdown: &str) -> String {
+    let mut parts = markdown.split("](");
+    let mut plain = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let is_address = ["http:", "https:", "mailto:"].iter().any(|scheme| part.starts_with(scheme));
+        match part.split_once(')').filter(|_| is_address) {
+            Some((_, rest)) => plain.extend(["]", rest]),
+            None => plain.extend(["](", part]),
+        }
+    }
+    plain
+}
+
+/// Case, spacing and table marks do not matter. A match must not begin or end inside a word or number.
+fn holds_text(shown: &str, wanted: &str) -> bool {
+    let comparable = |text: &str| {
+        let words = text.replace(['[', ']', '\\'], "").replace('|', " ").to_lowercase();
+        words.split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let (shown, wanted) = (comparable(shown), comparable(wanted));
+    // Scripts without case, such as Chinese, may put no space between words.
+    let joins = |left: Option<char>, right: Option<char>| {
+        left.zip(right).is_some_and(|(left, right)| {
+            (left.is_lowercase() && right.is_lowercase()) || (left.is_ascii_digit() && right.is_ascii_digit())
+        })
+    };
+    let stands_alone = |start: usize| {
+        !joins(shown[..start].chars().next_back(), wanted.chars().next())
+            && !joins(wanted.chars().next_back(), shown[start + wanted.len()..].chars().next())
+    };
+    !wanted.is_empty() && shown.match_indices(&wanted).any(|(start, _)| stands_alone(start))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_matches_whole_words_and_numbers() {
+        assert!(holds_text("# Order  PLACED.", "order placed"));
+        assert!(holds_text("| Lamp | 2 |", "Lamp 2"));
+        assert!(holds_text("订单已提交成功", "已提交"));
+        assert!(!holds_text("Unsaved changes", "saved"));
+        assert!(!holds_text("Total: 120", "Total: 12"));
+        assert!(!holds_text("anything", "[]"));
+    }
+
+    #[test]
+    fn a_links_address_is_not_text() {
+        let shown = without_markup("See [the terms](https://a.test/paid) first, f[0](x)");
+        assert!(holds_text(&shown, "See the terms first, f[0](x)") && !holds_text(&shown, "paid"));
+    }
+
+    #[test]
+    fn a_query_is_not_where_the_page_landed() {
+        assert!(!lands_on("/orders", "https://a.test/login?next=/orders"));
+        assert!(!lands_on("/orders", "https://a.test/#/login?next=/orders"));
+        assert!(lands_on("next=/orders", "https://a.test/login?next=/orders"));
+        assert!(lands_on("#/orders/*/done", "https://a.test/?v=2#/orders/7/done"));
+    }
+}

@@ -1,0 +1,84 @@
+//! A tab has one screencast, which background rendering and video share.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::text;
+use crate::Cdp;
+
+/// How every JPEG starts in base64. The frames that only keep a tab rendering are PNG.
+const JPEG: &str = "/9j/";
+
+/// The browser drops frames while this many await their acknowledgement.
+const MOST_IN_FLIGHT: u32 = 3;
+
+pub(crate) struct Screencast {
+    cdp: Arc<dyn Cdp>,
+    /// Without a screencast, a tab that is not on screen draws a frame a second.
+    background: bool,
+    cameras: u32,
+    /// The newest picture, in base64, while a camera is on.
+    picture: Option<Arc<str>>,
+    /// How many have come since the start, and how many had at the last look.
+    pictures: u32,
+    seen: u32,
+}
+
+impl Screencast {
+    pub fn new(cdp: Arc<dyn Cdp>) -> Self {
+        Self { cdp, background: false, cameras: 0, picture: None, pictures: 0, seen: 0 }
+    }
+
+    pub fn keep_rendering(&mut self) {
+        self.background = true;
+        self.start();
+    }
+
+    pub fn add_camera(&mut self) {
+        self.cameras += 1;
+        self.restart();
+    }
+
+    pub fn remove_camera(&mut self) {
+        self.cameras -= 1;
+        self.picture = None;
+        self.restart();
+    }
+
+    pub fn take_frame(&mut self, frame: &Value) {
+        self.post("Page.screencastFrameAck", json!({"sessionId": frame["sessionId"]}));
+        if self.cameras > 0 && text(&frame["data"]).starts_with(JPEG) {
+            self.picture = Some(text(&frame["data"]).into());
+            self.pictures += 1;
+        }
+    }
+
+    /// When a burst ends, its last frame may have been dropped. A new start sends the page as it is.
+    pub fn look(&mut self) -> Option<Arc<str>> {
+        if self.pictures >= MOST_IN_FLIGHT && self.pictures == self.seen {
+            self.restart();
+        }
+        self.seen = self.pictures;
+        self.picture.clone()
+    }
+
+    fn restart(&mut self) {
+        self.pictures = 0;
+        self.post("Page.stopScreencast", json!({}));
+        self.start();
+    }
+
+    fn start(&self) {
+        let params = match (self.cameras, self.background) {
+            (0, false) => return,
+            (0, true) => json!({"maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1000}),
+            _ => json!({"format": "jpeg", "quality": 70, "maxWidth": 1280, "maxHeight": 800}),
+        };
+        self.post("Page.startScreencast", params);
+    }
+
+    fn post(&self, method: &str, params: Value) {
+        drop(self.cdp.send(None, method, params));
+    }
+}

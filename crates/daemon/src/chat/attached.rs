@@ -1,0 +1,76 @@
+//! The page that the user attached to a message.
+
+use std::sync::Arc;
+
+use tabhand_protocol::chat::{AttachedPage, HintKind};
+use tabhand_protocol::relay::QueryTabs;
+use tabhand_protocol::tools::ToolCall;
+use tabhand_protocol::tools::tab::ReadTab;
+use tabhand_protocol::{Error, ErrorCode, Result, SessionSpec, boundary};
+
+use super::live::Live;
+use super::machine::Command;
+use super::{random, session};
+use crate::Daemon;
+use crate::gate::{self, Grant, Principal};
+
+/// About 10,000 tokens: a long article. The agent can read the rest.
+const MAX_TEXT_BYTES: usize = 40_000;
+
+/// The tab as its browser has it now. `conversation` is the one that the message goes on in.
+pub async fn find(daemon: &Daemon, spec: &SessionSpec, conversation: Option<&str>, tab: i32) -> Result<AttachedPage> {
+    let elsewhere = |message: &str| {
+        Error::new(ErrorCode::Conflict, format!("{message}, so it cannot use a tab of yours"))
+            .with_hint("Attach the tab to a new conversation, in the browser that has it.")
+    };
+    if spec.headed || spec.profile.is_some() || spec.browser.as_deref() == Some("launch") {
+        return Err(elsewhere("the message asks for a browser that Tabhand launches"));
+    }
+    let link = conversation.and_then(|id| daemon.sessions.get(&session::name(id))?.current_link());
+    let in_use = link.as_ref().and_then(|link| link.lease.desk()).map(|desk| desk.browser.id.as_str());
+    let page = look_up(daemon, spec.browser.as_deref().or(in_use).unwrap_or("user"), tab).await?;
+    if link.is_some() && in_use != Some(&page.browser) {
+        return Err(elsewhere("this conversation works in another browser"));
+    }
+    Ok(page)
+}
+
+async fn look_up(daemon: &Daemon, browser: &str, tab: i32) -> Result<AttachedPage> {
+    let browser = daemon.user_browsers.find(browser).await?;
+    let found = browser.call(QueryTabs {}).await?.into_iter().find(|open| open.id == tab).ok_or_else(|| {
+        Error::new(ErrorCode::NotFound, format!("there is no tab {tab}"))
+            .with_hint("See the ids with `tabhand tab list user`.")
+    })?;
+    Ok(AttachedPage { browser: browser.id.clone(), tab, url: found.url, title: found.title })
+}
+
+/// The user attached a page, not whatever site its tab shows later.
+pub fn is_still(page: &AttachedPage, tab: i32, url: &str) -> bool {
+    tab == page.tab && super::machine::same_origin(&page.url, url)
+}
+
+/// What the agent is told of the page. Its text is read as a step, so the gate's rules hold for it.
+pub async fn introduce(daemon: &Arc<Daemon>, live: &Live, grant: &Arc<Grant>, page: &AttachedPage) -> Result<String> {
+    let read = async {
+        if !is_still(page, page.tab, &look_up(daemon, &page.browser, page.tab).await?.url) {
+            return Err(Error::new(ErrorCode::Conflict, "its tab has gone to another site"));
+        }
+        let (call, principal) = (ReadTab { tab: page.tab.to_string() }, Principal::Conversation(grant.clone()));
+        gate::call_tool(daemon, &principal, &grant.context, &grant.revoked, ToolCall::Tab(call.into())).await
+    };
+    let (tab, nonce) = (page.tab, random()?);
+    match read.await {
+        Ok(output) => {
+            let text = output.to_string();
+            let shown = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
+            let rest = if shown.len() < text.len() { " This is its start; `tab` read gives all." } else { "" };
+            let heading = format!("The user attached their tab {tab}. To act in it, borrow it.{rest}");
+            Ok(format!("{heading}\n{}", boundary::wrap(nonce, shown)))
+        }
+        Err(error) => {
+            live.run(Command::Hint(HintKind::Agent, format!("The attached page was not read: {error}")))?;
+            let cause = boundary::wrap(nonce, &error.message);
+            Ok(format!("The user attached their tab {tab}, but it could not be read:\n{cause}"))
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Result files: keeping them, and finding out how each stands now.
+
+use std::fs::{self, OpenOptions};
+use std::io::Write;
+use std::path::Path;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use tabhand_browser::file_type::{self, FileType};
+use tabhand_protocol::chat::{
+    ChatEvent, CopyState, Delivery, Evidence, FileList, FileReport, KeptFile, ResultFile, SavedFile, TypeMatch, Video,
+};
+use tabhand_protocol::tools::ToolOutput;
+use tabhand_protocol::tools::page::DownloadInfo;
+use tabhand_protocol::{Error, ErrorCode, Result};
+use tabhand_store::digest_of;
+use tokio::task::block_in_place;
+
+use super::feed::entries_after;
+use super::live::Live;
+use super::machine::Command;
+
+/// A larger file stays only where it was saved.
+const MAX_KEPT_BYTES: u64 = 50 << 20;
+const MAX_NAME_CHARS: usize = 120;
+/// Shorter starts of a digest could be a file's name.
+const SHORTEST_DIGEST: usize = 8;
+
+/// Keeps a copy of each file that a step made.
+pub fn keep_all(live: &Live, output: &ToolOutput) -> Vec<ResultFile> {
+    let downloaded = |downloads: &[DownloadInfo]| {
+        downloads.iter().filter_map(|download| Some(keep_saved(live, download.path.as_ref()?))).collect()
+    };
+    let kept: Vec<Result<ResultFile>> = match output {
+        ToolOutput::Capture(capture) => {
+            let name = format!("screenshot.{}", capture.mime.trim_start_matches("image/"));
+            let carried = capture.data.iter().flat_map(|data| BASE64_STANDARD.decode(data));
+            let carried = carried.map(|bytes| keep(live, &name, &bytes));
+            carried.chain(capture.path.iter().map(|path| keep_saved(live, path))).collect()
+        }
+        ToolOutput::Action(report) => downloaded(&report.downloads),
+        ToolOutput::Check(check) => downloaded(&check.downloads),
+        ToolOutput::Tab(report) => return report.page.iter().flat_map(|page| keep_all(live, page)).collect(),
+        ToolOutput::Kept(file) => return vec![(**file).clone()],
+        _ => Vec::new(),
+    };
+    kept.into_iter()
+        .filter_map(|kept| kept.inspect_err(|error| tracing::warn!(%error, "cannot keep a file")).ok())
+        .collect()
+}
+
+pub fn keep(live: &Live, name: &str, bytes: &[u8]) -> Result<ResultFile> {
+    if bytes.len() as u64 > MAX_KEPT_BYTES {
+        let message = format!("a kept file has at most {} MiB", MAX_KEPT_BYTES >> 20);
+        return Err(Error::new(ErrorCode::LimitExceeded, message));
+    }
+    let FileType { claimed, found, type_match } = file_type::judge(name, bytes);
+    let file = live.store.keep_file(&live.redactor(), &live.id, name, &claimed, bytes)?;
+    Ok(ResultFile { file, type_match, found: found.map(str::to_owned), path: None })
+}
+
+/// Hashing a large download takes long, and the daemon must go on answering meanwhile.
+fn keep_saved(live: &Live, path: &Path) -> Result<ResultFile> {
+    block_in_place(|| keep_or_describe(live, path))
+}
+
+/// A file that cannot be kept is still recorded, with its digest.
+fn keep_or_describe(live: &Live, path: &Path) -> Result<ResultFile> {
+    let unreadable = |cause| file_error("read", path, cause);
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let (bytes, at) = (path.metadata().map_err(unreadable)?.len(), Some(path.display().to_string()));
+    if bytes <= MAX_KEPT_BYTES
+        && let Ok(kept) = keep(live, &name, &fs::read(path).map_err(unreadable)?)
+    {
+        return Ok(ResultFile { path: at, ..kept });
+    }
+    let FileType { claimed, found, type_match } =
+        file_type::judge(&name, &file_type::read_head(path).map_err(unreadable)?);
+    let file = KeptFile { name, mime: claimed, bytes, digest: digest_of(path).map_err(unreadable)? };
+    Ok(ResultFile { file, type_match, found: found.map(str::to_owned), path: at })
+}
+
+/// Keeps a text that the agent wrote or read.
+pub fn save_text(live: &Live, name: &str, text: Option<String>) -> Result<ResultFile> {
+    let plain = |c: char| !c.is_control() && !"/\\:*?\"<>|".contains(c);
+    if name.trim().is_empty()
+        || name.starts_with('.')
+        || name.chars().count() > MAX_NAME_CHARS
+        || !name.chars().all(plain)
+    {
+        let message = format!("the name must be a plain file name of at most {MAX_NAME_CHARS} characters, not a path");
+        return Err(Error::new(ErrorCode::InvalidParams, message));
+    }
+    let nothing = || {
+        Error::new(ErrorCode::InvalidParams, "there is nothing to save").with_hint("Give a text, or use `get` first.")
+    };
+    let mut text = live.redactor().text(&text.ok_or_else(nothing)?);
+    if name.to_lowercase().ends_with(".csv") {
+        text = tabhand_browser::without_formulas(&text);
+    }
+    keep(live, name, text.as_bytes())
+}
+
+pub fn list(live: &Live, request: Option<u32>) -> Result<FileList> {
+    let mut files = recorded(live)?;
+    files.retain(|report| request.is_none_or(|number| report.request == number));
+    for report in &mut files {
+        let KeptFile { digest, bytes, .. } = &report.file.file;
+        report.kept = match live.store.read_file(&live.id, digest) {
+            Ok(Some(_)) => CopyState::Available,
+            Ok(None) => CopyState::NotKept,
+            Err(_) => CopyState::Unavailable,
+        };
+        for copy in &mut report.delivered {
+            let path = Path::new(&copy.path);
+            let intact = path.metadata().is_ok_and(|file| file.is_file() && file.len() == *bytes)
+                && digest_of(path).is_ok_and(|now| now == *digest);
+            copy.state = if intact { CopyState::Available } else { CopyState::Unavailable };
+        }
+    }
+    Ok(FileList { files })
+}
+
+/// As the journal has them, with no copy verified yet.
+fn recorded(live: &Live) -> Result<Vec<FileReport>> {
+    let copy = |path| Delivery { path, state: CopyState::Unavailable };
+    let report = |request, step, file: ResultFile| {
+        let delivered = file.path.clone().map(copy).into_iter().collect();
+        FileReport { request, step, file, kept: CopyState::Unavailable, delivered, checked_for: Vec::new() }
+    };
+    let mut files = Vec::new();
+    for entry in entries_after(&live.store, &live.id, 0)? {
+        let request = entry.request.unwrap_or_default();
+        match entry.event {
+            ChatEvent::StepEnded { step, result } => {
+                files.extend(result.files.into_iter().map(|file| report(request, Some(step), file)));
+            }
+            ChatEvent::Video { of, video: Video::Ready { file, .. } } => {
+                let found = Some(file.mime.clone());
+                files.push(report(of, None, ResultFile { file, type_match: TypeMatch::Matches, found, path: None }));
+            }
+            ChatEvent::FileDelivered { digest, path } => {
+                for report in files.iter_mut().filter(|report| report.file.file.digest == digest) {
+                    report.delivered.retain(|earlier| earlier.path != path);
+                    report.delivered.push(copy(path.clone()));
+                }
+            }
+            ChatEvent::RequestEnded { ending } => {
+                for report in files.iter_mut().filter(|report| report.request == request) {
+                    let digest = &report.file.file.digest;
+                    report.checked_for = ending.evidence.iter().flat_map(|it| checked_for(it, digest)).collect();
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(files)
+}
+
+fn checked_for(evidence: &Evidence, digest: &str) -> Vec<String> {
+    let of_file = |id: &str| evidence.checks.iter().any(|it| it.id == id && it.digest.as_deref() == Some(digest));
+    let backed = evidence.requirements.iter().filter(|requirement| requirement.is_backed());
+    backed.filter(|it| it.checks.iter().any(|cited| of_file(&cited.id))).map(|it| it.text.clone()).collect()
+}
+
+/// The digest that `written` stands for: itself, or that of the one result file with this name or start of a digest.
+pub fn find(live: &Live, written: &str) -> Result<String> {
+    if written.len() == 64 && written.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return Ok(written.to_owned());
+    }
+    let meant = |file: &KeptFile| {
+        file.name == written || (written.len() >= SHORTEST_DIGEST && file.digest.starts_with(written))
+    };
+    let files = recorded(live)?.into_iter().map(|report| report.file.file);
+    let mut digests: Vec<_> = files.filter(meant).map(|file| file.digest).collect();
+    digests.dedup();
+    let hint = format!("See the names and digests with `tabhand chat files {}`.", live.id);
+    match digests.len() {
+        1 => Ok(digests.remove(0)),
+        0 => Err(Error::new(ErrorCode::NotFound, "this conversation keeps no such file").with_hint(hint)),
+        several => Err(Error::new(ErrorCode::InvalidParams, format!("{several} files have that name")).with_hint(hint)),
+    }
+}
+
+pub fn deliver(live: &Live, written: &str, path: &Path) -> Result<SavedFile> {
+    let (file, bytes) = live.read_file(&find(live, written)?)?;
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let unwritable =
+        |cause| file_error("write", path, cause).with_hint("Name a new file in a folder that you can write to.");
+    let mut copy = options.write(true).create_new(true).open(path).map_err(unwritable)?;
+    copy.write_all(&bytes).inspect_err(|_| drop(fs::remove_file(path))).map_err(unwritable)?;
+    let path = path.display().to_string();
+    live.run(Command::Deliver { digest: file.digest, path: path.clone() })?;
+    Ok(SavedFile { path, bytes: file.bytes })
+}
+
+fn file_error(verb: &str, path: &Path, cause: std::io::Error) -> Error {
+    Error::new(ErrorCode::FileError, format!("cannot {verb} {}: {cause}", path.display()))
+}

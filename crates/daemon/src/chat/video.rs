@@ -1,0 +1,187 @@
+//! A request's video: pictures go to a file while it runs, and ffmpeg encodes them once it has ended.
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::Arc;
+use std::time::Duration;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use tabhand_browser::Camera;
+use tabhand_protocol::chat::{TypeMatch, Video};
+use tabhand_protocol::{Caller, Error};
+use tokio::task::block_in_place;
+use tokio::time::{MissedTickBehavior, interval, timeout};
+
+use super::live::Live;
+use super::machine::Command;
+use super::{results, session};
+use crate::Daemon;
+
+const FRAMES_A_SECOND: u32 = 5;
+/// Ten minutes, which at the bit rate below fits a kept file.
+const MAX_FRAMES: u32 = 10 * 60 * FRAMES_A_SECOND;
+/// Most of a task is a model thinking in front of a still page.
+const MAX_STILL_FRAMES: u32 = 2 * FRAMES_A_SECOND;
+/// A tab that was opened in the request's last moment has sent no picture yet.
+const LAST_PICTURE_WITHIN: Duration = Duration::from_secs(5);
+const ENCODED_WITHIN: Duration = Duration::from_secs(15 * 60);
+/// Tabs differ in size, and a video has only one.
+const FIT: &str = "scale=1280:800:force_original_aspect_ratio=decrease,pad=1280:800:-1:-1,format=yuv420p";
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(
+        "ffmpeg was not found. Install it (apt install ffmpeg, brew install ffmpeg or winget install ffmpeg), or set TABHAND_FFMPEG to its path"
+    )]
+    NoFfmpeg,
+    #[error("no page was on show during the request")]
+    NoPicture,
+    #[error("ffmpeg failed: {0}")]
+    Encoding(String),
+    #[error("the daemon stopped before the video was finished")]
+    Interrupted,
+    #[error("its pictures could not be stored or encoded: {0}")]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Other(#[from] Error),
+}
+
+/// Films request `number` to its end. Whatever becomes of the video, the request goes on.
+pub fn start(daemon: &Arc<Daemon>, live: &Arc<Live>, number: u32) {
+    let (working, owner, live) = (daemon.work.hold(), daemon.clone(), live.clone());
+    let Some(ffmpeg) = find_ffmpeg(&live.context().caller) else {
+        return report(&live, number, Video::Failed { reason: Failure::NoFfmpeg.to_string() });
+    };
+    daemon.tasks.spawn(async move {
+        let made = owner.shutdown.run_until_cancelled(make(&owner, &live, number, &ffmpeg)).await;
+        let failed = |failure: Failure| Video::Failed { reason: failure.to_string() };
+        report(&live, number, made.unwrap_or(Err(Failure::Interrupted)).unwrap_or_else(failed));
+        drop(working);
+    });
+}
+
+fn report(live: &Live, of: u32, video: Video) {
+    if let Err(error) = live.run(Command::Film { of, video }) {
+        tracing::warn!(id = live.id, %error, "cannot store the state of a video");
+    }
+}
+
+fn find_ffmpeg(caller: &Caller) -> Option<PathBuf> {
+    let cwd = caller.cwd.clone().unwrap_or_default();
+    if let Some(named) = caller.var("TABHAND_FFMPEG") {
+        return which::which_in(named, caller.var("PATH"), &cwd).ok();
+    }
+    // A message from the panel comes with the browser's bare PATH, or with none.
+    let usual = cfg!(unix).then_some("/opt/homebrew/bin:/usr/local/bin:/usr/bin");
+    let ours = std::env::var("PATH").ok();
+    let paths = [caller.var("PATH").or(ours.as_deref()), usual];
+    paths.into_iter().flatten().find_map(|path| which::which_in("ffmpeg", Some(path), &cwd).ok())
+}
+
+async fn make(daemon: &Daemon, live: &Live, number: u32, ffmpeg: &Path) -> Result<Video, Failure> {
+    let folder = live.store.folder(&live.id, "files").map_err(Error::from)?;
+    // It has no name, so a crash leaves nothing behind.
+    let mut reel = Reel { file: tempfile::tempfile_in(&folder)?, last: None, frames: 0, still: 0, cut: false };
+    film(daemon, live, number, &mut reel).await?;
+    if reel.frames == 0 {
+        return Err(Failure::NoPicture);
+    }
+    report(live, number, Video::Processing);
+    let deleted = live.until(|_| false);
+    let bytes = tokio::select! {
+        Err(cause) = deleted => return Err(cause.into()),
+        encoded = encode(ffmpeg, reel.file, &folder) => encoded?,
+    };
+    let kept = block_in_place(|| results::keep(live, &format!("request-{number}.webm"), &bytes))?;
+    if kept.type_match != TypeMatch::Matches {
+        return Err(Failure::Encoding("what it wrote is not a video".to_owned()));
+    }
+    Ok(Video::Ready { file: kept.file, cut: reel.cut })
+}
+
+async fn film(daemon: &Daemon, live: &Live, number: u32, reel: &mut Reel) -> Result<(), Failure> {
+    let (mut camera, name) = (Camera::default(), session::name(&live.id));
+    let link = || daemon.sessions.get(&name)?.current_link();
+    let mut look = || camera.look(&link()?.engine);
+    let (mut ticks, mut changes) = (interval(Duration::from_secs(1) / FRAMES_A_SECOND), live.changes());
+    ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    let ended = live.until(|chat| !chat.state.is_active() || chat.request.iter().all(|it| it.number != number));
+    let mut ended = std::pin::pin!(ended);
+    while !reel.cut {
+        tokio::select! {
+                   biased;
+                   ended = &mut ended => {
+        ended?;
+        break;
+        }
+                   _ = ticks.tick() => reel.add(look())?,
+                   // Quick steps would pass between two ticks.
+                   _ = changes.changed() => reel.add(look().filter(|picture| reel.last.as_ref() != Some(picture)))?,
+               }
+    }
+    // The last step's picture may still be on its way. Once the next request runs, the pictures are of that one.
+    let last = async {
+        ticks.reset();
+        while live.view().request.is_some_and(|it| it.number == number) {
+            link()?.engine.current_tab()?;
+            ticks.tick().await;
+            if let Some(picture) = look() {
+                return Some(picture);
+            }
+        }
+        None
+    };
+    let last = timeout(LAST_PICTURE_WITHIN, last).await.ok().flatten().or(reel.last.clone());
+    Ok((0..FRAMES_A_SECOND).try_for_each(|_| reel.add(last.clone()))?)
+}
+
+/// JPEG pictures, one after another.
+struct Reel {
+    file: File,
+    last: Option<Arc<str>>,
+    frames: u32,
+    still: u32,
+    cut: bool,
+}
+
+impl Reel {
+    fn add(&mut self, picture: Option<Arc<str>>) -> io::Result<()> {
+        let Some(picture) = picture else { return Ok(()) };
+        self.still = if self.last.as_ref() == Some(&picture) { self.still + 1 } else { 0 };
+        self.cut |= self.frames == MAX_FRAMES;
+        if self.still < MAX_STILL_FRAMES && !self.cut {
+            self.file.write_all(&BASE64_STANDARD.decode(&*picture).map_err(io::Error::other)?)?;
+            (self.frames, self.last) = (self.frames + 1, Some(picture));
+        }
+        Ok(())
+    }
+}
+
+async fn encode(ffmpeg: &Path, mut pictures: File, folder: &Path) -> Result<Vec<u8>, Failure> {
+    pictures.rewind()?;
+    // Only in a file can ffmpeg go back to write the length, which players need for seeking.
+    let output = tempfile::NamedTempFile::new_in(folder)?.into_temp_path();
+    let mut command = tokio::process::Command::new(ffmpeg);
+    command
+        .args(["-loglevel", "error", "-y", "-f", "image2pipe", "-c:v", "mjpeg", "-framerate"])
+        .arg(FRAMES_A_SECOND.to_string())
+        .args(["-i", "pipe:0", "-vf", FIT, "-c:v", "libvpx", "-deadline", "realtime", "-cpu-used", "8"])
+        .args(["-b:v", "600k", "-threads", "1", "-f", "webm"])
+        .arg(&output)
+        .stdin(pictures)
+        .stdout(Stdio::null())
+        .kill_on_drop(true);
+    #[cfg(windows)]
+    command.creation_flags(0x0800_0000); // CREATE_NO_WINDOW
+    let too_slow = |_| Failure::Encoding("it did not finish in time".to_owned());
+    let ended = timeout(ENCODED_WITHIN, command.output()).await.map_err(too_slow)??;
+    if !ended.status.success() {
+        let said = String::from_utf8_lossy(&ended.stderr);
+        let cause = said.lines().last().map_or(ended.status.to_string(), |line| line.chars().take(300).collect());
+        return Err(Failure::Encoding(cause));
+    }
+    Ok(tokio::fs::read(&output).await?)
+}

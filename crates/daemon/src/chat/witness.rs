@@ -1,0 +1,149 @@
+//! Adds to a request's steps what its evidence needs: the page that each was aimed at, and the ids of checks.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
+use tabhand_browser::checked_url;
+use tabhand_protocol::chat::{CheckState, RecordedCheck, StepResult};
+use tabhand_protocol::tools::page::{Expect, Open};
+use tabhand_protocol::tools::tab::NewTab;
+use tabhand_protocol::tools::task::{Conclude, Conclusion, SaveResult};
+use tabhand_protocol::tools::{PageCall, TabCall, TaskCall, ToolCall, ToolOutput};
+use tabhand_protocol::{Error, ErrorCode, Result};
+
+use super::live::Live;
+use super::machine::evidence;
+use super::{results, session};
+use crate::Daemon;
+
+/// A request's evidence is stored again with every step, so it must stay small.
+const MAX_CHECKS: usize = 200;
+const MAX_REQUIREMENTS: usize = 30;
+const MAX_REQUIREMENT_CHARS: usize = 500;
+
+pub struct Witness {
+    daemon: Weak<Daemon>,
+    live: Arc<Live>,
+    /// The digests of the files that this request saved, by path.
+    saved: Mutex<HashMap<PathBuf, String>>,
+    /// What the last `get` answered, so that the agent can save it without writing it out.
+    last_read: Mutex<Option<String>>,
+}
+
+impl Witness {
+    pub fn new(daemon: &Arc<Daemon>, live: Arc<Live>) -> Self {
+        Self { daemon: Arc::downgrade(daemon), live, saved: Mutex::default(), last_read: Mutex::default() }
+    }
+
+    pub fn admit(&self, call: &ToolCall) -> Result<()> {
+        if matches!(call, ToolCall::Page(PageCall::Expect(_))) && self.live.evidence().checks.len() >= MAX_CHECKS {
+            return Err(Error::new(ErrorCode::LimitExceeded, format!("a request may make {MAX_CHECKS} checks"))
+                .with_hint("Conclude with those that you have."));
+        }
+        Ok(())
+    }
+
+    /// It is the session's own tab that counts, never the one that the user has in front.
+    pub fn page_of(&self, call: &ToolCall) -> Option<String> {
+        match call {
+            ToolCall::Page(PageCall::Open(Open { url }))
+            | ToolCall::Tab(TabCall::NewTab(NewTab { url: Some(url) })) => {
+                checked_url(url).ok().map(|url| url.to_string())
+            }
+            ToolCall::Page(_) => {
+                let link = self.daemon.upgrade()?.sessions.get(&session::name(&self.live.id))?.current_link()?;
+                link.engine.current_url()
+            }
+            _ => None,
+        }
+    }
+
+    pub fn task(&self, call: TaskCall) -> Result<ToolOutput> {
+        match call {
+            TaskCall::Conclude(conclusion) => conclude(&self.live, conclusion).map(Into::into),
+            TaskCall::SaveResult(SaveResult { name, text }) => {
+                let text = text.or_else(|| self.last_read.lock().clone());
+                results::save_text(&self.live, &name, text).map(Into::into)
+            }
+        }
+    }
+
+    /// Puts a check's id into what the agent is told.
+    pub fn stamp(&self, call: &ToolCall, outcome: &mut Result<ToolOutput>) {
+        let ToolCall::Page(PageCall::Expect(_)) = call else { return };
+        let id = next_id(&self.live);
+        if let Ok(ToolOutput::Check(check)) = outcome {
+            check.id = Some(id.clone());
+            let is_old = |path: &PathBuf| {
+                !self.saved.lock().contains_key(path)
+                    && check.downloads.iter().all(|new| new.path.as_ref() != Some(path))
+            };
+            if let Some(old) = check.download.as_ref().filter(|download| download.path.as_ref().is_some_and(is_old)) {
+                let message = format!("{:?} was not downloaded in this request", old.name);
+                *outcome = Err(Error::new(ErrorCode::CheckFailed, message).with_hint("Download it again."));
+            }
+        }
+        if let Err(error) = outcome {
+            error.message = format!("check {id} failed: {error}");
+        }
+    }
+
+    /// Takes note of a step that has ended, and adds its check.
+    pub fn note(&self, step: u32, call: &ToolCall, outcome: &Result<ToolOutput>, mut result: StepResult) -> StepResult {
+        let saved = result.files.iter().filter_map(|it| Some((it.path.clone()?.into(), it.file.digest.clone())));
+        self.saved.lock().extend(saved);
+        match call {
+            ToolCall::Page(PageCall::Get(_)) => *self.last_read.lock() = outcome.as_ref().ok().map(ToString::to_string),
+            ToolCall::Page(PageCall::Expect(expect)) => result.check = Some(self.check(step, expect, outcome)),
+            _ => {}
+        }
+        result
+    }
+
+    /// A check that could not be made counts as failed.
+    fn check(&self, step: u32, expect: &Expect, outcome: &Result<ToolOutput>) -> RecordedCheck {
+        // Redacted before it is cut, because half a secret would no longer be recognised.
+        let summary = self.live.redactor().text(&expect.to_string()).chars().take(MAX_REQUIREMENT_CHARS).collect();
+        let (id, (url, tab, document, digest)) = (next_id(&self.live), Default::default());
+        let failed = RecordedCheck { id, step, summary, state: CheckState::Failed, url, tab, document, digest };
+        let Ok(ToolOutput::Check(check)) = outcome else { return failed };
+        RecordedCheck {
+            state: CheckState::Passed,
+            url: Some(check.url.clone()),
+            tab: check.tab.clone(),
+            document: check.document.clone(),
+            digest: check.download.as_ref().and_then(|file| self.saved.lock().get(file.path.as_ref()?).cloned()),
+            ..failed
+        }
+    }
+}
+
+fn next_id(live: &Live) -> String {
+    format!("c{}", live.view().checked + 1)
+}
+
+/// What the conclusion will come to once its step is stored.
+fn conclude(live: &Live, conclusion: Conclude) -> Result<Conclusion> {
+    let Conclude { requirements, blocked } = &conclusion;
+    if requirements.is_empty() && blocked.is_none() {
+        return Err(Error::new(ErrorCode::InvalidParams, "give at least one requirement, or say what blocks you"));
+    }
+    let fits = requirements.len() <= MAX_REQUIREMENTS
+        && requirements.iter().all(|requirement| {
+            (1..=MAX_REQUIREMENT_CHARS).contains(&requirement.text.trim().chars().count())
+                && requirement.checks.len() <= MAX_CHECKS
+                && requirement.checks.iter().all(|id| id.trim().trim_start_matches(['c', 'C']).parse::<u32>().is_ok())
+        });
+    if !fits {
+        let message = format!(
+            "give at most {MAX_REQUIREMENTS} requirements of 1 to {MAX_REQUIREMENT_CHARS} characters, \
+             and cite checks by ids such as c1"
+        );
+        return Err(Error::new(ErrorCode::InvalidParams, message));
+    }
+    let mut so_far = live.evidence();
+    evidence::conclude(&mut so_far, conclusion);
+    Ok(Conclusion { verdict: so_far.verdict(), requirements: so_far.requirements })
+}
