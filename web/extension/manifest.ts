@@ -18,6 +18,11 @@ export function manifest(version: string): chrome.runtime.ManifestV3 {
     background: { service_worker: 'worker.js', type: 'module' },
     icons: ICONS,
     action: { default_icon: ICONS },
+    // Whatever a model or a page writes, showing it fetches nothing.
+    content_security_policy: {
+      extension_pages:
+        "script-src 'self'; object-src 'none'; img-src 'self' blob: data:; media-src blob:; frame-src 'none'",
+    },
     side_panel: { default_path: 'panel.html' },
     commands: { stop: { description: '__MSG_stopAll__', suggested_key: { default: 'Alt+Shift+S' } } },
     permissions: [

@@ -2,7 +2,9 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { text } from '../shared/text';
 import { App } from './App';
-import './panel.css';
+import './styles/index.css';
+
+if (import.meta.env.MODE === 'development') void import('./reload');
 
 document.documentElement.lang = text('language');
 

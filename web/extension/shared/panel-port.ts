@@ -32,6 +32,8 @@ export interface SessionView {
 
 export interface PanelState {
   status: LinkStatus;
+  /** This browser's id. */
+  browser: string;
   label: string;
   /** The daemon's address, when this browser is paired. */
   pairedWith: string | null;
@@ -40,7 +42,13 @@ export interface PanelState {
   offered: TabView[];
 }
 
-export type ToPanel = { type: 'state'; state: PanelState } | { type: 'paired'; failure: PairingFailure | null };
+/** What the worker may ask a panel to show. */
+export type Intent = { type: 'open'; conversation: string } | { type: 'prefill'; text: string };
+
+export type ToPanel =
+  | { type: 'state'; state: PanelState }
+  | { type: 'paired'; failure: PairingFailure | null }
+  | { type: 'intent'; intent: Intent };
 
 export type FromPanel =
   | { type: 'stop'; session: string; stopped: boolean }
@@ -50,4 +58,5 @@ export type FromPanel =
   | { type: 'label'; label: string }
   | { type: 'pair'; link: string }
   | { type: 'unpair' }
+  | { type: 'showing'; window: number; conversation: string | null }
   | { type: 'wake' };

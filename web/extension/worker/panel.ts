@@ -1,6 +1,6 @@
 // Shows the worker's state to open panels, and does what the user asks there.
 import { isValidLabel } from '../shared/label';
-import type { FromPanel, PanelState, TabView, ToPanel } from '../shared/panel-port';
+import type { FromPanel, Intent, PanelState, TabView, ToPanel } from '../shared/panel-port';
 import { ignore } from './async';
 import { linkStatus, pair, send, unpair, wake } from './connection';
 import { answer, openPrompts } from './prompts';
@@ -8,20 +8,31 @@ import { setStopped } from './stop';
 import { loaded, run, saveRun, saveSettings, settings } from './store';
 import { showTab } from './user-tabs';
 
-const panels = new Set<chrome.runtime.Port>();
+/** Each open panel, with what it has on screen once it has said so. */
+const panels = new Map<chrome.runtime.Port, { window: number; conversation: string | null } | undefined>();
+
+/** Waits for a panel that is still opening. */
+let pendingIntent: Intent | undefined;
 
 export function servePanel(port: chrome.runtime.Port): void {
-  panels.add(port);
+  panels.set(port, undefined);
   port.onDisconnect.addListener(() => panels.delete(port));
   port.onMessage.addListener((message: FromPanel) => void loaded.then(() => obey(message, port)));
   void loaded.then(refreshPanels);
 }
 
 /** Must be called straight from the user's gesture, which an `await` would lose. */
-export function openPanel(windowId: number): void {
+export function openPanel(windowId: number, intent?: Intent): void {
+  const [open] = [...panels].find(([, showing]) => showing?.window === windowId) ?? [];
+  pendingIntent = open ? undefined : intent;
+  if (open && intent) tell(open, { type: 'intent', intent });
   const inWindow = () => chrome.windows.create({ url: 'panel.html', type: 'popup', width: 400, height: 640 });
   if (chrome.sidePanel) chrome.sidePanel.open({ windowId }).catch(inWindow);
   else void inWindow();
+}
+
+export function isOnScreen(conversation: string, windowId: number): boolean {
+  return [...panels.values()].some((showing) => showing?.window === windowId && showing.conversation === conversation);
 }
 
 export async function setLabel(label: string): Promise<void> {
@@ -48,6 +59,14 @@ async function obey(message: FromPanel, port: chrome.runtime.Port): Promise<void
       return tell(port, { type: 'paired', failure: await pair(message.link) });
     case 'unpair':
       return unpair();
+    case 'showing':
+      if (!panels.has(port)) return;
+      if (pendingIntent && !panels.get(port)) {
+        tell(port, { type: 'intent', intent: pendingIntent });
+        pendingIntent = undefined;
+      }
+      panels.set(port, message);
+      return;
     case 'wake':
       return wake();
   }
@@ -60,7 +79,7 @@ function tell(port: chrome.runtime.Port, message: ToPanel): void {
 export async function refreshPanels(): Promise<void> {
   if (panels.size === 0) return;
   const state = describe(await chrome.tabs.query({}));
-  for (const port of panels) tell(port, { type: 'state', state });
+  for (const port of panels.keys()) tell(port, { type: 'state', state });
 }
 
 function describe(tabs: chrome.tabs.Tab[]): PanelState {
@@ -72,6 +91,7 @@ function describe(tabs: chrome.tabs.Tab[]): PanelState {
   const names = [...new Set([...held.map(([, { session }]) => session), ...run.stopped])].sort();
   return {
     status: linkStatus(),
+    browser: settings.id,
     label: settings.label,
     pairedWith: settings.pairing?.url ?? null,
     sessions: names.map((name) => ({

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tabhand_protocol::daemon::{DaemonCall, GetStatus, Hello, Role, StopDaemon, Welcome};
 use tabhand_protocol::{
-    Compatibility, Error, ErrorCode, Event, EventFrame, Frame, HEARTBEAT, Method, Peer, Request, RequestId, Response,
+    Caller, Compatibility, Error, ErrorCode, Event, EventFrame, Frame, HEARTBEAT, Method, Peer, Request, RequestId, Response,
     Result,
 };
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
@@ -31,6 +31,11 @@ const OUTBOX_FRAMES: usize = 256;
 
 /// Serves a client that has the owner's access, over any byte stream.
 pub async fn serve(daemon: Arc<Daemon>, stream: impl AsyncRead + AsyncWrite + Send + 'static) {
+    serve_as(daemon, stream, None).await;
+}
+
+/// `caller` stands in for the surroundings of a client that has none.
+pub async fn serve_as(daemon: Arc<Daemon>, stream: impl AsyncRead + AsyncWrite + Send + 'static, caller: Option<Caller>) {
     let _present = daemon.presence.hold();
     let (reader, writer) = tokio::io::split(stream);
     let (frames, outgoing) = mpsc::channel(OUTBOX_FRAMES);
@@ -46,7 +51,10 @@ pub async fn serve(daemon: Arc<Daemon>, stream: impl AsyncRead + AsyncWrite + Se
     while let Some(Ok(line)) = lines.next().await {
         let request = line.map_err(|error| (None, error)).and_then(|line| decode_request(&line));
         match request {
-            Ok(request) => connection.receive(request).await,
+            Ok(mut request) => {
+                request.context.caller = caller.clone().unwrap_or(request.context.caller);
+                connection.receive(request).await;
+            }
             Err((id, error)) => _ = connection.outbox.send(Frame::Response(Response::Failure { id, error })).await,
         }
     }

@@ -4,6 +4,7 @@ mod connection;
 mod dispatch;
 mod incoming;
 mod lines;
+pub mod panel;
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use std::time::Duration;
 use interprocess::local_socket::tokio::Listener;
 use interprocess::local_socket::traits::tokio::Listener as _;
 
-pub use self::connection::serve;
+pub use self::connection::{serve, serve_as};
 pub use self::incoming::{Incoming, Outbox};
 use crate::Daemon;
 

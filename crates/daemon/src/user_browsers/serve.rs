@@ -81,7 +81,7 @@ impl Visit {
             _ if !browser.uses(&self.link) => {}
             FromExtension::ChannelFrame { channel, frame } => {
                 if let Some(client) = self.channels.deliver(&self.link, channel, frame) {
-                    tokio::spawn(server::serve(self.daemon.clone(), client));
+                    tokio::spawn(server::serve_as(self.daemon.clone(), client, Some(server::panel::environment())));
                 }
             }
             FromExtension::ChannelClosed { channel } => self.channels.close(channel),

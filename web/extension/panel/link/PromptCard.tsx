@@ -1,7 +1,8 @@
-import type { PanelState } from '../shared/panel-port';
-import { text } from '../shared/text';
-import { TabRow } from './TabRow';
-import { tell } from './worker';
+import type { PanelState } from '../../shared/panel-port';
+import { text } from '../../shared/text';
+import { isOutsideSession } from '../state/conversation';
+import { tell } from '../state/worker';
+import { TabRow } from '../ui/TabRow';
 
 const WORDS = {
   borrow: { title: 'borrowTitle', body: 'borrowBody', yes: 'lend', no: 'decline' },
@@ -13,7 +14,7 @@ export function PromptCard({ prompt }: { prompt: PanelState['prompts'][number] }
   const answer = (accepted: boolean) => () => tell({ type: 'answer', prompt: prompt.id, accepted });
   return (
     <section className="card attention" role="alert">
-      <h2>{text(words.title, prompt.session)}</h2>
+      <h2>{text(words.title, isOutsideSession(prompt.session) ? prompt.session : 'Tabhand')}</h2>
       {prompt.message && <blockquote>{prompt.message}</blockquote>}
       <TabRow tab={prompt.page} />
       <p className="muted">{text(words.body)}</p>

@@ -1,15 +1,18 @@
-import type { PanelState, SessionView } from '../shared/panel-port';
-import { text } from '../shared/text';
-import { Command } from './Command';
-import { TabRow } from './TabRow';
-import { tell } from './worker';
+import type { PanelState, SessionView } from '../../shared/panel-port';
+import { text } from '../../shared/text';
+import { isOutsideSession } from '../state/conversation';
+import { tell } from '../state/worker';
+import { TabRow } from '../ui/TabRow';
+import { OfferBar } from './OfferBar';
 
-export function Activity({ state }: { state: PanelState }) {
-  const { sessions, offered, prompts, status } = state;
-  const idle = sessions.length + offered.length + prompts.length === 0;
-  if (idle && status.kind === 'connected') return <Empty />;
+/** Agents that drive this browser through the CLI or MCP. */
+export function Sessions({ state }: { state: PanelState }) {
+  const { offered, prompts, status } = state;
+  const sessions = state.sessions.filter(({ name }) => isOutsideSession(name));
   return (
-    <>
+    <section className="stack tight">
+      <h2 className="caption">{text('outsideAgents')}</h2>
+      {sessions.length === 0 && <p className="muted">{text('noOutsideAgents')}</p>}
       {sessions.map((session) => (
         <SessionCard
           key={session.name}
@@ -31,29 +34,25 @@ export function Activity({ state }: { state: PanelState }) {
           ))}
         </section>
       )}
-    </>
-  );
-}
-
-function Empty() {
-  return (
-    <section className="empty">
-      <img src="/icons/128.png" alt="" width="48" height="48" />
-      <h2>{text('emptyTitle')}</h2>
-      <p className="muted">{text('emptyBody')}</p>
-      <Command>tabhand open example.com</Command>
+      {status.kind === 'connected' && <OfferBar state={state} />}
     </section>
   );
 }
 
-function SessionCard({ session: { name, stopped, tabs }, waiting }: { session: SessionView; waiting: boolean }) {
+interface CardProps {
+  session: SessionView;
+  title?: string;
+  waiting: boolean;
+}
+
+export function SessionCard({ session: { name, stopped, tabs }, title = name, waiting }: CardProps) {
   const phase = stopped ? 'stopped' : waiting ? 'waiting' : 'working';
   return (
-    <section className="card" aria-label={name}>
+    <section className="card" aria-label={title}>
       <div className="row">
         <div className="lines">
-          <h2 className="clip">{name}</h2>
-          <span className={`phase ${phase}`} role="status">
+          <h2 className="clip">{title}</h2>
+          <span className={`status ${{ stopped: 'plain', waiting: 'warn', working: 'busy' }[phase]}`} role="status">
             {text(phase)}
           </span>
         </div>

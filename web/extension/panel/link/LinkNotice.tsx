@@ -1,7 +1,7 @@
-import type { LinkStatus } from '../shared/panel-port';
-import { text } from '../shared/text';
-import { Command } from './Command';
-import { tell } from './worker';
+import type { LinkStatus } from '../../shared/panel-port';
+import { text } from '../../shared/text';
+import { tell } from '../state/worker';
+import { Command } from '../ui/Command';
 
 const WORDS = {
   no_host: { title: 'noHostTitle', body: 'noHostBody', command: 'tabhand setup', retry: 'tryAgain' },

@@ -1,8 +1,9 @@
 import { useActionState, useState } from 'react';
-import { isValidLabel, MAX_LABEL_LENGTH } from '../shared/label';
-import type { PairingFailure, PanelState } from '../shared/panel-port';
-import { type TextKey, text } from '../shared/text';
-import { pair, tell } from './worker';
+import { isValidLabel, MAX_LABEL_LENGTH } from '../../shared/label';
+import type { PairingFailure, PanelState } from '../../shared/panel-port';
+import { type TextKey, text } from '../../shared/text';
+import { pair, tell } from '../state/worker';
+import { Status } from '../ui/Status';
 
 const FAILURES: Record<PairingFailure, TextKey> = {
   malformed: 'linkMalformed',
@@ -11,15 +12,16 @@ const FAILURES: Record<PairingFailure, TextKey> = {
   refused: 'linkRefused',
 };
 
-export function Settings({ state }: { state: PanelState }) {
+export function Connection({ state }: { state: PanelState }) {
   const own = chrome.runtime.getManifest().version;
   const { status, label, pairedWith } = state;
   return (
     <>
+      <Status is={status.kind === 'connected' ? ['connected', 'good'] : ['notConnected', 'warn']} />
       <LabelForm key={label} saved={label} />
       {(!pairedWith || status.kind === 'revoked') && <PairingForm />}
       {pairedWith && <Paired url={pairedWith} />}
-      <p className="muted small centered">
+      <p className="muted small">
         {status.kind === 'connected' && status.daemon !== own ? text('skew', own, status.daemon) : `Tabhand ${own}`}
       </p>
     </>
@@ -31,10 +33,10 @@ function LabelForm({ saved }: { saved: string }) {
   const label = draft.trim();
   const valid = isValidLabel(label);
   return (
-    <form className="card" action={() => tell({ type: 'label', label })}>
-      <h2>
+    <form className="stack tight" action={() => tell({ type: 'label', label })}>
+      <h3>
         <label htmlFor="label">{text('labelTitle')}</label>
-      </h2>
+      </h3>
       <p className="muted">{text('labelBody', saved)}</p>
       <div className="row">
         <input
@@ -62,10 +64,10 @@ function PairingForm() {
   const [link, setLink] = useState('');
   const [failure, submit, pending] = useActionState<PairingFailure | null>(() => pair(link), null);
   return (
-    <form className="card" action={submit}>
-      <h2>
+    <form className="stack tight" action={submit}>
+      <h3>
         <label htmlFor="link">{text('pairTitle')}</label>
-      </h2>
+      </h3>
       <p className="muted">{text('pairBody')}</p>
       <div className="row">
         <input
@@ -92,10 +94,10 @@ function PairingForm() {
 
 function Paired({ url }: { url: string }) {
   return (
-    <section className="card">
+    <section className="stack tight">
       <div className="row">
         <div className="lines">
-          <h2>{text('pairedTitle')}</h2>
+          <h3>{text('pairedTitle')}</h3>
           <span className="muted">{new URL(url).host}</span>
         </div>
         <button type="button" className="danger" onClick={() => tell({ type: 'unpair' })}>

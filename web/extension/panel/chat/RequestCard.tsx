@@ -1,0 +1,67 @@
+import { memo } from 'react';
+import type { Conversation } from '../../../protocol/chat';
+import { text } from '../../shared/text';
+import type { Card } from '../state/journal';
+import { CopyButton } from '../ui/CopyButton';
+import { count, duration } from '../ui/format';
+import { Markdown } from '../ui/Markdown';
+import { FailureText } from '../ui/Problem';
+import { STATES, Status, statusOf } from '../ui/Status';
+import { Checks, Pages } from './Evidence';
+import { Files, VideoRow } from './Files';
+import { Questions } from './Questions';
+import { SentMessage } from './SentMessage';
+import { Steps } from './Steps';
+
+interface Props {
+  id: string;
+  card: Card;
+  /** The conversation, while this request runs. */
+  live?: Conversation;
+  saying: string;
+}
+
+export const RequestCard = memo(function RequestCard({ id, card, live, saying }: Props) {
+  const { start, end, video } = card;
+  const answer = [...card.words, saying].filter(Boolean).join('\n\n') || end?.answer;
+  const evidence = end ? end.evidence : live?.request?.evidence;
+  const files = card.items.reduce(
+    (sum, item) => sum + (item.kind === 'step' ? (item.result?.files.length ?? 0) : 0),
+    0,
+  );
+  return (
+    <article className="request" aria-label={text('requestNumber', String(card.number))} aria-busy={!start}>
+      {start ? (
+        <SentMessage id={id} message={start.message} />
+      ) : (
+        <p className="muted small centered">{text('loading')}</p>
+      )}
+      {card.items.length > 0 && <Steps card={card} />}
+      {answer && <Markdown>{answer}</Markdown>}
+      {end?.error && end.state !== 'stopped' && <FailureText failure={end.error} />}
+      {files > 0 && <Files id={id} request={card.number} stamp={`${files} ${end?.at}`} />}
+      {video && <VideoRow id={id} video={video} />}
+      {end && (card.steps > 0 || end.verdict !== 'not_checked') && <Checks verdict={end.verdict} evidence={evidence} />}
+      {(end || evidence) && <Pages evidence={evidence} />}
+      {live && <Questions conversation={live} />}
+      <footer className="row small muted">
+        {live && <Status is={statusOf(live)} />}
+        {end && <Status is={STATES[end.state]} />}
+        {start && <Cost card={card} />}
+        {end && answer && <CopyButton content={() => answer} />}
+      </footer>
+    </article>
+  );
+});
+
+function Cost({ card: { start, end, usage } }: { card: Card }) {
+  const tokens = usage.input + usage.output;
+  // An unknown ending is written at the next start, so its time says nothing about the request.
+  const took = start && end && end.state !== 'unknown' && duration(end.at - start.at);
+  const detail = text('usageDetail', count(usage.input), count(usage.cached), count(usage.output));
+  return (
+    <span className="grow clip" title={[start?.options.model, tokens > 0 && detail].filter(Boolean).join('\n')}>
+      {[took, tokens > 0 && text('tokens', count(tokens))].filter(Boolean).join(' · ')}
+    </span>
+  );
+}

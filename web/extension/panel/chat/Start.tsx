@@ -1,0 +1,70 @@
+import { Bot, FileText, type LucideIcon, ScanSearch, Table } from 'lucide-react';
+import type { PanelState } from '../../shared/panel-port';
+import { type TextKey, text } from '../../shared/text';
+import { Composer } from '../composer/Composer';
+import { Frame } from '../Frame';
+import { isOutsideSession } from '../state/conversation';
+import { prefill } from '../state/drafts';
+import { useFrontPage } from '../state/front-page';
+import { useQuery } from '../state/queries';
+import { show } from '../state/view';
+import { Button } from '../ui/Button';
+import { Problem } from '../ui/Problem';
+import { FirstRun } from './FirstRun';
+
+const ON_A_PAGE: [TextKey, LucideIcon][] = [
+  ['suggestSummary', FileText],
+  ['suggestTable', Table],
+];
+const ANYWHERE: [TextKey, LucideIcon][] = [['suggestLookUp', ScanSearch]];
+
+/** A conversation that has no message yet. */
+export function Start({ state }: { state: PanelState }) {
+  const settings = useQuery('settings.get', {});
+  const providers = useQuery('provider.list', {});
+  const defaults = settings.data?.defaults ?? {};
+  const known = state.status.kind === 'connected' && settings.data && providers.data;
+  const ready = defaults.agent || providers.data?.providers.length;
+  const outside = state.sessions.filter(({ name }) => isOutsideSession(name)).length;
+  return (
+    <Frame title="Tabhand" state={state}>
+      <div className="page">
+        {outside > 0 && (
+          <button type="button" className="suggestion" onClick={() => show('history')}>
+            <Bot />
+            {text('outsideCount', String(outside))}
+          </button>
+        )}
+        {state.status.kind === 'connected' && <Problem error={settings.error ?? providers.error} />}
+        {known && (ready ? <Welcome /> : <FirstRun />)}
+      </div>
+      {known && ready ? (
+        <div className="dock">
+          <Composer defaults={defaults} state={state} />
+        </div>
+      ) : null}
+    </Frame>
+  );
+}
+
+function Welcome() {
+  const page = useFrontPage();
+  return (
+    <section className="welcome">
+      <img src="/icons/128.png" alt="" width="44" height="44" />
+      <h2>{text('welcomeTitle')}</h2>
+      <p className="muted">{text('welcomeBody')}</p>
+      <div className="stack tight">
+        {[...(page ? ON_A_PAGE : []), ...ANYWHERE].map(([task, icon]) => (
+          <Button
+            key={task}
+            className="suggestion"
+            icon={icon}
+            label={task}
+            onClick={() => prefill(null, text(task))}
+          />
+        ))}
+      </div>
+    </section>
+  );
+}

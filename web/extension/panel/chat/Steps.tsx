@@ -1,0 +1,132 @@
+import { Check, CircleDot, CircleHelp, FoldVertical, Lightbulb, LoaderCircle, type LucideIcon, X } from 'lucide-react';
+import { memo, useLayoutEffect, useRef, useState } from 'react';
+import { VList, type VListHandle } from 'virtua';
+import { type TextKey, text } from '../../shared/text';
+import { type Card, type Item, type Step, type StepState, stepState } from '../state/journal';
+import { Disclosure } from '../ui/Disclosure';
+import { count } from '../ui/format';
+import { Scrollable } from '../ui/Markdown';
+import { FailureText } from '../ui/Problem';
+import { Sheet } from '../ui/Sheet';
+import type { Tone } from '../ui/Status';
+
+/** A longer list scrolls in a box of its own, which draws only the rows in view. */
+const PLAIN_ROWS = 14;
+const FOLDED_FAILURES = 3;
+
+const LOOKS: Record<StepState, [LucideIcon, TextKey, Tone]> = {
+  running: [LoaderCircle, 'stepRunning', 'busy'],
+  done: [Check, 'stepDone', 'plain'],
+  arrived: [CircleDot, 'stepArrived', 'plain'],
+  failed: [X, 'stateFailed', 'bad'],
+  unknown: [CircleHelp, 'stateUnknown', 'warn'],
+};
+
+export function Steps({ card }: { card: Card }) {
+  const [opened, setOpened] = useState<number>();
+  const ended = card.end !== undefined;
+  const steps = card.items.filter((item) => item.kind === 'step');
+  const having = (...states: StepState[]) => steps.filter((step) => states.includes(stepState(step, ended)));
+  const [failed, unknown] = [having('failed').length, having('unknown').length];
+  const shown = steps.find((step) => step.number === opened);
+  const row = (item: Item) => <Row key={item.seq} item={item} ended={ended} onOpen={setOpened} />;
+  const summary = (
+    <span>
+      {card.steps === 1 ? text('oneStep') : text('steps', count(card.steps))}
+      {card.start && failed > 0 && <span className="bad"> · {text('stepsFailed', count(failed))}</span>}
+      {card.start && unknown > 0 && <span className="warn"> · {text('stepsUnknown', count(unknown))}</span>}
+    </span>
+  );
+  if (card.steps === 0) return <div className="steps">{card.items.map(row)}</div>;
+  return (
+    <>
+      <Disclosure
+        className="steps"
+        summary={summary}
+        open={!ended}
+        folded={having('failed', 'unknown').slice(-FOLDED_FAILURES).map(row)}
+      >
+        {card.items.length > PLAIN_ROWS ? (
+          <LongList items={card.items} follow={!ended} row={row} />
+        ) : (
+          card.items.map(row)
+        )}
+      </Disclosure>
+      {shown && <Details step={shown} state={stepState(shown, ended)} onClose={() => setOpened(undefined)} />}
+    </>
+  );
+}
+
+function LongList({ items, follow, row }: { items: Item[]; follow: boolean; row(item: Item): React.ReactElement }) {
+  const [list, seen] = [useRef<VListHandle>(null), useRef(0)];
+  useLayoutEffect(() => {
+    const { current } = list;
+    if (!current || !follow) return;
+    const wasAtEnd = current.findItemIndex(current.scrollOffset + current.viewportSize) >= seen.current - 3;
+    if (wasAtEnd || current.viewportSize === 0) current.scrollToIndex(items.length - 1, { align: 'end' });
+    seen.current = items.length;
+  }, [items.length, follow]);
+  return (
+    <VList ref={list} data={items} className="long" style={{ height: 320 }}>
+      {row}
+    </VList>
+  );
+}
+
+const Row = memo(function Row({ item, ended, onOpen }: { item: Item; ended: boolean; onOpen(step: number): void }) {
+  if (item.kind === 'words') return <p className="remark">{item.text}</p>;
+  if (item.kind !== 'step') {
+    return (
+      <p className={`step ${item.kind === 'hint' ? 'warn' : 'muted'}`}>
+        {item.kind === 'hint' ? <Lightbulb /> : <FoldVertical />}
+        <span>{item.kind === 'hint' ? item.text : text('compacted')}</span>
+      </p>
+    );
+  }
+  return (
+    <button type="button" className="step" aria-haspopup="dialog" onClick={() => onOpen(item.number)}>
+      <StepMark state={stepState(item, ended)} />
+      <span className="sentence clamp">{item.result?.summary ?? item.call.summary}</span>
+    </button>
+  );
+});
+
+export function StepMark({ state }: { state: StepState }) {
+  const [Icon, label, tone] = LOOKS[state];
+  return <Icon className={tone} role="img" aria-hidden={false} aria-label={text(label)} />;
+}
+
+function Details({
+  step: { number, call, result },
+  state,
+  onClose,
+}: {
+  step: Step;
+  state: StepState;
+  onClose(): void;
+}) {
+  const url = result?.url ?? call.page;
+  return (
+    <Sheet title={text('stepNumber', count(number))} onClose={onClose}>
+      <p className="sentence">{result?.summary ?? call.summary}</p>
+      <dl className="facts">
+        <dt>{text('outcome')}</dt>
+        <dd className={LOOKS[state][2]}>{text(LOOKS[state][1])}</dd>
+        {url && <dt>{text('page')}</dt>}
+        {url && <dd>{url}</dd>}
+      </dl>
+      {result?.error && <FailureText failure={result.error} />}
+      <Verbatim title={call.method}>{JSON.stringify(call.params, null, 2)}</Verbatim>
+      {result?.output && <Verbatim title={text('agentWasTold')}>{result.output}</Verbatim>}
+    </Sheet>
+  );
+}
+
+function Verbatim({ title, children }: { title: string; children: string }) {
+  return (
+    <div className="field">
+      <h3>{title}</h3>
+      <Scrollable className="verbatim">{children}</Scrollable>
+    </div>
+  );
+}

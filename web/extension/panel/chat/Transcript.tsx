@@ -1,0 +1,107 @@
+import { ArrowDown } from 'lucide-react';
+import { useLayoutEffect, useRef, useState } from 'react';
+import type { Conversation } from '../../../protocol/chat';
+import { text } from '../../shared/text';
+import { isActive } from '../state/conversation';
+import { type Journal, shownCards } from '../state/journal';
+import { useAction } from '../state/queries';
+import { openConversation } from '../state/view';
+import { Button } from '../ui/Button';
+import { IconButton } from '../ui/IconButton';
+import { statusOf } from '../ui/Status';
+import { Recovery } from './Recovery';
+import { RequestCard } from './RequestCard';
+
+const NEAR_END_PX = 32;
+
+interface Props {
+  conversation: Conversation;
+  journal: Journal;
+  onEarlier(): Promise<unknown>;
+}
+
+export function Transcript({ conversation, journal, onEarlier }: Props) {
+  const { id, state, request, continues } = conversation;
+  const { scroller, following, away, onScroll, toEnd } = useFollowing(request?.number);
+  const [cards, earlier] = [shownCards(journal), useAction()];
+  const hasEarlier = cards[0]?.start && cards[0].number > 1;
+  const answer = state === 'completed' ? (request?.ending?.answer ?? '') : '';
+  return (
+    <div className="transcript">
+      {/* biome-ignore lint/a11y/useKeyWithClickEvents: It only notices a click on a button inside. */}
+      <section
+        ref={scroller}
+        aria-label={text('conversation')}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: It scrolls.
+        tabIndex={0}
+        onScroll={onScroll}
+        onClick={({ target }) => {
+          // What the user unfolds must stay where they are looking.
+          if (target instanceof Element && target.closest('.summary[aria-expanded]')) following.current = false;
+        }}
+      >
+        <div className="cards">
+          {hasEarlier && (
+            <Button
+              className="quiet"
+              label="showEarlier"
+              disabled={earlier.pending}
+              onClick={() => {
+                // The browser keeps the reader's place, except at the very top.
+                following.current = false;
+                scroller.current?.scrollBy(0, 1);
+                void earlier.run(onEarlier);
+              }}
+            />
+          )}
+          {!hasEarlier && continues && (
+            <Button className="quiet" label="openEarlier" onClick={() => openConversation(continues)} />
+          )}
+          {cards.map((card) => {
+            const live = card.number === request?.number && !card.end && isActive(state);
+            return (
+              <RequestCard
+                key={card.number}
+                id={id}
+                card={card}
+                live={live ? conversation : undefined}
+                saying={live ? journal.saying : ''}
+              />
+            );
+          })}
+          {state === 'unknown' && <Recovery conversation={conversation} />}
+        </div>
+      </section>
+      {away && <IconButton className="to-end" icon={ArrowDown} label={text('toEnd')} onClick={toEnd} />}
+      {/* Streaming words would be read out piece by piece, so only the state and the whole answer are announced. */}
+      <p className="unseen" role="status">
+        {text(statusOf(conversation)[0])}. {answer}
+      </p>
+    </div>
+  );
+}
+
+/** Keeps the end in view as it grows, until the user scrolls up. A new request follows again. */
+function useFollowing(request: number | undefined) {
+  const [scroller, following, lastTop] = [useRef<HTMLElement>(null), useRef(true), useRef(0)];
+  const [away, setAway] = useState(false);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: See above.
+  useLayoutEffect(() => {
+    const box = scroller.current;
+    if (!box?.firstElementChild) return;
+    following.current = true;
+    const observer = new ResizeObserver(() => following.current && box.scrollTo(0, box.scrollHeight));
+    observer.observe(box);
+    observer.observe(box.firstElementChild);
+    return () => observer.disconnect();
+  }, [request]);
+  const onScroll = () => {
+    const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = scroller.current ?? {};
+    const atEnd = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+    if (atEnd || scrollTop < lastTop.current) following.current = atEnd;
+    lastTop.current = scrollTop;
+    setAway(!following.current);
+  };
+  const toEnd = () => scroller.current?.scrollTo(0, scroller.current.scrollHeight);
+  return { scroller, following, away, onScroll, toEnd };
+}

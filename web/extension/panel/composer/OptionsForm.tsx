@@ -1,0 +1,82 @@
+import type { ChatOptions, Permission } from '../../../protocol/chat';
+import { type TextKey, text } from '../../shared/text';
+import { Field, Form, Select, type Values } from '../ui/Form';
+import { splitList } from '../ui/format';
+
+const PERMISSIONS: Record<Permission, TextKey> = {
+  full: 'permissionFull',
+  ask_new_sites: 'permissionNewSites',
+  ask: 'permissionAsk',
+};
+
+export function PermissionChoices() {
+  return Object.entries(PERMISSIONS).map(([value, label]) => (
+    <option key={value} value={value}>
+      {text(label)}
+    </option>
+  ));
+}
+
+/** What an agent may do. It gives every one of these options, with null for a default. */
+export function OptionsForm({
+  options,
+  onSave,
+}: {
+  options: ChatOptions;
+  onSave(options: ChatOptions): Promise<unknown>;
+}) {
+  const { permission, tools, sites, folders, max_steps } = options;
+  // Unless it is set, naming the tool turns it on.
+  const keyboard = options.allow_keyboard ?? !!tools?.includes('keyboard');
+  const evaluate = options.allow_eval ?? !!tools?.includes('eval');
+  return (
+    <Form submit="save" onSubmit={(value) => onSave(read(value))}>
+      <Select label="permission" name="permission" defaultValue={permission ?? 'full'}>
+        <PermissionChoices />
+      </Select>
+      <Field
+        label="onlySites"
+        name="sites"
+        placeholder={text('anySite')}
+        help="sitesHelp"
+        defaultValue={sites?.join(', ')}
+      />
+      <Field
+        label="onlyTools"
+        name="tools"
+        placeholder={text('usualTools')}
+        help="toolsHelp"
+        defaultValue={tools?.join(', ')}
+      />
+      <Field label="folders" name="folders" help="foldersHelp" defaultValue={folders?.join('; ')} />
+      <Field
+        label="maxSteps"
+        name="max_steps"
+        type="number"
+        min={1}
+        placeholder={text('usual')}
+        defaultValue={max_steps ?? ''}
+      />
+      <Field
+        label="allowKeyboard"
+        name="allow_keyboard"
+        type="checkbox"
+        help="keyboardHelp"
+        defaultChecked={keyboard}
+      />
+      <Field label="allowEval" name="allow_eval" type="checkbox" help="evalHelp" defaultChecked={evaluate} />
+    </Form>
+  );
+}
+
+function read(value: Values): ChatOptions {
+  return {
+    permission: value('permission') as Permission,
+    sites: splitList(value('sites')),
+    tools: value('tools') ? splitList(value('tools')) : null,
+    folders: splitList(value('folders'), /;/),
+    max_steps: Number(value('max_steps')) || null,
+    allow_keyboard: value('allow_keyboard') !== '',
+    allow_eval: value('allow_eval') !== '',
+  };
+}

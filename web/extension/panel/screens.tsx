@@ -1,0 +1,13 @@
+import type { ComponentType } from 'react';
+import type { PanelState } from '../shared/panel-port';
+import type { TextKey } from '../shared/text';
+import { History } from './history/History';
+import { Settings } from './settings/Settings';
+
+/** The screens that cover the chat. `show(name)` opens one, under a header with its title and a way back. */
+export const SCREENS = {
+  history: { title: 'history', Body: History },
+  settings: { title: 'settings', Body: Settings },
+} satisfies Record<string, { title: TextKey; Body: ComponentType<{ state: PanelState }> }>;
+
+export type Screen = 'chat' | keyof typeof SCREENS;

@@ -1,0 +1,79 @@
+// The sections that edit the daemon's settings.
+import { useState } from 'react';
+import type { UpdateSettings } from '../../../protocol/settings';
+import { text } from '../../shared/text';
+import { OptionsForm } from '../composer/OptionsForm';
+import { change, useQuery } from '../state/queries';
+import { Field, Form } from '../ui/Form';
+import { Problem } from '../ui/Problem';
+
+function useSettings() {
+  const { data, error } = useQuery('settings.get', {});
+  const [saved, setSaved] = useState(false);
+  const save = async (update: UpdateSettings) => {
+    setSaved(false);
+    await change('settings.update', update);
+    setSaved(true);
+  };
+  const outcome = error ? (
+    <Problem error={error} />
+  ) : (
+    <p className="good small" role="status">
+      {saved && text('saved')}
+    </p>
+  );
+  return { settings: data, save, outcome };
+}
+
+export function Rights() {
+  const { settings, save, outcome } = useSettings();
+  const defaults = settings?.defaults ?? {};
+  return (
+    <>
+      <p className="muted">{text('rightsBody')}</p>
+      {settings && (
+        <OptionsForm
+          options={defaults}
+          onSave={(next) => save({ defaults: { ...defaults, ...next }, reset_defaults: true })}
+        />
+      )}
+      {outcome}
+    </>
+  );
+}
+
+export function Storage() {
+  const { settings, save, outcome } = useSettings();
+  return (
+    <>
+      {settings && (
+        <Form
+          submit="save"
+          onSubmit={(value) =>
+            save({ storage_budget_mb: Number(value('budget')), keep_archived_days: Number(value('days')) })
+          }
+        >
+          <Field
+            label="budget"
+            name="budget"
+            type="number"
+            min={1}
+            required
+            help="budgetHelp"
+            defaultValue={settings.storage_budget_mb}
+          />
+          <Field
+            label="keepDays"
+            name="days"
+            type="number"
+            min={1}
+            required
+            help="keepDaysHelp"
+            defaultValue={settings.keep_archived_days}
+          />
+        </Form>
+      )}
+      {outcome}
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import { text } from '../../shared/text';
+import { change, useQuery } from '../state/queries';
+import { Field, Form, type Values } from '../ui/Form';
+import { splitList } from '../ui/format';
+import { Problem } from '../ui/Problem';
+import { Item } from './Item';
+
+export function Secrets() {
+  const { data, error } = useQuery('secret.list', {});
+  const save = async (value: Values, form: HTMLFormElement) => {
+    // Not trimmed: a password may end in a space.
+    const secret = String(new FormData(form).get('value'));
+    await change('secret.set', { name: value('name'), sites: splitList(value('sites')), value: secret });
+    form.reset();
+  };
+  return (
+    <>
+      <p className="muted">{text('secretsBody')}</p>
+      {data?.secrets.map(({ name, sites }) => (
+        <Item
+          key={name}
+          name={`{{secret:${name}}}`}
+          note={sites.join(', ')}
+          precious
+          onRemove={() => change('secret.remove', { name })}
+        />
+      ))}
+      <Problem error={error} />
+      <Form submit="addSecret" onSubmit={save}>
+        <Field label="nameField" name="name" required placeholder="shop-password" />
+        <Field label="onlySites" name="sites" required placeholder="shop.example" />
+        <Field label="secretValue" name="value" type="password" required />
+      </Form>
+    </>
+  );
+}

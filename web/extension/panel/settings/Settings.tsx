@@ -1,0 +1,46 @@
+import { Bot, Cable, Globe, HardDrive, KeyRound, LockKeyhole, type LucideIcon, ShieldCheck } from 'lucide-react';
+import type { ComponentType } from 'react';
+import type { PanelState } from '../../shared/panel-port';
+import { type TextKey, text } from '../../shared/text';
+import { Disclosure } from '../ui/Disclosure';
+import { Agents } from './Agents';
+import { Connection } from './Connection';
+import { Providers } from './Providers';
+import { Rights, Storage } from './Saved';
+import { Secrets } from './Secrets';
+import { Sites } from './Sites';
+
+const SECTIONS: [TextKey, LucideIcon, ComponentType<{ state: PanelState }>][] = [
+  ['connection', Cable, Connection],
+  ['providers', KeyRound, Providers],
+  ['agents', Bot, Agents],
+  ['rights', ShieldCheck, Rights],
+  ['sites', Globe, Sites],
+  ['secrets', LockKeyhole, Secrets],
+  ['storage', HardDrive, Storage],
+];
+
+export function Settings({ state }: { state: PanelState }) {
+  return (
+    <div className="sections">
+      {SECTIONS.map(([title, Icon, Body]) => (
+        <Disclosure
+          key={title}
+          // Without a connection, nothing else here can be read.
+          open={Body === Connection && (state.status.kind !== 'connected' || state.pairedWith !== null)}
+          summary={
+            <>
+              <Icon />
+              <span className="grow">{text(title)}</span>
+            </>
+          }
+        >
+          <section className="stack body">
+            <h2 className="unseen">{text(title)}</h2>
+            <Body state={state} />
+          </section>
+        </Disclosure>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,159 @@
+// Turns a conversation's journal into one card for each request. Pure, and indifferent to repeats.
+import type {
+  ChatOptions,
+  ChatUpdate,
+  Ending,
+  JournalEntry,
+  Message,
+  StepCall,
+  StepResult,
+  TokenUsage,
+  Video,
+} from '../../../protocol/chat';
+
+export interface Step {
+  kind: 'step';
+  seq: number;
+  number: number;
+  call: StepCall;
+  result?: StepResult;
+}
+
+export type Item = Step | { kind: 'words' | 'hint'; seq: number; text: string } | { kind: 'compacted'; seq: number };
+
+export interface Card {
+  number: number;
+  /** Absent until the page with the request's start is read. */
+  start?: { message: Message; options: ChatOptions; at: number };
+  items: Item[];
+  /** What the agent has said since its last step. */
+  words: string[];
+  steps: number;
+  usage: TokenUsage;
+  video?: Video;
+  end?: Ending & { at: number };
+}
+
+/** A run of entries without gaps, which ends at the newest one seen. */
+export interface Journal {
+  entries: JournalEntry[];
+  cards: Card[];
+  /** Words that are streaming, and not in the journal yet. */
+  saying: string;
+}
+
+export const EMPTY: Journal = { entries: [], cards: [], saying: '' };
+
+export const firstSeq = (journal: Journal): number => journal.entries[0]?.seq ?? 1;
+export const lastSeq = (journal: Journal): number => journal.entries.at(-1)?.seq ?? 0;
+
+/** Cards that no entry touches keep their identity, so that they are not drawn again. */
+export function append(journal: Journal, entries: JournalEntry[]): Journal {
+  const fresh = entries.filter(({ seq }) => seq > lastSeq(journal));
+  if (fresh.length === 0) return journal;
+  const replacesWords = fresh.some(({ event }) => event.type === 'text' || event.type === 'request_ended');
+  return {
+    entries: journal.entries.concat(fresh),
+    cards: fold(journal.cards, fresh),
+    saying: replacesWords ? '' : journal.saying,
+  };
+}
+
+export function prepend(journal: Journal, older: JournalEntry[]): Journal {
+  const entries = older.filter(({ seq }) => seq < firstSeq(journal)).concat(journal.entries);
+  return { ...journal, entries, cards: fold([], entries) };
+}
+
+/** Takes what a watcher was sent, in order. */
+export function receive(journal: Journal, updates: ChatUpdate[]): Journal {
+  let [next, run, seen] = [journal, [] as JournalEntry[], lastSeq(journal)];
+  for (const update of updates) {
+    if (update.type === 'entry' && update.entry.seq > seen) {
+      seen = update.entry.seq;
+      run.push(update.entry);
+    } else if (update.type === 'delta' || update.type === 'retracted') {
+      next = append(next, run);
+      next = { ...next, saying: update.type === 'delta' ? next.saying + update.text : '' };
+      run = [];
+    }
+  }
+  return append(next, run);
+}
+
+/** The oldest card is left out while it lacks its start, unless it is the only one. */
+export function shownCards({ cards }: Journal): Card[] {
+  return cards.length > 1 ? cards.filter((card) => card.start) : cards;
+}
+
+function fold(before: Card[], entries: JournalEntry[]): Card[] {
+  const cards = new Map(before.map((card) => [card.number, card]));
+  const copied = new Set<number>();
+  for (const entry of entries) {
+    const { event } = entry;
+    const number = event.type === 'video' ? event.of : entry.request;
+    // A video may end long after its request, whose card is then on a page not read yet.
+    if (number == null || (event.type === 'video' && !cards.has(number))) continue;
+    let card = cards.get(number) ?? blank(number);
+    if (!copied.has(number)) {
+      card = { ...card, items: [...card.items], words: [...card.words] };
+      cards.set(number, card);
+      copied.add(number);
+    }
+    apply(card, entry);
+  }
+  return [...cards.values()];
+}
+
+function blank(number: number): Card {
+  return { number, items: [], words: [], steps: 0, usage: { input: 0, cached: 0, output: 0 } };
+}
+
+function apply(card: Card, { event, seq, at }: JournalEntry): void {
+  switch (event.type) {
+    case 'request_started':
+      card.start = { message: event.message, options: event.options, at };
+      break;
+    case 'text':
+      card.words.push(event.text);
+      break;
+    case 'step_started':
+      // Words that come before a step are a remark on the way, and no answer.
+      if (card.words.length > 0) card.items.push({ kind: 'words', seq: -seq, text: card.words.join('\n\n') });
+      card.words = [];
+      card.items.push({ kind: 'step', seq, number: event.step, call: event.call });
+      card.steps = Math.max(card.steps, event.step);
+      break;
+    case 'step_ended': {
+      const index = card.items.findLastIndex((item) => item.kind === 'step' && item.number === event.step);
+      const ended = { kind: 'step', number: event.step, call: event.result.call, result: event.result } as const;
+      card.items[index < 0 ? card.items.length : index] = { ...ended, seq: card.items[index]?.seq ?? seq };
+      card.steps = Math.max(card.steps, event.step);
+      break;
+    }
+    case 'usage': {
+      const { input, cached, output } = card.usage;
+      const { usage } = event;
+      card.usage = { input: input + usage.input, cached: cached + usage.cached, output: output + usage.output };
+      break;
+    }
+    case 'hint':
+      card.items.push({ kind: 'hint', seq, text: event.text });
+      break;
+    case 'compacted':
+      card.items.push({ kind: 'compacted', seq });
+      break;
+    case 'video':
+      card.video = event.video;
+      break;
+    case 'request_ended':
+      card.end = { ...event.ending, at };
+      break;
+  }
+}
+
+export type StepState = StepResult['outcome'] | 'running';
+
+/** A step that its request outlived has no outcome, and never will. */
+export function stepState(step: Step, requestEnded: boolean): StepState {
+  return step.result?.outcome ?? (requestEnded ? 'unknown' : 'running');
+}

@@ -1,0 +1,50 @@
+import type { ImageInput, SendMessage, SendMode, Sent } from '../../../protocol/chat';
+import { Disconnected } from '../../shared/daemon-client';
+import { call, connection } from './daemon';
+import { clearDraft, draftOf, editDraft } from './drafts';
+import { openConversation, view } from './view';
+import { workerState } from './worker';
+
+const MAX_ATTEMPTS = 3;
+
+/** The draft stays until the daemon has stored it. Its id makes a second attempt harmless. */
+export async function sendDraft(conversation: string | null, mode: SendMode, tab: number | undefined): Promise<void> {
+  const draft = draftOf(conversation).get();
+  const unchanged = () => draftOf(conversation).get().id === draft.id;
+  editDraft(conversation, { id: draft.id, unconfirmed: true });
+  try {
+    const { id: message_id, text, record, options } = draft;
+    const images = await Promise.all(draft.images.map(encode));
+    const sent = await deliver({ id: conversation, message_id, text, images, record, options, mode, tab });
+    if (unchanged()) clearDraft(conversation);
+    const { screen, conversation: shown } = view.get();
+    if (shown === conversation && shown !== sent.conversation.id) openConversation(sent.conversation.id, screen);
+  } catch (error) {
+    if (unchanged() && !(error instanceof Disconnected)) editDraft(conversation, { id: draft.id });
+    throw error;
+  }
+}
+
+async function deliver(message: SendMessage): Promise<Sent> {
+  // A conversation that began elsewhere stays in its own browser, unless it is given a tab of this one.
+  const here = !message.id || message.tab !== undefined;
+  const context = here ? { session: { browser: workerState.get()?.browser } } : undefined;
+  for (let attempt = 1; ; attempt++) {
+    const wasConnected = connection.get() !== undefined;
+    try {
+      return await call('chat.send', message, { context });
+    } catch (error) {
+      if (!(error instanceof Disconnected) || !wasConnected || attempt === MAX_ATTEMPTS) throw error;
+    }
+  }
+}
+
+function encode(image: File): Promise<ImageInput> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () =>
+      resolve({ data: { name: image.name, base64: String(reader.result).split(',').at(-1) ?? '' } });
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(image);
+  });
+}

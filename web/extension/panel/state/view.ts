@@ -1,0 +1,29 @@
+// What is on screen. It is remembered, so the panel reopens where it was closed.
+import type { Screen } from '../screens';
+import { recall, remember, Store } from './store';
+
+export interface View {
+  screen: Screen;
+  /** Null for a new one. */
+  conversation: string | null;
+}
+
+const saved = recall<Pick<View, 'conversation'>>('view', { conversation: null });
+export const view = new Store<View>({ screen: 'chat', conversation: saved.conversation });
+
+export function show(screen: Screen): void {
+  view.set({ ...view.get(), screen });
+}
+
+export function openConversation(conversation: string | null, screen: Screen = 'chat'): void {
+  remember('view', { conversation });
+  view.set({ screen, conversation });
+}
+
+export function visibleConversation(): string | null {
+  const { screen, conversation } = view.get();
+  return screen === 'chat' && !document.hidden ? conversation : null;
+}
+
+/** News that must outlast the screen that caused it. It stays until the user closes it. */
+export const notice = new Store<string | undefined>(undefined);
