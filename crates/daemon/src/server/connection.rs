@@ -10,8 +10,8 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tabhand_protocol::daemon::{DaemonCall, GetStatus, Hello, Role, StopDaemon, Welcome};
 use tabhand_protocol::{
-    Caller, Compatibility, Error, ErrorCode, Event, EventFrame, Frame, HEARTBEAT, Method, Peer, Request, RequestId, Response,
-    Result,
+    Caller, Compatibility, Error, ErrorCode, Event, EventFrame, Frame, HEARTBEAT, Method, Peer, Request, RequestId,
+    Response, Result,
 };
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::sync::mpsc;
@@ -35,7 +35,11 @@ pub async fn serve(daemon: Arc<Daemon>, stream: impl AsyncRead + AsyncWrite + Se
 }
 
 /// `caller` stands in for the surroundings of a client that has none.
-pub async fn serve_as(daemon: Arc<Daemon>, stream: impl AsyncRead + AsyncWrite + Send + 'static, caller: Option<Caller>) {
+pub async fn serve_as(
+    daemon: Arc<Daemon>,
+    stream: impl AsyncRead + AsyncWrite + Send + 'static,
+    caller: Option<Caller>,
+) {
     let _present = daemon.presence.hold();
     let (reader, writer) = tokio::io::split(stream);
     let (frames, outgoing) = mpsc::channel(OUTBOX_FRAMES);

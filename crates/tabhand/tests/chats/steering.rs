@@ -158,6 +158,8 @@ fn a_task_works_in_the_users_browser_and_stop_there_ends_it() {
     desk.model.wait_for_requests(3);
     desk.site.wait_for_mark("bought");
     assert!(browser.tabs().iter().any(|tab| tab["url"] == desk.site.url("/shop")));
-    browser.panel().press("Stop");
+    // What the Stop shortcut and the debugging bar do to a session.
+    let (panel, stop) = (browser.panel(), json!({"type": "stop", "session": format!("chat-{id}"), "stopped": true}));
+    panel.wait_until(&format!("(chrome.runtime.connect({{name: 'panel'}}).postMessage({stop}), true)"));
     desk.wait_for_state(&id, "stopped");
 }

@@ -14,7 +14,7 @@ fn the_browser_starts_the_daemon_once_and_a_stopped_one_stays_stopped() {
     let browser = UserBrowser::launch(&home, &options);
     wait_for("the daemon to start", || home.daemon_pid());
     let panel = browser.panel();
-    panel.wait_for_text("No agent is at work");
+    panel.wait_for_text("Choose who does the work");
 
     home.ok(&["daemon", "stop"]);
     panel.wait_for_text("Tabhand is not running");
@@ -24,7 +24,7 @@ fn the_browser_starts_the_daemon_once_and_a_stopped_one_stays_stopped() {
 
     home.ok(&["daemon", "stop"]);
     panel.press("Start");
-    panel.wait_for_text("No agent is at work");
+    panel.wait_for_text("Choose who does the work");
     assert!(home.daemon_pid().is_some());
 }
 
@@ -33,7 +33,7 @@ fn the_panel_can_speak_the_ordinary_protocol() {
     let home = Home::new();
     let browser = UserBrowser::start(&home);
     let panel = browser.panel();
-    panel.wait_for_text("No agent is at work");
+    panel.wait_for_text("Choose who does the work");
     let status = panel.eval(
         "new Promise((resolve) => {
             const port = chrome.runtime.connect({ name: 'daemon' });
@@ -111,6 +111,7 @@ fn several_browsers_are_told_apart_by_label_or_id() {
 
     let panel = copy.panel();
     panel.press("Settings");
+    panel.press("Connection");
     panel.fill("#label", "work");
     panel.press("Save");
     wait_until("the label", || browsers(home).iter().any(|browser| browser["label"] == "work"));

@@ -61,6 +61,7 @@ fn daemon_killed() {
     let (desktop, latch) = (Desktop::new(), Latch::default());
     let Desktop { home, browser, page, site } = &desktop;
     let (lent, panel) = (browser.open_tab(page), browser.panel());
+    panel.press("History");
     panel.press("Offer to agents");
     panel.wait_for_text("Offered to agents");
     home.ok(&["--session", "guest", "tab", "borrow", &lent]);

@@ -43,6 +43,7 @@ fn an_offered_tab_needs_no_question_and_goes_back_when_the_session_expires() {
     let desktop = Desktop::with(UserBrowser::start_with(&home, &options), home);
     let Desktop { home, browser, page, .. } = &desktop;
     let (tab, panel) = (browser.open_tab(page), browser.panel());
+    panel.press("History");
     panel.press("Offer to agents");
     panel.wait_for_text("Offered to agents");
     assert_has(&home.ok(&["tab", "list", "--user"]), &format!("{tab} [user's, offered"));

@@ -1,13 +1,12 @@
-import { Bot, FileText, type LucideIcon, ScanSearch, Table } from 'lucide-react';
+import { FileText, type LucideIcon, ScanSearch, Table } from 'lucide-react';
 import type { PanelState } from '../../shared/panel-port';
 import { type TextKey, text } from '../../shared/text';
 import { Composer } from '../composer/Composer';
 import { Frame } from '../Frame';
-import { isOutsideSession } from '../state/conversation';
+import { OutsideSessions } from '../history/Sessions';
 import { prefill } from '../state/drafts';
 import { useFrontPage } from '../state/front-page';
 import { useQuery } from '../state/queries';
-import { show } from '../state/view';
 import { Button } from '../ui/Button';
 import { Problem } from '../ui/Problem';
 import { FirstRun } from './FirstRun';
@@ -25,16 +24,10 @@ export function Start({ state }: { state: PanelState }) {
   const defaults = settings.data?.defaults ?? {};
   const known = state.status.kind === 'connected' && settings.data && providers.data;
   const ready = defaults.agent || providers.data?.providers.length;
-  const outside = state.sessions.filter(({ name }) => isOutsideSession(name)).length;
   return (
     <Frame title="Tabhand" state={state}>
       <div className="page">
-        {outside > 0 && (
-          <button type="button" className="suggestion" onClick={() => show('history')}>
-            <Bot />
-            {text('outsideCount', String(outside))}
-          </button>
-        )}
+        <OutsideSessions state={state} />
         {state.status.kind === 'connected' && <Problem error={settings.error ?? providers.error} />}
         {known && (ready ? <Welcome /> : <FirstRun />)}
       </div>

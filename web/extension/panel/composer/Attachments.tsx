@@ -11,8 +11,8 @@ import { IconButton } from '../ui/IconButton';
 export const IMAGE_TYPES = '.png,.jpg,.jpeg,.webp,.heic,.heif';
 const MAX_IMAGES = 5;
 
-/** They travel in one frame, as base64. */
-const MAX_TOTAL_MB = 30;
+/** They travel as base64 in one request, which the daemon limits to 32 MiB. */
+const MAX_TOTAL_MB = 20;
 
 /** All or none, so that the user never has to work out which were left behind. */
 export function withImages(before: File[], added: File[]): File[] {

@@ -7,19 +7,13 @@ import { OfferBar } from './OfferBar';
 
 /** Agents that drive this browser through the CLI or MCP. */
 export function Sessions({ state }: { state: PanelState }) {
-  const { offered, prompts, status } = state;
-  const sessions = state.sessions.filter(({ name }) => isOutsideSession(name));
+  const { offered, status } = state;
+  const idle = !state.sessions.some(({ name }) => isOutsideSession(name));
   return (
     <section className="stack tight">
       <h2 className="caption">{text('outsideAgents')}</h2>
-      {sessions.length === 0 && <p className="muted">{text('noOutsideAgents')}</p>}
-      {sessions.map((session) => (
-        <SessionCard
-          key={session.name}
-          session={session}
-          waiting={prompts.some((prompt) => prompt.session === session.name)}
-        />
-      ))}
+      {idle && <p className="muted">{text('noOutsideAgents')}</p>}
+      <OutsideSessions state={state} />
       {offered.length > 0 && (
         <section className="card">
           <h2>{text('offeredTitle')}</h2>
@@ -37,6 +31,14 @@ export function Sessions({ state }: { state: PanelState }) {
       {status.kind === 'connected' && <OfferBar state={state} />}
     </section>
   );
+}
+
+export function OutsideSessions({ state: { sessions, prompts } }: { state: PanelState }) {
+  return sessions
+    .filter(({ name }) => isOutsideSession(name))
+    .map((session) => (
+      <SessionCard key={session.name} session={session} waiting={prompts.some((prompt) => prompt.session === session.name)} />
+    ));
 }
 
 interface CardProps {

@@ -1,0 +1,194 @@
+//! A user with a browser, a scripted model and a shop, and their hands on the panel.
+
+use std::fs;
+use std::ops::Deref;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+use tabhand_testkit::model::{Model, Reply};
+use tabhand_testkit::{Home, Site, Target, UserBrowser, UserBrowserOptions, wait_for};
+
+const SHOP: &str = r#"<title>Shop</title><p>Lamps cost 12 crowns.</p>
+    <button id="buy" onclick="mark('bought', true); this.after(' Ordered')">Buy</button>"#;
+
+pub const CONTROL: u8 = 2;
+pub const SHIFT: u8 = 8;
+
+pub struct Desk {
+    pub browser: UserBrowser,
+    pub home: Home,
+    pub model: Model,
+    pub site: Site,
+    pub shop: String,
+}
+
+impl Desk {
+    /// The scripted model is the saved provider.
+    pub fn new() -> Self {
+        let desk = Self::bare(Home::new(), Model::start(), None);
+        desk.save_provider();
+        desk
+    }
+
+    pub fn bare(home: Home, model: Model, language: Option<&'static str>) -> Self {
+        // Started from here, the daemon has the test's environment and so leaves the keychain alone.
+        home.ok(&["daemon", "start"]);
+        let browser = UserBrowser::start_with(&home, &UserBrowserOptions { language, ..Default::default() });
+        let site = Site::start();
+        Self { shop: site.page("/shop", SHOP), browser, home, model, site }
+    }
+
+    pub fn save_provider(&self) {
+        let run =
+            self.home.run_with_stdin(&["provider", "add", "local", "--base-url", self.model.url()], "made-up-key");
+        assert_eq!(run.code, 0, "{run}");
+    }
+
+    pub fn panel(&self) -> Panel<'_> {
+        let panel = Panel(self.browser.panel());
+        panel.resize(360, 720);
+        panel
+    }
+
+    pub fn close(&self, panel: Panel) {
+        self.browser.devtools.send(None, "Target.closeTarget", json!({"targetId": panel.id}));
+    }
+
+    pub fn open_shop(&self) -> Reply {
+        Reply::call("open", json!({"url": self.shop}))
+    }
+
+    pub fn chat(&self) -> Value {
+        self.home.data(&["chat", "show", "last", "--limit", "1"])["conversation"].take()
+    }
+
+    /// The texts of the messages that have run in the newest conversation.
+    pub fn started(&self) -> Vec<Value> {
+        let entries: Vec<Value> =
+            serde_json::from_value(self.home.data(&["chat", "show", "last"])["entries"].take()).unwrap();
+        let started = entries.iter().filter(|entry| entry["event"]["type"] == "request_started");
+        started.map(|entry| entry["event"]["message"]["text"].clone()).collect()
+    }
+
+    /// Does `save`, and returns what the browser then downloads.
+    pub fn download(&self, name: &str, save: impl FnOnce()) -> String {
+        let folder = self.home.path().join("saved");
+        self.browser.devtools.send(
+            None,
+            "Browser.setDownloadBehavior",
+            json!({"behavior": "allow", "downloadPath": folder}),
+        );
+        save();
+        wait_for(name, || fs::read_to_string(folder.join(name)).ok().filter(|text| !text.is_empty()))
+    }
+
+    pub fn picture(&self, name: &str) -> PathBuf {
+        let path = self.home.path().join(name);
+        image::RgbImage::from_fn(64, 64, |x, y| image::Rgb([x as u8 * 4, y as u8 * 4, 160])).save(&path).unwrap();
+        path
+    }
+}
+
+pub fn click(target: &str) -> Reply {
+    Reply::call("click", json!({"target": target}))
+}
+
+pub struct Panel<'a>(Target<'a>);
+
+impl<'a> Deref for Panel<'a> {
+    type Target = Target<'a>;
+
+    fn deref(&self) -> &Target<'a> {
+        &self.0
+    }
+}
+
+impl Panel<'_> {
+    pub fn resize(&self, width: u32, height: u32) {
+        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.send("Emulation.setDeviceMetricsOverride", metrics);
+    }
+
+    pub fn enter(&self, modifiers: u8) {
+        let text = if modifiers == CONTROL { "" } else { "\r" };
+        self.key(json!({"key": "Enter", "windowsVirtualKeyCode": 13, "text": text, "modifiers": modifiers}));
+    }
+
+    pub fn escape(&self) {
+        self.key(json!({"key": "Escape", "windowsVirtualKeyCode": 27}));
+        self.wait_for_count("dialog", 0);
+    }
+
+    fn key(&self, mut event: Value) {
+        for kind in ["keyDown", "keyUp"] {
+            event["type"] = kind.into();
+            self.send("Input.dispatchKeyEvent", event.clone());
+        }
+    }
+
+    /// Sends a message with Enter, and waits until the daemon has it.
+    #[track_caller]
+    pub fn say(&self, text: &str) {
+        self.fill("#message", text);
+        self.enter(0);
+        self.wait_for_draft("");
+    }
+
+    #[track_caller]
+    pub fn wait_for_draft(&self, text: &str) {
+        self.wait_until(&format!("message.value === {} && !message.readOnly", json!(text)));
+    }
+
+    #[track_caller]
+    pub fn wait_for_count(&self, selector: &str, count: usize) {
+        self.wait_until(&format!("document.querySelectorAll({}).length === {count}", json!(selector)));
+    }
+
+    /// Waits until this many requests show how they ended.
+    #[track_caller]
+    pub fn wait_for_turns(&self, count: usize) {
+        let ended =
+            "[...document.querySelectorAll('footer .status')].filter((status) => status.matches('.plain, .bad'))";
+        self.wait_until(&format!("{ended}.length === {count}"));
+    }
+
+    #[track_caller]
+    pub fn wait_until_gone(&self, text: &str) {
+        self.wait_until(&format!("!document.body.innerText.includes({})", json!(text)));
+    }
+
+    pub fn texts(&self, selector: &str) -> Value {
+        self.eval(&format!("[...document.querySelectorAll({})].map((each) => each.innerText)", json!(selector)))
+    }
+
+    /// Presses the enabled button whose text has this in it.
+    #[track_caller]
+    pub fn press_part(&self, part: &str) {
+        let named = format!("(b) => !b.disabled && b.innerText.includes({})", json!(part));
+        self.wait_until(&format!("([...document.querySelectorAll('button')].find({named}).click(), true)"));
+    }
+
+    #[track_caller]
+    pub fn click(&self, selector: &str) {
+        self.wait_until(&format!("(document.querySelector({}).click(), true)", json!(selector)));
+    }
+
+    /// Picks the option with this value or text.
+    #[track_caller]
+    pub fn choose(&self, selector: &str, option: &str) {
+        self.wait_until(&format!(
+            "((select) => !select.matches(':disabled') && (
+                select.value = [...select.options].find((each) => [each.value, each.text].includes({})).value,
+                select.dispatchEvent(new Event('change', {{bubbles: true}}))
+            ))(document.querySelector({}))",
+            json!(option),
+            json!(selector)
+        ));
+    }
+
+    pub fn pick_files(&self, files: &[PathBuf]) {
+        self.wait_for_count("[type=file]", 1);
+        let input = self.send("Runtime.evaluate", json!({"expression": "document.querySelector('[type=file]')"}));
+        self.send("DOM.setFileInputFiles", json!({"objectId": input["result"]["objectId"], "files": files}));
+    }
+}

@@ -1,0 +1,11 @@
+//! The side panel: the real extension, native host and daemon in real Chromium, with a scripted model.
+#![cfg(unix)]
+
+mod chatting;
+mod desk;
+mod history;
+mod results;
+mod settings;
+mod steering;
+mod surviving;
+mod tour;

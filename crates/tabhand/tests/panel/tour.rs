@@ -1,0 +1,162 @@
+//! Visits every screen. With `TABHAND_SCREENSHOTS` naming a folder, it also pictures each one in both themes.
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::json;
+use tabhand_testkit::model::{Model, Reply};
+use tabhand_testkit::process::{Signal, signal};
+use tabhand_testkit::{Home, repository};
+
+use crate::desk::{Desk, Panel, click};
+
+const VIOLATIONS: &str = "axe.run({resultTypes: ['violations']}).then(({violations}) => violations
+    .filter(({impact}) => ['serious', 'critical'].includes(impact))
+    .flatMap(({id, nodes}) => nodes.map(({html}) => `${id}: ${html}`)))";
+
+/// Whatever sticks out of the window, unless it is inside a box that clips or scrolls it.
+const OVERFLOWING: &str = "[...document.querySelectorAll('body *')]
+    .filter((each) => each.getBoundingClientRect().right > innerWidth && !each.parentElement.closest('.scrollable, .clip'))
+    .map((each) => each.outerHTML.slice(0, 80))";
+
+const STORE: &str = r#"<title>Desk lamps · Northlight</title><meta charset="utf-8"><h1>Desk lamps</h1>
+    <input aria-label="Search"><p>Arc €39 · Halo €54 · Studio €72</p>
+    <button onclick="this.after(' 1 item in your cart')">Add Arc to cart</button>"#;
+
+const ANSWER: &str = "The **Arc** is the cheapest, and it is in your cart. I did not check out.\n\n\
+    | Lamp | Price | Dimmable |\n|-|-|-|\n| Arc | €39 | Yes |\n| Halo | €54 | Yes |\n| Studio | €72 | No |";
+
+struct Tour<'a> {
+    panel: Panel<'a>,
+    language: &'static str,
+}
+
+impl Tour<'_> {
+    fn string(&self, key: &str) -> String {
+        self.panel.eval(&format!("chrome.i18n.getMessage('{key}')")).as_str().unwrap().to_owned()
+    }
+
+    #[track_caller]
+    fn press(&self, key: &str) {
+        self.panel.press(&self.string(key));
+    }
+
+    /// Waits for `selector`, then checks the screen.
+    #[track_caller]
+    fn look(&self, name: &str, selector: &str) {
+        let Self { panel, language } = self;
+        panel.wait_until(&format!("document.querySelector({}) !== null", json!(selector)));
+        panel.resize(320, 720);
+        assert_eq!(panel.eval(OVERFLOWING), json!([]), "{name}");
+        panel.resize(360, 720);
+        // Words do not change contrast, so each language is audited in one theme.
+        for (theme, audited) in [("light", "en"), ("dark", "zh_CN")] {
+            let features = [("prefers-color-scheme", theme), ("prefers-reduced-motion", "reduce")];
+            let features = features.map(|(name, value)| json!({"name": name, "value": value}));
+            panel.send("Emulation.setEmulatedMedia", json!({"features": features}));
+            if let Some(folder) = env::var_os("TABHAND_SCREENSHOTS").map(PathBuf::from) {
+                let shot = panel.send(
+                    "Page.captureScreenshot",
+                    json!({"clip": {"x": 0, "y": 0, "width": 360, "height": 720, "scale": 2}}),
+                );
+                let png = BASE64_STANDARD.decode(shot["data"].as_str().unwrap()).unwrap();
+                fs::write(folder.join(format!("{name}-{language}-{theme}.png")), png).unwrap();
+            }
+            if *language == audited {
+                assert_eq!(panel.eval(VIOLATIONS), json!([]), "{name}, {theme}");
+            }
+        }
+    }
+
+    #[track_caller]
+    fn look_at_sheet(&self, name: &str, selector: &str) {
+        self.look(name, &format!("dialog {selector}"));
+        self.panel.escape();
+    }
+}
+
+#[test]
+fn every_screen_in_english() {
+    visit_every_screen("en", "Choose who does the work");
+}
+
+#[test]
+fn every_screen_in_chinese() {
+    visit_every_screen("zh_CN", "选择由谁来工作");
+}
+
+fn visit_every_screen(language: &'static str, greeting: &str) {
+    let desk = Desk::bare(Home::new(), Model::start(), Some(language));
+    let store = desk.site.page("/lamps", STORE);
+    desk.browser.open_tab(&store);
+    let tour = Tour { panel: desk.panel(), language };
+    let panel = &tour.panel;
+    panel.wait_for_text(greeting);
+    panel.eval(&fs::read_to_string(repository().join("web/node_modules/axe-core/axe.min.js")).unwrap());
+    panel.wait_until_gone(&tour.string("lookingForAgents"));
+    tour.look("first-run", "[name=key]");
+    desk.save_provider();
+    tour.press("history");
+    tour.press("back");
+    tour.look("welcome", ".chip");
+    panel.click(".model");
+    tour.look_at_sheet("model", "[value=scripted]");
+    tour.press("options");
+    tour.look_at_sheet("options", "form");
+
+    let requirements = json!([{"text": "The cheapest lamp is in the cart", "checks": ["c1"]}]);
+    let script = [
+        Reply::call("open", json!({"url": store})),
+        Reply::call("save", json!({"name": "lamps.csv", "text": "lamp,price\nArc,39\nHalo,54\nStudio,72\n"})),
+        click("text=Add Arc to cart"),
+        Reply::call("expect", json!({"text": "1 item in your cart"})),
+        Reply::call("conclude", json!({"requirements": requirements})),
+        Reply::text(ANSWER),
+    ];
+    script.into_iter().for_each(|reply| _ = desk.model.push(reply));
+    panel.say("Compare these lamps and put the cheapest in my cart");
+    panel.wait_for_turns(1);
+    tour.look("answer", ".file");
+    panel.click(".steps .summary");
+    panel.click(".verdict .summary");
+    tour.look("unfolded", "q");
+    panel.click("button.step");
+    tour.look_at_sheet("step", ".verbatim");
+    panel.click(".file .tab");
+    tour.look_at_sheet("file", ".verbatim");
+
+    panel.choose("#permission", "ask");
+    panel.wait_until("permission.value === 'ask'");
+    desk.model.push(Reply::call("get", json!({"what": "text", "target": "<"})).and_text("I will search for `bulbs`."));
+    desk.model.push(Reply::call("fill", json!({"target": "input", "text": "E27 bulb"})));
+    desk.model.push(Reply::call("ask_human", json!({"message": "Please sign in to Northlight."})));
+    panel.say("Now find a bulb for it");
+    panel.say("And a spare one");
+    panel.pick_files(&[desk.picture("socket.png")]);
+    panel.fill("#message", "It has this socket");
+    tour.look("approval", ".attention .verbatim");
+    tour.press("approve");
+    tour.look("help", "blockquote");
+    signal(desk.home.daemon_pid().unwrap(), Signal::KILL);
+    panel.wait_for_text(&tour.string("daemonDownTitle"));
+    tour.look("offline", ".notices .card");
+    desk.home.ok(&["daemon", "start"]);
+    tour.press("review");
+    tour.look("unknown", ".attention .step");
+
+    desk.home.ok(&["--session", "claude-code", "open", &desk.shop]);
+    tour.press("history");
+    tour.look("history", ".entry");
+    panel.click(".entry .icon");
+    tour.look("menu", ".menu");
+    tour.press("deleteEllipsis");
+    tour.look_at_sheet("delete", ".actions");
+
+    tour.press("settings");
+    for section in ["connection", "providers", "agents", "rights", "sites", "secrets", "storage"] {
+        tour.press(section);
+        tour.look(section, ".body button");
+        tour.press(section);
+    }
+}
