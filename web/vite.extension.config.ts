@@ -22,6 +22,8 @@ export default defineConfig({
     modulePreload: false,
     reportCompressedSize: false,
     rolldownOptions: {
+      // React libraries mark their modules for servers, which is no concern of an extension.
+      onLog: (level, log, report) => void (log.code === 'MODULE_LEVEL_DIRECTIVE' || report(level, log)),
       input: { worker: resolve(root, 'worker/main.ts'), panel: resolve(root, 'panel.html') },
       output: { entryFileNames: '[name].js', chunkFileNames: '[name].js', assetFileNames: '[name][extname]' },
     },

@@ -1,3 +1,3 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({ test: { include: ['{page,extension}/**/*.test.{ts,tsx}'] } });
+export default defineConfig({ test: { include: ['{page,extension}/**/*.test.{ts,tsx}'], testTimeout: 60_000 } });

@@ -62,10 +62,12 @@ function useNews(): number {
   const [client, [news, setNews]] = [useStore(connection), useState(0)];
   useEffect(() => {
     const abort = new AbortController();
-    let timer: ReturnType<typeof setTimeout> | undefined;
+    let due = false;
     const onEvent = () => {
-      timer ??= setTimeout(() => {
-        timer = undefined;
+      if (due) return;
+      due = true;
+      setTimeout(() => {
+        due = false;
         setNews((before) => before + 1);
       }, REREAD_MS);
     };

@@ -37,7 +37,11 @@ export function OutsideSessions({ state: { sessions, prompts } }: { state: Panel
   return sessions
     .filter(({ name }) => isOutsideSession(name))
     .map((session) => (
-      <SessionCard key={session.name} session={session} waiting={prompts.some((prompt) => prompt.session === session.name)} />
+      <SessionCard
+        key={session.name}
+        session={session}
+        waiting={prompts.some((prompt) => prompt.session === session.name)}
+      />
     ));
 }
 

@@ -28,7 +28,6 @@ export interface Query<T> {
 export function useQuery<M extends Method>(method: M, params: Params<M> | null, stamp?: unknown): Query<Result<M>> {
   const [client, current, key] = [useStore(connection), useStore(revision), JSON.stringify(params)];
   const [answer, setAnswer] = useState<Query<Result<M>> & { key: string }>();
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `current` and `stamp` are reasons to read again.
   useEffect(() => {
     if (!client || key === 'null') return;
     const abort = new AbortController();
