@@ -8,6 +8,7 @@ use std::sync::Arc;
 use futures::{FutureExt, StreamExt};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
+use tabhand_protocol::chat::WatchChats;
 use tabhand_protocol::daemon::{DaemonCall, GetStatus, Hello, Role, StopDaemon, Welcome};
 use tabhand_protocol::{
     Caller, Compatibility, Error, ErrorCode, Event, EventFrame, Frame, HEARTBEAT, Method, Peer, Request, RequestId,
@@ -183,7 +184,9 @@ impl Connection {
         let cancel = self.register(id)?;
         let request =
             Incoming { daemon: Arc::clone(&self.daemon), id, principal, context, cancel, outbox: self.outbox.clone() };
-        let (in_flight, working) = (Arc::clone(&self.in_flight), self.daemon.work.hold());
+        // An open panel watches for hours, which must not keep an upgrade from replacing the daemon.
+        let working = (method != WatchChats::NAME).then(|| self.daemon.work.hold());
+        let in_flight = Arc::clone(&self.in_flight);
         let mut handling = Box::pin(async move {
             let answer = AssertUnwindSafe(dispatch(&request, &method, params)).catch_unwind().await;
             let answer = answer.unwrap_or_else(|_| Err(Error::new(ErrorCode::Internal, format!("{method} panicked"))));

@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::ops::Deref;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use tabhand_testkit::model::{Model, Reply};
-use tabhand_testkit::{Home, Site, Target, UserBrowser, UserBrowserOptions, wait_for};
+use tabhand_testkit::{Home, Site, Target, UserBrowser, UserBrowserOptions, wait_for, wait_until};
 
 const SHOP: &str = r#"<title>Shop</title><p>Lamps cost 12 crowns.</p>
     <button id="buy" onclick="mark('bought', true); this.after(' Ordered')">Buy</button>"#;
@@ -44,14 +45,19 @@ impl Desk {
         assert_eq!(run.code, 0, "{run}");
     }
 
+    /// In a window of its own, since Chromium does not draw a background tab.
     pub fn panel(&self) -> Panel<'_> {
-        let panel = Panel(self.browser.panel());
+        self.browser.chrome("chrome.windows.create({url: 'panel.html', type: 'popup', width: 400, height: 800})");
+        let panel = Panel(self.browser.devtools.find("/panel.html"));
+        panel.send("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
         panel.resize(360, 720);
         panel
     }
 
     pub fn close(&self, panel: Panel) {
         self.browser.devtools.send(None, "Target.closeTarget", json!({"targetId": panel.id}));
+        let targets = || self.browser.devtools.send(None, "Target.getTargets", json!({})).to_string();
+        wait_until("the panel to close", || !targets().contains(&panel.id));
     }
 
     pub fn open_shop(&self) -> Reply {
@@ -100,6 +106,15 @@ impl<'a> Deref for Panel<'a> {
 
     fn deref(&self) -> &Target<'a> {
         &self.0
+    }
+}
+
+impl Drop for Panel<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let shown = catch_unwind(AssertUnwindSafe(|| self.try_eval("document.body.innerText")));
+            eprintln!("the panel showed: {:?}", shown.ok());
+        }
     }
 }
 

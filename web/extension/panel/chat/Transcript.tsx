@@ -85,7 +85,6 @@ export function Transcript({ conversation, journal, onEarlier }: Props) {
 function useFollowing(request: number | undefined) {
   const [scroller, following, lastTop] = [useRef<HTMLElement>(null), useRef(true), useRef(0)];
   const [away, setAway] = useState(false);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: See above.
   useLayoutEffect(() => {
     const box = scroller.current;
     if (!box?.firstElementChild) return;

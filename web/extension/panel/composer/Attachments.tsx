@@ -71,7 +71,6 @@ export function Attachments({ draft: { images, record }, page, attached, onEdit 
         </span>
       )}
       {images.map((image, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: Pasted images share one name.
         <ImageChip key={index} image={image} onRemove={() => onEdit({ images: images.toSpliced(index, 1) })} />
       ))}
     </div>

@@ -1,4 +1,4 @@
-import { ChevronDown, SlidersHorizontal } from 'lucide-react';
+import { SlidersHorizontal } from 'lucide-react';
 import { useState } from 'react';
 import type { ChatOptions, Conversation, Permission } from '../../../protocol/chat';
 import { text } from '../../shared/text';
@@ -38,13 +38,12 @@ export function OptionsBar({ conversation, defaults }: { conversation?: Conversa
       <fieldset className="toolbar options" disabled={locked} title={locked ? text('optionsLocked') : undefined}>
         <button
           type="button"
-          className="quiet model"
+          className="quiet model select"
           title={text('agentAndModel')}
           aria-haspopup="dialog"
           onClick={() => setSheet('model')}
         >
           <span className="clip">{options.model || options.provider || options.agent || text('defaultModel')}</span>
-          <ChevronDown />
         </button>
         <span className="grow" />
         <select
