@@ -24,9 +24,13 @@ export function manifest(version: string): chrome.runtime.ManifestV3 {
         "script-src 'self'; object-src 'none'; img-src 'self' blob: data:; media-src blob:; frame-src 'none'",
     },
     side_panel: { default_path: 'panel.html' },
-    commands: { stop: { description: '__MSG_stopAll__', suggested_key: { default: 'Alt+Shift+S' } } },
+    commands: {
+      _execute_action: { suggested_key: { default: 'Alt+Shift+H' } },
+      stop: { description: '__MSG_stopAll__', suggested_key: { default: 'Alt+Shift+S' } },
+    },
     permissions: [
       'alarms', // Wakes a worker that Chrome has ended.
+      'contextMenus',
       'debugger',
       'downloads',
       'nativeMessaging',

@@ -6,6 +6,8 @@ import type { Context, Event, Error as Failure, Frame, Request } from '../../pro
 import type { RightsMethods } from '../../protocol/rights';
 import type { SettingsMethods } from '../../protocol/settings';
 
+export const OLDEST_DAEMON = '0.1.0';
+
 type Methods = AgentsMethods & ChatMethods & DaemonMethods & RightsMethods & SettingsMethods;
 export type Method = keyof Methods;
 export type Params<M extends Method> = Methods[M]['params'];

@@ -40,6 +40,8 @@ export interface PanelState {
   sessions: SessionView[];
   prompts: (Prompt & { page: TabView })[];
   offered: TabView[];
+  /** Conversations with news that the user has not looked at. */
+  unseen: string[];
 }
 
 /** What the worker may ask a panel to show. */

@@ -1,7 +1,12 @@
 // Lets a page of the extension be an ordinary client of the daemon, through the worker's link.
 import { linkStatus, send } from './connection';
 
-const channels = new Map<number, chrome.runtime.Port>();
+interface Client {
+  postMessage(frame: string): void;
+  disconnect(): void;
+}
+
+const channels = new Map<number, Client>();
 let lastChannel = 0;
 
 export function openChannel(port: chrome.runtime.Port): void {
@@ -9,10 +14,19 @@ export function openChannel(port: chrome.runtime.Port): void {
     port.disconnect();
     return;
   }
+  const channel = attachChannel(port);
+  port.onMessage.addListener(channel.send);
+  port.onDisconnect.addListener(channel.close);
+}
+
+/** The worker itself can be a client too. */
+export function attachChannel(client: Client): { send(frame: string): void; close(): void } {
   const channel = ++lastChannel;
-  channels.set(channel, port);
-  port.onMessage.addListener((frame: string) => send({ type: 'channel_frame', data: { channel, frame } }));
-  port.onDisconnect.addListener(() => channels.delete(channel) && send({ type: 'channel_closed', data: { channel } }));
+  channels.set(channel, client);
+  return {
+    send: (frame) => send({ type: 'channel_frame', data: { channel, frame } }),
+    close: () => channels.delete(channel) && send({ type: 'channel_closed', data: { channel } }),
+  };
 }
 
 export function deliverFrame(channel: number, frame: string): void {

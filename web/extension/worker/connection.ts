@@ -1,5 +1,6 @@
 // Keeps one link to the daemon, and makes a new one whenever it ends.
 import type { BrowserHello, FromExtension, ToExtension } from '../../protocol/relay';
+import { OLDEST_DAEMON } from '../shared/daemon-client';
 import { parsePairingLink } from '../shared/pairing-link';
 import type { LinkStatus, PairingFailure } from '../shared/panel-port';
 import { Link } from './link';
@@ -7,7 +8,6 @@ import { announceChange, browserBrand, newBrowserId, run, saveSettings, settings
 import { type Handlers, openNative, openSocket, type Transport } from './transport';
 import { reloadIfUpgraded } from './upgrade';
 
-const OLDEST_DAEMON = '0.1.0';
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 3000;
 

@@ -1,6 +1,7 @@
 // The service worker. Chrome wakes it only for listeners that are added in its first turn, so all are added here.
 import type { ToExtension } from '../../protocol/relay';
 import { DAEMON_PORT, PANEL_PORT } from '../shared/panel-port';
+import { text } from '../shared/text';
 import { ignore } from './async';
 import { answerCall } from './calls';
 import { closeAllChannels, closeChannel, deliverFrame, openChannel } from './channels';
@@ -11,7 +12,8 @@ import { guardClosedDialog, noteLeaveDialog, watchFocus } from './focus';
 import { adoptPopup, forgetTab, releaseTab } from './held-tabs';
 import type { Link } from './link';
 import { markTab, refreshMarks } from './marks';
-import { openPanel, refreshPanels, servePanel } from './panel';
+import { NEWS_PREFIX, watchConversations } from './news';
+import { isInView, openPanel, refreshPanels, seeWindow, servePanel } from './panel';
 import { ask, watchNotifications, withdraw, withdrawAll } from './prompts';
 import { stopAll } from './stop';
 import { loaded, onChange, run, saveRun } from './store';
@@ -103,7 +105,21 @@ chrome.runtime.onConnect.addListener((port) => {
   else if (port.name === DAEMON_PORT) openChannel(port);
 });
 chrome.action.onClicked.addListener(({ windowId }) => openPanel(windowId));
-chrome.notifications.onClicked.addListener(() => chrome.windows.getLastFocused(({ id = -1 }) => openPanel(id)));
+chrome.notifications.onClicked.addListener((name) => {
+  const conversation = name.startsWith(NEWS_PREFIX) ? name.slice(NEWS_PREFIX.length) : undefined;
+  chrome.windows.getLastFocused(({ id = -1 }) =>
+    openPanel(id, conversation ? { type: 'open', conversation } : undefined),
+  );
+});
+chrome.windows.onFocusChanged.addListener(whenLoaded(seeWindow));
+chrome.runtime.onInstalled.addListener(() =>
+  chrome.contextMenus.removeAll(() =>
+    chrome.contextMenus.create({ id: 'ask', title: text('askTabhand'), contexts: ['selection'] }),
+  ),
+);
+chrome.contextMenus.onClicked.addListener(({ selectionText = '' }, tab) =>
+  openPanel(tab?.windowId ?? -1, { type: 'prefill', text: `${selectionText.replace(/^/gm, '> ')}\n\n` }),
+);
 chrome.commands.onCommand.addListener(whenLoaded((command) => command === 'stop' && stopAll()));
 
 chrome.runtime.onStartup.addListener(ignore);
@@ -126,6 +142,7 @@ void loaded.then(() => {
   onChange(refreshMarks);
   onChange(refreshPanels);
   onChange(keepAlarm);
+  onChange(() => watchConversations(isInView));
   keepAlarm();
   detachAll();
   start({ message: receive, dropped });

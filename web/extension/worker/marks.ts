@@ -35,8 +35,8 @@ export function joinGroup(session: string, tabId: number): Promise<void> {
 
 export function markTab(tabId: number): void {
   const session = run.held.get(tabId)?.session;
-  const look = session === undefined || openPrompts().length > 0 ? undefined : lookOf(session);
-  // Without a text of its own, a tab shows the count of open questions.
+  const look = session === undefined || openPrompts().length + run.unseen.size > 0 ? undefined : lookOf(session);
+  // Without a text of its own, a tab shows the count of open questions and unseen news.
   chrome.action.setBadgeText({ tabId, text: look?.badge }).catch(ignore);
   chrome.action.setBadgeBackgroundColor({ tabId, color: (look ?? LOOKS.waiting).badgeColor }).catch(ignore);
 }
@@ -47,6 +47,6 @@ export function refreshMarks(): void {
     whenEditable(() => chrome.tabGroups.update(group, { title: text(title, session), color })).catch(ignore);
   }
   for (const tab of run.held.keys()) markTab(tab);
-  void chrome.action.setBadgeText({ text: String(openPrompts().length || '') });
+  void chrome.action.setBadgeText({ text: String(openPrompts().length + run.unseen.size || '') });
   void chrome.action.setBadgeBackgroundColor({ color: LOOKS.waiting.badgeColor });
 }

@@ -3,6 +3,7 @@ import { isValidLabel } from '../shared/label';
 import type { FromPanel, Intent, PanelState, TabView, ToPanel } from '../shared/panel-port';
 import { ignore } from './async';
 import { linkStatus, pair, send, unpair, wake } from './connection';
+import { markSeen } from './news';
 import { answer, openPrompts } from './prompts';
 import { setStopped } from './stop';
 import { loaded, run, saveRun, saveSettings, settings } from './store';
@@ -31,8 +32,19 @@ export function openPanel(windowId: number, intent?: Intent): void {
   else void inWindow();
 }
 
-export function isOnScreen(conversation: string, windowId: number): boolean {
-  return [...panels.values()].some((showing) => showing?.window === windowId && showing.conversation === conversation);
+/** Whether a panel shows it in the window that the user last worked in. */
+export async function isInView(conversation: string): Promise<boolean> {
+  const current = await chrome.windows.getLastFocused().catch(ignore);
+  return [...panels.values()].some(
+    (showing) => showing?.conversation === conversation && showing.window === current?.id,
+  );
+}
+
+/** A conversation is seen when a panel turns to it, or when its panel's window comes to the front. */
+export function seeWindow(windowId: number): void {
+  for (const showing of panels.values()) {
+    if (showing?.window === windowId && showing.conversation) markSeen(showing.conversation);
+  }
 }
 
 export async function setLabel(label: string): Promise<void> {
@@ -66,7 +78,7 @@ async function obey(message: FromPanel, port: chrome.runtime.Port): Promise<void
         pendingIntent = undefined;
       }
       panels.set(port, message);
-      return;
+      return seeWindow(message.window);
     case 'wake':
       return wake();
   }
@@ -102,6 +114,7 @@ function describe(tabs: chrome.tabs.Tab[]): PanelState {
         .map(([id, { from }]) => ({ ...view(id), borrowed: !!from })),
     })),
     prompts: openPrompts().map((prompt) => ({ ...prompt, page: view(prompt.tab) })),
+    unseen: [...run.unseen],
     offered: [...run.offered].map(view),
   };
 }

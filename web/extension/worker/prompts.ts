@@ -3,6 +3,7 @@ import type { Prompt } from '../../protocol/relay';
 import { text } from '../shared/text';
 import { ignore } from './async';
 import { sendUrgent } from './connection';
+import { NEWS_PREFIX } from './news';
 import { announceChange, run } from './store';
 
 const prompts = new Map<number, Prompt>();
@@ -52,6 +53,7 @@ export function watchNotifications(): void {
   chrome.notifications.onButtonClicked.addListener((id, button) => answer(notifications.get(id) ?? -1, button === 0));
   // Those of a worker that was ended.
   chrome.notifications.getAll((shown) => {
-    for (const id in shown) if (!notifications.has(id)) chrome.notifications.clear(id).catch(ignore);
+    for (const id in shown)
+      if (!notifications.has(id) && !id.startsWith(NEWS_PREFIX)) chrome.notifications.clear(id).catch(ignore);
   });
 }

@@ -21,6 +21,8 @@ interface SavedRun {
   groups: [number, string][];
   stopped: string[];
   offered: number[];
+  working?: [string, string][];
+  unseen?: string[];
 }
 
 interface Settings {
@@ -39,6 +41,10 @@ export const run = {
   groups: new Map<number, string>(),
   stopped: new Set<string>(),
   offered: new Set<number>(),
+  /** The conversations last seen at work, and what each was doing. */
+  working: new Map<string, string>(),
+  /** Conversations with news that the user has not looked at. */
+  unseen: new Set<string>(),
 };
 
 export const settings: Settings = { id: newBrowserId(), label: browserBrand().name.toLowerCase(), pairing: null };
@@ -56,13 +62,22 @@ async function load(): Promise<void> {
   if (saved) {
     Object.assign(run, { id: saved.id, isNew: false, held: new Map(saved.held), groups: new Map(saved.groups) });
     Object.assign(run, { stopped: new Set(saved.stopped), offered: new Set(saved.offered) });
+    Object.assign(run, { working: new Map(saved.working), unseen: new Set(saved.unseen) });
   }
   await Promise.all([local.settings ? Object.assign(settings, local.settings) : saveSettings({}), saveRun()]);
 }
 
 export function saveRun(): Promise<void> {
   const { id, held, groups, stopped, offered } = run;
-  const saved: SavedRun = { id, held: [...held], groups: [...groups], stopped: [...stopped], offered: [...offered] };
+  const saved: SavedRun = {
+    id,
+    held: [...held],
+    groups: [...groups],
+    stopped: [...stopped],
+    offered: [...offered],
+    working: [...run.working],
+    unseen: [...run.unseen],
+  };
   announceChange();
   return chrome.storage.session.set({ saved });
 }

@@ -31,7 +31,7 @@ fn a_request_shows_its_page_steps_and_answer_and_hostile_text_stays_text() {
     assert_eq!(panel.texts(".sent"), json!(["Summarise this page", "Buy <u>one</u>"]));
     assert_eq!(panel.texts("td, pre"), json!(["Lamp", "12", "echo <b>\n"]));
     assert_eq!(panel.texts("article :is(img, i, u, b)"), json!([]));
-    assert_eq!(panel.eval("[...document.querySelectorAll('.markdown a')].map((a) => a.href)"), json!([beacon]));
+    assert_eq!(panel.eval("[...document.querySelectorAll('.markdown a')].map((a) => a.href)"), json!([beacon, beacon]));
     assert!(desk.site.visits("/beacon").is_empty());
     // The page went along once, and not with the follow-up.
     assert_eq!(panel.texts("dt"), json!(["Sent with", "Acted on"]));

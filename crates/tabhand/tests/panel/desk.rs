@@ -112,7 +112,8 @@ impl<'a> Deref for Panel<'a> {
 impl Drop for Panel<'_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            let shown = catch_unwind(AssertUnwindSafe(|| self.try_eval("document.body.innerText")));
+            let shown =
+                catch_unwind(AssertUnwindSafe(|| self.try_eval("[document.body.innerText, window.message?.value]")));
             eprintln!("the panel showed: {:?}", shown.ok());
         }
     }

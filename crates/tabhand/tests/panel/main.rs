@@ -4,6 +4,7 @@
 mod chatting;
 mod desk;
 mod history;
+mod news;
 mod results;
 mod settings;
 mod steering;

@@ -39,7 +39,7 @@ fn approvals_help_hints_pause_drift_and_stop() {
     panel.choose("#permission", "Ask first");
     panel.say("Buy");
     for (step, answer) in ["Approve", "Decline", "Approve"].into_iter().enumerate() {
-        panel.wait_for_count(".steps button.step :is(.plain, .bad)", step);
+        panel.wait_for_count(".step", step);
         desk.model.wait_for_requests(step + 1);
         panel.wait_for_text("Allow this step?");
         assert!(desk.site.marks("bought").is_empty());
@@ -47,6 +47,8 @@ fn approvals_help_hints_pause_drift_and_stop() {
     }
     panel.wait_for_turns(1);
     assert_eq!(desk.site.marks("bought").len(), 1);
+    panel.press_part("2 steps");
+    panel.wait_for_text("You declined: click #buy");
 
     panel.choose("#permission", "Full access");
     panel.wait_until("permission.value === 'full'");

@@ -136,7 +136,8 @@ fn visit_every_screen(language: &'static str, greeting: &str) {
     panel.pick_files(&[desk.picture("socket.png")]);
     panel.fill("#message", "It has this socket");
     tour.look("approval", ".attention .verbatim");
-    tour.press("approve");
+    let approve = "document.querySelector('article .attention .primary')?.click()";
+    panel.wait_until(&format!("({approve}, document.querySelector('blockquote') !== null)"));
     tour.look("help", "blockquote");
     signal(desk.home.daemon_pid().unwrap(), Signal::KILL);
     panel.wait_for_text(&tour.string("daemonDownTitle"));
@@ -154,7 +155,7 @@ fn visit_every_screen(language: &'static str, greeting: &str) {
     tour.look_at_sheet("delete", ".actions");
 
     tour.press("settings");
-    for section in ["connection", "providers", "agents", "rights", "sites", "secrets", "storage"] {
+    for section in ["connection", "providers", "agents", "rights", "sites", "secrets", "storage", "notifications"] {
         tour.press(section);
         tour.look(section, ".body button");
         tour.press(section);

@@ -1,4 +1,14 @@
-import { Check, CircleDot, CircleHelp, FoldVertical, Lightbulb, LoaderCircle, type LucideIcon, X } from 'lucide-react';
+import {
+  Ban,
+  Check,
+  CircleDot,
+  CircleHelp,
+  FoldVertical,
+  Lightbulb,
+  LoaderCircle,
+  type LucideIcon,
+  X,
+} from 'lucide-react';
 import { memo, useLayoutEffect, useRef, useState } from 'react';
 import { VList, type VListHandle } from 'virtua';
 import { type TextKey, text } from '../../shared/text';
@@ -21,6 +31,20 @@ const LOOKS: Record<StepState, [LucideIcon, TextKey, Tone]> = {
   failed: [X, 'stateFailed', 'bad'],
   unknown: [CircleHelp, 'stateUnknown', 'warn'],
 };
+
+/** These leave no receipt, so the daemon has only their method's name to call them by. */
+const UNWORDED: Record<string, TextKey> = {
+  snapshot: 'didSnapshot',
+  'tab read': 'didReadTab',
+  'tab list': 'didListTabs',
+  'human ask': 'didAskHuman',
+};
+
+function describe({ call, result }: Step): string {
+  const summary = result?.summary ?? call.summary;
+  const key = Object.hasOwn(UNWORDED, summary) && UNWORDED[summary];
+  return key ? text(key) : summary;
+}
 
 export function Steps({ card }: { card: Card }) {
   const [opened, setOpened] = useState<number>();
@@ -75,40 +99,37 @@ function LongList({ items, follow, row }: { items: Item[]; follow: boolean; row(
 
 const Row = memo(function Row({ item, ended, onOpen }: { item: Item; ended: boolean; onOpen(step: number): void }) {
   if (item.kind === 'words') return <p className="remark">{item.text}</p>;
-  if (item.kind !== 'step') {
-    return (
-      <p className={`step ${item.kind === 'hint' ? 'warn' : 'muted'}`}>
-        {item.kind === 'hint' ? <Lightbulb /> : <FoldVertical />}
-        <span>{item.kind === 'hint' ? item.text : text('compacted')}</span>
-      </p>
-    );
-  }
+  if (item.kind === 'hint') return <Note icon={Lightbulb} tone="warn" words={item.text} />;
+  if (item.kind === 'declined') return <Note icon={Ban} tone="plain" words={text('youDeclined', item.text)} />;
+  if (item.kind === 'compacted') return <Note icon={FoldVertical} tone="plain" words={text('compacted')} />;
   return (
     <button type="button" className="step" aria-haspopup="dialog" onClick={() => onOpen(item.number)}>
       <StepMark state={stepState(item, ended)} />
-      <span className="sentence clamp">{item.result?.summary ?? item.call.summary}</span>
+      <span className="sentence clamp">{describe(item)}</span>
     </button>
   );
 });
+
+function Note({ icon: Icon, tone, words }: { icon: LucideIcon; tone: Tone; words: string }) {
+  return (
+    <p className={`step ${tone}`}>
+      <Icon />
+      <span>{words}</span>
+    </p>
+  );
+}
 
 export function StepMark({ state }: { state: StepState }) {
   const [Icon, label, tone] = LOOKS[state];
   return <Icon className={tone} role="img" aria-hidden={false} aria-label={text(label)} />;
 }
 
-function Details({
-  step: { number, call, result },
-  state,
-  onClose,
-}: {
-  step: Step;
-  state: StepState;
-  onClose(): void;
-}) {
+function Details({ step, state, onClose }: { step: Step; state: StepState; onClose(): void }) {
+  const { number, call, result } = step;
   const url = result?.url ?? call.page;
   return (
     <Sheet title={text('stepNumber', count(number))} onClose={onClose}>
-      <p className="sentence">{result?.summary ?? call.summary}</p>
+      <p className="sentence">{describe(step)}</p>
       <dl className="facts">
         <dt>{text('outcome')}</dt>
         <dd className={LOOKS[state][2]}>{text(LOOKS[state][1])}</dd>

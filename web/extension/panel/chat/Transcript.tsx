@@ -22,7 +22,9 @@ interface Props {
 
 export function Transcript({ conversation, journal, onEarlier }: Props) {
   const { id, state, request, continues } = conversation;
-  const { scroller, following, away, onScroll, toEnd } = useFollowing(request?.number);
+  const { scroller, following, away, onScroll, toEnd } = useFollowing(
+    `${request?.number} ${conversation.asked} ${request?.drift.length}`,
+  );
   const [cards, earlier] = [shownCards(journal), useAction()];
   const hasEarlier = cards[0]?.start && cards[0].number > 1;
   const answer = state === 'completed' ? (request?.ending?.answer ?? '') : '';
@@ -81,8 +83,8 @@ export function Transcript({ conversation, journal, onEarlier }: Props) {
   );
 }
 
-/** Keeps the end in view as it grows, until the user scrolls up. A new request follows again. */
-function useFollowing(request: number | undefined) {
+/** Keeps the end in view as it grows, until the user scrolls up. A new `occasion`, such as a question, follows again. */
+function useFollowing(occasion: string) {
   const [scroller, following, lastTop] = [useRef<HTMLElement>(null), useRef(true), useRef(0)];
   const [away, setAway] = useState(false);
   useLayoutEffect(() => {
@@ -93,7 +95,7 @@ function useFollowing(request: number | undefined) {
     observer.observe(box);
     observer.observe(box.firstElementChild);
     return () => observer.disconnect();
-  }, [request]);
+  }, [occasion]);
   const onScroll = () => {
     const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = scroller.current ?? {};
     const atEnd = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;

@@ -7,6 +7,7 @@ import { connection } from '../state/daemon';
 import { useQuery } from '../state/queries';
 import { useStore } from '../state/store';
 import { openConversation } from '../state/view';
+import { usePanelState } from '../state/worker';
 import { Button } from '../ui/Button';
 import { when } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
@@ -80,6 +81,7 @@ function useNews(): number {
 /** A page of the list, and the next one once it is asked for. */
 function Page({ filter, news, onMenu }: { filter: ListChats; news: number; onMenu(conversation: Conversation): void }) {
   const { data, error } = useQuery('chat.list', filter, news);
+  const unseen = usePanelState()?.unseen;
   const [more, setMore] = useState(false);
   if (!data) return <Problem error={error} />;
   const { conversations, next } = data;
@@ -96,6 +98,7 @@ function Page({ filter, news, onMenu }: { filter: ListChats; news: number; onMen
                 {conversation.starred && (
                   <Star className="star" role="img" aria-hidden={false} aria-label={text('starred')} />
                 )}
+                {unseen?.includes(conversation.id) && <Status is={['unseen', 'warn']} />}
                 {when(conversation.updated_at)}
                 {conversation.state !== 'completed' && <Status is={statusOf(conversation)} />}
               </span>

@@ -1,10 +1,11 @@
-import { Bot, Cable, Globe, HardDrive, KeyRound, LockKeyhole, type LucideIcon, ShieldCheck } from 'lucide-react';
+import { Bell, Bot, Cable, Globe, HardDrive, KeyRound, LockKeyhole, type LucideIcon, ShieldCheck } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { PanelState } from '../../shared/panel-port';
 import { type TextKey, text } from '../../shared/text';
 import { Disclosure } from '../ui/Disclosure';
 import { Agents } from './Agents';
 import { Connection } from './Connection';
+import { Notifications } from './Notifications';
 import { Providers } from './Providers';
 import { Rights, Storage } from './Saved';
 import { Secrets } from './Secrets';
@@ -18,6 +19,7 @@ const SECTIONS: [TextKey, LucideIcon, ComponentType<{ state: PanelState }>][] = 
   ['sites', Globe, Sites],
   ['secrets', LockKeyhole, Secrets],
   ['storage', HardDrive, Storage],
+  ['notifications', Bell, Notifications],
 ];
 
 export function Settings({ state }: { state: PanelState }) {

@@ -4,6 +4,7 @@ import {
   DaemonClient,
   Disconnected,
   type Method,
+  OLDEST_DAEMON,
   type Params,
   type Result,
 } from '../../shared/daemon-client';
@@ -11,7 +12,6 @@ import { DAEMON_PORT } from '../../shared/panel-port';
 import { Store } from './store';
 import { workerState } from './worker';
 
-const OLDEST_DAEMON = '0.1.0';
 const RETRY_MS = 300;
 
 /** Long enough for Chrome to restart the worker, and for the worker to reconnect. */

@@ -1,5 +1,6 @@
 // Turns a conversation's journal into one card for each request. Pure, and indifferent to repeats.
 import type {
+  Approval,
   ChatOptions,
   ChatUpdate,
   Ending,
@@ -19,7 +20,12 @@ export interface Step {
   result?: StepResult;
 }
 
-export type Item = Step | { kind: 'words' | 'hint'; seq: number; text: string } | { kind: 'compacted'; seq: number };
+export type Item =
+  | Step
+  | { kind: 'words'; seq: number; text: string }
+  | { kind: 'hint'; seq: number; text: string }
+  | { kind: 'declined'; seq: number; text: string }
+  | { kind: 'compacted'; seq: number };
 
 export interface Card {
   number: number;
@@ -29,6 +35,8 @@ export interface Card {
   /** What the agent has said since its last step. */
   words: string[];
   steps: number;
+  /** Questions not answered yet. */
+  asked: Approval[];
   usage: TokenUsage;
   video?: Video;
   end?: Ending & { at: number };
@@ -105,7 +113,7 @@ function fold(before: Card[], entries: JournalEntry[]): Card[] {
 }
 
 function blank(number: number): Card {
-  return { number, items: [], words: [], steps: 0, usage: { input: 0, cached: 0, output: 0 } };
+  return { number, items: [], words: [], steps: 0, asked: [], usage: { input: 0, cached: 0, output: 0 } };
 }
 
 function apply(card: Card, { event, seq, at }: JournalEntry): void {
@@ -134,6 +142,16 @@ function apply(card: Card, { event, seq, at }: JournalEntry): void {
       const { input, cached, output } = card.usage;
       const { usage } = event;
       card.usage = { input: input + usage.input, cached: cached + usage.cached, output: output + usage.output };
+      break;
+    }
+    case 'approval_asked':
+      card.asked = [...card.asked, event.approval];
+      break;
+    case 'approval_answered': {
+      // A declined step never starts, so this is its only trace.
+      const question = card.asked.find(({ number }) => number === event.approval);
+      if (question && !event.allowed) card.items.push({ kind: 'declined', seq, text: question.summary });
+      card.asked = card.asked.filter((open) => open !== question);
       break;
     }
     case 'hint':

@@ -16,7 +16,7 @@ export function Problem({ error }: { error: unknown }) {
 export function FailureText({ failure }: { failure: Pick<Failure, 'message' | 'hint'> }) {
   return (
     <div className="problem">
-      <p className="sentence">{failure.message}</p>
+      <p className={failure.hint ? 'sentence' : undefined}>{failure.message}</p>
       {failure.hint && <p className="muted">{failure.hint}</p>}
     </div>
   );

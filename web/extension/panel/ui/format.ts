@@ -21,7 +21,8 @@ export function count(value: number): string {
 }
 
 export function size(bytes: number): string {
-  const [unit, value] = bytes < 1e6 ? ['kilobyte', Math.max(bytes / 1e3, 0.1)] : ['megabyte', bytes / 1e6];
+  if (bytes < 1e3) return `${bytes} B`;
+  const [unit, value] = bytes < 1e6 ? ['kilobyte', bytes / 1e3] : ['megabyte', bytes / 1e6];
   return value.toLocaleString(locale(), { style: 'unit', unit, maximumFractionDigits: 1 });
 }
 

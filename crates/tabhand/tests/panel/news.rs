@@ -1,0 +1,38 @@
+use serde_json::json;
+use tabhand_testkit::model::Reply;
+use tabhand_testkit::wait_until;
+
+use crate::desk::Desk;
+
+#[test]
+fn news_of_a_conversation_off_screen_is_notified_and_counted_until_it_is_seen() {
+    let desk = Desk::new();
+    let panel = desk.panel();
+    let wait_for_news = |badge: &str, notifications: usize| {
+        let shown = "[await chrome.action.getBadgeText({}), Object.keys(await chrome.notifications.getAll()).length]";
+        wait_until(&format!("{badge:?} and {notifications}"), || {
+            desk.browser.chrome(shown) == json!([badge, notifications])
+        });
+    };
+    desk.model.push(Reply::text("Seen.")).push(desk.open_shop()).always(|_| Reply::text("Fine."));
+    panel.say("On screen");
+    panel.wait_for_turns(1);
+    desk.home.ok(&["run", "--detach", "--permission", "ask", "Elsewhere"]);
+    wait_for_news("1", 1);
+
+    let name = desk.browser.chrome("Object.keys(await chrome.notifications.getAll())[0]");
+    desk.browser.chrome(&format!("chrome.notifications.onClicked.dispatch({name})"));
+    panel.press("Decline");
+    panel.wait_for_text("Fine.");
+    wait_for_news("", 0);
+
+    panel.press("Settings");
+    panel.press("Notifications and shortcuts");
+    panel.click("[name=notify]");
+    desk.home.ok(&["run", "Quietly"]);
+    wait_for_news("1", 0);
+
+    let selected = "{selectionText: 'Lamps'}, {windowId: (await chrome.windows.getLastFocused()).id}";
+    desk.browser.chrome(&format!("chrome.contextMenus.onClicked.dispatch({selected})"));
+    panel.wait_for_draft("> Lamps\n\n");
+}

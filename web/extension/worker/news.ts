@@ -1,0 +1,92 @@
+// Tells the user about conversations that they are not looking at: a notification, and a count on the toolbar icon.
+import type { Conversation } from '../../protocol/chat';
+import { DaemonClient, OLDEST_DAEMON, Refused } from '../shared/daemon-client';
+import { notificationsAreOn } from '../shared/notifications';
+import { type TextKey, text } from '../shared/text';
+import { ignore } from './async';
+import { attachChannel } from './channels';
+import { linkStatus } from './connection';
+import { run, saveRun } from './store';
+
+export const NEWS_PREFIX = 'chat:';
+const AT_WORK = 'at work';
+
+const ENDINGS: Partial<Record<Conversation['state'], TextKey>> = {
+  completed: 'stateCompleted',
+  failed: 'stateFailed',
+  stopped: 'stopped',
+  unknown: 'stateUnknown',
+};
+
+type IsInView = (conversation: string) => Promise<boolean>;
+let watching = false;
+
+/** Safe to call at any time: it starts watching once for each link. */
+export function watchConversations(isInView: IsInView): void {
+  if (watching || linkStatus().kind !== 'connected') return;
+  watching = true;
+  const client = new DaemonClient((frame) => channel.send(frame));
+  const channel = attachChannel({
+    postMessage: (frame) => client.receive(frame),
+    disconnect() {
+      watching = false;
+      client.close();
+    },
+  });
+  const { version } = chrome.runtime.getManifest();
+  client.call('daemon.hello', { client: { version, minimum: OLDEST_DAEMON } }).catch(ignore);
+  watch(client, isInView);
+}
+
+function watch(client: DaemonClient, isInView: IsInView): void {
+  client
+    .call(
+      'chat.watch',
+      {},
+      {
+        onEvent(event) {
+          if (event.type !== 'chat') return;
+          if (event.data.type === 'changed') void notice(event.data.conversation, isInView);
+          if (event.data.type === 'deleted') forget(event.data.id);
+        },
+      },
+    )
+    .catch((error) => error instanceof Refused && error.failure.code === 'limit_exceeded' && watch(client, isInView));
+  // What ended while nobody watched, a crash of the daemon included.
+  for (const id of run.working.keys()) {
+    client.call('chat.get', { id, limit: 1 }).then(
+      ({ conversation }) => notice(conversation, isInView),
+      (error) => error instanceof Refused && forget(id),
+    );
+  }
+}
+
+/** Only a conversation that was seen at work can end, so renaming an old one is no news. */
+async function notice({ id, title, state, request }: Conversation, isInView: IsInView): Promise<void> {
+  const [before, ending, approval] = [run.working.get(id), ENDINGS[state], request?.approvals[0]];
+  const now = ending || state === 'idle' ? undefined : approval ? `approval ${approval.number}` : AT_WORK;
+  if (now === before) return;
+  if (now) run.working.set(id, now);
+  else run.working.delete(id);
+  void saveRun();
+  if (now === AT_WORK) return markSeen(id);
+
+  const [inView, wanted] = await Promise.all([isInView(id), notificationsAreOn()]);
+  if (inView || run.working.get(id) !== now) return;
+  run.unseen.add(id);
+  void saveRun();
+  const message = text(ending ?? 'waiting');
+  if (wanted)
+    await chrome.notifications.create(NEWS_PREFIX + id, { type: 'basic', iconUrl: 'icons/128.png', title, message });
+}
+
+export function markSeen(conversation: string): void {
+  if (!run.unseen.delete(conversation)) return;
+  chrome.notifications.clear(NEWS_PREFIX + conversation).catch(ignore);
+  void saveRun();
+}
+
+function forget(conversation: string): void {
+  if (run.working.delete(conversation)) void saveRun();
+  markSeen(conversation);
+}
