@@ -44,6 +44,13 @@ export interface PanelState {
   unseen: string[];
 }
 
+export interface Showing {
+  window: number;
+  /** The panel has that window to itself. */
+  alone: boolean;
+  conversation: string | null;
+}
+
 /** What the worker may ask a panel to show. */
 export type Intent = { type: 'open'; conversation: string } | { type: 'prefill'; text: string };
 
@@ -60,5 +67,5 @@ export type FromPanel =
   | { type: 'label'; label: string }
   | { type: 'pair'; link: string }
   | { type: 'unpair' }
-  | { type: 'showing'; window: number; conversation: string | null }
+  | ({ type: 'showing' } & Showing)
   | { type: 'wake' };

@@ -1,6 +1,6 @@
 // Shows the worker's state to open panels, and does what the user asks there.
 import { isValidLabel } from '../shared/label';
-import type { FromPanel, Intent, PanelState, TabView, ToPanel } from '../shared/panel-port';
+import type { FromPanel, Intent, PanelState, Showing, TabView, ToPanel } from '../shared/panel-port';
 import { ignore } from './async';
 import { linkStatus, pair, send, unpair, wake } from './connection';
 import { markSeen } from './news';
@@ -10,7 +10,7 @@ import { loaded, run, saveRun, saveSettings, settings } from './store';
 import { showTab } from './user-tabs';
 
 /** Each open panel, with what it has on screen once it has said so. */
-const panels = new Map<chrome.runtime.Port, { window: number; conversation: string | null } | undefined>();
+const panels = new Map<chrome.runtime.Port, Showing | undefined>();
 
 /** Waits for a panel that is still opening. */
 let pendingIntent: Intent | undefined;
@@ -24,10 +24,16 @@ export function servePanel(port: chrome.runtime.Port): void {
 
 /** Must be called straight from the user's gesture, which an `await` would lose. */
 export function openPanel(windowId: number, intent?: Intent): void {
-  const [open] = [...panels].find(([, showing]) => showing?.window === windowId) ?? [];
-  pendingIntent = open ? undefined : intent;
-  if (open && intent) tell(open, { type: 'intent', intent });
-  const inWindow = () => chrome.windows.create({ url: 'panel.html', type: 'popup', width: 400, height: 640 });
+  const reuse = (fits: (showing: Showing) => boolean) => {
+    const [port, showing] = [...panels].find(([, each]) => each && fits(each)) ?? [];
+    pendingIntent = port ? undefined : intent;
+    if (port && intent) tell(port, { type: 'intent', intent });
+    if (showing?.alone) chrome.windows.update(showing.window, { focused: true }).catch(ignore);
+    return showing;
+  };
+  const inWindow = () =>
+    reuse(({ alone }) => alone) ?? chrome.windows.create({ url: 'panel.html', type: 'popup', width: 400, height: 640 });
+  if (reuse(({ window }) => window === windowId)?.alone) return;
   if (chrome.sidePanel) chrome.sidePanel.open({ windowId }).catch(inWindow);
   else void inWindow();
 }

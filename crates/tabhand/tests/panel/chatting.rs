@@ -34,7 +34,7 @@ fn a_request_shows_its_page_steps_and_answer_and_hostile_text_stays_text() {
     assert_eq!(panel.eval("[...document.querySelectorAll('.markdown a')].map((a) => a.href)"), json!([beacon, beacon]));
     assert!(desk.site.visits("/beacon").is_empty());
     // The page went along once, and not with the follow-up.
-    assert_eq!(panel.texts("dt"), json!(["Sent with", "Acted on"]));
+    assert_eq!(panel.texts("dt"), json!(["Sent with", "Browser tools pointed at", "Acted on"]));
 
     panel.wait_for_text("3 steps · 1 failed");
     panel.wait_for_count(".step", 1);
@@ -58,6 +58,7 @@ fn the_composer_keeps_a_draft_and_takes_images_three_ways() {
     let (panel, notes) = (desk.panel(), desk.home.path().join("notes.txt"));
     panel.fill("#message", "One");
     panel.enter(SHIFT);
+    panel.wait_for_draft("One\n");
     // Enter that picks a word in an input method must not send.
     panel.send("Input.imeSetComposition", json!({"text": "ni", "selectionStart": 2, "selectionEnd": 2}));
     panel.send("Input.dispatchKeyEvent", json!({"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": 229}));

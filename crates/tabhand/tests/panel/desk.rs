@@ -51,6 +51,8 @@ impl Desk {
         let panel = Panel(self.browser.devtools.find("/panel.html"));
         panel.send("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
         panel.resize(360, 720);
+        // Chromium drops input until a page has been drawn.
+        panel.wait_until("performance.getEntriesByName('first-contentful-paint').length > 0 && document.hasFocus()");
         panel
     }
 

@@ -43,7 +43,7 @@ export function Files({ id, request, stamp }: { id: string; request: number; sta
 function FileRow({ id, report }: { id: string; report: FileReport }) {
   const { file, kept } = report;
   const [open, setOpen] = useState(false);
-  const trouble = kept !== 'available' ? text(COPIES[kept]) : file.content === 'differs' && typeFinding(report);
+  const trouble = kept !== 'available' ? text(COPIES[kept]) : file.type_match === 'differs' && typeFinding(report);
   const Icon = trouble ? FileWarning : file.mime.startsWith('image/') ? FileImage : File;
   return (
     <>
@@ -58,7 +58,7 @@ function FileRow({ id, report }: { id: string; report: FileReport }) {
       </SaveRow>
       {open && (
         <Sheet title={file.name} onClose={() => setOpen(false)}>
-          {kept === 'available' && <Preview id={id} file={file} asText={file.content === 'differs'} />}
+          {kept === 'available' && <Preview id={id} file={file} asText={file.type_match === 'differs'} />}
           <Findings report={report} />
         </Sheet>
       )}
@@ -83,9 +83,9 @@ function SaveRow(props: { id: string; file: KeptFile; saveable: boolean; childre
   );
 }
 
-function typeFinding({ file: { content, mime, found } }: FileReport): string {
-  if (content === 'differs') return text('typeDiffers', mime, found ?? '?');
-  return content === 'matches' ? text('typeMatches', mime) : text('typeUnknown');
+function typeFinding({ file: { type_match, mime, found } }: FileReport): string {
+  if (type_match === 'differs') return text('typeDiffers', mime, found ?? '?');
+  return type_match === 'matches' ? text('typeMatches', mime) : text('typeUnknown');
 }
 
 function Findings({ report }: { report: FileReport }) {

@@ -16,6 +16,8 @@ import { Problem } from '../ui/Problem';
 import { Attachments, IMAGE_TYPES, useDroppedFiles, withImages } from './Attachments';
 import { OptionsBar } from './OptionsBar';
 
+const INPUT_METHOD_KEY = 229;
+
 interface Props {
   /** Absent until the first message. */
   conversation?: Conversation;
@@ -44,7 +46,9 @@ export function Composer({ conversation, defaults, state }: Props) {
   const send = (mode: SendMode = 'queue') =>
     canSend && sending.run(() => sendDraft(id, recovering ? 'recover' : mode, attached ? front?.id : undefined));
   const onKeyDown = (event: KeyboardEvent) => {
-    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+    // Some input methods end the composition just before the key that ended it arrives.
+    const composing = event.nativeEvent.isComposing || event.keyCode === INPUT_METHOD_KEY;
+    if (event.key !== 'Enter' || event.shiftKey || composing) return;
     event.preventDefault();
     void send(running && (event.ctrlKey || event.metaKey) ? 'stop_and_send' : 'queue');
   };

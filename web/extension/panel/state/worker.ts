@@ -49,8 +49,8 @@ function follow(intent: Intent): void {
 }
 
 async function reportShowing(): Promise<void> {
-  const { id = chrome.windows.WINDOW_ID_NONE } = await chrome.windows.getCurrent();
-  tell({ type: 'showing', window: id, conversation: visibleConversation() });
+  const { id = chrome.windows.WINDOW_ID_NONE, type } = await chrome.windows.getCurrent();
+  tell({ type: 'showing', window: id, alone: type !== 'normal', conversation: visibleConversation() });
 }
 
 export function usePanelState(): PanelState | undefined {
