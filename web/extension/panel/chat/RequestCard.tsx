@@ -1,7 +1,9 @@
 import { memo } from 'react';
 import type { Conversation } from '../../../protocol/chat';
 import { text } from '../../shared/text';
+import { connection } from '../state/daemon';
 import type { Card } from '../state/journal';
+import { useStore } from '../state/store';
 import { CopyButton } from '../ui/CopyButton';
 import { count, duration } from '../ui/format';
 import { Markdown } from '../ui/Markdown';
@@ -38,14 +40,14 @@ export const RequestCard = memo(function RequestCard({ id, card, live, saying }:
       )}
       {card.items.length > 0 && <Steps card={card} />}
       {answer && <Markdown>{answer}</Markdown>}
-      {end?.error && end.state !== 'stopped' && <FailureText failure={end.error} />}
+      {end?.error && end.state === 'failed' && <FailureText failure={end.error} />}
       {files > 0 && <Files id={id} request={card.number} stamp={`${files} ${end?.at}`} />}
       {video && <VideoRow id={id} video={video} />}
       {end && (card.steps > 0 || end.verdict !== 'not_checked') && <Checks verdict={end.verdict} evidence={evidence} />}
       {(end || evidence) && <Pages evidence={evidence} />}
       {live && <Questions conversation={live} />}
       <footer className="row small muted">
-        {live && <Status is={statusOf(live)} />}
+        {live && <LiveStatus conversation={live} />}
         {end && <Status is={STATES[end.state]} />}
         {start && <Cost card={card} />}
         {end && answer && <CopyButton content={() => answer} />}
@@ -53,6 +55,11 @@ export const RequestCard = memo(function RequestCard({ id, card, live, saying }:
     </article>
   );
 });
+
+/** Without a connection, the panel cannot know that it is still at work. */
+function LiveStatus({ conversation }: { conversation: Conversation }) {
+  return <Status is={useStore(connection) ? statusOf(conversation) : ['notConnected', 'warn']} />;
+}
 
 function Cost({ card: { start, end, usage } }: { card: Card }) {
   const tokens = usage.input + usage.output;
