@@ -40,6 +40,8 @@ pub struct UserBrowserOptions {
     pub display: Option<String>,
     /// Other extensions to load.
     pub extensions: Vec<PathBuf>,
+    /// Such as `zh_CN`.
+    pub language: Option<&'static str>,
 }
 
 impl UserBrowserOptions {
@@ -89,6 +91,7 @@ impl UserBrowser {
             Some(display) => command.env("DISPLAY", display).arg("--window-position=0,0"),
             None => command.arg("--headless"),
         };
+        command.envs(options.language.map(|language| ("LANGUAGE", language)));
         command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
         // A killed browser leaves its temporary files behind.
         command.env("TMPDIR", home.path());

@@ -31,11 +31,13 @@ export function openPanel(windowId: number, intent?: Intent): void {
     if (showing?.alone) chrome.windows.update(showing.window, { focused: true }).catch(ignore);
     return showing;
   };
-  const inWindow = () =>
-    reuse(({ alone }) => alone) ?? chrome.windows.create({ url: 'panel.html', type: 'popup', width: 400, height: 640 });
+  const inWindow = () => {
+    if (reuse(({ alone }) => alone)) return;
+    void chrome.windows.create({ url: 'panel.html', type: 'popup', width: 400, height: 640 });
+  };
   if (reuse(({ window }) => window === windowId)?.alone) return;
   if (chrome.sidePanel) chrome.sidePanel.open({ windowId }).catch(inWindow);
-  else void inWindow();
+  else inWindow();
 }
 
 /** Whether a panel shows it in the window that the user last worked in. */

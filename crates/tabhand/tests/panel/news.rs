@@ -8,6 +8,8 @@ use crate::desk::Desk;
 fn news_of_a_conversation_off_screen_is_notified_and_counted_until_it_is_seen() {
     let desk = Desk::new();
     let panel = desk.panel();
+    // Headless, any window may count as the current one, so the panel's must be the only one.
+    desk.browser.chrome("chrome.windows.remove((await chrome.windows.getAll({windowTypes: ['normal']}))[0].id)");
     let wait_for_news = |badge: &str, notifications: usize| {
         let shown = "[await chrome.action.getBadgeText({}), Object.keys(await chrome.notifications.getAll()).length]";
         wait_until(&format!("{badge:?} and {notifications}"), || {
