@@ -1,6 +1,6 @@
 // Accessible names as Chromium computes them. No library can do it here: none sees closed shadow roots.
 import { clip, tidy } from '../dom/text';
-import { eachChild, isElement, isText, labelsOf, referenced } from '../dom/tree';
+import { eachChild, isElement, isText, labelsOf, referenced, shadowOf } from '../dom/tree';
 import { NAMED_BY_CONTENT } from './role';
 
 export const LONGEST_NAME = 150;
@@ -10,7 +10,8 @@ const CAPTIONS: Record<string, string> = { fieldset: 'legend', table: 'caption',
 
 export function nameOf(element: Element, role: string, fromContent = NAMED_BY_CONTENT.has(role)): string {
   const attribute = (name: string) => tidy(element.getAttribute(name) ?? '');
-  const textOf = (sources: Element[]) => tidy(sources.map((source) => labelText(source, element)).join(' '));
+  const textOf = (sources: Element[]) =>
+    sources.length > 0 && tidy(sources.map((source) => labelText(source, element)).join(' '));
   const name =
     textOf(referenced(element, 'aria-labelledby')) ||
     attribute('aria-label') ||
@@ -41,6 +42,9 @@ function nativeName(element: Element): string {
 }
 
 function contentOf(parent: Element, named: Element, withHidden: boolean): string {
+  if (!parent.firstElementChild && parent.localName !== 'slot' && !shadowOf(parent)) {
+    return (parent.textContent ?? '').slice(0, LONGEST_NAME * 20);
+  }
   let text = '';
   eachChild(parent, (child) => {
     // Past any name's length, more text would only cost time.

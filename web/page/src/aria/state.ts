@@ -33,6 +33,9 @@ export function expandedState(element: Element): boolean | undefined {
 
 /** The states worth a word in the view. Defaults go unsaid. */
 export function stateWords(element: Element, role: string): string[] {
+  // Most links have no state at all, and long pages have thousands.
+  if (role === 'link' && !element.matches('[aria-expanded], [aria-selected], [aria-current], [aria-disabled]'))
+    return [];
   const checked = role === 'link' ? undefined : checkedState(element);
   const expanded = expandedState(element);
   const states = [

@@ -8,7 +8,7 @@ export function printable(text: string): string {
 
 /** One printable line. */
 export function tidy(text: string): string {
-  return printable(text).replace(/\s+/g, ' ').trim();
+  return text && printable(text).replace(/\s+/g, ' ').trim();
 }
 
 export function clip(text: string, length: number): string {

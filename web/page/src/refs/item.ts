@@ -112,13 +112,11 @@ export function contextOf(element: Element, role: string, name: string): string 
 
 /** The item's leading text, taken far enough to differ from its neighbours'. */
 function labelOf(item: Element, name: string): string {
-  const texts = (of: Element) =>
-    piecesOf(of)
-      .filter((piece) => piece.text !== name && isSeen(piece.owner))
-      .map((piece) => piece.text);
-  const own = texts(item);
+  const others = (of: Element) => piecesOf(of).filter((piece) => piece.text !== name);
+  const own = others(item).flatMap((piece) => (isSeen(piece.owner) ? piece.text : []));
+  if (own.length < 2) return clip(own[0] ?? '', 60);
   const neighbours = [item.previousElementSibling, item.nextElementSibling].flatMap((other) =>
-    other ? [texts(other)] : [],
+    other ? [others(other).map((piece) => piece.text)] : [],
   );
   let length = Math.max(own.findIndex(isLabel), 0) + 1;
   const lead = (of: string[]) => of.slice(0, length).join(' ');

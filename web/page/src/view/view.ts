@@ -113,7 +113,8 @@ function tellTwinsApart(lines: Line[], controls: Control[]): void {
     const here = marksIn(line.text).flatMap((id) => byId.get(id) ?? []);
     if (line.covered || line.kind === 'navigation' || !here.some(({ node }) => twins.has(node.id))) continue;
     const words = here.reduce((text, control) => text.replace(control.text, ''), line.text);
-    if (/[\p{L}\p{N}]/u.test(words)) continue;
+    // A link with a name of its own beside the twin, such as a title before "Edit", is context too.
+    if (/[\p{L}\p{N}]/u.test(words) || here.some(({ node }) => node.role === 'link' && !twins.has(node.id))) continue;
     let last: string | undefined;
     for (const control of here) {
       if (contexts.size > MOST_TWINS) return;
