@@ -62,6 +62,8 @@ browser_tests! {
             page.show(&button("Pay", &format!("onmousedown='{spoiler}'")));
             page.refuses("input_not_delivered", &["click", "text=Pay"]);
         }
+        page.show("<input onclick='' onfocus='days.hidden = false'><p id=days hidden style='position:fixed;inset:0;margin:0'>Calendar</p>");
+        assert_has(&page.ok(&["click", "input"]), &["+ Calendar"]);
         page.show("<p onmousedown=\"this.remove()\">Suggestion</p>");
         assert_has(&page.ok(&["click", "text=Suggestion"]), &["- [Suggestion]"]);
 

@@ -2,6 +2,7 @@
 import type { Delivery, Gesture } from '../../../protocol/inpage';
 import { contains, elementAt, focused, shadowOf } from '../dom/tree';
 import { isRendered } from '../dom/visibility';
+import { isNativeText } from '../fields';
 import { hasHint } from '../hints';
 import { describe, isStillInItsItem } from '../refs/registry';
 
@@ -103,8 +104,9 @@ export function guardPointer(gesture: Gesture, element: Element, surfaces: Eleme
   });
 }
 
-/** Menus and suggestions act on the press, and are often gone or covered by the release. Buttons and links do not. */
+/** Fields, menus and suggestions act on the press, and are often gone or covered by the release. Buttons and links do not. */
 function needsClick(element: Element): boolean {
+  if (isNativeText(element) || element.matches('select, [contenteditable]')) return false;
   if (element.matches('[aria-haspopup], [aria-expanded], [role=option], [role=combobox], [role=tab]')) return false;
   const submits =
     (element instanceof HTMLButtonElement || element instanceof HTMLInputElement) &&
