@@ -56,7 +56,7 @@ fn a_request_shows_its_page_steps_and_answer_and_hostile_text_stays_text() {
 fn the_composer_keeps_a_draft_and_takes_images_three_ways() {
     let desk = Desk::new();
     let (panel, notes) = (desk.panel(), desk.home.path().join("notes.txt"));
-    panel.fill("#message", "One");
+    panel.write("One");
     panel.enter(SHIFT);
     panel.wait_for_draft("One\n");
     // Enter that picks a word in an input method must not send.

@@ -144,10 +144,17 @@ impl Panel<'_> {
         }
     }
 
+    /// Replaces the draft, and waits until the composer has taken it in.
+    #[track_caller]
+    pub fn write(&self, text: &str) {
+        self.fill("#message", text);
+        self.wait_for_draft(text);
+    }
+
     /// Sends a message with Enter, and waits until the daemon has it.
     #[track_caller]
     pub fn say(&self, text: &str) {
-        self.fill("#message", text);
+        self.write(text);
         self.enter(0);
         self.wait_for_draft("");
     }

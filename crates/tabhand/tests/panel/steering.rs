@@ -20,7 +20,7 @@ fn the_queue_can_be_edited_passed_and_resumed() {
     panel.press("Save");
     panel.wait_for_count("dialog", 0);
 
-    panel.fill("#message", "Urgent");
+    panel.write("Urgent");
     panel.enter(CONTROL);
     panel.wait_for_turns(2);
     panel.wait_for_text("Queue paused: 1");

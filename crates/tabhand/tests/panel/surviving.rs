@@ -22,7 +22,7 @@ fn closing_the_panel_or_killing_the_worker_loses_and_doubles_nothing() {
     panel.wait_for_text("Half an answer");
     // The daemon gets the message only after the worker has died, and its answer can never come back.
     let (daemon, worker) = (desk.home.daemon_pid().unwrap(), desk.browser.worker().id.clone());
-    panel.fill("#message", "Three");
+    panel.write("Three");
     signal(daemon, Signal::STOP);
     panel.enter(0);
     panel.wait_until("message.readOnly");
@@ -61,7 +61,7 @@ fn after_a_crash_the_user_reviews_and_continues_in_a_new_conversation() {
     panel.press("Review what may have happened");
     panel.wait_for_count(".attention .step", 2);
 
-    panel.fill("#message", "See whether it was paid");
+    panel.write("See whether it was paid");
     panel.press("Continue in a new conversation");
     panel.wait_for_text("Checked.");
     assert_eq!(panel.texts(".sent"), json!(["See whether it was paid"]));

@@ -134,7 +134,7 @@ fn visit_every_screen(language: &'static str, greeting: &str) {
     panel.say("Now find a bulb for it");
     panel.say("And a spare one");
     panel.pick_files(&[desk.picture("socket.png")]);
-    panel.fill("#message", "It has this socket");
+    panel.write("It has this socket");
     tour.look("approval", ".attention .verbatim");
     let approve = "document.querySelector('article .attention .primary')?.click()";
     panel.wait_until(&format!("({approve}, document.querySelector('blockquote') !== null)"));
