@@ -41,15 +41,22 @@ impl Fault {
     }
 
     pub fn into_error(self, input_sent: bool) -> Error {
+        let is_loss = match &self {
+            Self::Failed(error) => matches!(error.code, ErrorCode::BrowserUnavailable | ErrorCode::PageGone),
+            Self::Dialog(_) | Self::NotYet(_) => false,
+            Self::DocumentGone | Self::TabLost(_) | Self::Browser(_) => true,
+        };
+        if is_loss && input_sent {
+            return Error::new(
+                ErrorCode::OutcomeUnknown,
+                format!("the input was sent and its outcome is unknown: {self}"),
+            );
+        }
         let code = match self {
             Self::Failed(error) | Self::NotYet(error) => return error,
-            Self::Dialog(_) => ErrorCode::DialogOpen,
-            _ if input_sent => {
-                let message = format!("the outcome is unknown: the input was sent, and then {self}");
-                return Error::new(ErrorCode::OutcomeUnknown, message);
-            }
-            Self::DocumentGone => ErrorCode::StaleRef,
             Self::TabLost(reason) => return page_gone(&reason),
+            Self::Dialog(_) => ErrorCode::DialogOpen,
+            Self::DocumentGone => ErrorCode::StaleRef,
             Self::Browser(_) => ErrorCode::PageBlocked,
         };
         Error::new(code, self.to_string())
@@ -79,5 +86,21 @@ impl From<CdpError> for Fault {
             CdpError::Refused(message) if DOCUMENT_GONE.iter().any(|sign| message.contains(sign)) => Self::DocumentGone,
             CdpError::Refused(message) => Self::Browser(message),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_loss_after_input_is_an_unknown_outcome_and_a_refusal_is_not() {
+        let code = |fault: Fault, input_sent| fault.into_error(input_sent).code;
+        for lost in [ErrorCode::BrowserUnavailable, ErrorCode::PageGone] {
+            assert_eq!(code(Fault::new(lost, "gone"), true), ErrorCode::OutcomeUnknown);
+            assert_eq!(code(Fault::new(lost, "gone"), false), lost);
+        }
+        assert_eq!(code(Fault::TabLost("crashed".to_owned()), true), ErrorCode::OutcomeUnknown);
+        assert_eq!(code(Fault::new(ErrorCode::ValueRejected, "cut"), true), ErrorCode::ValueRejected);
     }
 }
