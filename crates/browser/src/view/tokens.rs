@@ -19,7 +19,8 @@ fn weight(c: char) -> usize {
 fn word_weight(word: &[u8]) -> usize {
     let vowels = word.iter().filter(|letter| b"aeiouyAEIOUY".contains(letter)).count();
     let inner_capitals = word[1..].iter().filter(|letter| letter.is_ascii_uppercase()).count();
-    let reads_as_a_word = vowels * 4 >= word.len() && inner_capitals * 4 < word.len() && word.len() < 16;
+    let reads_as_a_word =
+        vowels * 4 >= word.len().saturating_sub(2) && inner_capitals * 4 < word.len() && word.len() < 16;
     if reads_as_a_word { 10 + 3 * word.len().saturating_sub(4) } else { 5 + 6 * word.len() }
 }
 
