@@ -123,7 +123,9 @@ impl Call<'_> {
 
     /// True if there was one to wait for.
     async fn await_popup(&self, tab: &Arc<Tab>, action: &Action) -> Step<bool> {
-        let Some(url) = tab.state().activity.popup.take() else { return Ok(false) };
+        // The host may report the popup before we look, and then `tab` is the popup already.
+        let announced = [tab, &self.tab].into_iter().find_map(|tab| Some((tab, tab.state().activity.popup.take()?)));
+        let Some((tab, url)) = announced else { return Ok(false) };
         let awaited = || {
             let state = self.session.state();
             state.popups == action.popups_before && state.downloads.is_empty()
