@@ -7,6 +7,7 @@ const same = (before, now, { ticks = false, twin = false } = {}) =>
 test.each([
   ['Ada|just now', 'Ada|1 minute ago'],
   ['Build 7|00:59', 'Build 7|01:00'],
+  [`Ada|${Date.now()}`, `Ada|${Date.now() + 30}`],
   ['Inbox (3)', 'Inbox (4)'],
   ['Ada|1 vote', 'Ada|2 votes'],
   ['Lamp|2|$20.00', 'Lamp|3|$30.00'],
@@ -23,6 +24,7 @@ test.each([
   ['7|Ada', '8|Ada'],
   ['Invoice|#41', 'Invoice|#42'],
   ['Invoice|1001', 'Invoice|1002'],
+  ['Parcel|4000000000001', 'Parcel|4000000000002'],
   ['Shift|2027-03-01', 'Shift|2027-03-02'],
   ['09:30', '10:00'],
   ['Ada|Admin', 'Ada'],
