@@ -4,6 +4,7 @@ import type { PanelState } from '../shared/panel-port';
 import { text } from '../shared/text';
 import { LinkNotice } from './link/LinkNotice';
 import { PromptCard } from './link/PromptCard';
+import { type Entry, SCREENS, type Screen } from './screens';
 import { useStore } from './state/store';
 import { notice, openConversation, show, view } from './state/view';
 import { IconButton } from './ui/IconButton';
@@ -34,6 +35,12 @@ export function Frame({ title, state, tools, children }: Props) {
           <IconButton icon={SquarePen} label={text('newConversation')} onClick={() => openConversation(null)} />
         )}
         {inChat && <IconButton icon={History} label={text('history')} onClick={() => show('history')} />}
+        {!(inChat && conversation) &&
+          (Object.entries(SCREENS) as [Screen, Entry][]).map(
+            ([name, { icon, title }]) =>
+              icon &&
+              name !== screen && <IconButton key={name} icon={icon} label={text(title)} onClick={() => show(name)} />,
+          )}
         {screen !== 'settings' && (
           <IconButton icon={Settings} label={text('settings')} onClick={() => show('settings')} />
         )}

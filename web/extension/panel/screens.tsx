@@ -1,13 +1,21 @@
+import type { LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { PanelState } from '../shared/panel-port';
 import type { TextKey } from '../shared/text';
 import { History } from './history/History';
 import { Settings } from './settings/Settings';
 
+export interface Entry {
+  title: TextKey;
+  Body: ComponentType<{ state: PanelState }>;
+  /** Gives it a button in the header, except in an open conversation, whose title needs the room. */
+  icon?: LucideIcon;
+}
+
 /** The screens that cover the chat. `show(name)` opens one, under a header with its title and a way back. */
 export const SCREENS = {
   history: { title: 'history', Body: History },
   settings: { title: 'settings', Body: Settings },
-} satisfies Record<string, { title: TextKey; Body: ComponentType<{ state: PanelState }> }>;
+} satisfies Record<string, Entry>;
 
 export type Screen = 'chat' | keyof typeof SCREENS;
