@@ -19,6 +19,9 @@ interface Intrusion {
 let frontTabs: { tabId: number; windowId: number; at: number }[] = [];
 let frontWindows: { windowId: number; at: number }[] = [];
 
+/** Most recent first. Within these spans the focus was not where the user had put it, so `frontWindows` misleads. */
+let disturbances: { window: number | undefined; from: number; until: number }[] = [];
+
 const intrusions = new Map<number, Intrusion>();
 /** When each open "Leave site?" dialog appeared. */
 const dialogs = new Map<number, number>();
@@ -55,8 +58,10 @@ async function checkFocus(): Promise<void> {
   if (focused && id !== undefined && frontWindows[0]?.windowId === NO_WINDOW) noteFocus(id);
 }
 
+/** The window that the user had chosen by then. */
 function windowBefore(time: number): number | undefined {
-  return frontWindows.find(({ at }) => at < time)?.windowId;
+  const disturbance = disturbances.find(({ from, until }) => from <= time && time <= until);
+  return disturbance ? disturbance.window : frontWindows.find(({ at }) => at < time)?.windowId;
 }
 
 /** False when the user was looking at the opener, and so expects the popup. */
@@ -69,7 +74,7 @@ export function guardPopup(tab: number, opener: number): boolean {
 }
 
 export function guardPress(tab: number): void {
-  const [window, its] = [frontWindows[0]?.windowId, frontTabs.find(({ tabId }) => tabId === tab)?.windowId];
+  const [window, its] = [windowBefore(performance.now()), frontTabs.find(({ tabId }) => tabId === tab)?.windowId];
   const onScreen = frontTabs.find(({ windowId }) => windowId === its)?.tabId === tab;
   if (onScreen && its !== window && !intrusions.has(tab)) guard(tab, { window, hide: false }, PRESS_GRACE_MS);
 }
@@ -91,6 +96,8 @@ export function allowFocus(tab: number): void {
 }
 
 function guard(tab: number, intrusion: Intrusion, ms: number): void {
+  const now = performance.now();
+  disturbances = [{ window: intrusion.window, from: now - ms, until: now + ms }, ...disturbances.slice(0, 20)];
   intrusions.set(tab, intrusion);
   setTimeout(() => intrusions.get(tab) === intrusion && allowFocus(tab), ms);
   undoAll();

@@ -39,7 +39,7 @@ impl Call<'_> {
         action.settled = true;
         loop {
             action.aftermath.busy = None;
-            let round = match self.session.tab().await {
+            let round = match self.tab_to_watch().await {
                 Ok(tab) => self.settle_round(&tab, action, &mut cap).await,
                 Err(fault) => Err(fault),
             };
@@ -50,6 +50,15 @@ impl Call<'_> {
                 Err(fault) if restarts < 10 && self.can_go_on_after(&fault).await => restarts += 1,
                 Err(fault) => return Err(fault),
             }
+        }
+    }
+
+    /// A busy page cannot be attached to again after its link dropped, and what it does meanwhile goes unseen.
+    async fn tab_to_watch(&self) -> Step<Arc<Tab>> {
+        let loss = self.session.attached_now().and_then(|tab| tab.state().lost_link());
+        match loss {
+            Some(loss) => timeout(CAP, self.session.tab()).await.unwrap_or(Err(loss)),
+            None => self.session.tab().await,
         }
     }
 

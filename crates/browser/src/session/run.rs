@@ -147,8 +147,9 @@ impl Session {
     async fn diagnose(&self, context: &CallContext, patience: Duration, leaving: bool) -> Error {
         let sent =
             if context.input_sent() && !leaving { "the input was sent and its outcome is unknown: " } else { "" };
+        let code = if sent.is_empty() { ErrorCode::Timeout } else { ErrorCode::OutcomeUnknown };
         let Some(tab) = self.attached_now() else {
-            return Error::new(ErrorCode::Timeout, format!("{sent}the browser did not answer in time"));
+            return Error::new(code, format!("{sent}the browser did not answer in time"));
         };
         let navigation = tab.state().activity.navigation().cloned();
         if let Some(Navigation::Fetching { url, .. }) = navigation {
@@ -161,7 +162,6 @@ impl Session {
             let message = format!("{sent}the page is not responding: its script is busy or stuck in a loop");
             return Error::new(ErrorCode::PageUnresponsive, message);
         }
-        let code = if sent.is_empty() { ErrorCode::Timeout } else { ErrorCode::OutcomeUnknown };
         Error::new(code, format!("{sent}the call did not finish in time"))
     }
 

@@ -1,6 +1,7 @@
 //! A tab has one screencast, which background rendering and video share.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
@@ -13,6 +14,9 @@ const JPEG: &str = "/9j/";
 /// The browser drops frames while this many await their acknowledgement.
 const MOST_IN_FLIGHT: u32 = 3;
 
+/// A start is refused while the tab is between two documents. The wait doubles, so that a slow browser gets its time.
+const FIRST_PICTURE_WITHIN: Duration = Duration::from_millis(300);
+
 pub(crate) struct Screencast {
     cdp: Arc<dyn Cdp>,
     /// Without a screencast, a tab that is not on screen draws a frame a second.
@@ -23,11 +27,14 @@ pub(crate) struct Screencast {
     /// How many have come since the start, and how many had at the last look.
     pictures: u32,
     seen: u32,
+    started: Instant,
+    patience: Duration,
 }
 
 impl Screencast {
     pub fn new(cdp: Arc<dyn Cdp>) -> Self {
-        Self { cdp, background: false, cameras: 0, picture: None, pictures: 0, seen: 0 }
+        let (started, patience) = (Instant::now(), FIRST_PICTURE_WITHIN);
+        Self { cdp, background: false, cameras: 0, picture: None, pictures: 0, seen: 0, started, patience }
     }
 
     pub fn keep_rendering(&mut self) {
@@ -51,6 +58,7 @@ impl Screencast {
         if self.cameras > 0 && text(&frame["data"]).starts_with(JPEG) {
             self.picture = Some(text(&frame["data"]).into());
             self.pictures += 1;
+            self.patience = FIRST_PICTURE_WITHIN;
         }
     }
 
@@ -58,13 +66,16 @@ impl Screencast {
     pub fn look(&mut self) -> Option<Arc<str>> {
         if self.pictures >= MOST_IN_FLIGHT && self.pictures == self.seen {
             self.restart();
+        } else if self.pictures == 0 && self.started.elapsed() > self.patience {
+            self.patience *= 2;
+            self.restart();
         }
         self.seen = self.pictures;
         self.picture.clone()
     }
 
     fn restart(&mut self) {
-        self.pictures = 0;
+        (self.pictures, self.started) = (0, Instant::now());
         self.post("Page.stopScreencast", json!({}));
         self.start();
     }

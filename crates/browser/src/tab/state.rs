@@ -91,6 +91,10 @@ impl TabState {
         self.lost == Some(Loss::Detached)
     }
 
+    pub fn lost_link(&self) -> Option<Fault> {
+        self.interruption(None).filter(|_| self.is_detached())
+    }
+
     pub fn is_crashed(&self) -> bool {
         self.lost == Some(Loss::Crashed)
     }

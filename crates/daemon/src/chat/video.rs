@@ -112,15 +112,15 @@ async fn film(daemon: &Daemon, live: &Live, number: u32, reel: &mut Reel) -> Res
     let mut ended = std::pin::pin!(ended);
     while !reel.cut {
         tokio::select! {
-                   biased;
-                   ended = &mut ended => {
-        ended?;
-        break;
+            biased;
+            ended = &mut ended => {
+                ended?;
+                break;
+            }
+            _ = ticks.tick() => reel.add(look())?,
+            // Quick steps would pass between two ticks.
+            _ = changes.changed() => reel.add(look().filter(|picture| reel.last.as_ref() != Some(picture)))?,
         }
-                   _ = ticks.tick() => reel.add(look())?,
-                   // Quick steps would pass between two ticks.
-                   _ = changes.changed() => reel.add(look().filter(|picture| reel.last.as_ref() != Some(picture)))?,
-               }
     }
     // The last step's picture may still be on its way. Once the next request runs, the pictures are of that one.
     let last = async {
