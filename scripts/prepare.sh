@@ -68,5 +68,6 @@ need_test_tools() {
     have ip || install_package iproute2 iproute iproute2 ""
     have xvfb-run && have xauth || install_package "xvfb xauth" "xorg-x11-server-Xvfb xauth" xorg-server-xvfb ""
     have openbox && have xdotool || install_package "openbox xdotool" "openbox xdotool" "openbox xdotool" ""
+    have faketime || install_package faketime libfaketime libfaketime ""
     have heif-convert || install_package libheif-examples libheif-tools libheif ""
 }

@@ -55,7 +55,18 @@ impl Home {
     pub fn write(&self, name: &str, contents: &[u8]) -> Result<()> {
         let (path, draft) = (self.path(name), self.path(format!("{name}.new")));
         let written = private_file().truncate(true).open(&draft).and_then(|mut file| file.write_all(contents));
-        written.and_then(|()| fs::rename(&draft, &path)).map_err(storage_error("write", &path))
+        let replaced = written.and_then(|()| fs::rename(&draft, &path));
+        replaced.inspect_err(|_| drop(fs::remove_file(&draft))).map_err(storage_error("write", &path))
+    }
+
+    /// Says so for as long as a corrupt database lies here. Background work may have been the first to meet it.
+    pub fn damage_notice(&self) -> Option<String> {
+        let kept = tabhand_store::kept_aside(&self.root).into_iter().max()?;
+        Some(format!(
+            "the history was corrupt, so conversations, settings, keys or schedules may be missing. \
+             The old one is {}; move or delete it to end this notice.",
+            kept.display()
+        ))
     }
 }
 

@@ -87,6 +87,7 @@ async fn stop(daemon: &Arc<Daemon>) {
     }
     daemon.tasks.close();
     let _ = timeout(STOP_GRACE, daemon.tasks.wait()).await;
+    daemon.chats.checkpoint();
     daemon.sessions.close_where(|_| true).await;
     let _ = timeout(STOP_GRACE, daemon.browsers.pool.close_all()).await;
 }

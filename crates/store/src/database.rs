@@ -1,29 +1,33 @@
 //! Opening the database: its version, its settings and its migrations.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode};
 use rusqlite_migration::{M, Migrations};
 
+use crate::rescue::{self, Wreck};
 use crate::{Result, StoreError, private};
 
 /// Only ever append. A new kind of journal event needs a step too, even an empty one, so that older versions refuse it.
 const STEPS: &[M<'_>] = &[M::up(include_str!("migrations/1.sql"))];
 
 pub fn open(path: &Path) -> Result<Connection> {
-    // SQLite gives its side files the mode of the main one.
-    private::create_file(path, false)?;
-    match open_and_migrate(path) {
+    match connect(path, STEPS.len()) {
         Err(StoreError::Database(cause)) if is_corruption(&cause) => {
-            Err(StoreError::Corrupt { kept: keep_aside(path)? })
+            let kept = rescue::keep_aside(path)?;
+            let wreck = Wreck::open(&kept).filter(|wreck| (1..=STEPS.len()).contains(&wreck.version));
+            let rescued = wreck.and_then(|wreck| wreck.copy_into(&mut connect(path, wreck.version).ok()?).ok());
+            Err(StoreError::Corrupt { kept, rescued: rescued.unwrap_or(0) })
         }
         other => other,
     }
 }
 
-fn open_and_migrate(path: &Path) -> Result<Connection> {
+/// Opens it, and brings it up to `version`.
+fn connect(path: &Path, version: usize) -> Result<Connection> {
+    // SQLite gives its side files the mode of the main one.
+    private::create_file(path, false)?;
     let mut database = Connection::open(path)?;
     // Closing a database that we refuse must not write to it.
     database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
@@ -32,7 +36,10 @@ fn open_and_migrate(path: &Path) -> Result<Connection> {
     if found > known {
         return Err(StoreError::Newer { found, known });
     }
-    database.query_one("SELECT count(*) FROM sqlite_schema", [], |_| Ok(()))?;
+    // Once for each daemon. Writing to a damaged file would spread the damage.
+    if database.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))? != "ok" {
+        return Err(failure(rusqlite::ffi::SQLITE_CORRUPT, "it failed its check"));
+    }
     database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
     database.execute_batch(
         "PRAGMA secure_delete = ON;
@@ -44,17 +51,20 @@ fn open_and_migrate(path: &Path) -> Result<Connection> {
         database.pragma_update(None, "auto_vacuum", "FULL")?;
     }
     database.pragma_update(None, "journal_mode", "WAL")?;
-    Migrations::from_slice(STEPS).to_latest(&mut database)?;
+    Migrations::from_slice(STEPS).to_version(&mut database, version)?;
     Ok(database)
+}
+
+fn failure(code: std::ffi::c_int, detail: &str) -> StoreError {
+    rusqlite::Error::SqliteFailure(rusqlite::ffi::Error::new(code), Some(detail.to_owned())).into()
 }
 
 /// Deleted rows are zeroed, but their old pages stay in the write-ahead log until it is emptied.
 pub fn forget_old_pages(database: &Connection) -> Result<()> {
     let busy: bool = database.query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
     if busy {
-        let cause = rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_BUSY);
         let detail = "another program is reading it, so deleted text is still in its log";
-        return Err(rusqlite::Error::SqliteFailure(cause, Some(detail.to_owned())).into());
+        return Err(failure(rusqlite::ffi::SQLITE_BUSY, detail));
     }
     Ok(())
 }
@@ -63,20 +73,10 @@ pub fn is_corruption(cause: &rusqlite::Error) -> bool {
     matches!(cause.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
 }
 
-fn keep_aside(path: &Path) -> Result<PathBuf> {
-    let stamp = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S%.3f");
-    let kept = path.with_extension(format!("corrupt-{stamp}.db"));
-    for extension in ["db-wal", "db-shm", "db"] {
-        let from = path.with_extension(extension);
-        if from.exists() {
-            fs::rename(&from, kept.with_extension(extension)).map_err(StoreError::file(&from))?;
-        }
-    }
-    Ok(kept)
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
     use crate::Store;
 
@@ -94,7 +94,7 @@ mod tests {
         let home = tempfile::tempdir().unwrap();
         let garbage = "not a database ".repeat(500);
         fs::write(Store::path(home.path()), &garbage).unwrap();
-        let Err(StoreError::Corrupt { kept }) = Store::open(home.path()) else { panic!("it opened") };
+        let Err(StoreError::Corrupt { kept, rescued: 0 }) = Store::open(home.path()) else { panic!("it opened") };
         assert_eq!(fs::read_to_string(kept).unwrap(), garbage);
         assert!(Store::open(home.path()).is_ok());
     }

@@ -11,8 +11,8 @@ pub enum StoreError {
         "the history was written by a newer Tabhand (format {found}; this one reads up to {known}); it is untouched"
     )]
     Newer { found: u32, known: u32 },
-    #[error("the history database is corrupt; it was kept as {}", .kept.display())]
-    Corrupt { kept: PathBuf },
+    #[error("the history database is corrupt; it was kept as {}, and {rescued} of its conversations were rescued", .kept.display())]
+    Corrupt { kept: PathBuf, rescued: usize },
     #[error("the history database failed: {0}")]
     Database(#[from] rusqlite::Error),
     #[error("the history database could not be upgraded: {0}")]
@@ -45,11 +45,11 @@ impl From<StoreError> for Error {
         match cause {
             StoreError::Newer { .. } => error(ErrorCode::VersionMismatch).with_hint("Update Tabhand."),
             StoreError::Corrupt { .. } => error(ErrorCode::Storage).with_hint(
-                "Run the command again to start an empty history. `sqlite3 FILE .recover` may rescue the old one.",
+                "Run the command again to go on with what was rescued. `sqlite3 FILE .recover` may find more.",
             ),
             StoreError::Database(ref cause) if crate::database::is_corruption(cause) => error(ErrorCode::Storage)
                 .with_hint(
-                    "Run `tabhand daemon stop`, and move history.db out of TABHAND_HOME to start an empty history.",
+                    "Run `tabhand daemon stop`. The next command keeps the database aside, and rescues what it can.",
                 ),
             StoreError::Unavailable { .. } => error(ErrorCode::FileError).with_hint("Attach or make the file again."),
             StoreError::Keychain(_) | StoreError::NotInKeychain | StoreError::Undecryptable => {

@@ -100,8 +100,11 @@ impl Store {
 
 fn project(database: &Connection, conversation: &Conversation, added_bytes: usize) -> Result<()> {
     let mut upsert = database.prepare_cached(
-        "INSERT INTO conversations VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE
-         SET title = ?2, active = ?3, starred = ?4, archived_at = ?5, updated_at = ?6, bytes = bytes + ?7, view = ?8",
+        "INSERT INTO conversations
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, (SELECT coalesce(max(turn), 0) + 1 FROM conversations))
+         ON CONFLICT DO UPDATE
+         SET title = ?2, active = ?3, starred = ?4, archived_at = ?5, updated_at = ?6, bytes = bytes + ?7, view = ?8,
+             turn = iif(updated_at = ?6, turn, excluded.turn)",
     )?;
     let Conversation { id, title, state, starred, archived_at, updated_at, .. } = conversation;
     let view = serde_json::to_string(conversation)?;

@@ -11,6 +11,7 @@ mod journal;
 mod listing;
 mod private;
 mod redact;
+mod rescue;
 mod secrets;
 
 use std::path::{Path, PathBuf};
@@ -22,7 +23,9 @@ pub use error::{Result, StoreError};
 pub use files::digest_of;
 pub use journal::{Page, Written};
 pub use listing::{Filter, Footprint};
+pub use private::write as write_durably;
 pub use redact::{MASK, Redactor};
+pub use rescue::kept_aside;
 pub use secrets::{Keychain, SystemKeychain};
 
 pub struct Store {
@@ -35,6 +38,11 @@ impl Store {
     pub fn open(home: &Path) -> Result<Self> {
         private::create_folder(home)?;
         Ok(Self { home: home.to_owned(), database: Mutex::new(database::open(&Self::path(home))?) })
+    }
+
+    /// Moves every write into the main file, so that a copy of that file alone is whole.
+    pub fn checkpoint(&self) -> Result<()> {
+        database::forget_old_pages(&self.database.lock())
     }
 
     pub fn exists(home: &Path) -> bool {

@@ -9,8 +9,8 @@ use crate::{Result, Store};
 pub struct Filter {
     pub archived: bool,
     pub search: Option<String>,
-    /// Only those that come after this `updated_at` and id.
-    pub after: Option<(i64, String)>,
+    /// Where the page before this one ended.
+    pub after: Option<i64>,
 }
 
 /// What a storage policy needs to know of a conversation.
@@ -27,15 +27,23 @@ pub struct Footprint {
 impl Store {
     /// Most recently used first.
     pub fn list(&self, filter: &Filter, limit: u32) -> Result<Vec<Conversation>> {
-        let (updated_at, id) = filter.after.clone().unwrap_or((i64::MAX, String::new()));
-        self.records(
-            "SELECT view FROM conversations AS c
-             WHERE (updated_at, id) < (?1, ?2) AND (archived_at IS NOT NULL) = ?3
-               AND (?4 IS NULL OR instr(lower(title), lower(?4)) OR EXISTS
-                    (SELECT 1 FROM messages WHERE conversation = c.id AND instr(lower(text), lower(?4))))
-             ORDER BY updated_at DESC, id DESC LIMIT ?5",
-            params![updated_at, id, filter.archived, filter.search, limit],
-        )
+        Ok(self.list_page(filter, limit)?.0)
+    }
+
+    /// The same, and the next page's `after` if there is one.
+    pub fn list_page(&self, filter: &Filter, limit: u32) -> Result<(Vec<Conversation>, Option<i64>)> {
+        let mut rows: Vec<(Conversation, i64)> = self.records(
+            "SELECT format('[%s,%d]', view, turn) FROM conversations AS c
+             WHERE turn < ?1 AND (archived_at IS NOT NULL) = ?2
+               AND (?3 IS NULL OR instr(lower(title), lower(?3)) OR EXISTS
+                    (SELECT 1 FROM messages WHERE conversation = c.id AND instr(lower(text), lower(?3))))
+             ORDER BY turn DESC LIMIT ?4 + 1",
+            params![filter.after.unwrap_or(i64::MAX), filter.archived, filter.search, limit],
+        )?;
+        let more = rows.len() > limit as usize;
+        rows.truncate(limit as usize);
+        let next = rows.last().filter(|_| more).map(|(_, turn)| *turn);
+        Ok((rows.into_iter().map(|(chat, _)| chat).collect(), next))
     }
 
     /// Those with a request that has not ended.
@@ -49,7 +57,7 @@ impl Store {
         let mut statement = database.prepare_cached(
             "SELECT id, bytes + (SELECT coalesce(sum(f.bytes), 0) FROM files AS f WHERE conversation = c.id),
                     active, starred, archived_at
-             FROM conversations AS c ORDER BY updated_at, id",
+             FROM conversations AS c ORDER BY turn",
         )?;
         let rows = statement.query_map([], |row| {
             let bytes = row.get::<_, i64>(1)? as u64;
@@ -79,7 +87,9 @@ mod tests {
         }
         let ids = |filter| store.list(&filter, 2).unwrap().into_iter().map(|chat| chat.id).collect::<Vec<_>>();
         assert_eq!(ids(Filter::default()), ["c", "b"]);
-        assert_eq!(ids(Filter { after: Some((0, "b".into())), ..Filter::default() }), ["a"]);
+        let after = store.list_page(&Filter::default(), 2).unwrap().1;
+        assert_eq!(store.list_page(&Filter::default(), 3).unwrap().1, None);
+        assert_eq!(ids(Filter { after, ..Filter::default() }), ["a"]);
         assert_eq!(ids(Filter { search: Some("LAMP".into()), ..Filter::default() }), ["c", "a"]);
         assert_eq!(ids(Filter { search: Some("%".into()), ..Filter::default() }), ["b"]);
         assert!(ids(Filter { archived: true, ..Filter::default() }).is_empty());

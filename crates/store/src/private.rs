@@ -22,12 +22,13 @@ pub fn create_file(path: &Path, truncate: bool) -> Result<File> {
     options.write(true).create(true).truncate(truncate).open(path).map_err(StoreError::file(path))
 }
 
-/// After a crash the file is whole or absent.
+/// After a crash or a power cut, the file is as it was or whole.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let partial = path.with_extension("partial");
     let mut file = create_file(&partial, true)?;
-    file.write_all(bytes).and_then(|()| file.sync_all()).map_err(StoreError::file(&partial))?;
-    fs::rename(&partial, path).map_err(StoreError::file(path))?;
+    let written = file.write_all(bytes).and_then(|()| file.sync_all()).and_then(|()| fs::rename(&partial, path));
+    // On a full disk, the part would hold the last of the space.
+    written.inspect_err(|_| drop(fs::remove_file(&partial))).map_err(StoreError::file(path))?;
     #[cfg(unix)]
     if let Some(folder) = path.parent() {
         File::open(folder).and_then(|folder| folder.sync_all()).map_err(StoreError::file(folder))?;

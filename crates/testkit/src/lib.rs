@@ -6,6 +6,7 @@ pub mod agent_cli;
 #[cfg(unix)]
 mod devtools;
 pub mod fixtures;
+pub mod fuzz;
 mod home;
 pub mod model;
 #[cfg(unix)]

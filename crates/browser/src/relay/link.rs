@@ -227,6 +227,17 @@ mod tests {
         assert!(matches!(link.request(command("c")).await, Err(CdpError::Lost(_))));
     }
 
+    #[tokio::test]
+    async fn chunks_that_join_to_more_than_the_limit_end_the_link() {
+        let (_link, mut inbox, say, _heard) = link();
+        let chunk = r#"{"type":"chunk","data":{"text":" ","last":false}}"#;
+        inbox.joined = " ".repeat(MAX_MESSAGE_BYTES - 1);
+        for text in [chunk, r#"{"type":"pong"}"#, chunk, r#"{"type":"pong"}"#] {
+            say.unbounded_send(text.to_owned()).unwrap();
+        }
+        assert_eq!((inbox.next().await, inbox.next().await), (Some(FromExtension::Pong), None));
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { cases: 12, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 

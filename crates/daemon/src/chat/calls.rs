@@ -72,14 +72,10 @@ pub async fn handle(request: &Incoming, call: ChatCall) -> Result<Value> {
 async fn list(request: &Incoming, ListChats { archived, search, cursor, limit }: ListChats) -> Result<ChatList> {
     let (store, limit) = (request.daemon.chats.store()?, page_size(limit)?);
     delete::tidy(&request.daemon, &request.context.caller).await;
-    let parse = |cursor: String| cursor.split_once('.').and_then(|(at, id)| Some((at.parse().ok()?, id.to_owned())));
-    let bad_cursor = || Error::new(ErrorCode::InvalidParams, "that cursor did not come from chat.list");
-    let after = cursor.map(|cursor| parse(cursor).ok_or_else(bad_cursor)).transpose()?;
-    let mut conversations = store.list(&Filter { archived, search, after }, limit + 1)?;
-    let more = conversations.len() > limit as usize;
-    conversations.truncate(limit as usize);
-    let next = conversations.last().filter(|_| more).map(|last| format!("{}.{}", last.updated_at, last.id));
-    Ok(ChatList { conversations, next })
+    let bad_cursor = |_| Error::new(ErrorCode::InvalidParams, "that cursor did not come from chat.list");
+    let after = cursor.map(|cursor| cursor.parse().map_err(bad_cursor)).transpose()?;
+    let (conversations, next) = store.list_page(&Filter { archived, search, after }, limit)?;
+    Ok(ChatList { conversations, next: next.map(|turn| turn.to_string()) })
 }
 
 fn page(live: &Live, params: &GetChat) -> Result<ChatPage> {

@@ -74,6 +74,12 @@ impl Chats {
         Ok(slot.insert(store).clone())
     }
 
+    pub fn checkpoint(&self) {
+        if let Some(Err(error)) = self.store.lock().as_ref().map(|store| store.checkpoint()) {
+            tracing::warn!(%error, "the newest writes stay in the database's log");
+        }
+    }
+
     fn get(&self, id: &str) -> Result<Arc<Live>> {
         let store = self.store()?;
         let last = if id == LAST { store.list(&Filter::default(), 1)?.pop() } else { None };

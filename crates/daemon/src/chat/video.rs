@@ -185,3 +185,19 @@ async fn encode(ffmpeg: &Path, mut pictures: File, folder: &Path) -> Result<Vec<
     }
     Ok(tokio::fs::read(&output).await?)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_picture_past_the_longest_video_marks_it_cut() {
+        let file = tempfile::tempfile().unwrap();
+        let mut reel = Reel { file, last: None, frames: 0, still: 0, cut: false };
+        let picture = |number: u32| Some(BASE64_STANDARD.encode(number.to_le_bytes()).into());
+        (0..MAX_FRAMES).for_each(|number| reel.add(picture(number)).unwrap());
+        assert!(!reel.cut);
+        reel.add(picture(MAX_FRAMES)).unwrap();
+        assert!(reel.cut && reel.file.metadata().unwrap().len() == 4 * u64::from(MAX_FRAMES));
+    }
+}

@@ -134,7 +134,7 @@ impl Daemon {
             List::Granted => &mut lists.granted,
         })?;
         let stored = Stored { version: VERSION, lists };
-        self.home.write(FILE, format!("{:#}\n", serde_json::json!(stored)).as_bytes())?;
+        tabhand_store::write_durably(&self.home.path(FILE), format!("{:#}\n", serde_json::json!(stored)).as_bytes())?;
         *book = SiteBook::new(stored.lists)?;
         for link in self.sessions.links() {
             link.engine.set_scope(book.complete(link.engine.fence().scope()));

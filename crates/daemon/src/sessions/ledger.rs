@@ -26,18 +26,24 @@ struct Stored {
     sessions: Vec<Entry>,
 }
 
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
 pub struct Ledger {
-    home: Home,
+    /// Absent when the file is a newer version's, which is left as it is.
+    home: Option<Home>,
     stored: Mutex<Stored>,
 }
 
 impl Ledger {
     pub fn load(home: Home) -> Self {
-        let stored =
-            std::fs::read(home.path(FILE)).ok().and_then(|bytes| serde_json::from_slice::<Stored>(&bytes).ok());
-        let sessions =
-            stored.filter(|stored| stored.version == VERSION).map(|stored| stored.sessions).unwrap_or_default();
-        Self { home, stored: Mutex::new(Stored { version: VERSION, sessions }) }
+        let bytes = std::fs::read(home.path(FILE)).unwrap_or_default();
+        let is_newer = serde_json::from_slice::<Versioned>(&bytes).is_ok_and(|file| file.version > VERSION);
+        let stored = serde_json::from_slice::<Stored>(&bytes).ok().filter(|_| !is_newer);
+        let sessions = stored.map(|stored| stored.sessions).unwrap_or_default();
+        Self { home: (!is_newer).then_some(home), stored: Mutex::new(Stored { version: VERSION, sessions }) }
     }
 
     pub fn get(&self, name: &str) -> Option<Entry> {
@@ -54,7 +60,9 @@ impl Ledger {
         if stored.sessions.len() > MAX_ENTRIES {
             stored.sessions.remove(0);
         }
-        if let Err(error) = self.home.write(FILE, serde_json::json!(*stored).to_string().as_bytes()) {
+        if let Some(home) = &self.home
+            && let Err(error) = home.write(FILE, serde_json::json!(*stored).to_string().as_bytes())
+        {
             tracing::warn!(%error, "a crash would go unreported");
         }
     }

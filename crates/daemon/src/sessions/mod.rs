@@ -93,3 +93,19 @@ impl Sessions {
         let _ = self.events.send(event);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_session_too_many_is_refused_until_another_ends() {
+        let home = tempfile::tempdir().unwrap();
+        let sessions = Sessions::load(Home::at(home.path()).unwrap(), broadcast::Sender::new(1), Activity::default());
+        let mut open: Vec<_> = (0..MAX_SESSIONS).map(|name| sessions.enter(name.to_string()).unwrap()).collect();
+        assert!(sessions.enter("more".into()).is_err_and(|error| error.code == ErrorCode::LimitExceeded));
+        assert!(sessions.enter("0".into()).is_ok());
+        open.pop();
+        assert!(sessions.enter("more".into()).is_ok());
+    }
+}

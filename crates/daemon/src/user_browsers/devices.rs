@@ -8,8 +8,6 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
-use super::files::replace_file;
-
 pub const CODE_LIFE: Duration = Duration::from_secs(5 * 60);
 
 const FORMAT: u32 = 1;
@@ -130,12 +128,7 @@ impl Devices {
     fn save(&mut self, change: impl FnOnce(&mut Saved)) -> Result<()> {
         let mut next = self.saved.clone();
         change(&mut next);
-        serde_json::to_vec_pretty(&next)
-            .map_err(io::Error::from)
-            .and_then(|bytes| replace_file(&self.path, &bytes))
-            .map_err(|cause| {
-                Error::new(ErrorCode::Storage, format!("cannot write {}: {cause}", self.path.display()))
-            })?;
+        tabhand_store::write_durably(&self.path, format!("{:#}\n", serde_json::json!(next)).as_bytes())?;
         self.saved = next;
         Ok(())
     }

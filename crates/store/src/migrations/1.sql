@@ -7,9 +7,11 @@ CREATE TABLE conversations (
     archived_at INTEGER,
     updated_at INTEGER NOT NULL,
     bytes INTEGER NOT NULL,
-    view TEXT NOT NULL
+    view TEXT NOT NULL,
+    -- Counts up with each use, since a clock can go back.
+    turn INTEGER NOT NULL
 ) STRICT;
-CREATE INDEX conversations_by_use ON conversations (updated_at, id);
+CREATE INDEX conversations_by_use ON conversations (turn);
 
 CREATE TABLE entries (
     conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,

@@ -57,6 +57,7 @@ impl Doctor {
             }
             Err(error) => _ = report.check("daemon", Err(error)),
         }
+        app.home.damage_notice().into_iter().for_each(crate::output::warn);
         let text = report.0.iter().map(Check::describe).collect::<Vec<_>>().join("\n");
         let data = json!({"checks": report.0});
         match report.0.iter().find_map(|check| Some(&check.link).zip(check.error.clone())) {

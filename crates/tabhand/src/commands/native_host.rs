@@ -119,4 +119,32 @@ mod tests {
         assert!((0..framed.len()).all(|cut| read_message(&mut &framed[..cut]).is_err()));
         assert_eq!(read_message(&mut &[0xff; 8][..]).unwrap_err().kind(), io::ErrorKind::InvalidData);
     }
+
+    #[test]
+    fn a_message_just_past_the_limit_is_refused_unread() {
+        let kind = |length: usize| read_message(&mut &(length as u32).to_ne_bytes()[..]).unwrap_err().kind();
+        assert_eq!(kind(MAX_MESSAGE_BYTES), io::ErrorKind::UnexpectedEof);
+        assert_eq!(kind(MAX_MESSAGE_BYTES + 1), io::ErrorKind::InvalidData);
+    }
+
+    #[test]
+    fn fuzzed_input_yields_only_whole_messages_that_decode_to_themselves() {
+        let framed = |text: &str| [&(text.len() as u32).to_ne_bytes()[..], text.as_bytes()].concat();
+        let messages = [
+            r#"{"type":"wake"}"#,
+            r#"{"type":"chunk","data":{"text":"{\"a\":","last":false}}"#,
+            r#"{"type":"cdp_event","data":{"tab":7,"child":null,"method":"Page.loadEventFired","params":{"a":[1]}}}"#,
+            r#"{"type":"channel_frame","data":{"channel":1,"frame":"{}"}}"#,
+        ];
+        tabhand_testkit::fuzz::bytes(&[messages.map(framed).concat()], 3000, |mut input| {
+            let mut rest = input;
+            while let Ok(message) = read_message(&mut rest) {
+                assert_eq!(input, [&(message.len() as u32).to_ne_bytes()[..], &message, rest].concat());
+                if let Ok(decoded) = serde_json::from_slice::<FromExtension>(&message) {
+                    assert_eq!(serde_json::from_value::<FromExtension>(serde_json::json!(decoded)).unwrap(), decoded);
+                }
+                input = rest;
+            }
+        });
+    }
 }

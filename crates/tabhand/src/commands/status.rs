@@ -6,6 +6,7 @@ use tabhand_protocol::{Context, Peer, Result};
 
 use crate::app::App;
 use crate::client::Client;
+use crate::output::warn;
 
 /// Show the daemon and its sessions; starts nothing
 #[derive(Args)]
@@ -14,6 +15,7 @@ pub struct Status {}
 
 impl Status {
     pub fn run(self, app: &App) -> Result<ExitCode> {
+        app.home.damage_notice().into_iter().for_each(warn);
         match Client::connect(&app.home, Role::Owner)? {
             Some(mut client) => show(app, &mut client),
             None => app.out.done(&daemon::Status { daemon: None, sessions: Vec::new() }, "no daemon is running"),

@@ -128,15 +128,3 @@ fn a_model_without_vision_says_so_before_sending() {
     assert!(desk.error(&["run", "Look", "--image", "a.png"]).message.contains("takes no images"));
     assert!(desk.model.requests().is_empty());
 }
-
-#[test]
-fn a_corrupt_history_is_kept_aside_and_named() {
-    let (desk, _) = with_conversations(["Hello"]);
-    desk.ok(&["daemon", "stop"]);
-    for side_file in ["history.db-wal", "history.db-shm"] {
-        fs::remove_file(desk.state().join(side_file)).ok();
-    }
-    fs::write(desk.state().join("history.db"), "ruined ".repeat(999)).unwrap();
-    assert!(desk.error(&["chat", "list"]).message.contains("history.corrupt-"));
-    assert!(titles(&desk, &[]).is_empty() && on_disk(&desk.state(), "ruined"));
-}

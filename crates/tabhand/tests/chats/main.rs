@@ -3,7 +3,10 @@
 mod approvals;
 mod desk;
 mod evidence;
+#[cfg(target_os = "linux")]
+mod faults;
 mod history;
+mod limits;
 mod providers;
 #[cfg(unix)]
 mod recovery;

@@ -4,6 +4,7 @@
 mod browsers;
 mod doctor;
 mod faults;
+mod fuzzing;
 mod install_skill;
 mod lifecycle;
 mod mcp;

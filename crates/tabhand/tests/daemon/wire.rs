@@ -18,7 +18,7 @@ impl Wire {
         Self(BufReader::new(stream))
     }
 
-    fn greeted(home: &Home, role: Role) -> Self {
+    pub fn greeted(home: &Home, role: Role) -> Self {
         let mut wire = Self::connect(home);
         let welcome = wire.call("daemon.hello", json!(Hello::new(role, None)));
         assert_eq!(welcome["result"]["compatibility"], "same");
@@ -45,6 +45,21 @@ impl Wire {
         self.send(1, method, params);
         self.news()
     }
+
+    pub fn call_within(&mut self, timeout_ms: u64, method: &str, params: Value) -> Value {
+        let context = json!({"timeout_ms": timeout_ms});
+        self.send_line(json!({"id": 1, "method": method, "params": params, "context": context}).to_string());
+        self.news()
+    }
+}
+
+#[test]
+fn the_257th_request_in_flight_is_refused() {
+    let home = Home::new();
+    let mut wire = Wire::greeted(&home, Role::Owner);
+    (1..=257).for_each(|id| wire.send(id, "chat.watch", json!({})));
+    let refusal = wire.news();
+    assert_eq!((&refusal["id"], &refusal["error"]["code"]), (&json!(257), &json!("limit_exceeded")));
 }
 
 #[test]

@@ -183,4 +183,9 @@ fn a_browser_without_a_utf8_locale_still_gets_a_file_with_an_accented_name() {
     home.ok(&["open", &site.page("/apply", html)]);
     home.ok(&["upload", "input", "résumé.txt"]);
     assert_eq!(site.wait_for_mark("got"), json!(["résumé.txt", "Ada"]));
+
+    fs::File::create(home.path().join("vidéo.bin")).unwrap().set_len((200 << 20) + 1).unwrap();
+    assert_has(&home.error(&["upload", "input", "vidéo.bin"]).message, "at most 200 MiB");
+    home.ok(&["browsers", "label", "user", &"x".repeat(40)]);
+    assert_has(&home.error(&["browsers", "label", "user", &"x".repeat(41)]).hint, "40 characters");
 }

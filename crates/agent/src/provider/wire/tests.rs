@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use tabhand_testkit::fuzz;
 use tabhand_testkit::model::{self, Reply};
 
 use super::*;
@@ -255,6 +256,36 @@ fn an_error_inside_a_200_stream_is_sorted_like_any_other() {
         (Wire::Gemini, quota, FailureKind::Passing { retry_after: Some(std::time::Duration::from_secs(7)) }),
     ] {
         assert_eq!(read(wire, json!([event])).unwrap_err(), Failure::new(kind, "why"), "{event}");
+    }
+}
+
+#[test]
+fn a_reply_past_its_limit_fails() {
+    let mut reader = Reader { bytes: MAX_REPLY_BYTES - 1, ..Reader::new(Wire::Chat) };
+    assert!(reader.push(b"\n").is_ok());
+    assert_eq!(reader.push(b"\n").unwrap_err().kind, FailureKind::WrongAddress);
+}
+
+#[test]
+fn fuzzed_streams_read_the_same_whole_and_in_pieces() {
+    let reply = Reply::reasoning("Hm").and_text("é").and_call("a", json!({"x": "字"})).and_call("b", json!({}));
+    for (wire, scripted) in WIRES {
+        let check = |stream: &[u8]| {
+            let read = |size| read_chunks(wire, stream.chunks(size)).ok();
+            let (whole, pieces) = (read(stream.len().max(1)), read(7));
+            assert_eq!(
+                whole.as_ref().map(|it| (&it.text, it.calls())),
+                pieces.as_ref().map(|it| (&it.text, it.calls()))
+            );
+            whole.inspect(|read| drop(read.replayed(wire, "own")));
+        };
+        let stream = reply.events(scripted);
+        fuzz::bytes(&[&stream], 200, check);
+        let events = stream.lines().filter_map(|line| serde_json::from_str(line.strip_prefix("data:")?).ok());
+        fuzz::json(&[Value::Array(events.collect())], 200, |_, events| {
+            let lines = events.as_array().into_iter().flatten().map(|event| format!("data: {event}\n\n"));
+            check(lines.chain(["data: [DONE]\n\n".to_owned()]).collect::<String>().as_bytes());
+        });
     }
 }
 

@@ -17,7 +17,7 @@ use super::{Chat, Format, describe, follow, whole_context};
 use crate::app::App;
 use crate::cli::usage;
 use crate::client::Client;
-use crate::output::Origin;
+use crate::output::{Origin, warn};
 
 impl Chat {
     pub fn run(self, app: &App) -> Result<ExitCode> {
@@ -25,6 +25,7 @@ impl Chat {
         let update = |id| UpdateChat { id, ..UpdateChat::default() };
         match self {
             Self::List { archived, search, limit, cursor } => {
+                app.home.damage_notice().into_iter().for_each(warn);
                 let filtered = archived || search.is_some();
                 let list = ListChats { archived, search, cursor, limit: Some(limit) };
                 chats.print(Origin::Ours, &list, |list| describe::list(list, filtered))
