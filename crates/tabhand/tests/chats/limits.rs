@@ -47,7 +47,6 @@ fn names_texts_and_lists_that_a_user_gives() {
     });
     File::create(desk.path().join("huge.png")).unwrap().set_len((50 << 20) + 1).unwrap();
     assert!(desk.error(&["run", "Look", "--image", "huge.png"]).message.contains("50 MiB"));
-    assert!(desk.error(&["ask-human", &letters(1001)]).message.contains("1000"));
 }
 
 #[test]

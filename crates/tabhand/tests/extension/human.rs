@@ -68,6 +68,7 @@ fn asking_for_help_ends_when_the_user_answers_or_the_page_shows_it() {
     });
     assert_eq!(desktop.tab(&tab).unwrap()["active"], false);
     assert_eq!(home.error(&["ask-human", " "]).code, "invalid_params");
+    assert_has(&home.error(&["ask-human", &"x".repeat(1001)]).message, "1000 characters");
 
     let asking = home.spawn(&["--json", "ask-human", "Please sign in"]);
     panel.wait_for_text("Please sign in");
