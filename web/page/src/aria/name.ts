@@ -1,6 +1,7 @@
 // Accessible names as Chromium computes them. No library can do it here: none sees closed shadow roots.
 import { clip, tidy } from '../dom/text';
 import { eachChild, isElement, isText, labelsOf, referenced, shadowOf } from '../dom/tree';
+import { styleOf } from '../dom/visibility';
 import { NAMED_BY_CONTENT } from './role';
 
 export const LONGEST_NAME = 150;
@@ -57,7 +58,7 @@ function contentOf(parent: Element, named: Element, withHidden: boolean): string
 
 function partOf(element: Element, named: Element, withHidden: boolean): string {
   if (NEVER_READ.has(element.localName)) return ' ';
-  const style = getComputedStyle(element);
+  const style = styleOf(element);
   const display = style.display;
   const hidden = display === 'none' || style.visibility !== 'visible' || element.ariaHidden === 'true';
   if (hidden && !withHidden) return '';

@@ -8,6 +8,18 @@ const SMALLEST_FONT = 3;
 /** A page could be scrolled this far, but nobody would. */
 const FAR_RIGHT = 9000;
 
+const styles = new WeakMap<Element, CSSStyleDeclaration>();
+
+/** A computed style is live, so one serves every later look. */
+export function styleOf(element: Element): CSSStyleDeclaration {
+  let style = styles.get(element);
+  if (!style) {
+    style = getComputedStyle(element);
+    styles.set(element, style);
+  }
+  return style;
+}
+
 /** It has a box, and is not `visibility: hidden`. */
 export function isRendered(element: Element): boolean {
   if (element.checkVisibility({ visibilityProperty: true })) return true;
@@ -106,7 +118,7 @@ function isInSight(element: Element | null): boolean {
 
 /** Undefined when it depends on the boxes around it. */
 function isOwnBoxInSight(element: Element): boolean | undefined {
-  const style = getComputedStyle(element);
+  const style = styleOf(element);
   const { display, position } = style;
   if (display === 'contents') return undefined;
   if (style.opacity === '0') return false;

@@ -11,6 +11,7 @@ import { isLabel, isSameItem, withoutClocks, wording } from './key-text';
 const ITEM = 'tr, li, article, [role=row], [role=listitem], [role=article]';
 const NOT_KEY_TEXT =
   'button, select, textarea, script, style, ul, ol, table, [contenteditable], [role=button], [role=menu], [role=listbox], [role=combobox], [role=tooltip], [role=alert], [role=status]';
+const NOT_KEY_TAG = /^(button|select|textarea|script|style|ul|ol|table)$/;
 const GROUP = 'fieldset, form, dialog, nav, section, [role=group], [role=radiogroup], [role=dialog], [role=region]';
 const MOST_PIECES = 12;
 /** A card's button is seldom nested deeper, and a page's sections seldom shallower. */
@@ -36,12 +37,35 @@ function itemOf(element: Element, role: string): Element | undefined {
 
 /** Lists are often plain `div`s, which show by a neighbour of the same build. */
 function isRepeated(element: Element): boolean {
-  const build = (other: Element) => `${other.localName}.${other.classList[0]}:${other.lastElementChild?.localName}`;
+  const build = (other: Element) => `${other.classList[0]}:${other.lastElementChild?.localName}`;
   const neighbours = [element.previousElementSibling, element.nextElementSibling];
-  return neighbours.some((other) => other && build(other) === build(element));
+  return neighbours.some((other) => other?.localName === element.localName && build(other) === build(element));
 }
 
+/** An item is read for each of its controls and for its neighbours'. Nothing can change before our script yields. */
+const known = new Map<Element, Piece[]>();
+
 function piecesOf(item: Element): Piece[] {
+  let pieces = known.get(item);
+  if (!pieces) {
+    if (known.size === 0) queueMicrotask(forgetItems);
+    pieces = readPieces(item);
+    known.set(item, pieces);
+  }
+  return pieces;
+}
+
+export function forgetItems(): void {
+  known.clear();
+}
+
+function isKeyText(element: Element): boolean {
+  const mayBeOther =
+    NOT_KEY_TAG.test(element.localName) || element.hasAttribute('role') || element.hasAttribute('contenteditable');
+  return !mayBeOther || !element.matches(NOT_KEY_TEXT);
+}
+
+function readPieces(item: Element): Piece[] {
   const pieces: Piece[] = [];
   const collect = (owner: Element) =>
     eachChild(owner, (child) => {
@@ -50,25 +74,18 @@ function piecesOf(item: Element): Piece[] {
         const last = pieces.at(-1);
         if (last?.owner === owner) last.text += child.data.slice(0, 200);
         else if (/[\p{L}\p{N}]/u.test(child.data)) pieces.push({ text: child.data.slice(0, 200), owner });
-      } else if (isElement(child) && !child.matches(NOT_KEY_TEXT)) collect(child);
+      } else if (isElement(child) && isKeyText(child)) collect(child);
     });
   collect(item);
   return pieces.slice(0, MOST_PIECES).map(({ text, owner }) => ({ text: tidy(text), owner }));
 }
 
-let lastItem: { item: Element; key: string[] } | undefined;
-
-/** Undefined outside any item. A row's controls come one after another, so its text is read once. */
+/** Undefined outside any item. */
 export function keyTextOf(element: Element, role: string): string[] | undefined {
   const item = itemOf(element, role);
   if (!item) return undefined;
-  if (lastItem?.item !== item) {
-    if (!lastItem) queueMicrotask(forgetLastItem);
-    lastItem = { item, key: piecesOf(item).map((piece) => piece.text) };
-  }
-  return lastItem.key.some(isLabel) || FIELD_ROLES.has(role)
-    ? lastItem.key
-    : [...lastItem.key, ...leadingControlText(item, element)];
+  const key = piecesOf(item).map((piece) => piece.text);
+  return key.some(isLabel) || FIELD_ROLES.has(role) ? key : [...key, ...leadingControlText(item, element)];
 }
 
 /** An editable row has its name in a field, and some rows have it on a button. */
@@ -76,10 +93,6 @@ function leadingControlText(item: Element, except: Element): string[] {
   const first = item.querySelector('input:not([type=hidden], [type=checkbox], [type=radio]), button');
   if (!first || first === except || isSensitive(first)) return [];
   return [tidy(first instanceof HTMLInputElement ? first.value : (first.textContent ?? ''))];
-}
-
-export function forgetLastItem(): void {
-  lastItem = undefined;
 }
 
 export function isInSameItem(element: Element, role: string, before: string[] | undefined): boolean {

@@ -5,7 +5,7 @@ import { isControlRole, NAMED_BY_CONTENT, roleOf } from '../aria/role';
 import { clip, quote } from '../dom/text';
 import { Refused } from '../refusal';
 import { isSensitive } from '../secrets';
-import { contextOf, forgetLastItem, isInSameItem, keyTextOf } from './item';
+import { contextOf, forgetItems, isInSameItem, keyTextOf } from './item';
 import { withoutClocks } from './key-text';
 
 interface Entry extends NodeInfo {
@@ -68,7 +68,7 @@ export function nodeAsIs(id: number): Element {
 export function node(id: number): Element {
   const element = nodeAsIs(id);
   const entry = entries.get(id);
-  forgetLastItem();
+  forgetItems();
   if (!entry || (current.get(element) === entry && stillMeans(entry, element, meaningOf(element)))) return element;
   const withItem = (meaning: Entry | undefined) =>
     meaning ? title(meaning) + (meaning.keyText?.length ? ` (${clip(meaning.keyText.join(' '), 60)})` : '') : '';
@@ -81,7 +81,7 @@ export function node(id: number): Element {
 
 export function isStillInItsItem(element: Element): boolean {
   const entry = current.get(element);
-  forgetLastItem();
+  forgetItems();
   return !entry || isInSameItem(element, entry.role, entry.keyText);
 }
 

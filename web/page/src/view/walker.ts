@@ -5,7 +5,7 @@ import { isControlRole, roleOf } from '../aria/role';
 import { screen } from '../closed-roots';
 import { quote, tidy } from '../dom/text';
 import { areasOf, eachChild, isElement, isFrame, isText, shadowOf } from '../dom/tree';
-import { isInkless, NO_COLOUR } from '../dom/visibility';
+import { isInkless, NO_COLOUR, styleOf } from '../dom/visibility';
 import { codeInputOf } from '../fields';
 import { observe } from '../mutations';
 import { register } from '../refs/registry';
@@ -65,7 +65,7 @@ export class Walker {
   element(element: Element, outer: Scope): void {
     const tag = element.localName;
     if (SKIPPED.test(tag)) return;
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     const display = style.display;
     // A child that is not slotted has no style at all, which gives its host away.
     if (display === '' && element.parentElement) screen(element.parentElement, true);
@@ -385,7 +385,7 @@ function bullet(item: Element): string {
   if (list instanceof HTMLOListElement && list.childElementCount <= LONG_LIST) {
     return `${list.start + [...list.children].indexOf(item)}. `;
   }
-  return getComputedStyle(item).listStyleType === 'none' ? '' : '- ';
+  return styleOf(item).listStyleType === 'none' ? '' : '- ';
 }
 
 function isFar(element: Element): boolean {
