@@ -14,6 +14,7 @@ export type ErrorCode =
       | 'invalid_params'
       | 'invalid_url'
       | 'invalid_selector'
+      | 'missing_arguments'
       | 'version_mismatch'
       | 'daemon_unavailable'
       | 'browser_not_found'
@@ -41,6 +42,7 @@ export type ErrorCode =
       | 'download_failed'
       | 'file_error'
       | 'check_failed'
+      | 'invalid_skill'
       | 'limit_exceeded'
       | 'forbidden'
       | 'site_blocked'
@@ -280,6 +282,10 @@ export interface ChatOptions {
    * Offer `eval`. If absent, only when `tools` names it.
    */
   allow_eval?: boolean | null;
+  /**
+   * Let the agent read and change the skill library. If absent, only when `tools` names `skill`.
+   */
+  allow_skills?: boolean | null;
   /**
    * The most steps that one reply may take.
    */

@@ -11,6 +11,10 @@ export type ChatState =
  * Whether calls inside the tool scope are approved automatically. It never widens the scope.
  */
 export type Permission = 'full' | 'ask' | 'ask_new_sites';
+/**
+ * Who last wrote it, as the daemon saw it. Nothing in a skill's files changes this.
+ */
+export type SkillAuthor = 'builtin' | 'user' | 'agent';
 export type CheckState = 'failed' | 'passed' | 'outdated' | 'missing';
 export type Blocker = 'login' | 'human_verification' | 'missing_input';
 /**
@@ -26,6 +30,7 @@ export type ErrorCode =
       | 'invalid_params'
       | 'invalid_url'
       | 'invalid_selector'
+      | 'missing_arguments'
       | 'version_mismatch'
       | 'daemon_unavailable'
       | 'browser_not_found'
@@ -53,6 +58,7 @@ export type ErrorCode =
       | 'download_failed'
       | 'file_error'
       | 'check_failed'
+      | 'invalid_skill'
       | 'limit_exceeded'
       | 'forbidden'
       | 'site_blocked'
@@ -480,6 +486,10 @@ export interface ChatOptions {
    */
   allow_eval?: boolean | null;
   /**
+   * Let the agent read and change the skill library. If absent, only when `tools` names `skill`.
+   */
+  allow_skills?: boolean | null;
+  /**
    * The most steps that one reply may take.
    */
   max_steps?: number | null;
@@ -489,6 +499,7 @@ export interface Message {
   text: string;
   images: KeptFile[];
   page?: AttachedPage | null;
+  skill?: SentSkill | null;
   /**
    * It asks for a video.
    */
@@ -517,6 +528,18 @@ export interface AttachedPage {
   tab: number;
   url: string;
   title: string;
+}
+/**
+ * A message's own copy of its skill, from the moment of sending. The arguments are in the message's text.
+ */
+export interface SentSkill {
+  id: string;
+  name: string;
+  author: SkillAuthor;
+  /**
+   * All its files, as a `.skill` archive.
+   */
+  package: KeptFile;
 }
 /**
  * One message and the work that answers it.
@@ -960,7 +983,14 @@ export interface SendMessage {
    * Chosen by the client. Sending the same one again does nothing.
    */
   message_id: string;
+  /**
+   * `/NAME ARGUMENTS` runs a skill.
+   */
   text: string;
+  /**
+   * An earlier message of this conversation, whose copy of its skill is used in place of the library's.
+   */
+  retry_of?: string | null;
   images?: ImageInput[];
   /**
    * Attach this tab of the user's browser: the agent gets its text, and may borrow it without asking.
@@ -992,7 +1022,7 @@ export interface Sent {
   duplicate: boolean;
 }
 /**
- * Change the text of a queued message. Its images stay.
+ * Change the text of a queued message. Its images and its copy of a skill stay.
  */
 export interface EditMessage {
   id: string;

@@ -126,6 +126,10 @@ export type ChatEvent =
  * Whether calls inside the tool scope are approved automatically. It never widens the scope.
  */
 export type Permission = 'full' | 'ask' | 'ask_new_sites';
+/**
+ * Who last wrote it, as the daemon saw it. Nothing in a skill's files changes this.
+ */
+export type SkillAuthor = 'builtin' | 'user' | 'agent';
 export type HintKind = ('repeated_result' | 'repeated_failure' | 'silence') | 'agent';
 /**
  * What a method can change, from least to most.
@@ -142,6 +146,7 @@ export type ErrorCode =
       | 'invalid_params'
       | 'invalid_url'
       | 'invalid_selector'
+      | 'missing_arguments'
       | 'version_mismatch'
       | 'daemon_unavailable'
       | 'browser_not_found'
@@ -169,6 +174,7 @@ export type ErrorCode =
       | 'download_failed'
       | 'file_error'
       | 'check_failed'
+      | 'invalid_skill'
       | 'limit_exceeded'
       | 'forbidden'
       | 'site_blocked'
@@ -406,6 +412,10 @@ export interface ChatOptions {
    */
   allow_eval?: boolean | null;
   /**
+   * Let the agent read and change the skill library. If absent, only when `tools` names `skill`.
+   */
+  allow_skills?: boolean | null;
+  /**
    * The most steps that one reply may take.
    */
   max_steps?: number | null;
@@ -415,6 +425,7 @@ export interface Message {
   text: string;
   images: KeptFile[];
   page?: AttachedPage | null;
+  skill?: SentSkill | null;
   /**
    * It asks for a video.
    */
@@ -431,6 +442,18 @@ export interface KeptFile {
    * SHA-256, in hex.
    */
   digest: string;
+}
+/**
+ * A message's own copy of its skill, from the moment of sending. The arguments are in the message's text.
+ */
+export interface SentSkill {
+  id: string;
+  name: string;
+  author: SkillAuthor;
+  /**
+   * All its files, as a `.skill` archive.
+   */
+  package: KeptFile;
 }
 export interface TokenUsage {
   /**

@@ -385,6 +385,15 @@ export interface ChromeTabInfo {
    * The user has offered it to agents in the panel.
    */
   offered: boolean;
+  pinned?: boolean;
+  /**
+   * It is playing sound.
+   */
+  audible?: boolean;
+  /**
+   * Since it was last in front.
+   */
+  idle_minutes?: number | null;
 }
 /**
  * Open a blank background tab in the session's group.

@@ -79,6 +79,10 @@ export interface ChatOptions {
    */
   allow_eval?: boolean | null;
   /**
+   * Let the agent read and change the skill library. If absent, only when `tools` names `skill`.
+   */
+  allow_skills?: boolean | null;
+  /**
    * The most steps that one reply may take.
    */
   max_steps?: number | null;

@@ -36,6 +36,18 @@ export type ToolOutput =
   | (Closed & {
       kind: 'closed';
     })
+  | (SkillList & {
+      kind: 'skills';
+    })
+  | (SkillDetail & {
+      kind: 'skill';
+    })
+  | (SkillChange & {
+      kind: 'skill_change';
+    })
+  | (SkillText & {
+      kind: 'skill_text';
+    })
   | (TabList & {
       kind: 'tabs';
     })
@@ -55,6 +67,12 @@ export type ToolOutput =
       kind: 'kept';
     });
 /**
+ * Who last wrote it, as the daemon saw it. Nothing in a skill's files changes this.
+ */
+export type SkillAuthor = 'builtin' | 'user' | 'agent';
+export type SkillSource = ('builtin' | 'imported') | 'written' | 'external';
+export type ParameterKind = ('text' | 'number' | 'boolean') | 'list' | 'object';
+/**
  * What the daemon's own checks say about a request, whatever the agent claims.
  */
 export type Verdict = 'checks_passed' | 'some_checks_passed' | 'not_checked' | 'blocked';
@@ -67,7 +85,7 @@ export type GroupColor = 'grey' | 'blue' | 'red' | 'yellow' | 'green' | 'pink' |
 /**
  * A call of any tool, as `{method, params}`.
  */
-export type ToolCall = PageCall | TabCall | SequenceCall | TaskCall;
+export type ToolCall = PageCall | TabCall | SequenceCall | TaskCall | SkillCall;
 export type PageCall =
   | {
       method: 'page.open';
@@ -281,6 +299,31 @@ export type TaskCall =
       params: SaveResult;
     };
 export type Blocker = 'login' | 'human_verification' | 'missing_input';
+export type SkillCall =
+  | {
+      method: 'library.list';
+      params: ListLibrary;
+    }
+  | {
+      method: 'library.read';
+      params: ReadSkill;
+    }
+  | {
+      method: 'library.create';
+      params: CreateSkill;
+    }
+  | {
+      method: 'library.update';
+      params: UpdateSkill;
+    }
+  | {
+      method: 'library.delete';
+      params: RemoveSkill;
+    }
+  | {
+      method: 'skill.file';
+      params: ReadSkillFile;
+    };
 
 export interface ToolsMethods {
   'page.open': {
@@ -542,6 +585,36 @@ export interface ToolsMethods {
     effect: 'passive_read';
     params: SaveResult;
     result: ResultFile;
+  };
+  'library.list': {
+    effect: 'passive_read';
+    params: ListLibrary;
+    result: SkillList;
+  };
+  'library.read': {
+    effect: 'passive_read';
+    params: ReadSkill;
+    result: SkillDetail;
+  };
+  'library.create': {
+    effect: 'control';
+    params: CreateSkill;
+    result: SkillChange;
+  };
+  'library.update': {
+    effect: 'control';
+    params: UpdateSkill;
+    result: SkillChange;
+  };
+  'library.delete': {
+    effect: 'control';
+    params: RemoveSkill;
+    result: SkillChange;
+  };
+  'skill.file': {
+    effect: 'passive_read';
+    params: ReadSkillFile;
+    result: SkillText;
   };
 }
 /**
@@ -1085,6 +1158,19 @@ export interface TabInfo {
   window?: number | null;
   index?: number | null;
   group?: string | null;
+  pinned?: boolean;
+  /**
+   * It is playing sound.
+   */
+  audible?: boolean;
+  /**
+   * Since it was last in front. Only for the user's tabs.
+   */
+  idle_minutes?: number | null;
+  /**
+   * Another of the user's tabs that has exactly this address, and is the better one to keep.
+   */
+  duplicate_of?: string | null;
 }
 /**
  * Read a tab's text without switching to it.
@@ -1121,6 +1207,117 @@ export interface TabReport {
 }
 export interface SequenceReport {
   steps: ToolOutput[];
+}
+export interface SkillList {
+  skills: SkillInfo[];
+  /**
+   * Folders that hold a skill which cannot be used.
+   */
+  problems: SkillProblem[];
+}
+export interface SkillInfo {
+  /**
+   * From the daemon. It outlasts edits and renames.
+   */
+  id: string;
+  name: string;
+  description: string;
+  author: SkillAuthor;
+  source: SkillSource;
+  /**
+   * Where it was imported from, or the folder that holds an external one.
+   */
+  location?: string | null;
+  read_only: boolean;
+  enabled: boolean;
+  auto_run: boolean;
+  /**
+   * It holds `steps.json`, so it can be replayed.
+   */
+  has_steps: boolean;
+  parameters: SkillParameter[];
+  /**
+   * The whitelist, without the names that mean nothing here.
+   */
+  tools?: string[] | null;
+  sites: string[];
+  url_patterns: string[];
+  /**
+   * What its file says that Tabhand cannot follow.
+   */
+  warnings: string[];
+  /**
+   * Changes whenever its SKILL.md does.
+   */
+  revision: string;
+}
+/**
+ * One property of a skill's schema, for a form or a prompt.
+ */
+export interface SkillParameter {
+  name: string;
+  description: string;
+  kind: ParameterKind;
+  /**
+   * It has no default, and a run needs it.
+   */
+  required: boolean;
+  /**
+   * The only values that it takes, if the schema lists them.
+   */
+  choices: string[];
+  default?: string | null;
+}
+export interface SkillProblem {
+  folder: string;
+  cause: string;
+}
+export interface SkillDetail {
+  skill: SkillInfo;
+  draft: SkillDraft;
+  /**
+   * The paths of its other files.
+   */
+  files: string[];
+}
+/**
+ * What a skill's SKILL.md says.
+ */
+export interface SkillDraft {
+  name: string;
+  description?: string;
+  /**
+   * The instructions. `{{NAME}}` stands for an argument.
+   */
+  template: string;
+  /**
+   * A JSON Schema of an object. If absent when saved, each `{{NAME}}` becomes a required text.
+   */
+  parameters?: unknown;
+  /**
+   * The whitelist. Absent leaves the conversation's tools as they are.
+   */
+  tools?: string[] | null;
+  /**
+   * The only sites that it may visit. Empty leaves the conversation's as they are.
+   */
+  sites?: string[];
+  /**
+   * The pages that it is suggested on, such as `shop.example/orders/*`.
+   */
+  url_patterns?: string[];
+}
+export interface SkillChange {
+  id: string;
+  /**
+   * In plain words, such as `created the skill /order-lamp`.
+   */
+  summary: string;
+}
+export interface SkillText {
+  text: string;
+  page: number;
+  pages: number;
 }
 /**
  * As it stands. The verdict is computed again when the turn ends.
@@ -1289,4 +1486,69 @@ export interface SaveResult {
    */
   name: string;
   text?: string | null;
+}
+/**
+ * List the saved skills, which the user runs as /name.
+ */
+export interface ListLibrary {}
+/**
+ * Read one.
+ */
+export interface ReadSkill {
+  name: string;
+}
+/**
+ * Save a new one.
+ */
+export interface CreateSkill {
+  /**
+   * Lowercase, such as order-lamp.
+   */
+  name: string;
+  description: string;
+  /**
+   * The instructions. {{x}} stands for the argument x.
+   */
+  template: string;
+  /**
+   * Every tool that it needs, from among your own.
+   */
+  tools: string[];
+  /**
+   * A JSON Schema, as JSON text.
+   */
+  parameters?: string | null;
+  sites?: string[] | null;
+  /**
+   * Pages to suggest it on, such as shop.example/orders/*.
+   */
+  url_patterns?: string[] | null;
+}
+/**
+ * Change the given parts of one.
+ */
+export interface UpdateSkill {
+  name: string;
+  description?: string | null;
+  template?: string | null;
+  tools?: string[] | null;
+  parameters?: string | null;
+  sites?: string[] | null;
+  url_patterns?: string[] | null;
+}
+/**
+ * Delete one.
+ */
+export interface RemoveSkill {
+  name: string;
+}
+/**
+ * Read a file of the skill that you are running.
+ */
+export interface ReadSkillFile {
+  /**
+   * Such as references/forms.md.
+   */
+  name: string;
+  page?: number | null;
 }

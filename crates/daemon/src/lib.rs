@@ -2,6 +2,7 @@
 
 mod activity;
 mod agents;
+mod blocking;
 mod browsers;
 mod chat;
 mod daemon;
@@ -15,6 +16,7 @@ mod sequence;
 mod server;
 mod sessions;
 mod settings;
+mod skills;
 mod socket;
 mod tabs;
 pub mod user_browsers;

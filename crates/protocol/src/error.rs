@@ -60,6 +60,7 @@ error_codes! {
     InvalidParams => 2, "Correct the arguments and try again.";
     InvalidUrl => 2, "Give a full address, such as https://example.com.";
     InvalidSelector => 2, "A target is a ref (@e3), a CSS selector or text=Save.";
+    MissingArguments => 2, "Give them after the skill's name, as NAME=VALUE.";
     VersionMismatch => 5, "Run `tabhand daemon stop`, then try again.";
 
     DaemonUnavailable => 3, "See `tabhand logs` for the cause.";
@@ -89,6 +90,7 @@ error_codes! {
     DownloadFailed => 1, "Check that the target starts a download.";
     FileError => 1, "Check the path and its permissions.";
     CheckFailed => 1, "Take a snapshot to see the page.";
+    InvalidSkill => 1, "Correct the skill, and try again.";
     LimitExceeded => 1, "Ask for less at once.";
 
     Forbidden => 1, "Only the user can widen these rights.";

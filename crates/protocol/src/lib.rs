@@ -18,6 +18,7 @@ pub mod inpage;
 pub mod relay;
 pub mod rights;
 pub mod settings;
+pub mod skills;
 pub mod tools;
 pub mod toolset;
 

@@ -22,6 +22,9 @@ export async function queryTabs(): Promise<ChromeTabInfo[]> {
             active: tab.active,
             asleep: tab.discarded || tab.frozen === true || tab.status === 'unloaded',
             offered: run.offered.has(id),
+            pinned: tab.pinned,
+            audible: tab.audible === true,
+            idle_minutes: tab.lastAccessed ? Math.max(0, Math.floor((Date.now() - tab.lastAccessed) / 60_000)) : null,
           },
     );
 }

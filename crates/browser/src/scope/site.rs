@@ -37,6 +37,18 @@ impl Site {
             && self.port.is_none_or(|port| url.port_or_known_default() == Some(port))
     }
 
+    /// The site that covers exactly what both of these do.
+    pub fn shared_with(&self, other: &Self) -> Option<Self> {
+        let holds = |wide: &Self, narrow: &Self| match (&wide.host, &narrow.host) {
+            (ours, theirs) if ours == theirs => wide.subdomains || !narrow.subdomains,
+            (Host::Domain(ours), Host::Domain(name)) => wide.subdomains && name.ends_with(&format!(".{ours}")),
+            _ => false,
+        };
+        let narrower = holds(self, other).then_some(other).or_else(|| holds(other, self).then_some(self))?;
+        let ports_agree = self.port.zip(other.port).is_none_or(|(ours, theirs)| ours == theirs);
+        ports_agree.then(|| Self { port: self.port.or(other.port), ..narrower.clone() })
+    }
+
     /// Anyone on the network can pose as a site over plain HTTP, so that takes this machine, or a port named on purpose.
     pub fn covers_safely(&self, url: &Url) -> bool {
         let is_local = match &self.host {

@@ -19,6 +19,7 @@ use super::live::Live;
 use super::machine::Command;
 use super::{check_options, delete, export, results, review, runner, send, session};
 use crate::agents;
+use crate::blocking::off_the_runtime;
 use crate::server::Incoming;
 
 const DEFAULT_PAGE: u32 = 100;
@@ -54,7 +55,10 @@ pub async fn handle(request: &Incoming, call: ChatCall) -> Result<Value> {
             json!(off_the_runtime(move || export::export(&live, params.format)).await?)
         }
         ChatCall::SendMessage(params) => json!(send::send(request, params).await?),
-        ChatCall::EditMessage(params) => run(&params.id, Command::Edit { id: params.message_id, text: params.text })?,
+        ChatCall::EditMessage(params) => {
+            super::skill::check_edit(&*get(&params.id)?, &params)?;
+            run(&params.id, Command::Edit { id: params.message_id, text: params.text })?
+        }
         ChatCall::RemoveMessage(params) => run(&params.id, Command::Remove { id: params.message_id })?,
         ChatCall::SetChatOptions(params) => json!(set_options(request, &*get(&params.id)?, params).await?),
         ChatCall::AnswerApproval(params) => {
@@ -141,11 +145,6 @@ async fn emit(request: &Incoming, update: ChatUpdate) -> bool {
 fn file(live: &Live, digest: &str) -> Result<ChatFile> {
     let (file, bytes) = live.read_file(&results::find(live, digest)?)?;
     Ok(ChatFile { file, base64: BASE64_STANDARD.encode(bytes) })
-}
-
-/// For work that reads and hashes whole files.
-async fn off_the_runtime<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|cause| Error::new(ErrorCode::Internal, cause.to_string()))?
 }
 
 fn absolute(request: &Incoming, path: &Path) -> Result<PathBuf> {

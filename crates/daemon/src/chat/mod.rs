@@ -18,6 +18,7 @@ mod review;
 mod runner;
 mod send;
 mod session;
+mod skill;
 mod step;
 mod tools;
 mod typed;
@@ -37,6 +38,7 @@ pub use self::calls::handle;
 pub use self::delete::tidy;
 use self::live::Live;
 use self::machine::Command;
+pub use self::send::send;
 use crate::Home;
 
 /// A watcher of the list that falls this far behind is told to start again.
@@ -124,6 +126,10 @@ pub fn check_options(options: &ChatOptions) -> Result<()> {
     }
     crate::gate::Limits::of(options)?;
     tools::methods(options).map(drop)
+}
+
+pub fn is_active(daemon: &crate::Daemon, id: &str) -> bool {
+    daemon.chats.get(id).is_ok_and(|live| live.view().state.is_active())
 }
 
 fn not_found(id: &str) -> Error {

@@ -18,8 +18,8 @@ use super::live::Live;
 use super::machine::Command;
 use super::memory::{self, Memory};
 use super::recorder::Recorder;
-use super::{attached, delete, hints, random, review, session, tools, video};
-use crate::gate::{Grant, Limits};
+use super::{attached, delete, hints, random, review, session, skill, tools, video};
+use crate::gate::Grant;
 use crate::rights::secrets;
 use crate::{Daemon, agents};
 
@@ -126,7 +126,7 @@ impl Request {
         let (live, context) = (&self.live, self.live.context());
         let chosen = agents::choose(&live.store, &agents::environment(&context.caller), self.options.clone()).await?;
         chosen.key.iter().for_each(|key| live.learn_secret(key));
-        let methods = tools::methods(&self.options)?;
+        let skill::Scope { methods, limits, text } = skill::Scope::of(live, &self.message, &self.options)?;
         let definitions = tools::definitions(&methods);
         let recall = memory::recall(live.store.memory(&live.id)?, chosen.options.agent.as_deref().unwrap_or_default());
         let mut session = session::spec(&live.id, context.session, &recall.browser);
@@ -136,7 +136,6 @@ impl Request {
         if session != recall.browser {
             live.commit([], &[Memory::Browser { spec: session.clone() }])?;
         }
-        let limits = Limits::of(&self.options)?;
         let briefing =
             [tools::instructions(&methods)].into_iter().chain(limits.briefing()).chain(secrets::briefing(&live.store)?);
         let instructions = briefing.collect::<Vec<_>>().join("\n\n");
@@ -149,10 +148,8 @@ impl Request {
             revoked: self.cancel.clone(),
         });
         let mut text = match recall.recap {
-            Some(recap) => {
-                format!("Earlier in this conversation:\n{}\n\n{}", boundary::wrap(random()?, &recap), self.message.text)
-            }
-            None => self.message.text.clone(),
+            Some(recap) => format!("Earlier in this conversation:\n{}\n\n{text}", boundary::wrap(random()?, &recap)),
+            None => text,
         };
         if let Some(page) = &self.message.page {
             text = format!("{}\n\n{text}", attached::introduce(&self.daemon, live, &grant, page).await?);

@@ -11,7 +11,7 @@ use super::images::{self, Prepared};
 use super::live::Live;
 use super::machine::{Change, Command, check_text};
 use super::memory::Memory;
-use super::{Chats, attached, check_options, review, runner};
+use super::{Chats, attached, check_options, review, runner, skill};
 use crate::server::Incoming;
 use crate::{agents, settings};
 
@@ -31,6 +31,7 @@ pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
     };
     let options = params.options.clone().over(&base);
     check_options(&options)?;
+    let skill = skill::invoked(&request.daemon, caller, &params, named.as_deref(), &options).await?;
     let chosen = agents::choose(&store, &agents::environment(caller), options).await?;
     if !params.images.is_empty() && !chosen.agent.takes_images(chosen.options.model.as_deref()).await {
         let message = format!("{} takes no images, so nothing was sent", chosen.options.describe());
@@ -60,11 +61,15 @@ pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
     let live = existing.map_or_else(|| chats.create(), Ok)?;
     chosen.key.iter().for_each(|key| live.learn_secret(key));
     let mut message =
-        Message { id: params.message_id.clone(), text: params.text, images: Vec::new(), page, record: params.record };
+        Message { id: params.message_id.clone(), text: params.text, page, record: params.record, ..Message::default() };
     for image in images {
         // A file needs its conversation to exist.
         live.commit(std::mem::take(&mut commands), &std::mem::take(&mut memory))?;
         message.images.push(store.keep_file(&live.redactor(), &live.id, &image.name, image.mime, &image.bytes)?);
+    }
+    if let Some(skill) = skill {
+        live.commit(std::mem::take(&mut commands), &std::mem::take(&mut memory))?;
+        message.skill = Some(skill.keep(&live)?);
     }
     commands.push(Command::Send { message, stop_first: params.mode == SendMode::StopAndSend });
     let entries = live.commit(commands, &memory)?;

@@ -64,6 +64,7 @@ fn summary(output: &ToolOutput) -> Option<String> {
         ToolOutput::Action(report) => report,
         ToolOutput::Check(check) => return check.to_string().lines().next().map(str::to_owned),
         ToolOutput::Conclusion(_) => return Some("the agent stated its conclusion".to_owned()),
+        ToolOutput::SkillChange(change) => return Some(change.summary.clone()),
         ToolOutput::Kept(kept) => return Some(format!("saved {}", kept.file.name)),
         _ => return None,
     };

@@ -6,7 +6,7 @@ use tabhand_agent::{Image, ToolDefinition, ToolResult};
 use tabhand_protocol::chat::ChatOptions;
 use tabhand_protocol::tools::page::{Eval, Keyboard};
 use tabhand_protocol::tools::task::Conclude;
-use tabhand_protocol::tools::{ToolCall, ToolOutput};
+use tabhand_protocol::tools::{SkillCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Error, ErrorCode, Method, Result, boundary, toolset};
 
 /// Rearranging the user's own tabs is a right that they grant by name.
@@ -44,6 +44,9 @@ pub fn methods(options: &ChatOptions) -> Result<BTreeSet<String>> {
             methods.remove(method);
         }
     }
+    // A skill outlasts the conversation that wrote it. Its own files come with running it.
+    let has_library = options.allow_skills.unwrap_or(options.tools.is_some());
+    methods.retain(|method| !SkillCall::has(method) || (has_library && SkillCall::is_library(method)));
     Ok(methods)
 }
 

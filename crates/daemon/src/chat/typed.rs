@@ -5,7 +5,7 @@ use tabhand_agent::{Item, Part};
 use tabhand_protocol::chat::StepCall;
 use tabhand_protocol::rights::{placeholder, secrets_named};
 use tabhand_protocol::tools::page::Refs;
-use tabhand_protocol::tools::{PageCall, SequenceCall, TaskCall, ToolCall};
+use tabhand_protocol::tools::{PageCall, SequenceCall, SkillCall, TaskCall, ToolCall};
 use tabhand_protocol::toolset;
 use tabhand_store::{MASK, Redactor};
 
@@ -53,8 +53,14 @@ pub fn describe(call: &ToolCall, refs: &Refs) -> StepCall {
         Some(known) => format!("{} \"{}\"", known.role, known.name),
         None => text.to_owned(),
     };
-    let verb = call.name().trim_start_matches("page.").trim_start_matches("task.").replace('.', " ");
-    let objects = SHOWN.iter().filter_map(|field| params.get(field).and_then(Value::as_str)).map(name);
+    let verb = call
+        .name()
+        .trim_start_matches("page.")
+        .trim_start_matches("task.")
+        .replace("library.", "skill.")
+        .replace('.', " ");
+    let shown = if let ToolCall::Skill(_) = call { &["name"] } else { &SHOWN[..] };
+    let objects = shown.iter().filter_map(|field| params.get(field).and_then(Value::as_str)).map(name);
     let summary = [verb].into_iter().chain(objects).collect::<Vec<_>>().join(" ");
     StepCall { method: call.name().to_owned(), effect: call.effect(), summary, params, page: None }
 }
@@ -63,6 +69,7 @@ pub fn describe(call: &ToolCall, refs: &Refs) -> StepCall {
 pub fn detail(call: &ToolCall) -> Option<String> {
     let detail = match call {
         ToolCall::Page(PageCall::Eval(eval)) => eval.script.clone(),
+        ToolCall::Skill(SkillCall::CreateSkill(_) | SkillCall::UpdateSkill(_)) => format!("{:#}", call.params()),
         ToolCall::Page(PageCall::Select(select)) => select.labels.join(", "),
         ToolCall::Page(PageCall::AnswerDialog(answer)) if answer.text.is_none() => {
             if answer.accept { "accept" } else { "dismiss" }.to_owned()

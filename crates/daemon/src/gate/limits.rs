@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use tabhand_browser::scope::{NewSite, Refusal, Scope, Site, listed};
@@ -15,6 +16,7 @@ use tabhand_protocol::{Effect, Error, ErrorCode, Result, SessionSpec};
 use super::Turn;
 use crate::rights::{List, allowed_sites, secrets};
 use crate::sessions::Link;
+use crate::skills::Package;
 
 /// A sign-in may redirect through a few sites. A page that never stops must not hold the user for ever.
 const MOST_QUESTIONS: usize = 5;
@@ -26,6 +28,8 @@ pub struct Limits {
     sites: Option<Vec<Site>>,
     asks_on_new_sites: bool,
     folders: Vec<PathBuf>,
+    /// The request's copy of its skill.
+    skill: Option<Arc<Package>>,
     /// A no holds for the rest of the reply.
     declined: Mutex<Vec<Site>>,
 }
@@ -41,8 +45,22 @@ impl Limits {
             sites: allowed_sites(options.sites.as_deref())?,
             asks_on_new_sites: options.permission == Some(Permission::AskNewSites),
             folders,
+            skill: None,
             declined: Mutex::default(),
         })
+    }
+
+    /// These limits for a request that runs `skill`.
+    pub fn within(self, skill: Arc<Package>) -> Result<Self> {
+        Ok(Self { sites: narrowed_sites(self.sites(), &skill.document.draft.sites)?, skill: Some(skill), ..self })
+    }
+
+    pub fn sites(&self) -> Option<&[Site]> {
+        self.sites.as_deref()
+    }
+
+    pub fn skill(&self) -> Option<&Package> {
+        self.skill.as_deref()
     }
 
     /// What the agent is told, so that it wastes no steps. Nothing depends on its listening.
@@ -51,6 +69,22 @@ impl Limits {
         let folders = self.folders.iter().map(|it| format!("You may upload from and save into {}.", it.display()));
         sites.chain(folders)
     }
+}
+
+/// The sites that both a conversation and a skill allow. `None` is any site.
+pub fn narrowed_sites(held: Option<&[Site]>, skill: &[String]) -> Result<Option<Vec<Site>>> {
+    let (held, wanted) = match (held, allowed_sites(Some(skill))?) {
+        (Some(held), Some(wanted)) => (held, wanted),
+        (held, wanted) => return Ok(wanted.or(held.map(<[Site]>::to_vec))),
+    };
+    let shared: Vec<_> = held.iter().flat_map(|held| wanted.iter().filter_map(|site| site.shared_with(held))).collect();
+    if shared.is_empty() {
+        let message = format!("the skill is for {}, but this conversation only for {}", listed(&wanted), listed(held));
+        return Err(
+            Error::new(ErrorCode::SiteBlocked, message).with_hint("A skill cannot widen a conversation's sites.")
+        );
+    }
+    Ok(Some(shared))
 }
 
 impl Turn<'_> {

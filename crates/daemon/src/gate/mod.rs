@@ -15,7 +15,7 @@ use tabhand_protocol::{Context, DEFAULT_TIMEOUT, Effect, Error, ErrorCode, MAX_T
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 
-pub use self::limits::Limits;
+pub use self::limits::{Limits, narrowed_sites};
 pub use self::principal::{Grant, Observer, Principal, Tokens};
 use crate::sessions::{Interrupt, SessionUse, check_name};
 use crate::{Daemon, sequence};

@@ -53,6 +53,7 @@ impl Turn<'_> {
                     .await
                     .map(|output| crate::tabs::note_dropped_link(&link.lease, output))
             }
+            ToolCall::Skill(call) => crate::skills::run_tool(&self.daemon.skills, self.principal, call),
             ToolCall::Tab(TabCall::Close(_)) => Ok(Closed { was_open: self.close().await }.into()),
             ToolCall::Tab(call) => crate::tabs::run(self, call, engine_context, deadline).await,
             ToolCall::Task(call) => self.principal.run_task(call),

@@ -26,6 +26,9 @@ pub async fn dispatch(request: &Incoming, method: &str, params: Value) -> Result
     if let Some(call) = ChatCall::decode(method, &params) {
         return crate::chat::handle(request, call?).await;
     }
+    if let Some(call) = tabhand_protocol::skills::SkillsCall::decode(method, &params) {
+        return crate::skills::handle(request, call?).await;
+    }
     if let Some(call) = AgentsCall::decode(method, &params) {
         return crate::agents::handle(request, call?).await;
     }

@@ -1,5 +1,7 @@
 //! Which tabs there are, and which one a name means.
 
+use std::collections::HashMap;
+
 use futures::future::join_all;
 use serde_json::json;
 use tabhand_browser::TabId;
@@ -29,6 +31,7 @@ impl Tabs<'_> {
         for tab in tabs.iter_mut().filter(|tab| self.is_ruled_out(&tab.url)) {
             (tab.url, tab.title) = (String::new(), "(out of scope)".to_owned());
         }
+        mark_duplicates(&mut tabs);
         match scope {
             TabScope::All => {}
             TabScope::User => tabs.retain(|tab| tab.owner.is_none()),
@@ -112,6 +115,7 @@ impl Tabs<'_> {
             id: tab.id.to_string(),
             current: self.engine.current_tab() == Some(tab_id(tab.id)),
             borrowed: holder.as_ref().is_some_and(|holder| holder.tenure == Tenure::Borrowed),
+            idle_minutes: tab.idle_minutes.filter(|_| holder.is_none() && !tab.active),
             owner: holder.map(|holder| holder.session),
             url: self.engine.masked(tab.url),
             title: self.engine.masked(tab.title),
@@ -120,6 +124,9 @@ impl Tabs<'_> {
             window: Some(tab.window),
             index: Some(tab.index),
             group: tab.group,
+            pinned: tab.pinned,
+            audible: tab.audible,
+            duplicate_of: None,
         }
     }
 
@@ -142,6 +149,17 @@ impl Tabs<'_> {
         let attachment = self.link.host.attach(tab).await?;
         let answer = attachment.cdp.send(None, method, json!({})).await;
         answer.map_err(|cause| Error::new(ErrorCode::PageGone, format!("the tab is out of reach: {cause}")))
+    }
+}
+
+/// A list cuts long addresses short, so a reader could take two different pages for one.
+fn mark_duplicates(tabs: &mut [TabInfo]) {
+    let mut users: Vec<_> = tabs.iter_mut().filter(|tab| tab.owner.is_none() && !tab.url.is_empty()).collect();
+    users.sort_by_key(|tab| (!tab.active, !tab.pinned, !tab.audible, tab.idle_minutes));
+    let mut kept = HashMap::new();
+    for tab in users {
+        let first: &String = kept.entry(tab.url.clone()).or_insert_with(|| tab.id.clone());
+        tab.duplicate_of = (*first != tab.id).then(|| first.clone());
     }
 }
 

@@ -61,7 +61,10 @@ params! {
         pub id: Option<String>,
         /// Chosen by the client. Sending the same one again does nothing.
         pub message_id: String,
+        /// `/NAME ARGUMENTS` runs a skill.
         pub text: String,
+        /// An earlier message of this conversation, whose copy of its skill is used in place of the library's.
+        pub retry_of: Option<String>,
         #[serde(default)]
         pub images: Vec<ImageInput>,
         /// Attach this tab of the user's browser: the agent gets its text, and may borrow it without asking.
@@ -79,7 +82,7 @@ params! {
         pub attached: bool,
     }
 
-    /// Change the text of a queued message. Its images stay.
+    /// Change the text of a queued message. Its images and its copy of a skill stay.
     pub struct EditMessage {
         pub id: String,
         pub message_id: String,

@@ -113,6 +113,7 @@ wire! {
         pub text: String,
         pub images: Vec<KeptFile>,
         pub page: Option<Box<AttachedPage>>,
+        pub skill: Option<Box<crate::skills::SentSkill>>,
         /// It asks for a video.
         #[serde(default)]
         pub record: bool,

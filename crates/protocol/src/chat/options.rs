@@ -26,6 +26,8 @@ params! {
         pub allow_keyboard: Option<bool>,
         /// Offer `eval`. If absent, only when `tools` names it.
         pub allow_eval: Option<bool>,
+        /// Let the agent read and change the skill library. If absent, only when `tools` names `skill`.
+        pub allow_skills: Option<bool>,
         /// The most steps that one reply may take.
         pub max_steps: Option<u32>,
     }
@@ -76,6 +78,7 @@ impl ChatOptions {
             folders: self.folders.or_else(|| base.folders.clone()),
             allow_keyboard: self.allow_keyboard.or(base.allow_keyboard),
             allow_eval: self.allow_eval.or(base.allow_eval),
+            allow_skills: self.allow_skills.or(base.allow_skills),
             max_steps: self.max_steps.or(base.max_steps),
         }
     }

@@ -117,5 +117,12 @@ wire! {
         pub asleep: bool,
         /// The user has offered it to agents in the panel.
         pub offered: bool,
+        #[serde(default)]
+        pub pinned: bool,
+        /// It is playing sound.
+        #[serde(default)]
+        pub audible: bool,
+        /// Since it was last in front.
+        pub idle_minutes: Option<u32>,
     }
 }

@@ -3,6 +3,7 @@
 mod output;
 pub mod page;
 mod sequence;
+pub mod skill;
 pub mod tab;
 pub mod task;
 mod trust;
@@ -14,6 +15,7 @@ use serde_json::Value;
 pub use output::ToolOutput;
 pub use page::PageCall;
 pub use sequence::*;
+pub use skill::SkillCall;
 pub use tab::TabCall;
 pub use task::TaskCall;
 
@@ -27,11 +29,12 @@ pub enum ToolCall {
     Tab(TabCall),
     Sequence(SequenceCall),
     Task(TaskCall),
+    Skill(SkillCall),
 }
 
 impl ToolCall {
     pub fn table() -> impl Iterator<Item = &'static MethodInfo> {
-        [PageCall::TABLE, TabCall::TABLE, SequenceCall::TABLE, TaskCall::TABLE].into_iter().flatten()
+        [PageCall::TABLE, TabCall::TABLE, SequenceCall::TABLE, TaskCall::TABLE, SkillCall::TABLE].into_iter().flatten()
     }
 
     /// `None` when the method is not a tool.
@@ -40,6 +43,7 @@ impl ToolCall {
             .or_else(|| TabCall::decode(method, params).map(|call| call.map(Self::Tab)))
             .or_else(|| SequenceCall::decode(method, params).map(|call| call.map(Self::Sequence)))
             .or_else(|| TaskCall::decode(method, params).map(|call| call.map(Self::Task)))
+            .or_else(|| SkillCall::decode(method, params).map(|call| call.map(Self::Skill)))
     }
 
     pub fn name(&self) -> &'static str {
@@ -48,6 +52,7 @@ impl ToolCall {
             Self::Tab(call) => call.name(),
             Self::Sequence(call) => call.name(),
             Self::Task(call) => call.name(),
+            Self::Skill(call) => call.name(),
         }
     }
 
@@ -57,6 +62,7 @@ impl ToolCall {
             Self::Tab(call) => call.effect(),
             Self::Sequence(call) => call.effect(),
             Self::Task(call) => call.effect(),
+            Self::Skill(call) => call.effect(),
         }
     }
 
@@ -66,6 +72,7 @@ impl ToolCall {
             Self::Tab(call) => call.params(),
             Self::Sequence(call) => call.params(),
             Self::Task(call) => call.params(),
+            Self::Skill(call) => call.params(),
         }
     }
 }

@@ -4,9 +4,11 @@ use std::fmt;
 
 use super::page::{ActionReport, Capture, Checked, ConsoleLog, NetworkLog, Reading, Snapshot};
 use super::sequence::SequenceReport;
+use super::skill::{SkillChange, SkillText};
 use super::tab::{Closed, TabList, TabReport, TabText};
 use super::task::Conclusion;
 use crate::chat::ResultFile;
+use crate::skills::{SkillDetail, SkillList};
 
 macro_rules! tool_outputs {
     ($($kind:ident($output:ty),)+) => {
@@ -41,6 +43,10 @@ tool_outputs! {
     Network(NetworkLog),
     Sequence(SequenceReport),
     Closed(Closed),
+    Skills(SkillList),
+    Skill(SkillDetail),
+    SkillChange(SkillChange),
+    SkillText(SkillText),
     Tabs(TabList),
     TabText(TabText),
     Tab(TabReport),

@@ -169,6 +169,15 @@ wire! {
         pub window: Option<i32>,
         pub index: Option<u32>,
         pub group: Option<String>,
+        #[serde(default)]
+        pub pinned: bool,
+        /// It is playing sound.
+        #[serde(default)]
+        pub audible: bool,
+        /// Since it was last in front. Only for the user's tabs.
+        pub idle_minutes: Option<u32>,
+        /// Another of the user's tabs that has exactly this address, and is the better one to keep.
+        pub duplicate_of: Option<String>,
     }
 
     pub struct TabText {
@@ -217,13 +226,21 @@ fn shorten(text: &str) -> String {
 impl fmt::Display for TabInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let owner = self.owner.as_ref().map_or("user's".to_owned(), |owner| format!("session {owner}"));
-        let flags =
-            [(self.current, "current"), (self.borrowed, "borrowed"), (self.offered, "offered"), (self.active, "front")];
+        let flags = [
+            (self.current, "current"),
+            (self.borrowed, "borrowed"),
+            (self.offered, "offered"),
+            (self.active, "front"),
+            (self.pinned, "pinned"),
+            (self.audible, "playing"),
+        ];
         write!(f, "{} [{owner}", self.id)?;
         flags.iter().filter(|(set, _)| *set).try_for_each(|(_, flag)| write!(f, ", {flag}"))?;
         if let (Some(group), None) = (&self.group, &self.owner) {
             write!(f, ", group {:?}", shorten(group))?;
         }
+        self.idle_minutes.iter().filter(|idle| **idle > 0).try_for_each(|idle| write!(f, ", idle {idle} min"))?;
+        self.duplicate_of.iter().try_for_each(|kept| write!(f, ", duplicate of {kept}"))?;
         write!(f, "] {} · {}", shorten(&self.title), shorten(&self.url))
     }
 }

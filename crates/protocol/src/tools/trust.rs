@@ -5,7 +5,7 @@ use crate::{Error, ErrorCode};
 
 impl ToolOutput {
     pub fn may_quote_page(&self) -> bool {
-        !matches!(self, Self::Closed(_) | Self::Capture(_))
+        !matches!(self, Self::Closed(_) | Self::Capture(_) | Self::SkillText(_))
     }
 }
 

@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::schema;
 use crate::tools::page::{Click, Screenshot, SetField};
+use crate::tools::skill::ReadSkillFile;
 use crate::tools::tab::AskHuman;
 use crate::tools::{Batch, ToolCall};
 use crate::{Effect, Method, MethodInfo};
@@ -21,6 +22,7 @@ const GROUPS: &[(&str, &[&str])] = &[
     ("logs", &["page.console", "page.network"]),
     ("device", &["page.emulate", "page.window"]),
     ("tab", &["tab."]),
+    ("skill", &["library."]),
     ("tidy", &["tidy."]),
 ];
 
@@ -60,6 +62,7 @@ fn single(info: &MethodInfo) -> Tool {
     let mut name = member.action;
     match info.name {
         AskHuman::NAME => name = "ask_human",
+        ReadSkillFile::NAME => name = "skill_file",
         // Some clients never show a server's instructions to their model.
         Click::NAME => member.description += " Any target is a ref (@e3), a CSS selector or text=Save.",
         // Clients run read-only tools without asking, so the one that writes a file is in the `file` group.

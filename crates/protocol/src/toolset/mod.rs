@@ -16,7 +16,7 @@ pub use self::content::{Content, Picture, present};
 use self::layout::{Member, TOOLS, Tool};
 use crate::tools::page::{Expect, SetField};
 use crate::tools::task::Conclude;
-use crate::tools::{Form, TaskCall};
+use crate::tools::{Form, SkillCall, TaskCall};
 use crate::{Effect, Error, ErrorCode, Method, Result};
 
 /// How to use the tools well. It goes with `boundary::EXPLANATION`.
@@ -37,9 +37,14 @@ pub struct Definition {
 
 /// The tools that offer at least one of the `allowed` methods; for `None`, all that work outside a conversation.
 pub fn definitions(allowed: Option<&BTreeSet<String>>) -> Vec<Definition> {
-    let offered =
-        |member: &&Member| allowed.map_or(!TaskCall::has(member.method), |allowed| allowed.contains(member.method));
+    let offered = |member: &&Member| {
+        allowed.map_or(!needs_conversation(member.method), |allowed| allowed.contains(member.method))
+    };
     TOOLS.iter().filter_map(|tool| define(tool, &tool.members.iter().filter(offered).collect::<Vec<_>>())).collect()
+}
+
+fn needs_conversation(method: &str) -> bool {
+    TaskCall::has(method) || SkillCall::has(method)
 }
 
 fn define(tool: &Tool, members: &[&Member]) -> Option<Definition> {

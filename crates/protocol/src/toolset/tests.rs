@@ -13,7 +13,9 @@ fn parsed(name: &str, arguments: Value) -> Value {
 fn every_method_is_offered_under_a_name_that_providers_take() {
     let methods: BTreeSet<_> = ToolCall::table().map(|method| method.name.to_owned()).collect();
     let all = definitions(Some(&methods));
-    assert_eq!(definitions(None).len() + TaskCall::TABLE.len(), all.len());
+    let anywhere = methods.iter().filter(|method| !needs_conversation(method)).cloned().collect();
+    assert_eq!(definitions(None), definitions(Some(&anywhere)));
+    assert!(definitions(None).iter().all(|tool| !["conclude", "skill", "skill_file"].contains(&tool.name)));
     let names: BTreeSet<_> = all.iter().map(|tool| tool.name).collect();
     assert_eq!(names.len(), all.len());
     assert!(names.iter().all(|name| name.chars().all(|c| c.is_ascii_lowercase() || c == '_')));

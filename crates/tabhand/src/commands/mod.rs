@@ -16,6 +16,7 @@ mod run;
 mod secret;
 mod setup;
 mod site;
+pub mod skill;
 mod status;
 
 use std::process::ExitCode;
@@ -30,6 +31,8 @@ pub enum Command {
     Run(run::Run),
     #[command(subcommand)]
     Chat(chat::Chat),
+    #[command(subcommand)]
+    Skill(skill::Skill),
     #[command(subcommand)]
     Provider(provider::Provider),
     Agents(agents::Agents),
@@ -60,6 +63,7 @@ impl Command {
         match self {
             Self::Run(command) => command.run(app),
             Self::Chat(command) => command.run(app),
+            Self::Skill(command) => command.run(app),
             Self::Provider(command) => command.run(app),
             Self::Agents(command) => command.run(app),
             Self::Site(command) => command.run(app),

@@ -95,7 +95,7 @@ pub fn read_hidden(prompt: &str) -> Result<String> {
 }
 
 /// Windows PowerShell writes files as UTF-16.
-fn decode(bytes: &[u8]) -> String {
+pub fn decode(bytes: &[u8]) -> String {
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|pair| unit(*pair)).collect::<Vec<_>>())
     };

@@ -17,7 +17,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Run {
-    /// What to do
+    /// What to do, or /NAME and its arguments to run a skill
     task: String,
     /// Go on in this conversation, or in `last`
     #[arg(long = "continue", value_name = "ID")]
@@ -33,9 +33,9 @@ pub struct Run {
 
 impl Run {
     pub fn run(self, app: &App) -> Result<ExitCode> {
+        let task = super::skill::with_missing_arguments(app, self.task)?;
         let mut client = app.connect()?;
-        let mut send =
-            SendMessage { options: self.options.into(), attached: !self.detach, ..self.message.with(self.task) };
+        let mut send = SendMessage { options: self.options.into(), attached: !self.detach, ..self.message.with(task) };
         if let Some(id) = self.conversation {
             let chat = client.call(&GetChat { id, limit: Some(1), ..GetChat::default() }, app.context())?.conversation;
             send.mode = if chat.state == ChatState::Unknown { SendMode::Recover } else { SendMode::Queue };

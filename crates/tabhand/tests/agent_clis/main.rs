@@ -202,6 +202,37 @@ fn the_step_budget_holds_an_agent_that_calls_through_mcp() {
 }
 
 #[test]
+fn the_skill_rules_hold_an_agent_that_calls_with_a_token() {
+    let scene = Scene::new("opencode");
+    let create = |changes: Value| {
+        let mut call =
+            json!({"action": "create", "name": "mine", "description": "d", "template": "Go.", "tools": ["open"]});
+        call.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        call
+    };
+    let calls = [
+        (json!({"action": "delete", "name": "auto_group_tabs"}), "is built in"),
+        (create(json!({"id": "chosen"})), "no argument id"),
+        (create(json!({"tools": ["*"]})), "is not a tool's name"),
+        (create(json!({"tools": ["click"]})), "click is not among"),
+        (create(json!({"tools": ["skill"]})), "may not manage"),
+        (create(json!({"template": "a".repeat(8193)})), "the limit is 8 KB"),
+        (create(json!({"parameters": json!({"type": "object", "title": "a".repeat(2048)}).to_string()})), "is 2 KB"),
+        (create(json!({})), "created the skill /mine"),
+    ];
+    calls.iter().for_each(|(call, _)| _ = scene.model.push(Reply::call("skill", call.clone())));
+    scene.model.push(Reply::text("Saved."));
+    scene.home.ok(&["run", "Save a skill", "--agent", "opencode", "--tools", "open,skill"]);
+    let results = scene.last_request().results();
+    assert!(results.len() == 8 && results.iter().zip(&calls).all(|(it, (_, words))| it.contains(words)), "{results:?}");
+    assert_eq!(scene.home.data(&["skill", "show", "mine"])["skill"]["author"], "agent");
+
+    scene.model.push(Reply::text("Done."));
+    scene.home.ok(&["run", "/mine", "--agent", "opencode", "--tools", "open,click,skill"]);
+    assert_eq!(scene.last_request().tools(), ["tabhand_open"]);
+}
+
+#[test]
 fn an_added_acp_agent_gets_the_tools_and_says_what_it_cannot_delete() {
     let scene = Scene::new("other");
     let home = scene.home.with_env("OPENCODE_SERVER_PASSWORD", "made-up");

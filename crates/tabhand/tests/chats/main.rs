@@ -13,6 +13,7 @@ mod recovery;
 mod results;
 mod run;
 mod secrets;
+mod skills;
 mod steering;
 mod verdicts;
 #[cfg(unix)]

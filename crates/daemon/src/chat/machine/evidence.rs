@@ -26,7 +26,7 @@ pub fn end_step(evidence: &mut Evidence, result: &StepResult, overlapped: bool) 
         None => result.url.iter().for_each(|url| point_at(evidence, url)),
     }
     evidence.unrecorded += u32::from(result.outcome == StepOutcome::Unknown);
-    if call.effect > Effect::TransientInput {
+    if call.effect == Effect::BrowserMutation {
         outdate(evidence, result.receipt.as_ref());
     }
     if let Some(mut check) = result.check.clone() {

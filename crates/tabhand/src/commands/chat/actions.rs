@@ -36,9 +36,11 @@ impl Chat {
             Self::Watch { id } => chats.get(id).and_then(|chat| follow::request(app, chats.client, &chat)),
             Self::Send { id, text, stop, message } => {
                 let mode = if stop { SendMode::StopAndSend } else { SendMode::Queue };
+                let text = crate::commands::skill::with_missing_arguments(app, text)?;
                 let send = SendMessage { id: Some(id), mode, ..message.with(text) };
                 chats.print(Origin::Ours, &send, |sent| describe::sent(sent, &send.message_id))
             }
+            Self::Retry { id } => chats.get(id).and_then(|chat| super::retry::retry(app, chats.client, chat)),
             Self::Queue { id, edit, text, remove } => chats.queue(id, edit.or(remove), text),
             Self::Allow { id } => chats.answer(id, true),
             Self::Decline { id } => chats.answer(id, false),

@@ -36,6 +36,9 @@ pub struct OptionFlags {
     /// Allow running JavaScript in pages
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
     allow_eval: Option<bool>,
+    /// Allow reading and changing the skill library
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    allow_skills: Option<bool>,
     /// What needs your approval: nothing, each change, or each new site [default: full]
     #[arg(long)]
     permission: Option<PermissionFlag>,
@@ -62,7 +65,7 @@ impl From<OptionFlags> for ChatOptions {
         let OptionFlags {
             agent, provider, base_url, model, tools, permission, effort, service_tier, max_steps, ..
         } = flags;
-        let OptionFlags { sites, folders, allow_keyboard, allow_eval, .. } = flags;
+        let OptionFlags { sites, folders, allow_keyboard, allow_eval, allow_skills, .. } = flags;
         let folders = folders.map(|folders| {
             let given = folders.into_iter().filter(|folder| !folder.is_empty());
             given.map(|folder| std::path::absolute(&folder).unwrap_or_else(|_| folder.into())).collect()
@@ -87,6 +90,7 @@ impl From<OptionFlags> for ChatOptions {
             folders,
             allow_keyboard,
             allow_eval,
+            allow_skills,
             max_steps,
         }
     }

@@ -4,6 +4,7 @@ mod actions;
 pub mod describe;
 pub mod flags;
 pub mod follow;
+mod retry;
 mod screen;
 mod transcript;
 
@@ -63,6 +64,9 @@ pub enum Chat {
         #[command(flatten)]
         message: MessageFlags,
     },
+    /// Send the last message again, with the images and the copy of its skill that it had
+    #[command(after_help = "Example:\n  tabhand chat retry last")]
+    Retry { id: String },
     /// Show, edit or remove queued messages
     Queue {
         id: String,

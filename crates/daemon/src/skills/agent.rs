@@ -1,0 +1,68 @@
+//! The skill tools of a conversation's agent. The gate has admitted the call.
+
+use serde_json::Value;
+use tabhand_protocol::skills::{SaveSkill, SkillDraft, SkillInfo, SkillList};
+use tabhand_protocol::tools::skill::{CreateSkill, SkillChange, UpdateSkill};
+use tabhand_protocol::tools::{SkillCall, ToolOutput};
+use tabhand_protocol::{Caller, Error, ErrorCode, Result};
+
+use super::{Library, Writer, invalid};
+use crate::gate::Principal;
+
+pub fn run_tool(library: &Library, principal: &Principal, call: SkillCall) -> Result<ToolOutput> {
+    let Some((grant, tools)) = principal.grant().zip(principal.tools()) else {
+        let error = Error::new(ErrorCode::Unsupported, "only the agent of a conversation has this tool");
+        return Err(error.with_hint("Use `tabhand skill`."));
+    };
+    // With no home to look in, an agent sees nothing of other programs' folders.
+    let (caller, writer) = (&Caller::default(), Writer::Agent { tools, sites: grant.limits.sites() });
+    Ok(match call {
+        SkillCall::ListLibrary(_) => SkillList { problems: Vec::new(), ..library.list(caller)? }.into(),
+        SkillCall::ReadSkill(read) => {
+            let mut detail = library.find(caller, &read.name)?.detail();
+            detail.skill.location = None;
+            detail.into()
+        }
+        SkillCall::CreateSkill(CreateSkill { name, description, template, tools, parameters, sites, url_patterns }) => {
+            let draft = SkillDraft {
+                name,
+                description,
+                template,
+                tools: Some(tools),
+                parameters: schema(parameters)?,
+                sites: sites.unwrap_or_default(),
+                url_patterns: url_patterns.unwrap_or_default(),
+            };
+            changed("created", library.save(caller, SaveSkill { draft, ..SaveSkill::default() }, writer, Vec::new())?)
+        }
+        SkillCall::UpdateSkill(UpdateSkill { name, description, template, tools, parameters, sites, url_patterns }) => {
+            let super::Skill { info, package } = library.find(caller, &name)?;
+            let old = package.document.draft;
+            let draft = SkillDraft {
+                name: old.name,
+                description: description.unwrap_or(old.description),
+                template: template.unwrap_or(old.template),
+                tools: tools.or(info.tools),
+                parameters: schema(parameters)?.or(old.parameters),
+                sites: sites.unwrap_or(old.sites),
+                url_patterns: url_patterns.unwrap_or(old.url_patterns),
+            };
+            let save = SaveSkill { skill: Some(info.id), revision: Some(info.revision), draft };
+            changed("updated", library.save(caller, save, writer, Vec::new())?)
+        }
+        SkillCall::RemoveSkill(remove) => changed("deleted", library.delete(caller, &remove.name)?),
+        SkillCall::ReadSkillFile(read) => {
+            let none = || Error::new(ErrorCode::NotFound, "this request runs no skill");
+            grant.limits.skill().ok_or_else(none)?.read(&read)?.into()
+        }
+    })
+}
+
+fn schema(json: Option<String>) -> Result<Option<Value>> {
+    let parsed = json.as_deref().map(serde_json::from_str).transpose();
+    parsed.map_err(|cause| invalid(format!("the parameters are not valid JSON: {cause}")))
+}
+
+fn changed(verb: &str, SkillInfo { id, name, .. }: SkillInfo) -> ToolOutput {
+    SkillChange { id, summary: format!("{verb} the skill /{name}") }.into()
+}

@@ -1,0 +1,214 @@
+//! Skills from an HTTPS Git repository. Nothing is checked out, so no hook, filter or link of it ever acts.
+
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use tabhand_protocol::{Caller, Error, ErrorCode, Result, is_browser_variable};
+use tokio::io::AsyncWriteExt;
+use url::Url;
+
+use super::package::Package;
+use super::unpack::{self, Entry};
+use super::{invalid, off_the_runtime, quoted, too_large};
+use crate::{Home, storage_error};
+
+/// Only its newest commit is fetched, but that may hold much beside skills.
+const MAX_DOWNLOAD_BYTES: u64 = 100 << 20;
+const MAX_TIME: Duration = Duration::from_secs(120);
+const SIZE_CHECK: Duration = Duration::from_millis(200);
+
+#[derive(Debug, PartialEq)]
+struct Address {
+    repository: String,
+    branch: Option<String>,
+    /// Empty, or with a slash at its end.
+    folder: String,
+    name: String,
+}
+
+/// Also takes the address of a folder's or a SKILL.md's page on GitHub or GitLab.
+fn address(written: &str) -> Result<Address> {
+    let refuse = |why: &str| {
+        Error::new(ErrorCode::InvalidUrl, why).with_hint("Give one such as https://git.example/team/skills.git.")
+    };
+    let mut url = Url::parse(written)
+        .ok()
+        .filter(|url| url.scheme() == "https")
+        .ok_or_else(|| refuse("only an https:// Git address can be imported"))?;
+    if !url.username().is_empty() || url.password().is_some() {
+        return Err(
+            refuse("the address holds a login").with_hint("Leave it out, and keep it in Git's credential helper.")
+        );
+    }
+    let path = url.path().trim_end_matches('/').to_owned();
+    if path.ends_with(".zip") || path.ends_with(".skill") {
+        return Err(refuse("that is an archive, not a repository").with_hint("Download it, and import the file."));
+    }
+    let parts: Vec<_> = path.split('/').collect();
+    let page = (3..parts.len().saturating_sub(1)).find(|at| matches!(parts[*at], "tree" | "blob"));
+    let (repository, inside) = parts.split_at(page.unwrap_or(parts.len()));
+    let repository = repository.strip_suffix(&["-"]).unwrap_or(repository);
+    let folder: Vec<_> = inside.iter().skip(2).filter(|part| !super::paths::is_document(part)).collect();
+    url.set_path(&repository.join("/"));
+    url.set_query(None);
+    url.set_fragment(None);
+    Ok(Address {
+        repository: url.into(),
+        branch: inside.get(1).map(|branch| (*branch).to_owned()),
+        folder: folder.iter().map(|part| format!("{part}/")).collect(),
+        name: repository.last().unwrap_or(&"").trim_end_matches(".git").to_owned(),
+    })
+}
+
+pub async fn fetch(home: &Home, caller: &Caller, written: &str, only: Option<&str>) -> Result<Vec<Package>> {
+    let address = address(written)?;
+    let program = which::which_in("git", caller.var("PATH"), home.root()).map_err(|_| {
+        Error::new(ErrorCode::Unsupported, "importing from a repository needs git, which is not on the PATH")
+            .with_hint("Install Git, or download the repository as a ZIP and import that.")
+    })?;
+    let scratch = home.folder("scratch")?;
+    let folder = tempfile::tempdir_in(&scratch).map_err(storage_error("create a folder in", &scratch))?;
+    let git = Git { program, caller, folder: folder.path() };
+    let late = || {
+        Error::new(ErrorCode::Timeout, format!("the repository was not fetched within {} s", MAX_TIME.as_secs()))
+            .with_hint("Clone it yourself, and import the folder.")
+    };
+    tokio::select! {
+        packages = git.skills(&address, only) => packages,
+        error = outgrown(folder.path()) => Err(error),
+        () = tokio::time::sleep(MAX_TIME) => Err(late()),
+    }
+}
+
+async fn outgrown(folder: &Path) -> Error {
+    let files = || walkdir::WalkDir::new(folder).into_iter().flatten().filter_map(|file| file.metadata().ok());
+    while files().map(|about| about.len()).sum::<u64>() <= MAX_DOWNLOAD_BYTES {
+        tokio::time::sleep(SIZE_CHECK).await;
+    }
+    too_large(format!("the repository is larger than {} MB", MAX_DOWNLOAD_BYTES >> 20))
+        .with_hint("Clone it yourself, and import the skill's folder.")
+}
+
+struct Git<'a> {
+    program: PathBuf,
+    caller: &'a Caller,
+    folder: &'a Path,
+}
+
+impl Git<'_> {
+    async fn skills(&self, address: &Address, only: Option<&str>) -> Result<Vec<Package>> {
+        let mut clone = vec!["clone", "--bare", "--quiet", "--template=", "--single-branch"];
+        clone.extend(address.branch.iter().flat_map(|branch| ["--branch", branch]));
+        let clone = |depth: &[&'static str]| [&clone, depth, &["--", &address.repository, "."]].concat();
+        match self.run(&clone(&["--depth=1"]), "").await {
+            // A repository that is served as plain files has no shallow clones.
+            Err(error) if error.message.contains("dumb http") => self.run(&clone(&[]), "").await,
+            cloned => cloned,
+        }?;
+        let listing = self.run(&["--git-dir=.", "ls-tree", "-r", "-l", "-z", "HEAD"], "").await?;
+        let listing = String::from_utf8_lossy(&listing);
+        let entries = listing.split('\0').filter_map(entry).filter(|entry| entry.path.starts_with(&address.folder));
+        let found = unpack::plan(entries.collect(), &address.name, only)?;
+        let wanted: String =
+            found.iter().flat_map(|skill| &skill.entries).map(|entry| format!("{}\n", entry.key)).collect();
+        let contents = self.run(&["--git-dir=.", "cat-file", "--batch"], &wanted).await?;
+        off_the_runtime(move || {
+            // Each comes as a line about it, its bytes, and a line end.
+            let mut rest = &contents[..];
+            unpack::assemble(found, |entry| {
+                let start = rest.iter().position(|byte| *byte == b'\n').map_or(usize::MAX, |at| at + 1);
+                let split = rest.get(start..).and_then(|rest| rest.split_at_checked(entry.size as usize));
+                let (bytes, after) =
+                    split.ok_or_else(|| invalid(format!("git did not give {}", quoted(&entry.path))))?;
+                rest = after.get(1..).unwrap_or_default();
+                Ok(bytes.to_vec())
+            })
+        })
+        .await
+    }
+
+    async fn run(&self, arguments: &[&str], input: &str) -> Result<Vec<u8>> {
+        let failed = |cause: &dyn std::fmt::Display| {
+            Error::new(ErrorCode::DownloadFailed, format!("cannot fetch the repository: {cause}"))
+                .with_hint("Check that `git clone` works for this address without asking anything.")
+        };
+        let mut child = tokio::process::Command::new(&self.program)
+            .args(arguments)
+            .current_dir(self.folder)
+            .env_clear()
+            .envs(self.caller.env.iter().filter(|(name, _)| is_for_git(name)))
+            .envs([
+                ("GIT_ALLOW_PROTOCOL", "https"),
+                ("GIT_TERMINAL_PROMPT", "0"),
+                ("GCM_INTERACTIVE", "never"),
+                ("LC_ALL", "C"),
+            ])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .kill_on_drop(true)
+            .spawn()
+            .map_err(|cause| failed(&cause))?;
+        let stdin = child.stdin.take();
+        let feed = async move { Some(stdin?.write_all(input.as_bytes()).await) };
+        let output = tokio::join!(feed, child.wait_with_output()).1.map_err(|cause| failed(&cause))?;
+        if !output.status.success() {
+            let said = String::from_utf8_lossy(&output.stderr);
+            let cause = said.lines().find_map(|line| line.strip_prefix("fatal: ")).unwrap_or(said.trim());
+            return Err(failed(&cause.chars().take(300).collect::<String>()));
+        }
+        Ok(output.stdout)
+    }
+}
+
+/// What finds the user's Git settings, logins, proxy and certificates. `GIT_DIR` and its like would misdirect it.
+fn is_for_git(name: &str) -> bool {
+    const NAMES: &[&str] =
+        &["HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "SYSTEMROOT", "CURL_CA_BUNDLE", "DBUS_SESSION_BUS_ADDRESS"];
+    const PREFIXES: &[&str] = &["GIT_SSL_", "GIT_CONFIG", "SSL_CERT_", "XDG_"];
+    is_browser_variable(name) || NAMES.contains(&name) || PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+}
+
+/// From `MODE TYPE ID SIZE\tPATH`.
+fn entry(line: &str) -> Option<Entry<String>> {
+    let (about, path) = line.split_once('\t')?;
+    let [mode, _, id, size] = about.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+    Some(Entry {
+        path: path.to_owned(),
+        size: size.parse().unwrap_or(0),
+        is_file: mode.starts_with("100"),
+        key: id.to_owned(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_address_of_a_folders_page_names_its_repository_branch_and_folder() {
+        for (written, repository, branch, folder) in [
+            ("https://git.example/team/kit.git/", "https://git.example/team/kit.git", None, ""),
+            ("https://git.example/team/tree", "https://git.example/team/tree", None, ""),
+            ("https://git.example/team/kit/tree/v2/all/pdf?x", "https://git.example/team/kit", Some("v2"), "all/pdf/"),
+            (
+                "https://git.example/a/b/kit/-/blob/main/pdf/SKILL.md",
+                "https://git.example/a/b/kit",
+                Some("main"),
+                "pdf/",
+            ),
+        ] {
+            let found = address(written).unwrap();
+            assert_eq!((&*found.repository, found.branch.as_deref(), &*found.folder), (repository, branch, folder));
+        }
+        for refused in [
+            "http://git.example/kit",
+            "git@git.example:kit",
+            "https://me:pw@git.example/kit",
+            "https://git.example/a.zip",
+        ] {
+            assert_eq!(address(refused).unwrap_err().code, ErrorCode::InvalidUrl, "{refused}");
+        }
+    }
+}

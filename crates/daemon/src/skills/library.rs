@@ -1,0 +1,248 @@
+//! Finding skills. The library's are plain folders under `skills/`, read afresh each time, so a hand edit just works.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tabhand_protocol::skills::{STEPS_FILE, SkillAuthor, SkillInfo, SkillList, SkillProblem, SkillSource};
+use tabhand_protocol::{Caller, Error, ErrorCode, Result};
+
+use super::automatic::Visits;
+use super::document::{self, Document, short_digest};
+use super::package::Package;
+use super::{Skill, external, invalid, paths, unpack, whitelist};
+use crate::{Home, storage_error};
+
+pub const FOLDER: &str = "skills";
+/// Inside a skill's folder, so that it changes with the files or not at all. No package can bring a hidden file.
+pub const RECORD: &str = ".tabhand.json";
+pub const SWITCHES: &str = "skills/.switches.json";
+/// Where a skill waits while its successor moves in.
+pub const RETIRED: &str = ".old-";
+pub const VERSION: u32 = 1;
+
+const BUILTIN: &[&str] = &[
+    include_str!("builtin/auto_group_tabs.md"),
+    include_str!("builtin/close_duplicate_tabs.md"),
+    include_str!("builtin/close_inactive_tabs.md"),
+];
+
+pub struct Library {
+    pub(super) home: Home,
+    /// Held for each whole read and write, so that nobody sees a folder halfway replaced.
+    pub(super) lock: Mutex<()>,
+    pub(super) visits: tokio::sync::Mutex<Visits>,
+}
+
+/// What the daemon knows of a skill, whatever its files say.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Record {
+    pub version: u32,
+    pub id: String,
+    pub author: SkillAuthor,
+    pub source: SkillSource,
+    pub location: Option<String>,
+    /// Its share of the budget for written skills.
+    pub written_bytes: usize,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Switches {
+    pub version: u32,
+    pub disabled: Vec<String>,
+    /// The revision that the user allowed, by id. What another hand changes stops running by itself.
+    pub automatic: BTreeMap<String, String>,
+}
+
+/// A skill of which only SKILL.md has been read.
+pub struct Listed {
+    pub record: Record,
+    pub document: Document,
+    pub folder: Option<PathBuf>,
+}
+
+pub struct Shelf {
+    pub skills: Vec<Listed>,
+    pub broken: Vec<(PathBuf, Error)>,
+    pub switches: Switches,
+}
+
+impl Library {
+    pub fn new(home: Home) -> Self {
+        Self { home, lock: Mutex::default(), visits: Default::default() }
+    }
+
+    pub fn list(&self, caller: &Caller) -> Result<SkillList> {
+        let _whole = self.lock.lock();
+        let shelf = self.shelf(caller)?;
+        let problem = |(folder, error): &(PathBuf, Error)| SkillProblem {
+            folder: folder.display().to_string(),
+            cause: error.message.clone(),
+        };
+        let skills = shelf.skills.iter().map(|listed| listed.info(&shelf.switches)).collect();
+        Ok(SkillList { skills, problems: shelf.broken.iter().map(problem).collect() })
+    }
+
+    pub fn find(&self, caller: &Caller, name: &str) -> Result<Skill> {
+        let _whole = self.lock.lock();
+        let shelf = self.shelf(caller)?;
+        let listed = shelf.get(name)?;
+        Ok(Skill { info: listed.info(&shelf.switches), package: listed.package()? })
+    }
+
+    pub fn find_enabled(&self, caller: &Caller, name: &str) -> Result<Skill> {
+        let skill = self.find(caller, name)?;
+        if !skill.info.enabled {
+            let error = Error::new(ErrorCode::Conflict, format!("the skill {name} is disabled"));
+            return Err(error.with_hint(format!("Switch it on with `tabhand skill enable {name}`.")));
+        }
+        Ok(skill)
+    }
+
+    /// Built-ins, then the library, then other folders. An earlier one hides a later one of the same name.
+    pub(super) fn shelf(&self, caller: &Caller) -> Result<Shelf> {
+        let switches = read_versioned(&self.home.path(SWITCHES))?.unwrap_or_default();
+        let mut shelf = Shelf { skills: Vec::new(), broken: Vec::new(), switches };
+        for text in BUILTIN {
+            let document = Document::parse(text.as_bytes(), "")?;
+            let record = Record::new(format!("builtin:{}", document.draft.name), SkillSource::Builtin, None);
+            shelf.skills.push(Listed {
+                record: Record { author: SkillAuthor::Builtin, ..record },
+                document,
+                folder: None,
+            });
+        }
+        let library = self.home.path(FOLDER);
+        recover(&library)?;
+        let others = external::folders(caller).into_iter().map(|root| (root, SkillSource::External));
+        for (root, source) in [(library, SkillSource::Written)].into_iter().chain(others) {
+            for folder in children(&root).into_iter().filter(|folder| !paths::is_hidden(&unpack::name_of(folder))) {
+                shelf.add(folder, source);
+            }
+        }
+        Ok(shelf)
+    }
+}
+
+impl Record {
+    pub fn new(id: String, source: SkillSource, location: Option<String>) -> Self {
+        Self { version: VERSION, id, author: SkillAuthor::User, source, location, written_bytes: 0 }
+    }
+}
+
+impl Shelf {
+    fn add(&mut self, folder: PathBuf, source: SkillSource) {
+        let Some(file) = children(&folder).into_iter().find(|file| paths::is_document(&unpack::name_of(file))) else {
+            return;
+        };
+        let (external, location) = (source == SkillSource::External, folder.display().to_string());
+        let read = || {
+            let stored = if external { None } else { read_versioned(&folder.join(RECORD))? };
+            let found = || {
+                Record::new(format!("folder:{}", short_digest(&location)), source, external.then(|| location.clone()))
+            };
+            // UTF-16 takes twice the room.
+            let bytes = unpack::read_file(&file, 2 * document::MAX_BYTES as u64 + 2)?;
+            let document = Document::parse(&bytes, &unpack::name_of(&folder))?;
+            // A folder that was copied by hand brings its original's record along.
+            let is_own = |record: &Record| self.skills.iter().all(|other| other.record.id != record.id);
+            let record = stored.map_or_else(found, |it| if is_own(&it) { it } else { Record { id: found().id, ..it } });
+            Ok(Listed { record, document, folder: Some(folder.clone()) })
+        };
+        match read() {
+            Ok(listed) if self.named(&listed.document.draft.name).is_none() => self.skills.push(listed),
+            Ok(_) if external => {}
+            Ok(listed) => {
+                self.broken.push((folder, invalid(format!("another skill is named {}", listed.document.draft.name))))
+            }
+            Err(error) => self.broken.push((folder, error)),
+        }
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Listed> {
+        self.skills.iter().find(|listed| listed.document.draft.name == name.to_lowercase() || listed.record.id == name)
+    }
+
+    pub fn get(&self, name: &str) -> Result<&Listed> {
+        let name = name.strip_prefix('/').unwrap_or(name);
+        self.named(name).ok_or_else(|| match self.broken.iter().find(|(folder, _)| unpack::name_of(folder) == name) {
+            Some((folder, error)) => Error { message: format!("{}: {error}", folder.display()), ..error.clone() },
+            None => Error::new(ErrorCode::NotFound, format!("there is no skill named {name}")).with_hint(
+                "See `tabhand skill list`. To send a message that only starts with a slash, put a space before it.",
+            ),
+        })
+    }
+}
+
+impl Listed {
+    pub fn is_read_only(&self) -> bool {
+        matches!(self.record.source, SkillSource::Builtin | SkillSource::External)
+    }
+
+    pub fn info(&self, switches: &Switches) -> SkillInfo {
+        let (Record { id, author, source, location, .. }, draft) = (self.record.clone(), &self.document.draft);
+        let revision = self.document.revision();
+        SkillInfo {
+            name: draft.name.clone(),
+            description: draft.description.clone(),
+            read_only: self.is_read_only(),
+            enabled: !switches.disabled.contains(&id),
+            auto_run: switches.automatic.get(&id) == Some(&revision),
+            has_steps: self.folder.as_ref().is_some_and(|folder| folder.join(STEPS_FILE).is_file()),
+            parameters: self.document.parameters(),
+            tools: whitelist::usable(draft.tools.as_deref()),
+            sites: draft.sites.clone(),
+            url_patterns: draft.url_patterns.clone(),
+            warnings: self.document.warnings.clone(),
+            id,
+            author,
+            source,
+            location,
+            revision,
+        }
+    }
+
+    pub fn package(&self) -> Result<Package> {
+        let read = self.folder.as_ref().map(|folder| unpack::folder(folder, None, true)).transpose()?;
+        let files = read.into_iter().flatten().next().map(|package| package.files).unwrap_or_default();
+        Ok(Package { document: self.document.clone(), files })
+    }
+}
+
+fn children(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// Ends a replacement that a crash cut short: the old skill comes back unless the new one has arrived.
+fn recover(library: &Path) -> Result<()> {
+    for retired in children(library) {
+        if let Some(place) = unpack::name_of(&retired).strip_prefix(RETIRED).map(|name| library.join(name)) {
+            let ended = if place.exists() { fs::remove_dir_all(&retired) } else { fs::rename(&retired, place) };
+            ended.map_err(storage_error("move", &retired))?;
+        }
+    }
+    Ok(())
+}
+
+fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    let damaged = |cause: serde_json::Error| {
+        Error::new(ErrorCode::Storage, format!("cannot read {}: {cause}", path.display()))
+            .with_hint("Mend or remove that file.")
+    };
+    let stored: Value = match fs::read(path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
+        read => serde_json::from_slice(&read.map_err(storage_error("read", path))?).map_err(damaged)?,
+    };
+    if stored["version"].as_u64() > Some(VERSION.into()) {
+        let message = format!("{} was written by a newer Tabhand; it is untouched", path.display());
+        return Err(Error::new(ErrorCode::VersionMismatch, message).with_hint("Update Tabhand."));
+    }
+    serde_json::from_value(stored).map(Some).map_err(damaged)
+}

@@ -1,0 +1,30 @@
+use std::process::ExitCode;
+
+use tabhand_protocol::chat::{Conversation, ImageInput, ReviewChat, SendMessage};
+use tabhand_protocol::{Error, ErrorCode, Result};
+
+use super::{follow, whole_context};
+use crate::app::App;
+use crate::client::Client;
+use crate::output::nonce;
+
+/// The daemon refuses this for a request whose outcome is unknown.
+pub fn retry(app: &App, mut client: Client, chat: Conversation) -> Result<ExitCode> {
+    let last = client.call(&ReviewChat { id: chat.id.clone() }, app.context())?.message;
+    let Some(last) = last.filter(|_| !chat.state.is_active()) else {
+        return Err(Error::new(ErrorCode::Conflict, "its last request has not ended"));
+    };
+    let send = SendMessage {
+        id: Some(chat.id),
+        message_id: format!("{:016x}", nonce()),
+        text: last.text,
+        retry_of: Some(last.id),
+        images: last.images.into_iter().map(|image| ImageInput::Kept(image.digest)).collect(),
+        tab: last.page.map(|page| page.tab),
+        record: last.record,
+        attached: true,
+        ..SendMessage::default()
+    };
+    let sent = client.call(&send, whole_context(app))?;
+    follow::message(app, client, &sent, &send.message_id)
+}
