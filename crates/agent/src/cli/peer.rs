@@ -210,3 +210,17 @@ async fn keep_tail(mut stderr: ChildStderr, tail: watch::Sender<Vec<u8>>) {
         });
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_line_past_the_limit_is_a_failure() {
+        let mut command = Command::new("head");
+        command.args(["-c", &(MAX_LINE_BYTES + 1).to_string(), "/dev/zero"]);
+        let mut peer = Peer::start("It", command).unwrap();
+        assert!(peer.next().await.unwrap_err().message.contains("could not be read"));
+        peer.end(Duration::ZERO).await;
+    }
+}

@@ -41,6 +41,8 @@ fn names_texts_and_lists_that_a_user_gives() {
     });
     assert_limit(64, "64", |size| piped(&["secret", "set", &letters(size), "--site", "a.test"], letters(8)));
     assert_limit(2000, "2,000", |size| piped(&["secret", "set", "long", "--site", "a.test"], letters(size)));
+    assert_limit(64, "64", |size| piped(&["provider", "add", &letters(size), "--kind", "openai"], letters(8)));
+    assert_eq!(piped(&["secret", "set", "short", "--site", "a.test"], letters(3)).failure().code, "invalid_params");
     assert_limit(5000, "5000", |count| {
         let sites: Vec<_> = (0..count).map(|number| format!("s{number}.test")).collect();
         run(&["chat", "options", "last", "--sites", &sites.join(",")])
@@ -105,6 +107,8 @@ fn what_an_agent_may_record_in_one_request() {
     {
         assert!(results[place].contains(limit), "{limit}: {}", results[place]);
     }
+    let journalled = text(&desk.events(&id, "step_ended").pop().unwrap()["result"]["output"]);
+    assert!(journalled.starts_with("word") && journalled.chars().count() < 2010, "{journalled}");
     desk.play(&["--continue", &id], [batch(pages.map(|url| format!("open {}", json!({"url": url}))))]);
     let ended = desk.events(&id, "request_ended");
     let length = |request: usize, list: &str| ended[request]["ending"]["evidence"][list].as_array().unwrap().len();

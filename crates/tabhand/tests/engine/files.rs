@@ -68,6 +68,10 @@ browser_tests! {
         assert_has(&page.ok(&["screenshot", "wide.png"]), &["1568×", "scaled"]);
         page.ok(&["pdf", "page.pdf"]);
         assert!(fs::read(page.home.path().join("page.pdf")).unwrap().starts_with(b"%PDF"));
+
+        page.ok(&["window", "300", "300"]);
+        page.ok(&["eval", "document.body.style.height = '30000px'"]);
+        assert_has(&page.ok(&["screenshot", "--full", "tall.jpg"]), &["×7900", "cut off"]);
     }
 
     fn a_shown_password_is_masked_in_pictures_too(page) {

@@ -126,3 +126,16 @@ fn the_extension_neither_obeys_nor_confides_in_another_program_on_the_port() {
     assert!(socket.read().unwrap().is_close());
     assert_eq!(desktop.browser.tabs().len(), tabs);
 }
+
+#[test]
+fn a_seventeenth_stranger_is_served_only_once_another_has_gone() {
+    let home = Home::new();
+    let (_, port) = new_link(&home);
+    let mut silent: Vec<_> = (0..16).map(|_| TcpStream::connect(("127.0.0.1", port)).unwrap()).collect();
+    assert!(dial(port, Some(&extension_origin())).is_some());
+    let was_dropped = |stream: &mut TcpStream| {
+        stream.set_read_timeout(Some(std::time::Duration::from_millis(50))).unwrap();
+        std::io::Read::read(stream, &mut [0]).is_ok_and(|bytes| bytes == 0)
+    };
+    assert!(silent.iter_mut().any(was_dropped));
+}
