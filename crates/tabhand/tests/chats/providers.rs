@@ -86,10 +86,10 @@ fn an_agents_own_configuration_changes_only_on_request_and_is_restored_around_la
     let file = home.path().join(".codex/config.toml");
     let read = || fs::read_to_string(&file).unwrap();
     fs::create_dir(file.parent().unwrap()).unwrap();
-    fs::write(&file, "model = \"old\"\n").unwrap();
+    fs::write(&file, "model = 'old'\n").unwrap();
     home.ok(&["agents", "use", "codex", "--model", "ours"]);
-    assert!(home.ok(&["agents", "configure", "codex", "--model", "new"]).contains("+model = \"new\""));
-    assert_eq!(read(), "model = \"old\"\n");
+    assert!(home.ok(&["agents", "configure", "codex", "--model", "new"]).contains("+model = 'new'"));
+    assert_eq!(read(), "model = 'old'\n");
 
     for model in ["new", "newer"] {
         home.ok(&["agents", "configure", "codex", "--model", model, "--apply"]);
@@ -98,7 +98,7 @@ fn an_agents_own_configuration_changes_only_on_request_and_is_restored_around_la
     home.ok(&["daemon", "stop"]);
     for model in ["new", "old"] {
         home.ok(&["agents", "restore", "codex"]);
-        assert_eq!(read(), format!("model = \"{model}\"\nmine = true\n"));
+        assert_eq!(read(), format!("model = '{model}'\nmine = true\n"));
     }
     assert_eq!(home.error(&["agents", "restore", "codex"]).code, "not_found");
 }

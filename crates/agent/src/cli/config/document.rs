@@ -71,6 +71,7 @@ impl Document {
             (Tree::Toml(document), Some(text)) => {
                 let mut value = toml_edit::Value::from(text);
                 if let Some(old) = document.get(key).and_then(|item| item.as_value()) {
+                    value = in_single_quotes_like(old, text).unwrap_or(value);
                     *value.decor_mut() = old.decor().clone();
                 }
                 document[key] = value.into();
@@ -103,6 +104,11 @@ impl Document {
         };
         if self.original.starts_with(BOM) { BOM.to_owned() + &text } else { text }
     }
+}
+
+fn in_single_quotes_like(old: &toml_edit::Value, text: &str) -> Option<toml_edit::Value> {
+    let was_single = old.clone().decorated("", "").to_string().starts_with('\'');
+    format!("'{text}'").parse().ok().filter(|new: &toml_edit::Value| was_single && new.as_str() == Some(text))
 }
 
 /// toml_edit drops the comments above a key along with it, and the user may have written them since.
