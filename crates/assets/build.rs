@@ -10,6 +10,9 @@ use std::{env, io};
 const PARTS: [&str; 2] = ["page", "extension"];
 const LOCK_FILE: &str = "package-lock.json";
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
+const OLDEST_NODE: [u32; 2] = [20, 19];
+const NEEDS_NODE: &str = "Building Tabhand needs Node.js 20.19 or later, with npm: https://nodejs.org. \
+    The release archive needs neither.";
 
 fn main() -> ExitCode {
     match build() {
@@ -23,7 +26,11 @@ fn main() -> ExitCode {
 
 fn build() -> io::Result<()> {
     let (manifest_dir, out) = (folder_from("CARGO_MANIFEST_DIR")?, folder_from("OUT_DIR")?);
-    let web = manifest_dir.ancestors().nth(2).ok_or_else(|| io::Error::other("no workspace"))?.join("web");
+    let workspace = manifest_dir.ancestors().nth(2).ok_or_else(|| io::Error::other("no workspace"))?;
+    let web = workspace.join("web");
+    // Cargo marks the checkouts that it keeps for `cargo install --git`. They are not ours to write in.
+    let is_cargos = workspace.join(".cargo-ok").exists();
+    let workplace = if is_cargos { out.join("web") } else { web.clone() };
     for part in PARTS {
         let config = format!("vite.{part}.config.ts");
         let inputs = [part, &config, LOCK_FILE, "tsconfig.json"].map(|name| web.join(name));
@@ -35,13 +42,17 @@ fn build() -> io::Result<()> {
         if fs::read_to_string(&stamp).is_ok_and(|built| built == digest) {
             continue;
         }
-        install_packages(&web)?;
+        check_node()?;
+        if is_cargos {
+            copy(&web, &workplace)?;
+        }
+        install_packages(&workplace, is_cargos)?;
         fs::write(&stamp, "")?;
         run(Command::new("node")
             .args(["node_modules/vite/bin/vite.js", "build", "--logLevel", "warn", "--config", &config])
             .env("TABHAND_OUT_DIR", &target)
             .env("NODE_ENV", "production")
-            .current_dir(&web))?;
+            .current_dir(&workplace))?;
         fs::write(&stamp, digest)?;
     }
     write_file_table(&out.join("extension"), &out.join("extension_files.rs"))
@@ -51,8 +62,30 @@ fn folder_from(variable: &str) -> io::Result<PathBuf> {
     env::var_os(variable).map(PathBuf::from).ok_or_else(|| io::Error::other(format!("{variable} is not set")))
 }
 
-/// A release build needs only the bundler. A debug build is a developer's, and gets the linters too.
-fn install_packages(web: &Path) -> io::Result<()> {
+fn check_node() -> io::Result<()> {
+    let found = match Command::new("node").arg("--version").output() {
+        Ok(output) => String::from_utf8_lossy(&output.stdout).trim().to_owned(),
+        Err(cause) => return Err(io::Error::other(format!("cannot run node: {cause}.\n{NEEDS_NODE}"))),
+    };
+    let numbers: Vec<u32> = found.trim_start_matches('v').split('.').map_while(|number| number.parse().ok()).collect();
+    if numbers[..] < OLDEST_NODE[..] {
+        return Err(io::Error::other(format!("node is version {found}.\n{NEEDS_NODE}")));
+    }
+    Ok(())
+}
+
+fn copy(from: &Path, to: &Path) -> io::Result<()> {
+    for file in files_under(from)? {
+        let copy = to.join(file.strip_prefix(from).map_err(io::Error::other)?);
+        copy.parent().map_or(Ok(()), fs::create_dir_all)?;
+        // Unlike `fs::copy`, this leaves the copy of a read-only file writable.
+        fs::write(copy, fs::read(&file)?)?;
+    }
+    Ok(())
+}
+
+/// An install or a release build needs only the bundler. A debug build is a developer's, and gets the linters too.
+fn install_packages(web: &Path, is_install: bool) -> io::Result<()> {
     // An editor's `cargo check` may run beside a build.
     let guard = File::open(web.join("tsconfig.json"))?;
     if cfg!(unix) {
@@ -60,8 +93,8 @@ fn install_packages(web: &Path) -> io::Result<()> {
     }
     let stamp = web.join("node_modules/.tabhand-installed");
     let locked = digest(&[web.join(LOCK_FILE)])?;
-    let wanted =
-        if env::var("PROFILE").is_ok_and(|profile| profile == "release") { "--omit=dev" } else { "--include=dev" };
+    let is_release = env::var("PROFILE").is_ok_and(|profile| profile == "release");
+    let wanted = if is_install || is_release { "--omit=dev" } else { "--include=dev" };
     let installed = fs::read_to_string(&stamp).unwrap_or_default();
     if [wanted, "--include=dev"].iter().any(|scope| installed == format!("{locked} {scope}")) {
         return Ok(());
@@ -75,9 +108,10 @@ fn install_packages(web: &Path) -> io::Result<()> {
 fn run(command: &mut Command) -> io::Result<()> {
     let program = command.get_program().display().to_string();
     // Cargo reads this script's stdout as instructions.
-    let status = command.stdout(io::stderr()).status().map_err(|cause| {
-        io::Error::other(format!("cannot run {program} ({cause}). Building needs Node.js 20.19 or later, with npm"))
-    })?;
+    let status = command
+        .stdout(io::stderr())
+        .status()
+        .map_err(|cause| io::Error::other(format!("cannot run {program}: {cause}.\n{NEEDS_NODE}")))?;
     if status.success() { Ok(()) } else { Err(io::Error::other(format!("{program} ended with {status}"))) }
 }
 
