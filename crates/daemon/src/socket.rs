@@ -11,7 +11,10 @@ use crate::Home;
 
 /// A blocking connection to the daemon of `home`, if one is running.
 pub fn connect(home: &Home) -> io::Result<Stream> {
-    platform::with_address(home, |path| Stream::connect(path.to_fs_name::<GenericFilePath>()?))
+    let stream = platform::with_address(home, |path| Stream::connect(path.to_fs_name::<GenericFilePath>()?))?;
+    #[cfg(windows)]
+    platform::check_owner(&stream)?;
+    Ok(stream)
 }
 
 /// Only the holder of the daemon's lock may call this, since it replaces a stale socket.
@@ -75,16 +78,21 @@ mod platform {
 
 #[cfg(windows)]
 mod platform {
+    use std::os::windows::io::AsHandle;
     use std::path::{Path, PathBuf};
 
     use interprocess::os::windows::local_socket::ListenerOptionsExt;
     use interprocess::os::windows::security_descriptor::SecurityDescriptor;
     use sha2::{Digest, Sha256};
+    use widestring::U16CString;
 
     use super::*;
+    use crate::owner_only::{current_user, owner_of};
 
     pub fn address(home: &Home) -> PathBuf {
-        let digest = Sha256::digest(home.root().to_string_lossy().to_lowercase());
+        // One folder has many spellings, and must have one pipe.
+        let root = home.root().canonicalize().unwrap_or_else(|_| home.root().to_owned());
+        let digest = Sha256::digest(root.to_string_lossy().to_lowercase());
         let name: String = digest[..16].iter().map(|byte| format!("{byte:02x}")).collect();
         format!(r"\\.\pipe\tabhand-{name}").into()
     }
@@ -94,8 +102,17 @@ mod platform {
     }
 
     pub fn listen_privately(_: &Path, options: ListenerOptions) -> io::Result<Listener> {
-        // Full access for the pipe's owner and SYSTEM, and none for anyone else.
-        let only_owner = SecurityDescriptor::deserialize(widestring::u16cstr!("D:P(A;;GA;;;OW)(A;;GA;;;SY)"))?;
-        options.security_descriptor(only_owner).create_tokio()
+        // Owned by this user, also in an elevated process. Full access for them and SYSTEM, and none for anyone else.
+        let rules = format!("O:{0}D:P(A;;GA;;;{0})(A;;GA;;;SY)", current_user()?);
+        let rules = SecurityDescriptor::deserialize(&U16CString::from_str(rules).map_err(io::Error::other)?)?;
+        options.security_descriptor(rules).create_tokio()
+    }
+
+    /// All users share one space of pipe names, and a request may carry keys. So nothing is sent before this has passed.
+    pub fn check_owner(Stream::NamedPipe(pipe): &Stream) -> io::Result<()> {
+        if owner_of(pipe.as_handle())? == current_user()? {
+            return Ok(());
+        }
+        Err(io::Error::new(io::ErrorKind::PermissionDenied, "another user has taken the name of its pipe"))
     }
 }

@@ -129,6 +129,8 @@ impl Cli {
         let mut command = Command::new(&self.program);
         command.env_clear().envs(self.env.iter().filter(|(name, _)| !name.starts_with("TABHAND_")));
         command.env("PATH", &self.search_path).env("PWD", folder).env("NO_COLOR", "1").current_dir(folder).args(args);
+        // npm's .cmd launchers run in cmd.exe, which would look for `node` in that folder first.
+        command.envs(cfg!(windows).then_some(("NoDefaultCurrentDirectoryInExePath", "1")));
         command
     }
 
