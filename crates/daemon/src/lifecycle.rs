@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::time::timeout;
 
+use crate::config::{Config, keys};
 use crate::{Daemon, Home, logging, server, socket, storage_error};
 
 const LOCK_FILE: &str = "daemon.lock";
@@ -101,7 +102,8 @@ fn owns_home(daemon: &Daemon) -> bool {
 
 /// Closes what nobody uses, and returns with the reason once the daemon itself should go.
 async fn tidy_until_idle(daemon: &Daemon) -> &'static str {
-    let configured = std::env::var("TABHAND_IDLE_SECONDS").ok().and_then(|seconds| seconds.parse().ok());
+    let configured = Config::of_daemon(&daemon.home).text(&keys::IDLE_SECONDS).ok().flatten();
+    let configured = configured.and_then(|seconds| seconds.parse().ok());
     let session_idle = configured.map_or(SESSION_IDLE, Duration::from_secs).max(Duration::from_secs(1));
     let daemon_idle = session_idle.min(DAEMON_IDLE);
     loop {
@@ -131,6 +133,15 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
 
 #[cfg(windows)]
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { interrupt.recv().await.unwrap_or_default() })
+    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
+    let (mut interrupt, mut quit, mut close, mut shutdown) =
+        (ctrl_c()?, ctrl_break()?, ctrl_close()?, ctrl_shutdown()?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = quit.recv() => {}
+            _ = close.recv() => {}
+            _ = shutdown.recv() => {}
+        }
+    })
 }

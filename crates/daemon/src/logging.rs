@@ -11,6 +11,7 @@ use tracing::Level;
 use tracing_appender::rolling::{RollingFileAppender, Rotation};
 
 use crate::Home;
+use crate::config::{Config, keys};
 
 const FOLDER: &str = "logs";
 const KEPT_DAYS: usize = 7;
@@ -40,7 +41,8 @@ pub fn start(home: &Home) -> Result<()> {
     let files = RollingFileAppender::builder().rotation(Rotation::DAILY).max_log_files(KEPT_DAYS);
     let files = (files.filename_prefix("daemon").filename_suffix("log").build(home.folder(FOLDER)?))
         .map_err(|cause| Error::new(ErrorCode::Storage, format!("cannot open the log: {cause}")))?;
-    let level = std::env::var("TABHAND_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(Level::INFO);
+    let level = Config::of_daemon(home).text(&keys::LOG).ok().flatten();
+    let level = level.and_then(|level| level.parse().ok()).unwrap_or(Level::INFO);
     tracing_subscriber::fmt()
         .with_writer(std::sync::Mutex::new(Redacted(files)))
         .with_max_level(level)

@@ -1,18 +1,44 @@
-//! The user's saved preferences.
+//! The user's saved preferences. Who answers is kept in the config file, and rights and limits in the database.
 
 use serde_json::{Value, json};
-use tabhand_protocol::Result;
 use tabhand_protocol::chat::ChatOptions;
 use tabhand_protocol::settings::{Settings, SettingsCall, UpdateSettings};
+use tabhand_protocol::{Caller, Result};
 use tabhand_store::Store;
 
+use crate::config::{self, ANSWERER, Config, keys};
 use crate::server::Incoming;
-use crate::{agents, chat};
+use crate::{Home, agents, chat};
 
 const DOCUMENT: &str = "settings";
 
 pub fn load(store: &Store) -> Result<Settings> {
+    with_config(store, &Config::load(&Home::at(store.home())?, &Caller::default())?)
+}
+
+/// The part in the database.
+pub fn stored(store: &Store) -> Result<Settings> {
     Ok(store.document(DOCUMENT, "")?.unwrap_or_default())
+}
+
+/// What lies under the options `given` with a new conversation: the caller's variables, then the saved defaults.
+pub fn for_new_conversation(store: &Store, caller: &Caller, given: &ChatOptions) -> Result<ChatOptions> {
+    let config = Config::load(&Home::at(store.home())?, caller)?;
+    let defaults = with_config(store, &config)?.defaults;
+    if given.agent.is_none() && given.provider.is_none() {
+        let agent = ChatOptions { agent: defaults.agent.clone(), ..ChatOptions::default() };
+        agents::check_names(store, &agent).map_err(|error| config.blame(&keys::AGENT, error))?;
+        agents::check_names(store, &defaults).map_err(|error| config.blame(&keys::PROVIDER, error))?;
+    }
+    Ok(defaults)
+}
+
+fn with_config(store: &Store, config: &Config) -> Result<Settings> {
+    let (mut settings, mut answerer) = (stored(store)?, config.answerer()?);
+    for (_, field) in ANSWERER {
+        *field(&mut settings.defaults) = field(&mut answerer).take();
+    }
+    Ok(settings)
 }
 
 pub async fn handle(request: &Incoming, call: SettingsCall) -> Result<Value> {
@@ -25,10 +51,19 @@ pub async fn handle(request: &Incoming, call: SettingsCall) -> Result<Value> {
 }
 
 fn save(store: &Store, update: UpdateSettings) -> Result<()> {
-    let old = load(store)?;
-    let defaults = update.defaults.over(&if update.reset_defaults { ChatOptions::default() } else { old.defaults });
+    let mut old = load(store)?;
+    let fresh = ChatOptions::default();
+    let mut defaults = update.defaults.over(if update.reset_defaults { &fresh } else { &old.defaults });
     chat::check_options(&defaults)?;
     agents::check_names(store, &defaults)?;
+    let mut changes = Vec::new();
+    for (key, field) in ANSWERER {
+        let value = field(&mut defaults).take().filter(|value| !value.is_empty());
+        if value != *field(&mut old.defaults) {
+            changes.push((key.name, value.map(|value| key.read_words(&[value.trim().to_owned()])).transpose()?));
+        }
+    }
+    config::edit(&Home::at(store.home())?, &changes)?;
     let settings = Settings {
         defaults,
         storage_budget_mb: update.storage_budget_mb.unwrap_or(old.storage_budget_mb),

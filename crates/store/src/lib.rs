@@ -45,6 +45,10 @@ impl Store {
         database::forget_old_pages(&self.database.lock())
     }
 
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
     pub fn exists(home: &Path) -> bool {
         Self::path(home).exists()
     }

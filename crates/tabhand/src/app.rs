@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use tabhand_daemon::Home;
+use tabhand_daemon::config::Key;
 use tabhand_protocol::daemon::Role;
 use tabhand_protocol::{Caller, Context, DEFAULT_SESSION, Method, Result, SessionSpec, is_browser_variable};
 
@@ -47,20 +48,21 @@ impl App {
         let given = |value: &Option<String>| value.clone().filter(|value| !value.is_empty());
         let Options { session, browser, headed, profile, window, sites, timeout, .. } = &self.options;
         let name = given(session).unwrap_or_else(|| DEFAULT_SESSION.to_owned());
+        // The daemon lets a variable go before the config file, which is how `--headed=false` does.
+        let mut env = variables(wanted);
+        let flags = self.options.typed_settings();
+        env.extend(flags.filter_map(|(name, value)| Some((Key::named(name).ok()?.variable.to_owned(), value))));
         Context {
             session: SessionSpec {
                 name,
                 browser: given(browser),
-                headed: *headed,
+                headed: headed.unwrap_or_default(),
                 profile: given(profile),
-                window: *window,
+                window: window.unwrap_or_default(),
                 sites: sites.clone(),
             },
             timeout_ms: timeout.map(|timeout| timeout.as_millis() as u64),
-            caller: Caller {
-                cwd: std::env::current_dir().ok().filter(|cwd| cwd.to_str().is_some()),
-                env: variables(wanted),
-            },
+            caller: Caller { cwd: std::env::current_dir().ok().filter(|cwd| cwd.to_str().is_some()), env },
         }
     }
 }

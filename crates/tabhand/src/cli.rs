@@ -5,23 +5,22 @@ use std::time::Duration;
 
 use clap::builder::FalseyValueParser;
 use clap::error::ErrorKind;
-use clap::{Args, Parser};
-use tabhand_protocol::{Error, ErrorCode, MAX_TIMEOUT};
+use clap::parser::ValueSource;
+use clap::{Args, CommandFactory, FromArgMatches, Parser};
+pub use tabhand_daemon::config::parse_duration;
+use tabhand_daemon::config::parse_timeout;
+use tabhand_protocol::{Error, ErrorCode};
 
 use crate::commands::Command;
+use crate::help;
 use crate::output::Output;
 
-const AFTER_HELP: &str = "\
-A TARGET is a ref from a snapshot (@e3), a CSS selector, or text=Save.
-Exit codes: 0 done, 1 refused or failed, 2 usage, 3 no browser or agent, 4 timed out or outcome unknown, 5 version mismatch.
-
-Example:
-  tabhand open https://example.com
-  tabhand click @e1";
+/// The flags that the config file has a key for.
+const SETTINGS: [&str; 5] = ["browser", "headed", "profile", "window", "timeout"];
 
 /// Lets an AI agent work in the browser where you are logged in, and proves what happened
 #[derive(Parser)]
-#[command(name = "tabhand", version, after_help = AFTER_HELP)]
+#[command(name = "tabhand", version)]
 pub struct Cli {
     #[command(flatten)]
     pub options: Options,
@@ -30,7 +29,7 @@ pub struct Cli {
 }
 
 #[derive(Args, Clone)]
-#[command(next_help_heading = "Options for every command")]
+#[command(next_help_heading = "Shared options")]
 pub struct Options {
     /// Print one JSON object
     #[arg(long, global = true)]
@@ -45,25 +44,53 @@ pub struct Options {
     #[arg(long, global = true, env = "TABHAND_BROWSER", hide_env_values = true)]
     pub browser: Option<String>,
     /// Show the launched browser
-    #[arg(long, global = true, env = "TABHAND_HEADED", value_parser = FalseyValueParser::new(), hide_env_values = true)]
-    pub headed: bool,
+    #[arg(long, global = true, env = "TABHAND_HEADED", hide_env_values = true, hide_possible_values = true)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = FalseyValueParser::new())]
+    pub headed: Option<bool>,
     /// Keep the launched browser's logins under this name
     #[arg(long, global = true, env = "TABHAND_PROFILE", value_name = "NAME", hide_env_values = true)]
     pub profile: Option<String>,
     /// Work in a separate window of your own browser
-    #[arg(long, global = true)]
-    pub window: bool,
+    #[arg(long, global = true, env = "TABHAND_WINDOW", hide_env_values = true, hide_possible_values = true)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = FalseyValueParser::new())]
+    pub window: Option<bool>,
     /// Visit only these sites, such as shop.example,*.bank.example
     #[arg(long, global = true, value_delimiter = ',', value_name = "HOST,…")]
     pub sites: Option<Vec<String>>,
     /// The deadline, such as 800ms, 40s or 2m [default: 25s]
     #[arg(long, global = true, env = "TABHAND_TIMEOUT", value_name = "TIME", value_parser = parse_timeout, hide_env_values = true)]
     pub timeout: Option<Duration>,
+    /// Those of `SETTINGS` that were on the command line, and not in a variable.
+    #[arg(skip)]
+    typed: Vec<&'static str>,
+}
+
+impl Options {
+    /// The settings given as flags, each under its name and as its variable would hold it.
+    pub fn typed_settings(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let values = [
+            self.browser.clone().filter(|browser| !browser.is_empty()),
+            self.headed.map(|on| on.to_string()),
+            self.profile.clone(),
+            self.window.map(|on| on.to_string()),
+            self.timeout.map(|time| format!("{}ms", time.as_millis())),
+        ];
+        let typed = SETTINGS.into_iter().zip(values).filter(|(name, _)| self.typed.contains(name));
+        typed.filter_map(|(name, value)| Some((name, value?)))
+    }
 }
 
 /// On failure, help or the error has been printed.
 pub fn parse() -> Result<Cli, ExitCode> {
-    Cli::try_parse().map_err(|error| {
+    let parsed = Cli::command().try_get_matches().and_then(|matches| {
+        let mut cli = Cli::from_arg_matches(&matches)?;
+        let is_typed = |name: &&str| matches.value_source(name) == Some(ValueSource::CommandLine);
+        cli.options.typed = SETTINGS.into_iter().filter(is_typed).collect();
+        Ok(cli)
+    });
+    parsed.map_err(|error| {
+        // Laying the help out takes time, which a command that runs must not pay.
+        let error = help::for_people(Cli::command()).try_get_matches().err().unwrap_or(error);
         let mut flags = std::env::args_os().take_while(|argument| argument != "--");
         if error.use_stderr() && flags.any(|argument| argument == "--json") {
             return Output { json: true, raw: false }.fail(&usage_error(&error));
@@ -89,28 +116,4 @@ pub fn usage_error(error: &clap::Error) -> Error {
 
 pub fn usage(message: impl Into<String>) -> Error {
     Error::new(ErrorCode::Usage, message)
-}
-
-/// A bare number is milliseconds.
-pub fn parse_duration(text: &str) -> Option<Duration> {
-    let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
-    let seconds = match unit {
-        "" | "ms" => 0.001,
-        "s" => 1.0,
-        "m" => 60.0,
-        "h" => 3600.0,
-        _ => return None,
-    };
-    Some(Duration::from_millis((number.parse::<f64>().ok()? * seconds * 1000.0).round() as u64))
-}
-
-fn parse_timeout(text: &str) -> Result<Duration, Error> {
-    match parse_duration(text) {
-        // Nothing finishes that fast, so seconds were meant.
-        _ if text.parse::<u8>().is_ok_and(|number| (1..100).contains(&number)) => {
-            Err(usage(format!("write {text}s or {text}ms")))
-        }
-        Some(time) if !time.is_zero() && time <= MAX_TIMEOUT => Ok(time),
-        _ => Err(usage("expected a time from 1ms to 24h, such as 40s")),
-    }
 }

@@ -1,10 +1,13 @@
 //! The `tabhand` binary.
 
 mod app;
+#[cfg(test)]
+mod baseline;
 mod cli;
 mod client;
 mod commands;
 mod extension;
+mod help;
 mod output;
 
 use std::process::ExitCode;

@@ -5,8 +5,8 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
+use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::json;
 use tabhand_protocol::{Error, ErrorCode, Result, boundary};
 
 #[derive(Clone, Copy)]
@@ -25,6 +25,20 @@ pub enum Origin {
     Data,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct Success<T> {
+    success: bool,
+    data: T,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Failure<'a, T> {
+    success: bool,
+    error: &'a Error,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    data: Option<T>,
+}
+
 impl Output {
     /// Prints a command's result: `data` with `--json`, else `text`.
     pub fn done(self, data: &impl Serialize, text: impl Display) -> Result<ExitCode> {
@@ -32,11 +46,6 @@ impl Output {
     }
 
     pub fn done_from(self, origin: Origin, data: &impl Serialize, text: impl Display) -> Result<ExitCode> {
-        #[derive(Serialize)]
-        struct Success<T> {
-            success: bool,
-            data: T,
-        }
         if self.json {
             print_line(&json_line(&Success { success: true, data }))?;
         } else {
@@ -62,13 +71,13 @@ impl Output {
         if !self.json {
             return self.fail(error);
         }
-        let _ = print_line(&json_line(&json!({"success": false, "error": error, "data": data})));
+        let _ = print_line(&json_line(&Failure { success: false, error, data: Some(data) }));
         ExitCode::from(error.code.exit_code())
     }
 
     pub fn fail_from(self, origin: Origin, error: &Error) -> ExitCode {
         if self.json {
-            let _ = print_line(&json_line(&json!({"success": false, "error": error})));
+            let _ = print_line(&json_line(&Failure { success: false, error, data: None::<()> }));
         } else {
             let message = self.render(origin, &error.message, io::stderr().is_terminal());
             let _ = writeln!(io::stderr(), "error: {message}\nhint: {}", printable(&error.hint));

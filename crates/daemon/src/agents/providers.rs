@@ -9,6 +9,8 @@ use tabhand_protocol::{Error, ErrorCode, Result};
 use tabhand_store::{Keychain, Store, SystemKeychain};
 
 use super::check_name;
+use crate::Home;
+use crate::config::{Config, keys};
 
 const DOCUMENT: &str = "provider";
 const MAX_KEY_BYTES: usize = 4096;
@@ -104,7 +106,8 @@ pub async fn with_keychain<T: Send + 'static>(
     name: String,
     work: impl FnOnce(&Store, Option<&dyn Keychain>, &str) -> tabhand_store::Result<T> + Send + 'static,
 ) -> Result<T> {
-    let keychain = (env.get("TABHAND_KEYCHAIN") != Some("off")).then_some(&SystemKeychain as &dyn Keychain);
+    let config = Config::with_variables(&Home::at(store.home())?, |name| env.get(name).map(str::to_owned))?;
+    let keychain = config.switch(&keys::KEYCHAIN)?.unwrap_or(true).then_some(&SystemKeychain as &dyn Keychain);
     let store = store.clone();
     let done = tokio::task::spawn_blocking(move || work(&store, keychain, &name)).await;
     Ok(done.map_err(|cause| Error::new(ErrorCode::Internal, format!("the keychain call failed: {cause}")))??)

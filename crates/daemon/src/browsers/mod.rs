@@ -9,8 +9,9 @@ use tabhand_browser::chromium::without_secrets;
 use tabhand_browser::relay::Desk;
 use tabhand_protocol::{Caller, Result, SessionSpec};
 
-pub use self::pool::Source;
 use self::pool::{Pool, PoolLease};
+pub use self::pool::{Source, check_profile_name};
+use crate::config::{Config, keys};
 use crate::{Daemon, Home};
 
 const LAUNCH: &str = "launch";
@@ -39,29 +40,55 @@ impl Browsers {
         Ok(Self { pool: Pool::new(home.clone())?, home })
     }
 
+    /// `spec` has been through `complete`, now or when the session first opened.
     pub async fn open(
         &self,
         daemon: &Arc<Daemon>,
         session: &str,
-        mut spec: SessionSpec,
+        spec: SessionSpec,
         caller: &Caller,
     ) -> Result<Opened> {
-        let browser = spec.browser.clone().unwrap_or_else(|| self.default_for(&spec).to_owned());
-        let source = match browser.as_str() {
-            LAUNCH => Source::launched(&spec, caller)?,
+        let source = match spec.browser.clone().as_deref().unwrap_or(LAUNCH) {
+            LAUNCH => Source::launched(&spec, caller, &Config::load(&self.home, caller)?)?,
             address if is_address(address) => Source::remote(address, &spec)?,
-            name => return daemon.user_browsers.open(name, session, spec).await,
+            USER => return daemon.user_browsers.open(USER, session, spec).await,
+            label => {
+                let config = Config::load(&self.home, &Caller::default())?;
+                let is_configured = config.text(&keys::BROWSER)?.is_some_and(|configured| configured == label);
+                let opened = daemon.user_browsers.open(label, session, spec).await;
+                return opened.map_err(|error| if is_configured { config.blame(&keys::BROWSER, error) } else { error });
+            }
         };
         let (host, lease) = self.pool.open(source).await?;
-        spec.browser = Some(browser);
         Ok(Opened { host, spec, lease: Lease::Pooled(lease) })
     }
 
-    /// `--headed` and `--profile` only make sense for a browser that we launch.
-    fn default_for(&self, spec: &SessionSpec) -> &'static str {
-        let set_up = self.home.path("setup.json").exists();
-        if set_up && !spec.headed && spec.profile.is_none() { USER } else { LAUNCH }
+    /// Fills what a new session's request left open from the settings, each of which is for one kind of browser.
+    pub fn complete(&self, mut spec: SessionSpec, caller: &Caller) -> Result<SessionSpec> {
+        let config = Config::load(&self.home, caller)?;
+        let browser = match (spec.browser.take(), config.text(&keys::BROWSER)?) {
+            (Some(named), _) => named,
+            (None, Some(address)) if is_address(&address) && !spec.headed => address,
+            // `--headed` and `--profile` only make sense for a browser that we launch.
+            _ if spec.headed || spec.profile.is_some() => LAUNCH.to_owned(),
+            (None, Some(usual)) if !(spec.window && usual == LAUNCH) => usual,
+            (None, _) => default_browser(&self.home).to_owned(),
+        };
+        if browser == LAUNCH {
+            spec.headed |= config.switch(&keys::HEADED)?.unwrap_or_default();
+            // An empty name asks for no profile.
+            if spec.profile.is_none() && !caller.env.contains_key(keys::PROFILE.variable) {
+                spec.profile = config.text(&keys::PROFILE)?;
+            }
+        } else if !is_address(&browser) {
+            spec.window |= config.switch(&keys::WINDOW)?.unwrap_or_default();
+        }
+        Ok(SessionSpec { browser: Some(browser), ..spec })
     }
+}
+
+pub fn default_browser(home: &Home) -> &'static str {
+    if home.path("setup.json").exists() { USER } else { LAUNCH }
 }
 
 impl Lease {
@@ -106,6 +133,10 @@ fn is_address(browser: &str) -> bool {
 }
 
 pub fn display_name(spec: &SessionSpec) -> String {
-    let browser = spec.browser.as_deref().unwrap_or(LAUNCH);
+    shown_browser(spec.browser.as_deref().unwrap_or(LAUNCH))
+}
+
+/// An address may hold a token.
+pub fn shown_browser(browser: &str) -> String {
     if is_address(browser) { without_secrets(browser) } else { browser.to_owned() }
 }

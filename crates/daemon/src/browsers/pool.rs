@@ -15,6 +15,7 @@ use tokio::sync::OnceCell;
 
 use crate::Home;
 use crate::activity::{Activity, Hold};
+use crate::config::{Config, keys};
 
 /// A hidden browser with no profile waits this long for another session, which then skips the launch.
 const LINGER: Duration = Duration::from_secs(30);
@@ -36,15 +37,14 @@ pub struct LaunchKey {
 }
 
 impl Source {
-    pub fn launched(spec: &SessionSpec, caller: &Caller) -> Result<Self> {
+    pub fn launched(spec: &SessionSpec, caller: &Caller, config: &Config) -> Result<Self> {
         spec.profile.as_deref().map_or(Ok(()), check_profile_name)?;
-        let extra_flags =
-            caller.var("TABHAND_CHROME_ARGS").unwrap_or_default().split_whitespace().map(str::to_owned).collect();
+        let executable = find_browser(&config.with_program(&keys::CHROME, caller)?);
         let key = LaunchKey {
-            executable: find_browser(caller)?,
+            executable: executable.map_err(|error| config.blame(&keys::CHROME, error))?,
             headed: spec.headed,
             profile: spec.profile.clone(),
-            extra_flags,
+            extra_flags: config.flags(&keys::CHROME_ARGS)?,
         };
         let env = caller.env.iter().filter(|(name, _)| is_browser_variable(name));
         Ok(Self::Launched { key, env: env.map(|(name, value)| (name.clone(), value.clone())).collect() })
@@ -98,7 +98,7 @@ impl Source {
 }
 
 /// It becomes a folder's name on any platform.
-fn check_profile_name(name: &str) -> Result<()> {
+pub fn check_profile_name(name: &str) -> Result<()> {
     if (1..=64).contains(&name.len()) && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) {
         return Ok(());
     }

@@ -29,7 +29,7 @@ pub async fn tidy(daemon: &Daemon, caller: &Caller) {
 async fn try_to_tidy(daemon: &Daemon, caller: &Caller) -> Result<()> {
     let store = daemon.chats.store()?;
     let now = retention::believed_time(&store, jiff::Timestamp::now().as_millisecond())?;
-    let plan = retention::plan(&store.footprints()?, &settings::load(&store)?, now);
+    let plan = retention::plan(&store.footprints()?, &settings::stored(&store)?, now);
     for id in plan.archive {
         daemon.chats.get(&id)?.run_if(|chat| !chat.starred && !chat.state.is_active(), Command::Archive(true))?;
     }

@@ -186,7 +186,7 @@ impl Request {
         self.recorder.await_connection();
         let env = [("TABHAND_HOME", self.daemon.home.root().to_string_lossy().into_owned()), ("TABHAND_TOKEN", token)];
         Ok(McpLaunch {
-            command: std::env::current_exe().map_err(lost)?,
+            command: crate::this_program().map_err(lost)?,
             args: vec!["mcp".into()],
             env: env.into_iter().collect(),
         })

@@ -27,7 +27,7 @@ pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
     let named = params.id.as_deref().map(|id| chats.get(id)).transpose()?;
     let base = match &named {
         Some(live) => live.view().options,
-        None => settings::load(&store)?.defaults,
+        None => settings::for_new_conversation(&store, caller, &params.options)?,
     };
     let options = params.options.clone().over(&base);
     check_options(&options)?;

@@ -19,6 +19,7 @@ use super::live::Live;
 use super::machine::Command;
 use super::{results, session};
 use crate::Daemon;
+use crate::config::{Config, keys};
 
 const FRAMES_A_SECOND: u32 = 5;
 /// Ten minutes, which at the bit rate below fits a kept file.
@@ -34,7 +35,7 @@ const FIT: &str = "scale=1280:800:force_original_aspect_ratio=decrease,pad=1280:
 #[derive(Debug, thiserror::Error)]
 enum Failure {
     #[error(
-        "ffmpeg was not found. Install it (apt install ffmpeg, brew install ffmpeg or winget install ffmpeg), or set TABHAND_FFMPEG to its path"
+        "ffmpeg was not found. Install it (apt install ffmpeg, brew install ffmpeg or winget install ffmpeg), or give its path in TABHAND_FFMPEG or with `tabhand config set ffmpeg PATH`"
     )]
     NoFfmpeg,
     #[error("no page was on show during the request")]
@@ -52,7 +53,9 @@ enum Failure {
 /// Films request `number` to its end. Whatever becomes of the video, the request goes on.
 pub fn start(daemon: &Arc<Daemon>, live: &Arc<Live>, number: u32) {
     let (working, owner, live) = (daemon.work.hold(), daemon.clone(), live.clone());
-    let Some(ffmpeg) = find_ffmpeg(&live.context().caller) else {
+    let caller = live.context().caller;
+    let configured = Config::load(&daemon.home, &caller).and_then(|config| config.with_program(&keys::FFMPEG, &caller));
+    let Some(ffmpeg) = find_ffmpeg(&configured.unwrap_or(caller)) else {
         return report(&live, number, Video::Failed { reason: Failure::NoFfmpeg.to_string() });
     };
     daemon.tasks.spawn(async move {

@@ -17,6 +17,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::limits::{Limits, narrowed_sites};
 pub use self::principal::{Grant, Observer, Principal, Tokens};
+use crate::config::Config;
 use crate::sessions::{Interrupt, SessionUse, check_name};
 use crate::{Daemon, sequence};
 
@@ -34,10 +35,20 @@ pub async fn call_tool(
     let context = principal.grant().map_or(context, |grant| &grant.context);
     check_rights(principal, &call)?;
     check_name(&context.session.name)?;
+    // What frees a session must work while the config file is broken.
+    let configured = Config::load(&daemon.home, &context.caller).and_then(|config| config.timeout());
+    let usual_timeout = if skips_queue(&call) { configured.unwrap_or_default() } else { configured? };
     let session = daemon.sessions.enter(principal.session_prefix().unwrap_or_default() + &context.session.name)?;
     let interrupt = session.interruptible();
-    let mut turn =
-        Turn { daemon, principal, context, session: &session, interrupt: &interrupt, queued: Duration::ZERO };
+    let mut turn = Turn {
+        daemon,
+        principal,
+        context,
+        session: &session,
+        interrupt: &interrupt,
+        queued: Duration::ZERO,
+        usual_timeout,
+    };
 
     let mut work = std::pin::pin!(async {
         let _front_of_queue = if skips_queue(&call) { None } else { Some(turn.wait_in_queue(&call).await?) };
@@ -67,6 +78,7 @@ pub struct Turn<'a> {
     interrupt: &'a Interrupt,
     /// Time spent in the queue, which counts against the first step.
     queued: Duration,
+    usual_timeout: Option<Duration>,
 }
 
 impl<'a> Turn<'a> {
@@ -115,7 +127,7 @@ impl<'a> Turn<'a> {
     }
 
     fn timeout(&self, call: &ToolCall) -> Duration {
-        self.context.timeout().unwrap_or_else(|| default_timeout(call))
+        self.context.timeout().unwrap_or_else(|| default_timeout(call, self.usual_timeout.unwrap_or(DEFAULT_TIMEOUT)))
     }
 }
 
@@ -135,12 +147,12 @@ fn skips_queue(call: &ToolCall) -> bool {
     matches!(call, ToolCall::Page(PageCall::AnswerDialog(_)) | ToolCall::Tab(TabCall::Close(_)))
 }
 
-fn default_timeout(call: &ToolCall) -> Duration {
+fn default_timeout(call: &ToolCall, usual: Duration) -> Duration {
     match call {
         ToolCall::Page(PageCall::Wait(Wait { ms: Some(ms), .. })) => {
-            Duration::from_millis(*ms).min(MAX_TIMEOUT) + DEFAULT_TIMEOUT
+            Duration::from_millis(*ms).min(MAX_TIMEOUT) + usual
         }
-        ToolCall::Tab(call) if call.waits_for_user() => USER_TIMEOUT,
-        _ => DEFAULT_TIMEOUT,
+        ToolCall::Tab(call) if call.waits_for_user() => USER_TIMEOUT.max(usual),
+        _ => usual,
     }
 }

@@ -74,7 +74,8 @@ impl Turn<'_> {
         if self.session.is_open() {
             return self.link();
         }
-        let spec = self.session.inherit(&self.context.session);
+        let fresh = self.daemon.browsers.complete(self.context.session.clone(), &self.context.caller)?;
+        let spec = self.session.inherit(&self.context.session, fresh);
         let scope = self.daemon.with_site_lists(self.scope(&spec)?)?;
         let opening = self.daemon.browsers.open(self.daemon, self.session.name(), spec, &self.context.caller);
         let opened = timeout_at(deadline, opening).await.map_err(|_| {

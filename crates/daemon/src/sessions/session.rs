@@ -149,8 +149,8 @@ impl<'a> SessionUse<'a> {
         !self.is_open() && (self.current_link().is_some() || self.sessions.ledger.get(&self.name).is_some())
     }
 
-    /// A session that lost its browser comes back in the same one, unless `wanted` names another.
-    pub fn inherit(&self, wanted: &SessionSpec) -> SessionSpec {
+    /// A session that lost its browser comes back in the same one, unless `wanted` names another. Then it is `fresh`.
+    pub fn inherit(&self, wanted: &SessionSpec, fresh: SessionSpec) -> SessionSpec {
         let earlier = self.current_link().map(|link| link.spec.clone());
         let earlier = earlier.or_else(|| self.sessions.ledger.get(&self.name).map(|entry| entry.spec));
         // Only closing it lifts its limit.
@@ -163,7 +163,7 @@ impl<'a> SessionUse<'a> {
                 sites,
                 ..earlier
             },
-            _ => SessionSpec { sites, ..wanted.clone() },
+            _ => SessionSpec { sites, ..fresh },
         }
     }
 

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use tabhand_protocol::relay::EXTENSION_ID;
 use tabhand_protocol::{Peer, Version};
 
 const MANIFEST: &str = "manifest.json";
@@ -14,8 +15,7 @@ pub fn extension_folder(home: &Path) -> PathBuf {
 }
 
 /// Writes this build's extension over any other. The folder stays, so the browser keeps the extension and its data.
-pub fn unpack_extension(home: &Path) -> io::Result<()> {
-    let folder = extension_folder(home);
+pub fn unpack_extension(folder: &Path) -> io::Result<()> {
     let mut files = tabhand_assets::extension_files().to_vec();
     // The manifest's version says that the rest is there.
     files.sort_by_key(|(name, _)| *name == MANIFEST);
@@ -31,10 +31,21 @@ pub fn unpacked_version(home: &Path) -> Option<Version> {
     Some(manifest.version)
 }
 
+/// Whether `origin` is our own build of the extension, or one that `setup --extension-id` has named.
+pub(super) fn is_our_extension(home: &Path, origin: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Setup {
+        extension_ids: Vec<String>,
+    }
+    let Some(id) = origin.strip_prefix("chrome-extension://") else { return false };
+    let setup = || serde_json::from_slice::<Setup>(&fs::read(home.join("setup.json")).ok()?).ok();
+    id == EXTENSION_ID || setup().is_some_and(|setup| setup.extension_ids.iter().any(|named| named == id))
+}
+
 /// After the binary was upgraded in place. The extension sees the new files when it next connects, and reloads.
 pub(super) fn upgrade_extension(home: &Path) {
     if unpacked_version(home).is_some_and(|version| version < Peer::current().version)
-        && let Err(cause) = unpack_extension(home)
+        && let Err(cause) = unpack_extension(&extension_folder(home))
     {
         tracing::warn!("could not upgrade the unpacked extension: {cause}");
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tabhand_browser::relay::{Inbox, Link};
 use tabhand_protocol::browsers::{PairingLink, StartPairing};
-use tabhand_protocol::relay::{Denial, FromExtension, ToExtension, extension_origin};
+use tabhand_protocol::relay::{Denial, FromExtension, ToExtension};
 use tabhand_protocol::{Error, ErrorCode, Peer, Result};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{Semaphore, broadcast};
@@ -158,7 +158,7 @@ async fn serve(daemon: Arc<Daemon>, stream: TcpStream, stranger: impl Send) -> O
     stream.set_nodelay(true).ok()?;
     let limit = Some(wire::MAX_TEXT_BYTES);
     let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
-    let upgrade = tokio_tungstenite::accept_hdr_async_with_config(stream, OnlyOurExtension, Some(config));
+    let upgrade = tokio_tungstenite::accept_hdr_async_with_config(stream, OnlyOurExtension(&daemon.home), Some(config));
     let (link, mut inbox) = Link::open(wire::websocket(timeout(STRANGER_WAIT, upgrade).await.ok()?.ok()?));
     let deny = || link.send_urgent(&ToExtension::Denied { reason: Denial::Credential, daemon: Peer::current() });
     let Some(id) = timeout(STRANGER_WAIT, pairing.authenticate(&link, &mut inbox)).await.ok()? else {
@@ -180,11 +180,12 @@ async fn serve(daemon: Arc<Daemon>, stream: TcpStream, stranger: impl Send) -> O
 }
 
 /// A page cannot forge its origin. Any other program can, which is why a secret is needed too.
-struct OnlyOurExtension;
+struct OnlyOurExtension<'a>(&'a crate::Home);
 
-impl Callback for OnlyOurExtension {
+impl Callback for OnlyOurExtension<'_> {
     fn on_request(self, request: &Request, response: Response) -> Result<Response, ErrorResponse> {
-        if request.headers().get(header::ORIGIN).is_some_and(|origin| *origin == extension_origin()) {
+        let origin = request.headers().get(header::ORIGIN).and_then(|origin| origin.to_str().ok());
+        if origin.is_some_and(|origin| super::files::is_our_extension(self.0.root(), origin)) {
             return Ok(response);
         }
         let mut refusal = ErrorResponse::new(Some("only the Tabhand extension may connect".to_owned()));

@@ -1,10 +1,10 @@
 //! Starts the daemon, detached, on first use.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::io::{self, BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
 
 use serde::Deserialize;
-use tabhand_daemon::{Home, storage_error};
+use tabhand_daemon::{Home, storage_error, this_program};
 use tabhand_protocol::daemon::Role;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
@@ -14,8 +14,8 @@ use crate::app::SECRET_VARIABLES;
 const LOCK_FILE: &str = "start.lock";
 
 /// They describe one command, and must not stick to the daemon or the agents that it starts.
-const COMMAND_VARIABLES: [&str; 5] =
-    ["TABHAND_SESSION", "TABHAND_BROWSER", "TABHAND_HEADED", "TABHAND_PROFILE", "TABHAND_TIMEOUT"];
+const COMMAND_VARIABLES: [&str; 6] =
+    ["TABHAND_SESSION", "TABHAND_BROWSER", "TABHAND_HEADED", "TABHAND_PROFILE", "TABHAND_WINDOW", "TABHAND_TIMEOUT"];
 
 /// A daemon started inside a sandbox would be caged with it, and a new daemon knows no token.
 pub fn allowed() -> bool {
@@ -46,14 +46,13 @@ fn spawn(home: &Home) -> Result<()> {
     struct Report {
         error: Option<Error>,
     }
-    let mut command = Command::new(std::env::current_exe().map_err(unavailable)?);
+    let mut command = Command::new(this_program().map_err(unavailable)?);
     command.args(["--json", "daemon", "run", "--detach"]).env("TABHAND_HOME", home.root()).current_dir(home.root());
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
     for name in SECRET_VARIABLES.iter().chain(&COMMAND_VARIABLES) {
         command.env_remove(name);
     }
-    detach(&mut command);
-    let mut daemon = command.spawn().map_err(unavailable)?;
+    let mut daemon = spawn_detached(&mut command).map_err(unavailable)?;
     let mut line = String::new();
     BufReader::new(daemon.stdout.take().expect("stdout is piped")).read_line(&mut line).map_err(unavailable)?;
     // A parent that lives long, as the MCP server does, would otherwise keep it as a zombie.
@@ -67,18 +66,20 @@ fn unavailable(cause: impl std::fmt::Display) -> Error {
 
 /// Whoever waits for a pipe that we inherited must not wait for the daemon too. It leaves our session by itself.
 #[cfg(unix)]
-fn detach(_: &mut Command) {
+fn spawn_detached(command: &mut Command) -> io::Result<Child> {
     close_fds::set_fds_cloexec_threadsafe(3, &[]);
+    command.spawn()
 }
 
 #[cfg(windows)]
 #[allow(unsafe_code)]
-fn detach(command: &mut Command) {
+fn spawn_detached(command: &mut Command) -> io::Result<Child> {
     use std::os::windows::io::AsRawHandle;
     use std::os::windows::process::CommandExt;
 
     use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
     const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+    const CREATE_BREAKAWAY_FROM_JOB: u32 = 0x0100_0000;
     const CREATE_NO_WINDOW: u32 = 0x0800_0000;
     // Whoever reads our output must not wait for the daemon too.
     for handle in
@@ -87,5 +88,11 @@ fn detach(command: &mut Command) {
         // SAFETY: the call only changes a flag, and fails harmlessly on a handle that is not open.
         unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
     }
-    command.creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW);
+    // Its hidden console is shared by the programs that it starts, so none of them opens a window.
+    let flags = CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW;
+    // Terminals and agents run commands in a job that ends with them. A job may forbid leaving it.
+    match command.creation_flags(flags | CREATE_BREAKAWAY_FROM_JOB).spawn() {
+        Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => command.creation_flags(flags).spawn(),
+        spawned => spawned,
+    }
 }

@@ -33,8 +33,10 @@ pub struct Agents {
 #[derive(Subcommand)]
 enum Action {
     /// Show one agent, its models, and what cannot be restricted in it
+    #[command(after_help = "Example:\n  tabhand agents show codex")]
     Show { id: String },
     /// Make an agent the default of new conversations
+    #[command(after_help = "Example:\n  tabhand agents use claude --model sonnet")]
     Use {
         id: String,
         /// Any model id; without it, the agent's own default
@@ -42,6 +44,7 @@ enum Action {
         model: Option<String>,
     },
     /// Add an agent that speaks the Agent Client Protocol
+    #[command(after_help = "Example:\n  tabhand agents add mine -- my-agent --acp")]
     Add {
         id: String,
         /// Its command and arguments, after --
@@ -49,8 +52,10 @@ enum Action {
         command: Vec<String>,
     },
     /// Forget an added agent
+    #[command(after_help = "Example:\n  tabhand agents remove mine")]
     Remove { id: String },
     /// Preview a change to an agent CLI's own configuration
+    #[command(after_help = "Example:\n  tabhand agents configure codex --effort high --apply")]
     Configure {
         id: String,
         #[arg(long, required_unless_present = "effort")]
@@ -62,6 +67,7 @@ enum Action {
         apply: bool,
     },
     /// Undo the last such change, keeping edits made since
+    #[command(after_help = "Example:\n  tabhand agents restore codex")]
     Restore { id: String },
 }
 

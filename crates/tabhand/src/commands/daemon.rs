@@ -1,7 +1,8 @@
 use std::process::ExitCode;
 
 use clap::Subcommand;
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 use tabhand_protocol::Result;
 use tabhand_protocol::daemon::Role;
 
@@ -14,15 +15,29 @@ use crate::client::Client;
 #[command(after_help = "Example:\n  tabhand daemon stop")]
 pub enum Daemon {
     /// Start it in the background, unless it is running
+    #[command(after_help = "Example:\n  tabhand daemon start")]
     Start,
     /// Close every session, and wait until it has exited
+    #[command(after_help = "Example:\n  tabhand daemon stop")]
     Stop,
     /// Run it in the foreground, as a service manager wants
+    #[command(after_help = "Example:\n  tabhand daemon run")]
     Run {
         /// Leave the terminal's session
         #[arg(long, hide = true)]
         detach: bool,
     },
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Stopped {
+    /// False when none was running.
+    stopped: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Running {
+    pid: u32,
 }
 
 impl Daemon {
@@ -34,10 +49,7 @@ impl Daemon {
                     .map(|mut client| client.stop(false))
                     .transpose()?
                     .is_some();
-                app.out.done(
-                    &json!({"stopped": stopped}),
-                    if stopped { "stopped the daemon" } else { "no daemon is running" },
-                )
+                app.out.done(&Stopped { stopped }, if stopped { "stopped the daemon" } else { "no daemon is running" })
             }
             Self::Run { detach } => {
                 if detach {
@@ -45,8 +57,7 @@ impl Daemon {
                     let _ = rustix::process::setsid();
                 }
                 let pid = std::process::id();
-                let ready =
-                    || drop(app.out.done(&json!({"pid": pid}), format_args!("the daemon is running: pid {pid}")));
+                let ready = || drop(app.out.done(&Running { pid }, format_args!("the daemon is running: pid {pid}")));
                 tabhand_daemon::run(app.home.clone(), ready).map(|()| ExitCode::SUCCESS)
             }
         }

@@ -4,8 +4,9 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::Args;
+use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::json;
+use tabhand_daemon::config::{Config, keys};
 use tabhand_protocol::browsers::{BrowserKind, ListBrowsers, PingBrowser};
 use tabhand_protocol::daemon::GetStatus;
 use tabhand_protocol::tools::page::{Click, Eval, Get, Open, Property};
@@ -26,7 +27,12 @@ const TEST_PAGE: &str = "document.body.appendChild(Object.assign(document.create
 )]
 pub struct Doctor {}
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+pub struct Checks<'a> {
+    checks: &'a [Check],
+}
+
+#[derive(Serialize, JsonSchema)]
 struct Check {
     link: String,
     status: Status,
@@ -35,7 +41,7 @@ struct Check {
     error: Option<Error>,
 }
 
-#[derive(Serialize, Clone, Copy)]
+#[derive(Serialize, JsonSchema, Clone, Copy)]
 #[serde(rename_all = "snake_case")]
 enum Status {
     Ok,
@@ -49,17 +55,18 @@ struct Report(Vec<Check>);
 impl Doctor {
     pub fn run(self, app: &App) -> Result<ExitCode> {
         let mut report = Report::default();
-        match app.connect() {
-            Ok(mut client) => {
+        match (app.connect(), configured_browser(app)) {
+            (_, Err(error)) => _ = report.check("config", Err(error)),
+            (Ok(mut client), Ok(browser)) => {
                 if report.check("daemon", daemon(app, &mut client)) {
-                    check_browsers(app, &mut client, &mut report);
+                    check_browsers(app, &mut client, browser, &mut report);
                 }
             }
-            Err(error) => _ = report.check("daemon", Err(error)),
+            (Err(error), _) => _ = report.check("daemon", Err(error)),
         }
         app.home.damage_notice().into_iter().for_each(crate::output::warn);
         let text = report.0.iter().map(Check::describe).collect::<Vec<_>>().join("\n");
-        let data = json!({"checks": report.0});
+        let data = Checks { checks: &report.0 };
         match report.0.iter().find_map(|check| Some(&check.link).zip(check.error.clone())) {
             None => app.out.done(&data, text),
             Some((link, error)) => {
@@ -79,8 +86,13 @@ fn daemon(app: &App, client: &mut Client) -> Result<String> {
     ))
 }
 
-fn check_browsers(app: &App, client: &mut Client, report: &mut Report) {
-    if let Some(chosen) = app.context().session.browser.filter(|browser| browser != "user") {
+fn configured_browser(app: &App) -> Result<Option<String>> {
+    let found = Config::load(&app.home, &app.context().caller)?.get(&keys::BROWSER)?;
+    Ok(found.map(|(browser, _)| browser.to_string()))
+}
+
+fn check_browsers(app: &App, client: &mut Client, chosen: Option<String>, report: &mut Report) {
+    if let Some(chosen) = chosen.filter(|browser| browser != "user") {
         report.check("chosen browser", click_in(app, client, &chosen));
         return;
     }

@@ -1,7 +1,9 @@
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 use tabhand_daemon::{log_files, storage_error};
 use tabhand_protocol::Result;
 
@@ -14,6 +16,12 @@ pub struct Logs {
     /// How many lines
     #[arg(short = 'n', long, default_value_t = 50)]
     lines: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct LogTail {
+    files: Vec<PathBuf>,
+    lines: Vec<String>,
 }
 
 impl Logs {
@@ -31,6 +39,6 @@ impl Logs {
         }
         lines.reverse();
         let text = if files.is_empty() { "there is no log yet".to_owned() } else { lines.join("\n") };
-        app.out.done(&json!({"files": files, "lines": lines}), text)
+        app.out.done(&LogTail { files, lines }, text)
     }
 }

@@ -119,19 +119,19 @@ impl Server {
         }
         outcome
     }
+}
 
-    fn describe(&self, Definition { name, description, mut schema, effect }: Definition) -> Tool {
-        if !self.has_token {
-            schema["properties"][SESSION] = json!({"type": "string"});
-        }
-        // Unless it says otherwise, a tool counts as neither read-only nor harmless.
-        let annotations = match effect {
-            Effect::PassiveRead => ToolAnnotations::new().read_only(true),
-            Effect::TransientInput => ToolAnnotations::new().destructive(false),
-            Effect::BrowserMutation | Effect::Control => ToolAnnotations::new().destructive(true),
-        };
-        Tool::new(name, description, schema).with_annotations(annotations)
+pub fn describe(Definition { name, description, mut schema, effect }: Definition, with_session: bool) -> Tool {
+    if with_session {
+        schema["properties"][SESSION] = json!({"type": "string"});
     }
+    // Unless it says otherwise, a tool counts as neither read-only nor harmless.
+    let annotations = match effect {
+        Effect::PassiveRead => ToolAnnotations::new().read_only(true),
+        Effect::TransientInput => ToolAnnotations::new().destructive(false),
+        Effect::BrowserMutation | Effect::Control => ToolAnnotations::new().destructive(true),
+    };
+    Tool::new(name, description, schema).with_annotations(annotations)
 }
 
 impl ServerHandler for Server {
@@ -151,7 +151,7 @@ impl ServerHandler for Server {
     ) -> Result<ListToolsResult, ErrorData> {
         let definitions = toolset::definitions(self.allowed.as_ref());
         Ok(ListToolsResult::with_all_items(
-            definitions.into_iter().map(|definition| self.describe(definition)).collect(),
+            definitions.into_iter().map(|definition| describe(definition, !self.has_token)).collect(),
         ))
     }
 

@@ -4,13 +4,17 @@ mod agents;
 pub mod browser;
 mod browsers;
 mod chat;
+mod completions;
+mod config;
 mod daemon;
 mod doctor;
 mod install_skill;
 mod logs;
-mod mcp;
+pub mod mcp;
 mod native_host;
 mod pair;
+#[cfg(test)]
+pub mod printed;
 mod provider;
 mod run;
 mod secret;
@@ -56,6 +60,8 @@ pub enum Command {
     #[command(subcommand)]
     Daemon(daemon::Daemon),
     Logs(logs::Logs),
+    Config(config::ConfigCommand),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -82,6 +88,8 @@ impl Command {
             Self::Status(command) => command.run(app),
             Self::Daemon(command) => command.run(app),
             Self::Logs(command) => command.run(app),
+            Self::Config(command) => command.run(app),
+            Self::Completions(command) => command.run(app),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use clap::Args;
 use interprocess::local_socket::Stream;
@@ -41,7 +41,8 @@ impl NativeHost {
         });
         let mut news = Some(ToExtension::DaemonDown { failure: None });
         // After an upgrade has replaced this program, the extension starts the new one.
-        while std::env::current_exe().is_ok_and(|program| program.exists()) {
+        let running = program_on_disk();
+        while running.is_some() && program_on_disk() == running {
             if let Ok(stream) = tabhand_daemon::connect(&app.home) {
                 let _ = from_daemon(Arc::new(stream), &daemon);
                 // A request from before this daemon's time must not undo its stop.
@@ -58,6 +59,11 @@ impl NativeHost {
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn program_on_disk() -> Option<(u64, Option<SystemTime>)> {
+    let file = tabhand_daemon::this_program().and_then(std::fs::metadata).ok()?;
+    Some((file.len(), file.modified().ok()))
 }
 
 fn set(current: &Current, stream: Option<Arc<Stream>>) {

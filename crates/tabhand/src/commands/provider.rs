@@ -25,6 +25,9 @@ const MAX_INPUT_BYTES: u64 = 16 << 10;
 #[command(after_help = EXAMPLES)]
 pub enum Provider {
     /// Save a provider; the key comes from a prompt or stdin
+    #[command(
+        after_help = "Examples:\n  tabhand provider add anthropic\n  tabhand provider add work --kind openai < key.txt"
+    )]
     Add {
         /// A provider from `provider list`, or a name of your own with --kind or --base-url
         id: String,
@@ -39,10 +42,13 @@ pub enum Provider {
         model: Option<String>,
     },
     /// List the saved providers, and those that can be added
+    #[command(after_help = "Example:\n  tabhand provider list")]
     List,
     /// Ask a provider for its models, which also tests its key
+    #[command(after_help = "Example:\n  tabhand provider models anthropic")]
     Models { id: String },
     /// Forget a provider and its key
+    #[command(after_help = "Example:\n  tabhand provider remove work")]
     Remove { id: String },
 }
 

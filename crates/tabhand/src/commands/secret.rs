@@ -18,6 +18,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub enum Secret {
     /// Store a secret; its value comes from a prompt or stdin
+    #[command(after_help = "Example:\n  tabhand secret set shop-password --site shop.example")]
     Set {
         name: String,
         /// The only site that it is typed into; repeatable
@@ -25,8 +26,10 @@ pub enum Secret {
         site: Vec<String>,
     },
     /// List the secrets and their sites, without the values
+    #[command(after_help = "Example:\n  tabhand secret list")]
     List,
     /// Forget a secret
+    #[command(after_help = "Example:\n  tabhand secret remove shop-password")]
     Remove { name: String },
 }
 

@@ -3,8 +3,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
+use schemars::JsonSchema;
 use serde::Serialize;
-use tabhand_daemon::user_browsers::extension_folder;
+use tabhand_daemon::user_browsers::{extension_folder, unpack_extension};
 use tabhand_protocol::relay::EXTENSION_ID;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
@@ -21,25 +22,37 @@ pub struct Setup {
     /// Only for the browser that keeps its data in this folder, which is created if need be
     #[arg(long, value_name = "DIR")]
     user_data_dir: Option<PathBuf>,
+    /// Also accept the extension with this id, as chrome://extensions shows it: one from a store has its own
+    #[arg(long, value_name = "ID", value_parser = extension_id, conflicts_with = "remove")]
+    extension_id: Option<String>,
+    /// Only write the extension into this folder, for a browser on another machine
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["user_data_dir", "extension_id", "remove"])]
+    unpack_to: Option<PathBuf>,
     /// Undo it
     #[arg(long)]
     remove: bool,
 }
 
-#[derive(Serialize)]
-struct Installed {
-    extension_id: &'static str,
+#[derive(Serialize, JsonSchema)]
+pub struct SetUp {
+    extension_id: String,
     extension_path: PathBuf,
     registered: Vec<Registration>,
 }
 
-#[derive(Serialize)]
-struct Removed {
+#[derive(Serialize, JsonSchema)]
+pub struct Removed {
     removed: Vec<Registration>,
 }
 
 impl Setup {
     pub fn run(self, app: &App) -> Result<ExitCode> {
+        let extension_id = self.extension_id.clone().unwrap_or_else(|| EXTENSION_ID.to_owned());
+        if let Some(extension_path) = self.unpack_to {
+            unpack_extension(&extension_path).map_err(failed)?;
+            let text = format!("wrote the extension to {}; load it, then run `tabhand pair`", extension_path.display());
+            return app.out.done(&SetUp { extension_id, extension_path, registered: Vec::new() }, text);
+        }
         let installation = Installation { home: app.home.root() };
         let folder = self.user_data_dir.map(std::path::absolute).transpose().map_err(failed)?;
         let chosen = folder.as_deref().map(locations::for_user_data_dir);
@@ -55,9 +68,16 @@ impl Setup {
         let (registered, extension_path) =
             (chosen.unwrap_or_else(locations::installed_browsers), extension_folder(app.home.root()));
         let again = extension_path.exists();
-        installation.install(&registered).map_err(failed)?;
-        let text = instructions(&registered, &extension_path, again);
-        app.out.done(&Installed { extension_id: EXTENSION_ID, extension_path, registered }, text)
+        let other_build = self.extension_id.filter(|id| id != EXTENSION_ID);
+        let text = match &other_build {
+            Some(id) if !registered.is_empty() => format!(
+                "Registered with {}, also for the extension {id}.\nTurn that off and on in chrome://extensions, then check with `tabhand browsers`.",
+                names(&registered)
+            ),
+            _ => instructions(&registered, &extension_path, again),
+        };
+        installation.install(&registered, other_build).map_err(failed)?;
+        app.out.done(&SetUp { extension_id, extension_path, registered }, text)
     }
 }
 
@@ -84,6 +104,11 @@ fn names(registrations: &[Registration]) -> String {
     let mut names: Vec<&str> = registrations.iter().map(|each| each.browser.as_str()).collect();
     names.dedup();
     names.join(", ")
+}
+
+fn extension_id(text: &str) -> Result<String> {
+    let is_id = text.len() == EXTENSION_ID.len() && text.bytes().all(|letter| matches!(letter, b'a'..=b'p'));
+    is_id.then(|| text.to_owned()).ok_or_else(|| crate::cli::usage("an extension's id is 32 letters from a to p"))
 }
 
 fn failed(cause: io::Error) -> Error {

@@ -13,19 +13,24 @@ Examples:
   tabhand site block '*.bank.example'
   tabhand site revoke shop.example";
 
-/// Block sites for every session, and keep the sites granted under --permission ask-new-sites
+/// Block sites for every session, or grant them; a granted one is not asked about under --permission ask-new-sites
 #[derive(Subcommand)]
 #[command(after_help = EXAMPLES)]
 pub enum Site {
     /// List the blocked and the granted sites
+    #[command(after_help = "Example:\n  tabhand site list")]
     List,
     /// Keep every session off a site, whatever else allows it
+    #[command(after_help = "Example:\n  tabhand site block '*.bank.example'")]
     Block { site: String },
     /// Take a site off the block list
+    #[command(after_help = "Example:\n  tabhand site unblock '*.bank.example'")]
     Unblock { site: String },
     /// Let conversations that ask on new sites use this one without asking
+    #[command(after_help = "Example:\n  tabhand site grant shop.example")]
     Grant { site: String },
     /// Ask about a site again
+    #[command(after_help = "Example:\n  tabhand site revoke shop.example")]
     Revoke { site: String },
 }
 

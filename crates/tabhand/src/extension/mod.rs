@@ -2,3 +2,4 @@
 
 pub mod locations;
 pub mod registration;
+mod registry;

@@ -1,15 +1,16 @@
 //! Tells browsers how to start the native host, and keeps a record so that it can be undone.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tabhand_daemon::user_browsers::{extension_folder, replace_file, unpack_extension};
-use tabhand_protocol::relay::{NATIVE_HOST_NAME, extension_origin};
+use tabhand_protocol::relay::{EXTENSION_ID, NATIVE_HOST_NAME};
 
 use super::locations::{Place, Registration};
+use super::registry;
 
 const FORMAT: u32 = 1;
 
@@ -20,6 +21,9 @@ pub struct Record {
     /// The program that the launcher runs.
     pub program: PathBuf,
     pub registrations: Vec<Registration>,
+    /// Builds of the extension beside our own, such as a store's. The daemon lets them pair too.
+    #[serde(default)]
+    extension_ids: BTreeSet<String>,
 }
 
 pub struct Installation<'a> {
@@ -46,14 +50,16 @@ impl Installation<'_> {
     }
 
     /// Adds to what was registered before.
-    pub fn install(&self, wanted: &[Registration]) -> io::Result<()> {
-        let mut registrations = self.record()?.map(|record| record.registrations).unwrap_or_default();
+    pub fn install(&self, wanted: &[Registration], extension_id: Option<String>) -> io::Result<()> {
+        let (mut registrations, mut extension_ids) =
+            self.record()?.map(|record| (record.registrations, record.extension_ids)).unwrap_or_default();
+        extension_ids.extend(extension_id);
         let program = lasting_path_of_this_program()?;
-        unpack_extension(self.home)?;
+        unpack_extension(&extension_folder(self.home))?;
         self.write_launcher(&program)?;
         let mut outcome = Ok(());
         for registration in wanted {
-            match self.register(&registration.place) {
+            match self.register(&registration.place, &extension_ids) {
                 Ok(()) if registrations.contains(registration) => {}
                 Ok(()) => registrations.push(registration.clone()),
                 Err(cause) => outcome = Err(io::Error::other(format!("{}: {cause}", registration.browser))),
@@ -61,7 +67,7 @@ impl Installation<'_> {
         }
         // What did get registered must be on record, for `--remove`.
         if outcome.is_ok() || !registrations.is_empty() {
-            self.save(Record { format: FORMAT, program, registrations })?;
+            self.save(Record { format: FORMAT, program, registrations, extension_ids })?;
         }
         outcome
     }
@@ -75,7 +81,7 @@ impl Installation<'_> {
         for Registration { place, .. } in removed.iter().filter(|each| self.is_registered(&each.place)) {
             match place {
                 Place::File(path) => fs::remove_file(path)?,
-                Place::RegistryKey(key) => registry(&["delete", key, "/f"])?,
+                Place::RegistryKey(key) => registry::remove(key)?,
             }
         }
         if registrations.is_empty() && (only.is_none() || !removed.is_empty()) {
@@ -98,27 +104,25 @@ impl Installation<'_> {
             Place::File(path) => fs::read(path).is_ok_and(|bytes| {
                 serde_json::from_slice(&bytes).is_ok_and(|Manifest { path }| path == self.launcher())
             }),
-            // `reg` prints in the console's code page, so it does the comparing itself.
-            Place::RegistryKey(key) => {
-                registry(&["query", key, "/d", "/e", "/f", &self.shared_manifest().to_string_lossy()]).is_ok()
-            }
+            Place::RegistryKey(key) => registry::get(key).is_ok_and(|path| self.shared_manifest() == Path::new(&path)),
         }
     }
 
-    fn register(&self, place: &Place) -> io::Result<()> {
+    fn register(&self, place: &Place, extension_ids: &BTreeSet<String>) -> io::Result<()> {
+        let ids = [EXTENSION_ID].into_iter().chain(extension_ids.iter().map(String::as_str));
         let manifest = json!({
             "name": NATIVE_HOST_NAME,
             "description": "Tabhand",
             "type": "stdio",
             "path": utf8(&self.launcher())?,
-            "allowed_origins": [format!("{}/", extension_origin())],
+            "allowed_origins": ids.map(|id| format!("chrome-extension://{id}/")).collect::<Vec<_>>(),
         });
         let write = |path: &Path| replace_file(path, format!("{manifest:#}\n").as_bytes());
         match place {
             Place::File(path) => write(path),
             Place::RegistryKey(key) => {
                 write(&self.shared_manifest())?;
-                registry(&["add", key, "/ve", "/t", "REG_SZ", "/d", utf8(&self.shared_manifest())?, "/f"])
+                registry::set(key, utf8(&self.shared_manifest())?)
             }
         }
     }
@@ -128,7 +132,9 @@ impl Installation<'_> {
         let (home, program) = (utf8(self.home)?, utf8(program)?);
         let script = if cfg!(windows) {
             let [home, program] = [home, program].map(|path| path.replace('%', "%%"));
-            format!("@echo off\r\nchcp 65001 >nul\r\nset \"TABHAND_HOME={home}\"\r\n\"{program}\" native-host\r\n")
+            // The paths are UTF-8. Without `<nul`, chcp swallows the browser's first message.
+            let start = "@echo off\r\nsetlocal DisableDelayedExpansion\r\nchcp 65001 >nul <nul";
+            format!("{start}\r\nset \"TABHAND_HOME={home}\"\r\n\"{program}\" native-host\r\n")
         } else {
             let [home, program] = [home, program].map(|path| path.replace('\'', r"'\''"));
             format!("#!/bin/sh\nexport TABHAND_HOME='{home}'\nexec '{program}' native-host\n")
@@ -165,10 +171,4 @@ fn lasting_path_of_this_program() -> io::Result<PathBuf> {
 
 fn utf8(path: &Path) -> io::Result<&str> {
     path.to_str().ok_or_else(|| io::Error::other(format!("browsers need a Unicode path, unlike {}", path.display())))
-}
-
-fn registry(arguments: &[&str]) -> io::Result<()> {
-    let output = Command::new("reg.exe").args(arguments).output()?;
-    let complaint = || io::Error::other(String::from_utf8_lossy(&output.stderr).trim().to_owned());
-    output.status.success().then_some(()).ok_or_else(complaint)
 }

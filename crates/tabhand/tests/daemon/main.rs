@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod browsers;
+mod config;
 mod doctor;
 mod faults;
 mod fuzzing;

@@ -36,7 +36,7 @@ fn pair(desktop: &Desktop) -> u16 {
     port
 }
 
-fn dial(port: u16, origin: Option<&str>) -> Option<WebSocket<TcpStream>> {
+pub fn dial(port: u16, origin: Option<&str>) -> Option<WebSocket<TcpStream>> {
     let mut request = format!("ws://127.0.0.1:{port}/").into_client_request().unwrap();
     request.headers_mut().extend(origin.map(|origin| (tungstenite::http::header::ORIGIN, origin.parse().unwrap())));
     tungstenite::client(request, TcpStream::connect(("127.0.0.1", port)).unwrap()).ok().map(|(socket, _)| socket)

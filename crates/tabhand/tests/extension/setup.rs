@@ -2,7 +2,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use tabhand_testkit::{Home, UserBrowser};
+use sha2::{Digest, Sha256};
+use tabhand_testkit::{Home, Run, UserBrowser, UserBrowserOptions, wait_until};
 
 use crate::{assert_has, browsers};
 
@@ -62,4 +63,36 @@ fn the_registration_carries_an_awkward_home() {
     let home = home.with_env("TABHAND_HOME", state);
     let _browser = UserBrowser::start(&home);
     assert_eq!(browsers(&home)[0]["label"], "chromium");
+}
+
+/// A store takes the manifest's key out, and the id then differs. Unpacked, it follows from the folder's path.
+#[test]
+fn a_build_with_another_id_connects_once_it_is_named() {
+    let (home, options) = (Home::new(), UserBrowserOptions::default());
+    let folder = home.path().canonicalize().unwrap().join("state/extension");
+    let digest = Sha256::digest(folder.to_str().unwrap());
+    let id: String =
+        digest[..16].iter().flat_map(|byte| [byte >> 4, byte & 15]).map(|n| char::from(b'a' + n)).collect();
+    assert_eq!(home.error(&["setup", "--extension-id", "*"]).exit, 2);
+    home.ok(&["setup", "--user-data-dir", "profile", "--extension-id", &id]);
+    // A later setup keeps it.
+    options.set_up(&home);
+    let mut manifest: Value = serde_json::from_slice(&fs::read(folder.join("manifest.json")).unwrap()).unwrap();
+    manifest.as_object_mut().unwrap().remove("key").unwrap();
+    fs::write(folder.join("manifest.json"), manifest.to_string()).unwrap();
+    let _browser = UserBrowser::launch(&home, &options);
+    wait_until("the extension to connect", || browsers(&home).len() == 1);
+
+    home.ok(&["pair"]);
+    let port = home.data(&["pair", "list"])["port"].as_u64().unwrap() as u16;
+    let dials = |id: &str| crate::pairing::dial(port, Some(&format!("chrome-extension://{id}"))).is_some();
+    assert!(dials(&id) && !dials(&"a".repeat(32)));
+}
+
+#[test]
+fn the_check_of_an_install_passes() {
+    let home = Home::new();
+    let script = tabhand_testkit::repository().join("scripts/check-install.mjs");
+    let run = Run::finish(home.program("node").arg(script).arg(tabhand_testkit::binary()).spawn().unwrap());
+    assert!(run.code == 0 && run.stdout.contains("ok  a task"), "{run}");
 }

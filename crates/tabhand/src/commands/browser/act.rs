@@ -80,6 +80,7 @@ impl Type {
 #[command(after_help = "Example:\n  tabhand keyboard type 'Dear Ada,'")]
 pub enum Keyboard {
     /// Send a key event for each character
+    #[command(after_help = "Example:\n  tabhand keyboard type 'Dear Ada,'")]
     Type(Text),
 }
 
@@ -127,12 +128,14 @@ fn split_field(field: &str) -> Option<SetField> {
 #[command(after_help = "Examples:\n  tabhand dialog accept 'New name'\n  tabhand dialog dismiss")]
 pub enum Dialog {
     /// Press OK
+    #[command(after_help = "Example:\n  tabhand dialog accept 'New name'")]
     Accept {
         /// The answer to a prompt
         #[arg(allow_hyphen_values = true)]
         text: Option<String>,
     },
     /// Press Cancel
+    #[command(after_help = "Example:\n  tabhand dialog dismiss")]
     Dismiss,
 }
 

@@ -46,6 +46,7 @@ impl Scroll {
 )]
 pub enum Mouse {
     /// Move the pointer
+    #[command(after_help = "Example:\n  tabhand mouse move 320 240")]
     Move {
         #[arg(value_parser = finite)]
         x: f64,
@@ -53,15 +54,20 @@ pub enum Mouse {
         y: f64,
     },
     /// Click at a point
+    #[command(after_help = "Example:\n  tabhand mouse click 320 240 right")]
     Click(Point),
     /// Double-click at a point
+    #[command(after_help = "Example:\n  tabhand mouse dblclick 320 240")]
     Dblclick(Point),
     /// Press a button where the pointer is
+    #[command(after_help = "Example:\n  tabhand mouse down")]
     Down(Held),
     /// Release a button where the pointer is
+    #[command(after_help = "Example:\n  tabhand mouse up")]
     Up(Held),
     /// Turn the wheel where the pointer is
     #[command(allow_negative_numbers = true)]
+    #[command(after_help = "Example:\n  tabhand mouse wheel -300")]
     Wheel {
         #[arg(value_parser = finite)]
         dy: f64,

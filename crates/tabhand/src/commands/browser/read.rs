@@ -48,8 +48,10 @@ impl Snapshot {
 )]
 pub enum Get {
     /// The page or a target as Markdown
+    #[command(after_help = "Example:\n  tabhand get text main")]
     Text { target: Option<String> },
     /// A table as CSV or JSON
+    #[command(after_help = "Example:\n  tabhand get table '#orders' > orders.csv")]
     Table {
         target: Option<String>,
         /// csv or json
@@ -57,24 +59,34 @@ pub enum Get {
         format: Option<TableFormat>,
     },
     /// A field's value
+    #[command(after_help = "Example:\n  tabhand get value @e5")]
     Value { target: String },
     /// An attribute
+    #[command(after_help = "Example:\n  tabhand get attr @e4 href")]
     Attr { target: String, name: String },
     /// The markup of the page or a target
+    #[command(after_help = "Example:\n  tabhand get html '#cart'")]
     Html { target: Option<String> },
     /// The page's title
+    #[command(after_help = "Example:\n  tabhand get title")]
     Title,
     /// The page's address
+    #[command(after_help = "Example:\n  tabhand get url")]
     Url,
     /// How many elements match
+    #[command(after_help = "Example:\n  tabhand get count .result")]
     Count { target: String },
     /// A target's position and size
+    #[command(after_help = "Example:\n  tabhand get box @e3")]
     Box { target: String },
     /// Whether a target can be seen
+    #[command(after_help = "Example:\n  tabhand get visible text=Saved")]
     Visible { target: String },
     /// Whether a target can be used
+    #[command(after_help = "Example:\n  tabhand get enabled @e3")]
     Enabled { target: String },
     /// Whether a target is ticked
+    #[command(after_help = "Example:\n  tabhand get checked @e7")]
     Checked { target: String },
 }
 

@@ -1,9 +1,7 @@
-use clap::{Command, CommandFactory, Parser};
 use serde_json::{Value, json};
 
 use super::batch::{parse_step, split};
 use super::*;
-use crate::cli::Cli;
 
 /// The method and those parameters that are set.
 fn call(line: &str) -> Result<Value> {
@@ -75,23 +73,5 @@ fn nonsense_is_a_usage_error() {
         "wait a --text b",
     ] {
         assert_eq!(call(line).map_err(|error| error.code), Err(ErrorCode::Usage), "{line}");
-    }
-}
-
-#[test]
-fn every_command_has_an_example_and_every_example_parses() {
-    fn check(command: &Command) -> usize {
-        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-        let examples: Vec<_> = help.lines().filter_map(|line| Some(&line[line.find(" tabhand ")?..])).collect();
-        for example in &examples {
-            let words =
-                split(example).unwrap().into_iter().take_while(|word| !["<", ">", "|"].contains(&word.as_str()));
-            Cli::try_parse_from(words).map(drop).unwrap_or_else(|error| panic!("{example}: {error}"));
-        }
-        examples.len() + command.get_subcommands().map(check).sum::<usize>()
-    }
-    Cli::command().debug_assert();
-    for command in Cli::command().get_subcommands().filter(|command| !command.is_hide_set()) {
-        assert!(check(command) > 0, "{} has no example", command.get_name());
     }
 }

@@ -18,8 +18,8 @@ use super::transcript::Transcript;
 use crate::app::App;
 use crate::client::Client;
 
-#[derive(Serialize)]
-struct Report<'a> {
+#[derive(Serialize, schemars::JsonSchema)]
+pub struct Report<'a> {
     conversation: &'a str,
     state: ChatState,
     answer: Option<&'a str>,

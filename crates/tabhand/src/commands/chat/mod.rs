@@ -28,6 +28,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub enum Chat {
     /// List conversations, most recently used first
+    #[command(after_help = "Example:\n  tabhand chat list --search invoice")]
     List {
         /// The archived ones
         #[arg(long)]
@@ -43,6 +44,7 @@ pub enum Chat {
         cursor: Option<String>,
     },
     /// Show a conversation's newest entries, and where it stands
+    #[command(after_help = "Example:\n  tabhand chat show last")]
     Show {
         id: String,
         /// Show the entries before this one
@@ -53,8 +55,10 @@ pub enum Chat {
         limit: u32,
     },
     /// Follow the newest request until it ends; Ctrl-C leaves it running
+    #[command(after_help = "Example:\n  tabhand chat watch last")]
     Watch { id: String },
     /// Send a message without waiting; during a reply it queues up
+    #[command(after_help = "Example:\n  tabhand chat send last \"Also check the delivery date\"")]
     Send {
         id: String,
         text: String,
@@ -68,6 +72,7 @@ pub enum Chat {
     #[command(after_help = "Example:\n  tabhand chat retry last")]
     Retry { id: String },
     /// Show, edit or remove queued messages
+    #[command(after_help = "Examples:\n  tabhand chat queue last\n  tabhand chat queue last --edit 1 \"Order two\"")]
     Queue {
         id: String,
         /// Replace the text of message N
@@ -81,12 +86,16 @@ pub enum Chat {
         remove: Option<usize>,
     },
     /// Allow the step that waits for approval
+    #[command(after_help = "Example:\n  tabhand chat allow last")]
     Allow { id: String },
     /// Decline the step that waits for approval
+    #[command(after_help = "Example:\n  tabhand chat decline last")]
     Decline { id: String },
     /// Hold the task before its next step
+    #[command(after_help = "Example:\n  tabhand chat pause last")]
     Pause { id: String },
     /// Resume a paused task or queue
+    #[command(after_help = "Example:\n  tabhand chat resume last")]
     Resume {
         id: String,
         /// Go on although a tab has closed or changed site, as reported
@@ -94,12 +103,16 @@ pub enum Chat {
         accept_drift: bool,
     },
     /// Stop the running reply, and wait until that is confirmed
+    #[command(after_help = "Example:\n  tabhand chat stop last")]
     Stop { id: String },
     /// Show what the last request did or may have done
+    #[command(after_help = "Example:\n  tabhand chat review last")]
     Review { id: String },
     /// End an agent process that a crash left behind
+    #[command(after_help = "Example:\n  tabhand chat end-process last")]
     EndProcess { id: String },
     /// Show a conversation's options, or change them from its next reply on
+    #[command(after_help = "Example:\n  tabhand chat options last --permission ask")]
     Options {
         id: String,
         /// Return the options not named to their defaults
@@ -109,18 +122,25 @@ pub enum Chat {
         options: OptionFlags,
     },
     /// Give a conversation a new title
+    #[command(after_help = "Example:\n  tabhand chat rename last \"Desk lamps\"")]
     Rename { id: String, title: String },
     /// Keep a conversation from being archived or deleted automatically
+    #[command(after_help = "Example:\n  tabhand chat star last")]
     Star { id: String },
     /// Take the star away
+    #[command(after_help = "Example:\n  tabhand chat unstar last")]
     Unstar { id: String },
     /// Move a conversation to the archive
+    #[command(after_help = "Example:\n  tabhand chat archive last")]
     Archive { id: String },
     /// Bring a conversation back from the archive
+    #[command(after_help = "Example:\n  tabhand chat restore last")]
     Restore { id: String },
     /// Remove a conversation's history, files and session, and its agent's record of it
+    #[command(after_help = "Example:\n  tabhand chat delete last")]
     Delete { id: String },
     /// Print a whole conversation as Markdown or JSON
+    #[command(after_help = "Example:\n  tabhand chat export last --output lamps.md")]
     Export {
         id: String,
         #[arg(long, default_value = "markdown")]
@@ -130,6 +150,7 @@ pub enum Chat {
         output: Option<PathBuf>,
     },
     /// List the result files, and verify each
+    #[command(after_help = "Example:\n  tabhand chat files last")]
     Files {
         id: String,
         /// Only those of this request, counted from 1
@@ -137,6 +158,7 @@ pub enum Chat {
         request: Option<u32>,
     },
     /// Verify a kept file, and save a copy or print it
+    #[command(after_help = "Example:\n  tabhand chat file last orders.csv copy.csv")]
     File {
         id: String,
         /// Its name or digest, as `chat files` gives them
@@ -145,6 +167,7 @@ pub enum Chat {
         path: Option<PathBuf>,
     },
     /// Show or change the defaults of new conversations, and the storage limits
+    #[command(after_help = "Example:\n  tabhand chat settings --permission ask-new-sites")]
     Settings {
         /// Past this, the least recently used conversations are archived [default: 1024]
         #[arg(long, value_name = "MB")]

@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use std::{env, fs};
 
 use clap::Args;
+use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::json;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use self::copy::{Origin, Outcome, Skill};
@@ -33,7 +33,17 @@ pub struct InstallSkill {
     print: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+pub struct BundledSkill {
+    skill: &'static str,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct InstalledSkills<'a> {
+    skills: &'a [Installed],
+}
+
+#[derive(Serialize, JsonSchema)]
 struct Installed {
     harness: &'static str,
     path: PathBuf,
@@ -41,7 +51,7 @@ struct Installed {
     state: State,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
 enum State {
     Present { outcome: Outcome, origin: Origin },
@@ -51,7 +61,7 @@ enum State {
 impl InstallSkill {
     pub fn run(self, app: &App) -> Result<ExitCode> {
         if self.print {
-            return app.out.done(&json!({"skill": BUNDLED}), BUNDLED);
+            return app.out.done(&BundledSkill { skill: BUNDLED }, BUNDLED);
         }
         let skill = match &self.from {
             Some(path) => {
@@ -65,7 +75,8 @@ impl InstallSkill {
                 .with_hint("Name its skills folder with --dir, such as --dir ~/.agents/skills."));
         }
         let skills: Vec<_> = folders.into_iter().map(|(harness, folder)| install(&skill, harness, &folder)).collect();
-        let (text, data) = (skills.iter().map(describe).collect::<Vec<_>>().join("\n"), json!({"skills": skills}));
+        let (text, data) =
+            (skills.iter().map(describe).collect::<Vec<_>>().join("\n"), InstalledSkills { skills: &skills });
         match skills
             .iter()
             .find_map(|skill| if let State::Failed { error } = &skill.state { Some(error) } else { None })

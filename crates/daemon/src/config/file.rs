@@ -1,0 +1,188 @@
+//! `config.toml` as text. An edit changes only its own characters, so comments and layout stay.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use tabhand_protocol::chat::BUILTIN;
+use tabhand_protocol::{Error, ErrorCode, Result};
+use toml_edit::{Document, Item};
+
+use super::keys::{AGENT, BASE_URL, PROVIDER};
+use super::{Key, Value};
+use crate::{Home, storage_error};
+
+const NAME: &str = "config.toml";
+const LOCK_FILE: &str = "config.lock";
+const VERSION_KEY: &str = "version";
+const VERSION: i64 = 1;
+
+/// It is read for each call, and every setting with a page of comments takes a tenth of this.
+const MAX_BYTES: u64 = 64 << 10;
+
+const HEADER: &str = "# Tabhand's settings. `tabhand config` lists them all. Flags and TABHAND_* variables go first.";
+
+pub fn path(home: &Home) -> PathBuf {
+    home.path(NAME)
+}
+
+pub(super) struct Entry {
+    pub key: &'static Key,
+    pub value: Value,
+    pub line: usize,
+}
+
+/// Valid TOML, of a version that we know.
+pub(super) struct ConfigFile {
+    path: PathBuf,
+    document: Document<String>,
+}
+
+impl ConfigFile {
+    /// A missing file is an empty one.
+    pub fn read(home: &Home) -> Result<Self> {
+        let (path, mut bytes) = (path(home), Vec::new());
+        match File::open(&path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
+            Ok(length) if length as u64 > MAX_BYTES => return Err(too_large(&path)),
+            Err(cause) if !matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+                return Err(storage_error("read", &path)(cause).with_hint("Check the file and its permissions."));
+            }
+            _ => {}
+        }
+        // A byte order mark decides, since Windows PowerShell writes UTF-16.
+        let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
+        if damaged {
+            let error = Error::new(ErrorCode::Usage, "this is not UTF-8 text").with_hint("Save the file as UTF-8.");
+            return Err(at_line(&path, line_of(&text, text.find('\u{fffd}').unwrap_or(0)), error));
+        }
+        Self::parse(path, &text)
+    }
+
+    fn parse(path: PathBuf, text: &str) -> Result<Self> {
+        // The parser's own report quotes the line, which may hold a key pasted by mistake.
+        let document = Document::parse(text.to_owned()).map_err(|cause| {
+            let error = Error::new(ErrorCode::Usage, cause.message().trim()).with_hint(
+                r#"Write each setting once, as name = "value". Put a Windows path in single quotes: 'C:\dir'."#,
+            );
+            at_line(&path, line_of(text, cause.span().unwrap_or_default().start), error)
+        })?;
+        let file = Self { path, document };
+        let error = match file.document.get(VERSION_KEY).map(Item::as_integer) {
+            None | Some(Some(VERSION)) => return Ok(file),
+            Some(Some(newer)) if newer > VERSION => {
+                let message = format!("the file has format {newer}, and this Tabhand reads only {VERSION}");
+                Error::new(ErrorCode::VersionMismatch, message).with_hint("Update Tabhand. The file was not changed.")
+            }
+            Some(_) => Error::new(ErrorCode::Usage, "`version` is the number of the file's format")
+                .with_hint(format!("Write: {VERSION_KEY} = {VERSION}")),
+        };
+        Err(at_line(&file.path, file.line(VERSION_KEY), error))
+    }
+
+    pub fn entries(&self) -> Result<Vec<Entry>> {
+        let entry = |(name, item): (&str, &Item)| {
+            let line = self.line(name);
+            let read = Key::named(name).and_then(|key| Ok(Entry { key, value: key.read_toml(item)?, line }));
+            read.map_err(|error| at_line(&self.path, line, if item.is_value() { error } else { no_sections(name) }))
+        };
+        let settings = self.document.iter().filter(|(name, _)| *name != VERSION_KEY);
+        let entries = settings.map(entry).collect::<Result<_>>()?;
+        self.contradiction().map_or(Ok(entries), |(key, error)| Err(at_line(&self.path, self.line(key.name), error)))
+    }
+
+    fn contradiction(&self) -> Option<(&'static Key, Error)> {
+        let agent = self.document.get(AGENT.name)?.as_str().filter(|agent| *agent != BUILTIN)?;
+        let key = [&PROVIDER, &BASE_URL].into_iter().find(|key| self.document.contains_key(key.name))?;
+        let error = Error::new(ErrorCode::Usage, format!("{agent} runs on its own login, so it takes no {}", key.name));
+        Some((key, error.with_hint(format!("Run `tabhand config unset {}`, or unset the agent.", key.name))))
+    }
+
+    fn line(&self, name: &str) -> usize {
+        let span = self.document.key(name).and_then(toml_edit::Key::span);
+        line_of(self.document.raw(), span.unwrap_or_default().start)
+    }
+
+    /// Where a setting's name and its value are.
+    fn spans(&self, name: &str) -> Option<(Range<usize>, Range<usize>)> {
+        let (key, item) = self.document.get_key_value(name)?;
+        key.span().zip(item.as_value()?.span())
+    }
+
+    fn with(&self, name: &str, value: Option<&Value>) -> Result<Self> {
+        if let Some((section, _)) = self.document.iter().find(|(_, item)| !item.is_value()) {
+            return Err(at_line(&self.path, self.line(section), no_sections(section)));
+        }
+        let mut text = self.document.raw().to_owned();
+        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        match (self.spans(name), value.map(Value::to_toml)) {
+            (Some((_, old)), Some(value)) => text.replace_range(old, &value.to_string()),
+            (Some((key, old)), None) => {
+                let rest = text[old.end..].trim_start_matches([' ', '\t']);
+                let rest = rest.strip_prefix("\r\n").or_else(|| rest.strip_prefix('\n')).unwrap_or(rest);
+                text = [text[..key.start].trim_end_matches([' ', '\t']), rest].concat();
+            }
+            (None, Some(value)) => {
+                if text.is_empty() {
+                    text = format!("{HEADER}\n{VERSION_KEY} = {VERSION}\n\n");
+                }
+                text += &format!("{}{name} = {value}{newline}", if text.ends_with('\n') { "" } else { newline });
+            }
+            (None, None) => {}
+        }
+        if text.len() as u64 > MAX_BYTES { Err(too_large(&self.path)) } else { Self::parse(self.path.clone(), &text) }
+    }
+
+    /// Whole or not at all. A link to a file among the user's dotfiles stays a link.
+    fn write(&self) -> io::Result<()> {
+        let path = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
+        let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+        if let Ok(old) = fs::metadata(&path) {
+            if old.permissions().readonly() {
+                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+            }
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.write_all(self.document.raw().as_bytes())?;
+        draft.as_file().sync_all()?;
+        draft.persist(path).map(drop).map_err(|failure| failure.error)
+    }
+}
+
+/// Sets each key, or removes it for `None`. It works beside a bad setting too, so that it can mend one.
+pub fn edit(home: &Home, changes: &[(&str, Option<Value>)]) -> Result<()> {
+    let lock = home.lock_file(LOCK_FILE)?;
+    lock.lock().map_err(storage_error("lock", &home.path(LOCK_FILE)))?;
+    let mut file = ConfigFile::read(home)?;
+    let (before, was_sound) = (file.document.raw().to_owned(), file.contradiction().is_none());
+    for (name, value) in changes {
+        let removes_a_typo = value.is_none() && *name != VERSION_KEY && file.document.contains_key(name);
+        if !removes_a_typo {
+            Key::named(name)?;
+        }
+        file = file.with(name, value.as_ref())?;
+    }
+    match file.contradiction() {
+        Some((_, error)) if was_sound => Err(error),
+        _ if file.document.raw() == before => Ok(()),
+        _ => file.write().map_err(storage_error("write", &file.path)),
+    }
+}
+
+pub(super) fn at_line(path: &Path, line: usize, error: Error) -> Error {
+    Error { message: format!("{}, line {line}: {error}", path.display()), ..error }
+}
+
+fn line_of(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
+}
+
+fn no_sections(name: &str) -> Error {
+    Error::new(ErrorCode::Usage, format!("the file has no sections, and `{name}` starts one"))
+        .with_hint(r#"Write each setting at the top level, as name = "value"."#)
+}
+
+fn too_large(path: &Path) -> Error {
+    Error::new(ErrorCode::LimitExceeded, format!("{} may have at most {} KiB", path.display(), MAX_BYTES >> 10))
+        .with_hint("Shorten it, or move it away.")
+}

@@ -1,0 +1,96 @@
+//! Holds what scripts and agents rely on against the files in `baseline/`, which may only grow.
+//!
+//! Each line there is one promise, as `NAME = SHAPE`. What is new passes without being listed, and becomes a promise
+//! with `cargo xtask baseline`.
+
+mod grammar;
+mod promises;
+mod schemas;
+
+use std::fs;
+use std::path::Path;
+
+use clap::CommandFactory;
+use schemars::generate::SchemaSettings;
+use serde_json::{Value, json};
+use tabhand_daemon::config::keys;
+use tabhand_protocol::{ErrorCode, catalog, toolset};
+
+use self::promises::{Promises, Way};
+use self::schemas::Walk;
+use crate::cli::Cli;
+
+fn command_line() -> Promises {
+    let mut promises = grammar::promises(&Cli::command());
+    for code in ErrorCode::ALL {
+        promises.fix(format!("exit code of {}", json!(code)), code.exit_code());
+    }
+    for key in keys::ALL {
+        promises.fix(format!("setting {}", key.name), key.variable);
+    }
+    promises
+}
+
+/// The JSON that the command line builds itself. The rest of what it prints is the protocol's.
+fn printed_json() -> Promises {
+    let mut generator = SchemaSettings::draft07().for_serialize().into_generator();
+    let printed: Vec<_> =
+        crate::commands::printed::TYPES.iter().map(|(by, schema)| (by, schema(&mut generator))).collect();
+    let (definitions, mut promises) = (Value::from(generator.take_definitions(true)), Promises::default());
+    let mut walk = Walk::new(&mut promises, "json", &definitions);
+    for (command, schema) in printed {
+        walk.root(Way::Out, command, schema.as_value());
+    }
+    promises
+}
+
+fn mcp_tools() -> Promises {
+    let mut promises = Promises::default();
+    let every_method = tabhand_protocol::tools::ToolCall::table().into_iter().map(|method| method.name.to_owned());
+    for (scope, allowed) in [("mcp", None), ("conversation", Some(every_method.collect()))] {
+        for definition in toolset::definitions(allowed.as_ref()) {
+            let tool = crate::commands::mcp::describe(definition, allowed.is_none());
+            Walk::new(&mut promises, scope, &Value::Null).root(Way::In, &tool.name, &json!(tool.input_schema));
+        }
+    }
+    promises
+}
+
+fn protocol() -> Promises {
+    let mut promises = Promises::default();
+    // The page script is inside the binary, so it never meets another version.
+    for group in catalog::groups().iter().filter(|group| group.name != "inpage") {
+        let schema = group.schema();
+        let definitions = &schema["definitions"];
+        for method in &group.methods {
+            promises.fix(format!("effect of {} {}", group.name, method.name), json!(method.effect));
+        }
+        let mut walk = Walk::new(&mut promises, group.name, definitions);
+        for method in &group.methods {
+            let parts = &schema["properties"][method.name]["properties"];
+            walk.root(Way::In, method.name, &parts["params"]);
+            walk.root(Way::Out, method.name, &parts["result"]);
+        }
+        ["Request", "FromExtension"].into_iter().for_each(|sent_to_us| walk.definition(Way::In, sent_to_us));
+        walk.rest_as_output();
+    }
+    promises
+}
+
+#[test]
+fn every_promise_of_the_baseline_is_kept() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("baseline");
+    let parts = [("cli", command_line()), ("json", printed_json()), ("mcp", mcp_tools()), ("protocol", protocol())];
+    let parts = parts.map(|(name, present)| (folder.join(format!("{name}.txt")), present));
+    let grow = std::env::var_os("TABHAND_GROW_BASELINE").is_some();
+    let mut broken = Vec::new();
+    for (path, present) in &parts {
+        let promised: Promises = fs::read_to_string(path).unwrap().lines().collect();
+        assert!(grow || !promised.is_empty(), "{} is empty", path.display());
+        broken.extend(promised.broken_by(present));
+    }
+    assert!(broken.is_empty(), "this would break what was released:\n{}", broken.join("\n"));
+    for (path, present) in parts.iter().filter(|_| grow) {
+        fs::write(path, present.to_string()).unwrap();
+    }
+}
