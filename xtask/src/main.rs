@@ -1,6 +1,8 @@
 //! The project's chores: `cargo xtask --help`.
 
+mod baseline;
 mod bench;
+mod dist;
 mod generate;
 
 use std::path::Path;
@@ -12,6 +14,10 @@ use clap::Parser;
 enum Chore {
     /// Write schema/ and web/protocol/ from the protocol crate.
     Generate,
+    /// Add what is new in the CLI, its JSON, the MCP tools and the protocol to the baseline. It never shrinks.
+    Baseline,
+    /// Make this platform's archive and the extension's store zip.
+    Dist(dist::Dist),
     /// Measure the release binary beside agent-browser.
     Bench {
         /// Only these parts.
@@ -23,6 +29,8 @@ enum Chore {
 fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Generate => generate::write(),
+        Chore::Baseline => baseline::grow(),
+        Chore::Dist(dist) => dist.run(),
         Chore::Bench { parts } => bench::run(&parts),
     };
     match outcome {
