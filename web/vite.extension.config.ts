@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { defineConfig, type Plugin } from 'vite';
+import { build, defineConfig, type Plugin } from 'vite';
 import { manifest } from './extension/manifest.ts';
 
 const root = resolve(import.meta.dirname, 'extension');
@@ -12,9 +12,28 @@ const emitManifest: Plugin = {
   },
 };
 
+/** The picker's scripts run in a page, so each is whole in itself. It defines `script`, which has its exports. */
+const emitPicker: Plugin = {
+  name: 'picker',
+  async generateBundle() {
+    for (const [fileName, entry] of Object.entries({ 'picker.js': 'main.ts', 'picker-source.js': 'source.ts' })) {
+      const lib = { entry: resolve(root, 'picker', entry), name: 'script', formats: ['iife' as const] };
+      const built = await build({
+        configFile: false,
+        logLevel: 'warn',
+        build: { lib, write: false, target: 'chrome125' },
+      });
+      const [chunk] = [built].flat().flatMap((result) => ('output' in result ? result.output : []));
+      if (chunk?.type !== 'chunk') throw new Error(`${entry} gave no script`);
+      for (const module of chunk.moduleIds) this.addWatchFile(module.replace(/\?.*/, ''));
+      this.emitFile({ type: 'asset', fileName, source: chunk.code });
+    }
+  },
+};
+
 export default defineConfig({
   root,
-  plugins: [emitManifest],
+  plugins: [emitManifest, emitPicker],
   build: {
     outDir: process.env.TABHAND_OUT_DIR ?? '../dist/extension',
     emptyOutDir: true,

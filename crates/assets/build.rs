@@ -33,7 +33,8 @@ fn build() -> io::Result<()> {
     let workplace = if is_cargos { out.join("web") } else { web.clone() };
     for part in PARTS {
         let config = format!("vite.{part}.config.ts");
-        let inputs = [part, &config, LOCK_FILE, "tsconfig.json"].map(|name| web.join(name));
+        // The extension's picker is made of the page script's parts.
+        let inputs = [part, "page", &config, LOCK_FILE, "tsconfig.json"].map(|name| web.join(name));
         for input in &inputs {
             println!("cargo::rerun-if-changed={}", input.display());
         }

@@ -26,6 +26,7 @@ export function manifest(version: string): chrome.runtime.ManifestV3 {
     side_panel: { default_path: 'panel.html' },
     commands: {
       _execute_action: { suggested_key: { default: 'Alt+Shift+H' } },
+      pick: { description: '__MSG_pickElements__', suggested_key: { default: 'Alt+Shift+E' } },
       stop: { description: '__MSG_stopAll__', suggested_key: { default: 'Alt+Shift+S' } },
     },
     permissions: [

@@ -15,6 +15,26 @@ export type Permission = 'full' | 'ask' | 'ask_new_sites';
  * Who last wrote it, as the daemon saw it. Nothing in a skill's files changes this.
  */
 export type SkillAuthor = 'builtin' | 'user' | 'agent';
+/**
+ * What an approval is asked for.
+ */
+export type Subject =
+  | {
+      type: 'step';
+      call: StepCall;
+    }
+  | {
+      type: 'site';
+      site: string;
+    }
+  | {
+      type: 'own_tool';
+      tool: string;
+    };
+/**
+ * What a method can change, from least to most.
+ */
+export type Effect = 'passive_read' | 'transient_input' | 'browser_mutation' | 'control';
 export type CheckState = 'failed' | 'passed' | 'outdated' | 'missing';
 export type Blocker = 'login' | 'human_verification' | 'missing_input';
 /**
@@ -199,11 +219,7 @@ export type ChatEvent =
       digest: string;
       path: string;
     };
-export type HintKind = ('repeated_result' | 'repeated_failure' | 'silence') | 'agent';
-/**
- * What a method can change, from least to most.
- */
-export type Effect = 'passive_read' | 'transient_input' | 'browser_mutation' | 'control';
+export type HintKind = ('repeated_result' | 'repeated_failure' | 'silence' | 'page_not_read') | 'retry' | 'agent';
 export type StepOutcome = 'done' | 'arrived' | 'failed' | 'unknown';
 export type Outcome = 'done' | 'arrived';
 /**
@@ -309,6 +325,11 @@ export interface ChatMethods {
     effect: 'passive_read';
     params: ExportChat;
     result: Export;
+  };
+  'chat.describe_element': {
+    effect: 'passive_read';
+    params: DescribeElement;
+    result: ElementDescription;
   };
   'chat.send': {
     effect: 'control';
@@ -498,6 +519,7 @@ export interface Message {
   id: string;
   text: string;
   images: KeptFile[];
+  elements?: SentElement[];
   page?: AttachedPage | null;
   skill?: SentSkill | null;
   /**
@@ -516,6 +538,44 @@ export interface KeptFile {
    * SHA-256, in hex.
    */
   digest: string;
+}
+export interface SentElement {
+  element: PickedElement;
+  /**
+   * Absent also when the model takes no images.
+   */
+  picture?: KeptFile | null;
+}
+export interface PickedElement {
+  /**
+   * The address of its page.
+   */
+  url: string;
+  /**
+   * A few words that name it, such as `button "Buy"`.
+   */
+  label: string;
+  /**
+   * CSS. ` >>> ` steps into a shadow root.
+   */
+  selector: string;
+  text: string;
+  html: string;
+  /**
+   * Computed styles, one declaration a line.
+   */
+  styles: string;
+  source?: SourceLocation | null;
+}
+/**
+ * Where a development build says that an element is written.
+ */
+export interface SourceLocation {
+  path: string;
+  /**
+   * Counts from 1. Absent when the build names only the file.
+   */
+  line?: number | null;
 }
 /**
  * A tab of the user's, as it was when the message was sent.
@@ -598,6 +658,55 @@ export interface Approval {
    * What it would type or run. Shown while the question is open, and never stored.
    */
   detail?: string | null;
+  /**
+   * What `summary` says, for a client that words it itself.
+   */
+  subject?: Subject | null;
+}
+/**
+ * A tool call as it may be stored.
+ */
+export interface StepCall {
+  method: string;
+  effect: Effect;
+  /**
+   * In plain words, such as `fill @e3`.
+   */
+  summary: string;
+  /**
+   * Text to type is withheld until a receipt shows that its field is not sensitive.
+   */
+  params: unknown;
+  /**
+   * The address of the page that it is aimed at.
+   */
+  page?: string | null;
+  /**
+   * Those of its targets whose elements were known before it ran.
+   */
+  targets?: NamedTarget[];
+}
+export interface NamedTarget {
+  /**
+   * As the call has it, such as `@e3`.
+   */
+  written: string;
+  element: TargetInfo;
+}
+/**
+ * An element, named so that a later visit can find it again.
+ */
+export interface TargetInfo {
+  role: string;
+  name: string;
+  /**
+   * What tells it from others of that name, such as `row: Lamp`.
+   */
+  context?: string | null;
+  /**
+   * It holds a password, card number or one-time code.
+   */
+  sensitive: boolean;
 }
 export interface TabState {
   id: string;
@@ -751,25 +860,6 @@ export interface JournalEntry {
   request?: number | null;
   event: ChatEvent;
 }
-/**
- * A tool call as it may be stored.
- */
-export interface StepCall {
-  method: string;
-  effect: Effect;
-  /**
-   * In plain words, such as `fill @e3`.
-   */
-  summary: string;
-  /**
-   * Text to type is withheld until a receipt shows that its field is not sensitive.
-   */
-  params: unknown;
-  /**
-   * The address of the page that it is aimed at.
-   */
-  page?: string | null;
-}
 export interface StepResult {
   outcome: StepOutcome;
   /**
@@ -815,21 +905,6 @@ export interface Receipt {
    * The browser's name for that page's tab.
    */
   tab?: string;
-}
-/**
- * An element, named so that a later visit can find it again.
- */
-export interface TargetInfo {
-  role: string;
-  name: string;
-  /**
-   * What tells it from others of that name, such as `row: Lamp`.
-   */
-  context?: string | null;
-  /**
-   * It holds a password, card number or one-time code.
-   */
-  sensitive: boolean;
 }
 /**
  * `mime` is the type that its name claims.
@@ -972,6 +1047,34 @@ export interface Export {
   text: string;
 }
 /**
+ * Mask the secrets in a picked element, and write it as Markdown. Nothing is stored.
+ */
+export interface DescribeElement {
+  element: PickedElement;
+  /**
+   * What the page's password, card and one-time-code fields hold.
+   */
+  secrets?: string[];
+  /**
+   * The texts that its picture shows.
+   */
+  pictured?: string[];
+}
+export interface ElementDescription {
+  /**
+   * Masked, and cut to the lengths that a message keeps.
+   */
+  element: PickedElement;
+  /**
+   * The same, inside a boundary, for pasting into any agent.
+   */
+  markdown: string;
+  /**
+   * The positions of those `pictured` texts that hold a secret.
+   */
+  secret_texts: number[];
+}
+/**
  * Send a message. It starts at once if the conversation is idle, and queues up if not.
  */
 export interface SendMessage {
@@ -993,6 +1096,10 @@ export interface SendMessage {
   retry_of?: string | null;
   images?: ImageInput[];
   /**
+   * Elements that the user picked. Unlike `tab`, they give the agent no right to their page.
+   */
+  elements?: ElementInput[];
+  /**
    * Attach this tab of the user's browser: the agent gets its text, and may borrow it without asking.
    */
   tab?: number | null;
@@ -1009,6 +1116,13 @@ export interface SendMessage {
    * If this connection closes first, stop the message's request or take it out of the queue.
    */
   attached?: boolean;
+}
+export interface ElementInput {
+  element: PickedElement;
+  /**
+   * A cropped screenshot, in base64.
+   */
+  picture?: string | null;
 }
 export interface Sent {
   conversation: Conversation;

@@ -1,5 +1,25 @@
 // Generated from crates/protocol by `cargo xtask generate`. Do not edit.
 
+/**
+ * What an approval is asked for.
+ */
+export type Subject =
+  | {
+      type: 'step';
+      call: StepCall;
+    }
+  | {
+      type: 'site';
+      site: string;
+    }
+  | {
+      type: 'own_tool';
+      tool: string;
+    };
+/**
+ * What a method can change, from least to most.
+ */
+export type Effect = 'passive_read' | 'transient_input' | 'browser_mutation' | 'control';
 export type Blocker = 'login' | 'human_verification' | 'missing_input';
 export type ChatEvent =
   | {
@@ -130,11 +150,7 @@ export type Permission = 'full' | 'ask' | 'ask_new_sites';
  * Who last wrote it, as the daemon saw it. Nothing in a skill's files changes this.
  */
 export type SkillAuthor = 'builtin' | 'user' | 'agent';
-export type HintKind = ('repeated_result' | 'repeated_failure' | 'silence') | 'agent';
-/**
- * What a method can change, from least to most.
- */
-export type Effect = 'passive_read' | 'transient_input' | 'browser_mutation' | 'control';
+export type HintKind = ('repeated_result' | 'repeated_failure' | 'silence' | 'page_not_read') | 'retry' | 'agent';
 export type StepOutcome = 'done' | 'arrived' | 'failed' | 'unknown';
 export type Outcome = 'done' | 'arrived';
 export type ErrorCode =
@@ -340,6 +356,55 @@ export interface Approval {
    * What it would type or run. Shown while the question is open, and never stored.
    */
   detail?: string | null;
+  /**
+   * What `summary` says, for a client that words it itself.
+   */
+  subject?: Subject | null;
+}
+/**
+ * A tool call as it may be stored.
+ */
+export interface StepCall {
+  method: string;
+  effect: Effect;
+  /**
+   * In plain words, such as `fill @e3`.
+   */
+  summary: string;
+  /**
+   * Text to type is withheld until a receipt shows that its field is not sensitive.
+   */
+  params: unknown;
+  /**
+   * The address of the page that it is aimed at.
+   */
+  page?: string | null;
+  /**
+   * Those of its targets whose elements were known before it ran.
+   */
+  targets?: NamedTarget[];
+}
+export interface NamedTarget {
+  /**
+   * As the call has it, such as `@e3`.
+   */
+  written: string;
+  element: TargetInfo;
+}
+/**
+ * An element, named so that a later visit can find it again.
+ */
+export interface TargetInfo {
+  role: string;
+  name: string;
+  /**
+   * What tells it from others of that name, such as `row: Lamp`.
+   */
+  context?: string | null;
+  /**
+   * It holds a password, card number or one-time code.
+   */
+  sensitive: boolean;
 }
 /**
  * A tab of the user's, as it was when the message was sent.
@@ -424,6 +489,7 @@ export interface Message {
   id: string;
   text: string;
   images: KeptFile[];
+  elements?: SentElement[];
   page?: AttachedPage | null;
   skill?: SentSkill | null;
   /**
@@ -442,6 +508,44 @@ export interface KeptFile {
    * SHA-256, in hex.
    */
   digest: string;
+}
+export interface SentElement {
+  element: PickedElement;
+  /**
+   * Absent also when the model takes no images.
+   */
+  picture?: KeptFile | null;
+}
+export interface PickedElement {
+  /**
+   * The address of its page.
+   */
+  url: string;
+  /**
+   * A few words that name it, such as `button "Buy"`.
+   */
+  label: string;
+  /**
+   * CSS. ` >>> ` steps into a shadow root.
+   */
+  selector: string;
+  text: string;
+  html: string;
+  /**
+   * Computed styles, one declaration a line.
+   */
+  styles: string;
+  source?: SourceLocation | null;
+}
+/**
+ * Where a development build says that an element is written.
+ */
+export interface SourceLocation {
+  path: string;
+  /**
+   * Counts from 1. Absent when the build names only the file.
+   */
+  line?: number | null;
 }
 /**
  * A message's own copy of its skill, from the moment of sending. The arguments are in the message's text.
@@ -462,25 +566,6 @@ export interface TokenUsage {
   input: number;
   cached: number;
   output: number;
-}
-/**
- * A tool call as it may be stored.
- */
-export interface StepCall {
-  method: string;
-  effect: Effect;
-  /**
-   * In plain words, such as `fill @e3`.
-   */
-  summary: string;
-  /**
-   * Text to type is withheld until a receipt shows that its field is not sensitive.
-   */
-  params: unknown;
-  /**
-   * The address of the page that it is aimed at.
-   */
-  page?: string | null;
 }
 export interface StepResult {
   outcome: StepOutcome;
@@ -527,21 +612,6 @@ export interface Receipt {
    * The browser's name for that page's tab.
    */
   tab?: string;
-}
-/**
- * An element, named so that a later visit can find it again.
- */
-export interface TargetInfo {
-  role: string;
-  name: string;
-  /**
-   * What tells it from others of that name, such as `row: Lamp`.
-   */
-  context?: string | null;
-  /**
-   * It holds a password, card number or one-time code.
-   */
-  sensitive: boolean;
 }
 /**
  * A failure as every client sees it. `message` may quote a page; `hint` never does.

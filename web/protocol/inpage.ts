@@ -310,6 +310,9 @@ export interface NodeInfo {
   name: string;
 }
 export interface Hovered {}
+export interface Identify {
+  node: number;
+}
 export interface Inspect {
   node: number;
   /**
@@ -430,6 +433,10 @@ export interface ScriptCalls {
   inspect: {
     params: Inspect;
     result: NodeState;
+  };
+  identify: {
+    params: Identify;
+    result: TargetInfo;
   };
   read: {
     params: Read;

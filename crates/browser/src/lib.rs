@@ -29,4 +29,5 @@ pub use context::CallContext;
 pub use folders::Folders;
 pub use host::{Attachment, Host, HostEvent, HostLink, TabId};
 pub use read::without_formulas;
+pub use secrets::Secrets;
 pub use session::Session;

@@ -15,7 +15,7 @@ const MOST_KEPT: usize = 400;
 
 /// The values that sensitive fields were seen to hold, so that a page that echoes one does not reveal it.
 #[derive(Default)]
-pub(crate) struct Secrets {
+pub struct Secrets {
     forms: VecDeque<String>,
     /// What we typed is kept apart, where a page with many password fields cannot push it out.
     typed: VecDeque<String>,

@@ -46,6 +46,7 @@ script_calls! {
     view: View => FrameView;
     find: Find => Found;
     inspect: Inspect => NodeState;
+    identify: Identify => TargetInfo;
     read: Read => String;
     table: ReadTable => Table;
     viewport: Measure => Viewport;
@@ -207,6 +208,10 @@ wire! {
         pub node: NodeId,
         /// Skip the check that it still means the same, after an action that may have relabelled it.
         pub as_is: bool,
+    }
+
+    pub struct Identify {
+        pub node: NodeId,
     }
 
     pub struct NodeState {

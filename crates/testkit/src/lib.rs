@@ -11,6 +11,7 @@ mod home;
 pub mod model;
 #[cfg(unix)]
 pub mod process;
+pub mod screen;
 mod site;
 #[cfg(unix)]
 mod user_browser;

@@ -52,7 +52,7 @@ export interface Showing {
 }
 
 /** What the worker may ask a panel to show. */
-export type Intent = { type: 'open'; conversation: string } | { type: 'prefill'; text: string };
+export type Intent = { type: 'open'; conversation: string } | { type: 'prefill'; text: string } | { type: 'pick' };
 
 export type ToPanel =
   | { type: 'state'; state: PanelState }

@@ -8,3 +8,8 @@ const shape = (messages) =>
 test('both languages have the same strings, with the same values in them', () => {
   expect(shape(chinese)).toEqual(shape(english));
 });
+
+test('no string has $NAME$, which Chrome takes for a placeholder and then refuses the whole extension', () => {
+  const all = [english, chinese].flatMap(Object.values).map(({ message }) => message);
+  expect(all.filter((message) => /\$\w+\$/.test(message))).toEqual([]);
+});

@@ -6,3 +6,8 @@ export type TextKey = keyof typeof messages;
 export function text(key: TextKey, ...values: string[]): string {
   return chrome.i18n.getMessage(key, values);
 }
+
+/** The string for a name that the daemon gave, if this version knows it. */
+export function textFor(kind: 'error' | 'role', name: string): string | undefined {
+  return chrome.i18n.getMessage(`${kind}_${name}`) || undefined;
+}

@@ -14,6 +14,9 @@ const attached = new Set<number>();
 const awaitingDetach: (() => void)[] = [];
 const turns = new Queues<number>();
 
+/** For each tab that the user picks elements in: what ends that, and takes the picker out of the page. */
+const loans = new Map<number, () => Promise<void>>();
+
 const OUR_PAGE = 'Tabhand’s own pages are only for the user';
 
 /** Chrome would let us debug our own panel, where an agent could press Allow for itself. */
@@ -21,8 +24,22 @@ export function isOurPage(url = ''): boolean {
   return URL.canParse(url) && new URL(url).origin === location.origin;
 }
 
+export function isAttached(tabId: number): boolean {
+  return attached.has(tabId);
+}
+
+export function recall(tabId: number): Promise<void> | undefined {
+  return loans.get(tabId)?.();
+}
+
+export function lend(tabId: number, end: (() => Promise<void>) | undefined): void {
+  if (end) loans.set(tabId, end);
+  else loans.delete(tabId);
+}
+
 /** Always a new attachment, so that the engine finds no domain enabled and no frame attached already. */
-export function attach(tabId: number): Promise<void> {
+export async function attach(tabId: number): Promise<void> {
+  if (loans.has(tabId)) await recall(tabId);
   return turns.run(tabId, async () => {
     if (attached.has(tabId) || run.held.has(tabId)) await chrome.debugger.detach({ tabId }).catch(ignore);
     const { url, pendingUrl } = await chrome.tabs.get(tabId);
@@ -33,7 +50,8 @@ export function attach(tabId: number): Promise<void> {
   });
 }
 
-export function detach(tabId: number): Promise<void> {
+export async function detach(tabId: number): Promise<void> {
+  if (loans.has(tabId)) await recall(tabId);
   return turns.run(tabId, async () => {
     attached.delete(tabId);
     await chrome.debugger.detach({ tabId }).catch(ignore);
@@ -67,6 +85,8 @@ export function relay({ id, tab, child, method, params }: Command, link: Link): 
     return;
   }
   if (method === 'Input.dispatchMouseEvent' && (params as { type?: string }).type === 'mousePressed') guardPress(tab);
+  // An agent's input is as real as the user's, and must never pick.
+  if (/^(Input|Runtime)\./.test(method)) void recall(tab);
   const target = child ? { tabId: tab, sessionId: child } : { tabId: tab };
   // A callback keeps answers in order with events, where a promise might not.
   chrome.debugger.sendCommand(target, method, (params ?? {}) as Record<string, unknown>, (result) => {

@@ -1,6 +1,7 @@
 // The service worker. Chrome wakes it only for listeners that are added in its first turn, so all are added here.
 import type { ToExtension } from '../../protocol/relay';
 import { DAEMON_PORT, PANEL_PORT } from '../shared/panel-port';
+import { PICKER_PORT } from '../shared/picker';
 import { text } from '../shared/text';
 import { ignore } from './async';
 import { answerCall } from './calls';
@@ -14,6 +15,7 @@ import type { Link } from './link';
 import { markTab, refreshMarks } from './marks';
 import { NEWS_PREFIX, watchConversations } from './news';
 import { isInView, openPanel, refreshPanels, seeWindow, servePanel } from './panel';
+import { servePicker } from './picker';
 import { ask, watchNotifications, withdraw, withdrawAll } from './prompts';
 import { stopAll } from './stop';
 import { loaded, onChange, run, saveRun } from './store';
@@ -103,6 +105,7 @@ chrome.runtime.onConnect.addListener((port) => {
   if (port.sender?.origin !== location.origin) port.disconnect();
   else if (port.name === PANEL_PORT) servePanel(port);
   else if (port.name === DAEMON_PORT) openChannel(port);
+  else if (port.name === PICKER_PORT) servePicker(port);
 });
 chrome.action.onClicked.addListener(({ windowId }) => openPanel(windowId));
 chrome.notifications.onClicked.addListener((name) => {
@@ -120,6 +123,9 @@ chrome.runtime.onInstalled.addListener(() =>
 chrome.contextMenus.onClicked.addListener(({ selectionText = '' }, tab) =>
   openPanel(tab?.windowId ?? -1, { type: 'prefill', text: `${selectionText.replace(/^/gm, '> ')}\n\n` }),
 );
+chrome.commands.onCommand.addListener((command, tab) => {
+  if (command === 'pick') openPanel(tab?.windowId ?? -1, { type: 'pick' });
+});
 chrome.commands.onCommand.addListener(whenLoaded((command) => command === 'stop' && stopAll()));
 
 chrome.runtime.onStartup.addListener(ignore);
@@ -145,5 +151,7 @@ void loaded.then(() => {
   onChange(() => watchConversations(isInView));
   keepAlarm();
   detachAll();
+  for (const tab of run.picking) void detach(tab);
+  run.picking.clear();
   start({ message: receive, dropped });
 });

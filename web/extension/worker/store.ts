@@ -23,6 +23,7 @@ interface SavedRun {
   offered: number[];
   working?: [string, string][];
   unseen?: string[];
+  picking?: number[];
 }
 
 interface Settings {
@@ -45,6 +46,8 @@ export const run = {
   working: new Map<string, string>(),
   /** Conversations with news that the user has not looked at. */
   unseen: new Set<string>(),
+  /** Tabs that are attached only for the picker. */
+  picking: new Set<number>(),
 };
 
 export const settings: Settings = { id: newBrowserId(), label: browserBrand().name.toLowerCase(), pairing: null };
@@ -62,7 +65,11 @@ async function load(): Promise<void> {
   if (saved) {
     Object.assign(run, { id: saved.id, isNew: false, held: new Map(saved.held), groups: new Map(saved.groups) });
     Object.assign(run, { stopped: new Set(saved.stopped), offered: new Set(saved.offered) });
-    Object.assign(run, { working: new Map(saved.working), unseen: new Set(saved.unseen) });
+    Object.assign(run, {
+      working: new Map(saved.working),
+      unseen: new Set(saved.unseen),
+      picking: new Set(saved.picking),
+    });
   }
   await Promise.all([local.settings ? Object.assign(settings, local.settings) : saveSettings({}), saveRun()]);
 }
@@ -77,6 +84,7 @@ export function saveRun(): Promise<void> {
     offered: [...offered],
     working: [...run.working],
     unseen: [...run.unseen],
+    picking: [...run.picking],
   };
   announceChange();
   return chrome.storage.session.set({ saved });

@@ -14,7 +14,7 @@ import { find } from '../src/read/find';
 import { inspect, read } from '../src/read/inspect';
 import { dress, measure } from '../src/read/picture';
 import { readTable } from '../src/read/table';
-import { node, nodeAsIs } from '../src/refs/registry';
+import { node, nodeAsIs, targetInfo } from '../src/refs/registry';
 import { Refused } from '../src/refusal';
 import { nextFrame, quiet } from '../src/settle';
 import { view } from '../src/view/view';
@@ -30,6 +30,7 @@ const handlers: Handlers = {
   view,
   find,
   inspect,
+  identify: (params) => targetInfo(node(params.node)),
   read,
   table: readTable,
   viewport: measure,

@@ -37,3 +37,14 @@ function looksSensitive(input: HTMLInputElement): boolean {
   if (clues.some((clue) => LABEL.test(spaced(clue)))) return true;
   return /^(disc|circle|square)$/.test(getComputedStyle(input).getPropertyValue('-webkit-text-security'));
 }
+
+export function maskedCopy(element: Element): Element {
+  const inputs = (root: Element) => [root, ...root.querySelectorAll('input')];
+  // A document with no window runs no custom element's code and loads no image.
+  const copy = document.implementation.createHTMLDocument().importNode(element, true);
+  const copies = inputs(copy);
+  inputs(element).forEach((input, index) => {
+    if (isSensitive(input) && input.hasAttribute('value')) copies[index]?.setAttribute('value', MASK);
+  });
+  return copy;
+}

@@ -1,5 +1,6 @@
 //! A session: its tabs, and what it remembers from one call to the next.
 
+mod identify;
 mod run;
 mod state;
 

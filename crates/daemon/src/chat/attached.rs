@@ -68,7 +68,7 @@ pub async fn introduce(daemon: &Arc<Daemon>, live: &Live, grant: &Arc<Grant>, pa
             Ok(format!("{heading}\n{}", boundary::wrap(nonce, shown)))
         }
         Err(error) => {
-            live.run(Command::Hint(HintKind::Agent, format!("The attached page was not read: {error}")))?;
+            live.run(Command::Hint(HintKind::PageNotRead, format!("The attached page was not read: {error}")))?;
             let cause = boundary::wrap(nonce, &error.message);
             Ok(format!("The user attached their tab {tab}, but it could not be read:\n{cause}"))
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use serde_json::Value;
 use tabhand_agent::{Approval, Event, Host, ToolResult};
-use tabhand_protocol::chat::{HintKind, StepCall, TokenUsage};
+use tabhand_protocol::chat::{HintKind, StepCall, Subject, TokenUsage};
 use tabhand_protocol::tools::ToolOutput;
 use tabhand_protocol::{Effect, ErrorCode, Result, toolset};
 
@@ -57,7 +57,7 @@ impl Host for Bridge {
             }
             Event::Retry { wait, cause, .. } => {
                 recorder.speak(String::clear)?;
-                Command::Hint(HintKind::Agent, format!("{cause} Trying again in {:.0} s.", wait.as_secs_f32().ceil()))
+                Command::Hint(HintKind::Retry, format!("{cause} Trying again in {:.0} s.", wait.as_secs_f32().ceil()))
             }
             Event::Compacted => Command::Compact,
             Event::Notice(text) => Command::Hint(HintKind::Agent, text),
@@ -80,6 +80,7 @@ impl Host for Bridge {
                 summary,
                 params: Value::Null,
                 page: None,
+                targets: Vec::new(),
             };
             self.grant.revoked.run_until_cancelled(self.recorder.refuse(call, error)).await;
         }
@@ -87,7 +88,7 @@ impl Host for Bridge {
     }
 
     async fn approve(&self, Approval { tool, detail }: Approval) -> bool {
-        self.recorder.approve(format!("use its own tool {tool}"), Some(detail)).await.unwrap_or(false)
+        self.recorder.approve(Subject::OwnTool { tool }, Some(detail)).await.unwrap_or(false)
     }
 
     async fn pause_point(&self) {

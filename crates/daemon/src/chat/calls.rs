@@ -54,6 +54,10 @@ pub async fn handle(request: &Incoming, call: ChatCall) -> Result<Value> {
             let live = get(&params.id)?;
             json!(off_the_runtime(move || export::export(&live, params.format)).await?)
         }
+        ChatCall::DescribeElement(params) => {
+            let daemon = request.daemon.clone();
+            json!(off_the_runtime(move || super::elements::describe(&daemon, params)).await?)
+        }
         ChatCall::SendMessage(params) => json!(send::send(request, params).await?),
         ChatCall::EditMessage(params) => {
             super::skill::check_edit(&*get(&params.id)?, &params)?;

@@ -82,15 +82,20 @@ fn items(lines: Vec<(&str, String)>) -> String {
 
 fn request(message: &Message) -> String {
     let images = message.images.iter().map(|image| format!("\n\nImage: {}", inline(&image.name)));
-    fenced(&message.text) + &images.collect::<String>()
+    let elements = message.elements.iter().map(|sent| format!("\n\n{}", super::elements::markdown(&sent.element)));
+    fenced(&message.text) + &images.chain(elements).collect::<String>()
+}
+
+fn fenced(text: &str) -> String {
+    fenced_as("text", text)
 }
 
 /// A fence longer than any in the text, so that a viewer loads no image and runs no HTML that a page dictated.
-fn fenced(text: &str) -> String {
+pub fn fenced_as(language: &str, text: &str) -> String {
     let text: String = text.chars().filter(|c| !c.is_control() || matches!(c, '\n' | '\t')).collect();
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat((longest + 1).max(3));
-    format!("{fence}text\n{}\n{fence}", text.trim_end())
+    format!("{fence}{language}\n{}\n{fence}", text.trim_end())
 }
 
 fn inline(text: &str) -> String {

@@ -86,7 +86,7 @@ mod tests {
         live.run(Command::Send { message: Message { text: "go".into(), ..Message::default() }, stop_first: false })
             .unwrap();
         assert_eq!((hints_after_a_silence(), live.view().state), (1, ChatState::Running));
-        live.run(Command::Ask { summary: String::new(), url: None }).unwrap();
+        live.run(Command::Ask { summary: String::new(), url: None, subject: None }).unwrap();
         assert_eq!(hints_after_a_silence(), 1);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use tabhand_protocol::chat::{ChatEvent, ChatUpdate, Conversation, Evidence, JournalEntry, KeptFile};
+use tabhand_protocol::chat::{ChatEvent, ChatUpdate, Conversation, Evidence, JournalEntry, KeptFile, Subject};
 use tabhand_protocol::{Context, Error, ErrorCode, Result};
 use tabhand_store::{Redactor, Store};
 use tokio::sync::{broadcast, watch};
@@ -91,12 +91,16 @@ impl Live {
     }
 
     /// Asks the user, and waits. A stop counts as no.
-    pub async fn ask(&self, summary: String, url: Option<String>, detail: Option<String>) -> Result<bool> {
+    pub async fn ask(&self, subject: Subject, url: Option<String>, detail: Option<String>) -> Result<bool> {
         let number = {
             let mut inner = self.inner.lock();
             let number = inner.chat.asked + 1;
             inner.approval_details.extend(detail.map(|detail| (number, detail)));
-            self.commit_in(&mut inner, [Command::Ask { summary, url }], &[])?;
+            self.commit_in(
+                &mut inner,
+                [Command::Ask { summary: subject.to_string(), url, subject: Some(subject) }],
+                &[],
+            )?;
             number
         };
         let _question = Question { live: self, number };

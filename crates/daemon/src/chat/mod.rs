@@ -4,6 +4,7 @@ mod attached;
 mod bridge;
 mod calls;
 mod delete;
+mod elements;
 mod export;
 mod feed;
 mod hints;

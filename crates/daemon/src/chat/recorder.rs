@@ -6,9 +6,11 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use tabhand_agent::{Item, Part};
-use tabhand_protocol::chat::{ChatEvent, ChatOptions, ChatState, Permission, StepCall, StepResult};
-use tabhand_protocol::tools::page::Refs;
-use tabhand_protocol::tools::{TaskCall, ToolCall, ToolOutput};
+use tabhand_protocol::chat::{
+    ChatEvent, ChatOptions, ChatState, NamedTarget, Permission, StepCall, StepResult, Subject,
+};
+use tabhand_protocol::tools::page::{Refs, TargetInfo};
+use tabhand_protocol::tools::{TabCall, TaskCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Effect, Error, ErrorCode, Result};
 use tabhand_store::Redactor;
 use tokio::sync::watch;
@@ -46,6 +48,7 @@ struct State {
     steps: u32,
     /// The pages that the open steps were aimed at.
     aims: HashMap<u32, Option<String>>,
+    targets: HashMap<u32, Vec<NamedTarget>>,
     streaks: Streaks,
     /// Stored only at the end, when every receipt is in. After a crash it would never be used anyway.
     history: Vec<Item>,
@@ -110,20 +113,41 @@ impl Recorder {
     }
 
     /// True at once, unless each change is to be asked.
-    pub async fn approve(&self, summary: String, detail: Option<String>) -> Result<bool> {
-        if self.options.permission != Some(Permission::Ask) {
+    pub async fn approve(&self, subject: Subject, detail: Option<String>) -> Result<bool> {
+        if !self.asks_first() {
             return Ok(true);
         }
         let url = self.state.lock().url.clone();
-        self.put(summary, url, detail).await
+        self.put(subject, url, detail).await
     }
 
-    async fn put(&self, summary: String, url: Option<String>, detail: Option<String>) -> Result<bool> {
+    fn asks_first(&self) -> bool {
+        self.options.permission == Some(Permission::Ask)
+    }
+
+    /// A question names what the page has now. Any other step costs no look at the page, if the agent saw its ref.
+    async fn name_targets(&self, call: &ToolCall, for_question: bool) -> Vec<NamedTarget> {
+        let mut named = Vec::new();
+        for written in typed::targets(call) {
+            let seen = self.state.lock().refs.get(written.trim_start_matches('@')).cloned();
+            let mut element = seen.map(|it| TargetInfo { role: it.role, name: it.name, ..TargetInfo::default() });
+            if (for_question || (element.is_none() && written.starts_with('@')))
+                && let Some(link) = self.witness.link()
+            {
+                element = link.engine.identify(&written).await.or(element);
+            }
+            let says_something = |it: &TargetInfo| !it.name.is_empty() || written.starts_with('@');
+            named.extend(element.filter(says_something).map(|element| NamedTarget { written, element }));
+        }
+        named
+    }
+
+    async fn put(&self, subject: Subject, url: Option<String>, detail: Option<String>) -> Result<bool> {
         self.live.commit(self.words(false), &[])?;
         self.state.lock().acted = true;
         loop {
             self.unpaused().await?;
-            match self.live.ask(summary.clone(), url.clone(), detail.clone()).await {
+            match self.live.ask(subject.clone(), url.clone(), detail.clone()).await {
                 Err(error) if error.code == ErrorCode::Conflict && self.live.view().state.is_active() => {}
                 answer => return answer.inspect(|_| self.hear()),
             }
@@ -171,6 +195,7 @@ impl Recorder {
                 if let ChatEvent::StepStarted { step, .. } = entry.event {
                     (state.steps, state.acted) = (step, true);
                     state.aims.insert(step, call.page.clone());
+                    state.targets.insert(step, call.targets.clone());
                 }
             }
             return Ok(state.steps);
@@ -192,8 +217,8 @@ impl Observer for Recorder {
         self.state.lock().lacks_tools = false;
     }
 
-    async fn ask(&self, question: String, url: &str) -> Result<bool> {
-        self.put(question, Some(url.to_owned()), None).await
+    async fn ask(&self, site: String, url: &str) -> Result<bool> {
+        self.put(Subject::Site { site }, Some(url.to_owned()), None).await
     }
 
     fn task(&self, call: TaskCall) -> Result<ToolOutput> {
@@ -211,9 +236,10 @@ impl Observer for Recorder {
     async fn before(&self, call: &ToolCall, cancel: &CancellationToken) -> Result<u64> {
         self.witness.admit(call)?;
         self.expect(typed::values(call));
-        let intent = typed::describe(&typed::withheld(call), &self.state.lock().refs);
         let admitted = cancel.run_until_cancelled(async {
-            if needs_approval(call) && !self.approve(intent.summary.clone(), typed::detail(call)).await? {
+            let asks = self.asks_first() && needs_approval(call);
+            let intent = typed::describe(&typed::withheld(call), self.name_targets(call, asks).await);
+            if asks && !self.approve(Subject::Step { call: Box::new(intent.clone()) }, typed::detail(call)).await? {
                 return Err(Error::new(ErrorCode::Declined, format!("the user did not allow: {}", intent.summary)));
             }
             self.unpaused().await?;
@@ -235,7 +261,7 @@ impl Observer for Recorder {
                 state.newly_unproven.retain(|value| !values.contains(value));
             }
             let call = if receipt.is_some() && !sensitive { call } else { &typed::withheld(call) };
-            let call = typed::describe(call, &state.refs);
+            let call = typed::describe(call, state.targets.remove(&(ticket as u32)).unwrap_or_default());
             if let Ok(output) = outcome {
                 state.refs.extend(step::refs(output).into_iter().flatten().map(|(id, it)| (id.clone(), it.clone())));
                 state.url = step::url(output).or(state.url.take());
@@ -251,9 +277,10 @@ impl Observer for Recorder {
     }
 }
 
-/// A screenshot or PDF reads the page, but with a path it also writes a file.
+/// A screenshot or PDF reads the page, but with a path it also writes a file. A request for help is a question itself.
 fn needs_approval(call: &ToolCall) -> bool {
-    call.effect() > Effect::TransientInput || call.params()["path"].is_string()
+    let asks_for_help = matches!(call, ToolCall::Tab(TabCall::AskHuman(_)));
+    (call.effect() > Effect::TransientInput && !asks_for_help) || call.params()["path"].is_string()
 }
 
 fn is_paused(state: ChatState) -> bool {

@@ -160,7 +160,7 @@ impl Request {
             host: Arc::new(Bridge::new(self.daemon.clone(), grant, self.recorder.clone())),
             cancel: self.cancel.clone(),
             instructions,
-            text,
+            text: super::elements::introduce(live, &self.message, text)?,
             images: self.images()?,
             tools: definitions,
             options: Options { model, effort, service_tier, max_steps, ..Options::default() },
@@ -172,7 +172,12 @@ impl Request {
     }
 
     fn images(&self) -> Result<Vec<Image>> {
-        let kept = self.message.images.iter().map(|image| self.live.read_file(&image.digest));
+        let kept = self
+            .message
+            .images
+            .iter()
+            .chain(super::elements::pictures(&self.message))
+            .map(|image| self.live.read_file(&image.digest));
         kept.map(|kept| {
             kept.map(|(file, bytes)| Image { media_type: file.mime, base64: BASE64_STANDARD.encode(bytes).into() })
         })

@@ -43,6 +43,7 @@ pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
     for image in &params.images {
         images.push(prepare(image, named.as_deref(), caller).await?);
     }
+    let picks = super::elements::Picks::prepare(request, &chosen, &params.elements).await?;
     let goes_on_in = named.as_ref().filter(|_| params.mode != SendMode::Recover).map(|live| live.id.as_str());
     let page = match params.tab {
         Some(tab) => Some(Box::new(attached::find(&request.daemon, &request.context.session, goes_on_in, tab).await?)),
@@ -70,6 +71,10 @@ pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
     if let Some(skill) = skill {
         live.commit(std::mem::take(&mut commands), &std::mem::take(&mut memory))?;
         message.skill = Some(skill.keep(&live)?);
+    }
+    if !picks.is_empty() {
+        live.commit(std::mem::take(&mut commands), &std::mem::take(&mut memory))?;
+        message.elements = picks.keep(&live)?;
     }
     commands.push(Command::Send { message, stop_first: params.mode == SendMode::StopAndSend });
     let entries = live.commit(commands, &memory)?;

@@ -90,6 +90,7 @@ pub fn refs(output: &ToolOutput) -> Option<&Refs> {
         ToolOutput::Action(report) => Some(&report.refs),
         ToolOutput::Snapshot(snapshot) => Some(&snapshot.refs),
         ToolOutput::Capture(capture) => Some(&capture.refs),
+        ToolOutput::Tab(report) => refs(report.page.as_ref()?),
         _ => None,
     }
 }

@@ -2,9 +2,8 @@
 
 use serde_json::Value;
 use tabhand_agent::{Item, Part};
-use tabhand_protocol::chat::StepCall;
+use tabhand_protocol::chat::{NamedTarget, StepCall};
 use tabhand_protocol::rights::{placeholder, secrets_named};
-use tabhand_protocol::tools::page::Refs;
 use tabhand_protocol::tools::{PageCall, SequenceCall, SkillCall, TaskCall, ToolCall};
 use tabhand_protocol::toolset;
 use tabhand_store::{MASK, Redactor};
@@ -40,8 +39,15 @@ fn slots(call: &mut ToolCall) -> Vec<&mut String> {
     slots
 }
 
-/// `refs` are those that the agent has seen, so that `@e3` can be given by its name.
-pub fn describe(call: &ToolCall, refs: &Refs) -> StepCall {
+/// The elements that `call` names, as it writes them.
+pub fn targets(call: &ToolCall) -> Vec<String> {
+    let params = call.params();
+    // A field's label says what it is already, and could be mistaken for a selector.
+    let label = params["label"].as_str().filter(|label| label.starts_with('@'));
+    ["target", "from", "to"].iter().filter_map(|field| params[field].as_str()).chain(label).map(str::to_owned).collect()
+}
+
+pub fn describe(call: &ToolCall, targets: Vec<NamedTarget>) -> StepCall {
     const SHOWN: [&str; 11] =
         ["what", "action", "direction", "url", "target", "label", "from", "to", "key", "find", "id"];
     let mut params = call.params();
@@ -49,8 +55,8 @@ pub fn describe(call: &ToolCall, refs: &Refs) -> StepCall {
     if let ToolCall::Task(TaskCall::SaveResult(_)) = call {
         params["text"].take();
     }
-    let name = |text: &str| match text.strip_prefix('@').and_then(|id| refs.get(id)) {
-        Some(known) => format!("{} \"{}\"", known.role, known.name),
+    let name = |text: &str| match targets.iter().find(|target| target.written == text) {
+        Some(known) => known.element.to_string(),
         None => text.to_owned(),
     };
     let verb = call
@@ -62,7 +68,7 @@ pub fn describe(call: &ToolCall, refs: &Refs) -> StepCall {
     let shown = if let ToolCall::Skill(_) = call { &["name"] } else { &SHOWN[..] };
     let objects = shown.iter().filter_map(|field| params.get(field).and_then(Value::as_str)).map(name);
     let summary = [verb].into_iter().chain(objects).collect::<Vec<_>>().join(" ");
-    StepCall { method: call.name().to_owned(), effect: call.effect(), summary, params, page: None }
+    StepCall { method: call.name().to_owned(), effect: call.effect(), summary, params, page: None, targets }
 }
 
 /// What someone asked to approve `call` needs to see beyond its summary.

@@ -52,12 +52,13 @@ impl Witness {
             | ToolCall::Tab(TabCall::NewTab(NewTab { url: Some(url) })) => {
                 checked_url(url).ok().map(|url| url.to_string())
             }
-            ToolCall::Page(_) => {
-                let link = self.daemon.upgrade()?.sessions.get(&session::name(&self.live.id))?.current_link()?;
-                link.engine.current_url()
-            }
+            ToolCall::Page(_) => self.link()?.engine.current_url(),
             _ => None,
         }
+    }
+
+    pub fn link(&self) -> Option<Arc<crate::sessions::Link>> {
+        self.daemon.upgrade()?.sessions.get(&session::name(&self.live.id))?.current_link()
     }
 
     pub fn task(&self, call: TaskCall) -> Result<ToolOutput> {

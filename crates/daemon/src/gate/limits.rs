@@ -177,7 +177,7 @@ impl Turn<'_> {
         if grant.limits.declined.lock().contains(site) {
             return Ok(false);
         }
-        let allowed = self.interrupt.or(observer.ask(format!("use the site {site} from now on"), url)).await??;
+        let allowed = self.interrupt.or(observer.ask(site.to_string(), url)).await??;
         if allowed {
             self.daemon.add_site(List::Granted, site)?;
         } else {

@@ -40,8 +40,8 @@ pub trait Observer: Send + Sync {
     /// A connection has presented the grant's token.
     fn connected(&self) {}
 
-    /// Puts a question about the page at `url` to the user.
-    async fn ask(&self, _question: String, _url: &str) -> Result<bool> {
+    /// Asks the user whether `site`, which has the page at `url`, may be used from now on.
+    async fn ask(&self, _site: String, _url: &str) -> Result<bool> {
         Ok(false)
     }
 

@@ -20,6 +20,12 @@ pub struct Rights {
     typed: Mutex<Vec<String>>,
 }
 
+impl Rights {
+    pub fn typed(&self) -> Vec<String> {
+        self.typed.lock().clone()
+    }
+}
+
 pub async fn handle(request: &Incoming, call: RightsCall) -> Result<Value> {
     let (daemon, caller) = (&request.daemon, &request.context.caller);
     Ok(match call {

@@ -67,6 +67,9 @@ params! {
         pub retry_of: Option<String>,
         #[serde(default)]
         pub images: Vec<ImageInput>,
+        /// Elements that the user picked. Unlike `tab`, they give the agent no right to their page.
+        #[serde(default)]
+        pub elements: Vec<super::ElementInput>,
         /// Attach this tab of the user's browser: the agent gets its text, and may borrow it without asking.
         pub tab: Option<i32>,
         /// Make a video of this request.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{AttachedPage, ChatOptions, Evidence};
+use super::{AttachedPage, ChatOptions, Evidence, SentElement, StepCall};
 use crate::Error;
 
 wire! {
@@ -112,6 +112,8 @@ wire! {
         pub id: String,
         pub text: String,
         pub images: Vec<KeptFile>,
+        #[serde(default)]
+        pub elements: Vec<SentElement>,
         pub page: Option<Box<AttachedPage>>,
         pub skill: Option<Box<crate::skills::SentSkill>>,
         /// It asks for a video.
@@ -137,6 +139,18 @@ wire! {
         pub url: Option<String>,
         /// What it would type or run. Shown while the question is open, and never stored.
         pub detail: Option<String>,
+        /// What `summary` says, for a client that words it itself.
+        pub subject: Option<Subject>,
+    }
+
+    /// What an approval is asked for.
+    #[serde(tag = "type", rename_all = "snake_case")]
+    pub enum Subject {
+        Step { call: Box<StepCall> },
+        /// A yes is kept for all conversations.
+        Site { site: String },
+        /// A tool of the agent CLI itself.
+        OwnTool { tool: String },
     }
 
     pub struct TabState {
@@ -215,6 +229,16 @@ impl fmt::Display for Verdict {
             Self::NotChecked => "not checked",
             Self::Blocked => "blocked",
         })
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Step { call } => f.write_str(&call.summary),
+            Self::Site { site } => write!(f, "use the site {site} from now on"),
+            Self::OwnTool { tool } => write!(f, "use its own tool {tool}"),
+        }
     }
 }
 

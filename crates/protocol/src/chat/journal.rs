@@ -6,7 +6,7 @@ use super::{
     AgentProcess, Approval, ChatOptions, Conversation, Drift, Ending, Message, RecordedCheck, ResultFile, TabState,
     TokenUsage, Video,
 };
-use crate::tools::page::Receipt;
+use crate::tools::page::{Receipt, TargetInfo};
 use crate::{Effect, Error};
 
 /// The format of the events below. It rises when an old reader would misread a new event.
@@ -80,6 +80,15 @@ wire! {
         pub params: Value,
         /// The address of the page that it is aimed at.
         pub page: Option<String>,
+        /// Those of its targets whose elements were known before it ran.
+        #[serde(default)]
+        pub targets: Vec<NamedTarget>,
+    }
+
+    pub struct NamedTarget {
+        /// As the call has it, such as `@e3`.
+        pub written: String,
+        pub element: TargetInfo,
     }
 
     pub struct StepResult {
@@ -116,7 +125,10 @@ wire! {
         RepeatedResult,
         RepeatedFailure,
         Silence,
-        /// Said by the agent itself, as when it waits to retry.
+        /// A request to the model failed, and is made again after a wait.
+        Retry,
+        PageNotRead,
+        /// Said by the agent itself.
         Agent,
     }
 

@@ -2,6 +2,7 @@
 
 mod calls;
 mod conversation;
+mod elements;
 mod evidence;
 mod journal;
 mod options;
@@ -9,6 +10,7 @@ mod results;
 
 pub use calls::*;
 pub use conversation::*;
+pub use elements::*;
 pub use evidence::*;
 pub use journal::*;
 pub use options::*;
@@ -31,6 +33,7 @@ methods! {
         "chat.save_file": Control, SaveChatFile => SavedFile;
         "chat.review": PassiveRead, ReviewChat => Review;
         "chat.export": PassiveRead, ExportChat => Export;
+        "chat.describe_element": PassiveRead, DescribeElement => ElementDescription;
 
         "chat.send": Control, SendMessage => Sent;
         "chat.edit_message": Control, EditMessage => Conversation;

@@ -1,64 +1,23 @@
 //! A browser on a real display, with a window manager, a real keyboard and a real mouse.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
 use std::thread;
 
-use tabhand_testkit::process::{Signal, signal};
+use tabhand_testkit::screen::Screen;
 use tabhand_testkit::{Answer, Home, Run, UserBrowser, UserBrowserOptions, wait_until};
 
 use crate::{Desktop, assert_has};
 
-struct Screen {
-    display: String,
-    processes: Vec<Child>,
-}
-
-impl Screen {
-    fn start(home: &Home) -> Self {
-        let mut server = home.program("Xvfb");
-        server
-            .args(["-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"])
-            .stderr(Stdio::null());
-        let (mut server, mut number) = (server.spawn().expect("Xvfb is installed"), String::new());
-        BufReader::new(server.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
-        let mut screen = Self { display: format!(":{}", number.trim()), processes: vec![server] };
-        let manager = home.program("openbox").env("DISPLAY", &screen.display).stderr(Stdio::null()).spawn();
-        screen.processes.push(manager.expect("openbox is installed"));
-        wait_until("the window manager", || screen.xdotool(home, &["get_desktop"]).code == 0);
-        screen
-    }
-
-    fn desktop() -> (Self, Desktop) {
-        let home = Home::new();
-        let screen = Self::start(&home);
-        let options = UserBrowserOptions { display: Some(screen.display.clone()), ..Default::default() };
-        (screen, Desktop::with(UserBrowser::start_with(&home, &options), home))
-    }
-
-    fn xdotool(&self, home: &Home, arguments: &[&str]) -> Run {
-        let xdotool = home.program("xdotool").env("DISPLAY", &self.display).args(arguments).spawn();
-        Run::finish(xdotool.expect("xdotool is installed"))
-    }
-
-    fn front_window(&self, home: &Home) -> String {
-        self.xdotool(home, &["getactivewindow", "getwindowname"]).stdout
-    }
-}
-
-impl Drop for Screen {
-    fn drop(&mut self) {
-        for process in self.processes.iter_mut().rev() {
-            signal(process.id(), Signal::TERM);
-            let _ = process.wait();
-        }
-    }
+fn desktop_on_a_screen() -> (Screen, Desktop) {
+    let home = Home::new();
+    let screen = Screen::start(&home);
+    let options = UserBrowserOptions { display: Some(screen.display.clone()), ..Default::default() };
+    (screen, Desktop::with(UserBrowser::start_with(&home, &options), home))
 }
 
 #[test]
 fn the_users_login_serves_two_sessions_while_the_user_types_undisturbed() {
     const TEXT: &str = "The quick brown fox jumps over the lazy dog, 0123456789 times. ";
-    let (screen, desktop) = Screen::desktop();
+    let (screen, desktop) = desktop_on_a_screen();
     let Desktop { home, browser, site, .. } = &desktop;
     let notes = "<title>Notes</title><textarea id=notes style='width:95vw;height:95vh'></textarea>";
     let login = site.route("/login", move |_| Answer::html(notes).header("set-cookie", "user=ada; HttpOnly"));
@@ -99,7 +58,7 @@ fn the_users_login_serves_two_sessions_while_the_user_types_undisturbed() {
 
 #[test]
 fn focus_that_a_popup_or_a_dialog_takes_is_given_back() {
-    let (screen, desktop) = Screen::desktop();
+    let (screen, desktop) = desktop_on_a_screen();
     let Desktop { home, browser, site, page } = &desktop;
     browser.open_tab(&site.page("/notes", "<title>Notes</title>"));
     let html = format!(
@@ -129,7 +88,7 @@ fn focus_that_a_popup_or_a_dialog_takes_is_given_back() {
 
 #[test]
 fn dismissing_the_debugging_bar_is_stop() {
-    let (screen, desktop) = Screen::desktop();
+    let (screen, desktop) = desktop_on_a_screen();
     let Desktop { home, browser, .. } = &desktop;
     desktop.open("default");
     let waiting = home.spawn(&["--json", "--timeout", "2m", "wait", "--text", "Never"]);

@@ -40,7 +40,7 @@ fn a_request_shows_its_page_steps_and_answer_and_hostile_text_stays_text() {
     panel.wait_for_count(".step", 1);
     panel.press_part("3 steps");
     panel.wait_for_text("First the shop.");
-    panel.press_part("button \"Buy\"");
+    panel.press_part("Click button “Buy”");
     panel.wait_for_text("What the agent was told");
     panel.escape();
 

@@ -1,11 +1,12 @@
 //! A user with a browser, a scripted model and a shop, and their hands on the panel.
 
-use std::fs;
 use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
+use std::{env, fs};
 
 use serde_json::{Value, json};
+use tabhand_testkit::agent_cli::User;
 use tabhand_testkit::model::{Model, Reply};
 use tabhand_testkit::{Home, Site, Target, UserBrowser, UserBrowserOptions, wait_for, wait_until};
 
@@ -32,9 +33,13 @@ impl Desk {
     }
 
     pub fn bare(home: Home, model: Model, language: Option<&'static str>) -> Self {
+        Self::with_browser(home, model, &UserBrowserOptions { language, ..Default::default() })
+    }
+
+    pub fn with_browser(home: Home, model: Model, options: &UserBrowserOptions) -> Self {
         // Started from here, the daemon has the test's environment and so leaves the keychain alone.
         home.ok(&["daemon", "start"]);
-        let browser = UserBrowser::start_with(&home, &UserBrowserOptions { language, ..Default::default() });
+        let browser = UserBrowser::start_with(&home, options);
         let site = Site::start();
         Self { shop: site.page("/shop", SHOP), browser, home, model, site }
     }
@@ -60,6 +65,15 @@ impl Desk {
         self.browser.devtools.send(None, "Target.closeTarget", json!({"targetId": panel.id}));
         let targets = || self.browser.devtools.send(None, "Target.getTargets", json!({})).to_string();
         wait_until("the panel to close", || !targets().contains(&panel.id));
+    }
+
+    /// Opens `url` in front, and takes hold of it as the user's hands would.
+    pub fn visit(&self, url: &str) -> Panel<'_> {
+        let window = "(await chrome.windows.getAll({windowTypes: ['normal']}))[0].id";
+        self.browser.chrome(&format!("chrome.tabs.create({{url: '{url}', windowId: {window}}})"));
+        let page = Panel(self.browser.devtools.find(url));
+        page.wait_until("performance.getEntriesByName('first-contentful-paint').length > 0");
+        page
     }
 
     pub fn open_shop(&self) -> Reply {
@@ -97,11 +111,23 @@ impl Desk {
     }
 }
 
+/// A home on a machine that has the agent CLIs.
+pub fn home_of(user: &User) -> Home {
+    user.env().into_iter().fold(Home::new(), |home, (name, value)| {
+        home.with_env(&name, if name == "PATH" { format!("{value}:{}", env::var("PATH").unwrap()) } else { value })
+    })
+}
+
+/// The panel passes on no variable that holds a key, so its Codex must need none.
+pub fn keyless_codex(user: &User) -> String {
+    fs::read_to_string(user.home().join(".codex/config.toml")).unwrap().replace("env_key = 'MOCK_KEY'\n", "")
+}
+
 pub fn click(target: &str) -> Reply {
     Reply::call("click", json!({"target": target}))
 }
 
-pub struct Panel<'a>(Target<'a>);
+pub struct Panel<'a>(pub Target<'a>);
 
 impl<'a> Deref for Panel<'a> {
     type Target = Target<'a>;
@@ -137,10 +163,24 @@ impl Panel<'_> {
         self.wait_for_count("dialog", 0);
     }
 
-    fn key(&self, mut event: Value) {
+    pub fn key(&self, mut event: Value) {
         for kind in ["keyDown", "keyUp"] {
             event["type"] = kind.into();
             self.send("Input.dispatchKeyEvent", event.clone());
+        }
+    }
+
+    /// A real click in the middle of an element, whatever lies over it.
+    pub fn point_and_click(&self, selector: &str, modifiers: u8) {
+        let mut event = self.eval(&format!(
+            "(({{x, y, width, height}}) => ({{x: x + width / 2, y: y + height / 2, button: 'left', clickCount: 1}}))(
+                document.querySelector({}).getBoundingClientRect())",
+            json!(selector)
+        ));
+        event["modifiers"] = modifiers.into();
+        for kind in ["mouseMoved", "mousePressed", "mouseReleased"] {
+            event["type"] = kind.into();
+            self.send("Input.dispatchMouseEvent", event.clone());
         }
     }
 

@@ -5,6 +5,7 @@ mod chatting;
 mod desk;
 mod history;
 mod news;
+mod picking;
 mod results;
 mod settings;
 mod steering;

@@ -1,11 +1,11 @@
-use std::{env, fs};
+use std::fs;
 
 use serde_json::json;
 use tabhand_testkit::agent_cli::User;
 use tabhand_testkit::model::{Model, Reply};
 use tabhand_testkit::{Answer, Home};
 
-use crate::desk::Desk;
+use crate::desk::{Desk, home_of, keyless_codex};
 
 const KEY: &str = "made-up-key-789";
 
@@ -84,15 +84,10 @@ fn first_run_tests_a_key_and_the_settings_reach_the_daemon() {
 #[test]
 fn an_installed_agent_is_found_used_and_configured() {
     let model = Model::start();
-    let (user, mut home) = (User::new(&model), Home::new());
-    for (name, value) in user.env() {
-        home =
-            home.with_env(&name, if name == "PATH" { format!("{value}:{}", env::var("PATH").unwrap()) } else { value });
-    }
+    let user = User::new(&model);
     let config = || fs::read_to_string(user.home().join(".codex/config.toml")).unwrap();
-    // The panel passes on no variable that holds a key, so this Codex must need none.
-    user.write(".codex/config.toml", &config().replace("env_key = 'MOCK_KEY'\n", ""));
-    let desk = Desk::bare(home, model, None);
+    user.write(".codex/config.toml", &keyless_codex(&user));
+    let desk = Desk::bare(home_of(&user), model, None);
     let panel = desk.panel();
     panel.wait_for_text("Codex");
     panel.press("Test and use");

@@ -48,20 +48,27 @@ fn approvals_help_hints_pause_drift_and_stop() {
     panel.wait_for_turns(1);
     assert_eq!(desk.site.marks("bought").len(), 1);
     panel.press_part("2 steps");
-    panel.wait_for_text("You declined: click #buy");
+    panel.wait_for_text("You declined: Click button “Buy”");
+
+    // A ref of an earlier request has its name too, and a request for help needs no approval of its own.
+    desk.model.push_with(|seen| click(&seen.find_ref("Buy")));
+    desk.model.push(Reply::call("ask_human", json!({"message": "Please sign in"}))).push(Reply::text("Thanks."));
+    panel.say("Once more");
+    panel.wait_for_text("Allow this step?\n\nClick button “Buy”");
+    panel.press("Decline");
+    panel.wait_for_text("“Tabhand” needs your help");
+    panel.press("Done");
+    panel.wait_for_turns(2);
 
     panel.choose("#permission", "Full access");
     panel.wait_until("permission.value === 'full'");
-    desk.model.push(Reply::call("ask_human", json!({"message": "Please sign in"})));
     for _ in 0..3 {
         desk.model.push(click("<"));
     }
     desk.model.push(click("#buy").hold(&gate)).push(Reply::text("Thinking").stall());
     panel.say("Again");
-    panel.wait_for_text("“Tabhand” needs your help");
-    panel.press("Done");
-    desk.model.wait_for_requests(9);
-    panel.wait_until("document.querySelector('.step.warn') !== null");
+    desk.model.wait_for_requests(11);
+    panel.wait_for_text("Several steps in a row have failed");
 
     panel.press("Pause");
     panel.wait_until("/Paused|Pausing/.test(document.body.innerText)");
@@ -81,6 +88,6 @@ fn approvals_help_hints_pause_drift_and_stop() {
     panel.wait_for_text("Thinking");
     assert_eq!(desk.site.marks("bought").len(), 2);
     panel.press("Stop");
-    panel.wait_for_turns(2);
+    panel.wait_for_turns(3);
     assert_eq!(desk.chat()["state"], "stopped");
 }

@@ -9,7 +9,7 @@ use tabhand_testkit::model::{Model, Reply};
 use tabhand_testkit::process::{Signal, signal};
 use tabhand_testkit::{Home, repository};
 
-use crate::desk::{Desk, Panel, click};
+use crate::desk::{Desk, Panel, SHIFT, click};
 
 const VIOLATIONS: &str = "axe.run({resultTypes: ['violations']}).then(({violations}) => violations
     .filter(({impact}) => ['serious', 'critical'].includes(impact))
@@ -104,6 +104,17 @@ fn visit_every_screen(language: &'static str, greeting: &str) {
     tour.look_at_sheet("model", "[value=scripted]");
     tour.press("options");
     tour.look_at_sheet("options", "form");
+    let page = Panel(desk.browser.devtools.find(&store));
+    tour.press("pickElements");
+    page.wait_for_count("tabhand-picker", 1);
+    page.point_and_click("button", SHIFT);
+    page.point_and_click("input", SHIFT);
+    tour.look("picking", ".picked > :nth-child(2)");
+    tour.press("helpDone");
+    panel.click(".element");
+    tour.look_at_sheet("element", "img");
+    panel.click(".picked > :last-child .icon");
+    tour.press("attachPage");
 
     let requirements = json!([{"text": "The cheapest lamp is in the cart", "checks": ["c1"]}]);
     let script = [
@@ -136,8 +147,13 @@ fn visit_every_screen(language: &'static str, greeting: &str) {
     panel.pick_files(&[desk.picture("socket.png")]);
     panel.write("It has this socket");
     tour.look("approval", ".attention .verbatim");
-    let approve = "document.querySelector('article .attention .primary')?.click()";
-    panel.wait_until(&format!("({approve}, document.querySelector('blockquote') !== null)"));
+    if language == "zh_CN" {
+        panel.wait_for_text("填写“Search”输入框");
+        panel.wait_for_text("读取< · 目标的写法无效");
+    }
+    panel.click(".request:last-child button.step");
+    tour.look_at_sheet("failed-step", ".problem");
+    tour.press("approve");
     tour.look("help", "blockquote");
     signal(desk.home.daemon_pid().unwrap(), Signal::KILL);
     panel.wait_for_text(&tour.string("daemonDownTitle"));

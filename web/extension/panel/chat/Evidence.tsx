@@ -13,10 +13,12 @@ import {
 import { Fragment, type ReactNode } from 'react';
 import type { Blocker, CheckState, Evidence, Verdict } from '../../../protocol/chat';
 import { type TextKey, text } from '../../shared/text';
+import type { Item } from '../state/journal';
 import { Disclosure } from '../ui/Disclosure';
 import { count, shortUrl } from '../ui/format';
 import { WebLink } from '../ui/Markdown';
 import type { Tone } from '../ui/Status';
+import { wordCheck } from './wording';
 
 const VERDICTS: Record<Verdict, [LucideIcon, TextKey, Tone]> = {
   checks_passed: [ShieldCheck, 'verdictPassed', 'good'],
@@ -38,13 +40,18 @@ const BLOCKERS: Record<Blocker, TextKey> = {
   missing_input: 'blockedInput',
 };
 
-export function Checks({ verdict, evidence }: { verdict: Verdict; evidence?: Evidence | null }) {
+export function Checks({ verdict, evidence, items }: { verdict: Verdict; evidence?: Evidence | null; items: Item[] }) {
   const [Icon, label, tone] = VERDICTS[verdict];
   const { checks = [], requirements = [], blocked } = evidence ?? {};
   const cited = new Set(requirements.flatMap((requirement) => requirement.checks.map(({ id }) => id)));
   const others = checks.filter(({ id }) => !cited.has(id));
+  const asked = (id: string) => {
+    const check = checks.find((each) => each.id === id);
+    const step = items.find((item) => item.kind === 'step' && item.number === check?.step);
+    return step?.kind === 'step' && step.call.method === 'page.expect' ? wordCheck(step.call) : (check?.summary ?? id);
+  };
   const row = ({ id, state }: { id: string; state: CheckState }) => (
-    <CheckRow key={id} state={state} summary={checks.find((check) => check.id === id)?.summary ?? id} />
+    <CheckRow key={id} state={state} summary={asked(id)} />
   );
   const summary = (
     <span className={`row ${tone}`}>

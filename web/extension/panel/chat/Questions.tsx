@@ -6,6 +6,7 @@ import { useAction } from '../state/queries';
 import { Button } from '../ui/Button';
 import { Scrollable } from '../ui/Markdown';
 import { Problem } from '../ui/Problem';
+import { wordApproval } from './wording';
 
 /** What a running request waits for the user to decide. */
 export function Questions({ conversation: { id, state, request } }: { conversation: Conversation }) {
@@ -15,10 +16,10 @@ export function Questions({ conversation: { id, state, request } }: { conversati
   const resume = (accept_drift: boolean) => () => run(() => call('chat.resume', { id, accept_drift }));
   return (
     <>
-      {approvals.map(({ number, summary, url, detail }) => (
+      {approvals.map(({ number, url, detail, ...approval }) => (
         <section className="card attention" role="alert" key={number}>
           <h2>{text('approvalTitle')}</h2>
-          <p className="sentence">{summary}</p>
+          <p>{wordApproval({ number, ...approval })}</p>
           {detail && <Scrollable className="verbatim">{detail}</Scrollable>}
           {url && <p className="muted small clamp">{url}</p>}
           <div className="actions">

@@ -6,6 +6,7 @@ import { Button } from '../ui/Button';
 import { Disclosure } from '../ui/Disclosure';
 import { Problem } from '../ui/Problem';
 import { StepMark } from './Steps';
+import { wordStep } from './wording';
 
 /** The way on from a request whose outcome is unknown. Nothing here sends anything again. */
 export function Recovery({ conversation: { id, continued_in, last_seq } }: { conversation: Conversation }) {
@@ -44,10 +45,10 @@ function WhatHappened({ review: { actions, last_page, files } }: { review: Revie
     <div className="stack tight small">
       <div>
         {actions.length === 0 && <p>{text('noActions')}</p>}
-        {actions.map(({ step, outcome, summary }) => (
+        {actions.map(({ step, outcome, call }) => (
           <p className="step" key={step}>
             <StepMark state={outcome} />
-            <span className="sentence">{summary}</span>
+            <span className="sentence">{wordStep(call)}</span>
           </p>
         ))}
       </div>

@@ -43,7 +43,9 @@ export const RequestCard = memo(function RequestCard({ id, card, live, saying }:
       {end?.error && end.state === 'failed' && <FailureText failure={end.error} />}
       {files > 0 && <Files id={id} request={card.number} stamp={`${files} ${end?.at}`} />}
       {video && <VideoRow id={id} video={video} />}
-      {end && (card.steps > 0 || end.verdict !== 'not_checked') && <Checks verdict={end.verdict} evidence={evidence} />}
+      {end && (card.steps > 0 || end.verdict !== 'not_checked') && (
+        <Checks verdict={end.verdict} evidence={evidence} items={card.items} />
+      )}
       {(end || evidence) && <Pages evidence={evidence} />}
       {live && <Questions conversation={live} />}
       <footer className="row small muted">

@@ -1,5 +1,6 @@
-import type { KeptFile, Message } from '../../../protocol/chat';
+import type { KeptFile, Message, SentElement } from '../../../protocol/chat';
 import { text } from '../../shared/text';
+import { ElementButton } from '../picker/Picks';
 import { useBlobUrl, useKept } from '../state/files';
 
 export function SentMessage({ id, message }: { id: string; message: Message }) {
@@ -12,9 +13,16 @@ export function SentMessage({ id, message }: { id: string; message: Message }) {
           ))}
         </div>
       )}
+      {message.elements?.map((sent, index) => (
+        <Picked key={index} id={id} sent={sent} />
+      ))}
       <p>{message.text}</p>
     </div>
   );
+}
+
+function Picked({ id, sent: { element, picture } }: { id: string; sent: SentElement }) {
+  return <ElementButton element={element} picture={useBlobUrl(useKept(id, picture?.digest).blob)} />;
 }
 
 function Thumbnail({ id, image }: { id: string; image: KeptFile }) {

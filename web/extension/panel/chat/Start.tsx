@@ -4,6 +4,7 @@ import { type TextKey, text } from '../../shared/text';
 import { Composer } from '../composer/Composer';
 import { Frame } from '../Frame';
 import { OutsideSessions } from '../history/Sessions';
+import { Picks } from '../picker/Picks';
 import { prefill } from '../state/drafts';
 import { useFrontPage } from '../state/front-page';
 import { useQuery } from '../state/queries';
@@ -35,7 +36,11 @@ export function Start({ state }: { state: PanelState }) {
         <div className="dock">
           <Composer defaults={defaults} state={state} />
         </div>
-      ) : null}
+      ) : (
+        <div className="dock">
+          <Picks words="" />
+        </div>
+      )}
     </Frame>
   );
 }

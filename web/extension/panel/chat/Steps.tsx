@@ -11,14 +11,16 @@ import {
 } from 'lucide-react';
 import { memo, useLayoutEffect, useRef, useState } from 'react';
 import { VList, type VListHandle } from 'virtua';
-import { type TextKey, text } from '../../shared/text';
+import type { HintKind } from '../../../protocol/chat';
+import { type TextKey, text, textFor } from '../../shared/text';
 import { type Card, type Item, type Step, type StepState, stepState } from '../state/journal';
 import { Disclosure } from '../ui/Disclosure';
 import { count } from '../ui/format';
-import { Scrollable } from '../ui/Markdown';
-import { FailureText } from '../ui/Problem';
+import { Verbatim } from '../ui/Markdown';
+import { FailureText, Original } from '../ui/Problem';
 import { Sheet } from '../ui/Sheet';
 import type { Tone } from '../ui/Status';
+import { wordApproval, wordStep } from './wording';
 
 /** A longer list scrolls in a box of its own, which draws only the rows in view. */
 const PLAIN_ROWS = 14;
@@ -32,18 +34,21 @@ const LOOKS: Record<StepState, [LucideIcon, TextKey, Tone]> = {
   unknown: [CircleHelp, 'stateUnknown', 'warn'],
 };
 
-/** These leave no receipt, so the daemon has only their method's name to call them by. */
-const UNWORDED: Record<string, TextKey> = {
-  snapshot: 'didSnapshot',
-  'tab read': 'didReadTab',
-  'tab list': 'didListTabs',
-  'human ask': 'didAskHuman',
+const HINTS: Record<HintKind, TextKey | undefined> = {
+  repeated_result: 'hintRepeatedResult',
+  repeated_failure: 'hintRepeatedFailure',
+  silence: 'hintSilence',
+  retry: 'hintRetry',
+  page_not_read: 'hintPageNotRead',
+  agent: undefined,
 };
 
 function describe({ call, result }: Step): string {
-  const summary = result?.summary ?? call.summary;
-  const key = Object.hasOwn(UNWORDED, summary) && UNWORDED[summary];
-  return key ? text(key) : summary;
+  const words = wordStep(result?.call ?? call, result);
+  const cause = result?.error && result.error.code !== 'check_failed' && textFor('error', result.error.code);
+  // A receipt's summary ends so when the site answered with an error.
+  const status = result?.receipt && result.summary.match(/\((HTTP \d+)\)$/)?.[1];
+  return [words, cause || status].filter(Boolean).join(' · ');
 }
 
 export function Steps({ card }: { card: Card }) {
@@ -99,8 +104,9 @@ function LongList({ items, follow, row }: { items: Item[]; follow: boolean; row(
 
 const Row = memo(function Row({ item, ended, onOpen }: { item: Item; ended: boolean; onOpen(step: number): void }) {
   if (item.kind === 'words') return <p className="remark">{item.text}</p>;
-  if (item.kind === 'hint') return <Note icon={Lightbulb} tone="warn" words={item.text} />;
-  if (item.kind === 'declined') return <Note icon={Ban} tone="plain" words={text('youDeclined', item.text)} />;
+  if (item.kind === 'hint') return <Hint kind={item.about} words={item.text} />;
+  if (item.kind === 'declined')
+    return <Note icon={Ban} tone="plain" words={text('youDeclined', wordApproval(item.approval))} />;
   if (item.kind === 'compacted') return <Note icon={FoldVertical} tone="plain" words={text('compacted')} />;
   return (
     <button type="button" className="step" aria-haspopup="dialog" onClick={() => onOpen(item.number)}>
@@ -109,6 +115,20 @@ const Row = memo(function Row({ item, ended, onOpen }: { item: Item; ended: bool
     </button>
   );
 });
+
+function Hint({ kind, words }: { kind: HintKind; words: string }) {
+  const key = HINTS[kind];
+  return (
+    <div>
+      <Note icon={Lightbulb} tone="warn" words={key ? text(key) : words} />
+      {(kind === 'retry' || kind === 'page_not_read') && (
+        <div className="remark">
+          <Original>{words}</Original>
+        </div>
+      )}
+    </div>
+  );
+}
 
 function Note({ icon: Icon, tone, words }: { icon: LucideIcon; tone: Tone; words: string }) {
   return (
@@ -137,17 +157,9 @@ function Details({ step, state, onClose }: { step: Step; state: StepState; onClo
         {url && <dd>{url}</dd>}
       </dl>
       {result?.error && <FailureText failure={result.error} />}
+      {result?.receipt && <Verbatim title={text('receipt')}>{result.summary}</Verbatim>}
       <Verbatim title={call.method}>{JSON.stringify(call.params, null, 2)}</Verbatim>
       {result?.output && <Verbatim title={text('agentWasTold')}>{result.output}</Verbatim>}
     </Sheet>
-  );
-}
-
-function Verbatim({ title, children }: { title: string; children: string }) {
-  return (
-    <div className="field">
-      <h3>{title}</h3>
-      <Scrollable className="verbatim">{children}</Scrollable>
-    </div>
   );
 }

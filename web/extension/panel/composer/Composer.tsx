@@ -3,6 +3,8 @@ import { type KeyboardEvent, useRef } from 'react';
 import type { ChatOptions, Conversation, SendMode } from '../../../protocol/chat';
 import type { PanelState } from '../../shared/panel-port';
 import { text } from '../../shared/text';
+import { PickButton, Picks } from '../picker/Picks';
+import { picks } from '../picker/picks';
 import { isActive } from '../state/conversation';
 import { call } from '../state/daemon';
 import { type Draft, draftOf, editDraft } from '../state/drafts';
@@ -40,7 +42,9 @@ export function Composer({ conversation, defaults, state }: Props) {
   const request = conversation?.request;
   const lastSent = (request?.ending?.evidence ?? request?.evidence)?.sent_with?.url;
   const held = state.sessions.some(({ tabs }) => tabs.some((tab) => tab.id === front?.id));
-  const attached = draft.page ?? (!held && (!conversation || (!!lastSent && lastSent !== front?.url)));
+  // Attaching lends the tab, which picking an element must not do.
+  const picked = useStore(picks).list.length > 0;
+  const attached = draft.page ?? (!held && !picked && (!conversation || (!!lastSent && lastSent !== front?.url)));
 
   const canSend = draft.text.trim() !== '' && !sending.pending;
   const send = (mode: SendMode = 'queue') =>
@@ -60,6 +64,7 @@ export function Composer({ conversation, defaults, state }: Props) {
       {draft.unconfirmed && !sending.pending && <p className="warn small">{text('unconfirmed')}</p>}
       <div className={`composer ${dragging ? 'dragging' : ''}`}>
         <Attachments draft={draft} page={front} attached={attached} onEdit={edit} />
+        <Picks words={draft.text} />
         <textarea
           id="message"
           // biome-ignore lint/a11y/noAutofocus: The user opens the panel in order to write.
@@ -68,11 +73,13 @@ export function Composer({ conversation, defaults, state }: Props) {
           placeholder={text(
             recovering
               ? 'placeholderRecover'
-              : running
-                ? 'placeholderQueue'
-                : conversation
-                  ? 'placeholderReply'
-                  : 'placeholderNew',
+              : picked
+                ? 'placeholderPicked'
+                : running
+                  ? 'placeholderQueue'
+                  : conversation
+                    ? 'placeholderReply'
+                    : 'placeholderNew',
           )}
           value={draft.text}
           readOnly={sending.pending}
@@ -99,6 +106,7 @@ export function Composer({ conversation, defaults, state }: Props) {
             }}
           />
           <IconButton icon={ImagePlus} label={text('addImages')} onClick={() => picker.current?.click()} />
+          <PickButton />
           <IconButton
             icon={Video}
             label={text('record')}

@@ -2,6 +2,7 @@ import { RefreshCw } from 'lucide-react';
 import { useState } from 'react';
 import type { ChatOptions } from '../../../protocol/chat';
 import { text } from '../../shared/text';
+import { limitsOf } from '../settings/Agents';
 import { BUILTIN } from '../state/conversation';
 import { change, refresh, useAction, useQuery } from '../state/queries';
 import { Button } from '../ui/Button';
@@ -65,7 +66,7 @@ export function ModelForm({
           </option>
         ))}
       </Select>
-      {cli?.limits && <p className="muted small">{cli.limits}</p>}
+      {cli?.limits && <p className="muted small">{limitsOf(cli)}</p>}
       <Select
         label="model"
         name="model"

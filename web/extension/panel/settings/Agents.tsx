@@ -13,6 +13,11 @@ import { FailureText, Problem } from '../ui/Problem';
 import { Sheet } from '../ui/Sheet';
 import { Status, type Tone } from '../ui/Status';
 
+/** What an agent CLI can still do beside Tabhand's tools. */
+export function limitsOf({ id, limits }: Pick<AgentInfo, 'id' | 'limits'>): string | null | undefined {
+  return limits && id === 'codex' ? text('codexLimits') : limits;
+}
+
 export function agentStatus({ installed, supported, logged_in, problem }: AgentInfo): [TextKey, Tone] {
   if (!installed) return ['agentMissing', 'plain'];
   if (!supported) return ['agentUnsupported', 'warn'];
@@ -87,7 +92,7 @@ function Configure({ agent: { id, path, limits, problem } }: { agent: AgentInfo 
     <>
       <p className="muted small">{path}</p>
       {problem && <FailureText failure={problem} />}
-      {limits && <p className="small">{limits}</p>}
+      {limits && <p className="small">{limitsOf({ id, limits })}</p>}
       <p className="muted">{text('configureBody')}</p>
       <Form
         submit="preview"

@@ -12,9 +12,10 @@ export async function readKept(id: string, digest: string): Promise<Blob> {
   return new Blob([bytes], { type: INERT.test(file.mime) ? file.mime : OPAQUE });
 }
 
-export function useKept(id: string, digest: string): { blob?: Blob; error?: unknown } {
+export function useKept(id: string, digest?: string): { blob?: Blob; error?: unknown } {
   const [state, setState] = useState<{ blob?: Blob; error?: unknown }>({});
   useEffect(() => {
+    if (!digest) return;
     readKept(id, digest).then(
       (blob) => setState({ blob }),
       (error) => setState({ error }),

@@ -4,6 +4,7 @@ import type {
   ChatOptions,
   ChatUpdate,
   Ending,
+  HintKind,
   JournalEntry,
   Message,
   StepCall,
@@ -23,8 +24,8 @@ export interface Step {
 export type Item =
   | Step
   | { kind: 'words'; seq: number; text: string }
-  | { kind: 'hint'; seq: number; text: string }
-  | { kind: 'declined'; seq: number; text: string }
+  | { kind: 'hint'; seq: number; about: HintKind; text: string }
+  | { kind: 'declined'; seq: number; approval: Approval }
   | { kind: 'compacted'; seq: number };
 
 export interface Card {
@@ -150,12 +151,12 @@ function apply(card: Card, { event, seq, at }: JournalEntry): void {
     case 'approval_answered': {
       // A declined step never starts, so this is its only trace.
       const question = card.asked.find(({ number }) => number === event.approval);
-      if (question && !event.allowed) card.items.push({ kind: 'declined', seq, text: question.summary });
+      if (question && !event.allowed) card.items.push({ kind: 'declined', seq, approval: question });
       card.asked = card.asked.filter((open) => open !== question);
       break;
     }
     case 'hint':
-      card.items.push({ kind: 'hint', seq, text: event.text });
+      card.items.push({ kind: 'hint', seq, about: event.kind, text: event.text });
       break;
     case 'compacted':
       card.items.push({ kind: 'compacted', seq });

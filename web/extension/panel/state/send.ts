@@ -1,5 +1,7 @@
 import type { ImageInput, SendMessage, SendMode, Sent } from '../../../protocol/chat';
 import { Disconnected } from '../../shared/daemon-client';
+import { stopPicking } from '../picker/picking';
+import { picks, removePicks } from '../picker/picks';
 import { call, connection } from './daemon';
 import { clearDraft, draftOf, editDraft } from './drafts';
 import { openConversation, view } from './view';
@@ -13,9 +15,14 @@ export async function sendDraft(conversation: string | null, mode: SendMode, tab
   const unchanged = () => draftOf(conversation).get().id === draft.id;
   editDraft(conversation, { id: draft.id, unconfirmed: true });
   try {
-    const { id: message_id, text, record, options } = draft;
+    await stopPicking();
+    const { version, list } = picks.get();
+    const elements = list.map(({ element, picture }) => ({ element, picture: picture?.split(',')[1] }));
+    const message_id = list.length > 0 ? `${draft.id} ${version}` : draft.id;
+    const { text, record, options } = draft;
     const images = await Promise.all(draft.images.map(encode));
-    const sent = await deliver({ id: conversation, message_id, text, images, record, options, mode, tab });
+    const sent = await deliver({ id: conversation, message_id, text, images, elements, record, options, mode, tab });
+    removePicks(...list.map(({ id }) => id));
     if (unchanged()) clearDraft(conversation);
     const { screen, conversation: shown } = view.get();
     if (shown === conversation && shown !== sent.conversation.id) openConversation(sent.conversation.id, screen);

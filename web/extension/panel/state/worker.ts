@@ -12,6 +12,8 @@ import { Store, useStore } from './store';
 import { openConversation, show, view, visibleConversation } from './view';
 
 export const workerState = new Store<PanelState | undefined>(undefined);
+/** Counts the presses of the picker's shortcut. */
+export const pickRequests = new Store(0);
 let onPaired: ((failure: PairingFailure | null) => void) | undefined;
 let port = connect();
 
@@ -40,6 +42,10 @@ function follow(intent: Intent): void {
   switch (intent.type) {
     case 'open':
       openConversation(intent.conversation);
+      break;
+    case 'pick':
+      show('chat');
+      pickRequests.set(pickRequests.get() + 1);
       break;
     case 'prefill':
       show('chat');

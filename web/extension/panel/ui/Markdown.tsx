@@ -62,3 +62,12 @@ export const Markdown = memo(function Markdown({ children }: { children: string 
     </div>
   );
 });
+
+export function Verbatim({ title, children }: { title: string; children: string }) {
+  return (
+    <div className="field">
+      <h3>{title}</h3>
+      <Scrollable className="verbatim">{children}</Scrollable>
+    </div>
+  );
+}

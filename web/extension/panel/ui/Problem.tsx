@@ -1,6 +1,8 @@
+import type { ReactNode } from 'react';
 import type { Error as Failure } from '../../../protocol/frames';
 import { Disconnected, Refused } from '../../shared/daemon-client';
-import { text } from '../../shared/text';
+import { text, textFor } from '../../shared/text';
+import { Disclosure } from './Disclosure';
 
 /** Whatever was thrown, or nothing. */
 export function Problem({ error }: { error: unknown }) {
@@ -8,16 +10,34 @@ export function Problem({ error }: { error: unknown }) {
   const own = error instanceof Disconnected ? text('noAnswer') : error instanceof Error ? error.message : String(error);
   return (
     <div role="alert">
-      <FailureText failure={error instanceof Refused ? error.failure : { message: own, hint: '' }} />
+      {error instanceof Refused ? <FailureText failure={error.failure} /> : <p className="problem">{own}</p>}
     </div>
   );
 }
 
-export function FailureText({ failure }: { failure: Pick<Failure, 'message' | 'hint'> }) {
+export function FailureText({ failure: { code, message, hint } }: { failure: Failure }) {
+  const kind = isEnglish() ? undefined : (textFor('error', code) ?? text('stateFailed'));
   return (
     <div className="problem">
-      <p className={failure.hint ? 'sentence' : undefined}>{failure.message}</p>
-      {failure.hint && <p className="muted">{failure.hint}</p>}
+      {kind && <p>{kind}</p>}
+      <Original>
+        <p className="sentence">{message}</p>
+        {hint && <p className="muted">{hint}</p>}
+      </Original>
     </div>
   );
+}
+
+/** The daemon's exact words, which are English. In another language they are one press away. */
+export function Original({ children }: { children: ReactNode }) {
+  if (isEnglish()) return children;
+  return (
+    <Disclosure summary={text('original')}>
+      <div lang="en">{children}</div>
+    </Disclosure>
+  );
+}
+
+function isEnglish(): boolean {
+  return text('language') === 'en';
 }

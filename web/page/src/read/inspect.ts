@@ -8,7 +8,7 @@ import { isSeen } from '../dom/visibility';
 import { chosenLabels, fieldFor, isNativeText, kindOf, textIn } from '../fields';
 import { describe, node, nodeAsIs, targetInfo } from '../refs/registry';
 import { Refused } from '../refusal';
-import { isSensitive, MASK } from '../secrets';
+import { isSensitive, MASK, maskedCopy } from '../secrets';
 
 /** A dropdown's value is often drawn beside its input, in a box about this high. */
 const TALLEST_WIDGET = 120;
@@ -50,7 +50,7 @@ function shownBy(field: Element): string[] {
 export function read({ node: id, what, name }: Read): string {
   if (what === 'title') return tidy(document.title);
   const element = id ? node(id) : document.documentElement;
-  if (what === 'html') return maskedHtml(element);
+  if (what === 'html') return maskedCopy(element).outerHTML;
   if (what === 'attr') {
     const value = element.getAttribute(name ?? '');
     if (value === null)
@@ -62,15 +62,4 @@ export function read({ node: id, what, name }: Read): string {
     throw new Refused('not_actionable', `${describe(element)} has no value`);
   const value = field instanceof HTMLSelectElement && !field.multiple ? field.value : textIn(field).value;
   return value && isSensitive(field) ? MASK : value;
-}
-
-function maskedHtml(element: Element): string {
-  const inputs = (root: Element) => [root, ...root.querySelectorAll('input')];
-  // A document with no window runs no custom element's code and loads no image.
-  const copy = document.implementation.createHTMLDocument().importNode(element, true);
-  const copies = inputs(copy);
-  inputs(element).forEach((input, index) => {
-    if (isSensitive(input) && input.hasAttribute('value')) copies[index]?.setAttribute('value', MASK);
-  });
-  return copy.outerHTML;
 }

@@ -59,9 +59,11 @@ pub fn decide(chat: &Conversation, command: Command) -> Result<Vec<Event>> {
         Command::Compact => running(chat).map(|_| vec![Event::Compacted])?,
         Command::Hint(kind, text) => running(chat).map(|_| vec![Event::Hint { kind, text }])?,
         Command::Spawned(process) => running(chat).map(|_| vec![Event::ProcessStarted { process }])?,
-        Command::Ask { summary, url } => {
+        Command::Ask { summary, url, subject } => {
             acting(chat)?;
-            vec![Event::ApprovalAsked { approval: Approval { number: chat.asked + 1, summary, url, detail: None } }]
+            vec![Event::ApprovalAsked {
+                approval: Approval { number: chat.asked + 1, summary, url, detail: None, subject },
+            }]
         }
         Command::BeginStep(call) => vec![Event::StepStarted { step: acting(chat)?.steps + 1, call }],
         Command::EndStep(step, result) => {

@@ -62,6 +62,7 @@ pub enum Command {
     Ask {
         summary: String,
         url: Option<String>,
+        subject: Option<tabhand_protocol::chat::Subject>,
     },
     BeginStep(StepCall),
     EndStep(u32, Box<StepResult>),

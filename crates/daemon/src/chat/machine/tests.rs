@@ -23,6 +23,7 @@ fn call() -> StepCall {
         summary: String::new(),
         params,
         page: None,
+        targets: Vec::new(),
     }
 }
 
@@ -125,7 +126,7 @@ fn any_command() -> impl Strategy<Value = Command> {
         16 => prop::sample::select(plain),
         8 => (tabs(), any::<bool>()).prop_map(|(tabs, accept)| resume(tabs, accept)),
         6 => tabs().prop_map(Command::Hold),
-        4 => Just(Command::Ask { summary: String::new(), url: None }),
+        4 => Just(Command::Ask { summary: String::new(), url: None, subject: None }),
         4 => (1..4u32, any::<bool>()).prop_map(|(approval, allow)| Command::Answer { approval, allow }),
         8 => Just(Command::BeginStep(call())),
         8 => (1..4u32).prop_map(end_step),

@@ -55,6 +55,7 @@ pub fn history(ChatPage { conversation: chat, entries }: &ChatPage) -> String {
             text += &format!("\n{} · {}\n", local_time(entry.at), options.describe());
             text.extend(message.text.lines().map(|line| format!("> {}\n", printable(line))));
             text.extend(message.images.iter().map(|image| format!("> image: {}\n", file(image))));
+            text.extend(message.elements.iter().map(|it| format!("> element: {}\n", one_line(&it.element.label))));
             text.extend(message.page.iter().map(|page| format!("> page: {}\n", one_line(&page.url))));
         }
         text += &transcript.event(&entry.event);
