@@ -3,12 +3,11 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::builder::FalseyValueParser;
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
 pub use tabhand_daemon::config::parse_duration;
-use tabhand_daemon::config::parse_timeout;
+use tabhand_daemon::config::{parse_switch, parse_timeout};
 use tabhand_protocol::{Error, ErrorCode};
 
 use crate::commands::Command;
@@ -45,14 +44,14 @@ pub struct Options {
     pub browser: Option<String>,
     /// Show the launched browser
     #[arg(long, global = true, env = "TABHAND_HEADED", hide_env_values = true, hide_possible_values = true)]
-    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = FalseyValueParser::new())]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = parse_switch)]
     pub headed: Option<bool>,
     /// Keep the launched browser's logins under this name
     #[arg(long, global = true, env = "TABHAND_PROFILE", value_name = "NAME", hide_env_values = true)]
     pub profile: Option<String>,
     /// Work in a separate window of your own browser
     #[arg(long, global = true, env = "TABHAND_WINDOW", hide_env_values = true, hide_possible_values = true)]
-    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = FalseyValueParser::new())]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = parse_switch)]
     pub window: Option<bool>,
     /// Visit only these sites, such as shop.example,*.bank.example
     #[arg(long, global = true, value_delimiter = ',', value_name = "HOST,…")]

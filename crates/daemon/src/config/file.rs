@@ -95,7 +95,13 @@ impl ConfigFile {
         let agent = self.document.get(AGENT.name)?.as_str().filter(|agent| *agent != BUILTIN)?;
         let key = [&PROVIDER, &BASE_URL].into_iter().find(|key| self.document.contains_key(key.name))?;
         let error = Error::new(ErrorCode::Usage, format!("{agent} runs on its own login, so it takes no {}", key.name));
-        Some((key, error.with_hint(format!("Run `tabhand config unset {}`, or unset the agent.", key.name))))
+        Some((
+            key,
+            error.with_hint(format!(
+                "Keep one of the two: run `tabhand config unset agent` or `tabhand config unset {}`.",
+                key.name
+            )),
+        ))
     }
 
     fn line(&self, name: &str) -> usize {

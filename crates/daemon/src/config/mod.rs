@@ -18,7 +18,7 @@ use tabhand_protocol::{Caller, Error, Result};
 use self::file::{ConfigFile, Entry};
 pub use self::file::{edit, path};
 pub use self::keys::Key;
-pub use self::value::{Value, parse_duration, parse_timeout};
+pub use self::value::{Value, parse_duration, parse_switch, parse_timeout};
 use crate::Home;
 
 pub struct Config {
@@ -138,7 +138,7 @@ impl Config {
 
     fn variable(&self, key: &Key) -> Result<Option<Value>> {
         let Some((_, text)) = self.variables.iter().find(|(known, _)| *known == key) else { return Ok(None) };
-        key.read_variable(text).map(Some).map_err(|error| in_variable(key, error.with_hint("Correct it, or unset it.")))
+        key.read_variable(text).map(Some).map_err(|error| in_variable(key, error))
     }
 }
 

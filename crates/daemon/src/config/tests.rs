@@ -58,7 +58,7 @@ fn a_fault_gets_its_line_and_a_next_step() {
         ("headed = 'yes'", "true or false", "headed = true"),
         ("idle_seconds = -1", "above 0", "600"),
         ("profile = '../x'", "letters", "work"),
-        ("chrome = './chrome'", "a full path", "Correct"),
+        ("chrome = './chrome'", "a full path", "~/"),
         ("chrome_args = '--a --b'", "a list", "["),
         (r#"chrome = "C:\Users\chrome.exe""#, "", "single quotes"),
         ("model = sk-pasted", "", "name = \"value\""),

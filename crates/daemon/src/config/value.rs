@@ -33,9 +33,6 @@ pub enum Value {
     Flags(Vec<String>),
 }
 
-const ON: [&str; 6] = ["true", "t", "1", "on", "yes", "y"];
-const OFF: [&str; 6] = ["false", "f", "0", "off", "no", "n"];
-
 impl Key {
     /// What `config set` was given. Only a list takes several words.
     pub fn read_words(&self, words: &[String]) -> Result<Value> {
@@ -44,7 +41,10 @@ impl Key {
             (_, [word]) => self.read_text(word),
             _ => None,
         };
-        self.checked(value)
+        self.checked(value, || {
+            let example = self.kind.expectation().1.replace('[', "-- ").replace(['"', ',', ']'], "");
+            format!("For example: tabhand config set {} {example}", self.name)
+        })
     }
 
     /// `None` where the default is no single value.
@@ -55,39 +55,36 @@ impl Key {
 
     pub(super) fn read_toml(&self, item: &toml_edit::Item) -> Result<Value> {
         let texts = |list: &toml_edit::Array| list.iter().map(|each| each.as_str().map(str::to_owned)).collect();
-        self.checked(match self.kind {
+        let value = match self.kind {
             Kind::Switch => item.as_bool().map(Value::Switch),
             Kind::Count => item.as_integer().and_then(|count| count.try_into().ok()).map(Value::Count),
             Kind::Flags => item.as_array().and_then(texts).map(Value::Flags),
             _ => item.as_str().map(|text| Value::Text(text.to_owned())),
-        })
+        };
+        self.checked(value, || format!("Write it like this: {} = {}", self.name, self.kind.expectation().1))
     }
 
     /// Looser than the file: a variable belongs to one command, so a path in it may be relative.
     pub(super) fn read_variable(&self, text: &str) -> Result<Value> {
         match self.kind {
-            Kind::Switch => Ok(Value::Switch(!OFF.contains(&text.to_lowercase().as_str()))),
             Kind::Flags => Ok(Value::Flags(text.split_whitespace().map(str::to_owned).collect())),
             Kind::Program => Ok(Value::Text(text.to_owned())),
-            _ => self.checked(self.read_text(text)),
+            _ => self.checked(self.read_text(text), || "Correct it, or unset it.".to_owned()),
         }
     }
 
     fn read_text(&self, text: &str) -> Option<Value> {
-        let is_among = |words: [&str; 6]| words.contains(&text.to_lowercase().as_str());
         match self.kind {
-            Kind::Switch => (is_among(ON) || is_among(OFF)).then(|| Value::Switch(is_among(ON))),
+            Kind::Switch => parse_switch(text).ok().map(Value::Switch),
             Kind::Count => text.parse().ok().map(Value::Count),
             _ => Some(Value::Text(text.to_owned())),
         }
     }
 
-    fn checked(&self, value: Option<Value>) -> Result<Value> {
+    fn checked(&self, value: Option<Value>, hint: impl FnOnce() -> String) -> Result<Value> {
         value.filter(|value| self.kind.allows(value)).ok_or_else(|| {
-            let (expected, example) = self.kind.expectation();
-            let example = example.map(|example| format!(", as in: {} = {example}", self.name));
-            Error::new(ErrorCode::Usage, format!("`{}` must be {expected}", self.name))
-                .with_hint(format!("Correct it{}", example.unwrap_or_else(|| ", or remove it.".to_owned())))
+            Error::new(ErrorCode::Usage, format!("`{}` must be {}", self.name, self.kind.expectation().0))
+                .with_hint(hint())
         })
     }
 }
@@ -114,17 +111,18 @@ impl Kind {
         }
     }
 
-    fn expectation(self) -> (&'static str, Option<&'static str>) {
+    /// In words, and as an example in TOML.
+    fn expectation(self) -> (&'static str, &'static str) {
         match self {
-            Self::Switch => ("true or false, without quotes", Some("true")),
-            Self::Count => ("a whole number above 0, without quotes", Some("600")),
-            Self::Flags => ("a list of flags", Some(r#"["--lang=de", "--disable-gpu"]"#)),
-            Self::Name => ("a name in quotes, with no space around it", None),
-            Self::Profile => ("a name of letters, digits, - and _, in quotes", Some(r#""work""#)),
-            Self::Time => ("a time from 1ms to 24h, with its unit and in quotes", Some(r#""40s""#)),
-            Self::Program => ("a full path, a path from ~/, or a program's name, in quotes", None),
-            Self::Address => ("an http or https address, in quotes", Some(r#""http://127.0.0.1:8080/v1""#)),
-            Self::Level => ("error, warn, info, debug or trace, in quotes", Some(r#""debug""#)),
+            Self::Switch => ("true or false", "true"),
+            Self::Count => ("a whole number above 0", "600"),
+            Self::Flags => ("a list of flags", r#"["--lang=de", "--disable-gpu"]"#),
+            Self::Name => ("one name, with no space around it", r#""NAME""#),
+            Self::Profile => ("a name of letters, digits, - and _", r#""work""#),
+            Self::Time => ("a time from 1ms to 24h, with its unit", r#""40s""#),
+            Self::Program => ("a full path, a path from ~/, or a program's name", r#""~/bin/PROGRAM""#),
+            Self::Address => ("an http or https address", r#""http://127.0.0.1:8080/v1""#),
+            Self::Level => ("error, warn, info, debug or trace", r#""debug""#),
         }
     }
 }
@@ -154,6 +152,14 @@ impl fmt::Display for Value {
 /// The rest of a path that starts in the user's home folder.
 pub(super) fn in_home(path: &str) -> Option<&str> {
     path.strip_prefix("~/").or_else(|| path.strip_prefix(r"~\"))
+}
+
+pub fn parse_switch(text: &str) -> Result<bool> {
+    match text.to_lowercase().as_str() {
+        "true" | "t" | "1" | "on" | "yes" | "y" => Ok(true),
+        "false" | "f" | "0" | "off" | "no" | "n" | "" => Ok(false),
+        _ => Err(Error::new(ErrorCode::Usage, "expected true or false")),
+    }
 }
 
 /// A bare number is milliseconds.

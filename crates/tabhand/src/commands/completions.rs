@@ -1,9 +1,10 @@
 use std::process::ExitCode;
 
-use clap::{Args, CommandFactory};
+use clap::{ArgAction, Args, Command, CommandFactory};
 use clap_complete::Shell;
 use schemars::JsonSchema;
 use serde::Serialize;
+use tabhand_daemon::config::keys;
 use tabhand_protocol::Result;
 
 use crate::app::App;
@@ -33,14 +34,30 @@ impl Completions {
         // The generators would offer hidden commands, and repeat the whole tree under `help`.
         let all = Cli::command();
         let offered = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
-        let mut grammar = clap::Command::new("tabhand")
+        let grammar = Command::new("tabhand")
             .version(env!("CARGO_PKG_VERSION"))
             .disable_help_subcommand(true)
             .args(all.get_arguments().cloned())
             .subcommands(offered);
         let mut bytes = Vec::new();
-        clap_complete::generate(self.shell, &mut grammar, "tabhand", &mut bytes);
+        clap_complete::generate(self.shell, &mut for_shells(grammar), "tabhand", &mut bytes);
         let completions = CompletionScript { script: String::from_utf8_lossy(&bytes).into_owned() };
         app.out.done(&completions, &completions.script)
     }
+}
+
+fn for_shells(command: Command) -> Command {
+    let is_about_a_setting = ["get", "set", "unset"].contains(&command.get_name());
+    let command = command.mut_args(|argument| match argument.get_long() {
+        // A shell would take the word after `--headed` for its value.
+        Some(_) if argument.is_require_equals_set() => {
+            let plain = argument.require_equals(false).default_missing_value(None).value_name(None);
+            plain.hide_possible_values(false).num_args(0).action(ArgAction::SetTrue)
+        }
+        None if is_about_a_setting && argument.get_id() == "key" => {
+            argument.value_parser(keys::ALL.iter().map(|key| key.name).collect::<Vec<_>>())
+        }
+        _ => argument,
+    });
+    command.mut_subcommands(for_shells)
 }

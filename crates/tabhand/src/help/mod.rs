@@ -72,6 +72,7 @@ fn usual_meaning(parent: &str, word: &str) -> Option<&'static str> {
     Some(match (parent, word) {
         (_, "target") | ("", "from" | "to") => "A ref from a snapshot (@e3), a CSS selector, or text=Save",
         ("tab", "tab" | "tabs") => "An id from `tab list`, or t2 for the session's second tab",
+        (_, "url") => "An address, such as https://example.com or example.com/cart",
         ("chat", "id") => "An id from `chat list`, or `last`",
         ("agents", "id") => "An agent's id, as `tabhand agents` lists it",
         ("site", "site") => "A host, on any port unless one is given; *.example.com adds its subdomains",

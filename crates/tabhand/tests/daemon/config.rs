@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 use tabhand_testkit::model::{Model, Reply};
-use tabhand_testkit::{Home, Run};
+use tabhand_testkit::{Home, Run, wait_until};
 
 fn with_variable(home: &Home, (name, value): (&str, &str), arguments: &[&str]) -> Run {
     Run::finish(home.command(&[&["--json"], arguments].concat()).env(name, value).spawn().unwrap())
@@ -92,6 +92,11 @@ fn a_task_takes_its_model_from_a_flag_then_a_variable_then_the_file() {
     asked_for("from-a-variable", &[], "from-a-variable");
     asked_for("from-a-variable", &["--model", "from-a-flag"], "from-a-flag");
 
+    home.ok(&["config", "set", "ffmpeg", "/no/such/ffmpeg"]);
+    let video = home.data(&["run", "Hello", "--record"])["video"].to_string();
+    assert!(video.contains("ffmpeg was not found"), "{video}");
+    home.ok(&["config", "unset", "ffmpeg"]);
+
     // The other ways to choose a default write the same file, and rights stay out of it.
     home.ok(&["chat", "settings", "--agent", "codex", "--allow-eval"]);
     let text = fs::read_to_string(home.state().join("config.toml")).unwrap();
@@ -101,12 +106,25 @@ fn a_task_takes_its_model_from_a_flag_then_a_variable_then_the_file() {
 }
 
 #[test]
+fn the_daemon_takes_its_own_settings_when_it_starts() {
+    let home = Home::new();
+    home.ok(&["config", "set", "log", "debug"]);
+    home.ok(&["browsers"]);
+    assert!(home.ok(&["logs"]).contains("browsers.list"));
+    home.ok(&["daemon", "stop"]);
+    home.ok(&["config", "set", "idle_seconds", "3"]);
+    home.ok(&["daemon", "start"]);
+    wait_until("an idle exit", || home.ok(&["logs"]).contains("idle"));
+}
+
+#[test]
 fn bash_completes_commands_flags_and_values() {
     let home = Home::new();
     fs::write(home.path().join("completions"), home.ok(&["completions", "bash"])).unwrap();
     let script = r#". ./completions
         try() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _tabhand tabhand "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}"; }
-        try tabhand sn; try tabhand chat exp; try tabhand run --perm; try tabhand run --permission ask-; try tabhand nat"#;
+        try tabhand sn; try tabhand chat exp; try tabhand run --perm; try tabhand run --permission ask-; try tabhand nat
+        try tabhand --headed sn; try tabhand config set idle"#;
     let run = Run::finish(home.program("bash").args(["-c", script]).spawn().unwrap());
-    assert_eq!(run.stdout, "snapshot\nexport\n--permission\nask-new-sites\n\n", "{run}");
+    assert_eq!(run.stdout, "snapshot\nexport\n--permission\nask-new-sites\n\nsnapshot\nidle_seconds\n", "{run}");
 }

@@ -1,5 +1,7 @@
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -83,6 +85,11 @@ fn a_build_with_another_id_connects_once_it_is_named() {
     let _browser = UserBrowser::launch(&home, &options);
     wait_until("the extension to connect", || browsers(&home).len() == 1);
 
+    home.ok(&["config", "set", "window", "true"]);
+    home.ok(&["open", "about:blank"]);
+    let tabs = home.data(&["tab", "list", "--all"])["tabs"].take();
+    assert_ne!(tabs[0]["window"], tabs[1]["window"], "{tabs}");
+
     home.ok(&["pair"]);
     let port = home.data(&["pair", "list"])["port"].as_u64().unwrap() as u16;
     let dials = |id: &str| crate::pairing::dial(port, Some(&format!("chrome-extension://{id}"))).is_some();
@@ -95,4 +102,18 @@ fn the_check_of_an_install_passes() {
     let script = tabhand_testkit::repository().join("scripts/check-install.mjs");
     let run = Run::finish(home.program("node").arg(script).arg(tabhand_testkit::binary()).spawn().unwrap());
     assert!(run.code == 0 && run.stdout.contains("ok  a task"), "{run}");
+}
+
+#[test]
+fn the_native_host_ends_when_an_upgrade_replaces_its_program() {
+    let home = Home::new();
+    let program = home.path().join("tabhand");
+    assert!(home.program("cp").arg(tabhand_testkit::binary()).arg(&program).status().unwrap().success());
+    let mut host = home.program(&program).arg("native-host").stdin(Stdio::piped()).spawn().unwrap();
+    host.stdout.as_mut().unwrap().read_exact(&mut [0; 4]).unwrap();
+    assert_eq!(host.try_wait().unwrap(), None);
+    fs::write(home.path().join("new"), "the next version").unwrap();
+    fs::rename(home.path().join("new"), &program).unwrap();
+    wait_until("the host to end", || host.try_wait().unwrap().is_some());
+    assert!(host.wait().unwrap().success());
 }
