@@ -71,13 +71,16 @@ async function notice({ id, title, state, request }: Conversation, isInView: IsI
   void saveRun();
   if (now === AT_WORK) return markSeen(id);
 
-  const [inView, wanted] = await Promise.all([isInView(id), notificationsAreOn()]);
+  // In this order, so that no panel can turn to it between the look and the count.
+  const [wanted, inView] = [await notificationsAreOn(), await isInView(id)];
   if (inView || run.working.get(id) !== now) return;
   run.unseen.add(id);
   void saveRun();
   const message = text(ending ?? 'waiting');
-  if (wanted)
-    await chrome.notifications.create(NEWS_PREFIX + id, { type: 'basic', iconUrl: 'icons/128.png', title, message });
+  if (!wanted) return;
+  await chrome.notifications.create(NEWS_PREFIX + id, { type: 'basic', iconUrl: 'icons/128.png', title, message });
+  // Clearing does nothing to a notification whose icon is still loading.
+  if (!run.unseen.has(id)) await chrome.notifications.clear(NEWS_PREFIX + id);
 }
 
 export function markSeen(conversation: string): void {

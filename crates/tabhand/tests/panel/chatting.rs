@@ -34,7 +34,7 @@ fn a_request_shows_its_page_steps_and_answer_and_hostile_text_stays_text() {
     assert_eq!(panel.eval("[...document.querySelectorAll('.markdown a')].map((a) => a.href)"), json!([beacon, beacon]));
     assert!(desk.site.visits("/beacon").is_empty());
     // The page went along once, and not with the follow-up.
-    assert_eq!(panel.texts("dt"), json!(["Sent with", "Browser tools pointed at", "Acted on"]));
+    assert_eq!(panel.texts("dt"), json!(["Sent with", "Acted on"]));
 
     panel.wait_for_text("3 steps · 1 failed");
     panel.wait_for_count(".step", 1);

@@ -1,6 +1,8 @@
 //! A user with a browser, a scripted model and a shop, and their hands on the panel.
 
+use std::io::{BufRead, BufReader, Write};
 use std::ops::Deref;
+use std::os::unix::net::UnixStream;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::{env, fs};
@@ -78,6 +80,18 @@ impl Desk {
 
     pub fn open_shop(&self) -> Reply {
         Reply::call("open", json!({"url": self.shop}))
+    }
+
+    /// One call of the daemon's protocol, by a client of this version. Answers with the whole frame.
+    pub fn call(&self, version: &str, method: &str, params: Value) -> Value {
+        let socket = UnixStream::connect(self.home.state().join("daemon.sock")).unwrap();
+        let mut answers = BufReader::new(&socket).lines();
+        let hello = json!({"client": {"version": version, "minimum": version}});
+        let [_, answer] = [("daemon.hello", hello), (method, params)].map(|(method, params)| {
+            writeln!(&socket, "{}", json!({"id": 1, "method": method, "params": params})).unwrap();
+            answers.next().unwrap().unwrap()
+        });
+        serde_json::from_str(&answer).unwrap()
     }
 
     pub fn chat(&self) -> Value {

@@ -3,6 +3,8 @@
 
 mod chatting;
 mod desk;
+mod developing;
+mod headed;
 mod history;
 mod news;
 mod picking;

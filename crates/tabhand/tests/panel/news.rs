@@ -2,7 +2,7 @@ use serde_json::json;
 use tabhand_testkit::model::Reply;
 use tabhand_testkit::wait_until;
 
-use crate::desk::Desk;
+use crate::desk::{Desk, Panel};
 
 #[test]
 fn news_of_a_conversation_off_screen_is_notified_and_counted_until_it_is_seen() {
@@ -12,8 +12,13 @@ fn news_of_a_conversation_off_screen_is_notified_and_counted_until_it_is_seen() 
     desk.browser.chrome("chrome.windows.remove((await chrome.windows.getAll({windowTypes: ['normal']}))[0].id)");
     let wait_for_news = |badge: &str, notifications: usize| {
         let shown = "[await chrome.action.getBadgeText({}), Object.keys(await chrome.notifications.getAll()).length]";
+        let mut last = json!(null);
         wait_until(&format!("{badge:?} and {notifications}"), || {
-            desk.browser.chrome(shown) == json!([badge, notifications])
+            let now = desk.browser.chrome(shown);
+            if now != std::mem::replace(&mut last, now.clone()) {
+                eprintln!("badge and notifications: {now}");
+            }
+            now == json!([badge, notifications])
         });
     };
     desk.model.push(Reply::text("Seen.")).push(desk.open_shop()).always(|_| Reply::text("Fine."));
@@ -37,4 +42,12 @@ fn news_of_a_conversation_off_screen_is_notified_and_counted_until_it_is_seen() 
     let selected = "{selectionText: 'Lamps'}, {windowId: (await chrome.windows.getLastFocused()).id}";
     desk.browser.chrome(&format!("chrome.contextMenus.onClicked.dispatch({selected})"));
     panel.wait_for_draft("> Lamps\n\n");
+
+    // A browser without a side panel gets the same page in a window.
+    desk.browser.chrome("chrome.windows.create({})");
+    desk.close(panel);
+    desk.browser.chrome("(chrome.sidePanel = undefined, chrome.action.onClicked.dispatch({windowId: 1}))");
+    let panel = Panel(desk.browser.devtools.find("/panel.html"));
+    panel.wait_for_draft("> Lamps\n\n");
+    assert_eq!(panel.eval("chrome.windows.getCurrent().then(({type}) => type)"), "popup");
 }

@@ -2,6 +2,7 @@ use std::io::{BufRead, BufReader};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
+use tabhand_protocol::chat::{MAX_ELEMENTS, PickedElement};
 use tabhand_testkit::model::{Gate, Reply};
 use tabhand_testkit::{Answer, fixtures, wait_until};
 
@@ -160,6 +161,10 @@ fn the_picker_works_by_keyboard_within_its_limits_and_leaves_no_trace() {
     panel.write("Shorten these");
     panel.enter(0);
     panel.wait_for_text("is from a page that is out of scope");
+
+    let element = json!({"element": PickedElement::default()});
+    let too_many = json!({"message_id": "1", "text": "Go", "elements": vec![element; MAX_ELEMENTS + 1]});
+    assert_eq!(desk.call(env!("CARGO_PKG_VERSION"), "chat.send", too_many)["error"]["code"], "limit_exceeded");
     assert!(desk.model.requests().is_empty());
 }
 

@@ -1,5 +1,4 @@
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tabhand_testkit::model::Reply;
@@ -32,7 +31,9 @@ fn a_card_shows_the_verdict_files_and_video() {
     panel.wait_until("document.querySelector('video').videoWidth > 0");
     panel.escape();
 
-    for file in files_under(&desk.home.state().join("conversations")) {
+    // Only the kept files: the daemon may still be removing the video's scratch files beside them.
+    let kept = desk.home.state().join("conversations").join(desk.chat()["id"].as_str().unwrap()).join("files");
+    for file in fs::read_dir(kept).unwrap().map(|entry| entry.unwrap().path()) {
         if fs::read(&file).unwrap() == ORDERS.as_bytes() {
             fs::write(file, "tampered").unwrap();
         }
@@ -40,14 +41,14 @@ fn a_card_shows_the_verdict_files_and_video() {
     panel.press("Save orders.csv");
     panel.wait_for_text("Unavailable: missing or changed");
 
+    desk.model.push(Reply::status(400, "the request exceeds the available context size"));
+    desk.model.push(Reply::text("Notes on the order."));
     desk.model.push(Reply::call("conclude", json!({"blocked": "login"}))).push(Reply::text("I cannot."));
     panel.say("Another");
     panel.wait_for_text("it needs you to log in");
+    panel.press_part("1 step");
+    panel.wait_for_text("Earlier steps were summarised for the model.");
+    panel.wait_until("/[\\d,]+ tokens/.test(document.querySelector('footer').innerText)");
     // Only the request that asked for a video has one.
     panel.wait_for_count("[aria-label='Play the recording']", 1);
-}
-
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }

@@ -1,9 +1,13 @@
-use serde_json::json;
-use tabhand_testkit::model::{Gate, Reply};
-use tabhand_testkit::process::{Signal, signal};
-use tabhand_testkit::{Answer, Latch, wait_until};
+use std::os::unix::fs::PermissionsExt;
+use std::{env, fs};
 
-use crate::desk::{Desk, click};
+use serde_json::json;
+use tabhand_testkit::agent_cli::{self, User};
+use tabhand_testkit::model::{Gate, Model, Reply};
+use tabhand_testkit::process::{Signal, any_running, children, signal};
+use tabhand_testkit::{Answer, Latch, wait_for, wait_until};
+
+use crate::desk::{Desk, Panel, click, home_of, keyless_codex};
 
 #[test]
 fn closing_the_panel_or_killing_the_worker_loses_and_doubles_nothing() {
@@ -72,6 +76,52 @@ fn after_a_crash_the_user_reviews_and_continues_in_a_new_conversation() {
 }
 
 #[test]
+fn a_stop_is_shown_as_unconfirmed_and_an_old_agent_process_can_be_ended() {
+    let model = Model::start();
+    let (user, folder) = (User::new(&model), tempfile::tempdir().unwrap());
+    user.write(".codex/config.toml", &keyless_codex(&user));
+    // This agent outlasts both the end of its input and a request to end.
+    let (wrapper, real) = (folder.path().join("codex"), agent_cli::programs().join("codex"));
+    let linger = folder.path().join("linger");
+    fs::write(&wrapper, format!("#!/bin/sh\ntrap '' TERM\n{real:?} \"$@\"\n[ ! -e {linger:?} ] || sleep 120\n"))
+        .unwrap();
+    fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755)).unwrap();
+    let path = format!("{}:{}", folder.path().display(), env::var("PATH").unwrap());
+    let desk = Desk::bare(home_of(&user).with_env("PATH", path), model, None);
+    desk.home.ok(&["chat", "settings", "--agent", "codex"]);
+    let panel = desk.panel();
+    desk.model.always(|_| Reply::text("Thinking").stall());
+    panel.say("Wait");
+    desk.model.wait_for_requests(1);
+    let agent = wait_for("its process", || desk.chat()["processes"][0]["pid"].as_u64()) as u32;
+    fs::write(&linger, "").unwrap();
+
+    // The daemon's other child is the watchdog that would end the agent.
+    let daemon = desk.home.daemon_pid().unwrap();
+    children(daemon).into_iter().filter(|child| *child != agent).for_each(|child| signal(child, Signal::KILL));
+    signal(daemon, Signal::KILL);
+    panel.wait_for_text("Tabhand is not running");
+    desk.home.ok(&["daemon", "start"]);
+    panel.wait_for_text(&format!("The old agent still runs (process {agent})"));
+    panel.press("End the old agent process");
+    panel.wait_for_text("To go on, write what to do next.");
+    assert!(!any_running(&[agent]));
+
+    fs::remove_file(&linger).unwrap();
+    panel.write("Again");
+    panel.press("Continue in a new conversation");
+    desk.model.wait_for_requests(2);
+    panel.wait_for_text("At work");
+    fs::write(&linger, "").unwrap();
+    let watch = "window.states = new Set(), new MutationObserver(() => states.add(document.querySelector('footer .status')?.innerText))
+        .observe(document.body, {subtree: true, childList: true, characterData: true})";
+    panel.eval(watch);
+    panel.press("Stop");
+    panel.wait_for_turns(1);
+    panel.wait_until("states.has('Stop requested, waiting for confirmation') && states.has('Stopped')");
+}
+
+#[test]
 fn two_thousand_steps_draw_no_more_than_a_screenful() {
     let desk = Desk::new();
     desk.model.push(desk.open_shop().and_call("click", json!({"target": "<"})));
@@ -102,4 +152,51 @@ fn two_thousand_steps_draw_no_more_than_a_screenful() {
     });
     let elements = panel.eval("document.querySelectorAll('*').length").as_u64().unwrap();
     assert!(elements < 600, "{elements} elements");
+    if env::var_os("TABHAND_FRAME_TIMES").is_some() {
+        print_frame_times(&desk, &panel);
+    }
+}
+
+/// Opens a conversation from the history and scrolls its steps: milliseconds to its answer, and for each frame.
+const TIMES: &str = "async (title) => {
+    const frame = () => new Promise(requestAnimationFrame);
+    const found = async (selector, words = '') => {
+        for (;; await frame()) {
+            const it = [...document.querySelectorAll(selector)].find((each) => each.textContent.includes(words));
+            if (it) return it;
+        }
+    };
+    (await found('[aria-label=History]')).click();
+    const [entry, start] = [await found('.entry .tab', title), performance.now()];
+    entry.click();
+    await found('.markdown');
+    const open = performance.now() - start;
+    await found('.sent');
+    const whole = performance.now() - start;
+    (await found('.steps .summary')).click();
+    const [list, frames] = [await found('.long'), []];
+    for (let last = await frame(), at = 0; at < 240; at++) {
+        list.scrollTop += at % 40 < 20 || list.scrollHeight > 5000 ? 40 : -40;
+        const now = await frame();
+        frames.push(now - last);
+        last = now;
+    }
+    frames.sort((a, b) => a - b);
+    return [open, whole, frames[120], frames[228]];
+}";
+
+fn print_frame_times(desk: &Desk, panel: &Panel) {
+    let runs = [("Fifty", 1, 50), ("Thousands", 4, 500)];
+    for (title, replies, steps) in runs {
+        let list = || json!({"action": "list"});
+        desk.model.push(desk.open_shop());
+        for _ in 0..replies {
+            desk.model.push((1..steps).fold(Reply::call("tab", list()), |reply, _| reply.and_call("tab", list())));
+        }
+        desk.home.ok(&["run", title, "--max-steps", "3000"]);
+    }
+    println!("ms to the answer, to the whole card, and for the median and the 95th-percentile frame");
+    for (title, ..) in runs.iter().cycle().take(10) {
+        println!("{title}: {}", panel.eval(&format!("({TIMES})('{title}').then((all) => all.map(Math.round))")));
+    }
 }

@@ -113,8 +113,10 @@ fn visit_every_screen(language: &'static str, greeting: &str) {
     tour.press("helpDone");
     panel.click(".element");
     tour.look_at_sheet("element", "img");
-    panel.click(".picked > :last-child .icon");
-    tour.press("attachPage");
+    for left in [1, 0] {
+        panel.click(".picked .icon");
+        panel.wait_for_count(".element", left);
+    }
 
     let requirements = json!([{"text": "The cheapest lamp is in the cart", "checks": ["c1"]}]);
     let script = [
@@ -142,6 +144,10 @@ fn visit_every_screen(language: &'static str, greeting: &str) {
     desk.model.push(Reply::call("get", json!({"what": "text", "target": "<"})).and_text("I will search for `bulbs`."));
     desk.model.push(Reply::call("fill", json!({"target": "input", "text": "E27 bulb"})));
     desk.model.push(Reply::call("ask_human", json!({"message": "Please sign in to Northlight."})));
+    tour.press("pickElements");
+    page.wait_for_count("tabhand-picker", 1);
+    page.point_and_click("input", 0);
+    panel.wait_for_count(".element", 1);
     panel.say("Now find a bulb for it");
     panel.say("And a spare one");
     panel.pick_files(&[desk.picture("socket.png")]);
@@ -149,7 +155,7 @@ fn visit_every_screen(language: &'static str, greeting: &str) {
     tour.look("approval", ".attention .verbatim");
     if language == "zh_CN" {
         panel.wait_for_text("填写“Search”输入框");
-        panel.wait_for_text("读取< · 目标的写法无效");
+        panel.wait_for_text("读取“<” · 目标的写法无效");
     }
     panel.click(".request:last-child button.step");
     tour.look_at_sheet("failed-step", ".problem");

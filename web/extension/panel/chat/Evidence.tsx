@@ -101,9 +101,11 @@ export function Pages({ evidence }: { evidence?: Evidence | null }) {
   if (evidence) {
     const { sent_with: page, acted_on, pointed_at, unrecorded, more_pages } = evidence;
     if (page) rows.push(['sentWith', <Links key="" urls={[page.url]} />]);
-    if (acted_on.length > 0) rows.push(['actedOn', <Links key="" urls={acted_on} />]);
-    if (unrecorded > 0) rows.push(['actedOn', text('notRecordedFor', count(unrecorded))]);
-    if (pointed_at.length > 0) rows.push(['pointedAt', <Links key="" urls={pointed_at} />]);
+    const note = unrecorded > 0 && text('notRecordedFor', count(unrecorded));
+    if (acted_on.length > 0 || note) rows.push(['actedOn', [<Links key="" urls={acted_on} />, note]]);
+    // The attached page is always read, which is no news.
+    const others = pointed_at.filter((url) => url !== page?.url);
+    if (others.length > 0) rows.push(['pointedAt', <Links key="" urls={others} />]);
     if (more_pages) rows.push(['more', text('seeSteps')]);
   } else {
     rows.push(['sentWith', text('notRecorded')], ['actedOn', text('notRecorded')]);
@@ -112,7 +114,7 @@ export function Pages({ evidence }: { evidence?: Evidence | null }) {
   return (
     <dl className="facts small">
       {rows.map(([label, value]) => (
-        <Fragment key={label + typeof value}>
+        <Fragment key={label}>
           <dt>{text(label)}</dt>
           <dd>{value}</dd>
         </Fragment>

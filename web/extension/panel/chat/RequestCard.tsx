@@ -2,7 +2,7 @@ import { memo } from 'react';
 import type { Conversation } from '../../../protocol/chat';
 import { text } from '../../shared/text';
 import { connection } from '../state/daemon';
-import type { Card } from '../state/journal';
+import type { Card, Item } from '../state/journal';
 import { useStore } from '../state/store';
 import { CopyButton } from '../ui/CopyButton';
 import { count, duration } from '../ui/format';
@@ -49,7 +49,7 @@ export const RequestCard = memo(function RequestCard({ id, card, live, saying }:
       {(end || evidence) && <Pages evidence={evidence} />}
       {live && <Questions conversation={live} />}
       <footer className="row small muted">
-        {live && <LiveStatus conversation={live} />}
+        {live && <LiveStatus conversation={live} last={card.items.at(-1)} />}
         {end && <Status is={STATES[end.state]} />}
         {start && <Cost card={card} />}
         {end && answer && <CopyButton content={() => answer} />}
@@ -59,8 +59,10 @@ export const RequestCard = memo(function RequestCard({ id, card, live, saying }:
 });
 
 /** Without a connection, the panel cannot know that it is still at work. */
-function LiveStatus({ conversation }: { conversation: Conversation }) {
-  return <Status is={useStore(connection) ? statusOf(conversation) : ['notConnected', 'warn']} />;
+function LiveStatus({ conversation, last }: { conversation: Conversation; last?: Item }) {
+  const asksForHelp = last?.kind === 'step' && last.call.method === 'human.ask' && !last.result;
+  if (!useStore(connection)) return <Status is={['notConnected', 'warn']} />;
+  return <Status is={asksForHelp && conversation.state === 'running' ? ['waiting', 'warn'] : statusOf(conversation)} />;
 }
 
 function Cost({ card: { start, end, usage } }: { card: Card }) {

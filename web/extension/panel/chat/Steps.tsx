@@ -16,7 +16,7 @@ import { type TextKey, text, textFor } from '../../shared/text';
 import { type Card, type Item, type Step, type StepState, stepState } from '../state/journal';
 import { Disclosure } from '../ui/Disclosure';
 import { count } from '../ui/format';
-import { Verbatim } from '../ui/Markdown';
+import { Markdown, Verbatim } from '../ui/Markdown';
 import { FailureText, Original } from '../ui/Problem';
 import { Sheet } from '../ui/Sheet';
 import type { Tone } from '../ui/Status';
@@ -103,7 +103,12 @@ function LongList({ items, follow, row }: { items: Item[]; follow: boolean; row(
 }
 
 const Row = memo(function Row({ item, ended, onOpen }: { item: Item; ended: boolean; onOpen(step: number): void }) {
-  if (item.kind === 'words') return <p className="remark">{item.text}</p>;
+  if (item.kind === 'words')
+    return (
+      <div className="remark">
+        <Markdown>{item.text}</Markdown>
+      </div>
+    );
   if (item.kind === 'hint') return <Hint kind={item.about} words={item.text} />;
   if (item.kind === 'declined')
     return <Note icon={Ban} tone="plain" words={text('youDeclined', wordApproval(item.approval))} />;
@@ -111,7 +116,7 @@ const Row = memo(function Row({ item, ended, onOpen }: { item: Item; ended: bool
   return (
     <button type="button" className="step" aria-haspopup="dialog" onClick={() => onOpen(item.number)}>
       <StepMark state={stepState(item, ended)} />
-      <span className="sentence clamp">{describe(item)}</span>
+      <span className="clamp">{describe(item)}</span>
     </button>
   );
 });
@@ -149,7 +154,7 @@ function Details({ step, state, onClose }: { step: Step; state: StepState; onClo
   const url = result?.url ?? call.page;
   return (
     <Sheet title={text('stepNumber', count(number))} onClose={onClose}>
-      <p className="sentence">{describe(step)}</p>
+      <p>{wordStep(call, result)}</p>
       <dl className="facts">
         <dt>{text('outcome')}</dt>
         <dd className={LOOKS[state][2]}>{text(LOOKS[state][1])}</dd>
@@ -158,7 +163,9 @@ function Details({ step, state, onClose }: { step: Step; state: StepState; onClo
       </dl>
       {result?.error && <FailureText failure={result.error} />}
       {result?.receipt && <Verbatim title={text('receipt')}>{result.summary}</Verbatim>}
-      <Verbatim title={call.method}>{JSON.stringify(call.params, null, 2)}</Verbatim>
+      <Verbatim title={call.method}>
+        {JSON.stringify(call.params, (_name, value) => value ?? undefined, 2) ?? ''}
+      </Verbatim>
       {result?.output && <Verbatim title={text('agentWasTold')}>{result.output}</Verbatim>}
     </Sheet>
   );

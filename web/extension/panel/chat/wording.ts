@@ -138,7 +138,7 @@ function wordElement({ role, name, context }: TargetInfo): string {
 
 function wordQuery(written: string): string {
   const words = written.match(/^(?:text|label|button)=(["']?)(.*)\1$/s)?.[2];
-  return words ? quoted(words) : written;
+  return quoted(words ?? written);
 }
 
 function quoted(words: string): string {

@@ -1,4 +1,4 @@
-import { Pencil, Play, X } from 'lucide-react';
+import { Paperclip, Pencil, Play, X } from 'lucide-react';
 import { useState } from 'react';
 import type { Conversation, Message } from '../../../protocol/chat';
 import { text } from '../../shared/text';
@@ -36,6 +36,9 @@ export function Queue({ conversation: { id, state, queue, queue_paused } }: { co
           {queue.map((message) => (
             <div className="toolbar" key={message.id}>
               <span className="grow clip">{message.text}</span>
+              {message.images.length + (message.elements?.length ?? 0) > 0 && (
+                <Paperclip className="muted" role="img" aria-hidden={false} aria-label={text('withAttachments')} />
+              )}
               <IconButton icon={Pencil} label={text('editMessage')} onClick={() => setEditing(message)} />
               <IconButton
                 icon={X}

@@ -4,6 +4,7 @@ import { call } from '../state/daemon';
 import { frontPage } from '../state/front-page';
 import { Store } from '../state/store';
 import { pickRequests } from '../state/worker';
+import { focusComposer } from './focus';
 import { changePicks, MAX_PICKS, type Pick, picks, removePicks } from './picks';
 import { cropPicture } from './picture';
 import { locate } from './source-map';
@@ -51,7 +52,7 @@ async function pick(): Promise<void> {
       if (event === 'unpicked') removePicks(id);
       else add({ id, ...(await gather(tab)) });
     }
-    if (picks.get().list.some(({ id }) => id.startsWith(prefix))) await focusComposer();
+    if (picks.get().list.some(({ id }) => id.startsWith(prefix))) await focusComposer().catch(() => {});
   } finally {
     await tab.release();
   }
@@ -93,11 +94,4 @@ async function photograph(tab: PickedTab) {
   await tab.openClosedRoots();
   const [before, window, after] = [await tab.ask('scene'), await tab.screenshot(), await tab.ask('scene')];
   return before && after && { window, scenes: [before, after] as const };
-}
-
-async function focusComposer(): Promise<void> {
-  const { id, type } = await chrome.windows.getCurrent();
-  if (id !== undefined && type !== 'normal') await chrome.windows.update(id, { focused: true });
-  window.focus();
-  document.getElementById('message')?.focus();
 }

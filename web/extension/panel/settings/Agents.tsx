@@ -46,7 +46,7 @@ export function Agents() {
       {data.agents
         .filter(({ id }) => id !== BUILTIN)
         .map((cli) => (
-          <div className="row" key={cli.id}>
+          <div className="item" key={cli.id}>
             <div className="lines">
               <span>
                 {cli.name} <span className="muted small">{cli.version}</span>
