@@ -2,6 +2,7 @@ import { text } from '../shared/text';
 import { Chat } from './chat/Chat';
 import { Frame } from './Frame';
 import { SCREENS } from './screens';
+import { useAutomaticRuns } from './skills/automatic';
 import { useStore } from './state/store';
 import { view } from './state/view';
 import { usePanelState } from './state/worker';
@@ -9,6 +10,7 @@ import { usePanelState } from './state/worker';
 export function App() {
   const state = usePanelState();
   const { screen, conversation } = useStore(view);
+  useAutomaticRuns();
   if (!state) return null;
   if (screen === 'chat') return <Chat key={conversation} id={conversation} state={state} />;
   const { title, Body } = SCREENS[screen];

@@ -1,9 +1,10 @@
-import type { LucideIcon } from 'lucide-react';
+import { type LucideIcon, Zap } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { PanelState } from '../shared/panel-port';
 import type { TextKey } from '../shared/text';
 import { History } from './history/History';
 import { Settings } from './settings/Settings';
+import { Library } from './skills/Library';
 
 export interface Entry {
   title: TextKey;
@@ -14,6 +15,7 @@ export interface Entry {
 
 /** The screens that cover the chat. `show(name)` opens one, under a header with its title and a way back. */
 export const SCREENS = {
+  skills: { title: 'skills', Body: Library, icon: Zap },
   history: { title: 'history', Body: History },
   settings: { title: 'settings', Body: Settings },
 } satisfies Record<string, Entry>;

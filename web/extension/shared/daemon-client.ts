@@ -5,10 +5,11 @@ import type { DaemonMethods } from '../../protocol/daemon';
 import type { Context, Event, Error as Failure, Frame, Request } from '../../protocol/frames';
 import type { RightsMethods } from '../../protocol/rights';
 import type { SettingsMethods } from '../../protocol/settings';
+import type { SkillsMethods } from '../../protocol/skills';
 
 export const OLDEST_DAEMON = '0.1.0';
 
-type Methods = AgentsMethods & ChatMethods & DaemonMethods & RightsMethods & SettingsMethods;
+type Methods = AgentsMethods & ChatMethods & DaemonMethods & RightsMethods & SettingsMethods & SkillsMethods;
 export type Method = keyof Methods;
 export type Params<M extends Method> = Methods[M]['params'];
 export type Result<M extends Method> = Methods[M]['result'];

@@ -129,8 +129,10 @@ pub fn check_options(options: &ChatOptions) -> Result<()> {
     tools::methods(options).map(drop)
 }
 
-pub fn is_active(daemon: &crate::Daemon, id: &str) -> bool {
-    daemon.chats.get(id).is_ok_and(|live| live.view().state.is_active())
+/// Whether the conversation is still at work, or left a tab on `url`.
+pub fn may_have_opened(daemon: &crate::Daemon, id: &str, url: &str) -> bool {
+    let review = daemon.chats.get(id).and_then(|live| review::review(&live));
+    review.is_ok_and(|it| it.conversation.state.is_active() || it.last_page.as_deref() == Some(url))
 }
 
 fn not_found(id: &str) -> Error {

@@ -44,8 +44,9 @@ pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
         images.push(prepare(image, named.as_deref(), caller).await?);
     }
     let picks = super::elements::Picks::prepare(request, &chosen, &params.elements).await?;
+    let retried = skill::retried(&params, named.as_deref())?.filter(|_| params.mode != SendMode::Recover);
     let goes_on_in = named.as_ref().filter(|_| params.mode != SendMode::Recover).map(|live| live.id.as_str());
-    let page = match params.tab {
+    let page = match params.tab.filter(|_| skill.as_ref().is_none_or(skill::Invoked::takes_a_page)) {
         Some(tab) => Some(Box::new(attached::find(&request.daemon, &request.context.session, goes_on_in, tab).await?)),
         None => None,
     };
@@ -72,6 +73,7 @@ pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
         live.commit(std::mem::take(&mut commands), &std::mem::take(&mut memory))?;
         message.skill = Some(skill.keep(&live)?);
     }
+    message.elements = retried.map(|earlier| earlier.elements).unwrap_or_default();
     if !picks.is_empty() {
         live.commit(std::mem::take(&mut commands), &std::mem::take(&mut memory))?;
         message.elements = picks.keep(&live)?;

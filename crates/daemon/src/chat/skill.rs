@@ -37,7 +37,7 @@ pub async fn invoked(
     earlier: Option<&Live>,
     options: &ChatOptions,
 ) -> Result<Option<Invoked>> {
-    let kept = params.retry_of.as_deref().map(|id| copy_of(earlier, id)).transpose()?.flatten();
+    let kept = retried(params, earlier)?.and_then(|message| message.skill);
     let invoked = match (kept.zip(earlier), named_in(&params.text)) {
         (Some((sent, live)), _) => {
             let archive = live.read_file(&sent.package.digest)?.1;
@@ -59,17 +59,24 @@ pub async fn invoked(
     Ok(Some(invoked))
 }
 
-fn copy_of(live: Option<&Live>, message_id: &str) -> Result<Option<Box<SentSkill>>> {
+/// The message that `params` sends again, as it was first stored.
+pub fn retried(params: &SendMessage, live: Option<&Live>) -> Result<Option<Message>> {
+    let Some(message_id) = &params.retry_of else { return Ok(None) };
     let missing = || Error::new(ErrorCode::NotFound, format!("this conversation has no message {message_id}"));
     let live = live.ok_or_else(missing)?;
     let (_, seq) = live.store.find_message(message_id)?.filter(|(id, _)| *id == live.id).ok_or_else(missing)?;
     match live.store.entries(&live.id, Page::After(seq - 1), 1)?.pop().map(|entry| entry.event) {
-        Some(ChatEvent::MessageQueued { message, .. }) => Ok(message.skill),
+        Some(ChatEvent::MessageQueued { message, .. }) => Ok(Some(message)),
         _ => Err(missing()),
     }
 }
 
 impl Invoked {
+    /// The panel attaches the page by default, and the built-ins have no use for one.
+    pub fn takes_a_page(&self) -> bool {
+        self.author != SkillAuthor::Builtin
+    }
+
     pub fn keep(self, live: &Live) -> Result<Box<SentSkill>> {
         let Self { id, author, package, archive } = self;
         let kept =

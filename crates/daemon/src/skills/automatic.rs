@@ -61,8 +61,8 @@ pub async fn visit(request: &Incoming, tab: i32) -> Result<AutomaticRun> {
         return Ok(AutomaticRun::default());
     };
     let mut visits = daemon.skills.visits.lock().await;
-    let busy =
-        browser.holder(tab).is_some() || visits.conversation.as_ref().is_some_and(|id| chat::is_active(daemon, id));
+    let busy = browser.holder(tab).is_some()
+        || visits.conversation.as_ref().is_some_and(|id| chat::may_have_opened(daemon, id, &url));
     // A jump within a page is no new page, but the route of an app is.
     let page = url.split_once('#').filter(|(_, fragment)| !fragment.contains('/')).map_or(&*url, |(page, _)| page);
     if !visits.admit(page, busy, Instant::now()) {

@@ -127,11 +127,12 @@ fn front_matter(yaml: &str) -> Result<Map<String, Value>> {
 }
 
 /// Other harnesses accept `description: Use when: …`, `sites: *.example.com` and tabs, so skills have them.
+/// No-break spaces come with text that was copied from a page.
 fn mended(yaml: &str) -> String {
     const PROSE: &[&str] = &["description", "argumenthint", "whentouse", "compatibility", "license"];
     let mend = |line: &str| {
         let content = line.trim_start();
-        let indent = line[..line.len() - content.len()].replace('\t', "  ").replace('\u{a0}', " ");
+        let indent = line[..line.len() - content.len()].replace('\t', "  ");
         let (head, value) = match (content.strip_prefix("- "), content.split_once(": ")) {
             (Some(item), _) => ("-".to_owned(), item.trim()),
             (None, Some((key, value))) => (format!("{key}:"), value.trim()),
@@ -144,7 +145,7 @@ fn mended(yaml: &str) -> String {
             indent + content
         }
     };
-    yaml.lines().map(mend).collect::<Vec<_>>().join("\n")
+    yaml.replace('\u{a0}', " ").lines().map(mend).collect::<Vec<_>>().join("\n")
 }
 
 fn is_one_of(key: &str, keys: &[&str]) -> bool {
@@ -198,7 +199,7 @@ fn schema(value: Value, warnings: &mut Vec<String>) -> Result<Option<Value>> {
             .map_err(|cause| invalid(format!("the parameters are not valid JSON: {cause}")))?,
         value => value,
     };
-    if !arguments::is_schema(&value) {
+    if !arguments::is_schema(&value) && !value["properties"].is_object() {
         warnings.push("its parameters are not a JSON Schema of an object, so it takes free text only".to_owned());
         return Ok(None);
     }
@@ -216,7 +217,8 @@ fn summary(template: &str) -> String {
 
 /// `Order Lamps!` becomes `order-lamps`. A name that looks like a path is refused, not mended.
 pub fn slug(written: &str) -> Result<String> {
-    let lower = written.to_lowercase();
+    // macOS spells a folder's accents as marks of their own.
+    let lower = icu_normalizer::ComposingNormalizerBorrowed::new_nfkc().normalize(written).to_lowercase();
     let name = lower.split(|c| !is_name_char(c)).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-");
     let fits = name.starts_with(char::is_alphanumeric) && name.chars().count() <= MAX_NAME_CHARS;
     if !fits || written.contains(['/', '\\']) || paths::is_device(&name) {

@@ -83,7 +83,7 @@ pub async fn fetch(home: &Home, caller: &Caller, written: &str, only: Option<&st
 
 async fn outgrown(folder: &Path) -> Error {
     let files = || walkdir::WalkDir::new(folder).into_iter().flatten().filter_map(|file| file.metadata().ok());
-    while files().map(|about| about.len()).sum::<u64>() <= MAX_DOWNLOAD_BYTES {
+    while files().filter(|about| about.is_file()).map(|about| about.len()).sum::<u64>() <= MAX_DOWNLOAD_BYTES {
         tokio::time::sleep(SIZE_CHECK).await;
     }
     too_large(format!("the repository is larger than {} MB", MAX_DOWNLOAD_BYTES >> 20))
@@ -143,6 +143,9 @@ impl Git<'_> {
                 ("GIT_TERMINAL_PROMPT", "0"),
                 ("GCM_INTERACTIVE", "never"),
                 ("LC_ALL", "C"),
+                // Git's helper outlives a killed Git, so it must give up on a silent server by itself.
+                ("GIT_HTTP_LOW_SPEED_LIMIT", "1"),
+                ("GIT_HTTP_LOW_SPEED_TIME", "30"),
             ])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -185,6 +188,16 @@ fn entry(line: &str) -> Option<Entry<String>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[tokio::test]
+    async fn a_download_is_ended_past_its_limit() {
+        let folder = tempfile::tempdir().unwrap();
+        let pack = std::fs::File::create(folder.path().join("pack")).unwrap();
+        pack.set_len(MAX_DOWNLOAD_BYTES).unwrap();
+        assert!(futures::FutureExt::now_or_never(outgrown(folder.path())).is_none());
+        pack.set_len(MAX_DOWNLOAD_BYTES + 1).unwrap();
+        assert_eq!(outgrown(folder.path()).await.code, ErrorCode::LimitExceeded);
+    }
 
     #[test]
     fn the_address_of_a_folders_page_names_its_repository_branch_and_folder() {

@@ -19,11 +19,13 @@ use super::{Skill, external, invalid, paths, unpack, whitelist};
 use crate::{Home, storage_error};
 
 pub const FOLDER: &str = "skills";
-/// Inside a skill's folder, so that it changes with the files or not at all. No package can bring a hidden file.
+/// Inside a skill's folder, so that it moves with the files. No package can bring a hidden file.
 pub const RECORD: &str = ".tabhand.json";
 pub const SWITCHES: &str = "skills/.switches.json";
 /// Where a skill waits while its successor moves in.
 pub const RETIRED: &str = ".old-";
+/// Where a skill is put together before it moves in.
+pub const STAGED: &str = ".new-";
 pub const VERSION: u32 = 1;
 
 const BUILTIN: &[&str] = &[
@@ -130,6 +132,10 @@ impl Library {
 }
 
 impl Record {
+    pub fn to_json(&self) -> Vec<u8> {
+        format!("{:#}\n", serde_json::json!(self)).into()
+    }
+
     pub fn new(id: String, source: SkillSource, location: Option<String>) -> Self {
         Self { version: VERSION, id, author: SkillAuthor::User, source, location, written_bytes: 0 }
     }
@@ -137,9 +143,7 @@ impl Record {
 
 impl Shelf {
     fn add(&mut self, folder: PathBuf, source: SkillSource) {
-        let Some(file) = children(&folder).into_iter().find(|file| paths::is_document(&unpack::name_of(file))) else {
-            return;
-        };
+        let Some(file) = document_in(&folder) else { return };
         let (external, location) = (source == SkillSource::External, folder.display().to_string());
         let read = || {
             let stored = if external { None } else { read_versioned(&folder.join(RECORD))? };
@@ -184,6 +188,10 @@ impl Listed {
         matches!(self.record.source, SkillSource::Builtin | SkillSource::External)
     }
 
+    pub fn has_steps(&self) -> bool {
+        self.folder.as_ref().is_some_and(|folder| folder.join(STEPS_FILE).is_file())
+    }
+
     pub fn info(&self, switches: &Switches) -> SkillInfo {
         let (Record { id, author, source, location, .. }, draft) = (self.record.clone(), &self.document.draft);
         let revision = self.document.revision();
@@ -193,7 +201,7 @@ impl Listed {
             read_only: self.is_read_only(),
             enabled: !switches.disabled.contains(&id),
             auto_run: switches.automatic.get(&id) == Some(&revision),
-            has_steps: self.folder.as_ref().is_some_and(|folder| folder.join(STEPS_FILE).is_file()),
+            has_steps: self.has_steps(),
             parameters: self.document.parameters(),
             tools: whitelist::usable(draft.tools.as_deref()),
             sites: draft.sites.clone(),
@@ -214,6 +222,10 @@ impl Listed {
     }
 }
 
+pub fn document_in(folder: &Path) -> Option<PathBuf> {
+    children(folder).into_iter().find(|file| paths::is_document(&unpack::name_of(file)))
+}
+
 fn children(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();
@@ -223,6 +235,9 @@ fn children(folder: &Path) -> Vec<PathBuf> {
 /// Ends a replacement that a crash cut short: the old skill comes back unless the new one has arrived.
 fn recover(library: &Path) -> Result<()> {
     for retired in children(library) {
+        if unpack::name_of(&retired).starts_with(STAGED) {
+            fs::remove_dir_all(&retired).ok();
+        }
         if let Some(place) = unpack::name_of(&retired).strip_prefix(RETIRED).map(|name| library.join(name)) {
             let ended = if place.exists() { fs::remove_dir_all(&retired) } else { fs::rename(&retired, place) };
             ended.map_err(storage_error("move", &retired))?;

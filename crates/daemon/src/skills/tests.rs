@@ -38,6 +38,8 @@ fn front_matter_that_other_harnesses_take_is_read() {
     let draft = with_front("description: Use when: a form is open\nargument-hint: [a] [b]\nSites: *.shop.example\nallowed_tools:\n\t- open").draft;
     assert_eq!((&*draft.name, &*draft.description), ("folder", "Use when: a form is open"));
     assert_eq!((draft.sites, draft.tools), (vec!["*.shop.example".to_owned()], Some(vec!["open".to_owned()])));
+    assert_eq!(with_front("name:\u{a0}Cafe\u{301} Ｍenu\nlicense: MIT").draft.name, "café-menu");
+    assert!(Document::parse(b"---\nparameters: {type: Object, properties: {}}\n---\nGo.", "a").is_err());
     assert_eq!(with_front("parameters:\n  - name: city").warnings.len(), 1);
     assert_eq!(Document::parse(b"# Order a lamp\nGo.", "My Skill").unwrap().draft.description, "Order a lamp");
 }

@@ -56,7 +56,9 @@ pub fn plan<K>(mut entries: Vec<Entry<K>>, name: &str, only: Option<&str>) -> Re
         if !paths::is_hidden(&entry.path[root.len()..]) {
             check_kind(&entry)?;
             let path = paths::checked(&entry.path[root.len()..])?;
-            skills.entry(root).or_default().push(Entry { path, ..entry });
+            // Reading backslashes as slashes may have shown it to be no part of the skill.
+            let counts = !(path.is_empty() || paths::is_hidden(&path) || paths::is_clutter(&path));
+            skills.entry(root).or_default().extend(counts.then_some(Entry { path, ..entry }));
         }
     }
     if skills.is_empty() {

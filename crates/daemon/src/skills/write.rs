@@ -1,7 +1,7 @@
 //! Changing the library, and the rules that every writer is held to.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -10,8 +10,10 @@ use tabhand_protocol::skills::{SaveSkill, SkillAuthor, SkillDraft, SkillInfo, Sk
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
 
 use super::document::{Document, MAX_DESCRIPTION_CHARS, bad_name, slug};
-use super::library::{FOLDER, Library, Listed, RECORD, RETIRED, Record, SWITCHES, Shelf, Switches, VERSION};
-use super::package::Package;
+use super::library::{
+    FOLDER, Library, Listed, RECORD, RETIRED, Record, STAGED, SWITCHES, Shelf, Switches, VERSION, document_in,
+};
+use super::package::{DOCUMENT, Package};
 use super::pattern::Pattern;
 use super::{arguments, invalid, paths, too_large, unpack, whitelist};
 use crate::gate::narrowed_sites;
@@ -49,17 +51,20 @@ impl Library {
             let error = Error::new(ErrorCode::Conflict, "the skill has changed since you read it");
             return Err(error.with_hint("Read it again, and repeat your change."));
         }
-        let earlier = old.map(|old| &old.document);
-        let document = Document::write(&checked(save.draft, earlier.map(|it| &it.draft), writer)?, earlier)?;
+        let (earlier, mut draft) = (old.map(|old| &old.document), save.draft);
+        if follows_template(&draft, old) {
+            draft.parameters = arguments::schema_for(&draft.template);
+        }
+        let document = Document::write(&checked(draft, earlier.map(|it| &it.draft), writer)?, earlier)?;
         let name = document.draft.name.clone();
         if let Some(other) = shelf.named(&name).filter(|other| old.is_none_or(|old| old.record.id != other.record.id)) {
             return Err(taken(other));
         }
         let mut package =
             Package { document, files: old.map(Listed::package).transpose()?.map(|old| old.files).unwrap_or_default() };
-        for (path, bytes) in files {
-            package.files.insert(paths::checked(&path)?, bytes);
-        }
+        let files = files.into_iter().map(|(path, bytes)| Ok((paths::checked(&path)?, bytes)));
+        let files = files.collect::<Result<Vec<_>>>()?;
+        package.files.extend(files.iter().cloned());
         paths::check_together(package.contents().map(|(path, _)| path))?;
         unpack::check_size(package.contents().map(|(_, bytes)| bytes.len() as u64))?;
 
@@ -78,8 +83,10 @@ impl Library {
         let stays_automatic =
             old.is_some_and(|old| old.info(&shelf.switches).auto_run) && matches!(writer, Writer::User);
         let place = old.and_then(|old| old.folder.clone()).map_or_else(|| self.free_folder(&name), Ok)?;
-        let staged = self.stage(&package, &record)?;
-        replace(&place, staged.path())?;
+        match old {
+            Some(_) => self.rewrite(&place, &package.document, files, &record)?,
+            None => replace(&place, self.stage(&package, &record)?.path())?,
+        }
         // The folder follows a new name where it can. The skill is whole either way.
         let place = self.free_folder(&name).ok().filter(|new| fs::rename(&place, new).is_ok()).unwrap_or(place);
 
@@ -182,19 +189,34 @@ impl Library {
     /// On the library's own file system, so that a rename moves it.
     fn scratch(&self) -> Result<tempfile::TempDir> {
         let library = self.home.folder(FOLDER)?;
-        tempfile::Builder::new().prefix(".new-").tempdir_in(&library).map_err(storage_error("write in", &library))
+        tempfile::Builder::new().prefix(STAGED).tempdir_in(&library).map_err(storage_error("write in", &library))
     }
 
     fn stage(&self, package: &Package, record: &Record) -> Result<tempfile::TempDir> {
-        let (staged, record) = (self.scratch()?, format!("{:#}\n", serde_json::json!(record)));
-        for (name, bytes) in package.contents().chain([(RECORD, record.as_bytes())]) {
-            let path = staged.path().join(name);
-            path.parent().iter().try_for_each(|folder| self.home.folder(folder).map(drop))?;
-            let written =
-                File::create_new(&path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_data()));
-            written.map_err(storage_error("write", &path))?;
-        }
-        Ok(staged)
+        let staged = self.scratch()?;
+        package.contents().try_for_each(|(name, bytes)| self.put(&staged.path().join(name), bytes))?;
+        self.put(&staged.path().join(RECORD), &record.to_json()).map(|()| staged)
+    }
+
+    /// File by file, so that whatever else the user keeps in the folder stays.
+    fn rewrite(&self, place: &Path, document: &Document, files: Vec<(String, Vec<u8>)>, record: &Record) -> Result<()> {
+        let mut writes: Vec<_> = files.into_iter().map(|(name, bytes)| (place.join(name), bytes)).collect();
+        writes.push((document_in(place).unwrap_or_else(|| place.join(DOCUMENT)), document.text.clone().into()));
+        // Wherever a crash stops this, an agent's words never stand under the user's name.
+        let at = if record.author == SkillAuthor::Agent { 0 } else { writes.len() };
+        writes.insert(at, (place.join(RECORD), record.to_json()));
+        writes.iter().try_for_each(|(path, bytes)| self.put(path, bytes))
+    }
+
+    /// Whole or not at all, by way of a name that no file of a skill has.
+    fn put(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        let folder = self.home.folder(path.parent().unwrap_or(path))?;
+        let write = || {
+            let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+            draft.write_all(bytes).and_then(|()| draft.as_file().sync_data())?;
+            draft.persist(path).map(drop).map_err(|refused| refused.error)
+        };
+        write().map_err(storage_error("write", path))
     }
 }
 
@@ -247,6 +269,15 @@ fn check_automatic(shelf: &Shelf, id: &str) -> Result<()> {
     Ok(())
 }
 
+/// Whether the schema comes from the template: none is given, or the one that came from it is untouched.
+fn follows_template(draft: &SkillDraft, old: Option<&Listed>) -> bool {
+    match old.filter(|old| old.document.draft.parameters == draft.parameters) {
+        // Steps use parameters that the template may not name.
+        Some(old) => !old.has_steps() && draft.parameters == arguments::schema_for(&old.document.draft.template),
+        None => draft.parameters.is_none(),
+    }
+}
+
 /// The draft as it may be stored. What the user leaves as it was imported stays under the import's limits.
 fn checked(mut draft: SkillDraft, old: Option<&SkillDraft>, writer: Writer) -> Result<SkillDraft> {
     if slug(&draft.name)? != draft.name {
@@ -258,7 +289,6 @@ fn checked(mut draft: SkillDraft, old: Option<&SkillDraft>, writer: Writer) -> R
     let kept = old.filter(|_| matches!(writer, Writer::User));
     if kept.is_none_or(|old| old.template != draft.template) {
         check_size("template", draft.template.len(), MAX_TEMPLATE_BYTES)?;
-        draft.parameters = draft.parameters.or_else(|| arguments::schema_for(&draft.template));
     }
     if let Some(schema) =
         draft.parameters.as_ref().filter(|_| kept.is_none_or(|old| old.parameters != draft.parameters))

@@ -2,7 +2,7 @@
 
 use schemars::{Schema, SchemaGenerator as Generator};
 
-use super::{chat, completions, config, daemon, doctor, install_skill, logs, setup};
+use super::{chat, completions, config, daemon, doctor, install_skill, logs, setup, skill};
 use crate::output;
 
 type Define = fn(&mut Generator) -> Schema;
@@ -19,6 +19,7 @@ pub const TYPES: &[(&str, Define)] = &[
     ("install-skill", Generator::subschema_for::<install_skill::InstalledSkills>),
     ("install-skill --print", Generator::subschema_for::<install_skill::BundledSkill>),
     ("logs", Generator::subschema_for::<logs::LogTail>),
+    ("skill export", Generator::subschema_for::<skill::ExportedSkill>),
     ("run", Generator::subschema_for::<chat::follow::Report>),
     ("setup", Generator::subschema_for::<setup::SetUp>),
     ("setup --remove", Generator::subschema_for::<setup::Removed>),

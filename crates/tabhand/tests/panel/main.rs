@@ -10,6 +10,7 @@ mod news;
 mod picking;
 mod results;
 mod settings;
+mod skills;
 mod steering;
 mod surviving;
 mod tour;

@@ -86,6 +86,30 @@ fn every_screen_in_chinese() {
     visit_every_screen("zh_CN", "选择由谁来工作");
 }
 
+fn visit_the_skills(desk: &Desk, tour: &Tour) {
+    let (panel, template) =
+        (&tour.panel, "Find the cheapest {{item}} that ships to {{country}}, and put it in the cart.");
+    let limits = ["--tools", "open,snapshot,click,fill", "--url-patterns", "*/*"];
+    desk.home
+        .ok(&[&["skill", "create", "best-price", template, "--description", "Compare offers"], &limits[..]].concat());
+    desk.home.ok(&["skill", "disable", "auto_group_tabs"]);
+    tour.press("newConversation");
+    tour.look("skill-suggested", ".skill-suggestions");
+    panel.write("/");
+    tour.look("skill-menu", "[role=option]");
+    panel.write("/best-price ");
+    panel.enter(0);
+    tour.look_at_sheet("skill-arguments", "input");
+    tour.press("skills");
+    tour.look("skills", ".skill-mark");
+    tour.press("skillImport");
+    tour.look_at_sheet("skill-import", "[name=git]");
+    panel.press_part("/best-price");
+    tour.look("skill", "dialog .facts");
+    tour.press("skillEdit");
+    tour.look("skill-editor", "[name=template]");
+}
+
 fn visit_every_screen(language: &'static str, greeting: &str) {
     let desk = Desk::bare(Home::new(), Model::start(), Some(language));
     let store = desk.site.page("/lamps", STORE);
@@ -175,6 +199,8 @@ fn visit_every_screen(language: &'static str, greeting: &str) {
     tour.look("menu", ".menu");
     tour.press("deleteEllipsis");
     tour.look_at_sheet("delete", ".actions");
+
+    visit_the_skills(&desk, &tour);
 
     tour.press("settings");
     for section in ["connection", "providers", "agents", "rights", "sites", "secrets", "storage", "notifications"] {

@@ -1,6 +1,7 @@
 import { memo } from 'react';
 import type { Conversation } from '../../../protocol/chat';
 import { text } from '../../shared/text';
+import { Retry } from '../skills/Retry';
 import { connection } from '../state/daemon';
 import type { Card, Item } from '../state/journal';
 import { useStore } from '../state/store';
@@ -41,6 +42,7 @@ export const RequestCard = memo(function RequestCard({ id, card, live, saying }:
       {card.items.length > 0 && <Steps card={card} />}
       {answer && <Markdown>{answer}</Markdown>}
       {end?.error && end.state === 'failed' && <FailureText failure={end.error} />}
+      {start?.message.skill && end?.state === 'failed' && <Retry id={id} message={start.message} />}
       {files > 0 && <Files id={id} request={card.number} stamp={`${files} ${end?.at}`} />}
       {video && <VideoRow id={id} video={video} />}
       {end && (card.steps > 0 || end.verdict !== 'not_checked') && (

@@ -5,6 +5,8 @@ import type { PanelState } from '../../shared/panel-port';
 import { text } from '../../shared/text';
 import { PickButton, Picks } from '../picker/Picks';
 import { picks } from '../picker/picks';
+import { useMissingArguments } from '../skills/MissingArguments';
+import { useSkillMenu } from '../skills/SkillMenu';
 import { isActive } from '../state/conversation';
 import { call } from '../state/daemon';
 import { type Draft, draftOf, editDraft } from '../state/drafts';
@@ -35,6 +37,7 @@ export function Composer({ conversation, defaults, state }: Props) {
   const addImages = (files: File[]) =>
     other.run(async () => edit({ images: withImages(draftOf(id).get().images, files) }));
   const dragging = useDroppedFiles(addImages);
+  const [skills, missing] = [useSkillMenu(id, draft.text, front?.url), useMissingArguments(id)];
 
   const running = !!conversation && isActive(conversation.state);
   const recovering = conversation?.state === 'unknown';
@@ -48,11 +51,14 @@ export function Composer({ conversation, defaults, state }: Props) {
 
   const canSend = draft.text.trim() !== '' && !sending.pending;
   const send = (mode: SendMode = 'queue') =>
-    canSend && sending.run(() => sendDraft(id, recovering ? 'recover' : mode, attached ? front?.id : undefined));
+    canSend &&
+    sending.run(() =>
+      missing.sendOrAsk(() => sendDraft(id, recovering ? 'recover' : mode, attached ? front?.id : undefined)),
+    );
   const onKeyDown = (event: KeyboardEvent) => {
     // Some input methods end the composition just before the key that ended it arrives.
     const composing = event.nativeEvent.isComposing || event.keyCode === INPUT_METHOD_KEY;
-    if (event.key !== 'Enter' || event.shiftKey || composing) return;
+    if (composing || skills.takesKey(event) || event.key !== 'Enter' || event.shiftKey) return;
     event.preventDefault();
     void send(running && (event.ctrlKey || event.metaKey) ? 'stop_and_send' : 'queue');
   };
@@ -62,6 +68,8 @@ export function Composer({ conversation, defaults, state }: Props) {
     <>
       <Problem error={sending.error ?? other.error} />
       {draft.unconfirmed && !sending.pending && <p className="warn small">{text('unconfirmed')}</p>}
+      {skills.view}
+      {missing.sheet}
       <div className={`composer ${dragging ? 'dragging' : ''}`}>
         <Attachments draft={draft} page={front} attached={attached} onEdit={edit} />
         <Picks words={draft.text} />
@@ -85,6 +93,7 @@ export function Composer({ conversation, defaults, state }: Props) {
           readOnly={sending.pending}
           onChange={(event) => edit({ text: event.target.value })}
           onKeyDown={onKeyDown}
+          {...skills.field}
           onPaste={(event) => {
             // A word processor adds a picture of the text that was copied.
             const { files, types } = event.clipboardData;

@@ -65,6 +65,13 @@ export function OptionsForm({
         defaultChecked={keyboard}
       />
       <Field label="allowEval" name="allow_eval" type="checkbox" help="evalHelp" defaultChecked={evaluate} />
+      <Field
+        label="allowSkills"
+        name="allow_skills"
+        type="checkbox"
+        help="allowSkillsHelp"
+        defaultChecked={options.allow_skills ?? !!tools?.includes('skill')}
+      />
     </Form>
   );
 }
@@ -78,5 +85,6 @@ function read(value: Values): ChatOptions {
     max_steps: Number(value('max_steps')) || null,
     allow_keyboard: value('allow_keyboard') !== '',
     allow_eval: value('allow_eval') !== '',
+    allow_skills: value('allow_skills') !== '',
   };
 }

@@ -35,6 +35,15 @@ export function useBlobUrl(blob: Blob | undefined): string | undefined {
   return url;
 }
 
+export function base64Of(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(',')[1] ?? '');
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file.slice());
+  });
+}
+
 const DOWNLOAD_START_MS = 60_000;
 
 export function saveAs(name: string, content: Blob | string): void {

@@ -4,6 +4,7 @@ import { stopPicking } from '../picker/picking';
 import { picks, removePicks } from '../picker/picks';
 import { call, connection } from './daemon';
 import { clearDraft, draftOf, editDraft } from './drafts';
+import { base64Of } from './files';
 import { openConversation, view } from './view';
 import { workerState } from './worker';
 
@@ -46,12 +47,6 @@ async function deliver(message: SendMessage): Promise<Sent> {
   }
 }
 
-function encode(image: File): Promise<ImageInput> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () =>
-      resolve({ data: { name: image.name, base64: String(reader.result).split(',').at(-1) ?? '' } });
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(image);
-  });
+async function encode(image: File): Promise<ImageInput> {
+  return { data: { name: image.name, base64: await base64Of(image) } };
 }

@@ -13,6 +13,8 @@ use tabhand_protocol::{Method, Result};
 
 pub use self::ask::with_missing_arguments;
 use self::edit::SkillFlags;
+#[cfg(test)]
+pub use self::transfer::ExportedSkill;
 use super::chat::describe::table;
 use super::chat::whole_context;
 use crate::app::App;

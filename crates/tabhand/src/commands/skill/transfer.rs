@@ -14,7 +14,7 @@ use tabhand_protocol::{Error, ErrorCode, Result};
 use super::call;
 use crate::app::App;
 
-#[derive(Serialize)]
+#[derive(Serialize, schemars::JsonSchema)]
 pub struct ExportedSkill {
     path: PathBuf,
 }

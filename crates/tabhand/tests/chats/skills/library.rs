@@ -71,6 +71,22 @@ fn skills_in_other_programs_folders_are_listed_but_never_changed() {
 }
 
 #[test]
+fn an_edit_keeps_the_rest_of_a_folder_and_the_parameters_follow_the_instructions() {
+    let home = Home::new();
+    let folder = home.state().join("skills/cloned");
+    write(&folder, "skill.md", document("cloned", "", "Go."));
+    write(&folder, ".git/HEAD", "main");
+    let usage = |arguments: &[&str]| home.ok(&[&["skill", "edit", "cloned"], arguments].concat());
+    assert!(usage(&["Order {{item}}."]).ends_with("/cloned item=…\""));
+    assert!(usage(&["Order {{count}}."]).ends_with("/cloned count=…\""));
+    usage(&["--parameters", r#"{"properties": {"count": {"default": 1}}}"#]);
+    assert!(usage(&["Order {{other}}."]).ends_with("/cloned [count=…]\""));
+    assert!(usage(&["--parameters", ""]).ends_with("/cloned other=…\""));
+    assert!(folder.join(".git/HEAD").is_file());
+    assert!(fs::read_to_string(folder.join("skill.md")).unwrap().ends_with("Order {{other}}.\n"));
+}
+
+#[test]
 fn a_crash_in_mid_write_loses_no_skill_and_a_newer_format_is_left_alone() {
     let home = Home::new();
     home.ok(&["skill", "create", "kept", "Go."]);

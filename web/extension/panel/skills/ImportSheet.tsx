@@ -1,0 +1,71 @@
+import { FileArchive, FolderOpen } from 'lucide-react';
+import { type ChangeEvent, useRef, useState } from 'react';
+import type { SkillFile, SkillPackage } from '../../../protocol/skills';
+import { text } from '../../shared/text';
+import { base64Of } from '../state/files';
+import { change, useAction } from '../state/queries';
+import { notice } from '../state/view';
+import { Button } from '../ui/Button';
+import { Field, Form } from '../ui/Form';
+import { Problem } from '../ui/Problem';
+import { Sheet } from '../ui/Sheet';
+
+/** What fits into one request to the daemon, which holds the package to its own limits. */
+const MAX_UPLOAD_MB = 20;
+const NEVER_PART_OF_A_SKILL = /\/(\.git|node_modules)\//;
+
+export function ImportSheet({ onClose }: { onClose(): void }) {
+  const [file, folder] = [useRef<HTMLInputElement>(null), useRef<HTMLInputElement>(null)];
+  const [[replace, setReplace], action] = [useState(false), useAction()];
+  const bring = async (source: SkillPackage) => {
+    const { skills } = await change('skill.import', { source, replace });
+    notice.set(skills.flatMap(({ name, warnings }) => [text('skillImported', name), ...warnings]).join('\n'));
+    onClose();
+  };
+  const picked = ({ target }: ChangeEvent<HTMLInputElement>) => {
+    const files = [...(target.files ?? [])];
+    target.value = '';
+    if (files.length > 0) void action.run(async () => bring({ files: await read(files) }));
+  };
+  return (
+    <Sheet title={text('skillImportTitle')} onClose={onClose}>
+      <p className="muted">{text('skillImportBody')}</p>
+      <input ref={file} name="file" type="file" accept=".zip,.skill,.md,.txt" hidden onChange={picked} />
+      <input ref={folder} name="folder" type="file" {...{ webkitdirectory: '' }} hidden onChange={picked} />
+      <Field
+        label="skillReplace"
+        name="replace"
+        type="checkbox"
+        checked={replace}
+        onChange={({ target }) => setReplace(target.checked)}
+      />
+      <div className="row skill-tools">
+        <Button
+          icon={FileArchive}
+          label="skillPickFile"
+          disabled={action.pending}
+          onClick={() => file.current?.click()}
+        />
+        <Button
+          icon={FolderOpen}
+          label="skillPickFolder"
+          disabled={action.pending}
+          onClick={() => folder.current?.click()}
+        />
+      </div>
+      <Problem error={action.error} />
+      <Form submit="skillImportGit" onSubmit={(value) => bring({ git: value('git') })}>
+        <Field label="skillGit" name="git" type="url" required placeholder="https://git.example/team/skills" />
+      </Form>
+    </Sheet>
+  );
+}
+
+function read(picked: File[]): Promise<SkillFile[]> {
+  const files = picked.filter((file) => !NEVER_PART_OF_A_SKILL.test(file.webkitRelativePath));
+  if (files.reduce((sum, { size }) => sum + size, 0) > MAX_UPLOAD_MB << 20)
+    throw new Error(text('skillTooLarge', String(MAX_UPLOAD_MB)));
+  return Promise.all(
+    files.map(async (file) => ({ path: file.webkitRelativePath || file.name, base64: await base64Of(file) })),
+  );
+}

@@ -1,0 +1,125 @@
+import { Download, Pencil, Play, Trash2 } from 'lucide-react';
+import { Fragment, useState } from 'react';
+import type { SkillDetail, SkillInfo, SwitchSkill } from '../../../protocol/skills';
+import { type TextKey, text } from '../../shared/text';
+import { call } from '../state/daemon';
+import { saveAs } from '../state/files';
+import { change, useAction, useQuery } from '../state/queries';
+import { openConversation } from '../state/view';
+import { Button } from '../ui/Button';
+import { Field } from '../ui/Form';
+import { IconButton } from '../ui/IconButton';
+import { Problem } from '../ui/Problem';
+import { Sheet } from '../ui/Sheet';
+import { putInDraft } from './invocation';
+
+interface Props {
+  id: string;
+  onEdit(detail: SkillDetail): void;
+  onClose(): void;
+}
+
+export function SkillView({ id, onEdit, onClose }: Props) {
+  const { data, error } = useQuery('skill.get', { skill: id });
+  const [[deleting, setDeleting], action] = [useState(false), useAction()];
+  if (!data) {
+    return error === undefined ? null : (
+      <Sheet title={text('skills')} onClose={onClose}>
+        <Problem error={error} />
+      </Sheet>
+    );
+  }
+  const { skill, draft } = data;
+  const flip = (which: Omit<SwitchSkill, 'skill'>) => action.run(() => change('skill.switch', { skill: id, ...which }));
+  const download = async () => {
+    const { path, base64 } = await call('skill.export', { skill: id });
+    saveAs(path, await (await fetch(`data:application/octet-stream;base64,${base64}`)).blob());
+  };
+  const use = () => {
+    putInDraft(null, skill.name);
+    openConversation(null);
+  };
+  const hasPages = skill.url_patterns.length + skill.sites.length > 0;
+  return (
+    <Sheet title={`/${skill.name}`} onClose={onClose}>
+      <p>{skill.description}</p>
+      {skill.warnings.map((warning) => (
+        <p key={warning} className="warn small">
+          {warning}
+        </p>
+      ))}
+      <Facts detail={data} />
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: It scrolls, so a keyboard must reach it. */}
+      <section className="verbatim" tabIndex={0} aria-label={text('skillTemplate')}>
+        {draft.template}
+      </section>
+      <Field
+        label="skillEnabled"
+        name="enabled"
+        type="checkbox"
+        checked={skill.enabled}
+        onChange={({ target }) => flip({ enabled: target.checked })}
+      />
+      {hasPages && (
+        <Field
+          label="skillAutoRun"
+          help="skillAutoRunHelp"
+          name="auto_run"
+          type="checkbox"
+          checked={skill.auto_run}
+          onChange={({ target }) => flip({ auto_run: target.checked })}
+        />
+      )}
+      <Problem error={action.error} />
+      <div className="actions">
+        {deleting ? (
+          <Button
+            label="delete"
+            className="danger"
+            autoFocus
+            onBlur={() => setDeleting(false)}
+            onClick={() => action.run(() => change('skill.delete', { skill: id }).then(onClose))}
+          />
+        ) : (
+          !skill.read_only && (
+            <IconButton icon={Trash2} label={text('deleteEllipsis')} onClick={() => setDeleting(true)} />
+          )
+        )}
+        <IconButton icon={Download} label={text('skillExport')} onClick={() => action.run(download)} />
+        <span className="grow" />
+        {!skill.read_only && <Button icon={Pencil} label="skillEdit" onClick={() => onEdit(data)} />}
+        <Button icon={Play} label="skillUse" className="primary" disabled={!skill.enabled} onClick={use} />
+      </div>
+    </Sheet>
+  );
+}
+
+function Facts({ detail: { skill, files } }: { detail: SkillDetail }) {
+  const facts: [TextKey, string | null | undefined][] = [
+    ['skillFrom', origin(skill)],
+    ['skillParameters', skill.parameters.map(({ name }) => name).join(', ')],
+    ['skillTools', skill.tools ? skill.tools.join(', ') || text('skillNoTools') : text('skillSameTools')],
+    ['skillSites', skill.sites.join(', ')],
+    ['skillPages', skill.url_patterns.join(', ')],
+    ['filesTitle', files.join(', ')],
+  ];
+  return (
+    <dl className="facts small">
+      {facts.map(
+        ([label, fact]) =>
+          fact && (
+            <Fragment key={label}>
+              <dt>{text(label)}</dt>
+              <dd className={label === 'filesTitle' ? 'clamp' : undefined}>{fact}</dd>
+            </Fragment>
+          ),
+      )}
+    </dl>
+  );
+}
+
+function origin({ author, source, location }: SkillInfo): string {
+  if (author === 'agent') return text('skillFromAgent');
+  if (source === 'builtin') return 'Tabhand';
+  return location ?? text(source === 'imported' ? 'skillFromImport' : 'skillFromYou');
+}

@@ -1,0 +1,15 @@
+// How a message names a skill and its arguments.
+import { draftOf, editDraft } from '../state/drafts';
+
+export function argument(name: string, value: string): string {
+  return /^[^\s"'“‘[{]+$/.test(value) ? `${name}=${value}` : `${name}="${value.replace(/["\\]/g, '\\$&')}"`;
+}
+
+/** What the user has written stays, as the skill's input. */
+export function putInDraft(conversation: string | null, name: string): void {
+  const rest = draftOf(conversation)
+    .get()
+    .text.replace(/^\/\S*\s*/, '');
+  editDraft(conversation, { text: `/${name} ${rest}` });
+  document.getElementById('message')?.focus();
+}
