@@ -1,4 +1,4 @@
-import { Archive, Ellipsis, Search, Star } from 'lucide-react';
+import { Archive, Ellipsis, Star } from 'lucide-react';
 import { useDeferredValue, useEffect, useState } from 'react';
 import type { Conversation, ListChats } from '../../../protocol/chat';
 import type { PanelState } from '../../shared/panel-port';
@@ -12,6 +12,7 @@ import { Button } from '../ui/Button';
 import { when } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { Problem } from '../ui/Problem';
+import { SearchBox } from '../ui/SearchBox';
 import { Status, statusOf } from '../ui/Status';
 import { ConversationMenu } from './ConversationMenu';
 import { Sessions } from './Sessions';
@@ -28,17 +29,7 @@ export function History({ state }: { state: PanelState }) {
   return (
     <>
       <div className="row">
-        <label className="search">
-          <Search />
-          <input
-            id="search"
-            type="search"
-            aria-label={text('search')}
-            placeholder={text('search')}
-            value={typed}
-            onChange={({ target }) => setTyped(target.value)}
-          />
-        </label>
+        <SearchBox value={typed} onChange={setTyped} />
         <IconButton
           icon={Archive}
           label={text('archived')}

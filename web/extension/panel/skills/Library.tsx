@@ -1,10 +1,11 @@
-import { Import, Plus, Search } from 'lucide-react';
+import { Import, Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { SkillDetail, SkillInfo, SkillSource } from '../../../protocol/skills';
 import { type TextKey, text } from '../../shared/text';
 import { useQuery } from '../state/queries';
 import { Button } from '../ui/Button';
 import { FailureText, Problem } from '../ui/Problem';
+import { SearchBox } from '../ui/SearchBox';
 import { Editor } from './Editor';
 import { ImportSheet } from './ImportSheet';
 import { matching } from './matching';
@@ -32,16 +33,7 @@ export function Library() {
   return (
     <>
       <div className="row">
-        <label className="search">
-          <Search />
-          <input
-            type="search"
-            aria-label={text('search')}
-            placeholder={text('search')}
-            value={typed}
-            onChange={({ target }) => setTyped(target.value)}
-          />
-        </label>
+        <SearchBox value={typed} onChange={setTyped} />
       </div>
       <div className="row skill-tools">
         <Button icon={Plus} label="skillNew" onClick={() => setEditing('new')} />
@@ -65,7 +57,10 @@ export function Library() {
           );
         })}
       {data?.problems.map(({ folder, cause }) => (
-        <FailureText key={folder} failure={{ code: 'invalid_skill', message: cause, hint: text('skillLeftOut', folder) }} />
+        <FailureText
+          key={folder}
+          failure={{ code: 'invalid_skill', message: cause, hint: text('skillLeftOut', folder) }}
+        />
       ))}
       {shown && <SkillView id={shown} onEdit={edit} onClose={() => setShown(undefined)} />}
       {importing && <ImportSheet onClose={() => setImporting(false)} />}
