@@ -2,7 +2,7 @@
 import type { FromLender, ToLender } from '../shared/picker';
 import { delay, ignore, messageOf } from './async';
 import { attach, detach, isAttached, lend, recall } from './debugger';
-import { run, saveRun } from './store';
+import { loaded, run, saveRun } from './store';
 
 /** A stuck page cannot remove the picker, and must not hold up an agent. */
 const STOP_WAIT_MS = 1000;
@@ -45,13 +45,13 @@ export function servePicker(port: chrome.runtime.Port): void {
       tell({ type: 'needed' });
       return end();
     });
-    tell({ type: 'lent' });
     await saveRun();
+    tell({ type: 'lent' });
   };
 
   port.onMessage.addListener((message: ToLender) => {
     if (message.type === 'started') picker = message.picker;
-    else borrowing = borrow(message.tab);
+    else borrowing = loaded.then(() => borrow(message.tab));
   });
   port.onDisconnect.addListener(() => {
     open = false;

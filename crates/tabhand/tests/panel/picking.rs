@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use tabhand_protocol::chat::{MAX_ELEMENTS, PickedElement};
 use tabhand_testkit::model::{Gate, Reply};
-use tabhand_testkit::{Answer, fixtures, wait_until};
+use tabhand_testkit::{Answer, Latch, fixtures, wait_until};
 
 use crate::desk::{Desk, Panel, SHIFT, click};
 
@@ -166,6 +166,41 @@ fn the_picker_works_by_keyboard_within_its_limits_and_leaves_no_trace() {
     let too_many = json!({"message_id": "1", "text": "Go", "elements": vec![element; MAX_ELEMENTS + 1]});
     assert_eq!(desk.call(env!("CARGO_PKG_VERSION"), "chat.send", too_many)["error"]["code"], "limit_exceeded");
     assert!(desk.model.requests().is_empty());
+}
+
+#[test]
+fn picking_copes_with_a_modal_a_scrolling_box_a_killed_worker_and_a_stuck_page() {
+    let (desk, latch) = (Desk::new(), Latch::default());
+    let held = latch.clone();
+    desk.site.route("/slow", move |_| Answer::text("ok").behind(&held));
+    let html = r#"<!doctype html><div id="box" style="height: 200px; overflow: auto"><p style="height: 900px">Long</div>
+        <dialog id="modal"><button id="sure" onclick="mark('sure', true)">Sure</button></dialog>"#;
+    let (page, panel) = (desk.visit(&desk.site.page("/app", html)), desk.panel());
+    start(&panel, &page);
+    let wheel = json!({"type": "mouseWheel", "x": 50, "y": 50, "deltaX": 0, "deltaY": 120});
+    page.send("Input.dispatchMouseEvent", json!({"type": "mouseMoved", "x": 50, "y": 50}));
+    page.send("Input.dispatchMouseEvent", wheel);
+    page.wait_until("box.scrollTop === 120");
+    let worker = desk.browser.worker().id.clone();
+    desk.browser.devtools.send(None, "Target.closeTarget", json!({"targetId": worker}));
+    page.wait_for_count("tabhand-picker", 0);
+
+    page.eval("modal.showModal()");
+    start(&panel, &page);
+    page.point_and_click("#sure", 0);
+    page.wait_for_count("tabhand-picker", 0);
+    assert_eq!((picked(&panel), page.eval("modal.open")), (json!(["button \"Sure\""]), json!(true)));
+    assert!(desk.site.marks("sure").is_empty());
+
+    page.eval("setTimeout(() => { const slow = new XMLHttpRequest(); slow.open('GET', '/slow', false); slow.send() })");
+    desk.site.wait_for_visit("/slow");
+    panel.wait_for_count(".picking", 0);
+    panel.press(PICK);
+    desk.model.push(Reply::text("Sent all the same."));
+    panel.say("Rename it");
+    panel.wait_for_text("Sent all the same.");
+    latch.open();
+    page.wait_for_count("tabhand-picker", 0);
 }
 
 #[test]

@@ -10,52 +10,66 @@ import { cropPicture } from './picture';
 import { locate } from './source-map';
 import { PickedTab } from './tab';
 
+/** A page that is stuck, or paused in a debugger, must not keep a message from being sent. */
+const ANSWER_WAIT_MS = 1000;
+const LAST_PICK_WAIT_MS = 10_000;
+
+interface Round {
+  tab?: PickedTab;
+  /** An element is being read. */
+  busy?: boolean;
+  stopped?: boolean;
+}
+
 export const picking = new Store<{ active: boolean; error?: unknown }>({ active: false });
-let round: { tab?: PickedTab; stopped: boolean; over: Promise<void> } | undefined;
+let current: { round: Round; over: Promise<void> } | undefined;
 
 pickRequests.subscribe(togglePicking);
 
 export function togglePicking(): void {
-  if (round) return void stopPicking();
+  if (current) return void stopPicking();
   picking.set({ active: true });
+  const round: Round = {};
   const ended = (error?: unknown) => {
-    round = undefined;
-    picking.set({ active: false, error });
+    round.tab?.release();
+    current = undefined;
+    picking.set({ active: false, error: round.stopped && !round.busy ? undefined : error });
   };
-  round = { stopped: false, over: pick().then(ended, ended) };
+  current = { round, over: pick(round).then(ended, ended) };
 }
 
 /** A pick that is on its way still arrives. */
 export async function stopPicking(): Promise<void> {
-  if (!round) return;
+  if (!current) return;
+  const { round, over } = current;
   round.stopped = true;
   round.tab?.ask('stop').catch(() => {});
-  await round.over;
+  const timer = setTimeout(() => round.tab?.release(), round.busy ? LAST_PICK_WAIT_MS : ANSWER_WAIT_MS);
+  await over;
+  clearTimeout(timer);
 }
 
-async function pick(): Promise<void> {
+async function pick(round: Round): Promise<void> {
   const page = await frontPage();
   if (!page) throw new Error(text('pickNoPage'));
+  if (round.stopped) return;
   const [tab, prefix] = [new PickedTab(page.id), crypto.randomUUID()];
-  try {
-    await tab.start();
-    if (!round || round.stopped) return;
-    round.tab = tab;
-    await tab.openClosedRoots().catch(() => {});
-    for (;;) {
-      // It fails when the page is left or closed, which ends the round like Esc.
-      const event = await tab.ask('next').catch(() => 'ended');
-      if (tab.needed) throw new Error(text('pickNeeded'));
-      if (event === 'ended') break;
-      if (event === 'nothing') continue;
-      const id = `${prefix} ${await tab.ask('number')}`;
-      if (event === 'unpicked') removePicks(id);
-      else add({ id, ...(await gather(tab)) });
-    }
-    if (picks.get().list.some(({ id }) => id.startsWith(prefix))) await focusComposer().catch(() => {});
-  } finally {
-    await tab.release();
+  round.tab = tab;
+  await tab.start();
+  await tab.openClosedRoots().catch(() => {});
+  for (;;) {
+    // It fails when the page is left or closed, which ends the round like Esc.
+    const event = await tab.ask('next').catch(() => 'ended');
+    if (tab.needed) throw new Error(text('pickNeeded'));
+    if (event === 'ended') break;
+    if (event === 'nothing') continue;
+    round.busy = true;
+    const id = `${prefix} ${await tab.ask('number')}`;
+    if (event === 'unpicked') removePicks(id);
+    else add({ id, ...(await gather(tab)) });
+    round.busy = false;
   }
+  if (picks.get().list.some(({ id }) => id.startsWith(prefix))) await focusComposer().catch(() => {});
 }
 
 function add(pick: Pick): void {

@@ -23,16 +23,23 @@ export class PickedTab {
   needed = false;
   readonly #tabId: number;
   readonly #port = chrome.runtime.connect({ name: PICKER_PORT });
+  readonly #abandoned = Promise.withResolvers<never>();
   #world = 0;
   #picker = '';
 
   constructor(tabId: number) {
     this.#tabId = tabId;
+    this.#abandoned.promise.catch(() => {});
   }
 
   async start(): Promise<void> {
     await new Promise<void>((resolve, reject) => {
-      this.#port.onDisconnect.addListener(() => reject(new Error(text('noAnswer'))));
+      this.#abandoned.promise.catch(reject);
+      this.#port.onDisconnect.addListener(() => {
+        // The worker is gone, and cannot take the picker out of the page.
+        this.ask('stop').catch(() => {});
+        this.release();
+      });
       this.#port.onMessage.addListener((message: FromLender) => {
         if (message.type === 'lent') resolve();
         else if (message.type === 'refused') reject(new Error(text('pickRefused', message.message)));
@@ -62,10 +69,11 @@ export class PickedTab {
     await this.#send('Page.bringToFront');
   }
 
-  /** The worker then removes the picker, as it does when the panel closes. */
-  async release(): Promise<void> {
-    await this.#send('Runtime.releaseObjectGroup', { objectGroup: `${GROUP}-nodes` }).catch(() => {});
+  /** The worker then removes the picker, as it does when the panel closes. Whatever still waits for the page fails. */
+  release(): void {
+    this.#send('Runtime.releaseObjectGroup', { objectGroup: `${GROUP}-nodes` }).catch(() => {});
     this.#port.disconnect();
+    this.#abandoned.reject(new Error(text('pickLost')));
   }
 
   async ask<Name extends Plain>(
@@ -130,7 +138,10 @@ export class PickedTab {
   }
 
   async #send<Result>(method: string, params?: Record<string, unknown>): Promise<Result> {
-    return (await chrome.debugger.sendCommand({ tabId: this.#tabId }, method, params)) as Result;
+    const answer = chrome.debugger.sendCommand({ tabId: this.#tabId }, method, params).catch((cause) => {
+      throw new Error(text('pickLost'), { cause });
+    });
+    return (await Promise.race([answer, this.#abandoned.promise])) as Result;
   }
 
   #tell(message: ToLender): void {

@@ -23,7 +23,7 @@ export async function sendDraft(conversation: string | null, mode: SendMode, tab
     const { text, record, options } = draft;
     const images = await Promise.all(draft.images.map(encode));
     const sent = await deliver({ id: conversation, message_id, text, images, elements, record, options, mode, tab });
-    removePicks(...list.map(({ id }) => id));
+    if (list.length > 0) removePicks(...list.map(({ id }) => id));
     if (unchanged()) clearDraft(conversation);
     const { screen, conversation: shown } = view.get();
     if (shown === conversation && shown !== sent.conversation.id) openConversation(sent.conversation.id, screen);
