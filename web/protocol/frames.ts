@@ -21,6 +21,7 @@ export type Subject =
  */
 export type Effect = 'passive_read' | 'transient_input' | 'browser_mutation' | 'control';
 export type Blocker = 'login' | 'human_verification' | 'missing_input';
+export type Button = 'left' | 'right' | 'middle';
 export type ChatEvent =
   | {
       type: 'created';
@@ -146,6 +147,153 @@ export type ChatEvent =
  * Whether calls inside the tool scope are approved automatically. It never widens the scope.
  */
 export type Permission = 'full' | 'ask' | 'ask_new_sites';
+export type TraceStep =
+  | {
+      type: 'open';
+      url: string;
+    }
+  | {
+      type: 'new_tab';
+      url: string;
+    }
+  | {
+      type: 'switch_tab';
+      tab: number;
+    }
+  | {
+      type: 'back';
+    }
+  | {
+      type: 'forward';
+    }
+  | {
+      type: 'reload';
+    }
+  | {
+      type: 'click';
+      target: Locator;
+      button?: Button | null;
+      modifiers?: string | null;
+    }
+  | {
+      type: 'dblclick';
+      target: Locator;
+    }
+  | {
+      type: 'hover';
+      target: Locator;
+    }
+  | {
+      type: 'focus';
+      target: Locator;
+    }
+  | {
+      type: 'check';
+      target: Locator;
+    }
+  | {
+      type: 'uncheck';
+      target: Locator;
+    }
+  | {
+      type: 'fill';
+      target: Locator;
+      text: string;
+      /**
+       * Replace only this part of the field's text.
+       */
+      replace?: string | null;
+    }
+  | {
+      type: 'type';
+      target: Locator;
+      text: string;
+    }
+  | {
+      type: 'set';
+      target: Locator;
+      value: string;
+    }
+  | {
+      type: 'select';
+      target: Locator;
+      labels: string[];
+    }
+  | {
+      type: 'drag';
+      from: Locator;
+      to: Locator;
+    }
+  | {
+      type: 'press';
+      key: string;
+    }
+  | {
+      type: 'keyboard';
+      text: string;
+    }
+  | {
+      type: 'scroll';
+      target?: Locator | null;
+      direction?: Direction | null;
+      pixels?: number | null;
+    }
+  | {
+      type: 'upload';
+      target: Locator;
+      files: string[];
+    }
+  | {
+      type: 'download';
+      target: Locator;
+      path: string;
+    }
+  | {
+      type: 'dialog';
+      accept: boolean;
+      text?: string | null;
+    }
+  | {
+      type: 'ask';
+      message: string;
+      text?: string | null;
+      url?: string | null;
+    }
+  | {
+      type: 'wait';
+      target?: Locator | null;
+      /**
+       * A CSS selector or `text=WORDS`, for a part of the page that has no role and name.
+       */
+      selector?: string | null;
+      text?: string | null;
+      /**
+       * Part of the URL; `*` is a wildcard.
+       */
+      url?: string | null;
+      count?: number | null;
+      value?: string | null;
+      download?: string | null;
+      gone?: boolean;
+    }
+  | {
+      type: 'expect';
+      target?: Locator | null;
+      /**
+       * A CSS selector or `text=WORDS`, for a part of the page that has no role and name.
+       */
+      selector?: string | null;
+      text?: string | null;
+      /**
+       * Part of the URL; `*` is a wildcard.
+       */
+      url?: string | null;
+      count?: number | null;
+      value?: string | null;
+      download?: string | null;
+      gone?: boolean;
+    };
+export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
 /**
  * Who last wrote it, as the daemon saw it. Nothing in a skill's files changes this.
  */
@@ -488,6 +636,10 @@ export interface ChatOptions {
 export interface Message {
   id: string;
   text: string;
+  /**
+   * The steps that answer it, in place of an agent.
+   */
+  replay?: ReplayPlan | null;
   images: KeptFile[];
   elements?: SentElement[];
   page?: AttachedPage | null;
@@ -496,6 +648,90 @@ export interface Message {
    * It asks for a video.
    */
   record?: boolean;
+}
+/**
+ * A message's own copy of the steps that it replays.
+ */
+export interface ReplayPlan {
+  skill: string;
+  trace: Trace;
+  /**
+   * A value for each parameter.
+   */
+  arguments: {
+    [k: string]: string;
+  };
+  takeover: boolean;
+}
+/**
+ * Steps that Tabhand can replay. In any text, `{{NAME}}` stands for a parameter.
+ */
+export interface Trace {
+  version: number;
+  parameters?: TraceParameter[];
+  /**
+   * @maxItems 500
+   */
+  steps: TraceStep[];
+}
+export interface TraceParameter {
+  /**
+   * Letters, digits and `_`.
+   */
+  name: string;
+  /**
+   * The label of the field that it is typed into.
+   */
+  label?: string;
+  /**
+   * Absent when an argument must be given.
+   */
+  default?: string | null;
+  /**
+   * Unless it is given, it takes the value of this earlier parameter.
+   */
+  same_as?: string | null;
+}
+/**
+ * Every part must hold. Texts are compared whole; case and spacing do not matter.
+ */
+export interface Locator {
+  /**
+   * The ARIA role, or `generic` for an element that has none.
+   */
+  role: string;
+  /**
+   * The accessible name.
+   */
+  name?: string;
+  /**
+   * The text that names the row, list item or card around it.
+   */
+  row?: string | null;
+  /**
+   * Other texts that this row shows.
+   */
+  with?: string[];
+  /**
+   * The name of the form, group or section around it.
+   */
+  group?: string | null;
+  /**
+   * The heading above it.
+   */
+  under?: string | null;
+  /**
+   * The text just before it.
+   */
+  after?: string | null;
+  /**
+   * It is in a dialog.
+   */
+  dialog?: boolean;
+  /**
+   * The title of its frame, or else that frame's path. Absent in the top document.
+   */
+  frame?: string | null;
 }
 /**
  * A file kept with its conversation, and verified on every read.
@@ -589,6 +825,10 @@ export interface StepResult {
   url?: string | null;
   files: ResultFile[];
   check?: RecordedCheck | null;
+  /**
+   * A check's target, named so that a replay finds it.
+   */
+  located?: Located | null;
 }
 /**
  * Proof that an action reached a page.
@@ -612,6 +852,24 @@ export interface Receipt {
    * The browser's name for that page's tab.
    */
   tab?: string;
+  /**
+   * In a conversation: its targets, named so that a replay finds them.
+   */
+  located?: Located[];
+}
+/**
+ * An element, as it was when it was used.
+ */
+export interface Located {
+  locator: Locator;
+  /**
+   * No other element fitted the locator.
+   */
+  unique: boolean;
+  /**
+   * When only an id names its row: the row's other texts that no rival row has.
+   */
+  beside?: string[];
 }
 /**
  * A failure as every client sees it. `message` may quote a page; `hint` never does.
@@ -693,6 +951,7 @@ export interface Ending {
    */
   evidence?: Evidence | null;
   error?: Error | null;
+  replay?: ReplayReport | null;
 }
 export interface Evidence {
   /**
@@ -732,6 +991,25 @@ export interface JudgedRequirement {
 export interface Citation {
   id: string;
   state: CheckState;
+}
+export interface ReplayReport {
+  skill: string;
+  /**
+   * How many steps the skill has, checks included.
+   */
+  steps: number;
+  /**
+   * The step that did not hold, counted from 1.
+   */
+  stopped_at?: number | null;
+  /**
+   * An agent took over, and this is the number of its first step in the request.
+   */
+  agent_from?: number | null;
+  /**
+   * The agent finished the task, so `replay.proposal` has a change to show.
+   */
+  repairable: boolean;
 }
 /**
  * One message and the work that answers it.

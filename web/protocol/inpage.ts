@@ -1,6 +1,7 @@
 // Generated from crates/protocol by `cargo xtask generate`. Do not edit.
 
 export type Gesture = 'click' | 'double_click' | 'hover' | 'grab' | 'drop';
+export type Button = 'left' | 'right' | 'middle';
 export type Delivery =
   | {
       state: 'arrived';
@@ -88,6 +89,152 @@ export type Phase = 'before' | 'after';
 export type Property =
   'text' | 'table' | 'value' | 'attr' | 'html' | 'title' | 'url' | 'count' | 'box' | 'visible' | 'enabled' | 'checked';
 export type ViewStyle = 'outline' | 'controls' | 'markdown';
+export type TraceStep =
+  | {
+      type: 'open';
+      url: string;
+    }
+  | {
+      type: 'new_tab';
+      url: string;
+    }
+  | {
+      type: 'switch_tab';
+      tab: number;
+    }
+  | {
+      type: 'back';
+    }
+  | {
+      type: 'forward';
+    }
+  | {
+      type: 'reload';
+    }
+  | {
+      type: 'click';
+      target: Locator;
+      button?: Button | null;
+      modifiers?: string | null;
+    }
+  | {
+      type: 'dblclick';
+      target: Locator;
+    }
+  | {
+      type: 'hover';
+      target: Locator;
+    }
+  | {
+      type: 'focus';
+      target: Locator;
+    }
+  | {
+      type: 'check';
+      target: Locator;
+    }
+  | {
+      type: 'uncheck';
+      target: Locator;
+    }
+  | {
+      type: 'fill';
+      target: Locator;
+      text: string;
+      /**
+       * Replace only this part of the field's text.
+       */
+      replace?: string | null;
+    }
+  | {
+      type: 'type';
+      target: Locator;
+      text: string;
+    }
+  | {
+      type: 'set';
+      target: Locator;
+      value: string;
+    }
+  | {
+      type: 'select';
+      target: Locator;
+      labels: string[];
+    }
+  | {
+      type: 'drag';
+      from: Locator;
+      to: Locator;
+    }
+  | {
+      type: 'press';
+      key: string;
+    }
+  | {
+      type: 'keyboard';
+      text: string;
+    }
+  | {
+      type: 'scroll';
+      target?: Locator | null;
+      direction?: Direction | null;
+      pixels?: number | null;
+    }
+  | {
+      type: 'upload';
+      target: Locator;
+      files: string[];
+    }
+  | {
+      type: 'download';
+      target: Locator;
+      path: string;
+    }
+  | {
+      type: 'dialog';
+      accept: boolean;
+      text?: string | null;
+    }
+  | {
+      type: 'ask';
+      message: string;
+      text?: string | null;
+      url?: string | null;
+    }
+  | {
+      type: 'wait';
+      target?: Locator | null;
+      /**
+       * A CSS selector or `text=WORDS`, for a part of the page that has no role and name.
+       */
+      selector?: string | null;
+      text?: string | null;
+      /**
+       * Part of the URL; `*` is a wildcard.
+       */
+      url?: string | null;
+      count?: number | null;
+      value?: string | null;
+      download?: string | null;
+      gone?: boolean;
+    }
+  | {
+      type: 'expect';
+      target?: Locator | null;
+      /**
+       * A CSS selector or `text=WORDS`, for a part of the page that has no role and name.
+       */
+      selector?: string | null;
+      text?: string | null;
+      /**
+       * Part of the URL; `*` is a wildcard.
+       */
+      url?: string | null;
+      count?: number | null;
+      value?: string | null;
+      download?: string | null;
+      gone?: boolean;
+    };
 
 export interface InpageMethods {}
 export interface Activity {
@@ -153,6 +300,10 @@ export interface BeginEdit {
 export interface Choose {
   node: number;
   labels: string[];
+  /**
+   * A label must be an option's whole name.
+   */
+  exact: boolean;
 }
 /**
  * Leaves the edited field and returns to it.
@@ -240,6 +391,12 @@ export interface Find {
   by: FindBy;
   query: string;
 }
+/**
+ * If the node is hidden: what is on show around it, which the pointer may open.
+ */
+export interface FindMenu {
+  node: number;
+}
 export interface FindOption {
   node: number;
   label: string;
@@ -247,6 +404,7 @@ export interface FindOption {
    * The widget was opened since the last search, so options may be anywhere.
    */
   opened: boolean;
+  exact: boolean;
 }
 export interface Found {
   /**
@@ -347,6 +505,71 @@ export interface Listener {
   target?: TargetInfo | null;
   opaque: boolean;
 }
+/**
+ * Names a node so that `Seek` finds it on a later visit.
+ */
+export interface Locate {
+  node: number;
+  /**
+   * Its text is what a check reads, and so no part of its name. Without a role it then has no locator.
+   */
+  region: boolean;
+}
+/**
+ * An element, as it was when it was used.
+ */
+export interface Located {
+  locator: Locator;
+  /**
+   * No other element fitted the locator.
+   */
+  unique: boolean;
+  /**
+   * When only an id names its row: the row's other texts that no rival row has.
+   */
+  beside?: string[];
+}
+/**
+ * Every part must hold. Texts are compared whole; case and spacing do not matter.
+ */
+export interface Locator {
+  /**
+   * The ARIA role, or `generic` for an element that has none.
+   */
+  role: string;
+  /**
+   * The accessible name.
+   */
+  name?: string;
+  /**
+   * The text that names the row, list item or card around it.
+   */
+  row?: string | null;
+  /**
+   * Other texts that this row shows.
+   */
+  with?: string[];
+  /**
+   * The name of the form, group or section around it.
+   */
+  group?: string | null;
+  /**
+   * The heading above it.
+   */
+  under?: string | null;
+  /**
+   * The text just before it.
+   */
+  after?: string | null;
+  /**
+   * It is in a dialog.
+   */
+  dialog?: boolean;
+  /**
+   * The title of its frame, or else that frame's path. Absent in the top document.
+   */
+  frame?: string | null;
+}
 export interface Measure {
   node?: number | null;
   /**
@@ -429,6 +652,18 @@ export interface ScriptCalls {
   find: {
     params: Find;
     result: Found;
+  };
+  seek: {
+    params: Seek;
+    result: Found;
+  };
+  locate: {
+    params: Locate;
+    result?: Located | null;
+  };
+  menu: {
+    params: FindMenu;
+    result?: number | null;
   };
   inspect: {
     params: Inspect;
@@ -552,6 +787,12 @@ export interface View {
   near: boolean;
   phase?: Phase | null;
 }
+/**
+ * Finds exactly what a locator names, and nothing like it.
+ */
+export interface Seek {
+  locator: Locator;
+}
 export interface Table {
   headers: string[];
   rows: string[][];
@@ -600,4 +841,29 @@ export interface Scrolled {
   target?: TargetInfo | null;
   moved: number;
   at_end: boolean;
+}
+/**
+ * What the recorder in a frame reports.
+ */
+export interface UserAction {
+  /**
+   * A later report of the same gesture replaces this one, as each key does in a field.
+   */
+  gesture: string;
+  /**
+   * Absent takes the gesture back.
+   */
+  step?: TraceStep | null;
+  /**
+   * The step's first target.
+   */
+  located?: Located | null;
+  /**
+   * The field is sensitive, so its text is a secret.
+   */
+  sensitive: boolean;
+  /**
+   * The frame's host.
+   */
+  site: string;
 }

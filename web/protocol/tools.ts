@@ -689,6 +689,10 @@ export interface Receipt {
    * The browser's name for that page's tab.
    */
   tab?: string;
+  /**
+   * In a conversation: its targets, named so that a replay finds them.
+   */
+  located?: Located[];
 }
 /**
  * An element, named so that a later visit can find it again.
@@ -704,6 +708,61 @@ export interface TargetInfo {
    * It holds a password, card number or one-time code.
    */
   sensitive: boolean;
+}
+/**
+ * An element, as it was when it was used.
+ */
+export interface Located {
+  locator: Locator;
+  /**
+   * No other element fitted the locator.
+   */
+  unique: boolean;
+  /**
+   * When only an id names its row: the row's other texts that no rival row has.
+   */
+  beside?: string[];
+}
+/**
+ * Every part must hold. Texts are compared whole; case and spacing do not matter.
+ */
+export interface Locator {
+  /**
+   * The ARIA role, or `generic` for an element that has none.
+   */
+  role: string;
+  /**
+   * The accessible name.
+   */
+  name?: string;
+  /**
+   * The text that names the row, list item or card around it.
+   */
+  row?: string | null;
+  /**
+   * Other texts that this row shows.
+   */
+  with?: string[];
+  /**
+   * The name of the form, group or section around it.
+   */
+  group?: string | null;
+  /**
+   * The heading above it.
+   */
+  under?: string | null;
+  /**
+   * The text just before it.
+   */
+  after?: string | null;
+  /**
+   * It is in a dialog.
+   */
+  dialog?: boolean;
+  /**
+   * The title of its frame, or else that frame's path. Absent in the top document.
+   */
+  frame?: string | null;
 }
 export interface RefInfo {
   role: string;
@@ -841,6 +900,7 @@ export interface Checked {
    */
   tab: string;
   document: string;
+  located?: Located | null;
   /**
    * The download that it looked at.
    */

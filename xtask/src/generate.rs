@@ -32,7 +32,8 @@ fn render() -> io::Result<Files> {
     let schemas: BTreeMap<&str, Value> = catalog::groups().iter().map(|group| (group.name, group.schema())).collect();
     let types = typescript(&schemas)?.into_iter().map(|(name, text)| (format!("web/protocol/{name}.ts").into(), text));
     let schemas = schemas.iter().map(|(name, schema)| (format!("schema/{name}.json").into(), format!("{schema:#}\n")));
-    Ok(schemas.chain(types).collect())
+    let trace = ("schema/trace.json".into(), format!("{:#}\n", tabhand_protocol::replay::Trace::schema()));
+    Ok(schemas.chain(types).chain([trace]).collect())
 }
 
 fn typescript(schemas: &BTreeMap<&str, Value>) -> io::Result<BTreeMap<String, String>> {

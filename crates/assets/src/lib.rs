@@ -10,6 +10,11 @@ pub fn probe_script() -> &'static str {
     include_str!(concat!(env!("OUT_DIR"), "/page/probe.js"))
 }
 
+/// Joins the page script's world while the user is recorded.
+pub fn recorder_script() -> &'static str {
+    include_str!(concat!(env!("OUT_DIR"), "/page/recorder.js"))
+}
+
 /// The unpacked extension, as relative paths with `/` and their contents.
 pub fn extension_files() -> &'static [(&'static str, &'static [u8])] {
     include!(concat!(env!("OUT_DIR"), "/extension_files.rs"))

@@ -9,6 +9,7 @@ use tokio::time::{Instant, sleep};
 
 use crate::act::History;
 use crate::fault::{Fault, Step};
+use crate::locate::UsedTargets;
 use crate::tab::Tab;
 use crate::{CallContext, Session};
 
@@ -24,6 +25,7 @@ pub(crate) struct Call<'a> {
     pub tab: Arc<Tab>,
     /// Waiting ends here, early enough to look at the page and answer before the deadline.
     pub wrap_up: Instant,
+    pub used: &'a UsedTargets,
 }
 
 impl Call<'_> {

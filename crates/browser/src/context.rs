@@ -15,6 +15,8 @@ pub struct CallContext {
     pub folders: Option<Folders>,
     /// Those that the call's text names.
     pub secrets: Vec<Secret>,
+    /// Receipts also name their targets for a replay, which costs a look at the page.
+    pub locates: bool,
     cwd: PathBuf,
     downloads: PathBuf,
     input_sent: AtomicBool,
@@ -23,7 +25,15 @@ pub struct CallContext {
 impl CallContext {
     /// `downloads` is the folder for files that a page downloads without being told where.
     pub fn new(deadline: Instant, cwd: PathBuf, downloads: PathBuf) -> Self {
-        Self { deadline, folders: None, secrets: Vec::new(), cwd, downloads, input_sent: AtomicBool::new(false) }
+        Self {
+            deadline,
+            folders: None,
+            secrets: Vec::new(),
+            locates: false,
+            cwd,
+            downloads,
+            input_sent: AtomicBool::new(false),
+        }
     }
 
     /// Whether anything may have reached the page. If so, a call that did not finish has an unknown outcome.

@@ -66,6 +66,7 @@ impl Secrets {
                 if let Some(target) = &mut receipt.target {
                     texts.extend(std::iter::once(&mut target.name).chain(&mut target.context));
                 }
+                texts.extend(receipt.located.iter_mut().flat_map(|target| target.texts_mut()));
                 texts.extend(report.snapshot.iter_mut().chain(&mut report.changes).chain(&mut report.busy));
                 texts.extend(report.notes.iter_mut().chain(&mut report.invalid_fields));
                 texts.extend(report.dialog.iter_mut().map(|dialog| &mut dialog.message));
@@ -80,6 +81,7 @@ impl Secrets {
             ToolOutput::Check(check) => {
                 let check = &mut **check;
                 texts.extend([&mut check.summary, &mut check.url]);
+                texts.extend(check.located.iter_mut().flat_map(|target| target.texts_mut()));
                 texts.extend(check.download.iter_mut().chain(&mut check.downloads).map(|download| &mut download.url));
             }
             ToolOutput::Reading(reading) => strings(&mut reading.value, &mut texts),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::{BoxFuture, join_all};
-use tabhand_protocol::inpage::{Find, FindBy, Found, NodeId};
+use tabhand_protocol::inpage::{Find, FindBy, Found, NodeId, ScriptCall, Seek};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use crate::call::Call;
@@ -16,12 +16,15 @@ use crate::view::{MOST_CLOSED_ROOT_DEPTH, in_child_frame};
 
 /// Actions wait for what they set off, so an element that is missing is seldom about to appear.
 const APPEARS_WITHIN: Duration = Duration::from_millis(1000);
+/// A replay does not look before it acts, and is quicker than the person whom it follows.
+const LOCATED_WITHIN: Duration = Duration::from_secs(5);
 const LONGEST_TARGET: usize = 2000;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Target {
     Ref(u64),
     Query(Find),
+    Exact(Box<Seek>),
 }
 
 impl Target {
@@ -38,6 +41,7 @@ impl Target {
         }
         let (by, query) = match written.split_once('=') {
             Some(("text", text)) => (FindBy::Text, unquote(text)),
+            Some(("role", locator)) => return Ok(Self::Exact(Box::new(Seek { locator: locator.parse()? }))),
             Some(("button", name)) => (FindBy::Button, unquote(name)),
             Some(("label", label)) => (FindBy::Label, unquote(label)),
             _ if written.starts_with('@') => return invalid(format!("\"{written}\" is not a ref")),
@@ -59,7 +63,7 @@ fn unquote(text: &str) -> &str {
 pub(crate) struct Matches(Vec<(Frame, Found)>);
 
 impl Matches {
-    pub async fn of(tab: &Arc<Tab>, query: &Find) -> Step<Self> {
+    pub async fn of(tab: &Arc<Tab>, query: &(impl ScriptCall<Output = Found> + Sync)) -> Step<Self> {
         Ok(Self(search(Frame::main(tab).await?, query).await?))
     }
 
@@ -119,7 +123,7 @@ fn described<'a>(frame: &'a Frame, found: &'a Found) -> impl Iterator<Item = Str
     found.matches.iter().map(|found| frame.with_refs(&found.description))
 }
 
-fn search(frame: Frame, query: &Find) -> BoxFuture<'_, Step<Vec<(Frame, Found)>>> {
+fn search<Q: ScriptCall<Output = Found> + Sync>(frame: Frame, query: &Q) -> BoxFuture<'_, Step<Vec<(Frame, Found)>>> {
     async move {
         let mut found = frame.call(query).await?;
         for _ in 0..MOST_CLOSED_ROOT_DEPTH {
@@ -153,8 +157,24 @@ impl Call<'_> {
     }
 
     pub async fn resolve(&self, target: &Target, written: &str) -> Step<Element> {
+        let element = self.find(target, written).await?;
+        self.note_used(target, written, &element).await;
+        Ok(element)
+    }
+
+    pub async fn find(&self, target: &Target, written: &str) -> Step<Element> {
         match target {
             Target::Ref(number) => self.by_ref(*number),
+            Target::Exact(seek) => {
+                let attempt = || async {
+                    match async { Matches::of(&self.tab, &**seek).await?.only(written) }.await {
+                        // The step before may still be loading the page that has it.
+                        Err(Fault::DocumentGone) => Matches(Vec::new()).only(written),
+                        found => found,
+                    }
+                };
+                self.patiently(LOCATED_WITHIN, attempt).await
+            }
             Target::Query(query) => {
                 self.patiently(APPEARS_WITHIN, || async { Matches::of(&self.tab, query).await?.only(written) }).await
             }

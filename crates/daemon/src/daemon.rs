@@ -26,6 +26,7 @@ pub struct Daemon {
     pub(crate) user_browsers: UserBrowsers,
     pub(crate) skills: crate::skills::Library,
     pub(crate) tokens: Tokens,
+    pub(crate) recordings: crate::replay::recording::Recordings,
     pub(crate) rights: crate::rights::Rights,
     pub(crate) chats: crate::chat::Chats,
     /// News for subscribed connections.
@@ -55,6 +56,7 @@ impl Daemon {
             user_browsers: UserBrowsers::new(&home),
             skills: crate::skills::Library::new(home.clone()),
             tokens: Tokens::default(),
+            recordings: Default::default(),
             rights: Default::default(),
             chats: crate::chat::Chats::new(home.clone()),
             events,

@@ -9,7 +9,10 @@ use crate::MethodInfo;
 pub fn groups() -> Vec<Group> {
     vec![
         Group::new("frames").with_type::<crate::Frame>(),
-        Group::new("inpage").with_type::<crate::inpage::ScriptCalls>().with_type::<crate::inpage::Refusal>(),
+        Group::new("inpage")
+            .with_type::<crate::inpage::ScriptCalls>()
+            .with_type::<crate::inpage::Refusal>()
+            .with_type::<crate::inpage::UserAction>(),
         Group::new("browsers").with_methods(crate::browsers::BrowsersCall::TABLE),
         Group::new("relay")
             .with_methods(crate::relay::RelayCall::TABLE)
@@ -18,6 +21,7 @@ pub fn groups() -> Vec<Group> {
         Group::new("daemon").with_methods(crate::daemon::DaemonCall::TABLE),
         Group::new("chat").with_methods(crate::chat::ChatCall::TABLE).with_type::<crate::chat::ChatUpdate>(),
         Group::new("agents").with_methods(crate::agents::AgentsCall::TABLE),
+        Group::new("replay").with_methods(crate::replay::ReplayCall::TABLE),
         Group::new("rights").with_methods(crate::rights::RightsCall::TABLE),
         Group::new("settings").with_methods(crate::settings::SettingsCall::TABLE),
         Group::new("skills").with_methods(crate::skills::SkillsCall::TABLE),

@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::ErrorCode;
+use crate::replay::{Located, Locator, TraceStep};
 use crate::tools::page::{Direction, Property, TargetInfo};
 
 pub const MARK_START: char = '\u{1}';
@@ -45,6 +46,9 @@ macro_rules! script_calls {
 script_calls! {
     view: View => FrameView;
     find: Find => Found;
+    seek: Seek => Found;
+    locate: Locate => Option<Located>;
+    menu: FindMenu => Option<NodeId>;
     inspect: Inspect => NodeState;
     identify: Identify => TargetInfo;
     read: Read => String;
@@ -184,6 +188,37 @@ wire! {
         Label,
         /// Like `Text`, but a button wins over anything else of its name.
         Button,
+    }
+
+    /// Finds exactly what a locator names, and nothing like it.
+    pub struct Seek {
+        pub locator: Locator,
+    }
+
+    /// Names a node so that `Seek` finds it on a later visit.
+    pub struct Locate {
+        pub node: NodeId,
+        /// Its text is what a check reads, and so no part of its name. Without a role it then has no locator.
+        pub region: bool,
+    }
+
+    /// If the node is hidden: what is on show around it, which the pointer may open.
+    pub struct FindMenu {
+        pub node: NodeId,
+    }
+
+    /// What the recorder in a frame reports.
+    pub struct UserAction {
+        /// A later report of the same gesture replaces this one, as each key does in a field.
+        pub gesture: String,
+        /// Absent takes the gesture back.
+        pub step: Option<TraceStep>,
+        /// The step's first target.
+        pub located: Option<Located>,
+        /// The field is sensitive, so its text is a secret.
+        pub sensitive: bool,
+        /// The frame's host.
+        pub site: String,
     }
 
     pub struct Found {
@@ -454,6 +489,8 @@ wire! {
     pub struct Choose {
         pub node: NodeId,
         pub labels: Vec<String>,
+        /// A label must be an option's whole name.
+        pub exact: bool,
     }
 
     pub struct FindOption {
@@ -461,6 +498,7 @@ wire! {
         pub label: String,
         /// The widget was opened since the last search, so options may be anywhere.
         pub opened: bool,
+        pub exact: bool,
     }
 
     pub struct OptionSearch {

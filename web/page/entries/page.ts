@@ -10,6 +10,8 @@ import { scroll } from '../src/act/scroll';
 import { enterSecret } from '../src/act/secret';
 import { adoptRoot, takeSuspects } from '../src/closed-roots';
 import { fieldFor } from '../src/fields';
+import { locate, locateRegion } from '../src/locate/locate';
+import { findMenu, seek } from '../src/locate/seek';
 import { find } from '../src/read/find';
 import { inspect, read } from '../src/read/inspect';
 import { dress, measure } from '../src/read/picture';
@@ -29,6 +31,9 @@ type Handlers = {
 const handlers: Handlers = {
   view,
   find,
+  seek,
+  locate: ({ node: id, region }) => (region ? locateRegion(node(id)) : locate(node(id))),
+  menu: findMenu,
   inspect,
   identify: (params) => targetInfo(node(params.node)),
   read,

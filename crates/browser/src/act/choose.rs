@@ -122,7 +122,7 @@ impl Call<'_> {
     }
 
     async fn choose_natively(&self, Element { frame, node }: &Element, labels: &[String]) -> Step<Vec<String>> {
-        let request = Choose { node: *node, labels: labels.to_vec() };
+        let request = Choose { node: *node, labels: labels.to_vec(), exact: self.used.are_exact() };
         // Choosing is one step inside the page, so it counts as sent until the page refuses it.
         self.context.mark_input_sent();
         let chosen = self.patiently(USABLE_WITHIN / 2, || frame.call(&request)).await;
@@ -133,7 +133,8 @@ impl Call<'_> {
     /// Opens the widget if need be, finds the option and clicks it. Returns the option's name.
     async fn pick_option(&self, widget: &Element, label: &str, kind: FieldKind, action: &mut Action) -> Step<String> {
         let Element { frame, node } = widget;
-        let search = |opened| frame.call(&FindOption { node: *node, label: label.to_owned(), opened });
+        let exact = self.used.are_exact();
+        let search = |opened| frame.call(&FindOption { node: *node, label: label.to_owned(), opened, exact });
         let mut found = search(false).await?;
         let opens = found.found.is_none() && found.options.is_empty();
         if opens {

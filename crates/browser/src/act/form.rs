@@ -80,7 +80,10 @@ impl Call<'_> {
     }
 
     async fn field(&self, label: &str) -> Step<Element> {
-        let is_target = label.starts_with(['@', '#', '.', '[']) || label.ends_with(']') || label.starts_with("text=");
+        let is_target = label.starts_with(['@', '#', '.', '['])
+            || label.ends_with(']')
+            || label.starts_with("text=")
+            || label.starts_with("role=");
         if let Some(target) = Target::parse(label).ok().filter(|_| is_target) {
             match self.resolve(&target, label).await {
                 // "# of guests" is a label, though it starts like a selector.

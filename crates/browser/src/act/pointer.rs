@@ -101,6 +101,7 @@ impl Call<'_> {
         input: impl Fn(Pointer) -> Vec<Command>,
     ) -> Step<ActionReport> {
         let element = self.element(target).await?;
+        self.open_menus_around(&element).await?;
         let action = self.begin(Some(&element.frame)).await?;
         let Landed { spot, press_only } = match self.land(&element, gesture, input).await {
             // A press alone may have changed the page.

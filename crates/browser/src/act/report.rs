@@ -142,7 +142,7 @@ impl Call<'_> {
         let document =
             action.before.as_ref().or(after.as_ref()).map(|view| view.frames[0].world.unique_context.clone());
         let (url, document) = (action.url.clone(), document.unwrap_or_default());
-        let receipt = Receipt { url, document, tab: self.tab.id.0.clone(), ..receipt };
+        let receipt = Receipt { url, document, tab: self.tab.id.0.clone(), located: self.used.located(), ..receipt };
         let mut report =
             ActionReport { receipt, notes: std::mem::take(&mut self.session.state().news), ..ActionReport::default() };
         let load_error = {

@@ -40,12 +40,14 @@ impl Call<'_> {
             self.collect_downloads(&mut news).await;
             *download = self.download_meant(wanted)?;
         }
+        let located = self.locate_checked(&expect).await;
         Ok(Checked {
             id: None,
             summary: expect.to_string() + &download.iter().map(|file| format!(" ({})", file.name)).collect::<String>(),
             url: self.tab.state().url.clone(),
             tab: self.tab.id.0.clone(),
             document: main.world.unique_context.clone(),
+            located,
             download,
             downloads: news.downloads,
         })

@@ -63,6 +63,7 @@ impl Call<'_> {
         match target {
             Target::Ref(number) => self.by_ref(*number)?.state().await.map(|_| 1),
             Target::Query(query) => Ok(Matches::of(&self.tab, query).await?.total()),
+            Target::Exact(seek) => Ok(Matches::of(&self.tab, &**seek).await?.total()),
         }
     }
 
@@ -74,6 +75,7 @@ impl Call<'_> {
                 element => vec![element?],
             },
             Target::Query(query) => Matches::of(&self.tab, query).await?.elements(),
+            Target::Exact(seek) => Matches::of(&self.tab, &**seek).await?.elements(),
         };
         for element in elements {
             match element.state().await {

@@ -21,7 +21,7 @@ impl Session {
         let tab = self.attached_now().filter(|tab| tab.state().interruption(None).is_none())?;
         self.fence().scope().check(&tab.state().url.clone()).ok()?;
         let context = CallContext::new(Instant::now() + PATIENCE, PathBuf::new(), PathBuf::new());
-        let call = Call { session: self, context: &context, tab, wrap_up: Instant::now() };
+        let call = Call { session: self, context: &context, tab, wrap_up: Instant::now(), used: &Default::default() };
         let look = async {
             let Element { frame, node } = call.element(written).await?;
             frame.call(&Identify { node }).await

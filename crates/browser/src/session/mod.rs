@@ -32,6 +32,7 @@ pub(crate) struct Shared {
     pub secrets: Mutex<Secrets>,
     pub emulation: Mutex<Emulation>,
     pub navigation: Mutex<SeenNavigation>,
+    pub recording: Mutex<Option<Arc<Mutex<crate::record::Tape>>>>,
 }
 
 pub struct Session {
@@ -96,6 +97,11 @@ impl Session {
     pub async fn close(&self) {
         self.state().forget_tabs();
         self.host.close().await;
+    }
+
+    /// For a caller that has looked at the tabs itself, and chosen the one that it means.
+    pub fn forget_news(&self) {
+        self.state().news.clear();
     }
 
     /// Until a page is opened or chosen, calls fail with this reason.

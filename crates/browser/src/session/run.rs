@@ -69,7 +69,8 @@ impl Session {
             if let Some(fault) = tab.state().interruption(None).filter(|_| needs_page) {
                 return Err(fault);
             }
-            match (Call { session: self, context, tab, wrap_up }).run(call.clone()).await {
+            let used = &Default::default();
+            match (Call { session: self, context, tab, wrap_up, used }).run(call.clone()).await {
                 Err(fault) if fault.is_outdated() && !context.input_sent() && restarts < MOST_RESTARTS => restarts += 1,
                 result => return result,
             }

@@ -13,7 +13,7 @@ use tabhand_protocol::{Error, ErrorCode};
 use super::{Tab, text};
 use crate::fault::{Fault, Step};
 
-pub(super) const WORLD_NAME: &str = "tabhand";
+pub(crate) const WORLD_NAME: &str = "tabhand";
 
 static DOCUMENTS: AtomicU64 = AtomicU64::new(0);
 

@@ -13,6 +13,7 @@ use super::screencast::Screencast;
 use super::{prepare_target, text};
 use crate::fault::Fault;
 use crate::mirror::Follow;
+use crate::record::Ear;
 use crate::scope::{Fence, Layer};
 use crate::{Cdp, CdpEvent, TabId};
 
@@ -40,6 +41,8 @@ pub(crate) struct TabState {
     pub activity: Activity,
     pub logs: Logs,
     pub screencast: Screencast,
+    /// Present while the user's doings are recorded.
+    pub ear: Option<Ear>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,6 +71,7 @@ impl TabState {
             contexts: HashMap::new(),
             activity: Activity::default(),
             logs: Logs::default(),
+            ear: None,
         }
     }
 
@@ -81,6 +85,11 @@ impl TabState {
 
     pub fn unique_context(&self, child: Option<&str>, id: i64) -> Option<String> {
         self.contexts.get(&(child.map(str::to_owned), id)).cloned()
+    }
+
+    /// Our world in every document that has one, with its session.
+    pub fn our_contexts(&self) -> Vec<(Option<String>, String)> {
+        self.contexts.iter().map(|((child, _), unique)| (child.clone(), unique.clone())).collect()
     }
 
     pub fn is_alive(&self, world: &World) -> bool {
@@ -136,6 +145,7 @@ impl Follow for TabState {
 
     fn apply(&mut self, event: CdpEvent) {
         self.logs.apply(&event);
+        self.ear.iter_mut().for_each(|ear| ear.hear(&event, &self.main_frame, &self.url));
         self.activity.apply(&event, &self.main_frame);
         let CdpEvent { child, method, params } = event;
         match method.as_str() {
@@ -173,6 +183,7 @@ impl Follow for TabState {
                 if params["targetInfo"]["type"] == "iframe" {
                     self.children.insert(text(&params["targetInfo"]["targetId"]).to_owned(), session.to_owned());
                     prepare_target(self.cdp.as_ref(), Some(session), &self.fence);
+                    self.ear.iter_mut().for_each(|ear| ear.listen_in(Some(session)));
                 }
                 drop(self.cdp.send(Some(session), "Runtime.runIfWaitingForDebugger", json!({})));
             }

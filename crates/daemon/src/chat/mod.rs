@@ -13,6 +13,7 @@ mod live;
 mod machine;
 mod memory;
 mod recorder;
+pub mod replay;
 mod results;
 mod retention;
 mod review;

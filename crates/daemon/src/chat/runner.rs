@@ -1,5 +1,6 @@
 //! Carries out a request: starts its agent, keeps it to the user's pause and stop, and stores how it ended.
 
+use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -10,7 +11,8 @@ use base64::prelude::BASE64_STANDARD;
 use futures::FutureExt;
 use tabhand_agent::{Agent, Image, McpLaunch, Options, Outcome, Turn};
 use tabhand_protocol::chat::{ChatEvent, ChatOptions, ChatState, Conversation, Ending, JournalEntry, Message, Video};
-use tabhand_protocol::{Context, Error, ErrorCode, Event, Result, boundary};
+use tabhand_protocol::replay::ReplayReport;
+use tabhand_protocol::{Context, Error, ErrorCode, Event, Result, SessionSpec, boundary};
 use tokio_util::sync::CancellationToken;
 
 use super::bridge::Bridge;
@@ -18,8 +20,8 @@ use super::live::Live;
 use super::machine::Command;
 use super::memory::{self, Memory};
 use super::recorder::Recorder;
-use super::{attached, delete, hints, random, review, session, skill, tools, video};
-use crate::gate::Grant;
+use super::{attached, delete, hints, random, replay, review, session, skill, tools, video};
+use crate::gate::{Grant, Limits};
 use crate::rights::secrets;
 use crate::{Daemon, agents};
 
@@ -46,14 +48,14 @@ pub fn start(daemon: &Arc<Daemon>, live: &Arc<Live>, entries: Vec<JournalEntry>)
     }
 }
 
-struct Request {
-    daemon: Arc<Daemon>,
-    live: Arc<Live>,
+pub struct Request {
+    pub daemon: Arc<Daemon>,
+    pub live: Arc<Live>,
     message: Message,
     options: ChatOptions,
-    recorder: Arc<Recorder>,
+    pub recorder: Arc<Recorder>,
     /// Stops the agent and revokes its rights.
-    cancel: CancellationToken,
+    pub cancel: CancellationToken,
 }
 
 impl Request {
@@ -63,10 +65,10 @@ impl Request {
     }
 
     async fn run(&self) -> Result<Vec<JournalEntry>> {
-        let outcome = tokio::select! {
+        let (outcome, replay) = tokio::select! {
             biased;
             never = self.supervise() => match never {},
-            outcome = self.reply() => outcome,
+            ended = self.answer() => ended,
         };
         self.cancel.cancel();
         tokio::time::timeout(STEP_GRACE, self.live.until(no_step_is_open)).await.ok();
@@ -79,20 +81,29 @@ impl Request {
                 let error = Error::new(ErrorCode::AgentFailed, message);
                 (Ending::new(ChatState::Failed, None, Some(error)), vec![])
             }
-            Outcome::Completed { answer } => (Ending::new(ChatState::Completed, Some(answer), None), vec![]),
+            Outcome::Completed { answer } => {
+                let answer = Some(answer).filter(|answer| replay.is_none() || !answer.is_empty());
+                (Ending::new(ChatState::Completed, answer, None), vec![])
+            }
             Outcome::Stopped => (Ending::new(ChatState::Stopped, None, None), vec![]),
+            Outcome::Failed(error) if error.code == ErrorCode::OutcomeUnknown && replay.is_some() => {
+                (Ending::new(ChatState::Unknown, None, Some(error)), vec![])
+            }
             Outcome::Failed(error) => (Ending::new(ChatState::Failed, None, Some(error)), vec![]),
             Outcome::StillRunning(left) => (Ending::new(ChatState::Unknown, None, None), left),
         };
         let (words, mut memory) = self.recorder.finish(ending.answer.as_deref());
         if left.is_empty() {
-            let result = ending.answer.clone().unwrap_or_else(|| ending.state.to_string());
+            // No agent has seen a replay, so the next one is told how far it came.
+            let stop = ending.error.as_ref().filter(|_| replay.is_some()).map(ToString::to_string);
+            let result = ending.answer.clone().or(stop).unwrap_or_else(|| ending.state.to_string());
             memory.push(Memory::Turn {
-                agent_id: self.options.agent.clone(),
+                agent_id: self.options.agent.clone().filter(|_| replay.is_none()),
                 message: self.message.text.clone(),
                 result,
             });
         }
+        let ending = Ending { replay, ..ending };
         let end = Command::End { ending, left: left.into_iter().map(review::agent_process).collect() };
         self.live.commit(words.into_iter().chain([end]), &memory)
     }
@@ -114,39 +125,58 @@ impl Request {
         }
     }
 
-    async fn reply(&self) -> Outcome {
-        match self.cancel.run_until_cancelled(self.prepare()).await {
+    async fn answer(&self) -> (Outcome, Option<Box<ReplayReport>>) {
+        let Some(plan) = &self.message.replay else { return (self.reply(None).await, None) };
+        let (outcome, report) = replay::run(self, plan).await;
+        (outcome, Some(Box::new(report)))
+    }
+
+    /// `instead` is what the agent is asked in place of the message.
+    pub async fn reply(&self, instead: Option<String>) -> Outcome {
+        match self.cancel.run_until_cancelled(self.prepare(instead)).await {
             Some(Ok((agent, turn))) => agent.reply(turn).await,
             Some(Err(error)) => Outcome::Failed(error),
             None => Outcome::Stopped,
         }
     }
 
-    async fn prepare(&self) -> Result<(Arc<dyn Agent>, Turn)> {
+    /// The rights of a replay, which are those that an agent would have.
+    pub fn rights(&self) -> Result<Arc<Grant>> {
+        let skill::Scope { methods, limits, .. } = skill::Scope::of(&self.live, &self.message, &self.options)?;
+        self.grant(methods, limits, &memory::recall(self.live.store.memory(&self.live.id)?, "").browser)
+    }
+
+    /// `earlier` is the browser that the conversation has used so far.
+    fn grant(&self, methods: BTreeSet<String>, limits: Limits, earlier: &SessionSpec) -> Result<Arc<Grant>> {
         let (live, context) = (&self.live, self.live.context());
-        let chosen = agents::choose(&live.store, &agents::environment(&context.caller), self.options.clone()).await?;
-        chosen.key.iter().for_each(|key| live.learn_secret(key));
-        let skill::Scope { methods, limits, text } = skill::Scope::of(live, &self.message, &self.options)?;
-        let definitions = tools::definitions(&methods);
-        let recall = memory::recall(live.store.memory(&live.id)?, chosen.options.agent.as_deref().unwrap_or_default());
-        let mut session = session::spec(&live.id, context.session, &recall.browser);
+        let mut session = session::spec(&live.id, context.session, earlier);
         if let Some(page) = &self.message.page {
             (session.browser, session.headed, session.profile) = (Some(page.browser.clone()), false, None);
         }
-        if session != recall.browser {
+        if session != *earlier {
             live.commit([], &[Memory::Browser { spec: session.clone() }])?;
         }
-        let briefing =
-            [tools::instructions(&methods)].into_iter().chain(limits.briefing()).chain(secrets::briefing(&live.store)?);
-        let instructions = briefing.collect::<Vec<_>>().join("\n\n");
-        let grant = Arc::new(Grant {
+        Ok(Arc::new(Grant {
             context: Context { session, ..context },
             tools: Some(methods),
             limits,
             downloads: Some(live.store.folder(&live.id, "downloads")?),
             observer: Some(self.recorder.clone()),
             revoked: self.cancel.clone(),
-        });
+        }))
+    }
+
+    async fn prepare(&self, instead: Option<String>) -> Result<(Arc<dyn Agent>, Turn)> {
+        let (live, context) = (&self.live, self.live.context());
+        let chosen = agents::choose(&live.store, &agents::environment(&context.caller), self.options.clone()).await?;
+        chosen.key.iter().for_each(|key| live.learn_secret(key));
+        let skill::Scope { methods, limits, text } = skill::Scope::of(live, &self.message, &self.options)?;
+        let definitions = tools::definitions(&methods);
+        let recall = memory::recall(live.store.memory(&live.id)?, chosen.options.agent.as_deref().unwrap_or_default());
+        let briefing =
+            [tools::instructions(&methods)].into_iter().chain(limits.briefing()).chain(secrets::briefing(&live.store)?);
+        let instructions = briefing.collect::<Vec<_>>().join("\n\n");
+        let (grant, text) = (self.grant(methods, limits, &recall.browser)?, instead.unwrap_or(text));
         let mut text = match recall.recap {
             Some(recap) => format!("Earlier in this conversation:\n{}\n\n{text}", boundary::wrap(random()?, &recap)),
             None => text,

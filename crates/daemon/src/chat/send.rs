@@ -93,7 +93,7 @@ pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
     Ok(Sent { conversation: live.view(), seq, duplicate: false })
 }
 
-fn check(params: &SendMessage) -> Result<()> {
+pub fn check(params: &SendMessage) -> Result<()> {
     check_text(&params.text)?;
     if !(1..=MAX_MESSAGE_ID_BYTES).contains(&params.message_id.len()) {
         return Err(Error::new(
@@ -108,7 +108,7 @@ fn check(params: &SendMessage) -> Result<()> {
     Ok(())
 }
 
-fn already_sent(chats: &Chats, message_id: &str) -> Result<Option<Sent>> {
+pub fn already_sent(chats: &Chats, message_id: &str) -> Result<Option<Sent>> {
     let Some((id, seq)) = chats.store()?.find_message(message_id)? else { return Ok(None) };
     Ok(Some(Sent { conversation: chats.get(&id)?.view(), seq, duplicate: true }))
 }
@@ -145,7 +145,7 @@ async fn prepare(image: &ImageInput, live: Option<&Live>, caller: &Caller) -> Re
     }
 }
 
-fn withdraw_when_the_client_goes(request: &Incoming, live: Arc<Live>, id: String) {
+pub fn withdraw_when_the_client_goes(request: &Incoming, live: Arc<Live>, id: String) {
     let (closed, shutdown) = (request.outbox.closed.clone(), request.daemon.shutdown.clone());
     tokio::spawn(async move {
         let runs = |chat: &Conversation| chat.state.is_active() && chat.request.iter().any(|it| it.message_id == id);

@@ -31,6 +31,7 @@ pub fn result(live: &Live, call: StepCall, outcome: &Result<ToolOutput>, doubts:
                 url: url(output).or_else(|| tab_read(output)),
                 files: results::keep_all(live, output),
                 check: None,
+                located: if let ToolOutput::Check(check) = output { check.located.clone() } else { None },
             }
         }
         Err(error) => {
@@ -53,6 +54,7 @@ pub fn result(live: &Live, call: StepCall, outcome: &Result<ToolOutput>, doubts:
                 url: None,
                 files: Vec::new(),
                 check: None,
+                located: None,
             }
         }
     }

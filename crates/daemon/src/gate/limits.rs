@@ -128,6 +128,7 @@ impl Turn<'_> {
             allowed: grant.limits.folders.clone(),
             private: home.root().to_owned(),
         });
+        context.locates = self.principal.observer().is_some();
         for name in secrets_in(call)? {
             context.secrets.push(secrets::unlock(self.daemon, &self.context.caller, name).await?);
         }

@@ -50,7 +50,8 @@ pub async fn call_tool(
         usual_timeout,
     };
 
-    let mut work = std::pin::pin!(async {
+    // Boxed, since its size would otherwise add up in every caller, to more than a debug build's stack.
+    let mut work = Box::pin(async {
         let _front_of_queue = if skips_queue(&call) { None } else { Some(turn.wait_in_queue(&call).await?) };
         match call {
             ToolCall::Sequence(sequence) => sequence::run(&mut turn, sequence).await,

@@ -29,6 +29,9 @@ pub async fn dispatch(request: &Incoming, method: &str, params: Value) -> Result
     if let Some(call) = tabhand_protocol::skills::SkillsCall::decode(method, &params) {
         return crate::skills::handle(request, call?).await;
     }
+    if let Some(call) = tabhand_protocol::replay::ReplayCall::decode(method, &params) {
+        return Box::pin(crate::replay::handle(request, call?)).await;
+    }
     if let Some(call) = AgentsCall::decode(method, &params) {
         return crate::agents::handle(request, call?).await;
     }

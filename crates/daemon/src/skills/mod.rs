@@ -29,7 +29,8 @@ pub use self::agent::run_tool;
 pub use self::arguments::Arguments;
 pub use self::library::Library;
 pub use self::package::Package;
-pub use self::write::Writer;
+pub use self::text::decode;
+pub use self::write::{MAX_SCHEMA_BYTES, MAX_TEMPLATE_BYTES, Writer};
 use crate::blocking::off_the_runtime;
 use crate::server::Incoming;
 

@@ -20,8 +20,8 @@ use crate::gate::narrowed_sites;
 use crate::storage_error;
 
 /// What is written here is read by a person before they trust it, and by a model on every run.
-const MAX_TEMPLATE_BYTES: usize = 8 << 10;
-const MAX_SCHEMA_BYTES: usize = 2 << 10;
+pub const MAX_TEMPLATE_BYTES: usize = 8 << 10;
+pub const MAX_SCHEMA_BYTES: usize = 2 << 10;
 /// Keeps an agent that loops from filling the disk.
 const MAX_WRITTEN_BYTES: usize = 1 << 20;
 

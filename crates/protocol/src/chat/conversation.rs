@@ -94,6 +94,8 @@ wire! {
         /// Absent when it was not recorded.
         pub evidence: Option<Box<Evidence>>,
         pub error: Option<Error>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub replay: Option<Box<crate::replay::ReplayReport>>,
     }
 
     /// What the daemon's own checks say about a request, whatever the agent claims.
@@ -111,6 +113,9 @@ wire! {
     pub struct Message {
         pub id: String,
         pub text: String,
+        /// The steps that answer it, in place of an agent.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub replay: Option<Box<crate::replay::ReplayPlan>>,
         pub images: Vec<KeptFile>,
         #[serde(default)]
         pub elements: Vec<SentElement>,
@@ -196,12 +201,16 @@ impl TokenUsage {
 
 impl Ending {
     pub fn new(state: ChatState, answer: Option<String>, error: Option<Error>) -> Self {
-        Self { state, answer, verdict: Verdict::NotChecked, evidence: None, error }
+        Self { state, answer, verdict: Verdict::NotChecked, evidence: None, error, replay: None }
     }
 
     /// The state in words. "Completed" would be read as saying that the goal was met.
     pub fn headline(&self) -> String {
-        if self.state == ChatState::Completed { "turn ended".to_owned() } else { self.state.to_string() }
+        match (self.state, &self.replay) {
+            (ChatState::Completed, Some(replay)) if replay.agent_from.is_none() => "replayed".to_owned(),
+            (ChatState::Completed, _) => "turn ended".to_owned(),
+            (state, _) => state.to_string(),
+        }
     }
 }
 

@@ -105,6 +105,9 @@ wire! {
         pub url: Option<String>,
         pub files: Vec<ResultFile>,
         pub check: Option<RecordedCheck>,
+        /// A check's target, named so that a replay finds it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub located: Option<crate::replay::Located>,
     }
 
     #[derive(Copy, Eq)]

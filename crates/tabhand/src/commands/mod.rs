@@ -16,6 +16,7 @@ mod pair;
 #[cfg(test)]
 pub mod printed;
 mod provider;
+mod record;
 mod run;
 mod secret;
 mod setup;
@@ -37,6 +38,8 @@ pub enum Command {
     Chat(chat::Chat),
     #[command(subcommand)]
     Skill(skill::Skill),
+    #[command(subcommand)]
+    Record(record::Record),
     #[command(subcommand)]
     Provider(provider::Provider),
     Agents(agents::Agents),
@@ -70,6 +73,7 @@ impl Command {
             Self::Run(command) => command.run(app),
             Self::Chat(command) => command.run(app),
             Self::Skill(command) => command.run(app),
+            Self::Record(command) => command.run(app),
             Self::Provider(command) => command.run(app),
             Self::Agents(command) => command.run(app),
             Self::Site(command) => command.run(app),

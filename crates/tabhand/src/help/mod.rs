@@ -9,7 +9,7 @@ use clap::Command;
 
 /// A command that is named nowhere here is listed under "More".
 const GROUPS: &[(&str, &[&str])] = &[
-    ("Give an agent a task", &["run", "chat", "skill", "schedule"]),
+    ("Give an agent a task", &["run", "chat", "skill", "record", "schedule"]),
     ("Set up", &["setup", "provider", "agents", "install-skill", "mcp", "config", "completions"]),
     ("Your browsers, and what agents may do there", &["browsers", "pair", "site", "secret"]),
     ("When something is wrong", &["doctor", "status", "logs", "daemon"]),
@@ -26,7 +26,7 @@ const BROWSER_GROUPS: &[(&str, &[&str])] = &[
 ];
 
 /// The commands that make a session, beside the browser commands.
-const OPEN_SESSIONS: &[&str] = &["open", "run", "mcp", "doctor", "replay", "record", "add"];
+const OPEN_SESSIONS: &[&str] = &["open", "run", "mcp", "doctor", "replay", "add"];
 
 const FOOTER: &str = "\
 Examples:
@@ -53,7 +53,8 @@ pub fn for_people(grammar: Command) -> Command {
 
 fn tidy(command: Command, drives: bool, parent: &str) -> Command {
     let name = command.get_name().to_owned();
-    let opens = OPEN_SESSIONS.contains(&name.as_str()) && matches!(parent, "" | "skill" | "schedule");
+    let opens = (OPEN_SESSIONS.contains(&name.as_str()) && matches!(parent, "" | "skill" | "schedule"))
+        || (parent, name.as_str()) == ("record", "start");
     let command = command.mut_args(|flag| match flag.get_id().as_str() {
         word if flag.is_positional() && flag.get_help().is_none() => match usual_meaning(parent, word) {
             Some(meaning) => flag.help(meaning),

@@ -7,9 +7,13 @@ mod evidence;
 mod faults;
 mod history;
 mod limits;
+mod locators;
 mod providers;
 #[cfg(unix)]
+mod recording;
+#[cfg(unix)]
 mod recovery;
+mod replay;
 mod results;
 mod run;
 mod secrets;

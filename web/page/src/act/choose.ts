@@ -15,11 +15,11 @@ const OPTION = 'input[type=radio], [role=option], [role^=menuitem], [role=treeit
 const OPTIONS_LISTED = 15;
 
 /** The one candidate that the label names: exactly, else but for case, else by its first words. */
-function pick<T>(candidates: T[], label: string, namesOf: (candidate: T) => string[]): T | undefined {
+function pick<T>(candidates: T[], label: string, namesOf: (candidate: T) => string[], whole: boolean): T | undefined {
   const wanted = fold(label);
   const where = (test: (name: string) => boolean) => candidates.filter((candidate) => namesOf(candidate).some(test));
   const exact = where((name) => name === label.trim())[0] ?? where((name) => fold(name) === wanted)[0];
-  if (exact || !wanted) return exact;
+  if (exact || whole || !wanted) return exact;
   const words = (text: string) =>
     ` ${fold(text)
       .replace(/[^\p{L}\p{N}]+/gu, ' ')
@@ -38,7 +38,7 @@ function listOptions(names: string[], label: string): string[] {
     .map((name) => quote(clip(name, 60)));
 }
 
-export function choose({ node: id, labels }: Choose): string[] {
+export function choose({ node: id, labels, exact }: Choose): string[] {
   const select = fieldFor(node(id));
   if (!(select instanceof HTMLSelectElement))
     throw new Refused('not_actionable', `${describe(select)} is not a dropdown`);
@@ -55,7 +55,7 @@ export function choose({ node: id, labels }: Choose): string[] {
     const option =
       options.find((candidate) => tidy(candidate.label) === label) ??
       options.find((candidate) => candidate.value === label) ??
-      pick(options, label, (candidate) => [tidy(candidate.label)]);
+      pick(options, label, (candidate) => [tidy(candidate.label)], exact);
     if (option?.matches(':disabled'))
       throw notYet('no_such_option', `${quote(label)} is disabled in ${describe(select)}`);
     if (option) return option;
@@ -90,7 +90,7 @@ function textLeaves(): Element[] {
   return queryAll('body *').filter((element) => hasOwnText(element) && element.checkVisibility());
 }
 
-export function findOption({ node: id, label, opened }: FindOption): OptionSearch {
+export function findOption({ node: id, label, opened, exact }: FindOption): OptionSearch {
   const widget = opened ? nodeAsIs(id) : node(id);
   const owners = [widget, ...queryAll('[aria-controls], [aria-owns]', widget)];
   const lists = [
@@ -106,7 +106,7 @@ export function findOption({ node: id, label, opened }: FindOption): OptionSearc
     if (options.length === 0) options = textLeaves().filter(isNew);
   }
   const namesOf = (option: Element) => [meaningOf(option).name, tidy(option.textContent ?? '')];
-  const found = pick(options, label, namesOf);
+  const found = pick(options, label, namesOf, exact);
   if (found && isDisabled(found))
     throw new Refused('no_such_option', `${quote(label)} is disabled in ${describe(widget)}`);
   const target =

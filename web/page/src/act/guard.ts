@@ -68,7 +68,7 @@ export const disarm = (): Delivery => guard.end();
 export const isHovered = (): boolean => guard.hovered;
 
 /** From outside a closed shadow root, an event names only its host. */
-function targetOf(event: Event): Element | null {
+export function targetOf(event: Event): Element | null {
   const [first] = event.composedPath();
   if (!(first instanceof Element)) return null;
   if (first.shadowRoot || !shadowOf(first)) return first;

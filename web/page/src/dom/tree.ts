@@ -1,7 +1,10 @@
 // The tree as it is drawn: through shadow roots, open or closed, and their slots.
 
 const { ELEMENT_NODE, TEXT_NODE } = Node;
-const closedRoots = new WeakMap<Element, ShadowRoot>();
+// The recorder is another script in the same world, and needs the roots that the engine has opened.
+const world: typeof globalThis & { tabhandRoots?: WeakMap<Element, ShadowRoot> } = globalThis;
+world.tabhandRoots ??= new WeakMap();
+const closedRoots = world.tabhandRoots;
 
 export function rememberClosedRoot(root: ShadowRoot): void {
   closedRoots.set(root.host, root);

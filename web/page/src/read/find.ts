@@ -41,6 +41,10 @@ export function find({ by, query }: Find): Found {
   if (buttons.length > 0) elements = buttons;
   if (by !== 'css')
     elements = [...new Map(elements.toReversed().map((found) => [destination(found), found])).values()].reverse();
+  return asFound(elements, rank, total ?? elements.length, similar);
+}
+
+export function asFound(elements: Element[], rank: number, total: number, similar?: () => Element[]): Found {
   return {
     matches: (elements.length > 0 ? elements : (similar?.() ?? [])).slice(0, MOST_LISTED).map((element) => {
       const { id } = register(element);
@@ -50,7 +54,7 @@ export function find({ by, query }: Find): Found {
     }),
     best: elements.length,
     rank,
-    total: total ?? elements.length,
+    total,
     frames: queryAll('iframe, frame')
       .filter((frame) => isFrame(frame) && isSeen(frame))
       .map((frame) => register(frame).id),

@@ -14,7 +14,7 @@ const TIMESTAMP = /\b\d{10}(\d{3})?\b/g;
 const HOUR = 3_600_000;
 /** "(3)", "12%" or "4 votes". */
 const COUNTER = /\(\d+\)|\d[\d.,]* ?%|(?<=^|[,;·(–—-] ?)\d[\d.,]*k? (?=\p{Ll})/gu;
-const IDENTIFIER = /#\s?\d|\p{L}[-_]?\d|^\d{4,}$|\d-\d/u;
+export const IDENTIFIER = /#\s?\d|\p{L}[-_]?\d|^\d{4,}$|\d-\d/u;
 
 export function withoutClocks(text: string): string {
   const unlessNow = (digits: string) => (Math.abs(Number(digits.padEnd(13, '0')) - Date.now()) < HOUR ? '~' : digits);

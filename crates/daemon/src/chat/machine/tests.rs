@@ -40,6 +40,7 @@ fn end_step(step: u32) -> Command {
         url: None,
         files,
         check: None,
+        located: None,
     };
     Command::EndStep(step, Box::new(result))
 }

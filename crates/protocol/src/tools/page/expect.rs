@@ -31,6 +31,8 @@ wire! {
         /// As in a receipt.
         pub tab: String,
         pub document: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub located: Option<crate::replay::Located>,
         /// The download that it looked at.
         pub download: Option<DownloadInfo>,
         /// Those that no earlier reply has reported the end of.

@@ -20,6 +20,9 @@ wire! {
         /// The browser's name for that page's tab.
         #[serde(default)]
         pub tab: String,
+        /// In a conversation: its targets, named so that a replay finds them.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub located: Vec<crate::replay::Located>,
     }
 
     #[derive(Copy, Default)]

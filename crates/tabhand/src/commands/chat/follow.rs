@@ -10,6 +10,7 @@ use tabhand_protocol::chat::{
     AnswerApproval, ChatEvent, ChatState, ChatUpdate, Conversation, Ending, Evidence, JournalEntry, RemoveMessage,
     Sent, StopChat, TokenUsage, Verdict, Video, WatchChats,
 };
+use tabhand_protocol::replay::ReplayReport;
 use tabhand_protocol::{Context, Error, ErrorCode, Event, Method, Result};
 
 use super::describe;
@@ -28,6 +29,8 @@ pub struct Report<'a> {
     usage: TokenUsage,
     evidence: Option<&'a Evidence>,
     video: Option<&'a Video>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replay: Option<&'a ReplayReport>,
 }
 
 enum Input {
@@ -168,7 +171,9 @@ impl<'a> Follower<'a> {
         match &event {
             ChatEvent::RequestStarted { message, options } if message.id == self.message_id => {
                 (self.started, self.number) = (true, request);
-                self.note(&format!("{} · conversation {}", options.describe(), self.id));
+                let who =
+                    message.replay.as_ref().map_or_else(|| options.describe(), |it| format!("replay of {}", it.skill));
+                self.note(&format!("{who} · conversation {}", self.id));
             }
             ChatEvent::Video { .. } => {
                 self.note_video(&event);
@@ -267,10 +272,16 @@ impl<'a> Follower<'a> {
         self.screen.print(&self.transcript.note(text));
     }
 
-    fn report(mut self, Ending { state, answer, verdict, evidence, error }: &Ending) -> Result<ExitCode> {
+    fn report(mut self, Ending { state, answer, verdict, evidence, error, replay }: &Ending) -> Result<ExitCode> {
         self.screen.spin(None);
         if self.transcript.files > 0 {
             self.note(&describe::about_files(&self.id));
+        }
+        if replay.as_ref().is_some_and(|replay| replay.repairable) {
+            self.note(&format!(
+                "The skill is unchanged. See the agent's repair with `tabhand skill repair {}`.",
+                self.id
+            ));
         }
         let Transcript { steps, usage, .. } = self.transcript;
         let report = Report {
@@ -282,6 +293,7 @@ impl<'a> Follower<'a> {
             usage,
             evidence: evidence.as_deref(),
             video: self.video.as_ref(),
+            replay: replay.as_deref(),
         };
         let go_on = format!("Go on with `tabhand run --continue {} TASK`.", self.id);
         match state {

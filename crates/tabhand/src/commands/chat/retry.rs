@@ -14,6 +14,13 @@ pub fn retry(app: &App, mut client: Client, chat: Conversation) -> Result<ExitCo
     let Some(last) = last.filter(|_| !chat.state.is_active()) else {
         return Err(Error::new(ErrorCode::Conflict, "its last request has not ended"));
     };
+    if last.replay.is_some() {
+        return Err(Error::new(
+            ErrorCode::Conflict,
+            "its last request was a replay, which would start from its first step",
+        )
+        .with_hint("If you want that, use `tabhand skill replay` again."));
+    }
     let send = SendMessage {
         id: Some(chat.id),
         message_id: format!("{:016x}", nonce()),

@@ -2,6 +2,7 @@
 
 mod ask;
 mod edit;
+pub mod steps;
 mod transfer;
 
 use std::path::PathBuf;
@@ -87,6 +88,8 @@ pub enum Skill {
         #[arg(long)]
         replace: bool,
     },
+    #[command(flatten)]
+    Steps(steps::Steps),
     /// Write a skill and its files as a .skill archive
     #[command(after_help = "Example:\n  tabhand skill export price")]
     Export {
@@ -117,6 +120,7 @@ impl Skill {
             Self::AutoRun { name, state: State::Off } => switch(name, None, Some(false), "automatic runs are off for"),
             Self::Delete { name } => report(app, "deleted", &call(app, &DeleteSkill { skill: name })?),
             Self::Import { source, only, replace } => transfer::import(app, source, only, replace),
+            Self::Steps(command) => command.run(app),
             Self::Export { name, path } => transfer::export(app, name, path),
         }
     }

@@ -1,0 +1,76 @@
+//! Names the targets of a call so that a replay finds them, and opens the menus that a replay finds closed.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use parking_lot::Mutex;
+use tabhand_protocol::inpage::{FindMenu, Gesture, Locate, Paint};
+use tabhand_protocol::replay::Located;
+use tabhand_protocol::tools::page::Expect;
+
+use crate::call::Call;
+use crate::fault::Step;
+use crate::tab::Element;
+use crate::target::Target;
+
+/// A menu, its submenu, and one more.
+const DEEPEST_MENU: usize = 3;
+
+#[derive(Default)]
+pub(crate) struct UsedTargets {
+    /// By how each was written, in the order of first use.
+    located: Mutex<Vec<(String, Located)>>,
+    exact: AtomicBool,
+}
+
+impl UsedTargets {
+    pub fn located(&self) -> Vec<Located> {
+        self.located.lock().iter().map(|(_, located)| located.clone()).collect()
+    }
+
+    /// The call names its target by a locator, so nothing else about it is guessed either.
+    pub fn are_exact(&self) -> bool {
+        self.exact.load(Ordering::Relaxed)
+    }
+}
+
+impl Call<'_> {
+    /// A target that cannot be named is still acted on. Its receipt then cannot become a step.
+    pub async fn note_used(&self, target: &Target, written: &str, Element { frame, node }: &Element) {
+        let located = match target {
+            Target::Exact(seek) => {
+                self.used.exact.store(true, Ordering::Relaxed);
+                Some(Located { locator: seek.locator.clone(), unique: true, beside: Vec::new() })
+            }
+            _ if !self.context.locates || self.used.located.lock().iter().any(|(known, _)| known == written) => None,
+            _ => frame.call(&Locate { node: *node, region: false }).await.ok().flatten(),
+        };
+        self.used.located.lock().extend(located.map(|located| (written.to_owned(), located)));
+    }
+
+    /// The target of a check that has passed, if it is one element with a name.
+    pub async fn locate_checked(&self, expect: &Expect) -> Option<Located> {
+        let is_one_element = expect.count.is_none() && (!expect.gone || expect.text.is_some());
+        let written = expect.target.as_deref().filter(|_| self.context.locates && is_one_element)?;
+        let Element { frame, node } = self.find(&Target::parse(written).ok()?, written).await.ok()?;
+        frame.call(&Locate { node, region: expect.text.is_some() }).await.ok().flatten()
+    }
+
+    /// A person's pointer opened menus on its way, which no recording holds. Nothing is pressed.
+    pub async fn open_menus_around(&self, Element { frame, node }: &Element) -> Step<()> {
+        let mut last = None;
+        for _ in (0..DEEPEST_MENU).filter(|_| self.used.are_exact()) {
+            let menu = frame.call(&FindMenu { node: *node }).await?;
+            let Some(node) = menu.filter(|_| menu != last) else { break };
+            let was_sent = self.context.input_sent();
+            let hovered =
+                self.land(&Element { frame: frame.clone(), node }, Gesture::Hover, |at| vec![at.moved()]).await;
+            self.context.set_input_sent(was_sent);
+            if hovered.is_err() {
+                break;
+            }
+            frame.call(&Paint {}).await?;
+            last = menu;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,246 @@
+//! The steps of a conversation that receipts confirm. What its agent said plays no part.
+
+use tabhand_browser::{RecordedStep, Route, TabId};
+use tabhand_protocol::chat::{ChatEvent, ChatState, JournalEntry, StepOutcome, StepResult};
+use tabhand_protocol::replay::{Condition, Located, TraceStep};
+use tabhand_protocol::rights::secrets_named;
+use tabhand_protocol::tools::page::{Button, Expect, Receipt, Wait};
+use tabhand_protocol::tools::{PageCall, TabCall, ToolCall};
+use tabhand_protocol::{Effect, Error, ErrorCode, Result};
+use tabhand_store::MASK;
+
+use crate::Daemon;
+use crate::chat::feed::entries_after;
+use crate::replay::Performance;
+
+pub fn performance(daemon: &Daemon, id: &str) -> Result<Performance> {
+    let live = daemon.chats.get(id)?;
+    let (id, state) = (&live.id, live.view().state);
+    if state.is_active() {
+        let error = Error::new(ErrorCode::Conflict, "the conversation is still running");
+        return Err(error.with_hint(format!("Wait for it, or stop it with `tabhand chat stop {id}`.")));
+    }
+    let mut performance = confirmed(entries_after(&live.store, id, 0)?, 0)?;
+    if performance.steps.iter().all(|recorded| recorded.step.is_check()) {
+        let error = Error::new(ErrorCode::Conflict, "no receipt confirms an action in that conversation");
+        return Err(error.with_hint(format!("See its steps with `tabhand chat show {id}`.")));
+    }
+    performance.notes.extend(
+        (state != ChatState::Completed)
+            .then(|| format!("its last request ended as {state}, so the task may be incomplete")),
+    );
+    Ok(performance)
+}
+
+/// Steps before number `from` only tell which tabs were in use.
+pub fn confirmed(entries: Vec<JournalEntry>, from: u32) -> Result<Performance> {
+    let mut reader = Reader::default();
+    for entry in entries {
+        let ChatEvent::StepEnded { step, result } = entry.event else { continue };
+        match reader.read(*result) {
+            _ if step < from => reader.performance = Performance::default(),
+            read => read.map_err(|error| Error { message: format!("step {step} {error}"), ..error })?,
+        }
+    }
+    Ok(reader.performance)
+}
+
+#[derive(Default)]
+struct Reader {
+    performance: Performance,
+    route: Route,
+    has_tab: bool,
+    /// The next new tab was not opened by a page, so a replay must open it.
+    makes_tab: bool,
+}
+
+impl Reader {
+    fn read(&mut self, result: StepResult) -> Result<()> {
+        let call = ToolCall::decode(&result.call.method, &result.call.params).and_then(Result::ok);
+        let Some(call) = call.filter(|_| self.counts(&result)) else { return Ok(()) };
+        let step = match call {
+            ToolCall::Tab(TabCall::NewTab(new)) => {
+                self.makes_tab = true;
+                new.url.map(|url| TraceStep::Open { url })
+            }
+            ToolCall::Tab(TabCall::BorrowTab(_)) => {
+                self.makes_tab = true;
+                None
+            }
+            ToolCall::Tab(TabCall::AskHuman(ask)) => {
+                Some(TraceStep::Ask { message: ask.message, text: ask.text, url: ask.url })
+            }
+            ToolCall::Page(call) => self.step_for(call, &result)?,
+            _ => None,
+        };
+        let Some(mut step) = step else { return Ok(()) };
+
+        let receipt = result.receipt.as_ref();
+        let place = receipt
+            .map(|it| (&it.tab, &it.url))
+            .or_else(|| result.check.as_ref().and_then(|it| Some((&it.tab, it.url.as_ref()?))));
+        if let Some((tab, url)) = place {
+            let opened = if let TraceStep::Open { url } = &step { Some(url) } else { None };
+            let must_open = std::mem::take(&mut self.makes_tab) | !std::mem::replace(&mut self.has_tab, true);
+            let way = self.route.to(&TabId(tab.clone()), must_open.then(|| opened.unwrap_or(url).clone()));
+            let is_there = opened.is_some() && matches!(way, Some(TraceStep::Open { .. } | TraceStep::NewTab { .. }));
+            self.performance.steps.extend(way.map(RecordedStep::from));
+            if is_there {
+                return Ok(());
+            }
+        }
+        // The journal never held what was typed into a sensitive field.
+        let is_withheld =
+            step.values_mut().iter().any(|value| value.contains(MASK) && secrets_named(value).next().is_none());
+        let host = |it: &Receipt| url::Url::parse(&it.url).ok()?.host_str().map(str::to_owned);
+        let secret_on = is_withheld.then(|| receipt.and_then(host).unwrap_or_default());
+        let located = receipt.and_then(|it| it.located.first().cloned()).or(result.located);
+        self.push(RecordedStep { step, located, secret_on });
+        Ok(())
+    }
+
+    fn counts(&mut self, result: &StepResult) -> bool {
+        if result.outcome == StepOutcome::Unknown && result.call.effect > Effect::TransientInput {
+            self.performance.notes.push(format!("left out, since its outcome is unknown: {}", result.call.summary));
+        }
+        let was_blocked = result.output.contains("\nthe form was not sent:");
+        matches!(result.outcome, StepOutcome::Done | StepOutcome::Arrived) && !was_blocked
+    }
+
+    /// Text that was replaced at once was a failed attempt too.
+    fn push(&mut self, next: RecordedStep) {
+        let steps = &mut self.performance.steps;
+        steps.pop_if(|last| match (&last.step, &next.step) {
+            (TraceStep::Fill { target: first, .. }, TraceStep::Fill { target, replace: None, .. }) => first == target,
+            (first @ TraceStep::Expect(_), second) => first == second,
+            _ => false,
+        });
+        steps.push(next);
+    }
+
+    fn step_for(&mut self, call: PageCall, result: &StepResult) -> Result<Option<TraceStep>> {
+        let nth = |index: usize| {
+            let located = result.receipt.as_ref().and_then(|receipt| receipt.located.get(index));
+            located.map(|it| it.locator.clone()).ok_or_else(|| unfit(result, "has no receipt that names its target"))
+        };
+        let target = || nth(0);
+        Ok(Some(match call {
+            PageCall::Open(open) => {
+                TraceStep::Open { url: tabhand_browser::checked_url(&open.url).map_or(open.url, String::from) }
+            }
+            PageCall::Back(_) => TraceStep::Back {},
+            PageCall::Forward(_) => TraceStep::Forward {},
+            PageCall::Reload(_) => TraceStep::Reload {},
+            PageCall::Click(click) => {
+                let button = Some(click.button).filter(|button| *button != Button::Left);
+                TraceStep::Click { target: target()?, button, modifiers: click.modifiers }
+            }
+            PageCall::DoubleClick(_) => TraceStep::Dblclick { target: target()? },
+            PageCall::Hover(_) => TraceStep::Hover { target: target()? },
+            PageCall::Focus(_) => TraceStep::Focus { target: target()? },
+            PageCall::Check(_) => TraceStep::Check { target: target()? },
+            PageCall::Uncheck(_) => TraceStep::Uncheck { target: target()? },
+            PageCall::Fill(fill) => TraceStep::Fill { target: target()?, text: fill.text, replace: fill.replace },
+            PageCall::Type(typing) => TraceStep::Type { target: target()?, text: typing.text },
+            PageCall::Select(select) => {
+                TraceStep::Select { target: target()?, labels: chosen(&result.summary).unwrap_or(select.labels) }
+            }
+            // The receipt says what kind of field it was.
+            PageCall::SetField(field) => match result.summary.trim_start_matches("already ").split([' ', ':']).next() {
+                Some("checked") => TraceStep::Check { target: target()? },
+                Some("unchecked") => TraceStep::Uncheck { target: target()? },
+                Some("filled") => TraceStep::Fill { target: target()?, text: field.value, replace: None },
+                _ => match chosen(&result.summary) {
+                    Some(labels) => TraceStep::Select { target: target()?, labels },
+                    None => TraceStep::Set { target: target()?, value: field.value },
+                },
+            },
+            PageCall::Drag(_) => TraceStep::Drag { from: target()?, to: nth(1)? },
+            PageCall::Press(press) => TraceStep::Press { key: press.key },
+            PageCall::Keyboard(typing) => TraceStep::Keyboard { text: typing.text },
+            PageCall::Scroll(scroll) => {
+                TraceStep::Scroll { target: target().ok(), direction: scroll.direction, pixels: scroll.pixels }
+            }
+            PageCall::Upload(upload) => TraceStep::Upload {
+                target: target()?,
+                files: upload.files.iter().map(|file| file.display().to_string()).collect(),
+            },
+            PageCall::Download(download) => {
+                TraceStep::Download { target: target()?, path: download.path.display().to_string() }
+            }
+            PageCall::AnswerDialog(answer) => TraceStep::Dialog { accept: answer.accept, text: answer.text },
+            PageCall::Wait(Wait { target, text, url, gone, .. })
+                if target.is_some() || text.is_some() || url.is_some() =>
+            {
+                return Ok(self
+                    .condition(Expect { target, text, url, gone, ..Expect::default() }, None)
+                    .map(TraceStep::Wait));
+            }
+            PageCall::Expect(expect) => {
+                return Ok(self.condition(expect, result.located.as_ref()).map(TraceStep::Expect));
+            }
+            PageCall::Mouse(_) => {
+                return Err(unfit(result, "acts on coordinates, where another visit may have something else"));
+            }
+            PageCall::Eval(_) | PageCall::Emulate(_) | PageCall::Window(_) => {
+                self.performance.notes.push(format!("left out, since it cannot be replayed: {}", result.call.summary));
+                return Ok(None);
+            }
+            PageCall::Wait(_)
+            | PageCall::TakeSnapshot(_)
+            | PageCall::Get(_)
+            | PageCall::Screenshot(_)
+            | PageCall::Pdf(_)
+            | PageCall::Console(_)
+            | PageCall::Network(_) => return Ok(None),
+        }))
+    }
+
+    fn condition(&mut self, expect: Expect, located: Option<&Located>) -> Option<Condition> {
+        let summary = expect.to_string();
+        let Expect { target: written, text, url, count, value, download, gone } = expect;
+        // Words are a target already, and say better what was looked for than the element that held them.
+        let is_words = written.as_ref().is_some_and(|it| it.starts_with("text="));
+        let target = located.filter(|it| it.unique && !is_words).map(|it| it.locator.clone());
+        let selector = written.filter(|_| target.is_none());
+        let is_ref = |written: &String| {
+            written
+                .trim_start_matches("ref=")
+                .trim_start_matches('@')
+                .strip_prefix('e')
+                .is_some_and(|it| it.parse::<u64>().is_ok())
+        };
+        let selector = match selector {
+            Some(written) if is_ref(&written) && text.is_some() && !gone && count.is_none() && value.is_none() => {
+                self.performance
+                    .notes
+                    .push(format!("checked on the whole page, since its target has no name: {summary}"));
+                None
+            }
+            Some(written) if is_ref(&written) => {
+                self.performance.notes.push(format!("left out, since its target has no name: {summary}"));
+                return None;
+            }
+            selector => selector,
+        };
+        Some(Condition { target, selector, text, url, count, value, download, gone })
+    }
+}
+
+/// The whole names of the options in a receipt such as `selected "Red", "Blue" in …`. The call may have had only their starts.
+fn chosen(summary: &str) -> Option<Vec<String>> {
+    let (mut rest, mut labels) = (summary.strip_prefix("selected ")?, Vec::new());
+    loop {
+        let mut quoted = serde_json::Deserializer::from_str(rest).into_iter();
+        labels.push(quoted.next()?.ok()?);
+        match rest[quoted.byte_offset()..].strip_prefix(", ") {
+            Some(more) => rest = more,
+            None => return Some(labels),
+        }
+    }
+}
+
+fn unfit(result: &StepResult, why: &str) -> Error {
+    Error::new(ErrorCode::Unsupported, format!("({}) {why}, so the task cannot be replayed", result.call.summary))
+        .with_hint("Make a skill of instructions instead, with `tabhand skill create`.")
+}

@@ -1,0 +1,173 @@
+//! A replay is a request whose steps come from a skill, and need no agent.
+
+mod confirmed;
+mod player;
+mod repair;
+
+use std::sync::Arc;
+
+use tabhand_agent::Outcome;
+use tabhand_protocol::chat::{HintKind, Message, SendMessage, Sent};
+use tabhand_protocol::replay::{ReplayPlan, ReplayReport, StartReplay, TraceStep, same_name};
+use tabhand_protocol::skills::argument;
+use tabhand_protocol::{Context, Error, ErrorCode, Result, boundary};
+
+pub use self::confirmed::performance;
+use self::player::Player;
+pub use self::repair::repair;
+use super::machine::Command;
+use super::runner::{self, Request};
+use super::{check_options, random, send, skill};
+use crate::server::Incoming;
+use crate::{Daemon, agents, settings};
+
+/// With these the step's input never reached the page, and the page is what has changed.
+const REPAIRABLE: [ErrorCode; 6] = [
+    ErrorCode::TargetNotFound,
+    ErrorCode::AmbiguousTarget,
+    ErrorCode::NotActionable,
+    ErrorCode::Covered,
+    ErrorCode::NoSuchOption,
+    ErrorCode::StaleRef,
+];
+
+pub async fn start_for(request: &Incoming, params: StartReplay) -> Result<Sent> {
+    let (attached, message_id) = (params.attached, params.message_id.clone());
+    let sent = start(&request.daemon, &request.context, params).await?;
+    if attached && !sent.duplicate {
+        send::withdraw_when_the_client_goes(request, request.daemon.chats.get(&sent.conversation.id)?, message_id);
+    }
+    Ok(sent)
+}
+
+/// In a new conversation. Whatever can be refused is refused before anything is stored.
+pub async fn start(daemon: &Arc<Daemon>, context: &Context, params: StartReplay) -> Result<Sent> {
+    let (chats, caller) = (&daemon.chats, &context.caller);
+    let plan = crate::replay::plan(daemon, caller, &params)?;
+    let is_given = |name: &str| {
+        params.arguments.keys().any(|key| same_name(key, name) || same_name(&crate::replay::name_from(key), name))
+    };
+    let given = plan.trace.parameters.iter().filter(|it| is_given(&it.name));
+    let text = given.fold(format!("/{}", plan.skill), |text, it| {
+        format!("{text} {}", argument(&it.name, &plan.arguments[&it.name]))
+    });
+    let message = SendMessage { message_id: params.message_id, text, ..SendMessage::default() };
+    send::check(&message)?;
+
+    let store = chats.store()?;
+    let mut options = params.options.clone().over(&settings::for_new_conversation(&store, caller, &params.options)?);
+    check_options(&options)?;
+    let invoked = skill::invoked(daemon, caller, &message, None, &options).await?;
+    if plan.takeover {
+        options = agents::choose(&store, &agents::environment(caller), options).await?.options;
+    }
+
+    let _one_at_a_time = chats.sending.lock();
+    if let Some(sent) = send::already_sent(chats, &message.message_id)? {
+        return Ok(sent);
+    }
+    let live = chats.create()?;
+    live.run(Command::Create { options, continues: None })?;
+    let skill = invoked.map(|invoked| invoked.keep(&live)).transpose()?;
+    let message = Message {
+        id: message.message_id,
+        text: message.text,
+        skill,
+        replay: Some(Box::new(plan)),
+        ..Message::default()
+    };
+    let entries = live.run(Command::Send { message, stop_first: false })?;
+    let seq = entries.first().map_or(0, |entry| entry.seq);
+    live.set_context(context);
+    runner::start(daemon, &live, entries);
+    Ok(Sent { conversation: live.view(), seq, duplicate: false })
+}
+
+/// Where the checks and waits start that end the steps.
+fn final_checks(steps: &[TraceStep]) -> usize {
+    steps.iter().rposition(|step| !matches!(step, TraceStep::Expect(_) | TraceStep::Wait(_))).map_or(0, |last| last + 1)
+}
+
+pub(super) async fn run(request: &Request, plan: &ReplayPlan) -> (Outcome, ReplayReport) {
+    let steps = crate::replay::bound_steps(plan);
+    let mut report = ReplayReport { skill: plan.skill.clone(), steps: steps.len() as u32, ..ReplayReport::default() };
+    let outcome = match play(request, plan, &steps, &mut report).await {
+        Ok(outcome) => outcome,
+        Err(error) if request.cancel.is_cancelled() && error.code != ErrorCode::OutcomeUnknown => Outcome::Stopped,
+        Err(Error { code: ErrorCode::StoppedByUser, .. }) => Outcome::Stopped,
+        Err(error) => Outcome::Failed(error),
+    };
+    (outcome, report)
+}
+
+async fn play(request: &Request, plan: &ReplayPlan, steps: &[TraceStep], report: &mut ReplayReport) -> Result<Outcome> {
+    let mut player = Player::new(&request.daemon, request.rights()?);
+    let Err((at, cause)) = player.play(steps, 0).await else {
+        player.conclude().await?;
+        return Ok(Outcome::Completed { answer: String::new() });
+    };
+    report.stopped_at = Some(at as u32 + 1);
+    let can_be_repaired = REPAIRABLE.contains(&cause.code) && at < final_checks(steps);
+    let stop = stopped(&request.live.id, steps, at, cause, can_be_repaired);
+    if !plan.takeover || !can_be_repaired || request.cancel.is_cancelled() {
+        return Err(stop);
+    }
+
+    request.live.run(Command::Hint(HintKind::Agent, format!("An agent takes over from step {}.", at + 1)))?;
+    report.agent_from = Some(request.recorder.steps() + 1);
+    let outcome = request.reply(Some(briefing(plan, steps, at, &stop)?)).await;
+    let Outcome::Completed { .. } = outcome else { return Ok(outcome) };
+    let evidence = request.live.evidence();
+    if evidence.unrecorded > 0 {
+        let error = Error::new(ErrorCode::OutcomeUnknown, "the outcome of one of the agent's steps is unknown");
+        return Err(
+            error.with_hint(format!("See what may have happened with `tabhand chat review {}`.", request.live.id))
+        );
+    }
+    if evidence.blocked.is_some() || !repair::agent_acted(&request.live, report)? {
+        let hint = "Read the agent's answer, or record the task again.";
+        return Err(
+            Error { message: format!("{stop}\nthe agent did not finish the task either"), ..stop }.with_hint(hint)
+        );
+    }
+    // The skill's own checks judge the agent's work, in whichever tab it ended.
+    let mut player = Player::new(&request.daemon, request.rights()?);
+    player
+        .play(steps, final_checks(steps))
+        .await
+        .map_err(|(at, cause)| stopped(&request.live.id, steps, at, cause, false))?;
+    player.conclude().await?;
+    report.repairable = true;
+    Ok(outcome)
+}
+
+fn stopped(id: &str, steps: &[TraceStep], at: usize, cause: Error, can_be_repaired: bool) -> Error {
+    let message = format!("stopped at step {} of {}, {}: {cause}", at + 1, steps.len(), steps[at]);
+    let hint = match cause.code {
+        ErrorCode::OutcomeUnknown => format!("It may have happened. See `tabhand chat review {id}` before you replay it again."),
+        _ if can_be_repaired => "The steps before it were done. Record the task again, or add --takeover to let an agent go on from such a step.".to_owned(),
+        ErrorCode::CheckFailed => format!("The steps before it were done. See them with `tabhand chat show {id}`."),
+        _ => cause.hint,
+    };
+    Error { code: cause.code, message, hint }
+}
+
+/// The steps quote pages, so they go inside the boundary.
+fn briefing(plan: &ReplayPlan, steps: &[TraceStep], at: usize, stop: &Error) -> Result<String> {
+    let list = |from: usize, to: usize| {
+        let lines = (from..to).map(|index| format!("{}. {}", index + 1, steps[index]));
+        random().map(|nonce| boundary::wrap(nonce, &lines.collect::<Vec<_>>().join("\n")))
+    };
+    Ok(format!(
+        "The user's recorded task /{} was being replayed, and the page has changed since it was recorded. \
+         Take over in the tab that is open, starting with a snapshot.\n\n\
+         These steps are done. Do not repeat any of them, and do not start again:\n{}\n\n\
+         Why it stopped:\n{}\n\n\
+         The user wants what these remaining steps do, with exactly these values, and nothing more:\n{}\n\n\
+         If the thing that a step is about is not there, do not use another in its place: say so and stop.",
+        plan.skill,
+        list(0, at)?,
+        boundary::wrap(random()?, &stop.message),
+        list(at, steps.len())?,
+    ))
+}

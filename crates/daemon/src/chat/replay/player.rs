@@ -1,0 +1,221 @@
+//! Takes a trace's steps through the gate, one at a time, until one does not hold.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tabhand_browser::TabId;
+use tabhand_protocol::replay::{Condition, TraceStep};
+use tabhand_protocol::tools::page::{self, ActionReport, Dialog, Expect, Wait};
+use tabhand_protocol::tools::tab::{AskHuman, NewTab, SelectTab};
+use tabhand_protocol::tools::task::{Conclude, Requirement};
+use tabhand_protocol::tools::{PageCall, ToolCall, ToolOutput};
+use tabhand_protocol::{Effect, Error, ErrorCode, Method, Result};
+use tokio::time::Instant;
+
+use crate::Daemon;
+use crate::gate::{self, Grant, Principal};
+use crate::sessions::Link;
+
+/// A page may ask its server before it opens a tab.
+const TAB_OPENS_WITHIN: Duration = Duration::from_secs(5);
+
+pub struct Player<'a> {
+    daemon: &'a Arc<Daemon>,
+    grant: Arc<Grant>,
+    /// In the order of their first use.
+    tabs: Vec<TabId>,
+    /// The tab that the steps mean, whichever a popup has made current.
+    meant: Option<TabId>,
+    /// Those since the last action.
+    checks: Vec<Requirement>,
+    dialog: Option<Dialog>,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(daemon: &'a Arc<Daemon>, grant: Arc<Grant>) -> Self {
+        Self { daemon, grant, tabs: Vec::new(), meant: None, checks: Vec::new(), dialog: None }
+    }
+
+    /// Fails with the index of the step that did not hold. No step is ever tried twice.
+    pub async fn play(&mut self, steps: &[TraceStep], from: usize) -> Result<(), (usize, Error)> {
+        let calls: Vec<_> = steps.iter().map(|step| self.call_for(step.clone())).collect();
+        // Half a task is worse than none, so a missing right is found before the first step.
+        for (at, call) in calls.iter().enumerate().skip(from) {
+            if let Some(call) = call.as_ref().filter(|call| !self.may(call.name())) {
+                let message = format!("{} is not among this replay's tools, so nothing was done", call.name());
+                return Err((at, Error::new(ErrorCode::Forbidden, message)));
+            }
+        }
+        for (at, call) in calls.into_iter().enumerate().skip(from) {
+            self.step(&steps[at], call).await.map_err(|error| (at, error))?;
+        }
+        match self.dialog.take() {
+            Some(dialog) => {
+                Err((steps.len() - 1, Error::new(ErrorCode::DialogOpen, format!("{dialog}, which no step answers"))))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The verdict comes from the checks that no later step has outdated.
+    pub async fn conclude(&mut self) -> Result<()> {
+        const MOST_REQUIREMENTS: usize = 30;
+        let requirements: Vec<_> = self.checks.drain(..).take(MOST_REQUIREMENTS).collect();
+        if !requirements.is_empty() && self.may(Conclude::NAME) {
+            self.call(ToolCall::Task(Conclude { requirements, blocked: None }.into())).await?;
+        }
+        Ok(())
+    }
+
+    async fn step(&mut self, step: &TraceStep, call: Option<ToolCall>) -> Result<()> {
+        if let TraceStep::SwitchTab { tab } = step {
+            self.meant = Some(self.tab_numbered(*tab).await?);
+        }
+        let opens_tab = matches!(step, TraceStep::NewTab { .. });
+        if !opens_tab {
+            self.turn_to_meant_tab().await?;
+        }
+        let Some(call) = call else { return Ok(()) };
+        if call.effect() > Effect::TransientInput {
+            self.checks.clear();
+        }
+        let output = self.call(call).await?;
+        if let ToolOutput::Check(check) = &output {
+            let text = step.to_string().chars().take(200).collect();
+            self.checks.push(Requirement { text, checks: check.id.iter().cloned().collect() });
+        }
+        if opens_tab || self.meant.is_none() {
+            let opened = super::super::step::receipt(&output).map(|receipt| TabId(receipt.tab.clone()));
+            self.meant = opened.or_else(|| self.link()?.engine.current_tab());
+            self.tabs.extend(self.meant.clone());
+        }
+        let ToolOutput::Action(report) = output else { return Ok(()) };
+        self.dialog = report.dialog.clone();
+        refusal_in(&report)
+    }
+
+    async fn call(&self, call: ToolCall) -> Result<ToolOutput> {
+        let (principal, changes) =
+            (Principal::Conversation(self.grant.clone()), call.effect() > Effect::TransientInput);
+        let outcome = gate::call_tool(self.daemon, &principal, &self.grant.context, &self.grant.revoked, call).await;
+        outcome.map_err(|error| match error.code {
+            ErrorCode::Timeout | ErrorCode::PageUnresponsive if changes => {
+                Error { code: ErrorCode::OutcomeUnknown, ..error }
+            }
+            _ => error,
+        })
+    }
+
+    fn may(&self, method: &str) -> bool {
+        self.grant.tools.as_ref().is_none_or(|tools| tools.contains(method))
+    }
+
+    fn link(&self) -> Option<Arc<Link>> {
+        self.daemon.sessions.get(&self.grant.context.session.name)?.current_link()
+    }
+
+    async fn tab_numbered(&mut self, number: u32) -> Result<TabId> {
+        if let Some(known) = (number as usize).checked_sub(1).and_then(|index| self.tabs.get(index)) {
+            return Ok(known.clone());
+        }
+        let give_up = Instant::now() + TAB_OPENS_WITHIN;
+        while Instant::now() < give_up && !self.grant.revoked.is_cancelled() {
+            let open = self.link().map(|link| link.engine.tabs()).unwrap_or_default();
+            if let Some(new) = open.into_iter().rfind(|tab| !self.tabs.contains(tab)) {
+                self.tabs.push(new.clone());
+                return Ok(new);
+            }
+            tokio::time::sleep(TAB_OPENS_WITHIN / 100).await;
+        }
+        Err(Error::new(ErrorCode::TargetNotFound, "no new tab has opened"))
+    }
+
+    async fn turn_to_meant_tab(&self) -> Result<()> {
+        let Some((link, meant)) = self.link().zip(self.meant.as_ref()) else { return Ok(()) };
+        if link.engine.current_tab().as_ref() != Some(meant) {
+            self.call(ToolCall::Tab(SelectTab { tab: meant.0.clone() }.into())).await?;
+        }
+        link.engine.forget_news();
+        Ok(())
+    }
+
+    /// `None` for a step that needs no call of its own.
+    fn call_for(&self, step: TraceStep) -> Option<ToolCall> {
+        let call: PageCall = match step {
+            TraceStep::SwitchTab { .. } => return None,
+            TraceStep::NewTab { url } => return Some(ToolCall::Tab(NewTab { url: Some(url) }.into())),
+            TraceStep::Ask { message, text, url } => {
+                return Some(ToolCall::Tab(AskHuman { message, text, url, target: None }.into()));
+            }
+            TraceStep::Open { url } => page::Open { url }.into(),
+            TraceStep::Back {} => page::Back {}.into(),
+            TraceStep::Forward {} => page::Forward {}.into(),
+            TraceStep::Reload {} => page::Reload {}.into(),
+            TraceStep::Click { target, button, modifiers } => {
+                page::Click { target: target.target(), button: button.unwrap_or_default(), modifiers }.into()
+            }
+            TraceStep::Dblclick { target } => page::DoubleClick { target: target.target() }.into(),
+            TraceStep::Hover { target } => page::Hover { target: target.target() }.into(),
+            TraceStep::Focus { target } => page::Focus { target: target.target() }.into(),
+            TraceStep::Check { target } => page::Check { target: target.target() }.into(),
+            TraceStep::Uncheck { target } => page::Uncheck { target: target.target() }.into(),
+            TraceStep::Fill { target, text, replace } => page::Fill { target: target.target(), text, replace }.into(),
+            TraceStep::Type { target, text } => page::Type { target: target.target(), text }.into(),
+            TraceStep::Set { target, value } => page::SetField { label: target.target(), value }.into(),
+            TraceStep::Select { target, labels } => page::Select { target: target.target(), labels }.into(),
+            TraceStep::Drag { from, to } => page::Drag { from: from.target(), to: to.target() }.into(),
+            TraceStep::Press { key } => page::Press { key }.into(),
+            TraceStep::Keyboard { text } => page::Keyboard { text }.into(),
+            TraceStep::Scroll { target, direction, pixels } => {
+                page::Scroll { direction, pixels, target: target.map(|it| it.target()) }.into()
+            }
+            TraceStep::Upload { target, files } => {
+                page::Upload { target: target.target(), files: files.iter().map(|file| self.path(file)).collect() }
+                    .into()
+            }
+            TraceStep::Download { target, path } => {
+                page::Download { target: target.target(), path: path.into() }.into()
+            }
+            TraceStep::Dialog { accept, text } => page::AnswerDialog { accept, text }.into(),
+            TraceStep::Wait(condition) => {
+                let Expect { target, text, url, gone, .. } = condition.expect();
+                Wait { target, text, url, gone, ms: None }.into()
+            }
+            // An empty argument leaves nothing to look for.
+            TraceStep::Expect(condition)
+                if condition == Condition { text: Some(String::new()), ..Condition::default() } =>
+            {
+                return None;
+            }
+            TraceStep::Expect(condition) => condition.expect().into(),
+        };
+        Some(ToolCall::Page(call))
+    }
+
+    /// The gate still decides whether the file may be read.
+    fn path(&self, file: &str) -> PathBuf {
+        let beside_caller = self.grant.context.caller.cwd.as_ref().map(|cwd| cwd.join(file));
+        beside_caller.filter(|path| path.exists()).unwrap_or_else(|| file.into())
+    }
+}
+
+/// The action itself was done, but the page would not have it.
+fn refusal_in(report: &ActionReport) -> Result<()> {
+    if !report.invalid_fields.is_empty() {
+        let message = format!("the form was not sent: {}", report.invalid_fields.join("; "));
+        return Err(Error::new(ErrorCode::SubmitBlocked, message).with_hint("Give arguments that these fields accept."));
+    }
+    // Only a page that is being left is not looked at again. The next step would land on it, or on its successor.
+    let is_unseen = report.snapshot.is_none() && report.changes.is_none() && report.title.is_empty();
+    if let Some(busy) = report.busy.as_ref().filter(|busy| is_unseen && busy.starts_with("waiting for")) {
+        return Err(Error::new(ErrorCode::OutcomeUnknown, format!("time ran out while {busy}")));
+    }
+    // A 404 may be a page of the task, as where a wiki offers to create one.
+    match report.status.filter(|status| *status >= 500) {
+        Some(status) => {
+            Err(Error::new(ErrorCode::NavigationFailed, format!("{} answered with HTTP {status}", report.url)))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,70 @@
+// Names an element so that a later visit finds it, and no other.
+
+import type { Located, Locator } from '../../../protocol/inpage';
+import { FIELD_ROLES, isControl } from '../aria/role';
+import { contains } from '../dom/tree';
+import {
+  frameName,
+  groupOf,
+  headingAbove,
+  isInDialog,
+  isShown,
+  meaning,
+  namesakes,
+  same,
+  Twins,
+  textBefore,
+} from './clues';
+import { isIdentifier, isName, type Row } from './rows';
+
+const MOST_BESIDE = 6;
+
+export function locate(given: Element): Located {
+  const named = (isControl(given) ? given : given.closest('label')?.control) ?? given;
+  const { role, name } = meaning(named);
+  const all = namesakes(role, name);
+  // A wrapper is named as the innermost element with its text.
+  const element = all.includes(named) ? named : (all.find((inner) => contains(named, inner)) ?? named);
+  const twins = new Twins([element, ...all.filter((other) => other !== element && isShown(other))]);
+  let locator: Locator = { role, name, dialog: isInDialog(element), frame: frameName() };
+  const rivals = () => twins.fitting(locator).filter((other) => other !== element);
+  const narrow = (clue: Partial<Locator>) => {
+    const [wider, before] = [locator, rivals().length];
+    locator = { ...locator, ...clue };
+    if (rivals().length >= before) locator = wider;
+  };
+
+  // A row is named even when it is the only one, since another may take its place.
+  const row = twins.row(element);
+  const others = row?.texts.filter((text) => text !== row.lead && !same(text, name)) ?? [];
+  if (row?.lead && !same(row.lead, name)) locator.row = row.lead;
+  if (row && (locator.row || !row.lead)) locator.with = idsOf(row);
+  const group = groupOf(element);
+  if (!locator.row && !same(group, name) && !/\d/.test(group ?? '')) locator.group = group;
+  if (!locator.row && !name && FIELD_ROLES.has(role)) locator.after = textBefore(element);
+
+  // What is least likely to change comes first.
+  const addText = (text: string) => narrow({ with: [...(locator.with ?? []), text] });
+  others.filter(isName).forEach(addText);
+  narrow({ group });
+  narrow({ under: headingAbove(element) });
+  others.filter((text) => !isName(text)).forEach(addText);
+  narrow({ after: textBefore(element) });
+
+  const isOwn = (text: string) => twins.all.every((twin) => twin === element || !twins.row(twin)?.texts.includes(text));
+  const beside = /\d/.test(locator.row ?? '') ? others.filter(isName).filter(isOwn) : [];
+  return { locator, unique: rivals().length === 0, beside: beside.slice(0, MOST_BESIDE) };
+}
+
+/** Ids before the row's name, as in `1042 | Ada`: Ada may have a second order by the next visit. */
+function idsOf({ lead, texts }: Row): string[] {
+  return texts.slice(0, lead ? texts.indexOf(lead) : 1).filter(isIdentifier);
+}
+
+/** For a check of an element's text, which must not be what names it. */
+export function locateRegion(element: Element): Located | null {
+  const located = locate(element);
+  const { role, name, row } = located.locator;
+  const isNamedByText = name !== '' && same(name, element.textContent ?? '');
+  return located.unique && !isNamedByText && (role !== 'generic' || row) ? located : null;
+}
