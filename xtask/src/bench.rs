@@ -11,6 +11,15 @@ const PEER: &str = "agent-browser@0.41.2";
 const DOCS: &str = "/usr/share/doc/python3.11/html";
 
 pub fn run(parts: &[String]) -> Result<()> {
+    let only_soak = !parts.is_empty() && parts.iter().all(|part| part == "soak");
+    let paths = if only_soak { Vec::new() } else { install_comparisons()?.into() };
+    let bench = ["bench", "--package", "tabhand", "--bench", "peer"];
+    succeed(Command::new("cargo").args(bench).arg("--no-run"))?;
+    succeed(cargo_without_network().args(bench).arg("--").args(parts).envs(paths))
+}
+
+/// Answers with the variables that say where they are.
+fn install_comparisons() -> Result<[(&'static str, PathBuf); 3]> {
     let docs = env::var_os("TABHAND_BENCH_DOCS").map_or_else(|| PathBuf::from(DOCS), PathBuf::from);
     if !docs.join("library/json.html").exists() {
         return Err(Error::other(
@@ -29,11 +38,7 @@ pub fn run(parts: &[String]) -> Result<()> {
     let peer = repository().join(format!("target/peer/node_modules/agent-browser/bin/agent-browser-{platform}"));
     // Its install script would download a browser, so it is not run, and its one other job is done here.
     succeed(Command::new("chmod").arg("+x").arg(&peer))?;
-
-    let bench = ["bench", "--package", "tabhand", "--bench", "peer"];
-    succeed(Command::new("cargo").args(bench).arg("--no-run"))?;
-    let paths = [("TABHAND_BENCH_DOCS", docs), ("TABHAND_BENCH_PEER", peer), ("TABHAND_CHROME", chrome)];
-    succeed(cargo_without_network().args(bench).arg("--").args(parts).envs(paths))
+    Ok([("TABHAND_BENCH_DOCS", docs), ("TABHAND_BENCH_PEER", peer), ("TABHAND_CHROME", chrome)])
 }
 
 /// Where it can be arranged, loopback is the only network, so that no browser's background traffic adds noise.
@@ -55,7 +60,7 @@ fn npm(arguments: &[&str]) -> Result<()> {
     succeed(Command::new("npm").args(arguments).args(["--ignore-scripts", "--silent"]))
 }
 
-fn succeed(command: &mut Command) -> Result<()> {
+pub fn succeed(command: &mut Command) -> Result<()> {
     let status = command.current_dir(repository()).status()?;
     if status.success() {
         Ok(())

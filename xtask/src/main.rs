@@ -3,6 +3,7 @@
 mod baseline;
 mod bench;
 mod dist;
+mod eval;
 mod generate;
 
 use std::path::Path;
@@ -21,9 +22,11 @@ enum Chore {
     /// Measure the release binary beside agent-browser.
     Bench {
         /// Only these parts.
-        #[arg(value_parser = ["speed", "tables", "agreement"])]
+        #[arg(value_parser = ["speed", "tables", "agreement", "soak"])]
         parts: Vec<String>,
     },
+    /// Play MiniWoB++ with a real agent, and score it by the pages' own reward.
+    Eval(eval::Eval),
 }
 
 fn main() -> ExitCode {
@@ -32,6 +35,7 @@ fn main() -> ExitCode {
         Chore::Baseline => baseline::grow(),
         Chore::Dist(dist) => dist.run(),
         Chore::Bench { parts } => bench::run(&parts),
+        Chore::Eval(eval) => eval.run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

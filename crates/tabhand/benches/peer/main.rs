@@ -2,22 +2,24 @@
 
 mod agreement;
 mod figures;
+mod soak;
 mod speed;
 mod tool;
 
-use std::path::PathBuf;
+use std::process::ExitCode;
 
 use tabhand_testkit::Site;
 
 use crate::figures::Figures;
 use crate::tool::Tool;
 
-fn main() {
-    let docs = PathBuf::from(std::env::var_os("TABHAND_BENCH_DOCS").expect("run this through `cargo xtask bench`"));
+fn main() -> ExitCode {
     let parts: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let wanted = |part: &str| parts.is_empty() || parts.iter().any(|named| named == part);
     let site = Site::start();
-    site.folder("/docs/", docs);
+    if wanted("speed") || wanted("agreement") {
+        site.folder("/docs/", std::env::var_os("TABHAND_BENCH_DOCS").expect("run this through `cargo xtask bench`"));
+    }
 
     let mut figures = Figures::default();
     if wanted("speed") {
@@ -34,4 +36,8 @@ fn main() {
     if wanted("agreement") {
         agreement::print(&site);
     }
+    // Asked for by name, it runs anywhere, and so says what it lacks.
+    let leaks = if wanted("soak") && (cfg!(target_os = "linux") || !parts.is_empty()) { soak::run() } else { vec![] };
+    leaks.iter().for_each(|leak| eprintln!("leak: {leak}"));
+    if leaks.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

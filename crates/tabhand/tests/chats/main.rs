@@ -2,6 +2,8 @@
 
 mod approvals;
 mod desk;
+#[cfg(unix)]
+mod evaluation;
 mod evidence;
 #[cfg(target_os = "linux")]
 mod faults;
