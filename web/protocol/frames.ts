@@ -629,6 +629,10 @@ export interface ChatOptions {
    */
   allow_skills?: boolean | null;
   /**
+   * Let the agent make, change and start schedules. If absent, only when `tools` names `schedule`.
+   */
+  allow_schedules?: boolean | null;
+  /**
    * The most steps that one reply may take.
    */
   max_steps?: number | null;

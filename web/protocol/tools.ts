@@ -65,6 +65,9 @@ export type ToolOutput =
     })
   | (ResultFile & {
       kind: 'kept';
+    })
+  | (ScheduleReport & {
+      kind: 'schedules';
     });
 /**
  * Who last wrote it, as the daemon saw it. Nothing in a skill's files changes this.
@@ -85,7 +88,7 @@ export type GroupColor = 'grey' | 'blue' | 'red' | 'yellow' | 'green' | 'pink' |
 /**
  * A call of any tool, as `{method, params}`.
  */
-export type ToolCall = PageCall | TabCall | SequenceCall | TaskCall | SkillCall;
+export type ToolCall = PageCall | TabCall | SequenceCall | TaskCall | SkillCall | ScheduleCall;
 export type PageCall =
   | {
       method: 'page.open';
@@ -324,6 +327,31 @@ export type SkillCall =
       method: 'skill.file';
       params: ReadSkillFile;
     };
+export type ScheduleCall =
+  | {
+      method: 'schedule.list';
+      params: ReadSchedules;
+    }
+  | {
+      method: 'schedule.create';
+      params: CreateSchedule;
+    }
+  | {
+      method: 'schedule.update';
+      params: UpdateSchedule;
+    }
+  | {
+      method: 'schedule.run';
+      params: TriggerSchedule;
+    }
+  | {
+      method: 'schedule.delete';
+      params: DeleteSchedule;
+    };
+/**
+ * Whether calls inside the tool scope are approved automatically. It never widens the scope.
+ */
+export type Permission = 'full' | 'ask' | 'ask_new_sites';
 
 export interface ToolsMethods {
   'page.open': {
@@ -615,6 +643,31 @@ export interface ToolsMethods {
     effect: 'passive_read';
     params: ReadSkillFile;
     result: SkillText;
+  };
+  'schedule.list': {
+    effect: 'passive_read';
+    params: ReadSchedules;
+    result: ScheduleReport;
+  };
+  'schedule.create': {
+    effect: 'control';
+    params: CreateSchedule;
+    result: ScheduleReport;
+  };
+  'schedule.update': {
+    effect: 'control';
+    params: UpdateSchedule;
+    result: ScheduleReport;
+  };
+  'schedule.run': {
+    effect: 'control';
+    params: TriggerSchedule;
+    result: ScheduleReport;
+  };
+  'schedule.delete': {
+    effect: 'control';
+    params: DeleteSchedule;
+    result: ScheduleReport;
   };
 }
 /**
@@ -1418,6 +1471,30 @@ export interface ResultFile {
    */
   path?: string | null;
 }
+export interface ScheduleReport {
+  /**
+   * What was done.
+   */
+  summary: string;
+  schedules: ScheduleLine[];
+}
+export interface ScheduleLine {
+  id: string;
+  name?: string | null;
+  /**
+   * Its start, if it is long.
+   */
+  task: string;
+  when: string;
+  /**
+   * Absent while it is paused.
+   */
+  next_run?: string | null;
+  /**
+   * How the last run stands.
+   */
+  last_run?: string | null;
+}
 /**
  * Bring your tab in front of the user.
  */
@@ -1611,4 +1688,57 @@ export interface ReadSkillFile {
    */
   name: string;
   page?: number | null;
+}
+/**
+ * List the tasks that run by themselves.
+ */
+export interface ReadSchedules {}
+/**
+ * Have a task run again and again, by cron or every_minutes. It gets your rights, or fewer.
+ */
+export interface CreateSchedule {
+  /**
+   * Complete in itself: a run knows nothing of this conversation.
+   */
+  task: string;
+  /**
+   * Five fields, in the user's time zone.
+   */
+  cron?: string | null;
+  every_minutes?: number | null;
+  name?: string | null;
+  /**
+   * Only if the user names one, such as Europe/Berlin.
+   */
+  time_zone?: string | null;
+  tools?: string[] | null;
+  sites?: string[] | null;
+  permission?: Permission | null;
+}
+/**
+ * Change or pause one.
+ */
+export interface UpdateSchedule {
+  id: string;
+  task?: string | null;
+  cron?: string | null;
+  every_minutes?: number | null;
+  name?: string | null;
+  time_zone?: string | null;
+  tools?: string[] | null;
+  sites?: string[] | null;
+  permission?: Permission | null;
+  paused?: boolean | null;
+}
+/**
+ * Start a run now.
+ */
+export interface TriggerSchedule {
+  id: string;
+}
+/**
+ * Remove one.
+ */
+export interface DeleteSchedule {
+  id: string;
 }

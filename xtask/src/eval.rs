@@ -63,9 +63,12 @@ fn fetch() -> Result<PathBuf> {
         let (wanted, partial) = (folder.join("requirements.txt"), folder.join("partial"));
         fs::create_dir_all(&folder)?;
         fs::write(&wanted, format!("miniwob=={VERSION} --hash=sha256:{SHA256}\n"))?;
-        let download = ["-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:", "--ignore-requires-python"];
+        let download =
+            ["-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:", "--ignore-requires-python"];
         succeed(Command::new("python3").args(download).arg("--dest").arg(&folder).arg("--requirement").arg(wanted))
-            .map_err(|cause| Error::other(format!("cannot fetch MiniWoB++ with pip ({cause}); name a copy with --suite")))?;
+            .map_err(|cause| {
+                Error::other(format!("cannot fetch MiniWoB++ with pip ({cause}); name a copy with --suite"))
+            })?;
         let wheel = File::open(folder.join(format!("miniwob-{VERSION}-py3-none-any.whl")))?;
         zip::ZipArchive::new(wheel)?.extract(&partial)?;
         fs::rename(partial, &unpacked)?;

@@ -29,11 +29,12 @@ pub struct Daemon {
     pub(crate) recordings: crate::replay::recording::Recordings,
     pub(crate) rights: crate::rights::Rights,
     pub(crate) chats: crate::chat::Chats,
+    pub(crate) schedules: crate::schedules::Schedules,
     /// News for subscribed connections.
     pub(crate) events: broadcast::Sender<Event>,
     /// Held by work that neither an idle exit nor a newer version may cut short: requests, replies, open sessions.
     pub(crate) work: Activity,
-    /// Held by whoever is connected. It prevents an idle exit only.
+    /// Held by whoever is connected, and by each schedule. It prevents an idle exit only.
     pub(crate) presence: Activity,
     /// Cancelled when the daemon starts to stop.
     pub(crate) shutdown: CancellationToken,
@@ -44,6 +45,7 @@ pub struct Daemon {
 impl Daemon {
     pub(crate) fn new(home: Home) -> Result<Arc<Self>> {
         let (events, work) = (broadcast::Sender::new(EVENT_BACKLOG), Activity::default());
+        let presence = Activity::default();
         Ok(Arc::new(Self {
             info: DaemonInfo {
                 pid: std::process::id(),
@@ -59,9 +61,10 @@ impl Daemon {
             recordings: Default::default(),
             rights: Default::default(),
             chats: crate::chat::Chats::new(home.clone()),
+            schedules: crate::schedules::Schedules::load(home.clone(), presence.clone()),
             events,
             work,
-            presence: Activity::default(),
+            presence,
             shutdown: CancellationToken::new(),
             tasks: TaskTracker::new(),
             home,

@@ -15,6 +15,7 @@ mod owner_only;
 mod program;
 mod replay;
 mod rights;
+mod schedules;
 mod sequence;
 mod server;
 mod sessions;

@@ -63,6 +63,7 @@ async fn serve(home: Home, ready: impl FnOnce()) -> Result<()> {
     let listener = socket::listen(&home).map_err(storage_error("listen at", &daemon.info.socket))?;
     tracing::info!(pid = daemon.info.pid, version = %daemon.info.version, "started");
     daemon.user_browsers.start(&daemon).await;
+    crate::schedules::start(&daemon);
     ready();
 
     let reason = tokio::select! {

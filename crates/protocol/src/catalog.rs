@@ -23,6 +23,7 @@ pub fn groups() -> Vec<Group> {
         Group::new("agents").with_methods(crate::agents::AgentsCall::TABLE),
         Group::new("replay").with_methods(crate::replay::ReplayCall::TABLE),
         Group::new("rights").with_methods(crate::rights::RightsCall::TABLE),
+        Group::new("schedules").with_methods(crate::schedules::SchedulesCall::TABLE),
         Group::new("settings").with_methods(crate::settings::SettingsCall::TABLE),
         Group::new("skills").with_methods(crate::skills::SkillsCall::TABLE),
         Group::new("tools").with_methods(crate::tools::ToolCall::table()).with_type::<crate::tools::ToolOutput>(),

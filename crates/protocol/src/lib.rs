@@ -18,6 +18,7 @@ pub mod inpage;
 pub mod relay;
 pub mod replay;
 pub mod rights;
+pub mod schedules;
 pub mod settings;
 pub mod skills;
 pub mod tools;

@@ -1,8 +1,9 @@
-import { type LucideIcon, Zap } from 'lucide-react';
+import { CalendarClock, type LucideIcon, Zap } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { PanelState } from '../shared/panel-port';
 import type { TextKey } from '../shared/text';
 import { History } from './history/History';
+import { Schedules } from './schedules/Schedules';
 import { Settings } from './settings/Settings';
 import { Library } from './skills/Library';
 
@@ -17,6 +18,7 @@ export interface Entry {
 export const SCREENS = {
   skills: { title: 'skills', Body: Library, icon: Zap },
   history: { title: 'history', Body: History },
+  schedules: { title: 'schedules', Body: Schedules, icon: CalendarClock },
   settings: { title: 'settings', Body: Settings },
 } satisfies Record<string, Entry>;
 

@@ -4,12 +4,19 @@ import type { ChatMethods } from '../../protocol/chat';
 import type { DaemonMethods } from '../../protocol/daemon';
 import type { Context, Event, Error as Failure, Frame, Request } from '../../protocol/frames';
 import type { RightsMethods } from '../../protocol/rights';
+import type { SchedulesMethods } from '../../protocol/schedules';
 import type { SettingsMethods } from '../../protocol/settings';
 import type { SkillsMethods } from '../../protocol/skills';
 
 export const OLDEST_DAEMON = '0.1.0';
 
-type Methods = AgentsMethods & ChatMethods & DaemonMethods & RightsMethods & SettingsMethods & SkillsMethods;
+type Methods = AgentsMethods &
+  ChatMethods &
+  DaemonMethods &
+  RightsMethods &
+  SchedulesMethods &
+  SettingsMethods &
+  SkillsMethods;
 export type Method = keyof Methods;
 export type Params<M extends Method> = Methods[M]['params'];
 export type Result<M extends Method> = Methods[M]['result'];

@@ -15,7 +15,7 @@ pub struct Provider {
     /// `None` takes the first that it lists.
     pub default_model: Option<&'static str>,
     /// Where its own clients look for another base. A key from the environment belongs to that base.
-    pub(crate) base_variable: Option<&'static str>,
+    pub base_variable: Option<&'static str>,
     pub(crate) wire: Wire,
     pub(crate) auth: Auth,
     /// The path of its model list. It replaces an `/anthropic` at the end of the base.

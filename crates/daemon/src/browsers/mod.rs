@@ -85,6 +85,24 @@ impl Browsers {
         }
         Ok(SessionSpec { browser: Some(browser), ..spec })
     }
+
+    /// Refuses a completed spec that no session could be opened with. It starts nothing.
+    pub fn check_spec(&self, spec: &SessionSpec, caller: &Caller) -> Result<()> {
+        match spec.browser.as_deref().unwrap_or(LAUNCH) {
+            LAUNCH => Source::launched(spec, caller, &Config::load(&self.home, caller)?).map(drop),
+            address if is_address(address) => Source::remote(address, spec).map(drop),
+            _ => crate::user_browsers::check_spec(spec),
+        }
+    }
+
+    /// Also refuses a browser of the user's that is not connected now.
+    pub async fn check_reachable(&self, daemon: &Daemon, spec: &SessionSpec, caller: &Caller) -> Result<()> {
+        self.check_spec(spec, caller)?;
+        match spec.browser.as_deref().filter(|name| *name != LAUNCH && !is_address(name)) {
+            Some(name) => daemon.user_browsers.find(name).await.map(drop),
+            None => Ok(()),
+        }
+    }
 }
 
 pub fn default_browser(home: &Home) -> &'static str {

@@ -18,6 +18,7 @@ mod results;
 mod retention;
 mod review;
 mod runner;
+pub mod scheduled;
 mod send;
 mod session;
 mod skill;
@@ -41,6 +42,7 @@ pub use self::delete::tidy;
 use self::live::Live;
 use self::machine::Command;
 pub use self::send::send;
+pub use self::tools::methods;
 use crate::Home;
 
 /// A watcher of the list that falls this far behind is told to start again.
@@ -106,10 +108,7 @@ impl Chats {
 
     /// It is stored with its first command.
     fn create(&self) -> Result<Arc<Live>> {
-        // Without i, l, o and u, which are misread or spell words.
-        const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
-        let (store, bits) = (self.store()?, random()?);
-        let id: String = (0..10).map(|place| char::from(ALPHABET[(bits >> (5 * place)) as usize % 32])).collect();
+        let (store, id) = (self.store()?, new_id()?);
         let live = Arc::new(Live::new(Conversation { id: id.clone(), ..Default::default() }, store, self.news.clone()));
         self.live.lock().insert(id, live.clone());
         Ok(live)
@@ -134,6 +133,13 @@ pub fn check_options(options: &ChatOptions) -> Result<()> {
 pub fn may_have_opened(daemon: &crate::Daemon, id: &str, url: &str) -> bool {
     let review = daemon.chats.get(id).and_then(|live| review::review(&live));
     review.is_ok_and(|it| it.conversation.state.is_active() || it.last_page.as_deref() == Some(url))
+}
+
+pub fn new_id() -> Result<String> {
+    // Without i, l, o and u, which are misread or spell words.
+    const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+    let bits = random()?;
+    Ok((0..10).map(|place| char::from(ALPHABET[(bits >> (5 * place)) as usize % 32])).collect())
 }
 
 fn not_found(id: &str) -> Error {

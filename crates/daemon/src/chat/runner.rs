@@ -20,7 +20,7 @@ use super::live::Live;
 use super::machine::Command;
 use super::memory::{self, Memory};
 use super::recorder::Recorder;
-use super::{attached, delete, hints, random, replay, review, session, skill, tools, video};
+use super::{attached, delete, hints, random, replay, review, scheduled, session, skill, tools, video};
 use crate::gate::{Grant, Limits};
 use crate::rights::secrets;
 use crate::{Daemon, agents};
@@ -80,6 +80,9 @@ impl Request {
                     format!("{} never connected to Tabhand's tools, so it had no browser", self.options.describe());
                 let error = Error::new(ErrorCode::AgentFailed, message);
                 (Ending::new(ChatState::Failed, None, Some(error)), vec![])
+            }
+            Outcome::Completed { answer } if let Some(error) = scheduled::lost_browser(&self.live, &self.message) => {
+                (Ending::new(ChatState::Failed, Some(answer), Some(error)), vec![])
             }
             Outcome::Completed { answer } => {
                 let answer = Some(answer).filter(|answer| replay.is_none() || !answer.is_empty());
@@ -175,7 +178,7 @@ impl Request {
         let recall = memory::recall(live.store.memory(&live.id)?, chosen.options.agent.as_deref().unwrap_or_default());
         let briefing =
             [tools::instructions(&methods)].into_iter().chain(limits.briefing()).chain(secrets::briefing(&live.store)?);
-        let instructions = briefing.collect::<Vec<_>>().join("\n\n");
+        let instructions = briefing.chain(scheduled::briefing(&self.message)).collect::<Vec<_>>().join("\n\n");
         let (grant, text) = (self.grant(methods, limits, &recall.browser)?, instead.unwrap_or(text));
         let mut text = match recall.recap {
             Some(recap) => format!("Earlier in this conversation:\n{}\n\n{text}", boundary::wrap(random()?, &recap)),

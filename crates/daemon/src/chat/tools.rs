@@ -6,7 +6,7 @@ use tabhand_agent::{Image, ToolDefinition, ToolResult};
 use tabhand_protocol::chat::ChatOptions;
 use tabhand_protocol::tools::page::{Eval, Keyboard};
 use tabhand_protocol::tools::task::Conclude;
-use tabhand_protocol::tools::{SkillCall, ToolCall, ToolOutput};
+use tabhand_protocol::tools::{ScheduleCall, SkillCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Error, ErrorCode, Method, Result, boundary, toolset};
 
 /// Rearranging the user's own tabs is a right that they grant by name.
@@ -47,6 +47,9 @@ pub fn methods(options: &ChatOptions) -> Result<BTreeSet<String>> {
     // A skill outlasts the conversation that wrote it. Its own files come with running it.
     let has_library = options.allow_skills.unwrap_or(options.tools.is_some());
     methods.retain(|method| !SkillCall::has(method) || (has_library && SkillCall::is_library(method)));
+    // So does a schedule. Whoever is given the tool by name may list them in any case.
+    let (named, may_schedule) = (options.tools.is_some(), options.allow_schedules.unwrap_or(options.tools.is_some()));
+    methods.retain(|method| !ScheduleCall::has(method) || may_schedule || (named && !ScheduleCall::writes(method)));
     Ok(methods)
 }
 

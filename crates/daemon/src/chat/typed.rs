@@ -76,6 +76,7 @@ pub fn detail(call: &ToolCall) -> Option<String> {
     let detail = match call {
         ToolCall::Page(PageCall::Eval(eval)) => eval.script.clone(),
         ToolCall::Skill(SkillCall::CreateSkill(_) | SkillCall::UpdateSkill(_)) => format!("{:#}", call.params()),
+        ToolCall::Schedule(call) => crate::schedules::detail(call),
         ToolCall::Page(PageCall::Select(select)) => select.labels.join(", "),
         ToolCall::Page(PageCall::AnswerDialog(answer)) if answer.text.is_none() => {
             if answer.accept { "accept" } else { "dismiss" }.to_owned()

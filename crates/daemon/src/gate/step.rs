@@ -57,6 +57,7 @@ impl Turn<'_> {
             ToolCall::Tab(TabCall::Close(_)) => Ok(Closed { was_open: self.close().await }.into()),
             ToolCall::Tab(call) => crate::tabs::run(self, call, engine_context, deadline).await,
             ToolCall::Task(call) => self.principal.run_task(call),
+            ToolCall::Schedule(call) => crate::schedules::run_tool(self.daemon, self.principal.grant(), call).await,
             ToolCall::Sequence(call) => {
                 Err(Error::new(ErrorCode::InvalidParams, format!("{} cannot be a step of itself", call.name())))
             }

@@ -38,6 +38,9 @@ pub async fn dispatch(request: &Incoming, method: &str, params: Value) -> Result
     if let Some(call) = tabhand_protocol::rights::RightsCall::decode(method, &params) {
         return crate::rights::handle(request, call?).await;
     }
+    if let Some(call) = tabhand_protocol::schedules::SchedulesCall::decode(method, &params) {
+        return crate::schedules::handle(request, call?).await;
+    }
     if let Some(call) = SettingsCall::decode(method, &params) {
         return crate::settings::handle(request, call?).await;
     }

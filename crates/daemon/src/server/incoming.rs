@@ -19,6 +19,15 @@ pub struct Incoming {
     pub outbox: Outbox,
 }
 
+impl Incoming {
+    /// A request that the daemon makes in the owner's name. Nobody hears its events.
+    pub fn from_within(daemon: &Arc<Daemon>, context: Context) -> Self {
+        let outbox = Outbox { frames: mpsc::channel(1).0, closed: daemon.shutdown.clone() };
+        let cancel = daemon.shutdown.child_token();
+        Self { daemon: daemon.clone(), id: 0, principal: Principal::Owner, context, cancel, outbox }
+    }
+}
+
 /// The way back to one client. A clone may outlive the request.
 #[derive(Clone)]
 pub struct Outbox {

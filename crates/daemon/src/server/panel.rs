@@ -28,7 +28,7 @@ pub fn environment() -> Caller {
     Caller { cwd: None, env: text.filter(|(name, _)| is_inherited(name)).collect() }
 }
 
-fn is_inherited(name: &str) -> bool {
+pub fn is_inherited(name: &str) -> bool {
     is_browser_variable(name) || INHERITED.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 

@@ -27,6 +27,14 @@ pub(crate) struct UserBrowsers {
     pairing: Pairing,
 }
 
+pub(crate) fn check_spec(spec: &SessionSpec) -> Result<()> {
+    if spec.headed || spec.profile.is_some() {
+        let message = "--headed and --profile are for a browser that Tabhand launches";
+        return Err(Error::new(ErrorCode::Usage, message).with_hint("Leave them out, or use --browser launch."));
+    }
+    Ok(())
+}
+
 impl UserBrowsers {
     pub fn new(home: &Home) -> Self {
         files::upgrade_extension(home.root());
@@ -42,14 +50,15 @@ impl UserBrowsers {
 
     /// Gives a session its part of the browser that `name` means.
     pub async fn open(&self, name: &str, session: &str, spec: SessionSpec) -> Result<Opened> {
-        if spec.headed || spec.profile.is_some() {
-            let message = "--headed and --profile are for a browser that Tabhand launches";
-            return Err(Error::new(ErrorCode::Usage, message).with_hint("Leave them out, or use --browser launch."));
-        }
+        check_spec(&spec)?;
         let browser = self.find(name).await?;
         let (desk, host) = Desk::open(&browser, session, spec.window);
         // By id, so that the session comes back in this browser whatever else connects or is renamed.
         Ok(Opened { host, spec: SessionSpec { browser: Some(browser.id.clone()), ..spec }, lease: Lease::User(desk) })
+    }
+
+    pub fn any_connected(&self) -> bool {
+        !self.registry.connected().is_empty()
     }
 
     async fn settle(&self) {

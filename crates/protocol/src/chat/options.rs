@@ -28,6 +28,8 @@ params! {
         pub allow_eval: Option<bool>,
         /// Let the agent read and change the skill library. If absent, only when `tools` names `skill`.
         pub allow_skills: Option<bool>,
+        /// Let the agent make, change and start schedules. If absent, only when `tools` names `schedule`.
+        pub allow_schedules: Option<bool>,
         /// The most steps that one reply may take.
         pub max_steps: Option<u32>,
     }
@@ -79,6 +81,7 @@ impl ChatOptions {
             allow_keyboard: self.allow_keyboard.or(base.allow_keyboard),
             allow_eval: self.allow_eval.or(base.allow_eval),
             allow_skills: self.allow_skills.or(base.allow_skills),
+            allow_schedules: self.allow_schedules.or(base.allow_schedules),
             max_steps: self.max_steps.or(base.max_steps),
         }
     }

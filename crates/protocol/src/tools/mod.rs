@@ -2,6 +2,7 @@
 
 mod output;
 pub mod page;
+pub mod schedule;
 mod sequence;
 pub mod skill;
 pub mod tab;
@@ -14,6 +15,7 @@ use serde_json::Value;
 
 pub use output::ToolOutput;
 pub use page::PageCall;
+pub use schedule::ScheduleCall;
 pub use sequence::*;
 pub use skill::SkillCall;
 pub use tab::TabCall;
@@ -30,11 +32,14 @@ pub enum ToolCall {
     Sequence(SequenceCall),
     Task(TaskCall),
     Skill(SkillCall),
+    Schedule(ScheduleCall),
 }
 
 impl ToolCall {
     pub fn table() -> impl Iterator<Item = &'static MethodInfo> {
-        [PageCall::TABLE, TabCall::TABLE, SequenceCall::TABLE, TaskCall::TABLE, SkillCall::TABLE].into_iter().flatten()
+        [PageCall::TABLE, TabCall::TABLE, SequenceCall::TABLE, TaskCall::TABLE, SkillCall::TABLE, ScheduleCall::TABLE]
+            .into_iter()
+            .flatten()
     }
 
     /// `None` when the method is not a tool.
@@ -44,6 +49,7 @@ impl ToolCall {
             .or_else(|| SequenceCall::decode(method, params).map(|call| call.map(Self::Sequence)))
             .or_else(|| TaskCall::decode(method, params).map(|call| call.map(Self::Task)))
             .or_else(|| SkillCall::decode(method, params).map(|call| call.map(Self::Skill)))
+            .or_else(|| ScheduleCall::decode(method, params).map(|call| call.map(Self::Schedule)))
     }
 
     pub fn name(&self) -> &'static str {
@@ -53,6 +59,7 @@ impl ToolCall {
             Self::Sequence(call) => call.name(),
             Self::Task(call) => call.name(),
             Self::Skill(call) => call.name(),
+            Self::Schedule(call) => call.name(),
         }
     }
 
@@ -63,6 +70,7 @@ impl ToolCall {
             Self::Sequence(call) => call.effect(),
             Self::Task(call) => call.effect(),
             Self::Skill(call) => call.effect(),
+            Self::Schedule(call) => call.effect(),
         }
     }
 
@@ -73,6 +81,7 @@ impl ToolCall {
             Self::Sequence(call) => call.params(),
             Self::Task(call) => call.params(),
             Self::Skill(call) => call.params(),
+            Self::Schedule(call) => call.params(),
         }
     }
 }

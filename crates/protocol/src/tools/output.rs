@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::page::{ActionReport, Capture, Checked, ConsoleLog, NetworkLog, Reading, Snapshot};
+use super::schedule::ScheduleReport;
 use super::sequence::SequenceReport;
 use super::skill::{SkillChange, SkillText};
 use super::tab::{Closed, TabList, TabReport, TabText};
@@ -53,4 +54,5 @@ tool_outputs! {
     Check(Checked),
     Conclusion(Conclusion),
     Kept(ResultFile),
+    Schedules(ScheduleReport),
 }

@@ -23,6 +23,7 @@ const GROUPS: &[(&str, &[&str])] = &[
     ("device", &["page.emulate", "page.window"]),
     ("tab", &["tab."]),
     ("skill", &["library."]),
+    ("schedule", &["schedule."]),
     ("tidy", &["tidy."]),
 ];
 

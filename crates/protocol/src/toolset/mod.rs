@@ -16,7 +16,7 @@ pub use self::content::{Content, Picture, present};
 use self::layout::{Member, TOOLS, Tool};
 use crate::tools::page::{Expect, SetField};
 use crate::tools::task::Conclude;
-use crate::tools::{Form, SkillCall, TaskCall};
+use crate::tools::{Form, ScheduleCall, SkillCall, TaskCall};
 use crate::{Effect, Error, ErrorCode, Method, Result};
 
 /// How to use the tools well. It goes with `boundary::EXPLANATION`.
@@ -44,7 +44,7 @@ pub fn definitions(allowed: Option<&BTreeSet<String>>) -> Vec<Definition> {
 }
 
 fn needs_conversation(method: &str) -> bool {
-    TaskCall::has(method) || SkillCall::has(method)
+    TaskCall::has(method) || SkillCall::has(method) || ScheduleCall::has(method)
 }
 
 fn define(tool: &Tool, members: &[&Member]) -> Option<Definition> {

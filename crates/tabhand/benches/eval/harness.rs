@@ -66,7 +66,8 @@ impl<'a> Harness<'a> {
 
     pub fn tasks(&self) -> io::Result<Vec<String>> {
         let files = fs::read_dir(self.suite.join("miniwob"))?.flatten().map(|entry| entry.file_name());
-        let mut tasks: Vec<_> = files.filter_map(|name| Some(name.to_str()?.strip_suffix(".html")?.to_owned())).collect();
+        let mut tasks: Vec<_> =
+            files.filter_map(|name| Some(name.to_str()?.strip_suffix(".html")?.to_owned())).collect();
         tasks.sort();
         Ok(tasks)
     }
@@ -85,11 +86,13 @@ impl<'a> Harness<'a> {
         let (preview, path) = (format!("/preview/{task}-{seed}"), format!("/task/{task}-{seed}"));
         let opened = self.tabhand(&["--session", PREVIEW_SESSION, "open", &serve(&preview)]).output()?;
         let instruction = marks("instruction", &preview).pop().and_then(|said| said.as_str().map(str::to_owned));
-        let not_shown = || io::Error::other(format!("{task} did not start: {}", String::from_utf8_lossy(&opened.stdout)));
+        let not_shown =
+            || io::Error::other(format!("{task} did not start: {}", String::from_utf8_lossy(&opened.stdout)));
         let instruction = instruction.ok_or_else(not_shown)?;
 
         let url = serve(&path);
-        let prompt = format!("Open {url} and do this there: {instruction}\nYou have one attempt, so do not reload the page.");
+        let prompt =
+            format!("Open {url} and do this there: {instruction}\nYou have one attempt, so do not reload the page.");
         let run = self.run(&prompt)?;
         if marks("instruction", &path).iter().any(|said| *said != instruction) {
             return Err(io::Error::other(format!("{task} does not give the same problem twice for seed {seed}")));
@@ -150,7 +153,11 @@ impl fmt::Display for Summary<'_> {
         writeln!(f, "| | |\n|---|--:|")?;
         writeln!(f, "| Succeeded, by the page's reward | {} |", share(count(&Episode::succeeded)))?;
         writeln!(f, "| The verdict disagreed with the reward | {} |", share(disagreed))?;
-        writeln!(f, "| The run failed or was stopped | {} |", share(count(&|it| it.run.state != ChatState::Completed)))?;
+        writeln!(
+            f,
+            "| The run failed or was stopped | {} |",
+            share(count(&|it| it.run.state != ChatState::Completed))
+        )?;
         writeln!(f, "| Steps an episode | {:.1} |", mean(|run| run.steps.into()))?;
         writeln!(f, "| Input tokens an episode | {:.0} |", mean(|run| run.usage.input))?;
         writeln!(f, "| Of those, cached | {:.0} |", mean(|run| run.usage.cached))?;

@@ -18,6 +18,7 @@ pub mod printed;
 mod provider;
 mod record;
 mod run;
+mod schedule;
 mod secret;
 mod setup;
 mod site;
@@ -40,6 +41,8 @@ pub enum Command {
     Skill(skill::Skill),
     #[command(subcommand)]
     Record(record::Record),
+    #[command(subcommand)]
+    Schedule(schedule::Schedule),
     #[command(subcommand)]
     Provider(provider::Provider),
     Agents(agents::Agents),
@@ -74,6 +77,7 @@ impl Command {
             Self::Chat(command) => command.run(app),
             Self::Skill(command) => command.run(app),
             Self::Record(command) => command.run(app),
+            Self::Schedule(command) => command.run(app),
             Self::Provider(command) => command.run(app),
             Self::Agents(command) => command.run(app),
             Self::Site(command) => command.run(app),

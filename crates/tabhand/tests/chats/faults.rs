@@ -156,20 +156,28 @@ fn a_stale_socket_lock_and_log_of_writes_lose_nothing() {
     assert_eq!(titles(&desk), ["Lamps"]);
 }
 
-#[test]
-fn a_clock_that_jumps_reorders_nothing_deletes_nothing_and_cuts_no_reply() {
-    let (desk, gate) = (Desk::new(), Gate::new());
+/// Restarts the daemon on a clock that the answer moves, to an offset such as `+1d`. Its timers notice nothing.
+pub fn movable_clock(desk: &Desk) -> impl Fn(&str) + use<> {
     desk.ok(&["daemon", "stop"]);
     let offset = desk.path().join("offset");
-    let jump = |by: &str| {
+    let jump = move |by: &str| {
         fs::write(offset.with_extension("new"), by).unwrap();
         fs::rename(offset.with_extension("new"), &offset).unwrap();
     };
     jump("+0");
     let library = desk.program("faketime").args(["-m", "now", "printenv", "LD_PRELOAD"]).output().unwrap().stdout;
     let mut start = desk.command(&["daemon", "start"]);
-    start.env("LD_PRELOAD", String::from_utf8(library).unwrap().trim()).env("FAKETIME_TIMESTAMP_FILE", &offset);
+    start
+        .env("LD_PRELOAD", String::from_utf8(library).unwrap().trim())
+        .env("FAKETIME_TIMESTAMP_FILE", desk.path().join("offset"));
     assert!(start.env("FAKETIME_NO_CACHE", "1").env("DONT_FAKE_MONOTONIC", "1").output().unwrap().status.success());
+    jump
+}
+
+#[test]
+fn a_clock_that_jumps_reorders_nothing_deletes_nothing_and_cuts_no_reply() {
+    let (desk, gate) = (Desk::new(), Gate::new());
+    let jump = movable_clock(&desk);
 
     let archived = answered(&desk, "Archived");
     desk.ok(&["chat", "archive", &archived]);

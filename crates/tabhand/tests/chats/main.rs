@@ -18,6 +18,10 @@ mod recovery;
 mod replay;
 mod results;
 mod run;
+#[cfg(unix)]
+mod schedules;
+#[cfg(unix)]
+mod scheduling_agents;
 mod secrets;
 mod skills;
 mod steering;

@@ -9,6 +9,7 @@ mod history;
 mod news;
 mod picking;
 mod results;
+mod schedules;
 mod settings;
 mod skills;
 mod steering;

@@ -208,4 +208,16 @@ fn visit_every_screen(language: &'static str, greeting: &str) {
         tour.look(section, ".body button");
         tour.press(section);
     }
+    visit_the_schedules(&desk, &tour);
+}
+
+fn visit_the_schedules(desk: &Desk, tour: &Tour) {
+    tour.press("schedules");
+    tour.press("newSchedule");
+    tour.look("new-schedule", "[name=at]");
+    tour.press("helpCancel");
+    desk.home.ok(&["schedule", "add", "--every", "6h", "--name", "Price of the Arc lamp", "Look up its price"]);
+    let morning = ["schedule", "add", "--weekdays", "08:30", "--browser", "Office", "List yesterday's late orders"];
+    desk.home.run(&["schedule", "run-now", desk.home.data(&morning)["id"].as_str().unwrap()]);
+    tour.look("schedules", ".schedule .problem");
 }

@@ -20,7 +20,7 @@ import { WebLink } from '../ui/Markdown';
 import type { Tone } from '../ui/Status';
 import { wordCheck } from './wording';
 
-const VERDICTS: Record<Verdict, [LucideIcon, TextKey, Tone]> = {
+export const VERDICTS: Record<Verdict, [LucideIcon, TextKey, Tone]> = {
   checks_passed: [ShieldCheck, 'verdictPassed', 'good'],
   some_checks_passed: [ShieldAlert, 'verdictSome', 'warn'],
   not_checked: [Shield, 'verdictNotChecked', 'plain'],

@@ -48,6 +48,8 @@ const PLAIN: Partial<Record<Method, TextKey>> = {
   'library.create': 'doCreateSkill',
   'library.update': 'doUpdateSkill',
   'library.delete': 'doDeleteSkill',
+  'schedule.list': 'doListSchedules',
+  'schedule.create': 'doCreateSchedule',
   'skill.file': 'doReadSkillFile',
   'task.save': 'doSave',
 };
@@ -93,6 +95,12 @@ export function wordStep(stored: StepCall, result?: StepResult): string {
       return wordWait(call.params, name);
     case 'page.expect':
       return text('doExpect', wordCheck(stored));
+    case 'schedule.update':
+      return text('doUpdateSchedule', call.params.id);
+    case 'schedule.run':
+      return text('doRunSchedule', call.params.id);
+    case 'schedule.delete':
+      return text('doDeleteSchedule', call.params.id);
     case 'tidy.close':
       return text('doCloseYourTabs', String(call.params.tabs.length));
     case 'tidy.group':

@@ -21,14 +21,18 @@ export function PermissionChoices() {
 export function OptionsForm({
   options,
   onSave,
+  scheduled,
 }: {
   options: ChatOptions;
+  /** They are a schedule's, whose runs can change neither schedules nor skills. */
+  scheduled?: boolean;
   onSave(options: ChatOptions): Promise<unknown>;
 }) {
   const { permission, tools, sites, folders, max_steps } = options;
   // Unless it is set, naming the tool turns it on.
   const keyboard = options.allow_keyboard ?? !!tools?.includes('keyboard');
   const evaluate = options.allow_eval ?? !!tools?.includes('eval');
+  const schedules = options.allow_schedules ?? !!tools?.includes('schedule');
   return (
     <Form submit="save" onSubmit={(value) => onSave(read(value))}>
       <Select label="permission" name="permission" defaultValue={permission ?? 'full'}>
@@ -65,13 +69,24 @@ export function OptionsForm({
         defaultChecked={keyboard}
       />
       <Field label="allowEval" name="allow_eval" type="checkbox" help="evalHelp" defaultChecked={evaluate} />
-      <Field
-        label="allowSkills"
-        name="allow_skills"
-        type="checkbox"
-        help="allowSkillsHelp"
-        defaultChecked={options.allow_skills ?? !!tools?.includes('skill')}
-      />
+      {!scheduled && (
+        <Field
+          label="allowSkills"
+          name="allow_skills"
+          type="checkbox"
+          help="allowSkillsHelp"
+          defaultChecked={options.allow_skills ?? !!tools?.includes('skill')}
+        />
+      )}
+      {!scheduled && (
+        <Field
+          label="allowSchedules"
+          name="allow_schedules"
+          type="checkbox"
+          help="schedulesHelp"
+          defaultChecked={schedules}
+        />
+      )}
     </Form>
   );
 }
@@ -86,5 +101,6 @@ function read(value: Values): ChatOptions {
     allow_keyboard: value('allow_keyboard') !== '',
     allow_eval: value('allow_eval') !== '',
     allow_skills: value('allow_skills') !== '',
+    allow_schedules: value('allow_schedules') !== '',
   };
 }

@@ -213,7 +213,7 @@ fn file(file: &KeptFile) -> String {
     format!("{} ({} bytes, {})", one_line(&file.name), file.bytes, file.digest)
 }
 
-fn local_time(milliseconds: i64) -> String {
+pub fn local_time(milliseconds: i64) -> String {
     let time = jiff::Timestamp::from_millisecond(milliseconds).unwrap_or_default();
     time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%F %R").to_string()
 }

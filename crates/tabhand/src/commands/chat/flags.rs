@@ -39,6 +39,9 @@ pub struct OptionFlags {
     /// Allow reading and changing the skill library
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
     allow_skills: Option<bool>,
+    /// Allow making, changing and starting schedules, within the conversation's own rights
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    allow_schedules: Option<bool>,
     /// What needs your approval: nothing, each change, or each new site [default: full]
     #[arg(long)]
     permission: Option<PermissionFlag>,
@@ -65,7 +68,7 @@ impl From<OptionFlags> for ChatOptions {
         let OptionFlags {
             agent, provider, base_url, model, tools, permission, effort, service_tier, max_steps, ..
         } = flags;
-        let OptionFlags { sites, folders, allow_keyboard, allow_eval, allow_skills, .. } = flags;
+        let OptionFlags { sites, folders, allow_keyboard, allow_eval, allow_skills, allow_schedules, .. } = flags;
         let folders = folders.map(|folders| {
             let given = folders.into_iter().filter(|folder| !folder.is_empty());
             given.map(|folder| std::path::absolute(&folder).unwrap_or_else(|_| folder.into())).collect()
@@ -91,6 +94,7 @@ impl From<OptionFlags> for ChatOptions {
             allow_keyboard,
             allow_eval,
             allow_skills,
+            allow_schedules,
             max_steps,
         }
     }

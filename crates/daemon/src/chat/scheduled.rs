@@ -1,0 +1,118 @@
+//! A scheduled run is a conversation that no client started, and that nobody may be watching.
+
+use std::sync::Arc;
+
+use tabhand_protocol::chat::{
+    ChatEvent, ChatOptions, ChatRequest, ChatState, Conversation, Ending, Message, SendMessage, Sent, StepOutcome,
+};
+use tabhand_protocol::{Context, Error, ErrorCode, Result};
+
+use super::feed::entries_after;
+use super::live::Live;
+use super::machine::Command;
+use super::{review, session};
+use crate::Daemon;
+use crate::server::Incoming;
+
+const BRIEFING: &str = "This is a scheduled run, and the user is not watching. \
+    Do not ask questions: if something is missing, stop and say what.";
+
+pub async fn send(daemon: &Arc<Daemon>, context: Context, message: SendMessage) -> Result<Sent> {
+    super::send::send(&Incoming::from_within(daemon, context), message).await
+}
+
+/// Stores a run that could not start as a conversation that failed at once.
+pub fn fail(daemon: &Daemon, message_id: &str, text: &str, options: ChatOptions, error: Error) -> Result<Sent> {
+    let chats = &daemon.chats;
+    if let Some((id, seq)) = chats.store()?.find_message(message_id)? {
+        return Ok(Sent { conversation: chats.get(&id)?.view(), seq, duplicate: true });
+    }
+    let (live, message) = (chats.create()?, Message { id: message_id.into(), text: text.into(), ..Message::default() });
+    // Two commits, because watchers tell only of a conversation that they saw at work.
+    live.commit([Command::Create { options, continues: None }, Command::Send { message, stop_first: false }], &[])?;
+    live.run(Command::End { ending: Ending::new(ChatState::Failed, None, Some(error)), left: Vec::new() })?;
+    Ok(Sent { conversation: live.view(), seq: 1, duplicate: false })
+}
+
+/// The conversation that holds this message.
+pub fn find(daemon: &Daemon, message_id: &str) -> Result<Option<String>> {
+    Ok(daemon.chats.store()?.find_message(message_id)?.map(|(id, _)| id))
+}
+
+pub fn conversation_of(daemon: &Daemon, session: &str) -> Option<Conversation> {
+    daemon.chats.live.lock().values().find(|live| session::name(&live.id) == session).map(|live| live.view())
+}
+
+/// A title is not worth failing a run for.
+pub fn rename(daemon: &Daemon, id: &str, title: String) {
+    daemon.chats.get(id).and_then(|live| live.run(Command::Rename(title))).ok();
+}
+
+/// `None` while it is at work.
+pub fn ending(daemon: &Daemon, id: &str) -> Result<Option<Ending>> {
+    let live = daemon.chats.get(id)?;
+    let Some(ending) = live.view().request.and_then(|request| request.ending) else { return Ok(None) };
+    if !matches!(ending.state, ChatState::Stopped | ChatState::Failed) {
+        return Ok(Some(ending));
+    }
+    // It was cut short, so no agent went on to look at what came of such a step.
+    let review = review::review(&live)?;
+    let Some(action) = review.actions.iter().rfind(|action| action.outcome == StepOutcome::Unknown) else {
+        return Ok(Some(ending));
+    };
+    let error =
+        Error::new(ErrorCode::OutcomeUnknown, format!("it {} after an unknown step: {}", ending.state, action.summary));
+    Ok(Some(Ending { state: ChatState::Unknown, error: Some(error), ..ending }))
+}
+
+pub async fn until_ended(daemon: &Daemon, id: &str) -> Result<Ending> {
+    loop {
+        daemon.chats.get(id)?.until(|chat| chat.request.as_ref().is_some_and(|last| last.ending.is_some())).await?;
+        if let Some(ending) = ending(daemon, id)? {
+            return Ok(ending);
+        }
+    }
+}
+
+/// Unless the user has gone on in it. A video is finished first, because it is made from the session's tab.
+pub async fn close_session(daemon: &Daemon, id: &str) {
+    let Ok(live) = daemon.chats.get(id) else { return };
+    if live.until(|chat| chat.pending_videos.is_empty()).await.is_ok() && !live.view().state.is_active() {
+        session::close(daemon, id).await;
+        daemon.browsers.pool.close_unused().await;
+    }
+}
+
+/// A schedule makes conversations without end, so those that nobody looks at are left to the store.
+pub fn unload_finished(daemon: &Daemon) {
+    daemon.chats.live.lock().retain(|id, live| {
+        let is_over = |last: ChatRequest| crate::schedules::is_run(&last.message_id) && last.ending.is_some();
+        let in_use = Arc::strong_count(live) > 1 || daemon.sessions.get(&session::name(id)).is_some();
+        in_use || !live.view().request.is_some_and(is_over)
+    });
+}
+
+pub fn confirm_gone(daemon: &Daemon, id: &str) -> Result<()> {
+    match daemon.chats.get(id) {
+        Ok(live) => review::confirm_gone(&live),
+        Err(cause) if cause.code == ErrorCode::NotFound => Ok(()),
+        Err(cause) => Err(cause),
+    }
+}
+
+pub(super) fn briefing(message: &Message) -> Option<String> {
+    crate::schedules::is_run(&message.id).then(|| BRIEFING.to_owned())
+}
+
+/// The error with which a scheduled run lost its browser for good. An agent ends its turn politely all the same.
+pub(super) fn lost_browser(live: &Live, message: &Message) -> Option<Error> {
+    use ErrorCode::{AmbiguousBrowser, BrowserNotFound, BrowserUnavailable, PageGone};
+    let entries = crate::schedules::is_run(&message.id).then(|| entries_after(&live.store, &live.id, 0).ok())??;
+    let steps = entries.into_iter().filter_map(|entry| match entry.event {
+        ChatEvent::StepEnded { result, .. } => Some(result),
+        _ => None,
+    });
+    let since_the_last_page = steps.rev().take_while(|result| result.url.is_none());
+    let mut errors = since_the_last_page.filter_map(|result| result.error);
+    errors.find(|error| matches!(error.code, AmbiguousBrowser | BrowserNotFound | BrowserUnavailable | PageGone))
+}

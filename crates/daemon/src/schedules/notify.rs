@@ -1,0 +1,34 @@
+//! Tells the desktop how a run ended, when no browser is there to do it.
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use tabhand_protocol::Caller;
+use tokio::process::Command;
+
+/// Windows shows a balloon only while its program lives.
+const PATIENCE: Duration = Duration::from_secs(15);
+
+const APPLESCRIPT: &str = "on run words\ndisplay notification (item 2 of words) with title (item 1 of words)\nend run";
+const POWERSHELL: &str = "Add-Type -AssemblyName System.Windows.Forms, System.Drawing; \
+    $icon = New-Object Windows.Forms.NotifyIcon -Property @{Icon = [Drawing.SystemIcons]::Information; Visible = $true}; \
+    $icon.ShowBalloonTip(8000, $env:TABHAND_TITLE, $env:TABHAND_BODY, 'None'); Start-Sleep 8; $icon.Dispose()";
+
+/// The texts go as arguments or variables, never into a script. A desktop that shows nothing is no error.
+pub async fn desktop(caller: Caller, title: String, body: String) {
+    // Some notification servers read the body as markup.
+    let (title, escaped) = (format!("Tabhand: {title}"), body.replace('&', "&amp;").replace('<', "&lt;"));
+    let (program, arguments) = match std::env::consts::OS {
+        "macos" => ("osascript", vec!["-e", APPLESCRIPT, &title, &body]),
+        "windows" => ("powershell", vec!["-NoProfile", "-NonInteractive", "-Command", POWERSHELL]),
+        _ => ("notify-send", vec!["--app-name=Tabhand", "--", &title, &escaped]),
+    };
+    let found = which::which_in(program, caller.var("PATH"), caller.cwd.clone().unwrap_or_default());
+    let Some(program) = found.ok().filter(|_| caller.var("TABHAND_NOTIFY") != Some("off")) else { return };
+    let mut command = Command::new(program);
+    command.args(arguments).env_clear().envs(&caller.env).env("TABHAND_TITLE", &title).env("TABHAND_BODY", &body);
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).kill_on_drop(true);
+    if let Ok(Err(cause)) = tokio::time::timeout(PATIENCE, command.status()).await {
+        tracing::warn!(%cause, "cannot show a notification");
+    }
+}

@@ -1,0 +1,236 @@
+//! Carries out a run that the agenda has claimed.
+//!
+//! The claim is stored first, then the conversation's message, whose id follows from the claim, and only then can
+//! anything act. So after a kill, a claim without its message has done nothing and may start, and a claim with
+//! one takes that conversation's outcome and is never started again.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use tabhand_protocol::chat::{ChatState, Ending, ImageInput, SendMessage, Sent};
+use tabhand_protocol::replay::StartReplay;
+use tabhand_protocol::schedules::{Job, RunMode, ScheduleRun};
+use tabhand_protocol::skills::{SkillAuthor, SkillInfo, named_in};
+use tabhand_protocol::{Caller, Error, ErrorCode, Result};
+use tokio::sync::oneshot;
+
+use super::book::Record;
+use super::notify;
+use super::rights::{Author, pinned};
+use crate::Daemon;
+use crate::chat::scheduled;
+
+const MESSAGE_PREFIX: &str = "schedule-";
+/// Between tries to store how a run ended, as on a full disk.
+const RETRY: Duration = Duration::from_secs(10);
+
+/// Whether a conversation's message is that of a scheduled run.
+pub fn is_run(message_id: &str) -> bool {
+    message_id.starts_with(MESSAGE_PREFIX)
+}
+
+pub async fn run_now(daemon: &Arc<Daemon>, id: &str, author: Option<&Author>) -> Result<Sent> {
+    let (record, number) = daemon.schedules.update(id, |record| {
+        author.iter().try_for_each(|author| author.check_holds(record))?;
+        record.agenda.run_now(Timestamp::now()).map_err(|run| in_the_way(id, &run))
+    })?;
+    let panicked = |_| Error::new(ErrorCode::Internal, "the run panicked as it started");
+    start(daemon, record, number).await.map_err(panicked)?
+}
+
+/// The answer comes once the run has its conversation.
+pub fn start(daemon: &Arc<Daemon>, record: Record, number: u32) -> oneshot::Receiver<Result<Sent>> {
+    let (tell, told) = oneshot::channel();
+    let (run, working) = (Run { daemon: daemon.clone(), record, number }, daemon.work.hold());
+    daemon.tasks.spawn(async move {
+        let sent = run.begin().await;
+        let conversation = sent.as_ref().map(|sent| sent.conversation.id.clone()).map_err(Clone::clone);
+        conversation.iter().for_each(|conversation| run.attach(conversation));
+        tell.send(sent).ok();
+        match conversation {
+            Ok(conversation) => run.see_out(&conversation).await,
+            // The claim stays, and the next daemon starts it.
+            Err(_) if run.daemon.shutdown.is_cancelled() => {}
+            Err(error) => run.finish(Ending::new(ChatState::Failed, None, Some(error))).await,
+        }
+        drop(working);
+    });
+    told
+}
+
+/// Deals with the runs that were claimed and not finished when the last daemon went.
+pub fn take_up(daemon: &Arc<Daemon>) {
+    for record in daemon.schedules.running() {
+        let Some(ScheduleRun { number, conversation, .. }) = record.agenda.running().cloned() else { continue };
+        let run = Run { daemon: daemon.clone(), record, number };
+        let ending = match scheduled::find(daemon, &run.message_id()) {
+            Ok(None) if conversation.is_none() => {
+                start(daemon, run.record, number);
+                continue;
+            }
+            Ok(Some(conversation)) => {
+                run.attach(&conversation);
+                scheduled::ending(daemon, &conversation).map(|ending| ending.unwrap_or_else(|| lost(&"it is active")))
+            }
+            Ok(None) => Ok(lost(&"its conversation is gone")),
+            Err(cause) => Err(cause),
+        };
+        let ending = ending.unwrap_or_else(|cause| lost(&cause));
+        run.store(&ending).ok();
+        daemon.tasks.spawn(async move { run.finish(ending).await });
+    }
+}
+
+/// Brings the agendas up to the conversations, so that whoever saw a run end is never told that it still runs.
+pub fn note_endings(daemon: &Arc<Daemon>) {
+    for record in daemon.schedules.running() {
+        if let Some(ScheduleRun { number, conversation: Some(conversation), .. }) = record.agenda.running().cloned()
+            && let Ok(Some(ending)) = scheduled::ending(daemon, &conversation)
+        {
+            Run { daemon: daemon.clone(), record, number }.store(&ending).ok();
+        }
+    }
+}
+
+pub fn in_the_way(id: &str, run: &ScheduleRun) -> Error {
+    let (number, conversation) = (run.number, run.conversation.as_deref().unwrap_or("ID"));
+    if run.needs_review() {
+        let hint = format!("Review it with `tabhand chat review {conversation}`, then `tabhand schedule clear {id}`.");
+        return Error::new(ErrorCode::Conflict, format!("the outcome of run {number} is unknown")).with_hint(hint);
+    }
+    Error::new(ErrorCode::Conflict, format!("run {number} is still running"))
+        .with_hint(format!("Wait for it, or stop it with `tabhand chat stop {conversation}`."))
+}
+
+/// The skill that `job` runs, if it can run with the arguments given.
+pub fn check_skill(daemon: &Daemon, caller: &Caller, job: &Job) -> Result<Option<SkillInfo>> {
+    if job.mode != RunMode::Agent {
+        crate::replay::plan(daemon, caller, &replay_of(daemon, caller, job)?)?;
+    }
+    let Some((name, _)) = named_in(&job.task) else { return Ok(None) };
+    let skill = daemon.skills.find_enabled(caller, name)?;
+    skill.package.document.arguments(&job.task)?;
+    Ok(Some(skill.info))
+}
+
+fn replay_of(daemon: &Daemon, caller: &Caller, job: &Job) -> Result<StartReplay> {
+    let (name, _) = named_in(&job.task).ok_or_else(|| {
+        Error::new(ErrorCode::InvalidParams, "the task of a replay names its skill")
+            .with_hint("Write it as /NAME, with any arguments as NAME=VALUE.")
+    })?;
+    let values = daemon.skills.find_enabled(caller, name)?.package.document.arguments(&job.task)?.values;
+    let as_text = |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    Ok(StartReplay {
+        skill: name.to_owned(),
+        arguments: values.iter().map(|(name, value)| (name.clone(), as_text(value))).collect(),
+        options: job.options.clone(),
+        takeover: job.mode == RunMode::ReplayWithTakeover,
+        ..StartReplay::default()
+    })
+}
+
+fn lost(cause: &dyn std::fmt::Display) -> Ending {
+    let error = Error::new(ErrorCode::OutcomeUnknown, format!("Tabhand cannot tell how the run ended: {cause}"));
+    Ending::new(ChatState::Unknown, None, Some(error))
+}
+
+struct Run {
+    daemon: Arc<Daemon>,
+    /// As it was when the run was claimed. An edit counts from the next run on.
+    record: Record,
+    number: u32,
+}
+
+impl Run {
+    fn message_id(&self) -> String {
+        format!("{MESSAGE_PREFIX}{}-{}", self.record.id, self.number)
+    }
+
+    /// A run that cannot start still gets its conversation, so that it shows wherever the others do.
+    async fn begin(&self) -> Result<Sent> {
+        let (daemon, job) = (&self.daemon, &self.record.job);
+        let stopping = || Error::new(ErrorCode::Cancelled, "the daemon is stopping, so the run starts with the next");
+        let sent = match daemon.shutdown.run_until_cancelled(self.send()).await {
+            Some(Ok(sent)) => sent,
+            Some(Err(error)) if !daemon.shutdown.is_cancelled() => {
+                scheduled::fail(daemon, &self.message_id(), &job.task, job.options.clone(), error)?
+            }
+            _ => return Err(stopping()),
+        };
+        scheduled::rename(daemon, &sent.conversation.id, format!("{} (run {})", self.record.title(), self.number));
+        Ok(sent)
+    }
+
+    async fn send(&self) -> Result<Sent> {
+        let (daemon, job, message_id) = (&self.daemon, &self.record.job, self.message_id());
+        let context = self.record.surroundings.context(daemon).await?;
+        daemon.browsers.check_reachable(daemon, &context.session, &context.caller).await?;
+        // Or an agent could lend itself this schedule's rights, by way of the library.
+        if let Some(skill) = check_skill(daemon, &context.caller, job)?
+            && skill.author == SkillAuthor::Agent
+            && self.record.skill_revision.as_ref() != Some(&skill.revision)
+        {
+            let message = format!("an agent has changed the skill {} since the schedule was saved", skill.name);
+            let hint = format!("Read the skill, and accept it with `tabhand schedule edit {}`.", self.record.id);
+            return Err(Error::new(ErrorCode::Forbidden, message).with_hint(hint));
+        }
+        let options = pinned(job.options.clone())?;
+        if job.mode != RunMode::Agent {
+            let replay = StartReplay { options, message_id, ..replay_of(daemon, &context.caller, job)? };
+            return crate::chat::replay::start(daemon, &context, replay).await;
+        }
+        let (text, images) = (job.task.clone(), job.images.iter().cloned().map(ImageInput::Path).collect());
+        let message = SendMessage { message_id, text, images, record: job.record, options, ..SendMessage::default() };
+        scheduled::send(daemon, context, message).await
+    }
+
+    /// If this cannot be stored, the message's id still leads to the conversation.
+    fn attach(&self, conversation: &str) {
+        let attached = self.daemon.schedules.update(&self.record.id, |record| {
+            record.agenda.attach(self.number, conversation);
+            Ok(())
+        });
+        attached.ok();
+    }
+
+    async fn see_out(&self, conversation: &str) {
+        let ending = match scheduled::until_ended(&self.daemon, conversation).await {
+            Ok(ending) => ending,
+            // Only the user deletes a conversation, and that stops it first.
+            Err(cause) if cause.code == ErrorCode::NotFound => Ending::new(ChatState::Stopped, None, None),
+            Err(cause) => lost(&cause),
+        };
+        let keeps_its_page = ending.state == ChatState::Unknown;
+        self.finish(ending).await;
+        if !keeps_its_page && !self.daemon.shutdown.is_cancelled() {
+            scheduled::close_session(&self.daemon, conversation).await;
+            scheduled::unload_finished(&self.daemon);
+        }
+    }
+
+    fn store(&self, ending: &Ending) -> Result<()> {
+        let stored = self.daemon.schedules.update(&self.record.id, |record| {
+            record.agenda.finish(self.number, ending, Timestamp::now());
+            Ok(())
+        });
+        stored.map(drop)
+    }
+
+    async fn finish(&self, ending: Ending) {
+        let daemon = &self.daemon;
+        tracing::info!(schedule = self.record.id, run = self.number, state = %ending.state, "a run ended");
+        // A connected extension tells of every conversation that it saw at work.
+        if !daemon.shutdown.is_cancelled() && !daemon.user_browsers.any_connected() {
+            let run = ScheduleRun { state: ending.state, verdict: Some(ending.verdict), ..ScheduleRun::default() };
+            let cause = ending.error.iter().map(|error| format!(": {error}")).collect::<String>();
+            let body = format!("Run {} {}{cause}", self.number, run.headline());
+            tokio::spawn(notify::desktop(self.record.surroundings.caller(), self.record.title(), body));
+        }
+        while self.store(&ending).is_err_and(|error| error.code != ErrorCode::NotFound) {
+            if daemon.shutdown.run_until_cancelled(tokio::time::sleep(RETRY)).await.is_none() {
+                return;
+            }
+        }
+    }
+}

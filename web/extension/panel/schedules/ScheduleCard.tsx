@@ -1,0 +1,109 @@
+import { Pause, Pencil, Play, Trash2 } from 'lucide-react';
+import { useState } from 'react';
+import type { Schedule, ScheduleRun } from '../../../protocol/schedules';
+import { type TextKey, text } from '../../shared/text';
+import { VERDICTS } from '../chat/Evidence';
+import { change, useAction } from '../state/queries';
+import { openConversation } from '../state/view';
+import { Button } from '../ui/Button';
+import { Disclosure } from '../ui/Disclosure';
+import { count } from '../ui/format';
+import { IconButton } from '../ui/IconButton';
+import { FailureText, Problem } from '../ui/Problem';
+import { Sheet } from '../ui/Sheet';
+import { STATES, Status, type Tone } from '../ui/Status';
+import { describeTiming, moment } from './timing';
+
+export function ScheduleCard({ schedule, onEdit }: { schedule: Schedule; onEdit(): void }) {
+  const { id, title, paused, next_run, runs, created_by, mode } = schedule;
+  const [[removing, setRemoving], { run, pending, error }] = [useState(false), useAction()];
+  const [last, ...earlier] = runs;
+  const unknown = last?.state === 'unknown' && !last.cleared;
+  const notes = [mode !== 'agent' && text('scheduleReplays'), created_by && text('scheduleByAgent')];
+  return (
+    <section className={unknown ? 'card schedule attention' : 'card schedule'} aria-label={title}>
+      <div className="lines">
+        <h2>{title}</h2>
+        <span className="small muted">{[describeTiming(schedule), ...notes].filter(Boolean).join(' · ')}</span>
+        {next_run ? (
+          !unknown && <span className="small">{text('nextRun', moment(next_run))}</span>
+        ) : (
+          <Status is={STATES.paused} />
+        )}
+      </div>
+      {last && <RunRow run={last} />}
+      {last?.state === 'failed' && last.error && <FailureText failure={last.error} />}
+      {unknown && <p className="small">{text('scheduleUnknown')}</p>}
+      {earlier.length > 0 && (
+        <Disclosure className="small" summary={text('earlierRuns', count(earlier.length))}>
+          {earlier.map((each) => (
+            <RunRow key={each.number} run={each} />
+          ))}
+        </Disclosure>
+      )}
+      <Problem error={error} />
+      <div className="toolbar">
+        {unknown ? (
+          <Button label="clearRun" disabled={pending} onClick={() => run(() => change('schedules.clear', { id }))} />
+        ) : (
+          <Button
+            label="runNow"
+            disabled={pending || last?.state === 'running'}
+            onClick={() => run(() => change('schedules.run', { id }))}
+          />
+        )}
+        <span className="grow" />
+        <IconButton
+          icon={paused ? Play : Pause}
+          label={text(paused ? 'resume' : 'pause')}
+          onClick={() => run(() => change('schedules.pause', { id, paused: !paused }))}
+        />
+        <IconButton icon={Pencil} label={text('editSchedule')} onClick={onEdit} />
+        <IconButton icon={Trash2} label={text('removeNamed', title)} onClick={() => setRemoving(true)} />
+      </div>
+      {removing && <ConfirmRemove schedule={schedule} onClose={() => setRemoving(false)} />}
+    </section>
+  );
+}
+
+/** An ended turn is shown by its verdict, which is all that says whether the goal was met. */
+function standing({ state, verdict }: ScheduleRun): [TextKey, Tone] {
+  if (state !== 'completed' || !verdict) return STATES[state];
+  const [, label, tone] = VERDICTS[verdict];
+  return [label, tone];
+}
+
+function RunRow({ run }: { run: ScheduleRun }) {
+  const { conversation, started_at, trigger, skipped } = run;
+  const notes = [trigger === 'missed' && text('runLate'), skipped > 0 && text('runSkipped', count(skipped))];
+  return (
+    <button
+      type="button"
+      className="tab run small"
+      disabled={!conversation}
+      onClick={() => conversation && openConversation(conversation)}
+    >
+      <span className="grow muted">{[moment(started_at), ...notes].filter(Boolean).join(' · ')}</span>
+      <Status is={standing(run)} />
+    </button>
+  );
+}
+
+function ConfirmRemove({ schedule: { id, title }, onClose }: { schedule: Schedule; onClose(): void }) {
+  const { run, pending, error } = useAction();
+  return (
+    <Sheet title={title} onClose={onClose}>
+      <p>{text('removeScheduleBody')}</p>
+      <Problem error={error} />
+      <div className="actions">
+        <Button label="helpCancel" data-autofocus onClick={onClose} />
+        <Button
+          label="remove"
+          className="danger"
+          disabled={pending}
+          onClick={() => run(() => change('schedules.remove', { id }))}
+        />
+      </div>
+    </Sheet>
+  );
+}

@@ -1,0 +1,801 @@
+// Generated from crates/protocol by `cargo xtask generate`. Do not edit.
+
+export type Timing =
+  | {
+      kind: 'every';
+      seconds: number;
+    }
+  | {
+      kind: 'daily';
+      at: string;
+    }
+  | {
+      kind: 'weekdays';
+      at: string;
+    }
+  | {
+      kind: 'cron';
+      expression: string;
+    };
+export type RunMode = 'agent' | 'replay' | 'replay_with_takeover';
+/**
+ * Whether calls inside the tool scope are approved automatically. It never widens the scope.
+ */
+export type Permission = 'full' | 'ask' | 'ask_new_sites';
+export type Trigger = 'due' | 'missed' | 'manual';
+export type ChatState =
+  | ('running' | 'paused' | 'failed' | 'stopped')
+  | 'idle'
+  | 'pause_requested'
+  | 'stop_requested'
+  | 'completed'
+  | 'unknown';
+/**
+ * What the daemon's own checks say about a request, whatever the agent claims.
+ */
+export type Verdict = 'checks_passed' | 'some_checks_passed' | 'not_checked' | 'blocked';
+export type ErrorCode =
+  | (
+      | 'usage'
+      | 'bad_frame'
+      | 'frame_too_large'
+      | 'unknown_method'
+      | 'invalid_params'
+      | 'invalid_url'
+      | 'invalid_selector'
+      | 'missing_arguments'
+      | 'version_mismatch'
+      | 'daemon_unavailable'
+      | 'browser_not_found'
+      | 'browser_unavailable'
+      | 'ambiguous_browser'
+      | 'no_agent'
+      | 'model_auth'
+      | 'model_unreachable'
+      | 'no_page'
+      | 'page_gone'
+      | 'page_blocked'
+      | 'navigation_failed'
+      | 'target_not_found'
+      | 'ambiguous_target'
+      | 'stale_ref'
+      | 'not_actionable'
+      | 'covered'
+      | 'input_not_delivered'
+      | 'value_rejected'
+      | 'no_such_option'
+      | 'submit_blocked'
+      | 'dialog_open'
+      | 'no_dialog'
+      | 'script_failed'
+      | 'download_failed'
+      | 'file_error'
+      | 'check_failed'
+      | 'invalid_skill'
+      | 'limit_exceeded'
+      | 'forbidden'
+      | 'site_blocked'
+      | 'tab_not_owned'
+      | 'declined'
+      | 'stopped_by_user'
+      | 'cancelled'
+      | 'not_found'
+      | 'conflict'
+      | 'unsupported'
+      | 'model_failed'
+      | 'agent_failed'
+      | 'storage'
+      | 'internal'
+      | 'timeout'
+      | 'page_unresponsive'
+      | 'outcome_unknown'
+    )
+  | 'other';
+/**
+ * Who last wrote it, as the daemon saw it. Nothing in a skill's files changes this.
+ */
+export type SkillAuthor = 'builtin' | 'user' | 'agent';
+/**
+ * What an approval is asked for.
+ */
+export type Subject =
+  | {
+      type: 'step';
+      call: StepCall;
+    }
+  | {
+      type: 'site';
+      site: string;
+    }
+  | {
+      type: 'own_tool';
+      tool: string;
+    };
+/**
+ * What a method can change, from least to most.
+ */
+export type Effect = 'passive_read' | 'transient_input' | 'browser_mutation' | 'control';
+export type CheckState = 'failed' | 'passed' | 'outdated' | 'missing';
+export type Blocker = 'login' | 'human_verification' | 'missing_input';
+
+export interface SchedulesMethods {
+  'schedules.list': {
+    effect: 'passive_read';
+    params: ListSchedules;
+    result: ScheduleList;
+  };
+  'schedules.get': {
+    effect: 'passive_read';
+    params: GetSchedule;
+    result: Schedule;
+  };
+  'schedules.add': {
+    effect: 'control';
+    params: AddSchedule;
+    result: SavedSchedule;
+  };
+  'schedules.edit': {
+    effect: 'control';
+    params: EditSchedule;
+    result: SavedSchedule;
+  };
+  'schedules.pause': {
+    effect: 'control';
+    params: PauseSchedule;
+    result: Schedule;
+  };
+  'schedules.run': {
+    effect: 'control';
+    params: RunSchedule;
+    result: Sent;
+  };
+  'schedules.clear': {
+    effect: 'control';
+    params: ClearSchedule;
+    result: Schedule;
+  };
+  'schedules.remove': {
+    effect: 'control';
+    params: RemoveSchedule;
+    result: Schedule;
+  };
+}
+/**
+ * List the schedules, oldest first.
+ */
+export interface ListSchedules {}
+export interface ScheduleList {
+  schedules: Schedule[];
+  /**
+   * Files that cannot be read or written. Their schedules do not run.
+   */
+  problems: Error[];
+}
+/**
+ * What a schedule does, and when.
+ */
+export interface Schedule {
+  id: string;
+  /**
+   * Its name, or else the start of its task.
+   */
+  title: string;
+  /**
+   * Absent when the task names it.
+   */
+  name?: string | null;
+  task: string;
+  timing: Timing;
+  time_zone: string;
+  mode: RunMode;
+  /**
+   * With every right spelled out, so that no later default widens them.
+   */
+  options: ChatOptions;
+  images: string[];
+  record: boolean;
+  /**
+   * `launch`, `user`, a browser's label or id, or an address without its secrets.
+   */
+  browser: string;
+  profile?: string | null;
+  paused: boolean;
+  /**
+   * RFC 3339, in its time zone. Absent while it is paused.
+   */
+  next_run?: string | null;
+  /**
+   * The latest, newest first.
+   */
+  runs: ScheduleRun[];
+  /**
+   * Milliseconds since the Unix epoch.
+   */
+  created_at: number;
+  /**
+   * The conversation whose agent made it.
+   */
+  created_by?: string | null;
+}
+/**
+ * An absent option keeps its earlier value, and an empty text returns it to its default.
+ */
+export interface ChatOptions {
+  /**
+   * builtin, or the id of an agent CLI.
+   */
+  agent?: string | null;
+  /**
+   * The built-in agent's provider, or a saved instance of one.
+   */
+  provider?: string | null;
+  base_url?: string | null;
+  model?: string | null;
+  /**
+   * The tools that the agent may use. Absent means the default set.
+   */
+  tools?: string[] | null;
+  /**
+   * Reasoning effort, in the model's own words, such as low or high.
+   */
+  effort?: string | null;
+  /**
+   * Codex's service tier.
+   */
+  service_tier?: string | null;
+  permission?: Permission | null;
+  /**
+   * The only sites that it may visit: hosts, with a port or `*.` if need be. Empty or `*` means any.
+   */
+  sites?: string[] | null;
+  /**
+   * Folders that it may upload from and save into, beside its own. Absolute paths.
+   */
+  folders?: string[] | null;
+  /**
+   * Offer raw keyboard input, for canvas editors. If absent, only when `tools` names `keyboard`.
+   */
+  allow_keyboard?: boolean | null;
+  /**
+   * Offer `eval`. If absent, only when `tools` names it.
+   */
+  allow_eval?: boolean | null;
+  /**
+   * Let the agent read and change the skill library. If absent, only when `tools` names `skill`.
+   */
+  allow_skills?: boolean | null;
+  /**
+   * Let the agent make, change and start schedules. If absent, only when `tools` names `schedule`.
+   */
+  allow_schedules?: boolean | null;
+  /**
+   * The most steps that one reply may take.
+   */
+  max_steps?: number | null;
+}
+export interface ScheduleRun {
+  /**
+   * Counts from 1.
+   */
+  number: number;
+  trigger: Trigger;
+  /**
+   * running, completed, failed, stopped or unknown.
+   */
+  state: ChatState;
+  conversation?: string | null;
+  /**
+   * Times are milliseconds since the Unix epoch.
+   */
+  started_at: number;
+  ended_at?: number | null;
+  verdict?: Verdict | null;
+  error?: Error | null;
+  /**
+   * How many due times were passed over because it was running or unknown.
+   */
+  skipped: number;
+  /**
+   * It is unknown, and the user has reviewed it.
+   */
+  cleared: boolean;
+}
+/**
+ * A failure as every client sees it. `message` may quote a page; `hint` never does.
+ */
+export interface Error {
+  code: ErrorCode;
+  message: string;
+  /**
+   * What to do next.
+   */
+  hint: string;
+}
+/**
+ * Read one, with its latest runs.
+ */
+export interface GetSchedule {
+  id: string;
+}
+/**
+ * Add a schedule. The context gives its browser, and the variables that its agent and browser need.
+ */
+export interface AddSchedule {
+  /**
+   * Absent takes the start of the task.
+   */
+  name?: string | null;
+  /**
+   * `/NAME ARGUMENTS` runs a skill.
+   */
+  task: string;
+  timing: Timing;
+  /**
+   * An IANA name. Absent takes the caller's `TZ`, or else the system's zone.
+   */
+  time_zone?: string | null;
+  mode?: RunMode;
+  /**
+   * Laid over the saved defaults as they are now.
+   */
+  options?: ChatOptions;
+  /**
+   * Absolute paths, read at each run.
+   */
+  images?: string[];
+  /**
+   * Make a video of each run.
+   */
+  record?: boolean;
+}
+/**
+ * What a schedule does, and when.
+ */
+export interface SavedSchedule {
+  id: string;
+  /**
+   * Its name, or else the start of its task.
+   */
+  title: string;
+  /**
+   * Absent when the task names it.
+   */
+  name?: string | null;
+  task: string;
+  timing: Timing;
+  time_zone: string;
+  mode: RunMode;
+  /**
+   * With every right spelled out, so that no later default widens them.
+   */
+  options: ChatOptions;
+  images: string[];
+  record: boolean;
+  /**
+   * `launch`, `user`, a browser's label or id, or an address without its secrets.
+   */
+  browser: string;
+  profile?: string | null;
+  paused: boolean;
+  /**
+   * RFC 3339, in its time zone. Absent while it is paused.
+   */
+  next_run?: string | null;
+  /**
+   * The latest, newest first.
+   */
+  runs: ScheduleRun[];
+  /**
+   * Milliseconds since the Unix epoch.
+   */
+  created_at: number;
+  /**
+   * The conversation whose agent made it.
+   */
+  created_by?: string | null;
+  /**
+   * Why a run would fail if it started now.
+   */
+  warning?: Error | null;
+}
+/**
+ * Change a schedule from its next run on. What is absent stays, and so does the browser unless the context names one.
+ */
+export interface EditSchedule {
+  id: string;
+  name?: string | null;
+  task?: string | null;
+  timing?: Timing | null;
+  time_zone?: string | null;
+  mode?: RunMode | null;
+  options?: ChatOptions;
+  /**
+   * Return every option not named here to its default.
+   */
+  reset?: boolean;
+  images?: string[] | null;
+  record?: boolean | null;
+}
+/**
+ * Pause or resume. The times that pass in a pause are not made up for.
+ */
+export interface PauseSchedule {
+  id: string;
+  paused: boolean;
+}
+/**
+ * Start a run now, also while paused. The next due time stays.
+ */
+export interface RunSchedule {
+  id: string;
+}
+export interface Sent {
+  conversation: Conversation;
+  /**
+   * The number of the entry that holds the message.
+   */
+  seq: number;
+  /**
+   * It had been sent before, so nothing happened.
+   */
+  duplicate: boolean;
+}
+export interface Conversation {
+  id: string;
+  title: string;
+  state: ChatState;
+  options: ChatOptions;
+  /**
+   * Messages that wait for their turn.
+   */
+  queue: Message[];
+  /**
+   * Set by a failure or interruption, until the user resumes.
+   */
+  queue_paused: boolean;
+  /**
+   * The queued message that may pass a paused queue.
+   */
+  next_message_id?: string | null;
+  /**
+   * The running request, or else the last one.
+   */
+  request?: ChatRequest | null;
+  /**
+   * Processes of an agent CLI that are not known to have exited.
+   */
+  processes: AgentProcess[];
+  /**
+   * How many approvals it has asked for.
+   */
+  asked: number;
+  /**
+   * How many checks it has made.
+   */
+  checked?: number;
+  /**
+   * The requests whose video is being recorded or processed.
+   */
+  pending_videos?: number[];
+  starred: boolean;
+  /**
+   * Times are milliseconds since the Unix epoch.
+   */
+  archived_at?: number | null;
+  created_at: number;
+  updated_at: number;
+  continues?: string | null;
+  continued_in?: string | null;
+  /**
+   * The number of its newest journal entry.
+   */
+  last_seq: number;
+}
+export interface Message {
+  id: string;
+  text: string;
+  images: KeptFile[];
+  elements?: SentElement[];
+  page?: AttachedPage | null;
+  skill?: SentSkill | null;
+  /**
+   * It asks for a video.
+   */
+  record?: boolean;
+}
+/**
+ * A file kept with its conversation, and verified on every read.
+ */
+export interface KeptFile {
+  name: string;
+  mime: string;
+  bytes: number;
+  /**
+   * SHA-256, in hex.
+   */
+  digest: string;
+}
+export interface SentElement {
+  element: PickedElement;
+  /**
+   * Absent also when the model takes no images.
+   */
+  picture?: KeptFile | null;
+}
+export interface PickedElement {
+  /**
+   * The address of its page.
+   */
+  url: string;
+  /**
+   * A few words that name it, such as `button "Buy"`.
+   */
+  label: string;
+  /**
+   * CSS. ` >>> ` steps into a shadow root.
+   */
+  selector: string;
+  text: string;
+  html: string;
+  /**
+   * Computed styles, one declaration a line.
+   */
+  styles: string;
+  source?: SourceLocation | null;
+}
+/**
+ * Where a development build says that an element is written.
+ */
+export interface SourceLocation {
+  path: string;
+  /**
+   * Counts from 1. Absent when the build names only the file.
+   */
+  line?: number | null;
+}
+/**
+ * A tab of the user's, as it was when the message was sent.
+ */
+export interface AttachedPage {
+  /**
+   * The id of its browser.
+   */
+  browser: string;
+  tab: number;
+  url: string;
+  title: string;
+}
+/**
+ * A message's own copy of its skill, from the moment of sending. The arguments are in the message's text.
+ */
+export interface SentSkill {
+  id: string;
+  name: string;
+  author: SkillAuthor;
+  /**
+   * All its files, as a `.skill` archive.
+   */
+  package: KeptFile;
+}
+/**
+ * One message and the work that answers it.
+ */
+export interface ChatRequest {
+  /**
+   * Counts from 1.
+   */
+  number: number;
+  message_id: string;
+  /**
+   * Where its entries start in the journal.
+   */
+  first_seq: number;
+  /**
+   * How many steps it has started.
+   */
+  steps: number;
+  /**
+   * Steps with an intent and no outcome.
+   */
+  open_steps: number[];
+  /**
+   * Questions that wait for the user.
+   */
+  approvals: Approval[];
+  /**
+   * Its tabs when it was paused.
+   */
+  tabs: TabState[];
+  /**
+   * What changed during the pause. Resuming needs the user to accept it.
+   */
+  drift: Drift[];
+  usage: TokenUsage;
+  /**
+   * So far. When the request ends, it moves into the ending.
+   */
+  evidence?: Evidence | null;
+  ending?: Ending | null;
+}
+export interface Approval {
+  /**
+   * Unique in its conversation.
+   */
+  number: number;
+  /**
+   * In plain words, such as `click button "Pay"`.
+   */
+  summary: string;
+  /**
+   * The page that it would act on.
+   */
+  url?: string | null;
+  /**
+   * What it would type or run. Shown while the question is open, and never stored.
+   */
+  detail?: string | null;
+  /**
+   * What `summary` says, for a client that words it itself.
+   */
+  subject?: Subject | null;
+}
+/**
+ * A tool call as it may be stored.
+ */
+export interface StepCall {
+  method: string;
+  effect: Effect;
+  /**
+   * In plain words, such as `fill @e3`.
+   */
+  summary: string;
+  /**
+   * Text to type is withheld until a receipt shows that its field is not sensitive.
+   */
+  params: unknown;
+  /**
+   * The address of the page that it is aimed at.
+   */
+  page?: string | null;
+  /**
+   * Those of its targets whose elements were known before it ran.
+   */
+  targets?: NamedTarget[];
+}
+export interface NamedTarget {
+  /**
+   * As the call has it, such as `@e3`.
+   */
+  written: string;
+  element: TargetInfo;
+}
+/**
+ * An element, named so that a later visit can find it again.
+ */
+export interface TargetInfo {
+  role: string;
+  name: string;
+  /**
+   * What tells it from others of that name, such as `row: Lamp`.
+   */
+  context?: string | null;
+  /**
+   * It holds a password, card number or one-time code.
+   */
+  sensitive: boolean;
+}
+export interface TabState {
+  id: string;
+  url: string;
+}
+export interface Drift {
+  was: string;
+  /**
+   * Absent when the tab has closed.
+   */
+  now?: string | null;
+}
+export interface TokenUsage {
+  /**
+   * All input, cached or not.
+   */
+  input: number;
+  cached: number;
+  output: number;
+}
+export interface Evidence {
+  /**
+   * The page attached to the message.
+   */
+  sent_with?: AttachedPage | null;
+  /**
+   * The addresses of the pages on which a receipt confirms an action.
+   */
+  acted_on: string[];
+  /**
+   * Pages that were the target of a browser tool, with no receipt of an action.
+   */
+  pointed_at: string[];
+  /**
+   * There were more pages than the lists hold.
+   */
+  more_pages: boolean;
+  /**
+   * Actions whose outcome was not recorded. They may have happened.
+   */
+  unrecorded: number;
+  checks: RecordedCheck[];
+  /**
+   * As the agent last stated them.
+   */
+  requirements: JudgedRequirement[];
+  blocked?: Blocker | null;
+}
+export interface RecordedCheck {
+  /**
+   * Such as `c3`. Unique in its conversation.
+   */
+  id: string;
+  step: number;
+  /**
+   * What it asked, such as `the page shows "Saved"`.
+   */
+  summary: string;
+  state: CheckState;
+  url?: string | null;
+  /**
+   * The tab and the document that it passed on.
+   */
+  tab: string;
+  document: string;
+  /**
+   * The digest of the download that it looked at.
+   */
+  digest?: string | null;
+}
+export interface JudgedRequirement {
+  /**
+   * In the agent's words.
+   */
+  text: string;
+  checks: Citation[];
+}
+export interface Citation {
+  id: string;
+  state: CheckState;
+}
+export interface Ending {
+  /**
+   * completed, failed, stopped or unknown.
+   */
+  state: ChatState;
+  /**
+   * The agent's last words, after its last step.
+   */
+  answer?: string | null;
+  verdict: Verdict;
+  /**
+   * Absent when it was not recorded.
+   */
+  evidence?: Evidence | null;
+  error?: Error | null;
+}
+export interface AgentProcess {
+  pid: number;
+  /**
+   * Its start time in the system's terms, which tells it from a later process with the same number.
+   */
+  started: string;
+}
+/**
+ * Say that the unknown run has been reviewed, so that runs may start again.
+ */
+export interface ClearSchedule {
+  id: string;
+}
+/**
+ * Remove a schedule and its key. Its conversations stay, and one that is running goes on.
+ */
+export interface RemoveSchedule {
+  id: string;
+}
