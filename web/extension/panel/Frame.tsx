@@ -4,6 +4,7 @@ import type { PanelState } from '../shared/panel-port';
 import { text } from '../shared/text';
 import { LinkNotice } from './link/LinkNotice';
 import { PromptCard } from './link/PromptCard';
+import { RecordingNotice } from './replay/Recording';
 import { type Entry, SCREENS, type Screen } from './screens';
 import { useStore } from './state/store';
 import { notice, openConversation, show, view } from './state/view';
@@ -48,6 +49,7 @@ export function Frame({ title, state, tools, children }: Props) {
       <main>
         <div className="notices">
           <LinkNotice status={state.status} onSettings={screen === 'settings' ? undefined : () => show('settings')} />
+          {screen !== 'recording' && <RecordingNotice state={state} />}
           {news && (
             <div className="card row" role="alert">
               <p className="grow lined">{news}</p>

@@ -3,6 +3,7 @@ import type { ComponentType } from 'react';
 import type { PanelState } from '../shared/panel-port';
 import type { TextKey } from '../shared/text';
 import { History } from './history/History';
+import { Recording } from './replay/Recording';
 import { Schedules } from './schedules/Schedules';
 import { Settings } from './settings/Settings';
 import { Library } from './skills/Library';
@@ -19,6 +20,7 @@ export const SCREENS = {
   skills: { title: 'skills', Body: Library, icon: Zap },
   history: { title: 'history', Body: History },
   schedules: { title: 'schedules', Body: Schedules, icon: CalendarClock },
+  recording: { title: 'recording', Body: Recording },
   settings: { title: 'settings', Body: Settings },
 } satisfies Record<string, Entry>;
 

@@ -3,6 +3,7 @@ import type { AgentsMethods } from '../../protocol/agents';
 import type { ChatMethods } from '../../protocol/chat';
 import type { DaemonMethods } from '../../protocol/daemon';
 import type { Context, Event, Error as Failure, Frame, Request } from '../../protocol/frames';
+import type { ReplayMethods } from '../../protocol/replay';
 import type { RightsMethods } from '../../protocol/rights';
 import type { SchedulesMethods } from '../../protocol/schedules';
 import type { SettingsMethods } from '../../protocol/settings';
@@ -13,6 +14,7 @@ export const OLDEST_DAEMON = '0.1.0';
 type Methods = AgentsMethods &
   ChatMethods &
   DaemonMethods &
+  ReplayMethods &
   RightsMethods &
   SchedulesMethods &
   SettingsMethods &

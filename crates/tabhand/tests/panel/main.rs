@@ -8,6 +8,7 @@ mod headed;
 mod history;
 mod news;
 mod picking;
+mod replay;
 mod results;
 mod schedules;
 mod settings;

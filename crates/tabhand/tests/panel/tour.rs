@@ -110,6 +110,34 @@ fn visit_the_skills(desk: &Desk, tour: &Tour) {
     tour.look("skill-editor", "[name=template]");
 }
 
+fn visit_the_recording(desk: &Desk, tour: &Tour, store: &str) {
+    let panel = &tour.panel;
+    desk.browser.open_tab(&format!("{store}?again"));
+    tour.press("back");
+    tour.press("skills");
+    tour.press("recordButton");
+    tour.look("record", ".actions .primary:enabled");
+    tour.press("recordStart");
+    let page = Panel(desk.browser.devtools.find("?again"));
+    page.wait_for_count("tabhand-recording", 1);
+    page.fill("input", "Arc");
+    page.point_and_click("button", 0);
+    tour.look("recording", ".trace li:nth-child(3)");
+    tour.press("recordStop");
+    tour.look("record-review", ".trace-value");
+    panel.fill("[name=skill]", "add-lamp");
+    tour.press("saveAsSkill");
+    panel.press_part("/add-lamp");
+    tour.look("skill-with-steps", "dialog .facts");
+    tour.press("replay");
+    tour.look("replay", "dialog [name=takeover]");
+    desk.site.page("/lamps", &STORE.replace("Add Arc to cart", "Buy Arc"));
+    desk.model.push(click("text=Buy Arc")).push(Reply::text("The button is named Buy Arc now."));
+    panel.click("[name=takeover]");
+    tour.press("replay");
+    tour.look("repair", ".repair");
+}
+
 fn visit_every_screen(language: &'static str, greeting: &str) {
     let desk = Desk::bare(Home::new(), Model::start(), Some(language));
     let store = desk.site.page("/lamps", STORE);
@@ -201,6 +229,7 @@ fn visit_every_screen(language: &'static str, greeting: &str) {
     tour.look_at_sheet("delete", ".actions");
 
     visit_the_skills(&desk, &tour);
+    visit_the_recording(&desk, &tour, &store);
 
     tour.press("settings");
     for section in ["connection", "providers", "agents", "rights", "sites", "secrets", "storage", "notifications"] {

@@ -1,6 +1,7 @@
 import { memo } from 'react';
 import type { Conversation } from '../../../protocol/chat';
 import { text } from '../../shared/text';
+import { RepairOffer, SaveAsSkill } from '../replay/AfterRequest';
 import { Retry } from '../skills/Retry';
 import { connection } from '../state/daemon';
 import type { Card, Item } from '../state/journal';
@@ -26,6 +27,7 @@ interface Props {
 
 export const RequestCard = memo(function RequestCard({ id, card, live, saying }: Props) {
   const { start, end, video } = card;
+  const replay = end?.replay;
   const answer = [...card.words, saying].filter(Boolean).join('\n\n') || end?.answer;
   const evidence = end ? end.evidence : live?.request?.evidence;
   const files = card.items.reduce(
@@ -40,20 +42,35 @@ export const RequestCard = memo(function RequestCard({ id, card, live, saying }:
         <p className="muted small centered">{text('loading')}</p>
       )}
       {card.items.length > 0 && <Steps card={card} />}
+      {replay?.stopped_at && (
+        <p className="muted small">
+          {text(
+            replay.agent_from ? 'replayTakenOver' : 'replayStopped',
+            String(replay.stopped_at),
+            String(replay.steps),
+          )}
+        </p>
+      )}
       {answer && <Markdown>{answer}</Markdown>}
       {end?.error && end.state === 'failed' && <FailureText failure={end.error} />}
-      {start?.message.skill && end?.state === 'failed' && <Retry id={id} message={start.message} />}
+      {start?.message.skill && !replay && end?.state === 'failed' && <Retry id={id} message={start.message} />}
       {files > 0 && <Files id={id} request={card.number} stamp={`${files} ${end?.at}`} />}
       {video && <VideoRow id={id} video={video} />}
       {end && (card.steps > 0 || end.verdict !== 'not_checked') && (
         <Checks verdict={end.verdict} evidence={evidence} items={card.items} />
       )}
       {(end || evidence) && <Pages evidence={evidence} />}
+      {replay?.repairable && <RepairOffer id={id} />}
       {live && <Questions conversation={live} />}
       <footer className="row small muted">
         {live && <LiveStatus conversation={live} last={card.items.at(-1)} />}
-        {end && <Status is={STATES[end.state]} />}
+        {end && (
+          <Status
+            is={replay && end.state === 'completed' && !replay.agent_from ? ['replayDone', 'plain'] : STATES[end.state]}
+          />
+        )}
         {start && <Cost card={card} />}
+        {end?.state === 'completed' && !replay && !!evidence?.acted_on.length && <SaveAsSkill id={id} />}
         {end && answer && <CopyButton content={() => answer} />}
       </footer>
     </article>

@@ -145,6 +145,16 @@ function wordElement({ role, name, context }: TargetInfo): string {
 }
 
 function wordQuery(written: string): string {
+  const [, role, name, clues = ''] = written.match(/^(?:label=)?role=([a-z-]+) ("(?:[^"\\]|\\.)*")(.*)$/s) ?? [];
+  if (role && name) {
+    const context = clues.match(/"(?:[^"\\]|\\.)*"/g)?.map((clue) => clue.slice(1, -1));
+    return wordElement({
+      role,
+      name: name.slice(1, -1),
+      context: context && `in: ${context.join(', ')}`,
+      sensitive: false,
+    });
+  }
   const words = written.match(/^(?:text|label|button)=(["']?)(.*)\1$/s)?.[2];
   return quoted(words ?? written);
 }

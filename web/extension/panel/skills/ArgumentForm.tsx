@@ -26,9 +26,9 @@ export function ArgumentForm({ parameters, submit = 'send', onSubmit }: Props) {
 }
 
 /** A field's name hides the form's own property of that name, such as `action`. */
-const field = (name: string) => `argument-${name}`;
+export const field = (name: string) => `argument-${name}`;
 
-function Argument({ parameter, first }: { parameter: SkillParameter; first: boolean }) {
+export function Argument({ parameter, first }: { parameter: SkillParameter; first: boolean }) {
   const [id, { name, description, kind, required, choices }] = [useId(), parameter];
   const shared = {
     id,

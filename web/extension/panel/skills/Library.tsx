@@ -1,8 +1,9 @@
-import { Import, Plus } from 'lucide-react';
+import { CircleDot, Import, Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { SkillDetail, SkillInfo, SkillSource } from '../../../protocol/skills';
 import { type TextKey, text } from '../../shared/text';
 import { useQuery } from '../state/queries';
+import { show } from '../state/view';
 import { Button } from '../ui/Button';
 import { FailureText, Problem } from '../ui/Problem';
 import { SearchBox } from '../ui/SearchBox';
@@ -37,6 +38,7 @@ export function Library() {
       </div>
       <div className="row skill-tools">
         <Button icon={Plus} label="skillNew" onClick={() => setEditing('new')} />
+        <Button icon={CircleDot} label="recordButton" onClick={() => show('recording')} />
         <Button icon={Import} label="skillImport" onClick={() => setImporting(true)} />
       </div>
       <Problem error={error} />

@@ -1,7 +1,8 @@
-import { Download, Pencil, Play, Trash2 } from 'lucide-react';
+import { Download, Pencil, Play, Repeat, Trash2 } from 'lucide-react';
 import { Fragment, useState } from 'react';
 import type { SkillDetail, SkillInfo, SwitchSkill } from '../../../protocol/skills';
 import { type TextKey, text } from '../../shared/text';
+import { ReplaySheet } from '../replay/ReplaySheet';
 import { call } from '../state/daemon';
 import { saveAs } from '../state/files';
 import { change, useAction, useQuery } from '../state/queries';
@@ -22,6 +23,7 @@ interface Props {
 export function SkillView({ id, onEdit, onClose }: Props) {
   const { data, error } = useQuery('skill.get', { skill: id });
   const [[deleting, setDeleting], action] = [useState(false), useAction()];
+  const [replaying, setReplaying] = useState(false);
   if (!data) {
     return error === undefined ? null : (
       <Sheet title={text('skills')} onClose={onClose}>
@@ -30,6 +32,7 @@ export function SkillView({ id, onEdit, onClose }: Props) {
     );
   }
   const { skill, draft } = data;
+  if (replaying) return <ReplaySheet key="replay" skill={skill} onClose={onClose} />;
   const flip = (which: Omit<SwitchSkill, 'skill'>) => action.run(() => change('skill.switch', { skill: id, ...which }));
   const download = async () => {
     const { path, base64 } = await call('skill.export', { skill: id });
@@ -88,7 +91,22 @@ export function SkillView({ id, onEdit, onClose }: Props) {
         <IconButton icon={Download} label={text('skillExport')} onClick={() => action.run(download)} />
         <span className="grow" />
         {!skill.read_only && <Button icon={Pencil} label="skillEdit" onClick={() => onEdit(data)} />}
-        <Button icon={Play} label="skillUse" className="primary" disabled={!skill.enabled} onClick={use} />
+        <Button
+          icon={Play}
+          label="skillUse"
+          className={skill.has_steps ? undefined : 'primary'}
+          disabled={!skill.enabled}
+          onClick={use}
+        />
+        {skill.has_steps && (
+          <Button
+            icon={Repeat}
+            label="replay"
+            className="primary"
+            disabled={!skill.enabled}
+            onClick={() => setReplaying(true)}
+          />
+        )}
       </div>
     </Sheet>
   );

@@ -1,0 +1,35 @@
+import { useState } from 'react';
+import type { SkillInfo } from '../../../protocol/skills';
+import { text } from '../../shared/text';
+import { Argument, field } from '../skills/ArgumentForm';
+import { call } from '../state/daemon';
+import { openConversation } from '../state/view';
+import { workerState } from '../state/worker';
+import { Field, Form, type Values } from '../ui/Form';
+import { Sheet } from '../ui/Sheet';
+
+export function ReplaySheet({ skill, onClose }: { skill: SkillInfo; onClose(): void }) {
+  // One id for the sheet, so that a second press cannot do the task twice.
+  const [message_id] = useState(() => crypto.randomUUID());
+  const replay = async (value: Values) => {
+    const given = skill.parameters.map(({ name }) => [name, value(field(name))]).filter(([, typed]) => typed);
+    const start = {
+      skill: skill.name,
+      arguments: Object.fromEntries(given),
+      takeover: !!value('takeover'),
+      message_id,
+    };
+    const sent = await call('replay.start', start, { context: { session: { browser: workerState.get()?.browser } } });
+    openConversation(sent.conversation.id);
+  };
+  return (
+    <Sheet title={text('replayOf', skill.name)} onClose={onClose}>
+      <Form submit="replay" onSubmit={replay}>
+        {skill.parameters.map((parameter, index) => (
+          <Argument key={parameter.name} parameter={parameter} first={index === 0} />
+        ))}
+        <Field label="replayTakeover" help="replayTakeoverHelp" name="takeover" type="checkbox" />
+      </Form>
+    </Sheet>
+  );
+}

@@ -1,0 +1,75 @@
+import { useId } from 'react';
+import type { StepsSource, TraceParameter } from '../../../protocol/replay';
+import { text } from '../../shared/text';
+import { change, useQuery } from '../state/queries';
+import { notice } from '../state/view';
+import { Field, Form, type Values } from '../ui/Form';
+import { Problem } from '../ui/Problem';
+import { StepList } from './StepList';
+
+/** The review of steps, in which the user decides which typed values become parameters. */
+export function SaveSteps({ source, onSaved }: { source: StepsSource; onSaved(): void }) {
+  const { data, error } = useQuery('replay.draft', { source });
+  if (!data) return <Problem error={error} />;
+  const { trace, secrets, notes } = data;
+  const parameters = trace.parameters ?? [];
+  const save = async (value: Values) => {
+    const names = parameters.map(({ name }) => name);
+    const kept = names.filter((name) => value(`asks-${name}`));
+    const shape = {
+      literal: names.filter((name) => !kept.includes(name)),
+      rename: Object.fromEntries(kept.map((name) => [name, value(`name-${name}`) || name])),
+      expect: value('expect') ? [value('expect')] : [],
+    };
+    const { name } = await change('replay.save', { source, shape, name: value('skill') });
+    notice.set(text('stepsSaved', name ?? ''));
+    onSaved();
+  };
+  return (
+    <Form submit="saveAsSkill" onSubmit={save}>
+      <StepList steps={trace.steps} />
+      {notes.map((note) => (
+        <p key={note} className="warn small sentence">
+          {note}
+        </p>
+      ))}
+      {parameters.length > 0 && (
+        <fieldset className="trace-values">
+          <legend>{text('stepsValues')}</legend>
+          <p className="muted small">{text('stepsValuesHelp')}</p>
+          {parameters.map((parameter) => (
+            <Value key={parameter.name} parameter={parameter} />
+          ))}
+        </fieldset>
+      )}
+      {secrets.map(
+        ({ name, site, stored }) =>
+          !stored && (
+            <p key={name} className="warn small">
+              {text('stepsNeedSecret', name, site ?? '')}
+            </p>
+          ),
+      )}
+      <Field label="stepsExpect" help="stepsExpectHelp" name="expect" />
+      <Field label="stepsName" name="skill" required />
+    </Form>
+  );
+}
+
+function Value({ parameter }: { parameter: TraceParameter }) {
+  const [id, { name, label }] = [useId(), parameter];
+  return (
+    <div className="trace-value">
+      <input id={id} type="checkbox" name={`asks-${name}`} defaultChecked />
+      <label htmlFor={id} className="clip">
+        {label || name} <span className="muted">{parameter.default}</span>
+      </label>
+      <input
+        name={`name-${name}`}
+        defaultValue={name}
+        aria-label={text('stepsParameterName', label || name)}
+        spellCheck={false}
+      />
+    </div>
+  );
+}
