@@ -25,6 +25,11 @@ pub enum Origin {
     Data,
 }
 
+/// What `--json` prints has a schema. A type that is not the protocol's also needs a row in `commands/printed.rs`.
+pub trait Data: Serialize + JsonSchema {}
+
+impl<T: Serialize + JsonSchema> Data for T {}
+
 #[derive(Serialize, JsonSchema)]
 pub struct Success<T> {
     success: bool,
@@ -41,11 +46,11 @@ pub struct Failure<'a, T> {
 
 impl Output {
     /// Prints a command's result: `data` with `--json`, else `text`.
-    pub fn done(self, data: &impl Serialize, text: impl Display) -> Result<ExitCode> {
+    pub fn done(self, data: &impl Data, text: impl Display) -> Result<ExitCode> {
         self.done_from(Origin::Ours, data, text)
     }
 
-    pub fn done_from(self, origin: Origin, data: &impl Serialize, text: impl Display) -> Result<ExitCode> {
+    pub fn done_from(self, origin: Origin, data: &impl Data, text: impl Display) -> Result<ExitCode> {
         if self.json {
             print_line(&json_line(&Success { success: true, data }))?;
         } else {
@@ -55,7 +60,7 @@ impl Output {
     }
 
     /// For a failure that has a result to show. `text` must tell of the failure too.
-    pub fn partly_done(self, data: &impl Serialize, text: impl Display, error: &Error) -> Result<ExitCode> {
+    pub fn partly_done(self, data: &impl Data, text: impl Display, error: &Error) -> Result<ExitCode> {
         if self.json {
             return Ok(self.fail_with(data, error));
         }
@@ -67,7 +72,7 @@ impl Output {
     }
 
     /// A failure that still has a result, which `--json` gives beside the error.
-    pub fn fail_with(self, data: &impl Serialize, error: &Error) -> ExitCode {
+    pub fn fail_with(self, data: &impl Data, error: &Error) -> ExitCode {
         if !self.json {
             return self.fail(error);
         }

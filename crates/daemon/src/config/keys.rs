@@ -41,6 +41,7 @@ keys! {
     EFFORT: "effort", Name, "the model's own";
     SERVICE_TIER: "service_tier", Name, "the agent's own";
     FFMPEG: "ffmpeg", Program, "the first found";
+    NOTIFY: "notify", Switch, "true";
     KEYCHAIN: "keychain", Switch, "true";
     LOG: "log", Level, "info";
     IDLE_SECONDS: "idle_seconds", Count, "3600";

@@ -6,16 +6,19 @@ use std::time::Duration;
 use tabhand_protocol::Caller;
 use tokio::process::Command;
 
+use crate::Home;
+use crate::config::{Config, keys};
+
 /// Windows shows a balloon only while its program lives.
 const PATIENCE: Duration = Duration::from_secs(15);
 
-const APPLESCRIPT: &str = "on run words\ndisplay notification (item 2 of words) with title (item 1 of words)\nend run";
+const APPLESCRIPT: &str = "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run";
 const POWERSHELL: &str = "Add-Type -AssemblyName System.Windows.Forms, System.Drawing; \
     $icon = New-Object Windows.Forms.NotifyIcon -Property @{Icon = [Drawing.SystemIcons]::Information; Visible = $true}; \
     $icon.ShowBalloonTip(8000, $env:TABHAND_TITLE, $env:TABHAND_BODY, 'None'); Start-Sleep 8; $icon.Dispose()";
 
 /// The texts go as arguments or variables, never into a script. A desktop that shows nothing is no error.
-pub async fn desktop(caller: Caller, title: String, body: String) {
+pub async fn desktop(home: Home, caller: Caller, title: String, body: String) {
     // Some notification servers read the body as markup.
     let (title, escaped) = (format!("Tabhand: {title}"), body.replace('&', "&amp;").replace('<', "&lt;"));
     let (program, arguments) = match std::env::consts::OS {
@@ -24,7 +27,9 @@ pub async fn desktop(caller: Caller, title: String, body: String) {
         _ => ("notify-send", vec!["--app-name=Tabhand", "--", &title, &escaped]),
     };
     let found = which::which_in(program, caller.var("PATH"), caller.cwd.clone().unwrap_or_default());
-    let Some(program) = found.ok().filter(|_| caller.var("TABHAND_NOTIFY") != Some("off")) else { return };
+    // A run that failed on a broken config file is worth telling of.
+    let wanted = Config::load(&home, &caller).and_then(|config| config.switch(&keys::NOTIFY));
+    let Some(program) = found.ok().filter(|_| wanted != Ok(Some(false))) else { return };
     let mut command = Command::new(program);
     command.args(arguments).env_clear().envs(&caller.env).env("TABHAND_TITLE", &title).env("TABHAND_BODY", &body);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).kill_on_drop(true);

@@ -225,7 +225,12 @@ impl Run {
             let run = ScheduleRun { state: ending.state, verdict: Some(ending.verdict), ..ScheduleRun::default() };
             let cause = ending.error.iter().map(|error| format!(": {error}")).collect::<String>();
             let body = format!("Run {} {}{cause}", self.number, run.headline());
-            tokio::spawn(notify::desktop(self.record.surroundings.caller(), self.record.title(), body));
+            tokio::spawn(notify::desktop(
+                self.daemon.home.clone(),
+                self.record.surroundings.caller(),
+                self.record.title(),
+                body,
+            ));
         }
         while self.store(&ending).is_err_and(|error| error.code != ErrorCode::NotFound) {
             if daemon.shutdown.run_until_cancelled(tokio::time::sleep(RETRY)).await.is_none() {

@@ -25,8 +25,9 @@ const BROWSER_GROUPS: &[(&str, &[&str])] = &[
     ("Other", &["upload", "download", "dialog", "eval", "emulate", "window", "ask-human", "batch"]),
 ];
 
-/// The commands that make a session, beside the browser commands.
-const OPEN_SESSIONS: &[&str] = &["open", "run", "mcp", "doctor", "replay", "add"];
+/// The commands that choose a session's browser.
+const OPEN_SESSIONS: &[&str] =
+    &["open", "run", "mcp", "doctor", "skill replay", "record start", "schedule add", "schedule edit"];
 
 const FOOTER: &str = "\
 Examples:
@@ -53,8 +54,7 @@ pub fn for_people(grammar: Command) -> Command {
 
 fn tidy(command: Command, drives: bool, parent: &str) -> Command {
     let name = command.get_name().to_owned();
-    let opens = (OPEN_SESSIONS.contains(&name.as_str()) && matches!(parent, "" | "skill" | "schedule"))
-        || (parent, name.as_str()) == ("record", "start");
+    let opens = OPEN_SESSIONS.contains(&format!("{parent} {name}").trim());
     let command = command.mut_args(|flag| match flag.get_id().as_str() {
         word if flag.is_positional() && flag.get_help().is_none() => match usual_meaning(parent, word) {
             Some(meaning) => flag.help(meaning),
@@ -75,6 +75,8 @@ fn usual_meaning(parent: &str, word: &str) -> Option<&'static str> {
         ("tab", "tab" | "tabs") => "An id from `tab list`, or t2 for the session's second tab",
         (_, "url") => "An address, such as https://example.com or example.com/cart",
         ("chat", "id") => "An id from `chat list`, or `last`",
+        ("schedule", "id") => "An id from `schedule list`",
+        ("skill", "name") => "The skill's name",
         ("agents", "id") => "An agent's id, as `tabhand agents` lists it",
         ("site", "site") => "A host, on any port unless one is given; *.example.com adds its subdomains",
         ("config", "key") => "A setting, as `tabhand config` lists it",

@@ -75,6 +75,7 @@ fn a_command_shows_only_the_shared_flags_that_it_heeds() {
         ["--json", "--session", "--headed"].map(|flag| error.as_ref().unwrap_err().to_string().contains(flag))
     };
     assert_eq!(shown(&["open"]), [true, true, true]);
+    assert_eq!(shown(&["schedule", "edit"]), [true, true, true]);
     assert_eq!(shown(&["get", "text"]), [true, true, false]);
     assert_eq!(shown(&["provider", "add"]), [true, false, false]);
 }
