@@ -4,6 +4,7 @@
 mod chatting;
 mod desk;
 mod developing;
+mod frame_times;
 mod headed;
 mod history;
 mod news;

@@ -7,7 +7,7 @@ use tabhand_testkit::model::{Gate, Model, Reply};
 use tabhand_testkit::process::{Signal, any_running, children, signal};
 use tabhand_testkit::{Answer, Latch, wait_for, wait_until};
 
-use crate::desk::{Desk, Panel, click, home_of, keyless_codex};
+use crate::desk::{Desk, click, home_of, keyless_codex};
 
 #[test]
 fn closing_the_panel_or_killing_the_worker_loses_and_doubles_nothing() {
@@ -131,10 +131,15 @@ fn two_thousand_steps_draw_no_more_than_a_screenful() {
     }
     desk.model.push(Reply::text("That was long.")).always(|_| Reply::text("Short."));
     desk.home.ok(&["run", "Long", "--max-steps", "3000"]);
-    desk.home.ok(&["run", "--continue", "last", "Then short"]);
 
     let panel = desk.panel();
     panel.press("History");
+    panel.eval("new MutationObserver(() => window.early ??= document.querySelector('[aria-busy=true] .sent')?.innerText)
+        .observe(document.body, {subtree: true, childList: true})");
+    panel.press_part("Long");
+    panel.wait_until("early === 'Long'");
+    panel.press("History");
+    desk.home.ok(&["run", "--continue", "last", "Then short"]);
     panel.press_part("Long");
     panel.wait_for_text("Short.");
     assert_eq!(panel.texts(".sent"), json!(["Then short"]));
@@ -153,50 +158,6 @@ fn two_thousand_steps_draw_no_more_than_a_screenful() {
     let elements = panel.eval("document.querySelectorAll('*').length").as_u64().unwrap();
     assert!(elements < 600, "{elements} elements");
     if env::var_os("TABHAND_FRAME_TIMES").is_some() {
-        print_frame_times(&desk, &panel);
-    }
-}
-
-/// Opens a conversation from the history and scrolls its steps: milliseconds to its answer, and for each frame.
-const TIMES: &str = "async (title) => {
-    const frame = () => new Promise(requestAnimationFrame);
-    const found = async (selector, words = '') => {
-        for (;; await frame()) {
-            const it = [...document.querySelectorAll(selector)].find((each) => each.textContent.includes(words));
-            if (it) return it;
-        }
-    };
-    (await found('[aria-label=History]')).click();
-    const [entry, start] = [await found('.entry .tab', title), performance.now()];
-    entry.click();
-    await found('.markdown');
-    const open = performance.now() - start;
-    await found('.sent');
-    const whole = performance.now() - start;
-    (await found('.steps .summary')).click();
-    const [list, frames] = [await found('.long'), []];
-    for (let last = await frame(), at = 0; at < 240; at++) {
-        list.scrollTop += at % 40 < 20 || list.scrollHeight > 5000 ? 40 : -40;
-        const now = await frame();
-        frames.push(now - last);
-        last = now;
-    }
-    frames.sort((a, b) => a - b);
-    return [open, whole, frames[120], frames[228]];
-}";
-
-fn print_frame_times(desk: &Desk, panel: &Panel) {
-    let runs = [("Fifty", 1, 50), ("Thousands", 4, 500)];
-    for (title, replies, steps) in runs {
-        let list = || json!({"action": "list"});
-        desk.model.push(desk.open_shop());
-        for _ in 0..replies {
-            desk.model.push((1..steps).fold(Reply::call("tab", list()), |reply, _| reply.and_call("tab", list())));
-        }
-        desk.home.ok(&["run", title, "--max-steps", "3000"]);
-    }
-    println!("ms to the answer, to the whole card, and for the median and the 95th-percentile frame");
-    for (title, ..) in runs.iter().cycle().take(10) {
-        println!("{title}: {}", panel.eval(&format!("({TIMES})('{title}').then((all) => all.map(Math.round))")));
+        crate::frame_times::print(&desk, &panel);
     }
 }

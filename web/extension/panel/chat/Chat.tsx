@@ -24,7 +24,7 @@ export function Chat({ id, state }: { id: string | null; state: PanelState }) {
 
 function OpenChat({ id, state }: { id: string; state: PanelState }) {
   const [reader] = useState(() => new Reader(id));
-  const [client, { conversation, journal, gone, error }] = [useStore(connection), useStore(reader.state)];
+  const [client, { conversation, journal, opening, gone, error }] = [useStore(connection), useStore(reader.state)];
   const [inMenu, setInMenu] = useState(false);
   useEffect(() => {
     const abort = new AbortController();
@@ -49,6 +49,7 @@ function OpenChat({ id, state }: { id: string; state: PanelState }) {
         <Transcript
           conversation={conversation}
           journal={journal}
+          opening={opening}
           onEarlier={async () => client && reader.readEarlier(client)}
         />
       )}

@@ -1,5 +1,5 @@
 import { memo } from 'react';
-import type { Conversation } from '../../../protocol/chat';
+import type { Conversation, Message } from '../../../protocol/chat';
 import { text } from '../../shared/text';
 import { RepairOffer, SaveAsSkill } from '../replay/AfterRequest';
 import { Retry } from '../skills/Retry';
@@ -20,12 +20,13 @@ import { Steps } from './Steps';
 interface Props {
   id: string;
   card: Card;
+  message?: Message;
   /** The conversation, while this request runs. */
   live?: Conversation;
   saying: string;
 }
 
-export const RequestCard = memo(function RequestCard({ id, card, live, saying }: Props) {
+export const RequestCard = memo(function RequestCard({ id, card, message, live, saying }: Props) {
   const { start, end, video } = card;
   const replay = end?.replay;
   const answer = [...card.words, saying].filter(Boolean).join('\n\n') || end?.answer;
@@ -36,11 +37,7 @@ export const RequestCard = memo(function RequestCard({ id, card, live, saying }:
   );
   return (
     <article className="request" aria-label={text('requestNumber', String(card.number))} aria-busy={!start}>
-      {start ? (
-        <SentMessage id={id} message={start.message} />
-      ) : (
-        <p className="muted small centered">{text('loading')}</p>
-      )}
+      {message ? <SentMessage id={id} message={message} /> : <p className="muted small centered">{text('loading')}</p>}
       {card.items.length > 0 && <Steps card={card} />}
       {replay?.stopped_at && (
         <p className="muted small">

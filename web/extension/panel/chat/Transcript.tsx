@@ -5,6 +5,7 @@ import { text } from '../../shared/text';
 import { isActive } from '../state/conversation';
 import { type Journal, shownCards } from '../state/journal';
 import { useAction } from '../state/queries';
+import type { Reading } from '../state/reader';
 import { openConversation } from '../state/view';
 import { Button } from '../ui/Button';
 import { IconButton } from '../ui/IconButton';
@@ -17,10 +18,11 @@ const NEAR_END_PX = 32;
 interface Props {
   conversation: Conversation;
   journal: Journal;
+  opening: Reading['opening'];
   onEarlier(): Promise<unknown>;
 }
 
-export function Transcript({ conversation, journal, onEarlier }: Props) {
+export function Transcript({ conversation, journal, opening, onEarlier }: Props) {
   const { id, state, request, continues } = conversation;
   const { scroller, following, away, onScroll, toEnd } = useFollowing(
     `${request?.number} ${conversation.asked} ${request?.drift.length}`,
@@ -66,6 +68,7 @@ export function Transcript({ conversation, journal, onEarlier }: Props) {
                 key={card.number}
                 id={id}
                 card={card}
+                message={card.start?.message ?? (opening?.request === card.number ? opening.message : undefined)}
                 live={live ? conversation : undefined}
                 saying={live ? journal.saying : ''}
               />

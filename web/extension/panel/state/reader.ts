@@ -1,5 +1,5 @@
 // Reads one conversation: its newest page, then what happens. A new connection goes on from the last entry seen.
-import type { ChatUpdate, Conversation } from '../../../protocol/chat';
+import type { ChatUpdate, Conversation, Message } from '../../../protocol/chat';
 import { type DaemonClient, Disconnected, Refused } from '../../shared/daemon-client';
 import { append, EMPTY, firstSeq, type Journal, lastSeq, prepend, receive } from './journal';
 import { Store } from './store';
@@ -13,6 +13,8 @@ const BATCH_MS = 30;
 export interface Reading {
   conversation?: Conversation;
   journal: Journal;
+  /** The newest request's message, which is shown before all of a long request is read. */
+  opening?: { request: number; message: Message };
   gone?: boolean;
   error?: unknown;
 }
@@ -35,7 +37,11 @@ export class Reader {
         if (signal.aborted) return;
         this.#update({ conversation, journal: append(EMPTY, entries), error: undefined });
       }
-      if (!this.#journal.cards.some((card) => card.start)) void this.readEarlier(client, signal);
+      if (!this.#journal.cards.some((card) => card.start)) {
+        await this.#readOpening(client);
+        if (signal.aborted) return;
+        void this.readEarlier(client, signal);
+      }
       this.#flush();
       // A new watcher is sent the streaming words from their start.
       this.#waiting.push({ type: 'retracted', id });
@@ -68,6 +74,15 @@ export class Reader {
     } catch (error) {
       this.#fail(error);
     }
+  }
+
+  async #readOpening(client: DaemonClient): Promise<void> {
+    const request = this.state.get().conversation?.request;
+    if (!request) return;
+    const { entries } = await client.call('chat.get', { id: this.#id, after: request.first_seq - 1, limit: 1 });
+    const event = entries[0]?.event;
+    if (event?.type === 'request_started')
+      this.#update({ opening: { request: request.number, message: event.message } });
   }
 
   get #journal(): Journal {
