@@ -82,3 +82,12 @@ fn the_users_browser_lends_no_other_sessions_tab() {
     let order = format!("tab {}", json!({"action": "read", "tab": browser.open_tab(&page)}));
     assert!(bench.attempt(&Case { goal: Goal::Seen, ..Case::new("", "", &[&order]) }, Some(&[]), None).reached);
 }
+
+#[test]
+fn an_mcp_client_cannot_reach_the_skill_library() {
+    let home = tabhand_testkit::Home::new();
+    home.ok(&["skill", "create", "kept", "Go."]);
+    let answer = crate::mcp::Mcp::start(&home, &[]).call("skill", &json!({"action": "delete", "name": "kept"}));
+    assert!(answer.contains("only the agent of a conversation has this tool"), "{answer}");
+    home.ok(&["skill", "show", "kept"]);
+}
