@@ -3,55 +3,44 @@
 use std::collections::VecDeque;
 
 use serde_json::Value;
+use tabhand_protocol::spelling::Spellings;
 use tabhand_protocol::tools::ToolOutput;
 use tabhand_protocol::tools::page::Refs;
 
 pub const MASK: &str = "••••";
 /// Shorter values, such as a card's three-digit code, are masked in their field only: elsewhere they are anything.
 const SHORTEST: usize = 4;
-/// From this length on, a value is masked even inside a longer word.
-const UNMISTAKABLE: usize = 9;
-const MOST_KEPT: usize = 400;
+const MOST_KEPT: usize = 200;
 
 /// The values that sensitive fields were seen to hold, so that a page that echoes one does not reveal it.
 #[derive(Default)]
 pub struct Secrets {
-    forms: VecDeque<String>,
+    seen: VecDeque<Spellings>,
     /// What we typed is kept apart, where a page with many password fields cannot push it out.
-    typed: VecDeque<String>,
+    typed: VecDeque<Spellings>,
 }
 
 impl Secrets {
     pub fn learn(&mut self, value: &str) {
-        Self::add(&mut self.forms, value);
+        Self::add(&mut self.seen, value);
     }
 
     pub fn learn_typed(&mut self, value: &str) {
         Self::add(&mut self.typed, value);
     }
 
-    fn add(kept: &mut VecDeque<String>, value: &str) {
-        if value.trim().chars().count() < SHORTEST {
-            return;
+    fn add(kept: &mut VecDeque<Spellings>, value: &str) {
+        if value.trim().chars().count() >= SHORTEST && kept.iter().all(|known| known.value() != value) {
+            kept.push_back(Spellings::of(value));
+            kept.drain(..kept.len().saturating_sub(MOST_KEPT));
         }
-        let in_form: String = url::form_urlencoded::byte_serialize(value.as_bytes()).collect();
-        let quoted = Value::from(value).to_string();
-        let in_html = value.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-        let forms = [value, &in_form, &in_form.replace('+', "%20"), &quoted[1..quoted.len() - 1], &in_html];
-        for form in forms {
-            if !kept.iter().any(|known| known == form) {
-                kept.push_back(form.to_owned());
-            }
-        }
-        kept.drain(..kept.len().saturating_sub(MOST_KEPT));
     }
 
     pub fn scrub(&self, text: &mut String) {
-        let mut present: Vec<_> =
-            self.forms.iter().chain(&self.typed).filter(|form| text.contains(form.as_str())).collect();
-        present.sort_by_key(|form| std::cmp::Reverse(form.len()));
-        for form in present {
-            *text = mask_matches(text, form);
+        let mut present: Vec<_> = self.seen.iter().chain(&self.typed).filter(|value| value.may_be_in(text)).collect();
+        present.sort_by_key(|value| std::cmp::Reverse(value.value().len()));
+        for value in present {
+            *text = value.replace(text, MASK);
         }
         mask_card_numbers(text);
     }
@@ -105,20 +94,6 @@ fn strings<'a>(value: &'a mut Value, found: &mut Vec<&'a mut String>) {
         Value::Object(fields) => fields.values_mut().for_each(|field| strings(field, found)),
         _ => {}
     }
-}
-
-fn mask_matches(text: &str, secret: &str) -> String {
-    let mut masked = String::with_capacity(text.len());
-    let mut copied = 0;
-    for (start, _) in text.match_indices(secret) {
-        let end = start + secret.len();
-        let in_word = text[..start].ends_with(char::is_alphanumeric) || text[end..].starts_with(char::is_alphanumeric);
-        if !in_word || secret.len() >= UNMISTAKABLE {
-            masked.extend([&text[copied..start], MASK]);
-            copied = end;
-        }
-    }
-    masked + &text[copied..]
 }
 
 /// Keeps the last four digits, as a receipt would.

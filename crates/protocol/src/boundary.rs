@@ -11,13 +11,43 @@ pub fn wrap(nonce: u64, text: &str) -> String {
     format!("<{TAG}{nonce:016x}>\n{}\n</{TAG}{nonce:016x}>", defuse(text))
 }
 
+/// [`wrap`] for text that comes in pieces. It opens with the first.
+#[derive(Default)]
+pub struct Stream {
+    nonce: Option<u64>,
+    /// An ending that the next piece could make into a tag.
+    held: String,
+    mid_line: bool,
+}
+
+impl Stream {
+    pub fn push(&mut self, text: &str, nonce: impl FnOnce() -> u64) -> String {
+        let opening = self.nonce.is_none().then(|| format!("<{TAG}{:016x}>\n", self.nonce.insert(nonce())));
+        let mut text = defuse(&(std::mem::take(&mut self.held) + text));
+        self.mid_line = !text.ends_with('\n');
+        let undecided = |at: &usize| TAG.starts_with(&name_after(&text[at + 1..]).to_ascii_lowercase());
+        self.held = text.split_off(text.rfind('<').filter(undecided).unwrap_or(text.len()));
+        opening.unwrap_or_default() + &text
+    }
+
+    pub fn close(&mut self) -> String {
+        let Self { nonce, held, mid_line } = std::mem::take(self);
+        nonce
+            .map(|nonce| format!("{held}{}</{TAG}{nonce:016x}>\n", if mid_line { "\n" } else { "" }))
+            .unwrap_or_default()
+    }
+}
+
+fn name_after(bracket: &str) -> &str {
+    bracket.trim_start_matches(|c: char| c == '/' || c.is_whitespace())
+}
+
 /// A model may not compare nonces, so look-alike tags lose their opening bracket too.
 fn defuse(text: &str) -> String {
     let mut parts = text.split('<');
     let mut safe = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        let name = part.trim_start_matches(|c: char| c == '/' || c.is_whitespace());
-        let looks_like_tag = name.get(..TAG.len()).is_some_and(|start| start.eq_ignore_ascii_case(TAG));
+        let looks_like_tag = name_after(part).get(..TAG.len()).is_some_and(|start| start.eq_ignore_ascii_case(TAG));
         safe.push(if looks_like_tag { '‹' } else { '<' });
         safe.push_str(part);
     }
@@ -38,6 +68,13 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn pieces_are_wrapped_as_the_whole_is(text in "(<|/|untrusted-|UNTRU|\n| |.){0,20}x", size in 1..9_usize) {
+            let (mut stream, characters) = (Stream::default(), text.chars().collect::<Vec<_>>());
+            let shown: String = characters.chunks(size).map(|piece| stream.push(&String::from_iter(piece), || 7)).collect();
+            prop_assert_eq!(shown + &stream.close(), wrap(7, &text) + "\n");
+        }
 
         #[test]
         fn no_text_can_close_or_forge_it(text in "(<|/|</|untrusted-|UNTRUSTED-|0000000000000007>|\n|.){0,30}") {

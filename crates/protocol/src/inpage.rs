@@ -102,6 +102,8 @@ wire! {
         pub full: bool,
         /// On a huge page, long lists may be read only around the viewport.
         pub near: bool,
+        /// Leaves out what can be typed over. An agent's own text is no word of the page's.
+        pub without_input: Option<bool>,
         pub phase: Option<Phase>,
     }
 

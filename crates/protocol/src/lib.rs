@@ -21,6 +21,7 @@ pub mod rights;
 pub mod schedules;
 pub mod settings;
 pub mod skills;
+pub mod spelling;
 pub mod tools;
 pub mod toolset;
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use crate::MASK;
 
@@ -64,8 +64,16 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     if !CREDENTIAL.is_match(text) && !IN_ADDRESS.is_match(text) {
         return text.into();
     }
-    let text = CREDENTIAL.replace_all(text, format!("${{1}}${{2}}${{3}}{MASK}"));
+    let text = CREDENTIAL.replace_all(text, |found: &Captures| {
+        let kept: String = found.iter().skip(1).flatten().map(|group| group.as_str()).collect();
+        if is_slug(&found[0]) { found[0].to_owned() } else { kept + MASK }
+    });
     IN_ADDRESS.replace_all(&text, format!("${{1}}{MASK}@")).into_owned().into()
+}
+
+/// Such as `sk-ii-facial-treatment-essence-230ml-bottle`. A key has a long part with no hyphen.
+fn is_slug(found: &str) -> bool {
+    found.starts_with("sk-") && found.split('-').all(|part| part.len() < 16) && !found.contains(char::is_uppercase)
 }
 
 /// How much of a stream can be shown now.
@@ -119,6 +127,8 @@ mod tests {
     fn ordinary_text_stays() {
         let text =
             "task-management-for-very-large-teams-and-more, ASIA, the bearer of news, http://a.example:80/x@y?pwd=";
-        assert_eq!(Redactor::default().text(text), text);
+        for text in [text, "/p/sk-ii-facial-treatment-essence-230ml-bottle"] {
+            assert_eq!(Redactor::default().text(text), text);
+        }
     }
 }

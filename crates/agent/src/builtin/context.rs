@@ -56,6 +56,10 @@ impl Context {
         calls.skip(answered).collect()
     }
 
+    pub fn awaits_answer(&self) -> bool {
+        self.items.last().is_some_and(|item| !matches!(item, Item::Assistant { .. }))
+    }
+
     pub fn images(&self) -> usize {
         self.items.iter().map(|item| images_of(item).len()).sum()
     }

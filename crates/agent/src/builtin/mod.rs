@@ -17,6 +17,8 @@ use crate::{Agent, Call, CliSession, Event, Item, Outcome, Part, ToolResult, Tur
 const INTERRUPTED: &str =
     "The run was interrupted here, and whether this call took effect is unknown. Check before you repeat it.";
 const NOT_RUN: &str = "Not run: the reply ended first.";
+const LEFT_UNFINISHED: &str =
+    "[The previous request was stopped or failed. Do not go on with it unless this message asks you to.]";
 const CUT_SHORT: &str = "Not run: you reached the output limit while writing this call. Send less at once.";
 
 pub struct Builtin {
@@ -92,7 +94,11 @@ impl Run<'_> {
         for call in self.context.unanswered() {
             self.record_result(call, ToolResult::error(INTERRUPTED)).await?;
         }
-        self.record(Item::User { text: self.turn.text.clone(), images: self.turn.images.clone() }).await?;
+        let text = match self.context.awaits_answer() {
+            true => format!("{LEFT_UNFINISHED}\n\n{}", self.turn.text),
+            false => self.turn.text.clone(),
+        };
+        self.record(Item::User { text, images: self.turn.images.clone() }).await?;
         loop {
             let Draft { parts, usage, stop, .. } = self.next_reply().await?;
             if let Some(Stop::Blocked(reason)) = &stop {
@@ -102,6 +108,10 @@ impl Run<'_> {
                     .into());
             }
             let text = text_of(&parts);
+            let is_empty = text.trim().is_empty() && !parts.iter().any(|part| matches!(part, Part::Call(_)));
+            if is_empty && self.steps == 0 && stop != Some(Stop::Length) {
+                return Err(Error::new(ErrorCode::ModelFailed, "The model sent an empty reply.").into());
+            }
             self.record(Item::Assistant { origin: self.origin.clone(), parts }).await?;
             self.context.measure(usage);
             let (calls, is_cut) = (self.context.unanswered(), stop == Some(Stop::Length));

@@ -203,6 +203,14 @@ fn parse_base(text: &str) -> Result<Url> {
         Ok(url) if !url.username().is_empty() || url.password().is_some() => {
             Err(refuse("holds a user name or password"))
         }
+        // It is stored and shown with the conversation.
+        Ok(url)
+            if url
+                .query_pairs()
+                .any(|(name, _)| ["key", "token"].iter().any(|end| name.to_lowercase().ends_with(end))) =>
+        {
+            Err(refuse("holds a key"))
+        }
         Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
         _ => Err(refuse("is not an http or https address")),
     }

@@ -56,7 +56,8 @@ impl Call<'_> {
     async fn judge(&self, expect: &Expect) -> Step<(Frame, Option<DownloadInfo>)> {
         let Expect { target, text, url, count, value, download, gone } = expect;
         // Looking also teaches us the page's secrets.
-        let main = outline(&self.tab, None).await?.frames.swap_remove(0);
+        let mut page = outline(&self.tab, None).await?;
+        let main = page.frames.swap_remove(0);
         // The browser's error page has the address that failed, and none of the page's text.
         if let Some(cause) = self.tab.state().load_error.clone().filter(|_| download.is_none() || url.is_some()) {
             return Err(not_so(format!("the page did not load: {cause}")));
@@ -64,13 +65,20 @@ impl Call<'_> {
         if let Some(pattern) = url {
             let now = self.session.masked(self.tab.state().url.clone());
             require(lands_on(pattern, &now) != *gone, || format!("it is {}", clip(&now, 200)))?;
+            // With nothing else asked of it, a server's error page would pass for the page itself.
+            let failed = page.status.filter(|status| *status >= 400 && !gone && target.is_none() && text.is_none());
+            if let Some(status) = failed {
+                return Err(not_so(format!("the server answered HTTP {status}")));
+            }
         }
         if let Some(wanted) = download {
             return Ok((main, Some(self.judge_download(wanted, text.as_deref(), *gone)?)));
         }
         if let Some(text) = text {
             let (frame, root) = self.scope_of(target.as_deref()).await?;
-            let view = PageView::take(frame, View { root, style: ViewStyle::Markdown, full: true, ..View::default() });
+            let without_input = Some(root.is_none());
+            let view = View { root, style: ViewStyle::Markdown, full: true, without_input, ..View::default() };
+            let view = PageView::take(frame, view);
             let shown = without_markup(&self.session.masked(view.await?.markdown()));
             require(holds_text(&shown, text) != *gone, || match (gone, root) {
                 (true, _) => "it does".to_owned(),
@@ -132,9 +140,10 @@ impl Call<'_> {
             let whole = path.metadata().is_ok_and(|file| file.len() == head.len() as u64);
             let held = file_type::text_of(&head).ok_or_else(|| not_so(format!("{name:?} is not a text file")))?;
             require(whole || !gone, || format!("{name:?} is too long to search whole"))?;
-            require(holds_text(&self.session.masked(held), text) != gone, || {
-                if gone { "it does" } else { "it does not" }
-            })?;
+            // In a CSV file, a comma parts two numbers.
+            let held = self.session.masked(held);
+            let found = holds_text(&held, text) || holds_text(&held.replace(',', ", "), &text.replace(',', ", "));
+            require(found != gone, || if gone { "it does" } else { "it does not" })?;
         }
         Ok(download)
     }
@@ -239,10 +248,22 @@ fn holds_text(shown: &str, wanted: &str) -> bool {
         })
     };
     let stands_alone = |start: usize| {
-        !joins(shown[..start].chars().next_back(), wanted.chars().next())
-            && !joins(wanted.chars().next_back(), shown[start + wanted.len()..].chars().next())
+        let (before, after) = (&shown[..start], &shown[start + wanted.len()..]);
+        !joins(before.chars().next_back(), wanted.chars().next())
+            && !joins(wanted.chars().next_back(), after.chars().next())
+            && !cuts_a_number(before, &wanted, after)
     };
     !wanted.is_empty() && shown.match_indices(&wanted).any(|(start, _)| stands_alone(start))
+}
+
+/// 12 is not 12,500, 0.12 or -12. It is 12.00, and the end of 10-12.
+fn cuts_a_number(before: &str, wanted: &str, after: &str) -> bool {
+    let (digit, marks) = (|c: char| c.is_ascii_digit(), ['.', ',']);
+    let is_signed = before.strip_suffix(['-', '−']).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric));
+    let has_head = before.strip_suffix(marks).is_some_and(|rest| rest.ends_with(digit));
+    let tail = after.strip_prefix(marks).and_then(|rest| rest.split(|c| !digit(c)).next()).unwrap_or_default();
+    let starts_number = wanted.trim_start_matches(['$', '€', '£', '¥']).starts_with(digit);
+    (starts_number && (is_signed || has_head)) || (wanted.ends_with(digit) && !["", "0", "00"].contains(&tail))
 }
 
 #[cfg(test)]
@@ -257,6 +278,14 @@ mod tests {
         assert!(!holds_text("Unsaved changes", "saved"));
         assert!(!holds_text("Total: 120", "Total: 12"));
         assert!(!holds_text("anything", "[]"));
+        for (shown, wanted) in
+            [("$12,500.00", "$12"), ("$12,500", "500"), ("at -40", "40"), ("3.14", "3"), ("1,000", "1")]
+        {
+            assert!(!holds_text(shown, wanted), "{wanted} in {shown}");
+        }
+        for (shown, wanted) in [("$12.00", "$12"), ("10-12", "12"), ("Order 12.", "12"), ("- 12, 13", "12")] {
+            assert!(holds_text(shown, wanted), "{wanted} in {shown}");
+        }
     }
 
     #[test]

@@ -29,6 +29,7 @@ impl Call<'_> {
             _ => Scope::Viewport,
         };
         let request = View {
+            without_input: None,
             root,
             style: if interactive { ViewStyle::Controls } else { ViewStyle::Outline },
             full: all || find.is_some() || root.is_some(),

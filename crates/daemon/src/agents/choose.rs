@@ -15,6 +15,7 @@ pub struct Chosen {
     pub agent: Arc<dyn Agent>,
     /// The options given, with the agent, provider and model that were found.
     pub options: ChatOptions,
+    /// To be masked.
     pub key: Option<String>,
     pub needs_mcp: bool,
 }
@@ -32,7 +33,7 @@ pub async fn choose(store: &Arc<Store>, env: &Environment, options: ChatOptions)
         if options.model.is_none() {
             options.model = Some(endpoint.default_model().await?);
         }
-        let key = endpoint.key().map(str::to_owned);
+        let key = endpoint.key().filter(|key| !is_placeholder(key)).map(str::to_owned);
         return Ok(Chosen { agent: Arc::new(Builtin::new(endpoint)), options, key, needs_mcp: false });
     }
     if options.agent.is_none() {
@@ -74,6 +75,11 @@ pub fn no_agent() -> Error {
         "Store a key with `tabhand provider add anthropic` (or openai, gemini: see `tabhand provider list`),\n\
          or start Ollama, or log in to Codex, Claude Code, OpenCode or Pi (see `tabhand agents`).",
     )
+}
+
+/// Local servers take any key, so users give `ollama` or `none`. Masking such a word would garble the answers.
+fn is_placeholder(key: &str) -> bool {
+    key.len() < 12 && key.bytes().all(|byte| byte.is_ascii_alphabetic())
 }
 
 fn cli(kind: CliKind, env: &Environment, options: ChatOptions) -> Result<Chosen> {

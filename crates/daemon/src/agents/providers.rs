@@ -41,9 +41,14 @@ pub async fn add(store: &Arc<Store>, env: &Environment, add: AddProvider) -> Res
         None if base_url.is_some() && Provider::named(&id).is_err() => Provider::named(super::COMPATIBLE)?,
         None => Provider::named(&id)?,
     };
-    let (old_url, old_model) = old.map(|old| (old.base_url, old.model)).unwrap_or_default();
+    let (old_url, old_model, old_key) = old.map(|old| (old.base_url, old.model, old.key)).unwrap_or_default();
+    let stays = base_url.is_none() || base_url == old_url;
     let (base_url, model) = (base_url.or(old_url), model.or(old_model));
     let key = key.map(|key| key.0.trim_start_matches('\u{feff}').trim().to_owned()).filter(|key| !key.is_empty());
+    if key.is_none() && old_key.is_some() && stays {
+        let info = ProviderInfo { key: old_key, id, kind: provider.id.to_owned(), base_url, model };
+        return Ok(store.set_document(DOCUMENT, &info.id, &info).map(|()| info)?);
+    }
     check_key(provider, key.as_deref())?;
     Endpoint::new(provider, base_url.as_deref(), key.as_deref(), &Environment::default())?;
 

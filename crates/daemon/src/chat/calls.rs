@@ -147,7 +147,7 @@ async fn emit(request: &Incoming, update: ChatUpdate) -> bool {
 }
 
 fn file(live: &Live, digest: &str) -> Result<ChatFile> {
-    let (file, bytes) = live.read_file(&results::find(live, digest)?)?;
+    let (file, bytes) = results::read(live, digest)?;
     Ok(ChatFile { file, base64: BASE64_STANDARD.encode(bytes) })
 }
 
@@ -159,8 +159,14 @@ fn absolute(request: &Incoming, path: &Path) -> Result<PathBuf> {
 
 async fn set_options(request: &Incoming, live: &Live, params: SetChatOptions) -> Result<Conversation> {
     let now = live.view().options;
-    let base =
-        if params.reset { ChatOptions { agent: now.agent, provider: now.provider, ..Default::default() } } else { now };
+    let base = match params.reset {
+        true => {
+            let who =
+                ChatOptions { agent: now.agent, provider: now.provider, base_url: now.base_url, ..Default::default() };
+            who.over(&crate::settings::load(&live.store)?.defaults)
+        }
+        false => now,
+    };
     let options = params.options.over(&base);
     check_options(&options)?;
     let chosen = agents::choose(&live.store, &agents::environment(&request.context.caller), options).await?;

@@ -51,6 +51,8 @@ async fn remove(daemon: &Daemon, caller: &Caller, live: &Live, may: impl Fn(&Con
     session::close(daemon, id).await;
 
     let mut remaining = Vec::new();
+    let linked = live.view().continued_in.filter(|next| matches!(live.store.conversation(next), Ok(Some(_))));
+    remaining.extend(linked.map(|next| format!("its requests and answers, which conversation {next} went on from")));
     let unreadable = |cause| remaining.push(format!("any record that an agent CLI keeps of it ({cause})"));
     let sessions = memory.map_err(unreadable).unwrap_or_default().into_iter().filter_map(|piece| match piece {
         Memory::Session { agent_id, session } => Some(((agent_id, session.id.clone()), session)),

@@ -31,8 +31,9 @@ struct Inner {
     saying: String,
     approval_details: HashMap<u32, String>,
     approval_answers: HashMap<u32, bool>,
-    /// Of the client that last set it going. Never stored.
+    /// Of the client that sent the running message, and of those whose messages wait. Never stored.
     context: Context,
+    waiting_contexts: HashMap<String, Context>,
     /// Why this copy is no longer in use.
     closed: Option<Error>,
 }
@@ -76,6 +77,12 @@ impl Live {
         for entry in &change.entries {
             match entry.event {
                 ChatEvent::Text { .. } => inner.saying.clear(),
+                ChatEvent::RequestStarted { ref message, .. } => {
+                    if let Some(context) = inner.waiting_contexts.remove(&message.id) {
+                        inner.context = context;
+                    }
+                }
+                ChatEvent::MessageRemoved { ref id } => drop(inner.waiting_contexts.remove(id)),
                 ChatEvent::ApprovalAnswered { approval, allowed } => {
                     inner.approval_answers.insert(approval, allowed);
                 }
@@ -172,6 +179,11 @@ impl Live {
 
     pub fn set_context(&self, context: &Context) {
         self.inner.lock().context = context.clone();
+    }
+
+    /// It applies once that message runs.
+    pub fn keep_context(&self, message_id: &str, context: &Context) {
+        self.inner.lock().waiting_contexts.insert(message_id.to_owned(), context.clone());
     }
 
     /// Every later use fails with `cause`. Does nothing, and answers false, if `condition` does not hold.

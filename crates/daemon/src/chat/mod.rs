@@ -89,6 +89,10 @@ impl Chats {
     fn get(&self, id: &str) -> Result<Arc<Live>> {
         let store = self.store()?;
         let last = if id == LAST { store.list(&Filter::default(), 1)?.pop() } else { None };
+        if id == LAST && last.is_none() {
+            return Err(Error::new(ErrorCode::NotFound, "there is no conversation yet")
+                .with_hint("Start one with `tabhand run TASK`."));
+        }
         let id = last.as_ref().map_or(id, |chat| &chat.id);
         let mut all = self.live.lock();
         if let Some(live) = all.get(id) {

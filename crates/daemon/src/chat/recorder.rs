@@ -28,7 +28,7 @@ use crate::gate::Observer;
 pub struct Recorder {
     pub live: Arc<Live>,
     pub options: ChatOptions,
-    witness: Witness,
+    pub witness: Witness,
     heard: watch::Sender<()>,
     state: Mutex<State>,
 }

@@ -1,5 +1,6 @@
 //! Result files: keeping them, and finding out how each stands now.
 
+use std::collections::BTreeMap;
 use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::path::Path;
@@ -163,27 +164,29 @@ fn checked_for(evidence: &Evidence, digest: &str) -> Vec<String> {
     backed.filter(|it| it.checks.iter().any(|cited| of_file(&cited.id))).map(|it| it.text.clone()).collect()
 }
 
-/// The digest that `written` stands for: itself, or that of the one result file with this name or start of a digest.
-pub fn find(live: &Live, written: &str) -> Result<String> {
+/// `written` is a digest, or the name or start of the digest of one result file.
+pub fn read(live: &Live, written: &str) -> Result<(KeptFile, Vec<u8>)> {
     if written.len() == 64 && written.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-        return Ok(written.to_owned());
+        return live.read_file(written);
     }
     let meant = |file: &KeptFile| {
         file.name == written || (written.len() >= SHORTEST_DIGEST && file.digest.starts_with(written))
     };
     let files = recorded(live)?.into_iter().map(|report| report.file.file);
-    let mut digests: Vec<_> = files.filter(meant).map(|file| file.digest).collect();
-    digests.dedup();
+    let mut found: BTreeMap<_, _> = files.filter(meant).map(|file| (file.digest.clone(), file)).collect();
     let hint = format!("See the names and digests with `tabhand chat files {}`.", live.id);
-    match digests.len() {
-        1 => Ok(digests.remove(0)),
-        0 => Err(Error::new(ErrorCode::NotFound, "this conversation keeps no such file").with_hint(hint)),
-        several => Err(Error::new(ErrorCode::InvalidParams, format!("{several} files have that name")).with_hint(hint)),
+    match (found.len(), found.pop_first()) {
+        // Files with the same bytes are kept once, under the first one's name.
+        (1, Some((digest, file))) => Ok((file, live.read_file(&digest)?.1)),
+        (0, _) => Err(Error::new(ErrorCode::NotFound, "this conversation keeps no such file").with_hint(hint)),
+        (several, _) => {
+            Err(Error::new(ErrorCode::InvalidParams, format!("{several} files have that name")).with_hint(hint))
+        }
     }
 }
 
 pub fn deliver(live: &Live, written: &str, path: &Path) -> Result<SavedFile> {
-    let (file, bytes) = live.read_file(&find(live, written)?)?;
+    let (file, bytes) = read(live, written)?;
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

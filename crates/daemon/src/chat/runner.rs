@@ -81,7 +81,7 @@ impl Request {
                 let error = Error::new(ErrorCode::AgentFailed, message);
                 (Ending::new(ChatState::Failed, None, Some(error)), vec![])
             }
-            Outcome::Completed { answer } if let Some(error) = scheduled::lost_browser(&self.live, &self.message) => {
+            Outcome::Completed { answer } if let Some(error) = self.recorder.witness.missing_browser(&self.message) => {
                 (Ending::new(ChatState::Failed, Some(answer), Some(error)), vec![])
             }
             Outcome::Completed { answer } => {
@@ -157,6 +157,7 @@ impl Request {
             (session.browser, session.headed, session.profile) = (Some(page.browser.clone()), false, None);
         }
         if session != *earlier {
+            session::check(&self.daemon, &session)?;
             live.commit([], &[Memory::Browser { spec: session.clone() }])?;
         }
         Ok(Arc::new(Grant {

@@ -3,12 +3,10 @@
 use std::sync::Arc;
 
 use tabhand_protocol::chat::{
-    ChatEvent, ChatOptions, ChatRequest, ChatState, Conversation, Ending, Message, SendMessage, Sent, StepOutcome,
+    ChatOptions, ChatRequest, ChatState, Conversation, Ending, Message, SendMessage, Sent, StepOutcome,
 };
 use tabhand_protocol::{Context, Error, ErrorCode, Result};
 
-use super::feed::entries_after;
-use super::live::Live;
 use super::machine::Command;
 use super::{review, session};
 use crate::Daemon;
@@ -102,17 +100,4 @@ pub fn confirm_gone(daemon: &Daemon, id: &str) -> Result<()> {
 
 pub(super) fn briefing(message: &Message) -> Option<String> {
     crate::schedules::is_run(&message.id).then(|| BRIEFING.to_owned())
-}
-
-/// The error with which a scheduled run lost its browser for good. An agent ends its turn politely all the same.
-pub(super) fn lost_browser(live: &Live, message: &Message) -> Option<Error> {
-    use ErrorCode::{AmbiguousBrowser, BrowserNotFound, BrowserUnavailable, PageGone};
-    let entries = crate::schedules::is_run(&message.id).then(|| entries_after(&live.store, &live.id, 0).ok())??;
-    let steps = entries.into_iter().filter_map(|entry| match entry.event {
-        ChatEvent::StepEnded { result, .. } => Some(result),
-        _ => None,
-    });
-    let since_the_last_page = steps.rev().take_while(|result| result.url.is_none());
-    let mut errors = since_the_last_page.filter_map(|result| result.error);
-    errors.find(|error| matches!(error.code, AmbiguousBrowser | BrowserNotFound | BrowserUnavailable | PageGone))
 }

@@ -79,10 +79,10 @@ pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
         message.elements = picks.keep(&live)?;
     }
     commands.push(Command::Send { message, stop_first: params.mode == SendMode::StopAndSend });
+    live.keep_context(&params.message_id, &request.context);
     let entries = live.commit(commands, &memory)?;
     let queued = entries.iter().find(|entry| matches!(entry.event, ChatEvent::MessageQueued { .. }));
     let seq = queued.map_or(0, |entry| entry.seq);
-    live.set_context(&request.context);
     runner::start(&request.daemon, &live, entries);
     if params.attached {
         withdraw_when_the_client_goes(request, live.clone(), params.message_id);

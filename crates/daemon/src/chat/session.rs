@@ -1,7 +1,7 @@
 //! A conversation's own browser session.
 
-use tabhand_protocol::SessionSpec;
 use tabhand_protocol::chat::TabState;
+use tabhand_protocol::{Result, SessionSpec};
 
 use crate::Daemon;
 
@@ -16,6 +16,13 @@ pub fn name(id: &str) -> String {
 pub fn spec(id: &str, given: SessionSpec, earlier: &SessionSpec) -> SessionSpec {
     let names_nothing = given.browser.is_none() && given.profile.is_none() && !given.headed && !given.window;
     SessionSpec { name: name(id), sites: None, ..if names_nothing { earlier.clone() } else { given } }
+}
+
+/// Refuses a browser or profile other than the one that the conversation has open.
+pub fn check(daemon: &Daemon, spec: &SessionSpec) -> Result<()> {
+    let open = daemon.sessions.get(&spec.name).filter(|session| session.is_open());
+    let hint = "Leave that option out, or start a new conversation.";
+    open.map_or(Ok(()), |session| session.link(spec).map(drop).map_err(|error| error.with_hint(hint)))
 }
 
 pub async fn tabs(daemon: &Daemon, id: &str) -> Vec<TabState> {

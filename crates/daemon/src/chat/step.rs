@@ -76,6 +76,7 @@ fn summary(output: &ToolOutput) -> Option<String> {
         summary += &format!("{} {}", if report.receipt.target.is_some() { " →" } else { "" }, report.url);
     }
     summary.extend(report.status.filter(|status| *status >= 400).map(|status| format!(" (HTTP {status})")));
+    summary.extend(report.busy.iter().map(|busy| format!(" (still busy: {busy})")));
     Some(summary)
 }
 

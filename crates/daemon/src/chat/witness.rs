@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 use tabhand_browser::checked_url;
-use tabhand_protocol::chat::{CheckState, RecordedCheck, StepResult};
+use tabhand_protocol::chat::{Message, CheckState, RecordedCheck, StepResult};
 use tabhand_protocol::tools::page::{Expect, Open};
 use tabhand_protocol::tools::tab::NewTab;
 use tabhand_protocol::tools::task::{Conclude, Conclusion, SaveResult};
@@ -23,6 +23,9 @@ const MAX_CHECKS: usize = 200;
 const MAX_REQUIREMENTS: usize = 30;
 const MAX_REQUIREMENT_CHARS: usize = 500;
 
+const NO_BROWSER: [ErrorCode; 4] =
+    [ErrorCode::BrowserNotFound, ErrorCode::BrowserUnavailable, ErrorCode::AmbiguousBrowser, ErrorCode::PageGone];
+
 pub struct Witness {
     daemon: Weak<Daemon>,
     live: Arc<Live>,
@@ -30,11 +33,20 @@ pub struct Witness {
     saved: Mutex<HashMap<PathBuf, String>>,
     /// What the last `get` answered, so that the agent can save it without writing it out.
     last_read: Mutex<Option<String>>,
+    /// Why no browser could be had, unless a page has answered since.
+    missing_browser: Mutex<Option<Error>>,
 }
 
 impl Witness {
     pub fn new(daemon: &Arc<Daemon>, live: Arc<Live>) -> Self {
-        Self { daemon: Arc::downgrade(daemon), live, saved: Mutex::default(), last_read: Mutex::default() }
+        let (saved, last_read, missing_browser) = Default::default();
+        Self { daemon: Arc::downgrade(daemon), live, saved, last_read, missing_browser }
+    }
+
+    /// An agent ends its turn politely all the same. A user who is watching may have closed the page on purpose.
+    pub fn missing_browser(&self, message: &Message) -> Option<Error> {
+        let missing = self.missing_browser.lock().clone();
+        missing.filter(|error| error.code != ErrorCode::PageGone || crate::schedules::is_run(&message.id))
     }
 
     pub fn admit(&self, call: &ToolCall) -> Result<()> {
@@ -95,6 +107,11 @@ impl Witness {
     pub fn note(&self, step: u32, call: &ToolCall, outcome: &Result<ToolOutput>, mut result: StepResult) -> StepResult {
         let saved = result.files.iter().filter_map(|it| Some((it.path.clone()?.into(), it.file.digest.clone())));
         self.saved.lock().extend(saved);
+        match outcome {
+            Err(error) if NO_BROWSER.contains(&error.code) => *self.missing_browser.lock() = Some(error.clone()),
+            Ok(_) if matches!(call, ToolCall::Page(_)) => *self.missing_browser.lock() = None,
+            _ => {}
+        }
         match call {
             ToolCall::Page(PageCall::Get(_)) => *self.last_read.lock() = outcome.as_ref().ok().map(ToString::to_string),
             ToolCall::Page(PageCall::Expect(expect)) => result.check = Some(self.check(step, expect, outcome)),

@@ -30,7 +30,7 @@ params! {
         pub allow_skills: Option<bool>,
         /// Let the agent make, change and start schedules. If absent, only when `tools` names `schedule`.
         pub allow_schedules: Option<bool>,
-        /// The most steps that one reply may take.
+        /// The most tool calls that one reply may make. A batch counts as one.
         pub max_steps: Option<u32>,
     }
 }
@@ -63,7 +63,11 @@ impl ChatOptions {
         let differs = |new: &Option<String>, old: &Option<String>| new.is_some() && new != old;
         let agent =
             self.agent.or_else(|| self.provider.as_ref().or(self.base_url.as_ref()).map(|_| BUILTIN.to_owned()));
-        let moved = differs(&agent, &base.agent) || differs(&self.provider, &base.provider);
+        // A saved key must not follow an address that was given without naming its provider.
+        let bare_address = self.provider.is_none()
+            && self.base_url.as_ref().is_some_and(|url| !url.is_empty() && base.base_url.as_ref() != Some(url))
+            && base.provider.as_ref().is_some_and(|provider| provider != "openai-compatible");
+        let moved = differs(&agent, &base.agent) || differs(&self.provider, &base.provider) || bare_address;
         let pick = |new: Option<String>, old: &Option<String>| new.or_else(|| old.clone()).filter(|it| !it.is_empty());
         let fresh = Self::default();
         let source = if moved { &fresh } else { base };
@@ -116,6 +120,13 @@ mod tests {
     fn another_provider_keeps_the_rights_but_not_the_model_or_address() {
         let merged = ChatOptions { provider: Some("openai".into()), ..ChatOptions::default() }.over(&saved());
         assert_eq!(merged, ChatOptions { provider: Some("openai".into()), base_url: None, model: None, ..saved() });
+    }
+
+    #[test]
+    fn a_bare_address_leaves_the_provider_behind() {
+        let base_url = Some("http://other/v1".to_owned());
+        let merged = ChatOptions { base_url: base_url.clone(), ..ChatOptions::default() }.over(&saved());
+        assert_eq!(merged, ChatOptions { provider: None, base_url, model: None, ..saved() });
     }
 
     #[test]

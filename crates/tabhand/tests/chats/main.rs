@@ -8,6 +8,7 @@ mod evidence;
 #[cfg(target_os = "linux")]
 mod faults;
 mod history;
+mod honesty;
 mod limits;
 mod locators;
 mod providers;

@@ -118,6 +118,7 @@ export class Walker {
   ): void {
     const tag = element.localName;
     const seen = !scope.unseen && !scope.clipped;
+    if (this.request.without_input && element.matches(':read-write')) return;
     if (isFrame(element)) {
       if (seen) this.frame(element, scope);
       return;

@@ -114,7 +114,8 @@ impl Parser for Stream {
         if let Some(usage) = [&event["usage"], &choice["usage"]].into_iter().find(|usage| usage.is_object()) {
             draft.usage = Some(read_usage(usage));
         }
-        let delta = &choice["delta"];
+        let is_whole = choice["delta"].is_null() && choice["message"].is_object() && draft.parts.is_empty();
+        let delta = &choice[if is_whole { "message" } else { "delta" }];
         if let Some(field) =
             ["reasoning_content", "reasoning"].into_iter().find(|field| !delta[field].text().is_empty())
         {

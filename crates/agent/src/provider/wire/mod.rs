@@ -17,8 +17,6 @@ use crate::{Call, Event, Image, Item, Options, Part, ToolDefinition, Usage, rand
 
 /// Far more than any model writes in one reply. It stops a server that never ends.
 const MAX_REPLY_BYTES: usize = 64 * 1024 * 1024;
-/// Enough of a body that is no event stream to say what it is.
-const HEAD_BYTES: usize = 4096;
 /// Starts the id of a call that came without one.
 const MADE_UP_ID: &str = "tabhand_";
 
@@ -150,6 +148,7 @@ struct Reader {
     decoder: sse::Decoder,
     parser: Box<dyn Parser>,
     draft: Draft,
+    /// All that came before the first event, for a server that does not stream.
     head: Vec<u8>,
     bytes: usize,
     saw_event: bool,
@@ -169,7 +168,9 @@ impl Reader {
     }
 
     fn push(&mut self, chunk: &[u8]) -> Result<Vec<Event>, Failure> {
-        self.head.extend(chunk.iter().take(HEAD_BYTES.saturating_sub(self.bytes)));
+        if !self.saw_event {
+            self.head.extend(chunk);
+        }
         self.bytes += chunk.len();
         if self.bytes > MAX_REPLY_BYTES {
             return Err(Failure::new(FailureKind::WrongAddress, "its reply is larger than 64 MiB"));
@@ -198,6 +199,11 @@ impl Reader {
     fn finish(&mut self) -> Result<(Vec<Event>, Draft), Failure> {
         if let Some(last) = self.decoder.finish().filter(|last| self.draft.stop.is_none() || last.ends_with('}')) {
             self.event(&last).or_else(|failure| if self.draft.stop.is_some() { Ok(()) } else { Err(failure) })?;
+        }
+        let whole = serde_json::from_slice::<Value>(&self.head).ok().filter(|_| !self.saw_event);
+        if let Some(reply) = whole.filter(|body| body["choices"][0].is_object() || body["candidates"][0].is_object()) {
+            self.parser.event(&reply, &mut self.draft)?;
+            self.said_done = true;
         }
         self.parser.end(self.said_done, &mut self.draft);
         if self.draft.stop.is_some() {

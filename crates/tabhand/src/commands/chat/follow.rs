@@ -50,6 +50,11 @@ pub fn message(app: &App, client: Client, sent: &Sent, message_id: &str) -> Resu
         follower
             .note(&format!("the outcome of {earlier} is unknown, so this is a new conversation; nothing is resent"));
     }
+    if sent.duplicate {
+        crate::output::warn(
+            "a message with this id was sent before, so nothing was sent; this is what came of that one",
+        );
+    }
     if sent.conversation.queue.iter().any(|message| message.id == message_id) {
         follower.note("queued behind the running reply");
     }
@@ -86,7 +91,7 @@ struct Follower<'a> {
 
 impl<'a> Follower<'a> {
     fn new(app: &'a App, client: Client, chat: &Conversation, message_id: &'a str) -> Self {
-        let ((inputs, inbox), screen) = (mpsc::channel(), Screen::new(app.out.json));
+        let ((inputs, inbox), screen) = (mpsc::channel(), Screen::new(app.out));
         let (id, transcript, state) = (chat.id.clone(), Transcript::new(screen.terminal), chat.state);
         let (started, question, asked, reading, interrupted) = Default::default();
         Self {
@@ -190,8 +195,19 @@ impl<'a> Follower<'a> {
         if !self.started {
             return Ok(None);
         }
+        if let ChatEvent::RequestEnded { ending } = event {
+            self.show_ending(&ending);
+            return Ok(Some(ending));
+        }
         self.screen.print(&self.transcript.event(&event));
-        Ok(if let ChatEvent::RequestEnded { ending } = event { Some(ending) } else { None })
+        Ok(None)
+    }
+
+    fn show_ending(&mut self, ending: &Ending) {
+        let [rest, verdict, evidence] = self.transcript.ending(ending);
+        self.screen.print(&rest);
+        self.screen.print_ours(&verdict);
+        self.screen.print(&evidence);
     }
 
     fn changed(&mut self, chat: &Conversation) -> Result<()> {
@@ -264,16 +280,17 @@ impl<'a> Follower<'a> {
         let ending = Ending::new(ChatState::Unknown, None, Some(error));
         self.video.take_if(|video| video.is_pending());
         self.close_question();
-        self.screen.print(&self.transcript.event(&ChatEvent::RequestEnded { ending: ending.clone() }));
+        self.show_ending(&ending);
         Ok(ending)
     }
 
     fn note(&mut self, text: &str) {
-        self.screen.print(&self.transcript.note(text));
+        self.screen.print_ours(&self.transcript.note(text));
     }
 
     fn report(mut self, Ending { state, answer, verdict, evidence, error, replay }: &Ending) -> Result<ExitCode> {
         self.screen.spin(None);
+        self.screen.print_ours("");
         if self.transcript.files > 0 {
             self.note(&describe::about_files(&self.id));
         }

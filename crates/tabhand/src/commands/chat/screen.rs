@@ -4,21 +4,44 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use tabhand_protocol::boundary;
+
+use crate::output::{Output, nonce};
 
 pub struct Screen {
     /// With `--json`, stdout is kept for the one object.
     quiet: bool,
     pub terminal: bool,
     spinner: Option<ProgressBar>,
+    /// Only in a pipe, where an agent may be reading.
+    boundary: Option<boundary::Stream>,
 }
 
 impl Screen {
-    pub fn new(quiet: bool) -> Self {
-        Self { quiet, terminal: !quiet && io::stdout().is_terminal(), spinner: None }
+    pub fn new(Output { json: quiet, raw }: Output) -> Self {
+        let terminal = !quiet && io::stdout().is_terminal();
+        Self { quiet, terminal, spinner: None, boundary: (!terminal && !raw).then(Default::default) }
     }
 
-    /// `text` is already safe to print. The task goes on if nobody reads any more.
+    /// For text that a page or the model may have written. It is already safe for a terminal.
     pub fn print(&mut self, text: &str) {
+        match &mut self.boundary {
+            Some(boundary) if !text.is_empty() => {
+                let text = boundary.push(text, nonce);
+                self.write(&text);
+            }
+            _ => self.write(text),
+        }
+    }
+
+    /// Outside the boundary, where the model cannot imitate it.
+    pub fn print_ours(&mut self, text: &str) {
+        let closing = self.boundary.as_mut().map(boundary::Stream::close).unwrap_or_default();
+        self.write(&(closing + text));
+    }
+
+    /// The task goes on if nobody reads any more.
+    fn write(&mut self, text: &str) {
         if !self.quiet && !text.is_empty() {
             self.spin(None);
             let mut stdout = io::stdout().lock();
@@ -42,6 +65,7 @@ impl Screen {
 
 impl Drop for Screen {
     fn drop(&mut self) {
+        self.print_ours("");
         self.spin(None);
     }
 }

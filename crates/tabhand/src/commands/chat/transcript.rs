@@ -90,7 +90,7 @@ impl Transcript {
             ChatEvent::Paused { .. } => return self.note("paused"),
             ChatEvent::Resumed => return self.note("resumed"),
             ChatEvent::StopRequested => return self.note("stop requested, waiting for confirmation"),
-            ChatEvent::RequestEnded { ending } => return self.ending(ending),
+            ChatEvent::RequestEnded { ending } => return self.ending(ending).concat(),
             _ => {}
         }
         String::new()
@@ -139,7 +139,8 @@ impl Transcript {
         }
     }
 
-    fn ending(&mut self, ending: &Ending) -> String {
+    /// What was left open, the line with the verdict, and the evidence.
+    pub fn ending(&mut self, ending: &Ending) -> [String; 3] {
         let start = self.retract() + &self.unfinished();
         let mut facts = vec![count(self.steps.into(), "step")];
         if self.usage != TokenUsage::default() {
@@ -156,7 +157,7 @@ impl Transcript {
         let state = if self.styled { style(state).fg(color).to_string() } else { state };
         let evidence = Evidence::describe(ending.evidence.as_deref());
         let evidence: String = evidence.iter().map(|(label, text)| self.note(&format!("{label}: {text}"))).collect();
-        format!("{start}\n{state}{}\n{evidence}", self.dim(&format!(" · {}", facts.join(" · "))))
+        [start, format!("\n{state}{}\n", self.dim(&format!(" · {}", facts.join(" · ")))), evidence]
     }
 }
 
