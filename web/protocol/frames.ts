@@ -633,7 +633,7 @@ export interface ChatOptions {
    */
   allow_schedules?: boolean | null;
   /**
-   * The most steps that one reply may take.
+   * The most tool calls that one reply may make. A batch counts as one.
    */
   max_steps?: number | null;
 }

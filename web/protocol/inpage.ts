@@ -306,9 +306,11 @@ export interface Choose {
   exact: boolean;
 }
 /**
- * Leaves the edited field and returns to it.
+ * Leaves the edited field.
  */
-export interface Commit {}
+export interface Commit {
+  come_back: boolean;
+}
 export interface Disarm {}
 /**
  * Prepares the frame for a picture: secrets are masked and labels drawn. `None` undoes it.
@@ -458,6 +460,10 @@ export interface Line {
    */
   covered?: boolean;
   /**
+   * Its text changes by itself, as a clock's does.
+   */
+  ticking?: boolean;
+  /**
    * The frame whose lines follow.
    */
   frame?: number | null;
@@ -592,6 +598,10 @@ export interface NodeState {
    * The chosen options of a native select; else what the widget shows.
    */
   shown: string[];
+  /**
+   * The widget that is drawn in place of a hidden select.
+   */
+  stand_in?: number | null;
 }
 export interface OptionSearch {
   found?: number | null;
@@ -601,6 +611,9 @@ export interface OptionSearch {
    * A search box that the open list has.
    */
   filter?: number | null;
+  /**
+   * All but the one found.
+   */
   options: string[];
   /**
    * The list was scrolled to show more.
@@ -785,6 +798,10 @@ export interface View {
    * On a huge page, long lists may be read only around the viewport.
    */
   near: boolean;
+  /**
+   * Leaves out what can be typed over. An agent's own text is no word of the page's.
+   */
+  without_input?: boolean | null;
   phase?: Phase | null;
 }
 /**

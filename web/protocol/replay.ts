@@ -540,7 +540,11 @@ export interface ChatOptions {
    */
   allow_skills?: boolean | null;
   /**
-   * The most steps that one reply may take.
+   * Let the agent make, change and start schedules. If absent, only when `tools` names `schedule`.
+   */
+  allow_schedules?: boolean | null;
+  /**
+   * The most tool calls that one reply may make. A batch counts as one.
    */
   max_steps?: number | null;
 }

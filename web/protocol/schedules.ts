@@ -91,6 +91,154 @@ export type ErrorCode =
       | 'outcome_unknown'
     )
   | 'other';
+export type TraceStep =
+  | {
+      type: 'open';
+      url: string;
+    }
+  | {
+      type: 'new_tab';
+      url: string;
+    }
+  | {
+      type: 'switch_tab';
+      tab: number;
+    }
+  | {
+      type: 'back';
+    }
+  | {
+      type: 'forward';
+    }
+  | {
+      type: 'reload';
+    }
+  | {
+      type: 'click';
+      target: Locator;
+      button?: Button | null;
+      modifiers?: string | null;
+    }
+  | {
+      type: 'dblclick';
+      target: Locator;
+    }
+  | {
+      type: 'hover';
+      target: Locator;
+    }
+  | {
+      type: 'focus';
+      target: Locator;
+    }
+  | {
+      type: 'check';
+      target: Locator;
+    }
+  | {
+      type: 'uncheck';
+      target: Locator;
+    }
+  | {
+      type: 'fill';
+      target: Locator;
+      text: string;
+      /**
+       * Replace only this part of the field's text.
+       */
+      replace?: string | null;
+    }
+  | {
+      type: 'type';
+      target: Locator;
+      text: string;
+    }
+  | {
+      type: 'set';
+      target: Locator;
+      value: string;
+    }
+  | {
+      type: 'select';
+      target: Locator;
+      labels: string[];
+    }
+  | {
+      type: 'drag';
+      from: Locator;
+      to: Locator;
+    }
+  | {
+      type: 'press';
+      key: string;
+    }
+  | {
+      type: 'keyboard';
+      text: string;
+    }
+  | {
+      type: 'scroll';
+      target?: Locator | null;
+      direction?: Direction | null;
+      pixels?: number | null;
+    }
+  | {
+      type: 'upload';
+      target: Locator;
+      files: string[];
+    }
+  | {
+      type: 'download';
+      target: Locator;
+      path: string;
+    }
+  | {
+      type: 'dialog';
+      accept: boolean;
+      text?: string | null;
+    }
+  | {
+      type: 'ask';
+      message: string;
+      text?: string | null;
+      url?: string | null;
+    }
+  | {
+      type: 'wait';
+      target?: Locator | null;
+      /**
+       * A CSS selector or `text=WORDS`, for a part of the page that has no role and name.
+       */
+      selector?: string | null;
+      text?: string | null;
+      /**
+       * Part of the URL; `*` is a wildcard.
+       */
+      url?: string | null;
+      count?: number | null;
+      value?: string | null;
+      download?: string | null;
+      gone?: boolean;
+    }
+  | {
+      type: 'expect';
+      target?: Locator | null;
+      /**
+       * A CSS selector or `text=WORDS`, for a part of the page that has no role and name.
+       */
+      selector?: string | null;
+      text?: string | null;
+      /**
+       * Part of the URL; `*` is a wildcard.
+       */
+      url?: string | null;
+      count?: number | null;
+      value?: string | null;
+      download?: string | null;
+      gone?: boolean;
+    };
+export type Button = 'left' | 'right' | 'middle';
+export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
 /**
  * Who last wrote it, as the daemon saw it. Nothing in a skill's files changes this.
  */
@@ -269,7 +417,7 @@ export interface ChatOptions {
    */
   allow_schedules?: boolean | null;
   /**
-   * The most steps that one reply may take.
+   * The most tool calls that one reply may make. A batch counts as one.
    */
   max_steps?: number | null;
 }
@@ -494,6 +642,10 @@ export interface Conversation {
 export interface Message {
   id: string;
   text: string;
+  /**
+   * The steps that answer it, in place of an agent.
+   */
+  replay?: ReplayPlan | null;
   images: KeptFile[];
   elements?: SentElement[];
   page?: AttachedPage | null;
@@ -502,6 +654,90 @@ export interface Message {
    * It asks for a video.
    */
   record?: boolean;
+}
+/**
+ * A message's own copy of the steps that it replays.
+ */
+export interface ReplayPlan {
+  skill: string;
+  trace: Trace;
+  /**
+   * A value for each parameter.
+   */
+  arguments: {
+    [k: string]: string;
+  };
+  takeover: boolean;
+}
+/**
+ * Steps that Tabhand can replay. In any text, `{{NAME}}` stands for a parameter.
+ */
+export interface Trace {
+  version: number;
+  parameters?: TraceParameter[];
+  /**
+   * @maxItems 500
+   */
+  steps: TraceStep[];
+}
+export interface TraceParameter {
+  /**
+   * Letters, digits and `_`.
+   */
+  name: string;
+  /**
+   * The label of the field that it is typed into.
+   */
+  label?: string;
+  /**
+   * Absent when an argument must be given.
+   */
+  default?: string | null;
+  /**
+   * Unless it is given, it takes the value of this earlier parameter.
+   */
+  same_as?: string | null;
+}
+/**
+ * Every part must hold. Texts are compared whole; case and spacing do not matter.
+ */
+export interface Locator {
+  /**
+   * The ARIA role, or `generic` for an element that has none.
+   */
+  role: string;
+  /**
+   * The accessible name.
+   */
+  name?: string;
+  /**
+   * The text that names the row, list item or card around it.
+   */
+  row?: string | null;
+  /**
+   * Other texts that this row shows.
+   */
+  with?: string[];
+  /**
+   * The name of the form, group or section around it.
+   */
+  group?: string | null;
+  /**
+   * The heading above it.
+   */
+  under?: string | null;
+  /**
+   * The text just before it.
+   */
+  after?: string | null;
+  /**
+   * It is in a dialog.
+   */
+  dialog?: boolean;
+  /**
+   * The title of its frame, or else that frame's path. Absent in the top document.
+   */
+  frame?: string | null;
 }
 /**
  * A file kept with its conversation, and verified on every read.
@@ -779,6 +1015,26 @@ export interface Ending {
    */
   evidence?: Evidence | null;
   error?: Error | null;
+  replay?: ReplayReport | null;
+}
+export interface ReplayReport {
+  skill: string;
+  /**
+   * How many steps the skill has, checks included.
+   */
+  steps: number;
+  /**
+   * The step that did not hold, counted from 1.
+   */
+  stopped_at?: number | null;
+  /**
+   * An agent took over, and this is the number of its first step in the request.
+   */
+  agent_from?: number | null;
+  /**
+   * The agent finished the task, so `replay.proposal` has a change to show.
+   */
+  repairable: boolean;
 }
 export interface AgentProcess {
   pid: number;

@@ -73,7 +73,7 @@ impl Call<'_> {
         (Instant::now() + wait).min(self.wrap_up)
     }
 
-    /// Tries again while the page says "not yet". The one retry loop, and only ever for steps that send no input.
+    /// Tries again while the page says "not yet". Only ever for steps that send no input.
     pub async fn patiently<T, F: Future<Output = Step<T>>>(&self, wait: Duration, attempt: impl Fn() -> F) -> Step<T> {
         let give_up = self.after(wait);
         let mut pause = FIRST_PAUSE;

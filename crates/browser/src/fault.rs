@@ -63,6 +63,15 @@ impl Fault {
     }
 }
 
+/// A dialog or a navigation is the input's doing, and the report will tell of it.
+pub(crate) fn past_dialog<T>(step: Step<T>) -> Step<Option<T>> {
+    match step {
+        Ok(value) => Ok(Some(value)),
+        Err(Fault::Dialog(_) | Fault::DocumentGone) => Ok(None),
+        Err(fault) => Err(fault),
+    }
+}
+
 pub(crate) fn page_gone(reason: &str) -> Error {
     Error::new(ErrorCode::PageGone, format!("the session's page is gone: {reason}"))
 }

@@ -146,6 +146,9 @@ wire! {
         /// It is behind a modal, or inert.
         #[serde(default)]
         pub covered: bool,
+        /// Its text changes by itself, as a clock's does.
+        #[serde(default)]
+        pub ticking: bool,
         /// The frame whose lines follow.
         pub frame: Option<NodeId>,
     }
@@ -262,6 +265,8 @@ wire! {
         pub value: String,
         /// The chosen options of a native select; else what the widget shows.
         pub shown: Vec<String>,
+        /// The widget that is drawn in place of a hidden select.
+        pub stand_in: Option<NodeId>,
     }
 
     #[derive(Copy)]
@@ -485,8 +490,10 @@ wire! {
         pub acts_on_leave: bool,
     }
 
-    /// Leaves the edited field and returns to it.
-    pub struct Commit {}
+    /// Leaves the edited field.
+    pub struct Commit {
+        pub come_back: bool,
+    }
 
     pub struct Choose {
         pub node: NodeId,
@@ -509,6 +516,7 @@ wire! {
         pub selected: bool,
         /// A search box that the open list has.
         pub filter: Option<NodeId>,
+        /// All but the one found.
         pub options: Vec<String>,
         /// The list was scrolled to show more.
         pub scrolled: bool,

@@ -2,10 +2,11 @@
 import type { ScriptCalls } from '../../protocol/inpage';
 import { aim } from '../src/act/aim';
 import { choose, findOption } from '../src/act/choose';
-import { beginEdit, commit, listen, paste, readBack, takeFocus } from '../src/act/edit';
+import { beginEdit, commit, paste, readBack, takeFocus } from '../src/act/edit';
 import { addChunk, adoptChooser, attachFiles, expectFiles, fileInput, receivedFiles } from '../src/act/files';
 import { through } from '../src/act/frames';
 import { arrival, disarm, isHovered } from '../src/act/guard';
+import { listen } from '../src/act/listen';
 import { scroll } from '../src/act/scroll';
 import { enterSecret } from '../src/act/secret';
 import { adoptRoot, takeSuspects } from '../src/closed-roots';

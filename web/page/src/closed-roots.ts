@@ -1,5 +1,5 @@
 // Script cannot see a closed shadow root. We name the likely hosts, and the engine asks the browser about them.
-import { rememberClosedRoot, shadowOf } from './dom/tree';
+import { rememberClosedRoot, shadowOf, tagOf } from './dom/tree';
 import { hasHint, takeHintsFrom } from './hints';
 
 const POSSIBLE_HOST = /^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$|-/;
@@ -15,7 +15,7 @@ function standing(element: Element): string {
 
 /** `unexplained` says that it takes up room that its visible children do not account for. */
 export function screen(element: Element, unexplained: boolean): void {
-  const tag = element.localName;
+  const tag = tagOf(element);
   if (!(unexplained || tag.includes('-') || hasHint(element, 'closed-root'))) return;
   if (!POSSIBLE_HOST.test(tag) || shadowOf(element) || cleared.get(element) === standing(element)) return;
   if (suspects.size < MOST_PER_ROUND) suspects.add(element);

@@ -15,6 +15,7 @@ const observed = new WeakSet<Node>();
 const shadowRoots = new Set<WeakRef<ShadowRoot>>();
 const restyledAt = new WeakMap<Node, number>();
 const rewrites = new WeakMap<Node, { action: number; count: number }>();
+const added = new WeakSet<Node>();
 const ticking = new WeakSet<Node>();
 const messages = new Map<string, Element>();
 let count = 0;
@@ -47,7 +48,9 @@ function take(records: MutationRecord[]): void {
     rewrites.set(node, { action, count: times });
     if (times > 1) ticking.add(node);
   }
-  if (acting) for (const record of records.slice(0, 50)) noteMessage(record);
+  if (!acting) return;
+  for (const record of records.slice(0, 50)) noteMessage(record);
+  for (const { addedNodes } of records) for (const node of addedNodes) added.add(node);
 }
 
 function noteMessage({ target, addedNodes }: MutationRecord): void {
@@ -73,6 +76,10 @@ export function mutationCount(): number {
 /** Its text changed again and again with no action in between. */
 export function isTicking(element: Element): boolean {
   return ticking.has(element);
+}
+
+export function wasAddedByAction(element: Element): boolean {
+  return added.has(element);
 }
 
 export function wasJustRestyled(element: Element): boolean {

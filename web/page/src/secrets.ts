@@ -5,9 +5,9 @@ export const MASK = '••••';
 const AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/;
 const LABEL = new RegExp(
   [
-    '\\b(pass(word|wd|code|phrase|wort)|pwd|pin|[th]?otp|2fa|mfa|cv[vc]2?|csc)\\b(?! (hint|code area))',
-    '\\b(cc|card) ?(num(ber)?|no)\\b|\\b(credit|debit) card$',
-    '\\b(one time|verification|security|authenticat\\w+|recovery|sms|\\d digit) code\\b',
+    '\\b(pass(word|wd|code|phrase|wort)|pwd|pin|[th]?otp|2fa|mfa|cv[vc]2?|csc)\\b(?! (hint|code area|title|name|label|location|description))',
+    '\\b(cc|card) ?(num(ber)?|no)\\b|\\b(credit|debit) card$|^card$|kartennummer|numéro de carte|número de (la )?tarjeta',
+    '\\b(one time|verification|security|authenticat\\w+|recovery|sms|\\d digit) code\\b|\\bcode (we|that we|sent)\\b',
     'mot de passe|contraseña|密码|密碼|验证码|驗證碼|卡号|パスワード|비밀번호',
   ].join('|'),
   'i',
@@ -33,6 +33,7 @@ function looksSensitive(input: HTMLInputElement): boolean {
   // A code entered one box a digit is named by its group.
   const group = input.maxLength === 1 && input.closest('fieldset, [role=group]');
   if (group) clues.push(nameOf(group, 'group'));
+  if (input.maxLength === 1 && /\bdigit\b/i.test(clues[0] ?? '')) return true;
   const spaced = (clue: string) => clue.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_-]+/g, ' ');
   if (clues.some((clue) => LABEL.test(spaced(clue)))) return true;
   return /^(disc|circle|square)$/.test(getComputedStyle(input).getPropertyValue('-webkit-text-security'));

@@ -1,6 +1,7 @@
 // Waits for what an action set off inside this frame. Requests and navigations are the engine's to wait for.
 import type { Activity } from '../../protocol/inpage';
 import { tidy } from './dom/text';
+import { focused, matches } from './dom/tree';
 import { ask, pendingWork } from './hints';
 import { knownShadowRoots, mutationCount, setActing, vanishedMessages } from './mutations';
 import { describeWithRef } from './refs/registry';
@@ -19,9 +20,10 @@ let invalid = new Set<Element>();
 let lastScroll = -SCROLL_GAP;
 let scrollEvents = 0;
 let submitting = false;
+let clicked = false;
 let download = false;
 
-export function sleep(ms: number): Promise<void> {
+function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
@@ -50,15 +52,16 @@ function noteNavigation(event: NavigateEvent): void {
 
 function noteInvalid({ target }: Event): void {
   // Pages also check validity as one types, which stops nothing.
-  if (submitting && target instanceof Element) invalid.add(target);
+  if ((submitting || clicked) && target instanceof Element) invalid.add(target);
 }
 
 function noteSubmitAttempt(event: Event): void {
   const submitter = 'button:not([type=button], [type=reset]), input[type=submit], input[type=image]';
   const isEnter = event instanceof KeyboardEvent && event.key === 'Enter';
   const isClick =
-    event.type === 'click' && event.composedPath().some((part) => part instanceof Element && part.matches(submitter));
+    event.type === 'click' && event.composedPath().some((part) => part instanceof Element && matches(part, submitter));
   submitting ||= isEnter || isClick;
+  clicked ||= event.type === 'click';
 }
 
 export function runningAnimations(): Animation[] {
@@ -74,6 +77,7 @@ export function beginWatch(): void {
   earlierAnimations = new Set(runningAnimations());
   invalid = new Set();
   submitting = false;
+  clicked = false;
   download = false;
   navigation.addEventListener('navigate', noteNavigation);
   scrollEvents = 0;
@@ -125,6 +129,8 @@ export async function quiet(ms: number): Promise<Activity> {
   const { later, actionUrls, backgroundUrls } = pendingWork();
   const downloading = download;
   download = false;
+  // A script that submits, or reports the form's validity, moves the focus to the first fault. One that only looks does not.
+  const stopped = submitting || [...invalid].some((field) => field === focused());
   const reason = (field: Element) => ('validationMessage' in field ? tidy(String(field.validationMessage)) : '');
   return {
     busy,
@@ -132,7 +138,7 @@ export async function quiet(ms: number): Promise<Activity> {
     later: later === undefined ? null : Math.round(later),
     action_urls: actionUrls,
     background_urls: backgroundUrls,
-    invalid: [...invalid].slice(0, 10).map((field) => `${describeWithRef(field)}: ${reason(field)}`),
+    invalid: [...invalid].slice(0, stopped ? 10 : 0).map((field) => `${describeWithRef(field)}: ${reason(field)}`),
     flashes: vanishedMessages(),
   };
 }

@@ -1,42 +1,35 @@
-//! Checkboxes, radios and dropdowns, native or custom.
+//! Dropdowns, native or custom.
 
 use std::time::Duration;
 
 use tabhand_protocol::ErrorCode;
-use tabhand_protocol::inpage::{BeginEdit, Choose, FieldKind, FindOption, Inspect, NodeState, OptionSearch, Paint};
+use tabhand_protocol::inpage::{BeginEdit, Choose, FieldKind, FindOption, NodeState, OptionSearch, Paint};
 use tabhand_protocol::tools::page::{ActionReport, Outcome};
 
 use super::keys::Key;
-use super::report::{Action, failure, had_no_effect, receipt};
-use super::text::past_dialog;
+use super::report::{Action, failure, receipt};
 use crate::call::{Call, USABLE_WITHIN};
-use crate::fault::{Fault, Step};
+use crate::fault::{Fault, Step, past_dialog};
 use crate::tab::Element;
 
 /// How long a virtual list is scrolled through in search of an option.
 const SCROLLING_TIME: Duration = Duration::from_secs(8);
 const OPTIONS_LISTED: usize = 15;
 
-impl Element {
-    pub async fn state(&self) -> Step<NodeState> {
-        self.frame.call(&Inspect { node: self.node, as_is: false }).await
-    }
-
-    /// Its state, whatever it means by now.
-    pub async fn state_as_is(&self) -> Step<NodeState> {
-        self.frame.call(&Inspect { node: self.node, as_is: true }).await
-    }
-
-    /// `None` when the action took the element away, or the page waits behind a dialog.
-    async fn state_afterwards(&self, action: &Action) -> Step<Option<NodeState>> {
-        if action.aftermath.in_transit {
-            return Ok(None);
-        }
-        match self.state_as_is().await {
-            Err(fault) if fault.is_outdated() => Ok(None),
-            state => past_dialog(state),
-        }
-    }
+/// A widget may show several choices, or more about one. "Female" does not show "Male".
+fn shows(shown: &[String], label: &str) -> bool {
+    let words = |text: &str| {
+        format!(
+            " {} ",
+            text.to_lowercase()
+                .replace(|c: char| c.is_ascii_punctuation() || c == '×', " ")
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ")
+        )
+    };
+    let is_spaced = label.contains(|c: char| c.is_ascii_alphanumeric());
+    shown.iter().any(|text| if is_spaced { words(text).contains(&words(label)) } else { text.contains(label) })
 }
 
 fn quoted(labels: &[String]) -> String {
@@ -44,42 +37,13 @@ fn quoted(labels: &[String]) -> String {
 }
 
 impl Call<'_> {
-    pub async fn set_checked(&self, element: &Element, wanted: bool) -> Step<ActionReport> {
-        let NodeState { target, kind, checked, .. } = element.state().await?;
-        let word = if wanted { "checked" } else { "unchecked" };
-        let Some(checked) = checked else {
-            return Err(Fault::new(ErrorCode::NotActionable, format!("{target} is not a checkbox, radio or switch")));
-        };
-        if checked && !wanted && kind == FieldKind::Radio {
-            return Err(Fault::new(
-                ErrorCode::NotActionable,
-                format!("{target} is unchecked only by checking another"),
-            ));
-        }
-        let mut action = self.begin(Some(&element.frame)).await?;
-        action.described = Some(element.clone());
-        if checked == wanted {
-            return self.finish(action, receipt(&format!("already {word}:"), target)).await;
-        }
-        self.click_on(element).await?;
-        self.settle(&mut action).await?;
-        match element.state_afterwards(&action).await?.map(|state| state.checked == Some(wanted)) {
-            Some(true) => self.finish(action, receipt(word, target)).await,
-            Some(false) => {
-                let message = format!("{target} was clicked, but did not become {word}");
-                Err(failure(ErrorCode::ValueRejected, &message, self.finish(action, receipt("clicked", target)).await?))
-            }
-            // The report shows what took its place.
-            None => self.finish(action, receipt("clicked", target)).await,
-        }
-    }
-
     pub async fn select(&self, element: &Element, labels: &[String]) -> Step<ActionReport> {
         if labels.is_empty() {
             return Err(Fault::new(ErrorCode::InvalidParams, "name at least one option"));
         }
         let state = element.state().await?;
         let mut action = self.begin(Some(&element.frame)).await?;
+        let mut others = Vec::new();
         let chosen = match state.kind {
             FieldKind::Toggle | FieldKind::Radio | FieldKind::File => {
                 return Err(Fault::new(
@@ -91,20 +55,28 @@ impl Call<'_> {
             _ => {
                 let mut chosen = Vec::new();
                 for label in labels {
-                    chosen.push(self.pick_option(element, label, state.kind, &mut action).await?);
+                    let picked = self.pick_option(element, label, state.kind, &mut action).await?;
+                    chosen.push(picked.name);
+                    others = picked.options;
                 }
                 chosen
             }
         };
         self.settle(&mut action).await?;
+        if let Some(node) = state.stand_in {
+            self.bring_into_line(&Element { frame: element.frame.clone(), node }, &chosen, &mut action).await?;
+        }
 
         let mut receipt = receipt(&format!("selected {} in", quoted(&chosen)), state.target.clone());
         let Some(NodeState { shown, .. }) = element.state_afterwards(&action).await? else {
+            let receipt = element.unverified(&action, receipt);
             return self.finish(action, receipt).await;
         };
         let native = state.kind == FieldKind::NativeSelect;
-        let is_shown = |label: &String| shown.iter().any(|text| text.to_lowercase().contains(&label.to_lowercase()));
-        if if native { shown == chosen } else { chosen.iter().all(is_shown) } {
+        let shows_another =
+            shown.first().is_some_and(|text| !chosen.contains(text) && others.contains(&format!("{text:?}")));
+        let stuck = shows_another && shown == state.shown;
+        if if native { shown == chosen } else { !stuck && chosen.iter().all(|label| shows(&shown, label)) } {
             action.described = Some(element.clone()).filter(|_| native);
             return self.finish(action, receipt).await;
         }
@@ -112,13 +84,23 @@ impl Call<'_> {
         if !native && shown == state.shown {
             receipt.outcome = Outcome::Arrived;
         }
-        let report = self.finish(action, receipt).await?;
-        if native || (had_no_effect(&report) && !shown.is_empty()) {
+        let (report, in_vain) = self.finish_in_doubt(action, receipt).await?;
+        if native || stuck || (in_vain && !shown.is_empty()) {
             let message =
                 format!("{} did not keep the choice: it shows {}", state.target, quoted(&shown[..shown.len().min(3)]));
             return Err(failure(ErrorCode::ValueRejected, &message, report));
         }
         Ok(report)
+    }
+
+    /// Some widgets never look at their hidden select again, and the page asks them for the value.
+    async fn bring_into_line(&self, widget: &Element, chosen: &[String], action: &mut Action) -> Step<()> {
+        for label in chosen {
+            if let Some(state) = widget.state_afterwards(action).await?.filter(|state| !shows(&state.shown, label)) {
+                self.pick_option(widget, label, state.kind, action).await?;
+            }
+        }
+        Ok(())
     }
 
     async fn choose_natively(&self, Element { frame, node }: &Element, labels: &[String]) -> Step<Vec<String>> {
@@ -130,8 +112,14 @@ impl Call<'_> {
         Ok(past_dialog(chosen)?.unwrap_or(request.labels))
     }
 
-    /// Opens the widget if need be, finds the option and clicks it. Returns the option's name.
-    async fn pick_option(&self, widget: &Element, label: &str, kind: FieldKind, action: &mut Action) -> Step<String> {
+    /// Opens the widget if need be, finds the option and clicks it.
+    async fn pick_option(
+        &self,
+        widget: &Element,
+        label: &str,
+        kind: FieldKind,
+        action: &mut Action,
+    ) -> Step<OptionSearch> {
         let Element { frame, node } = widget;
         let exact = self.used.are_exact();
         let search = |opened| frame.call(&FindOption { node: *node, label: label.to_owned(), opened, exact });
@@ -156,12 +144,12 @@ impl Call<'_> {
             frame.call(&Paint {}).await?;
             found = search(true).await?;
         }
-        if let OptionSearch { found: Some(node), selected, name, .. } = found {
-            if !selected {
+        if let Some(node) = found.found {
+            if !found.selected {
                 self.click_on(&Element { frame: frame.clone(), node }).await?;
                 self.settle(action).await?;
             }
-            return Ok(name);
+            return Ok(found);
         }
 
         if let Some(restore) = typed_over {

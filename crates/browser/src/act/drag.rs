@@ -8,7 +8,7 @@ use tabhand_protocol::inpage::{Delivery, Gesture, Paint, Spot};
 use tabhand_protocol::tools::page::{ActionReport, Button, Drag};
 
 use super::pointer::{Command, Pointer};
-use super::report::{failure, had_no_effect, receipt, unless_opaque};
+use super::report::{failure, receipt, unless_opaque};
 use crate::call::Call;
 use crate::fault::Step;
 use crate::tab::{Element, Frame, Tab};
@@ -62,8 +62,8 @@ impl Call<'_> {
 
         let mut receipt = receipt("dragged", grabbed.spot.target);
         receipt.summary += &format!(" onto {}", spot.target);
-        let report = self.finish(action, receipt).await?;
-        if had_no_effect(&report) && !dropped {
+        let (report, in_vain) = self.finish_in_doubt(action, receipt).await?;
+        if in_vain && !dropped {
             let message = format!("{} did not take the drop", spot.target);
             return Err(failure(ErrorCode::InputNotDelivered, &message, report));
         }

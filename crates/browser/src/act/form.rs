@@ -7,6 +7,7 @@ use tabhand_protocol::inpage::{FieldKind, Find, FindBy};
 use tabhand_protocol::tools::page::{ActionReport, SetField, TargetInfo};
 use tabhand_protocol::{Error, ErrorCode};
 
+use super::text::Then;
 use crate::call::Call;
 use crate::fault::{Fault, Step};
 use crate::tab::Element;
@@ -69,13 +70,13 @@ impl Call<'_> {
             // A box that only suggests takes any text.
             FieldKind::Autocomplete => match self.select(&element, std::slice::from_ref(&value)).await {
                 Err(Fault::Failed(Error { code: ErrorCode::NoSuchOption, .. })) => {
-                    let mut report = self.fill_element(element, value, None).await?;
+                    let mut report = self.fill_element(element, value, None, Then::Leave).await?;
                     report.notes.push("no suggestion matched, so it was entered as plain text".to_owned());
                     Ok(report)
                 }
                 picked => picked,
             },
-            FieldKind::Text | FieldKind::Other => self.fill_element(element, value, None).await,
+            FieldKind::Text | FieldKind::Other => self.fill_element(element, value, None, Then::Stay).await,
         }
     }
 

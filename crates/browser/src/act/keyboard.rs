@@ -6,7 +6,7 @@ use tabhand_protocol::tools::page::{ActionReport, Focus, Keyboard, Outcome, Pres
 
 use super::keys::Key;
 use super::pointer::Command;
-use super::report::{failure, had_no_effect, plain_receipt, receipt, unless_opaque};
+use super::report::{failure, plain_receipt, receipt, unless_opaque};
 use crate::call::{Call, USABLE_WITHIN};
 use crate::fault::{Fault, Step};
 use crate::tab::{Element, Frame};
@@ -60,6 +60,7 @@ impl Call<'_> {
         check_typable(&text)?;
         let mut action = self.begin(None).await?;
         let (frame, listener) = self.listen(None).await?;
+        let before = frame.call(&ReadBack {}).await?.value;
         self.type_keys(&frame, &text).await?;
         action.frame = Some(frame.clone());
         self.settle(&mut action).await?;
@@ -70,18 +71,25 @@ impl Call<'_> {
             Some(target) => receipt(&format!("{typed} into"), target),
             None => plain_receipt(typed),
         };
-        let holds_it =
-            |field: &FieldText| field.value.iter().chain(&field.spread).any(|value| value.contains(text.trim()));
-        if !listener.opaque && field.as_ref().is_some_and(holds_it) {
+        let field = field.filter(|field| field.value.is_some() && !listener.opaque);
+        // Masks and editors add marks of their own, but lose no letter.
+        let essence = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        let holds = |value: &String| Some(value) != before.as_ref() && essence(value).contains(&essence(&text));
+        if field.as_ref().is_some_and(|field| field.value.iter().chain(&field.spread).any(holds)) {
             return self.finish(action, receipt).await;
         }
-        let report = self.finish(action, receipt).await?;
-        let is_field = field.is_some_and(|field| field.value.is_some()) && !listener.opaque;
-        match (had_no_effect(&report), is_field) {
+        let (report, in_vain) = self.finish_in_doubt(action, receipt).await?;
+        // These keys hand the text on, or move to another field.
+        let stays = !text.contains(['\n', '\t', ',', ';']);
+        let is_cut =
+            |field: &FieldText| stays && !field.partial && field.value.as_ref().is_some_and(|it| !it.is_empty());
+        match (in_vain || field.as_ref().is_some_and(is_cut), field.is_some()) {
             (true, _) if aimless => {
                 Err(failure(ErrorCode::NotActionable, "nothing has the focus, so the text went nowhere", report))
             }
-            (true, true) => Err(failure(ErrorCode::ValueRejected, "the focused field did not take the text", report)),
+            (true, true) => {
+                Err(failure(ErrorCode::ValueRejected, "the focused field did not take all the text", report))
+            }
             (true, false) => {
                 Ok(ActionReport { receipt: Receipt { outcome: Outcome::Arrived, ..report.receipt }, ..report })
             }

@@ -1,5 +1,6 @@
 //! The tools that act. Each looks at the page, sends input, waits for what that set off, and reports the difference.
 
+mod check;
 mod choose;
 mod dialog;
 mod download;
@@ -16,6 +17,7 @@ mod report;
 mod scroll;
 mod secret;
 mod settle;
+mod state;
 mod text;
 mod upload;
 

@@ -10,7 +10,7 @@ use tabhand_protocol::{Error, ErrorCode};
 use tokio::time::Instant;
 
 use super::keys::Modifiers;
-use super::report::{failure, had_no_effect, receipt, unless_opaque};
+use super::report::{failure, receipt, unless_opaque};
 use crate::call::{Call, USABLE_WITHIN};
 use crate::fault::{Fault, Step};
 use crate::tab::{Element, Frame};
@@ -110,8 +110,8 @@ impl Call<'_> {
             }
             landed => landed?,
         };
-        let report = self.finish(action, receipt(verb, spot.target.clone())).await?;
-        if press_only && had_no_effect(&report) && !spot.opaque {
+        let (report, in_vain) = self.finish_in_doubt(action, receipt(verb, spot.target.clone())).await?;
+        if press_only && in_vain && !spot.opaque {
             let message =
                 format!("{} took the press, but was replaced or covered before it became a click", spot.target);
             return Err(failure(ErrorCode::InputNotDelivered, &message, report));

@@ -17,9 +17,12 @@ pub(crate) fn judge(wanted: &str, held: &str, before: &str) -> Verdict {
         |text: &str| -> String { text.chars().filter(|c| c.is_alphabetic()).flat_map(char::to_lowercase).collect() };
     let keeps_letters = letters(wanted).is_empty() || letters(wanted) == letters(held);
     let same_thing = match (number(wanted), number(held)) {
-        (Some(wanted), Some(held)) => wanted == held && keeps_letters,
-        _ => same_words(wanted, held) || same_digits(wanted, held, before),
+        (Some(wanted), Some(read)) => (wanted == read || Some(wanted) == with_decimal_comma(held)) && keeps_letters,
+        (Some(wanted), None) if Some(wanted) == with_decimal_comma(held) => keeps_letters,
+        _ => same_words(wanted, held) || same_digits(wanted, held, before) || same_code(wanted, held),
     };
+    let lines = |text: &str| text.lines().filter(|line| !line.trim().is_empty()).count();
+    let same_thing = same_thing && lines(held) >= lines(wanted);
     if same_thing { Verdict::Reformatted } else { Verdict::Different }
 }
 
@@ -33,6 +36,20 @@ fn number(text: &str) -> Option<f64> {
     // Past 15 digits, different numbers round to the same float.
     let plausible = in_thousands && affix <= 4 && digits.len() + fraction.trim_end_matches('0').len() <= 15;
     format!("{digits}.{fraction}").parse().ok().filter(|_| plausible)
+}
+
+/// Such as `1.234,50 €`. With three digits after it, a comma parts thousands.
+fn with_decimal_comma(text: &str) -> Option<f64> {
+    let (whole, fraction) = text.rsplit_once(',')?;
+    let places = fraction.chars().take_while(char::is_ascii_digit).count();
+    number(&format!("{}.{fraction}", whole.replace('.', ","))).filter(|_| (1..=2).contains(&places))
+}
+
+/// A number plate or voucher: letters and digits, with hyphens between its groups.
+fn same_code(wanted: &str, held: &str) -> bool {
+    let is_group = |group: &str| !group.is_empty() && group.chars().all(|c| c.is_ascii_alphanumeric());
+    let is_mixed = wanted.contains(char::is_alphabetic) && wanted.contains(char::is_numeric);
+    is_mixed && wanted.split('-').all(is_group) && same_words(&wanted.replace('-', ""), held)
 }
 
 /// The page may change case, spacing and quotation marks, and add separators. It may drop nothing else.
@@ -95,6 +112,8 @@ mod tests {
             ("12.50", "12.5 kg"),
             ("3/9/2027", "03.09.2027"),
             ("1229", "12/29"),
+            ("1234.5", "1.234,50 €"),
+            ("ab-12-cd", "AB12CD"),
             ("sw1a1aa", "SW1A 1AA"),
             ("  Ada ", "Ada"),
             ("it's", "it’s"),
@@ -113,6 +132,8 @@ mod tests {
             ("1250", "12.50"),
             ("12,5", "125"),
             ("-5", "5"),
+            ("1.234", "1,234"),
+            ("a: 1\nb: 2", "a:1b:2"),
             ("5", "-5"),
             ("500", "100"),
             ("a.b@c.de", "abcde"),

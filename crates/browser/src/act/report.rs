@@ -71,10 +71,11 @@ pub(crate) fn plain_receipt(summary: impl Into<String>) -> Receipt {
 
 /// Nothing is known to have come of it.
 pub(crate) fn had_no_effect(report: &ActionReport) -> bool {
-    report.changes.as_deref() == Some("")
-        && report.notes.is_empty()
-        && report.downloads.is_empty()
-        && report.dialog.is_none()
+    report.changes.as_deref() == Some("") && has_no_news(report)
+}
+
+fn has_no_news(report: &ActionReport) -> bool {
+    report.notes.is_empty() && report.downloads.is_empty() && report.dialog.is_none()
 }
 
 /// Input to a canvas changes nothing that can be read, which is not the same as changing nothing.
@@ -119,7 +120,12 @@ impl Call<'_> {
         }
     }
 
-    pub async fn finish(&self, mut action: Action, receipt: Receipt) -> Step<ActionReport> {
+    pub async fn finish(&self, action: Action, receipt: Receipt) -> Step<ActionReport> {
+        Ok(self.finish_in_doubt(action, receipt).await?.0)
+    }
+
+    /// Also answers whether the input came to nothing, which a clock that ticks on does not disprove.
+    pub async fn finish_in_doubt(&self, mut action: Action, receipt: Receipt) -> Step<(ActionReport, bool)> {
         let mut restarts = 0;
         let (tab, after) = loop {
             if !action.settled {
@@ -145,7 +151,7 @@ impl Call<'_> {
         let receipt = Receipt { url, document, tab: self.tab.id.0.clone(), located: self.used.located(), ..receipt };
         let mut report =
             ActionReport { receipt, notes: std::mem::take(&mut self.session.state().news), ..ActionReport::default() };
-        let load_error = {
+        let (load_error, thrown) = {
             let mut state = tab.state();
             report.url = state.url.clone();
             report.dialog = state.dialog.clone();
@@ -153,8 +159,9 @@ impl Call<'_> {
             if state.activity.chooser.is_some() {
                 report.notes.push("it asks for a file: give one with `upload TARGET FILE`".to_owned());
             }
+            let thrown = state.activity.thrown.take();
             state.activity.end();
-            state.load_error.clone()
+            (state.load_error.clone(), thrown)
         };
         self.tab.state().activity.end();
         self.collect_downloads(&mut report).await;
@@ -165,7 +172,7 @@ impl Call<'_> {
         if let Some(slot) = self.session.state().slot(&self.tab.id) {
             slot.before_dialog = action.before.take_if(|_| report.dialog.is_some());
         }
-        let Some(after) = after else { return Ok(report) };
+        let Some(after) = after else { return Ok((report, false)) };
         let is_new = action.before.as_ref().is_none_or(|before| before.document() != after.document());
         if let Some(cause) = load_error.filter(|_| is_new) {
             let message = format!("{}, but {} did not load: {cause}", report.receipt.summary, clip(&report.url, 200));
@@ -175,7 +182,11 @@ impl Call<'_> {
         if let Some(later) = later.filter(|_| had_no_effect(&report) && report.busy.is_none()) {
             report.busy = Some(format!("it set a timer that fires in {:.1} s", f64::from(later) / 1000.0));
         }
-        Ok(report)
+        let in_vain = has_no_news(&report) && action.before.is_some_and(|before| before.says_the_same_as(&after));
+        if let Some(thrown) = thrown.filter(|_| in_vain) {
+            report.notes.push(format!("the page's script failed: {thrown}"));
+        }
+        Ok((report, in_vain))
     }
 }
 

@@ -9,23 +9,38 @@ use super::keys::{Key, Modifiers};
 use super::readback::{Verdict, judge};
 use super::report::{Action, failure, outline, receipt};
 use crate::call::{Call, USABLE_WITHIN};
-use crate::fault::{Fault, Step};
+use crate::fault::{Fault, Step, past_dialog};
 use crate::secrets::MASK;
 use crate::tab::{Element, Frame, clip};
 use crate::view::Difference;
 
 /// A value up to this long is repeated in the receipt, and typed key by key if a mask will not take it whole.
 const SHORT_VALUE: usize = 80;
+/// A one-time code of letters may well be set in capitals.
+const LONGEST_CODE: usize = 6;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Then {
+    Stay,
+    /// A box with suggestions or a calendar takes or drops plain text only when it is left.
+    Leave,
+}
 
 impl Call<'_> {
     pub async fn fill(&self, Fill { target, text, replace }: Fill) -> Step<ActionReport> {
         if replace.as_deref() == Some("") {
             return Err(Fault::new(ErrorCode::InvalidParams, "the text to replace is empty"));
         }
-        self.fill_element(self.element(&target).await?, text, replace).await
+        self.fill_element(self.element(&target).await?, text, replace, Then::Stay).await
     }
 
-    pub async fn fill_element(&self, element: Element, text: String, part: Option<String>) -> Step<ActionReport> {
+    pub async fn fill_element(
+        &self,
+        element: Element,
+        text: String,
+        part: Option<String>,
+        then: Then,
+    ) -> Step<ActionReport> {
         if !self.context.secrets.is_empty() {
             return self.enter_secret(element, &text, false).await;
         }
@@ -55,8 +70,11 @@ impl Call<'_> {
             field = self.read_back(frame, &mut action).await?;
         }
         let acts_on_leave = field.as_ref().is_some_and(|field| field.acts_on_leave);
-        if acts_on_leave && !is_wrong(&field) && self.only_the_field_changed(&action, &element).await? {
-            past_dialog(frame.call(&Commit {}).await)?;
+        let come_back = then == Then::Stay;
+        if !is_wrong(&field)
+            && (!come_back || (acts_on_leave && self.only_the_field_changed(&action, &element).await?))
+        {
+            past_dialog(frame.call(&Commit { come_back }).await)?;
             field = self.read_back(frame, &mut action).await?;
         }
         // Text that ran on into other fields does not count for `fill`.
@@ -148,7 +166,13 @@ impl Call<'_> {
             receipt.outcome = Outcome::Arrived;
             return self.finish(action, receipt).await;
         };
-        let fits = |held: &str| judge(expected, held, before);
+        // A password that is written in another way is another password.
+        let is_exact =
+            target.sensitive && expected.contains(char::is_alphabetic) && expected.chars().count() > LONGEST_CODE;
+        let fits = |held: &str| match judge(expected, held, before) {
+            Verdict::Reformatted if is_exact => Verdict::Different,
+            verdict => verdict,
+        };
         let squeezed = |text: &str| text.split_whitespace().collect::<String>();
         match fits(&held) {
             Verdict::Different if spread.is_some_and(|all| fits(&all) != Verdict::Different) => {
@@ -190,14 +214,5 @@ impl Call<'_> {
             }
         }
         self.finish(action, receipt).await
-    }
-}
-
-/// A dialog or a navigation is the input's doing, and the report will tell of it.
-pub(crate) fn past_dialog<T>(step: Step<T>) -> Step<Option<T>> {
-    match step {
-        Ok(value) => Ok(Some(value)),
-        Err(Fault::Dialog(_) | Fault::DocumentGone) => Ok(None),
-        Err(fault) => Err(fault),
     }
 }

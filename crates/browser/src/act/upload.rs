@@ -12,9 +12,8 @@ use tabhand_protocol::tools::page::ActionReport;
 use tokio::io::AsyncReadExt;
 
 use super::report::{failure, receipt};
-use super::text::past_dialog;
 use crate::call::Call;
-use crate::fault::{Fault, Step};
+use crate::fault::{Fault, Step, past_dialog};
 use crate::files::file_error;
 use crate::tab::{Element, Frame, text};
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use tabhand_protocol::ErrorCode;
-use tabhand_protocol::inpage::{Measure, Read, ReadTable, View, ViewStyle};
+use tabhand_protocol::inpage::{Measure, Read, ReadTable, Table, View, ViewStyle};
 use tabhand_protocol::tools::page::{Get, Property, Reading, TableFormat};
 
 use super::table::to_csv;
@@ -21,8 +21,7 @@ impl Call<'_> {
             Property::Title => json!(Frame::main(&self.tab).await?.call(&Read { node: None, what, name }).await?),
             Property::Text => json!(self.text_of(target.as_deref()).await?),
             Property::Table => {
-                let (frame, node) = self.scope_of(target.as_deref()).await?;
-                let table = frame.call(&ReadTable { node }).await?;
+                let table = self.table(target.as_deref()).await?;
                 if format != Some(TableFormat::Json) {
                     return Ok(Reading { value: json!(to_csv(&table)), csv: true });
                 }
@@ -47,6 +46,21 @@ impl Call<'_> {
             Property::Box => self.box_of(required()?).await?,
         };
         Ok(Reading { value, csv: false })
+    }
+
+    async fn table(&self, target: Option<&str>) -> Step<Table> {
+        let (frame, node) = self.scope_of(target).await?;
+        let mut table = frame.call(&ReadTable { node }).await;
+        let is_missing =
+            |table: &Step<Table>| matches!(table, Err(Fault::Failed(error)) if error.code == ErrorCode::TargetNotFound);
+        if node.is_none() && is_missing(&table) {
+            for inner in PageView::take(frame, View::default()).await?.frames.iter().skip(1) {
+                if is_missing(&table) {
+                    table = inner.call(&ReadTable { node }).await;
+                }
+            }
+        }
+        table
     }
 
     async fn text_of(&self, target: Option<&str>) -> Step<String> {

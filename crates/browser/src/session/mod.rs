@@ -104,11 +104,6 @@ impl Session {
         self.state().news.clear();
     }
 
-    /// Until a page is opened or chosen, calls fail with this reason.
-    pub fn mark_lost(&self, reason: &str) {
-        self.state().lost = Some(reason.to_owned());
-    }
-
     /// Its browser is gone, so it can never be used again.
     pub fn is_gone(&self) -> bool {
         self.state().gone.is_some()

@@ -13,8 +13,10 @@ use crate::CdpEvent;
 const START_GRACE: Duration = Duration::from_millis(1000);
 /// The browser never reports the end of a response whose body the page does not read.
 const UNREAD_BODY_GRACE: Duration = Duration::from_millis(120);
-/// A URL that the page asked for on its own within this time is taken to be polled.
+/// A URL that the page asked for on its own twice, within this time, is taken to be polled.
 const POLL_MEMORY: Duration = Duration::from_secs(30);
+/// A request that starts this soon after an answer to one of the action's is its next step.
+const NEXT_STEP_WITHIN: Duration = Duration::from_millis(30);
 /// While a page loads, this many finished requests for one URL show a loop.
 const REPEATS_OF_A_LOOP: usize = 2;
 const MOST_TRACKED: usize = 2000;
@@ -48,6 +50,10 @@ pub(crate) struct Activity {
     loading: bool,
     requests: HashMap<String, Request>,
     polled: HashMap<String, Instant>,
+    asked_once: HashMap<String, Instant>,
+    last_answer: Option<Instant>,
+    /// The first error that the page's scripts did not catch.
+    pub thrown: Option<String>,
     ended: u64,
     navigation: Option<Navigation>,
     document_failure: Option<String>,
@@ -75,9 +81,11 @@ impl Activity {
         {
             self.polled.insert(request.endpoint.clone(), Instant::now());
         }
-        let mut polled = std::mem::take(&mut self.polled);
-        polled.retain(|_, seen| seen.elapsed() < POLL_MEMORY);
-        *self = Self { polled, navigation: self.navigation.take(), ..Self::default() };
+        let [polled, asked_once] = [&mut self.polled, &mut self.asked_once].map(|endpoints| {
+            endpoints.retain(|_, seen| seen.elapsed() < POLL_MEMORY);
+            std::mem::take(endpoints)
+        });
+        *self = Self { polled, asked_once, navigation: self.navigation.take(), ..Self::default() };
     }
 
     pub fn new_document(&mut self) {
@@ -86,6 +94,7 @@ impl Activity {
         self.expects_download = false;
         self.requests.clear();
         self.polled.clear();
+        self.asked_once.clear();
         self.loading_frames.clear();
     }
 
@@ -190,6 +199,10 @@ impl Activity {
                 }
             }
             "Page.frameDetached" if params["reason"] != "swap" => drop(self.loading_frames.remove(frame)),
+            "Runtime.exceptionThrown" if self.watching && self.thrown.is_none() => {
+                let description = text(&params["exceptionDetails"]["exception"]["description"]);
+                self.thrown = description.lines().next().map(|line| clip(line, 150));
+            }
             "Page.windowOpen" => self.popup = Some(text(&params["url"]).to_owned()),
             "Page.downloadWillBegin" => self.expects_download = true,
             "Page.fileChooserOpened" => self.chooser = Some(params.clone()),
@@ -209,11 +222,13 @@ impl Activity {
         let endpoint = format!("{} {}", text(&params["request"]["method"]), url.split('?').next().unwrap_or(url));
         let repeats = self.requests.values().filter(|earlier| earlier.endpoint == endpoint && earlier.ended.is_some());
         let loops = self.loading && repeats.filter(|earlier| earlier.url == url).count() >= REPEATS_OF_A_LOOP;
-        if (!self.watching || loops) && self.polled.len() < MOST_TRACKED {
-            self.polled.insert(endpoint.clone(), Instant::now());
+        if (!self.watching || loops) && self.polled.len() + self.asked_once.len() < MOST_TRACKED {
+            let again = self.asked_once.insert(endpoint.clone(), Instant::now()).is_some();
+            self.polled.extend((again || loops).then(|| (endpoint.clone(), Instant::now())));
         }
         if self.watching {
-            let caused = !self.polled.contains_key(&endpoint);
+            let follows = !self.loading && self.last_answer.take().is_some_and(|at| at.elapsed() < NEXT_STEP_WITHIN);
+            let caused = follows || !self.polled.contains_key(&endpoint);
             let request =
                 Request { url: url.to_owned(), endpoint, caused, unread_since: None, ended: None, failure: None };
             self.requests.insert(id.to_owned(), request);
@@ -231,6 +246,7 @@ impl Activity {
             request.unread_since = Some(Instant::now());
             request.failure = (status >= 400).then(|| format!("HTTP {status}"));
             request.caused &= !(self.loading && response["mimeType"] == "text/event-stream");
+            self.last_answer = request.caused.then(Instant::now).or(self.last_answer);
         }
     }
 

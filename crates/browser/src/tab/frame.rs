@@ -169,7 +169,10 @@ impl Frame {
         async move {
             let mut answer = answer.await?;
             match answer["exceptionDetails"]["exception"]["description"].as_str() {
-                Some(thrown) => Err(Fault::new(ErrorCode::Internal, format!("the page script failed: {thrown}"))),
+                Some(thrown) => Err(Fault::new(
+                    ErrorCode::Internal,
+                    format!("the page script failed: {}", thrown.lines().next().unwrap_or_default()),
+                )),
                 None => Ok(answer["result"].take()),
             }
         }

@@ -20,6 +20,7 @@ pub(crate) use self::diff::Difference;
 pub(crate) use self::fold::SeenNavigation;
 pub(crate) use self::print::{Printed, Scope};
 use crate::fault::{Fault, Step};
+use crate::refs::without_marks;
 use crate::tab::Frame;
 
 /// Each closed shadow root inside another takes one more look.
@@ -35,6 +36,7 @@ pub(crate) struct ViewLine {
     pub place: Place,
     pub kind: Option<LineKind>,
     pub covered: bool,
+    pub ticking: bool,
 }
 
 pub(crate) struct PageView {
@@ -77,8 +79,8 @@ impl PageView {
             nodes.into_iter().map(|node| ((document, node.id), RefInfo { role: node.role, name: node.name })).collect();
         let mut view = Self { url, title, status, lines: Vec::new(), frames: vec![frame], nodes, unread };
         let mut children = children.into_iter();
-        for Line { text, place, kind, covered, frame } in lines {
-            let line = ViewLine { text, document, place, kind, covered };
+        for Line { text, place, kind, covered, ticking, frame } in lines {
+            let line = ViewLine { text, document, place, kind, covered, ticking };
             match frame.and_then(|_| children.next()) {
                 None => view.lines.push(line),
                 Some(None) => {
@@ -104,6 +106,19 @@ impl PageView {
         self.frames.extend(child.frames);
         self.nodes.extend(child.nodes);
         self.unread += child.unread;
+    }
+
+    /// Nothing sets them apart but clocks, and elements that were drawn anew as they were.
+    pub fn says_the_same_as(&self, other: &Self) -> bool {
+        let same = |(ours, theirs): (&ViewLine, &ViewLine)| {
+            let words = |line: &ViewLine| without_marks(&line.text);
+            let without_digits = |line: &ViewLine| words(line).replace(|c: char| c.is_ascii_digit(), "");
+            ours.text == theirs.text
+                || words(ours) == words(theirs)
+                || ((ours.ticking || theirs.ticking) && without_digits(ours) == without_digits(theirs))
+        };
+        (self.document(), &self.url, self.lines.len()) == (other.document(), &other.url, other.lines.len())
+            && self.lines.iter().zip(&other.lines).all(same)
     }
 
     pub fn document(&self) -> u64 {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 use tabhand_browser::checked_url;
-use tabhand_protocol::chat::{Message, CheckState, RecordedCheck, StepResult};
+use tabhand_protocol::chat::{CheckState, Message, RecordedCheck, StepResult};
 use tabhand_protocol::tools::page::{Expect, Open};
 use tabhand_protocol::tools::tab::NewTab;
 use tabhand_protocol::tools::task::{Conclude, Conclusion, SaveResult};

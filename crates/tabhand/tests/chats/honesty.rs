@@ -47,8 +47,7 @@ fn a_stopped_request_is_called_off_and_a_queued_one_keeps_its_senders_key() {
     desk.command(&["chat", "send", &id, "Two"]).env("TABHAND_API_KEY", "made-up-key-2").output().unwrap();
     desk.ok(&["chat", "send", &id, "Three"]);
     gate.open();
-    let has_key =
-        desk.model.wait_for_requests(4).into_iter().map(|request| request.headers.contains_key("authorization"));
+    let has_key = desk.model.wait_for_requests(4).into_iter().map(|request| request.header("authorization").is_some());
     assert_eq!(has_key.collect::<Vec<_>>(), [false, false, true, false]);
 }
 
@@ -64,9 +63,9 @@ fn a_reset_returns_to_the_users_limits_and_a_new_model_keeps_the_key() {
     desk.run_with_stdin(&["provider", "add", "local", "--base-url", desk.model.url()], "made-up-key-1");
     desk.ok(&["provider", "add", "local", "--model", "other"]);
     desk.play(&["--provider", "local"], []);
-    assert_eq!(desk.model.requests().pop().unwrap().headers["authorization"], "Bearer made-up-key-1");
+    assert_eq!(desk.model.requests().pop().unwrap().header("authorization"), Some("Bearer made-up-key-1"));
     desk.play(&["--continue", "last", "--base-url", &format!("{}/elsewhere", desk.model.url())], []);
-    assert!(!desk.model.requests().pop().unwrap().headers.contains_key("authorization"));
+    assert!(!desk.model.requests().pop().unwrap().header("authorization").is_some());
 }
 
 #[test]

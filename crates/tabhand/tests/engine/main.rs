@@ -4,6 +4,7 @@
 mod page;
 
 mod choosing;
+mod doubting;
 mod expecting;
 mod files;
 mod names;

@@ -1,7 +1,7 @@
 // Finds a point at which the pointer really hits a target.
 import type { Aim, Point, Spot } from '../../../protocol/inpage';
 import { isControl } from '../aria/role';
-import { closest, contains, elementAt, imageOf, labelsOf, lineage, parentOf } from '../dom/tree';
+import { closest, contains, elementAt, imageOf, labelsOf, lineage, matches, parentOf } from '../dom/tree';
 import { isRendered, isSeen } from '../dom/visibility';
 import { codeEditorAround, isNativeText } from '../fields';
 import { takesPointer } from '../hints';
@@ -116,12 +116,14 @@ class Search {
         const hit = elementAt(x, y);
         if (!hit) continue;
         if (!contains(surface, hit)) {
-          if (!contains(hit, surface) || hit.matches(':modal')) this.cover ??= hit;
+          if (!contains(hit, surface) || matches(hit, ':modal')) this.cover ??= hit;
           continue;
         }
         const control = this.anyPart ? undefined : this.controlBetween(hit, surface);
         if (!control) return pointAt(x, y);
-        if (!inner.has(control)) inner.set(control, pointAt(x, y));
+        // A link in a checkbox's label does not tick it.
+        if (!inner.has(control) && (surface === this.element || surface.localName !== 'label'))
+          inner.set(control, pointAt(x, y));
       }
     }
     return inner.size === 1 && !this.cover ? [...inner.values()][0] : undefined;

@@ -20,11 +20,11 @@ function pick<T>(candidates: T[], label: string, namesOf: (candidate: T) => stri
   const where = (test: (name: string) => boolean) => candidates.filter((candidate) => namesOf(candidate).some(test));
   const exact = where((name) => name === label.trim())[0] ?? where((name) => fold(name) === wanted)[0];
   if (exact || whole || !wanted) return exact;
-  const words = (text: string) =>
-    ` ${fold(text)
-      .replace(/[^\p{L}\p{N}]+/gu, ' ')
-      .trim()} `;
-  const partly = where((name) => words(name).startsWith(words(label)));
+  // "Paris" is "Paris, France", but "1" is not "1,000", nor "Guinea" "Guinea-Bissau".
+  const partly = where((name) => {
+    const words = fold(name).replace(/^[^\p{L}\p{N}]+ /u, '');
+    return words.startsWith(wanted) && /^($|\(|[,:;.]? (?!\d{3}\b))/.test(words.slice(wanted.length));
+  });
   return partly.length === 1 ? partly[0] : undefined;
 }
 
@@ -99,6 +99,8 @@ export function findOption({ node: id, label, opened, exact }: FindOption): Opti
   ];
   let options = queryAll(OPTION).filter((option) => lists.some((list) => contains(list, option)) && isOffered(option));
   if (!opened) {
+    // A closed widget may draw its current value as an option.
+    if (widget.ariaExpanded === 'false') options = [];
     seenBefore = new WeakSet([...queryAll(OPTION), ...textLeaves()].filter(isSeen));
   } else if (options.length === 0) {
     const isNew = (element: Element) => !seenBefore.has(element) && isOffered(element);
@@ -111,6 +113,7 @@ export function findOption({ node: id, label, opened, exact }: FindOption): Opti
     throw new Refused('no_such_option', `${quote(label)} is disabled in ${describe(widget)}`);
   const target =
     found && (closest(found, (part) => OPTION_ROLES.has(roleOf(part)) && !contains(part, widget)) ?? found);
+  const others = options.filter((option) => option !== found).map((option) => namesOf(option)[0] ?? '');
   const typing = focused();
   // In a single-choice list `aria-selected` often only follows the highlight.
   const multiple = target?.closest('[aria-multiselectable=true]');
@@ -120,12 +123,7 @@ export function findOption({ node: id, label, opened, exact }: FindOption): Opti
     filter: opened && typing && isNativeText(typing) && !typing.readOnly ? register(typing).id : null,
     selected:
       target !== undefined && (checkedState(target) === true || (Boolean(multiple) && target.ariaSelected === 'true')),
-    options: found
-      ? []
-      : listOptions(
-          options.map((option) => namesOf(option)[0] ?? ''),
-          label,
-        ),
+    options: listOptions(others, label),
     scrolled: !found && scrollOn(options.at(-1)),
   };
 }

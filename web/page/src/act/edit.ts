@@ -1,18 +1,16 @@
 // Prepares a field for text, and reads it back afterwards. The text itself comes as real input from the engine.
-import type { BeginEdit, Editing, FieldText, Listen, Listener, TargetInfo } from '../../../protocol/inpage';
-import { isControl, isEditingHost } from '../aria/role';
+import type { BeginEdit, Commit, Editing, FieldText, TargetInfo } from '../../../protocol/inpage';
+import { isEditingHost } from '../aria/role';
 import { isReadOnly } from '../aria/state';
 import { clip, quote } from '../dom/text';
-import { closest, contains, elementAt, focused, isFrame, labelsOf, queryAll } from '../dom/tree';
+import { closest, contains, focused, labelsOf, queryAll } from '../dom/tree';
 import { isRendered, isSeen } from '../dom/visibility';
 import { codeEditorAround, fieldFor, isNativeText, type NativeText, textIn } from '../fields';
 import { ask, hasHint } from '../hints';
-import { describe, describeWithRef, node, register, targetInfo } from '../refs/registry';
+import { describe, describeWithRef, node, successorOf, targetInfo } from '../refs/registry';
 import { notYet, Refused } from '../refusal';
-import { isSensitive } from '../secrets';
-import { isOpaque, pointAt } from './aim';
-import { into } from './frames';
-import { guardKeys, watchMouse } from './guard';
+import { isSensitive, rememberSensitive } from '../secrets';
+import { guardKeys } from './guard';
 import { requireReachable } from './obstacles';
 
 /** Inputs that take no text, with the form that each wants. */
@@ -27,11 +25,13 @@ const PICKERS: Record<string, string> = {
 };
 
 const MANY_LINES = 20;
+/** A card number comes in fours, and a licence key in fives. */
+const LONGEST_PART = 5;
 
 let edited: Element | undefined;
 let typedInto = new Set<Element>();
 
-function watchEdit(field: Element | undefined, exclusive: boolean): void {
+export function watchEdit(field: Element | undefined, exclusive: boolean): void {
   edited = field;
   typedInto = new Set();
   guardKeys(exclusive ? field : undefined, (target) => typedInto.add(target));
@@ -193,7 +193,7 @@ export function paste(text: string): boolean {
 }
 
 export function readBack(): FieldText {
-  const field = edited?.isConnected ? edited : undefined;
+  const field = edited?.isConnected ? edited : edited && successorOf(edited);
   const editor = field && codeEditorAround(field);
   // A canvas editor's input is out of sight, and what it holds says nothing of the document.
   const readable =
@@ -201,13 +201,26 @@ export function readBack(): FieldText {
     (editor || isEditingHost(field) || isNativeText(field)) &&
     (editor || isSeen(field) || field.matches('input'));
   const { value, partial } = readable ? textIn(field) : { value: null, partial: false };
-  const others = [...typedInto].filter(isNativeText);
+  const others = [...typedInto].filter((other) => other.isConnected).filter(isNativeText);
+  if (edited && isSensitive(edited)) others.forEach(rememberSensitive);
   return {
     value,
     partial,
-    spread: others.some((other) => other !== field) ? others.map((other) => other.value).join('') : null,
+    spread:
+      others.some((other) => other !== field) && isOneEntry(others)
+        ? others.map((other) => other.value).join('')
+        : null,
     acts_on_leave: field !== undefined && !editor && actsOnLeave(field),
   };
+}
+
+/** The boxes of a code or a phone number hand on when they are full. Any other field that took the rest stole the focus. */
+function isOneEntry(boxes: NativeText[]): boolean {
+  const handsOn = (box: NativeText, next: NativeText | undefined) =>
+    !next ||
+    box.value.length === box.maxLength ||
+    (box.type === next.type && box.value.length <= LONGEST_PART && Math.abs(box.value.length - next.value.length) <= 2);
+  return boxes.every((box, index) => handsOn(box, boxes[index + 1]));
 }
 
 /** Leaving a search box closes its suggestions, and leaving an unlabelled inline editor may cancel it. */
@@ -215,35 +228,14 @@ function actsOnLeave(field: Element): boolean {
   if (!isNativeText(field) || field.type in PICKERS || field.matches('[role=combobox], [aria-autocomplete], [list]'))
     return false;
   ask('hints');
-  const listens = (event: 'change' | 'blur') => hasHint(field, event) || field.hasAttribute(`on${event}`);
-  return listens('change') || (listens('blur') && labelsOf(field).length > 0);
+  const listens = (on: Element, event: 'change' | 'blur') => hasHint(on, event) || on.hasAttribute(`on${event}`);
+  // Frameworks listen once, further up.
+  const heard = closest(field, (on) => listens(on, 'blur') || on.hasAttribute('onfocusout'));
+  return listens(field, 'change') || (heard !== undefined && labelsOf(field).length > 0);
 }
 
-export function commit(): void {
+export function commit({ come_back }: Commit): void {
   if (!(edited instanceof HTMLElement) || focused() !== edited) return;
   edited.blur();
-  edited.focus();
-}
-
-/** Watches for input that has no target of its own: keys at the focus, or the mouse at a point. */
-export function listen({ at }: Listen): Listener {
-  const point =
-    at && pointAt((at.x * innerWidth) / (at.width || innerWidth), (at.y * innerHeight) / (at.height || innerHeight));
-  const element = point ? elementAt(point.x, point.y) : focused();
-  if (point && !element) {
-    throw new Refused('invalid_params', `${point.x},${point.y} is outside the ${innerWidth}×${innerHeight} viewport`);
-  }
-  if (element && isFrame(element))
-    return { frame: register(element).id, at: point && into(element, point), opaque: false };
-  if (point) watchMouse();
-  else watchEdit(element ?? undefined, false);
-  const subject = element && (closest(element, isControl) ?? element);
-  const named =
-    subject && (subject !== document.body || isEditingHost(subject)) && subject !== document.documentElement;
-  // A canvas application may take keys from the whole window.
-  const opaque =
-    named || point
-      ? element !== null && (isOpaque(element) || !isSeen(element))
-      : document.querySelector('canvas') !== null;
-  return { target: named ? targetInfo(subject) : null, opaque };
+  if (come_back) edited.focus();
 }

@@ -4,7 +4,7 @@ import { contains, elementAt, focused, shadowOf } from '../dom/tree';
 import { isRendered } from '../dom/visibility';
 import { isNativeText } from '../fields';
 import { hasHint } from '../hints';
-import { describe, isStillInItsItem } from '../refs/registry';
+import { describe, isStillMeant } from '../refs/registry';
 
 const PRESS = ['pointerdown', 'mousedown'];
 const RELEASE = ['pointerup', 'mouseup'];
@@ -90,7 +90,7 @@ export function guardPointer(gesture: Gesture, element: Element, surfaces: Eleme
     const { state } = guard.delivery;
     if (state === 'unseen' && PRESS.includes(event.type)) {
       const other = targetOf(event);
-      if (hits(event) && isStillInItsItem(element)) guard.delivery = { state: 'pressed' };
+      if (hits(event) && isStillMeant(element)) guard.delivery = { state: 'pressed' };
       else guard.delivery = { state: 'blocked', by: other ? describe(other) : 'something else' };
       if (gesture === 'grab' && guard.delivery.state === 'pressed') guard.arrived();
     } else if (state === 'pressed' && event.type === 'pointerup' && event instanceof MouseEvent) {

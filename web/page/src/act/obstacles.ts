@@ -3,8 +3,8 @@ import { nameOf } from '../aria/name';
 import { isControl, roleOf } from '../aria/role';
 import { isDisabled, isInert } from '../aria/state';
 import { clip, quote, tidy } from '../dom/text';
-import { closest, contains, elementAt, lineage, parentOf, queryAll } from '../dom/tree';
-import { isRendered, isSeen } from '../dom/visibility';
+import { closest, contains, elementAt, lineage, matches, parentOf, queryAll } from '../dom/tree';
+import { isRendered, isSeen, NO_COLOUR } from '../dom/visibility';
 import { describe, describeWithRef } from '../refs/registry';
 import { notYet, type Refused } from '../refusal';
 
@@ -12,11 +12,11 @@ const OPENER = 'button, summary, [role=button], [role=tab], [aria-haspopup], [ar
 const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
 
 /** The visible control that probably reveals a hidden element. */
-export function openerOf(element: Element): Element | undefined {
+function openerOf(element: Element): Element | undefined {
   const hidden = [...lineage(element)].filter((ancestor) => !isSeen(ancestor));
   for (const box of hidden) {
     const id = CSS.escape(box.getAttribute('id') ?? '');
-    const labelledBy = box.matches('[role=tabpanel]') && CSS.escape(box.getAttribute('aria-labelledby') ?? '');
+    const labelledBy = matches(box, '[role=tabpanel]') && CSS.escape(box.getAttribute('aria-labelledby') ?? '');
     const selector = `[aria-controls~="${id}"], [popovertarget="${id}"]${labelledBy ? `, [id="${labelledBy}"]` : ''}`;
     const named = id || labelledBy ? queryAll(selector).find(isSeen) : undefined;
     if (named) return named;
@@ -51,7 +51,7 @@ export function covered(element: Element, by: Element): Refused {
 }
 
 /** Names the whole banner or dialog, and the controls that might dismiss it. */
-export function describeCover(hit: Element, target: Element): string {
+function describeCover(hit: Element, target: Element): string {
   const layers = [...lineage(hit)].filter((layer) => !contains(layer, target));
   const floating = layers.findLast((layer) => /fixed|sticky|absolute/.test(getComputedStyle(layer).position));
   let cover = closest(hit, DIALOG) ?? floating ?? hit;
@@ -70,6 +70,17 @@ export function describeCover(hit: Element, target: Element): string {
   return buttons.length > 0 ? `${title}, which has ${buttons.map(describeWithRef).join(', ')}` : title;
 }
 
+/** As "Loading…" does: it fills a box around the field that holds much more than the field. */
+function masksBoxOf(layer: Element, field: Element): boolean {
+  const box = layer instanceof HTMLElement && getComputedStyle(layer).position === 'absolute' && layer.offsetParent;
+  if (!box || !contains(box, field) || !isSeen(field) || closest(layer, 'label')) return false;
+  const area = ({ clientWidth, clientHeight }: Element) => clientWidth * clientHeight;
+  const isPainted = getComputedStyle(layer).backgroundColor !== NO_COLOUR;
+  return (
+    isPainted && area(layer) >= 0.9 * area(box) && area(box) > 3 * area(field) && layer.clientHeight <= box.clientHeight
+  );
+}
+
 /** Fields take no pointer, so a floating label over one is no obstacle. A layer over the whole page is. */
 export function requireReachable(field: Element, surface: Element): void {
   if (!isRendered(surface)) throw hidden(field);
@@ -79,13 +90,14 @@ export function requireReachable(field: Element, surface: Element): void {
   const { x, y, width, height } = surface.getBoundingClientRect();
   const hit = elementAt(x + width / 2, y + height / 2);
   const spansPage = (layer: Element) => {
-    if (layer.matches(':modal')) return true;
+    if (matches(layer, ':modal')) return true;
     const box = layer.getBoundingClientRect();
     return (
       /fixed|absolute/.test(getComputedStyle(layer).position) && box.width * box.height > 0.6 * innerWidth * innerHeight
     );
   };
-  if (hit && closest(hit, (layer) => !contains(layer, surface) && !contains(surface, layer) && spansPage(layer))) {
+  const blocks = (layer: Element) => spansPage(layer) || masksBoxOf(layer, surface);
+  if (hit && closest(hit, (layer) => !contains(layer, surface) && !contains(surface, layer) && blocks(layer))) {
     throw covered(field, hit);
   }
 }

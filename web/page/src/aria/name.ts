@@ -72,7 +72,7 @@ function partOf(element: Element, named: Element, withHidden: boolean): string {
 }
 
 /** Text that a style sheet draws, such as a close button's cross. */
-function generatedText(element: Element): string {
+export function generatedText(element: Element): string {
   const content = (pseudo: string) => /^"(.*)"$/.exec(getComputedStyle(element, pseudo).content)?.[1] ?? '';
   return tidy(content('::before') + content('::after'));
 }

@@ -26,7 +26,7 @@ export function checkedState(element: Element): boolean | 'mixed' | undefined {
   return state === 'mixed' ? state : state === 'true';
 }
 
-export function expandedState(element: Element): boolean | undefined {
+function expandedState(element: Element): boolean | undefined {
   if (element.localName === 'summary') return element.parentElement?.hasAttribute('open');
   return element.ariaExpanded === null ? undefined : element.ariaExpanded === 'true';
 }

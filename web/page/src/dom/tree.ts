@@ -10,6 +10,19 @@ export function rememberClosedRoot(root: ShadowRoot): void {
   closedRoots.set(root.host, root);
 }
 
+// A form's fields shadow its properties: with `<input name=matches>`, `form.matches` is that input.
+export function matches(element: Element, selector: string): boolean {
+  return Element.prototype.matches.call(element, selector);
+}
+
+export function tagOf(element: Element): string {
+  return typeof element.localName === 'string' ? element.localName : 'form';
+}
+
+function relative(node: Node, way: 'parentNode' | 'firstChild' | 'nextSibling'): Node | null {
+  return node instanceof HTMLFormElement ? Reflect.get(Node.prototype, way, node) : node[way];
+}
+
 export function shadowOf(element: Element): ShadowRoot | undefined {
   return element.shadowRoot ?? closedRoots.get(element);
 }
@@ -22,7 +35,6 @@ export function isText(node: Node): node is Text {
   return node.nodeType === TEXT_NODE;
 }
 
-/** Walks siblings by pointer: a form's `children` can be shadowed by a field of that name. */
 export function eachChild(element: Element, visit: (child: Node) => void): void {
   const assigned =
     element.localName === 'slot' && element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
@@ -30,12 +42,13 @@ export function eachChild(element: Element, visit: (child: Node) => void): void 
     for (const child of assigned) visit(child);
     return;
   }
-  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
+  for (let child = relative(shadowOf(element) ?? element, 'firstChild'); child; child = relative(child, 'nextSibling'))
+    visit(child);
 }
 
 export function parentOf(node: Element | Text): Element | null {
   if (node.assignedSlot) return node.assignedSlot;
-  const parent = node.parentNode;
+  const parent = relative(node, 'parentNode');
   if (parent instanceof ShadowRoot) return parent.host;
   if (!parent || !isElement(parent)) return null;
   const slots = closedRoots.get(parent)?.querySelectorAll('slot');
@@ -49,7 +62,7 @@ export function* lineage(element: Element | null): Generator<Element> {
 
 export function closest(element: Element | null, test: string | ((element: Element) => boolean)): Element | undefined {
   for (const current of lineage(element)) {
-    if (typeof test === 'string' ? current.matches(test) : test(current)) return current;
+    if (typeof test === 'string' ? matches(current, test) : test(current)) return current;
   }
   return undefined;
 }

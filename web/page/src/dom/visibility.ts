@@ -48,9 +48,11 @@ export function isOffPage(box: DOMRect, fixed: boolean): boolean {
 
 /** The element's own text is too small to read, or has no colour of its own to be read by. */
 export function isInkless(element: Element, style: CSSStyleDeclaration, backdrop: string): boolean {
-  if (Number.parseFloat(style.fontSize) < SMALLEST_FONT) return true;
-  if (element instanceof SVGElement) return false;
-  const colour = style.webkitTextFillColor;
+  const inSvg = element instanceof SVGElement;
+  // A drawing has its own units.
+  if ((inSvg ? element.getBoundingClientRect().height : Number.parseFloat(style.fontSize)) < SMALLEST_FONT) return true;
+  if (inSvg && style.stroke !== 'none') return false;
+  const colour = inSvg ? style.fill.replace(/^none$/, NO_COLOUR) : style.webkitTextFillColor;
   return isAlike(colour, backdrop) && !hasArtworkBehind(element, colour);
 }
 
@@ -69,7 +71,13 @@ function isAlike(colour: string, backdrop: string): boolean {
 }
 
 function channels(colour: string): number[] {
-  return colour.startsWith('rgb') ? (colour.match(/[\d.]+/g) ?? []).map(Number) : [];
+  if (colour.startsWith('rgb')) return (colour.match(/[\d.]+/g) ?? []).map(Number);
+  const pixel = /^(ok)?l(ab|ch)\(|^color\(/.test(colour) && new OffscreenCanvas(1, 1).getContext('2d');
+  if (!pixel) return [];
+  pixel.fillStyle = colour;
+  pixel.fillRect(0, 0, 1, 1);
+  const [red = 0, green = 0, blue = 0, alpha = 0] = pixel.getImageData(0, 0, 1, 1).data;
+  return alpha === 255 ? [red, green, blue] : [red, green, blue, alpha / 255];
 }
 
 /** White on white is often white on a picture, which the colours alone do not tell. */
@@ -81,7 +89,7 @@ function hasArtworkBehind(element: Element, colour: string): boolean {
     if (style.textShadow !== 'none' || style.backgroundClip === 'text') return true;
     if (Number.parseFloat(style.webkitTextStrokeWidth) > 0) return true;
     if (transparent) continue;
-    if (style.backgroundImage !== 'none') return true;
+    if (style.backgroundImage !== 'none' || style.mixBlendMode !== 'normal' || style.filter !== 'none') return true;
     if (style.backgroundColor !== NO_COLOUR) return false;
     if (['::before', '::after'].some((pseudo) => getComputedStyle(current, pseudo).position === 'absolute'))
       return true;
@@ -105,7 +113,7 @@ export function isSeen(element: Element): boolean {
 /** Elements share their ancestors. Nothing can change before our script yields, so the answers hold until then. */
 const inSight = new Map<Element, boolean>();
 
-function isInSight(element: Element | null): boolean {
+export function isInSight(element: Element | null): boolean {
   if (!element || element === document.body) return true;
   let answer = inSight.get(element);
   if (answer === undefined) {

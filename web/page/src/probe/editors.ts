@@ -12,6 +12,7 @@ interface CodeMirror6Node {
 
 interface EditorElement extends Element {
   CodeMirror?: HasValue;
+  env?: { editor?: HasValue };
   cmView?: CodeMirror6Node;
   cmTile?: CodeMirror6Node;
 }
@@ -20,6 +21,7 @@ declare const monaco: { editor: { getModels(): (HasValue & { uri: { toString(): 
 
 export function editorText(root: EditorElement): string | undefined {
   if (root.CodeMirror) return root.CodeMirror.getValue();
+  if (root.env?.editor) return root.env.editor.getValue();
   const content = root.querySelector<EditorElement>('.cm-content');
   const node = content?.cmTile ?? content?.cmView;
   if (node) return (node.view ?? (node.root ?? node.rootView)?.view)?.state.doc.toString();

@@ -8,6 +8,7 @@ const HINT_FOR_EVENT = new Map<unknown, Hint>([
   ['mousedown', 'press'],
   ['mouseup', 'press'],
   ['pointerdown', 'press'],
+  ['pointerup', 'press'],
   ['contextmenu', 'press'],
   ['drop', 'press'],
   ['change', 'change'],

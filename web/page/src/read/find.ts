@@ -3,8 +3,8 @@ import type { Find, Found } from '../../../protocol/inpage';
 import { whyHidden } from '../act/obstacles';
 import { FIELD_ROLES, isControl, roleOf } from '../aria/role';
 import { hasSuspects, screen } from '../closed-roots';
-import { fold } from '../dom/text';
-import { closest, contains, isFrame, labelsOf, queryAll } from '../dom/tree';
+import { fold, saysWords } from '../dom/text';
+import { closest, contains, labelsOf, matches, queryAll } from '../dom/tree';
 import { isRendered, isSeen } from '../dom/visibility';
 import { kindOf } from '../fields';
 import { ask, takesPointer } from '../hints';
@@ -36,9 +36,9 @@ export function find({ by, query }: Find): Found {
     elements = tier();
     if (elements.length > 0) break;
   }
-  // Links to one place are one choice.
   const buttons = by === 'button' ? elements.filter((element) => roleOf(element) === 'button') : [];
   if (buttons.length > 0) elements = buttons;
+  // Links to one place are one choice.
   if (by !== 'css')
     elements = [...new Map(elements.toReversed().map((found) => [destination(found), found])).values()].reverse();
   return asFound(elements, rank, total ?? elements.length, similar);
@@ -56,7 +56,7 @@ export function asFound(elements: Element[], rank: number, total: number, simila
     rank,
     total,
     frames: queryAll('iframe, frame')
-      .filter((frame) => isFrame(frame) && isSeen(frame))
+      .filter((frame) => isSeen(frame))
       .map((frame) => register(frame).id),
     suspects: hasSuspects(),
   };
@@ -94,13 +94,13 @@ function byWords(query: string, fieldsOnly: boolean): Search {
   const named = (test: (name: string) => boolean) => () =>
     innermost(controls.filter(({ node }) => test(node.name)).map(({ element }) => element));
   const equals = (text: string) => fold(text) === wanted;
-  const includes = (text: string) => fold(text).includes(wanted);
+  const includes = (text: string) => saysWords(fold(text), wanted);
   const hidden = (test: (name: string) => boolean) =>
     queryAll('*').filter((element) => {
-      const takesClicks = element.matches(CONTROL)
+      const takesClicks = matches(element, CONTROL)
         ? isControl(element)
         : takesPointer(element) && !element.firstElementChild;
-      const fits = (fieldsOnly ? element.matches(CONTROL) && isField(element) : takesClicks) && !isSeen(element);
+      const fits = (fieldsOnly ? matches(element, CONTROL) && isField(element) : takesClicks) && !isSeen(element);
       return fits && (test(meaningOf(element).name) || test(element.textContent ?? ''));
     });
   const fields = controls.map(({ element }) => element);
@@ -143,7 +143,7 @@ function innermost(elements: Element[]): Element[] {
 function withText(wanted: string, test: (text: string) => boolean): Element[] {
   const firstWord = wanted.split(' ', 1)[0] ?? '';
   const found = queryAll('*').filter((element) => {
-    if (element.childElementCount > 20 || element.matches('html, head, script, style')) return false;
+    if (element.childElementCount > 20 || matches(element, 'html, head, script, style')) return false;
     const text = element.textContent ?? '';
     return (
       text.toLowerCase().includes(firstWord.replace(/'.*/, '')) &&

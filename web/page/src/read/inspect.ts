@@ -6,18 +6,20 @@ import { tidy } from '../dom/text';
 import { contains, labelsOf, lineage, queryAll } from '../dom/tree';
 import { isSeen } from '../dom/visibility';
 import { chosenLabels, fieldFor, isNativeText, kindOf, textIn } from '../fields';
-import { describe, node, nodeAsIs, targetInfo } from '../refs/registry';
+import { describe, node, nodeOrSuccessor, register, targetInfo } from '../refs/registry';
 import { Refused } from '../refusal';
 import { isSensitive, MASK, maskedCopy } from '../secrets';
 
 /** A dropdown's value is often drawn beside its input, in a box about this high. */
 const TALLEST_WIDGET = 120;
+const WIDGET = '[role=combobox], [aria-haspopup=true], [aria-haspopup=listbox]';
 
 export function inspect({ node: id, as_is }: Inspect): NodeState {
-  const element = as_is ? nodeAsIs(id) : node(id);
+  const element = as_is ? nodeOrSuccessor(id) : node(id);
   const isRadioGroup = element.querySelectorAll('input[type=radio], [role=radio]').length > 1;
   const field = isRadioGroup ? element : fieldFor(element);
   const checked = checkedState(field);
+  const widget = standInFor(field);
   return {
     target: targetInfo(field),
     kind: isRadioGroup ? 'choice' : kindOf(field),
@@ -27,7 +29,15 @@ export function inspect({ node: id, as_is }: Inspect): NodeState {
     multiple: field instanceof HTMLSelectElement && field.multiple,
     value: isNativeText(field) || field instanceof HTMLSelectElement ? textIn(field).value : '',
     shown: shownBy(field),
+    stand_in: widget ? register(widget).id : null,
   };
+}
+
+function standInFor(field: Element): Element | undefined {
+  if (!(field instanceof HTMLSelectElement) || isSeen(field)) return undefined;
+  const next = field.nextElementSibling;
+  const near = [field.parentElement?.closest(WIDGET), next?.matches(WIDGET) ? next : next?.querySelector(WIDGET)];
+  return near.find((widget) => widget && isSeen(widget)) ?? undefined;
 }
 
 function shownBy(field: Element): string[] {

@@ -2,7 +2,7 @@
 import { nameOf } from '../aria/name';
 import { FIELD_ROLES } from '../aria/role';
 import { clip, tidy } from '../dom/text';
-import { eachChild, isElement, isText, lineage, parentOf } from '../dom/tree';
+import { eachChild, isElement, isText, lineage, matches, parentOf } from '../dom/tree';
 import { isSeen } from '../dom/visibility';
 import { isTicking } from '../mutations';
 import { isSensitive } from '../secrets';
@@ -26,7 +26,7 @@ function itemOf(element: Element, role: string): Element | undefined {
   if (role === 'link' && element.getRootNode() === document) return element.parentElement?.closest(ITEM) ?? undefined;
   let depth = 0;
   for (const ancestor of lineage(parentOf(element))) {
-    if (ancestor.matches(ITEM)) return ancestor;
+    if (matches(ancestor, ITEM)) return ancestor;
     const repeats = role !== 'link' && depth++ < DEEPEST_CARD && isRepeated(ancestor);
     if (repeats && !element.matches('input:not([type=checkbox]), textarea, select') && piecesOf(ancestor).length > 0) {
       return ancestor;
@@ -62,11 +62,12 @@ export function forgetItems(): void {
 function isKeyText(element: Element): boolean {
   const mayBeOther =
     NOT_KEY_TAG.test(element.localName) || element.hasAttribute('role') || element.hasAttribute('contenteditable');
-  return !mayBeOther || !element.matches(NOT_KEY_TEXT);
+  return !mayBeOther || !matches(element, NOT_KEY_TEXT);
 }
 
 function readPieces(item: Element): Piece[] {
   const pieces: Piece[] = [];
+  const pictures: Piece[] = [];
   const collect = (owner: Element) =>
     eachChild(owner, (child) => {
       if (pieces.length > MOST_PIECES) return;
@@ -74,10 +75,14 @@ function readPieces(item: Element): Piece[] {
         const last = pieces.at(-1);
         if (last?.owner === owner) last.text += child.data.slice(0, 200);
         else if (/[\p{L}\p{N}]/u.test(child.data)) pieces.push({ text: child.data.slice(0, 200), owner });
+      } else if (child instanceof HTMLImageElement) {
+        if (child.alt) pictures.push({ text: child.alt, owner });
       } else if (isElement(child) && isKeyText(child)) collect(child);
     });
   collect(item);
-  return pieces.slice(0, MOST_PIECES).map(({ text, owner }) => ({ text: tidy(text), owner }));
+  // An item with no words of its own is known by its picture.
+  const named = pieces.some(({ text }) => isLabel(text)) ? pieces : [...pictures, ...pieces];
+  return named.slice(0, MOST_PIECES).map(({ text, owner }) => ({ text: tidy(text), owner }));
 }
 
 /** Undefined outside any item. */
@@ -117,7 +122,7 @@ export function isInSameItem(element: Element, role: string, before: string[] | 
 export function contextOf(element: Element, role: string, name: string): string | undefined {
   const item = itemOf(element, role);
   const label = item && labelOf(item, name);
-  if (item && label) return `${item.matches('tr, [role=row]') ? 'row' : 'item'}: ${label}`;
+  if (item && label) return `${matches(item, 'tr, [role=row]') ? 'row' : 'item'}: ${label}`;
   const group = parentOf(element)?.closest(GROUP);
   const title = group && nameOf(group, 'group');
   return title && title !== name ? `in: ${clip(title, 40)}` : undefined;
@@ -143,8 +148,8 @@ export function surroundingsOf(element: Element): string | undefined {
     let nearest: string | undefined;
     let steps = 0;
     for (let other = ancestor.previousElementSibling; other && steps++ < 20; other = other.previousElementSibling) {
-      if (!(other instanceof HTMLElement) || other.matches(`${NOT_KEY_TEXT}, label`) || !isSeen(other)) continue;
-      if (other.matches('h1, h2, h3, h4, h5, h6, [role=heading]')) return `under: ${clip(tidy(other.innerText), 40)}`;
+      if (!(other instanceof HTMLElement) || matches(other, `${NOT_KEY_TEXT}, label`) || !isSeen(other)) continue;
+      if (matches(other, 'h1, h2, h3, h4, h5, h6, [role=heading]')) return `under: ${clip(tidy(other.innerText), 40)}`;
       nearest ||= piecesOf(other).find((piece) => isSeen(piece.owner))?.text;
     }
     if (nearest) return `after: ${clip(nearest, 40)}`;

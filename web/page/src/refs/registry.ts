@@ -3,6 +3,8 @@ import type { NodeInfo, TargetInfo } from '../../../protocol/inpage';
 import { nameOf } from '../aria/name';
 import { isControlRole, NAMED_BY_CONTENT, roleOf } from '../aria/role';
 import { clip, quote } from '../dom/text';
+import { closest, queryAll } from '../dom/tree';
+import { wasAddedByAction } from '../mutations';
 import { Refused } from '../refusal';
 import { isSensitive } from '../secrets';
 import { contextOf, forgetItems, isInSameItem, keyTextOf } from './item';
@@ -64,6 +66,24 @@ export function nodeAsIs(id: number): Element {
   throw new Refused('stale_ref', `${entry ? title(entry) : 'that element'} is no longer on the page`);
 }
 
+/** Some pages draw a field anew whenever it changes. This is the one new element that means what the old one did. */
+export function successorOf(gone: Element): Element | undefined {
+  const entry = current.get(gone);
+  const [only, ...others] = queryAll(CSS.escape(gone.localName)).filter(
+    (other) =>
+      entry &&
+      other.getAttribute('name') === gone.getAttribute('name') &&
+      closest(other, wasAddedByAction) &&
+      stillMeans(entry, other, meaningOf(other)),
+  );
+  return others.length === 0 ? only : undefined;
+}
+
+export function nodeOrSuccessor(id: number): Element {
+  const element = entries.get(id)?.element.deref();
+  return (element && !element.isConnected && successorOf(element)) || nodeAsIs(id);
+}
+
 /** The node, if it still means what it did when its number was given out. */
 export function node(id: number): Element {
   const element = nodeAsIs(id);
@@ -79,10 +99,14 @@ export function node(id: number): Element {
   );
 }
 
-export function isStillInItsItem(element: Element): boolean {
+/** Asked at the press. The pointer's arrival may add a tooltip to the name, but must not replace it. */
+export function isStillMeant(element: Element): boolean {
   const entry = current.get(element);
   forgetItems();
-  return !entry || isInSameItem(element, entry.role, entry.keyText);
+  if (!entry) return true;
+  const now = meaningOf(element);
+  const keepsName = !NAMED_BY_CONTENT.has(now.role) || now.name.includes(entry.name);
+  return stillMeans(entry, element, keepsName ? entry : now);
 }
 
 export function targetInfo(element: Element): TargetInfo {

@@ -41,7 +41,11 @@ export function kindOfRegion(element: Element, role: string, names: string, scop
 /** It has no control's role, yet a person could tell or find that it takes a click. */
 export function isClickable(element: Element, pointer: boolean, outer: Scope): boolean {
   const tag = element.localName;
-  if (LIST.test(tag) || (element instanceof HTMLLabelElement && (element.control || !pointer))) return false;
+  if (
+    LIST.test(tag) ||
+    (element instanceof HTMLLabelElement && (element.control || !(pointer || takesPointer(element))))
+  )
+    return false;
   if (pointer && !outer.pointer) return !isMereWrapper(element);
   const listensForIt = tag === 'li' && element.parentElement !== null && takesPointer(element.parentElement);
   if (listensForIt && !element.querySelector(NATIVE_CONTROL)) return true;
@@ -55,7 +59,9 @@ export function isClickable(element: Element, pointer: boolean, outer: Scope): b
 function mayTakeInput(element: Element): boolean {
   if (!element.hasAttributes()) return false;
   if (element.getAttribute('draggable') === 'true' || element.getAttribute('tabindex') === '0') return true;
-  return ['onmousedown', 'ondblclick', 'ondrop', 'oncontextmenu'].some((name) => element.hasAttribute(name));
+  return ['onmousedown', 'onpointerdown', 'onpointerup', 'ondblclick', 'ondrop', 'oncontextmenu'].some((name) =>
+    element.hasAttribute(name),
+  );
 }
 
 /** All its text belongs to one control inside it, whose ref will do. */

@@ -1,6 +1,10 @@
 // What an element inherits from the boxes around it: whether it can be seen, and where it is.
 import type { LineKind, Place } from '../../../protocol/inpage';
-import { isCollapsed, isOffPage, NO_COLOUR, overlaps } from '../dom/visibility';
+import { matches, parentOf } from '../dom/tree';
+import { isCollapsed, isInSight, isOffPage, NO_COLOUR, overlaps } from '../dom/visibility';
+
+const WIPING_FILTER = /opacity\(0\)|blur\(\d\d/;
+const PUT_AWAY = 'dialog, [role=dialog], [role=alertdialog], [aria-hidden=true], [class*=modal i]';
 
 export interface Scope {
   /** The nearest block's box. */
@@ -21,6 +25,7 @@ export interface Scope {
   /** `content-visibility: hidden`. */
   skipsContent: boolean;
   covered: boolean;
+  opacity: number;
   backdrop: string;
   keepsSpace: boolean;
   pointer: boolean;
@@ -30,7 +35,9 @@ export interface Scope {
   kind: LineKind | undefined;
 }
 
-export function rootScope(): Scope {
+/** The scope in which a walk starts at `root`. */
+export function rootScope(root: Element): Scope {
+  const parent = parentOf(root);
   const dark = getComputedStyle(document.documentElement).colorScheme.includes('dark');
   return {
     box: new DOMRect(0, 0, innerWidth, innerHeight),
@@ -39,12 +46,13 @@ export function rootScope(): Scope {
     clip: undefined,
     absoluteClip: undefined,
     inScroller: false,
-    unseen: false,
+    unseen: parent !== null && !isInSight(parent),
     clipped: false,
     floating: false,
     skipsContent: false,
     covered: false,
     backdrop: dark ? 'unknown' : 'rgb(255, 255, 255)',
+    opacity: 1,
     keepsSpace: false,
     pointer: false,
     inControl: false,
@@ -61,7 +69,9 @@ export function placeOf(top: number, bottom: number, scope: Scope): Place {
 export function enter(element: Element, style: CSSStyleDeclaration, display: string, outer: Scope): Scope {
   const scope = { ...outer };
   if (display === 'contents') return scope;
-  if (Number(style.opacity) < 0.05 && !isFadingIn(element)) scope.unseen = true;
+  const opacity = Number(style.opacity);
+  if (opacity < 1 && !isFadingIn(element)) scope.opacity *= opacity;
+  if (scope.opacity < 0.05) scope.unseen = true;
   const background = style.backgroundColor;
   if (background !== NO_COLOUR) scope.backdrop = background;
   // Most elements are inline ones, which stay in their line and cannot clip, so their geometry is never read.
@@ -85,9 +95,14 @@ export function enter(element: Element, style: CSSStyleDeclaration, display: str
   const hasArea = box.width > 0 && box.height > 0;
   scope.clipped = scope.clip !== undefined && (hasArea ? !overlaps(box, scope.clip) : outer.clipped);
   if (isOffPage(box, fixed) && (!scope.inScroller || box.right < -2000)) scope.unseen = true;
-  if (Number.parseFloat(style.textIndent) < -500 || style.filter.includes('opacity(0)')) scope.unseen = true;
+  const { textIndent, filter } = style;
+  if (Number.parseFloat(textIndent) < -500 || textIndent === '100%' || WIPING_FILTER.test(filter)) scope.unseen = true;
+  if (box.height < 4 && element instanceof HTMLElement && element.offsetHeight > 5 * box.height + 5)
+    scope.unseen = true;
 
-  if (isCollapsed(style, box, position !== 'static')) {
+  // Hovering reveals a row's buttons, but not a dialog that has faded out.
+  const isPutAway = scope.unseen && style.pointerEvents === 'none' && matches(element, PUT_AWAY);
+  if (isPutAway || isCollapsed(style, box, position !== 'static')) {
     scope.clipped = true;
     scope.clip = new DOMRect(-1e7, -1e7, 0, 0);
   } else if (style.overflow !== 'visible' && !scope.clipped) {

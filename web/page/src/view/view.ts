@@ -22,7 +22,7 @@ export function walk(request: View): Walker {
   const near = request.near && document.getElementsByTagName('*').length > HUGE_PAGE;
   const walker = new Walker({ ...request, near });
   const root = request.root ? node(request.root) : document.documentElement;
-  if (root) walker.element(root, rootScope());
+  if (root) walker.element(root, rootScope(root));
   walker.out.endLine();
   return walker;
 }

@@ -1,13 +1,13 @@
 // One pass over the drawn tree, which writes it as lines of text.
 import type { NodeInfo, View } from '../../../protocol/inpage';
-import { LONGEST_NAME, nameOf } from '../aria/name';
+import { generatedText, LONGEST_NAME, nameOf } from '../aria/name';
 import { isControlRole, roleOf } from '../aria/role';
 import { screen } from '../closed-roots';
 import { quote, tidy } from '../dom/text';
-import { areasOf, eachChild, isElement, isFrame, isText, shadowOf } from '../dom/tree';
+import { areasOf, eachChild, isElement, isFrame, isText, shadowOf, tagOf } from '../dom/tree';
 import { isInkless, NO_COLOUR, styleOf } from '../dom/visibility';
 import { codeInputOf } from '../fields';
-import { observe } from '../mutations';
+import { isTicking, observe } from '../mutations';
 import { register } from '../refs/registry';
 import { isSensitive } from '../secrets';
 import * as classify from './classify';
@@ -16,6 +16,7 @@ import { enter, type Scope } from './scope';
 import { Writer } from './writer';
 
 const SKIPPED = /^(area|head|script|style|noscript|template|datalist|title|desc|defs|metadata|annotation)$/;
+const STRUCK = /^(del|s|strike)$/;
 const LEAF = /^(input|textarea|select|canvas|video|audio)$/;
 const CONTAINER_ROLE = /^(listbox|radiogroup)$/;
 const CELL_ROLE = /^(cell|gridcell|columnheader|rowheader)$/;
@@ -63,7 +64,7 @@ export class Walker {
   }
 
   element(element: Element, outer: Scope): void {
-    const tag = element.localName;
+    const tag = tagOf(element);
     if (SKIPPED.test(tag)) return;
     const style = styleOf(element);
     const display = style.display;
@@ -196,12 +197,16 @@ export class Walker {
       if (!legible) return;
       if (scope.inControl) this.shown += text;
       this.controlHasWords ||= !scope.muted;
-      if (!scope.muted) this.out.text(text, node, scope);
+      if (scope.muted) return;
+      // Run together, 10<sup>3</sup> would read as 103.
+      const raised = tag === 'sup' && /^[\d-]/.test(text) && /\d$/.test(element.previousSibling?.textContent ?? '');
+      this.out.text(raised ? `^${text}` : STRUCK.test(tag) ? text.replace(/\S(.*\S)?/s, '~~$&~~') : text, node, scope);
+      if (isTicking(element)) this.out.markTicking();
     };
     const count = element.childElementCount;
     // Most elements hold only text, and reading it whole spares a script object for each text node.
     if (count === 0 && !shadow && tag !== 'slot') {
-      const text = element.textContent;
+      const text = element.textContent || (scope.inControl || scope.unseen ? '' : drawnWords(element));
       if (text) write(text, element);
       return;
     }
@@ -384,9 +389,24 @@ export class Walker {
 function bullet(item: Element): string {
   const list = item.parentElement;
   if (list instanceof HTMLOListElement && list.childElementCount <= LONG_LIST) {
-    return `${list.start + [...list.children].indexOf(item)}. `;
+    const items = [...list.children].filter((child) => child instanceof HTMLLIElement);
+    const step = list.reversed ? -1 : 1;
+    let number = (list.reversed && !list.hasAttribute('start') ? items.length : list.start) - step;
+    for (const each of items) {
+      number = each.hasAttribute('value') ? each.value : number + step;
+      if (each === item) return `${number}. `;
+    }
   }
   return styleOf(item).listStyleType === 'none' ? '' : '- ';
+}
+
+/** What a style sheet writes into an empty element, unless it is an icon. */
+function drawnWords(element: Element): string {
+  const text =
+    element.hasAttributes() && !element.hasChildNodes() && element.getClientRects()[0]?.width
+      ? generatedText(element)
+      : '';
+  return /[\p{L}\p{N}].*[\p{L}\p{N}]/u.test(text) && !/^[a-z_]+$/.test(text) ? text : '';
 }
 
 function isFar(element: Element): boolean {

@@ -45,6 +45,10 @@ export class Writer {
     this.afterSpace = text.endsWith(' ');
   }
 
+  markTicking(): void {
+    if (this.open) this.open.ticking = true;
+  }
+
   space(): void {
     if (this.open && !this.afterSpace) this.open.text += ' ';
     this.afterSpace = true;

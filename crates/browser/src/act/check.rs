@@ -1,0 +1,44 @@
+//! Checkboxes, radios and switches.
+
+use tabhand_protocol::ErrorCode;
+use tabhand_protocol::inpage::{FieldKind, NodeState};
+use tabhand_protocol::tools::page::ActionReport;
+
+use super::report::{failure, receipt};
+use crate::call::Call;
+use crate::fault::{Fault, Step};
+use crate::tab::Element;
+
+impl Call<'_> {
+    pub async fn set_checked(&self, element: &Element, wanted: bool) -> Step<ActionReport> {
+        let NodeState { target, kind, checked, .. } = element.state().await?;
+        let word = if wanted { "checked" } else { "unchecked" };
+        let Some(checked) = checked else {
+            return Err(Fault::new(ErrorCode::NotActionable, format!("{target} is not a checkbox, radio or switch")));
+        };
+        if checked && !wanted && kind == FieldKind::Radio {
+            return Err(Fault::new(
+                ErrorCode::NotActionable,
+                format!("{target} is unchecked only by checking another"),
+            ));
+        }
+        let mut action = self.begin(Some(&element.frame)).await?;
+        action.described = Some(element.clone());
+        if checked == wanted {
+            return self.finish(action, receipt(&format!("already {word}:"), target)).await;
+        }
+        self.click_on(element).await?;
+        self.settle(&mut action).await?;
+        match element.state_afterwards(&action).await?.map(|state| state.checked == Some(wanted)) {
+            Some(true) => self.finish(action, receipt(word, target)).await,
+            Some(false) => {
+                let message = format!("{target} was clicked, but did not become {word}");
+                Err(failure(ErrorCode::ValueRejected, &message, self.finish(action, receipt("clicked", target)).await?))
+            }
+            None => {
+                let receipt = element.unverified(&action, receipt("clicked", target));
+                self.finish(action, receipt).await
+            }
+        }
+    }
+}
