@@ -6,7 +6,8 @@ use tabhand_testkit::model::Reply;
 use crate::desk::{Desk, Panel};
 
 const ROUNDS: usize = 5;
-const FIGURES: [&str; 5] = ["message and answer", "every step read", "median frame", "95th-percentile frame", "CPU a frame"];
+const FIGURES: [&str; 5] =
+    ["message and answer", "every step read", "median frame", "95th-percentile frame", "CPU a frame"];
 
 const HELPERS: &str = "const frame = () => new Promise(requestAnimationFrame);
     const found = async (selector, words = '') => {

@@ -45,6 +45,7 @@ fn the_icon_and_the_shortcuts_open_the_side_panel() {
     hands(&["mousemove", "400", "500", "click", "1", "key", "alt+shift+h"]);
     let panel = opened();
     panel.wait_until("document.activeElement === message && document.hasFocus()");
+    panel.wait_for_count(".chip[title]", 1);
     hands(&["type", "Hello\n"]);
     panel.wait_for_text("Fine.");
     assert!(desk.model.requests()[0].contains("Lamps cost 12 crowns"));

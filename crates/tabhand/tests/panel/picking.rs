@@ -32,6 +32,8 @@ fn start(panel: &Panel, page: &Panel) {
     panel.wait_for_count(".picking", 0);
     panel.press(PICK);
     page.wait_for_count("tabhand-picker", 1);
+    // Chromium drops input until a page has been drawn.
+    page.eval("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))");
 }
 
 fn keys(page: &Panel, keys: &[&str]) {

@@ -134,8 +134,10 @@ fn two_thousand_steps_draw_no_more_than_a_screenful() {
 
     let panel = desk.panel();
     panel.press("History");
-    panel.eval("new MutationObserver(() => window.early ??= document.querySelector('[aria-busy=true] .sent')?.innerText)
-        .observe(document.body, {subtree: true, childList: true})");
+    panel.eval(
+        "new MutationObserver(() => window.early ??= document.querySelector('[aria-busy=true] .sent')?.innerText)
+        .observe(document.body, {subtree: true, childList: true})",
+    );
     panel.press_part("Long");
     panel.wait_until("early === 'Long'");
     panel.press("History");
