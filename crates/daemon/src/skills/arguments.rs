@@ -152,8 +152,10 @@ impl Document {
     }
 }
 
+type Pairs<'a> = Vec<(&'a str, String)>;
+
 /// The pairs and the free text, or the key whose value never ends.
-fn scan(mut rest: &str) -> Result<(Vec<(&str, String)>, String), &str> {
+fn scan(mut rest: &str) -> Result<(Pairs<'_>, String), &str> {
     fn word(text: &str) -> (&str, &str) {
         text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()))
     }

@@ -31,8 +31,10 @@ fn the_built_in_skills_tidy_the_users_tabs() {
         assert!(!last.last_result().starts_with("error"), "{:?}", last.results());
         last
     };
-    let still_open =
-        || [&twin, &pinned, &one, &two, &front].map(|id| browser.tabs().iter().any(|tab| tab["id"].to_string() == *id));
+    let still_open = || {
+        [&twin, &pinned, &one, &two, &front]
+            .map(|id| browser.tabs().iter().any(|tab| tab["id"].as_i64() == id.parse().ok()))
+    };
 
     let last = run("/close_duplicate_tabs", json!({"action": "close"}), |line| line.contains(", duplicate of"));
     assert_eq!(last.tools(), ["tab", "tidy"]);
