@@ -77,7 +77,9 @@ fn cron(expression: &str) -> Result<Cron> {
     // As in Vixie cron, `0 1,13 * * *` names times of day, and `*/15 * * * *` a rhythm.
     let parser = CronParser::builder().seconds(Seconds::Disallowed).year(Year::Disallowed).sloppy_ranges(true);
     let parser = parser.fixed_time_rule(FixedTimeRule::NoWildcard).build();
-    parser.parse(expression).map_err(|cause| bad_cron(cause.to_string().trim_end_matches('.')))
+    parser
+        .parse(expression)
+        .map_err(|cause| bad_cron(cause.to_string().trim_start_matches("Component error: ").trim_end_matches('.')))
 }
 
 fn bad_cron(why: &str) -> Error {

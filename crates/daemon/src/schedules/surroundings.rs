@@ -14,9 +14,6 @@ use crate::{Daemon, agents, browsers};
 
 const KEY_VARIABLE: &str = "TABHAND_API_KEY";
 const OURS: [&str; 4] = ["TABHAND_CHROME", "TABHAND_CHROME_ARGS", "TABHAND_FFMPEG", "TABHAND_NOTIFY"];
-/// What the agent CLIs read their keys, gateways, folders and certificates from.
-const AGENT_PREFIXES: [&str; 10] =
-    ["ANTHROPIC_", "CLAUDE_", "OPENAI_", "CODEX_", "OPENCODE_", "PI_", "GEMINI_", "XDG_", "NODE_EXTRA_", "SSL_CERT_"];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Surroundings {
@@ -137,7 +134,8 @@ fn is_needed(name: &str, value: &str, options: &ChatOptions, key: Option<&str>) 
                 .iter()
                 .any(|it| options.provider.as_deref() == Some(it.id) && it.key_variables.contains(&name)),
             Some(BUILTIN) => name == "OLLAMA_HOST" || PROVIDERS.iter().any(|it| it.base_variable == Some(name)),
-            Some(_) => (is_key && name != KEY_VARIABLE) || AGENT_PREFIXES.iter().any(|start| name.starts_with(start)),
+            // Its own settings may name any variable for its key, so it gets what `run` would give it.
+            Some(_) => !name.starts_with("TABHAND_"),
         }
 }
 
@@ -153,7 +151,7 @@ mod tests {
             ("TABHAND_API_KEY", "used"),
             ("ANTHROPIC_API_KEY", "other"),
             ("CODEX_HOME", "/codex"),
-            ("GITHUB_TOKEN", "unrelated"),
+            ("COMPANY_TOKEN", "any"),
         ];
         let secret = |agent: &str| {
             let options = ChatOptions { agent: Some(agent.into()), ..ChatOptions::default() };
@@ -162,6 +160,6 @@ mod tests {
         };
         assert_eq!(env.iter().filter(|(name, _)| is_plain(name)).collect::<Vec<_>>(), [&("PATH", "/bin")]);
         assert_eq!(secret(BUILTIN), ["https_proxy", "TABHAND_API_KEY"]);
-        assert_eq!(secret("codex"), ["https_proxy", "ANTHROPIC_API_KEY", "CODEX_HOME"]);
+        assert_eq!(secret("codex"), ["https_proxy", "ANTHROPIC_API_KEY", "CODEX_HOME", "COMPANY_TOKEN"]);
     }
 }

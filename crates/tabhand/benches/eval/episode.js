@@ -17,6 +17,7 @@ addEventListener('load', () => {
     Object.assign(core.cover_div, { textContent: 'The task has ended.', onclick: null });
   };
   core.hideDisplay();
+  document.getElementById('click-canvas')?.style.setProperty('display', 'none');
   core.countdownTimer = () => {};
   // The suite's ten seconds are meant for agents that do not think in words. The harness has its own limit.
   core.EPISODE_MAX_TIME = 24 * 60 * 60 * 1000;

@@ -190,6 +190,21 @@ fn all_four_are_listed_and_with_nothing_configured_the_first_is_used() {
     assert_eq!(scene.model.requests()[0].body["model"], CODEX_MODEL);
 }
 
+/// Codex's settings name the variable that holds its key, and the daemon that starts the run does not have it.
+#[test]
+fn a_scheduled_cli_finds_its_key_after_a_restart() {
+    let scene = Scene::new("codex");
+    let added = scene.home.data(&["schedule", "add", "--every", "300d", "--agent", "codex", TASK]);
+    scene.home.ok(&["daemon", "stop"]);
+    let home = scene.home.with_env("MOCK_KEY", "");
+    scene.model.push(Reply::text("Ordered."));
+    assert_eq!(home.data(&["schedule", "run-now", added["id"].as_str().unwrap()])["answer"], "Ordered.");
+    let key = scene.user.env().into_iter().find(|(name, _)| name == "MOCK_KEY").unwrap().1;
+    assert_eq!(scene.model.requests()[0].header("authorization"), Some(format!("Bearer {key}").as_str()));
+    let stored = std::fs::read_dir(home.state().join("schedules")).unwrap().next().unwrap().unwrap().path();
+    assert!(!std::fs::read_to_string(stored).unwrap().contains(&key));
+}
+
 /// OpenCode's calls reach the gate by themselves, so its budget rests on its asking before each.
 #[test]
 fn the_step_budget_holds_an_agent_that_calls_through_mcp() {

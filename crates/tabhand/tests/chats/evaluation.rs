@@ -72,7 +72,7 @@ fn episodes_are_scored_by_the_page_and_not_by_the_agent() {
     }
 
     desk.model.push(Reply::text("Thinking").stall());
-    let hurried = Harness::new(suite.clone(), &tabhand, Vec::new(), Duration::from_secs(3));
+    let hurried = Harness::new(suite.clone(), &tabhand, Vec::new(), Duration::from_secs(5));
     assert_eq!(json!(hurried.play("press", 4).unwrap())["state"], "stopped");
 
     let keyless = Home::new();

@@ -10,6 +10,15 @@ export function ownZone(): string {
   return Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
 
+/** Under any of its names. A POSIX rule is no name that the browser knows. */
+function isOwnZone(timeZone: string): boolean {
+  try {
+    return Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone === ownZone();
+  } catch {
+    return false;
+  }
+}
+
 /** In the largest unit that leaves nothing over. */
 export function inUnits(seconds: number): [number, Unit] {
   const unit = (Object.keys(UNITS) as Unit[]).find((each) => seconds % UNITS[each] === 0) ?? 'second';
@@ -25,7 +34,7 @@ export function describeTiming({ timing, time_zone }: Schedule): string {
     timing.kind === 'cron'
       ? text('timingCron', timing.expression)
       : text(timing.kind === 'daily' ? 'timingDaily' : 'timingWeekdays', timing.at);
-  return time_zone === ownZone() ? words : `${words} (${time_zone})`;
+  return isOwnZone(time_zone) ? words : `${words} (${time_zone})`;
 }
 
 /** By the reader's own clock. */
