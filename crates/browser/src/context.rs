@@ -17,6 +17,8 @@ pub struct CallContext {
     pub secrets: Vec<Secret>,
     /// Receipts also name their targets for a replay, which costs a look at the page.
     pub locates: bool,
+    /// Targets that must not be used again.
+    pub spent: Vec<tabhand_protocol::replay::Locator>,
     cwd: PathBuf,
     downloads: PathBuf,
     input_sent: AtomicBool,
@@ -30,6 +32,7 @@ impl CallContext {
             folders: None,
             secrets: Vec::new(),
             locates: false,
+            spent: Vec::new(),
             cwd,
             downloads,
             input_sent: AtomicBool::new(false),

@@ -4,8 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
 use tabhand_protocol::inpage::{FindMenu, Gesture, Locate, Paint};
-use tabhand_protocol::replay::Located;
+use tabhand_protocol::replay::{Located, Locator, same_name};
 use tabhand_protocol::tools::page::Expect;
+use tabhand_protocol::{Error, ErrorCode};
 
 use crate::call::Call;
 use crate::fault::Step;
@@ -35,16 +36,30 @@ impl UsedTargets {
 
 impl Call<'_> {
     /// A target that cannot be named is still acted on. Its receipt then cannot become a step.
-    pub async fn note_used(&self, target: &Target, written: &str, Element { frame, node }: &Element) {
+    pub async fn note_used(&self, target: &Target, written: &str, Element { frame, node }: &Element) -> Step<()> {
+        self.used.exact.fetch_or(matches!(target, Target::Exact(_)), Ordering::Relaxed);
+        if !self.context.locates || self.used.located.lock().iter().any(|(known, _)| known == written) {
+            return Ok(());
+        }
         let located = match target {
-            Target::Exact(seek) => {
-                self.used.exact.store(true, Ordering::Relaxed);
+            Target::Exact(seek) if self.context.spent.is_empty() => {
                 Some(Located { locator: seek.locator.clone(), unique: true, beside: Vec::new() })
             }
-            _ if !self.context.locates || self.used.located.lock().iter().any(|(known, _)| known == written) => None,
             _ => frame.call(&Locate { node: *node, region: false }).await.ok().flatten(),
         };
-        self.used.located.lock().extend(located.map(|located| (written.to_owned(), located)));
+        let Some(located) = located else { return Ok(()) };
+        let Locator { role, name, row, dialog, .. } = &located.locator;
+        let is_it = |spent: &&Locator| {
+            (&spent.role, spent.dialog) == (role, *dialog)
+                && same_name(&spent.name, name)
+                && (spent.row.is_none() || spent.row == *row)
+        };
+        if let Some(spent) = self.context.spent.iter().find(is_it) {
+            let error = Error::new(ErrorCode::Forbidden, format!("the replay has pressed {spent} already"));
+            return Err(error.with_hint("Go on from the step that failed, or say that you cannot.").into());
+        }
+        self.used.located.lock().push((written.to_owned(), located));
+        Ok(())
     }
 
     /// The target of a check that has passed, if it is one element with a name.

@@ -158,7 +158,7 @@ impl Call<'_> {
 
     pub async fn resolve(&self, target: &Target, written: &str) -> Step<Element> {
         let element = self.find(target, written).await?;
-        self.note_used(target, written, &element).await;
+        self.note_used(target, written, &element).await?;
         Ok(element)
     }
 

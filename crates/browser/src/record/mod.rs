@@ -34,6 +34,8 @@ impl Session {
         let tape = Arc::new(Mutex::new(Tape::default()));
         let url = tab.state().url.clone();
         tape.lock().begin(&tab.id, &url);
+        let first_text = shown_text(&tab).await;
+        tape.lock().first_text = first_text;
         *self.shared.recording.lock() = Some(tape);
         self.listen_to(&tab);
         tell_recorders(&tab, "remind()").await;
@@ -82,7 +84,7 @@ impl Session {
         let tape = self.shared.recording.lock().clone().unwrap_or_default();
         let used = tape.lock().tabs_by_last_use();
         if let Some(tab) = used.iter().find_map(|id| tabs.iter().find(|tab| tab.id == *id)) {
-            let shown = timeout(PATIENCE, shown_text(tab)).await.ok().and_then(Step::ok).unwrap_or_default();
+            let shown = shown_text(tab).await;
             let url = tab.state().url.clone();
             tape.lock().end(&tab.id, url, shown);
         }
@@ -131,9 +133,12 @@ async fn open_closed_roots(tab: Arc<Tab>) -> Step<PageView> {
 }
 
 /// Without what fields hold, which a check must not take for a result.
-async fn shown_text(tab: &Arc<Tab>) -> Step<String> {
-    let context = Frame::main(tab).await?.world.unique_context.clone();
-    let params = json!({"expression": "document.body.innerText.slice(0, 1e5)", "uniqueContextId": context});
-    let answer: Value = tab.send("Runtime.evaluate", params).await?;
-    Ok(text(&answer["result"]["value"]).to_owned())
+async fn shown_text(tab: &Arc<Tab>) -> String {
+    let read = async {
+        let context = Frame::main(tab).await?.world.unique_context.clone();
+        let params = json!({"expression": "document.body.innerText.slice(0, 1e5)", "uniqueContextId": context});
+        tab.send("Runtime.evaluate", params).await
+    };
+    let answer: Value = timeout(PATIENCE, read).await.ok().and_then(Step::ok).unwrap_or_default();
+    text(&answer["result"]["value"]).to_owned()
 }

@@ -14,6 +14,8 @@ pub struct Recorded {
     pub steps: Vec<RecordedStep>,
     /// Later steps did not fit.
     pub full: bool,
+    /// What the page showed when it began.
+    pub first_text: String,
     /// The address and the text of the page that it ended on.
     pub last_page: Option<(String, String)>,
 }
@@ -50,6 +52,7 @@ struct Entry {
 #[derive(Default)]
 pub(crate) struct Tape {
     entries: Vec<Entry>,
+    pub first_text: String,
     full: bool,
     ending: Option<(TabId, String, String)>,
 }
@@ -139,7 +142,7 @@ impl Tape {
                 hide(url);
             }
         }
-        Recorded { steps, full: self.full, last_page }
+        Recorded { steps, full: self.full, first_text: self.first_text.clone(), last_page }
     }
 }
 

@@ -134,9 +134,8 @@ impl Request {
         (outcome, Some(Box::new(report)))
     }
 
-    /// `instead` is what the agent is asked in place of the message.
-    pub async fn reply(&self, instead: Option<String>) -> Outcome {
-        match self.cancel.run_until_cancelled(self.prepare(instead)).await {
+    pub async fn reply(&self, takeover: Option<replay::Takeover>) -> Outcome {
+        match self.cancel.run_until_cancelled(self.prepare(takeover)).await {
             Some(Ok((agent, turn))) => agent.reply(turn).await,
             Some(Err(error)) => Outcome::Failed(error),
             None => Outcome::Stopped,
@@ -170,17 +169,20 @@ impl Request {
         }))
     }
 
-    async fn prepare(&self, instead: Option<String>) -> Result<(Arc<dyn Agent>, Turn)> {
+    async fn prepare(&self, takeover: Option<replay::Takeover>) -> Result<(Arc<dyn Agent>, Turn)> {
         let (live, context) = (&self.live, self.live.context());
         let chosen = agents::choose(&live.store, &agents::environment(&context.caller), self.options.clone()).await?;
         chosen.key.iter().for_each(|key| live.learn_secret(key));
-        let skill::Scope { methods, limits, text } = skill::Scope::of(live, &self.message, &self.options)?;
+        let skill::Scope { methods, mut limits, mut text } = skill::Scope::of(live, &self.message, &self.options)?;
         let definitions = tools::definitions(&methods);
         let recall = memory::recall(live.store.memory(&live.id)?, chosen.options.agent.as_deref().unwrap_or_default());
         let briefing =
             [tools::instructions(&methods)].into_iter().chain(limits.briefing()).chain(secrets::briefing(&live.store)?);
         let instructions = briefing.chain(scheduled::briefing(&self.message)).collect::<Vec<_>>().join("\n\n");
-        let (grant, text) = (self.grant(methods, limits, &recall.browser)?, instead.unwrap_or(text));
+        if let Some(takeover) = takeover {
+            (text, limits.spent) = (takeover.briefing, takeover.spent);
+        }
+        let grant = self.grant(methods, limits, &recall.browser)?;
         let mut text = match recall.recap {
             Some(recap) => format!("Earlier in this conversation:\n{}\n\n{text}", boundary::wrap(random()?, &recap)),
             None => text,

@@ -65,7 +65,7 @@ fn summary(output: &ToolOutput) -> Option<String> {
     let report = match output {
         ToolOutput::Action(report) => report,
         ToolOutput::Check(check) => return check.to_string().lines().next().map(str::to_owned),
-        ToolOutput::Conclusion(_) => return Some("the agent stated its conclusion".to_owned()),
+        ToolOutput::Conclusion(_) => return Some("summed up the checks".to_owned()),
         ToolOutput::SkillChange(change) => return Some(change.summary.clone()),
         ToolOutput::Kept(kept) => return Some(format!("saved {}", kept.file.name)),
         _ => return None,

@@ -30,6 +30,8 @@ pub struct Limits {
     folders: Vec<PathBuf>,
     /// The request's copy of its skill.
     skill: Option<Arc<Package>>,
+    /// The buttons that a replay pressed before its agent took over.
+    pub spent: Vec<tabhand_protocol::replay::Locator>,
     /// A no holds for the rest of the reply.
     declined: Mutex<Vec<Site>>,
 }
@@ -46,6 +48,7 @@ impl Limits {
             asks_on_new_sites: options.permission == Some(Permission::AskNewSites),
             folders,
             skill: None,
+            spent: Vec::new(),
             declined: Mutex::default(),
         })
     }
@@ -129,6 +132,9 @@ impl Turn<'_> {
             private: home.root().to_owned(),
         });
         context.locates = self.principal.observer().is_some();
+        if let Some(grant) = self.principal.grant().filter(|_| call.effect() == Effect::BrowserMutation) {
+            context.spent.clone_from(&grant.limits.spent);
+        }
         for name in secrets_in(call)? {
             context.secrets.push(secrets::unlock(self.daemon, &self.context.caller, name).await?);
         }

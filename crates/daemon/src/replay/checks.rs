@@ -9,7 +9,7 @@ use super::recurrence::{Place, SHORTEST_BYTES, stands_at, words};
 /// A longer text is often shortened or formatted where it is shown.
 const LONGEST_TEXT_BYTES: usize = 80;
 
-pub fn for_last_page(steps: &[RecordedStep], url: &str, shown: &str) -> Vec<TraceStep> {
+pub fn for_last_page(steps: &[RecordedStep], url: &str, shown: &str, at_first: &str) -> Vec<TraceStep> {
     let mut steps: Vec<_> = steps.iter().map(|recorded| recorded.step.clone()).collect();
     let opened = steps.iter().rev().find_map(|step| match step {
         TraceStep::Open { url } | TraceStep::NewTab { url } => Url::parse(url).ok(),
@@ -30,9 +30,10 @@ pub fn for_last_page(steps: &[RecordedStep], url: &str, shown: &str) -> Vec<Trac
             && !value.contains('\n')
             && shown.match_indices(**value).any(|(at, _)| stands_at(shown, at, value))
     };
-    let text = typed.iter().rev().find(is_shown);
+    let text = typed.iter().rev().filter(|value| !at_first.contains(**value)).find(is_shown);
     let by_address = address.map(|url| Condition { url: Some(url), ..Condition::default() });
-    let by_text = text.map(|text| Condition { text: Some(text.to_string()), ..Condition::default() });
+    // As a target, since a check of the page's text would also find it in the field that it was typed into.
+    let by_text = text.map(|text| Condition { selector: Some(format!("text={text}")), ..Condition::default() });
     by_address.into_iter().chain(by_text).map(TraceStep::Expect).collect()
 }
 

@@ -203,9 +203,9 @@ async fn close(daemon: &Daemon, session: &str) -> Result<()> {
     Ok(())
 }
 
-fn performance(Recorded { mut steps, full, last_page }: Recorded) -> Performance {
+fn performance(Recorded { mut steps, full, first_text, last_page }: Recorded) -> Performance {
     if let Some((url, shown)) = last_page.filter(|_| !full) {
-        steps.extend(checks::for_last_page(&steps, &url, &shown).into_iter().map(Into::into));
+        steps.extend(checks::for_last_page(&steps, &url, &shown, &first_text).into_iter().map(Into::into));
     }
     let notes = full.then(|| "the recording was full, so its later steps are missing".to_owned());
     Performance { steps, notes: notes.into_iter().collect() }

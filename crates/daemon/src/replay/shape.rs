@@ -36,7 +36,10 @@ fn label_of(step: &mut TraceStep) -> String {
         [Some(name), after.as_ref(), row.as_ref(), group.as_ref()].map(|label| label.cloned().unwrap_or_default())
     };
     let labels = step.targets_mut().first().map(|target| labels(target)).unwrap_or_default();
-    labels.into_iter().find(|label| !name_from(label).is_empty()).unwrap_or_else(|| fallback.to_owned())
+    labels
+        .into_iter()
+        .find(|label| name_from(label).contains(char::is_alphabetic))
+        .unwrap_or_else(|| fallback.to_owned())
 }
 
 struct Shaper<'a> {
@@ -53,6 +56,7 @@ struct Shaper<'a> {
 pub fn shape(performance: Performance, parameters: Vec<TraceParameter>, shape: &Shape) -> Result<StepsDraft> {
     let Performance { steps: recorded, mut notes } = performance;
     let is_shaped = !parameters.is_empty();
+    let recorded = if is_shaped { recorded } else { without_corrected(recorded) };
     let mut shaper = Shaper { shape, parameters, secrets: Vec::new(), typed: Vec::new(), offered: Vec::new() };
     let wanted = shape.expect.iter().map(|text| Condition { text: Some(text.clone()), ..Condition::default() });
     let mut steps = Vec::new();
@@ -73,6 +77,12 @@ pub fn shape(performance: Performance, parameters: Vec<TraceParameter>, shape: &
                 "step {}: nothing tells its target from another, so a replay will stop there",
                 steps.len() + 1
             ));
+        }
+        if let TraceStep::Wait(condition) | TraceStep::Expect(condition) = &step
+            && let Some(selector) =
+                condition.selector.as_ref().filter(|it| condition.target.is_none() && !it.starts_with("text="))
+        {
+            notes.push(format!("step {}: it depends on the selector {selector}", steps.len() + 1));
         }
         steps.push(step);
     }
@@ -115,7 +125,7 @@ pub fn reshape(steps: Vec<RecordedStep>, plan: &ReplayPlan) -> Vec<TraceStep> {
         }
         step
     };
-    steps.into_iter().map(reshape).collect()
+    without_corrected(steps).into_iter().map(reshape).collect()
 }
 
 impl Shaper<'_> {
@@ -179,6 +189,30 @@ impl Shaper<'_> {
         let there = if offered.is_empty() { "none".to_owned() } else { offered.join(", ") };
         Err(Error::new(ErrorCode::InvalidParams, format!("no typed value is named {unknown:?}. There are: {there}")))
     }
+}
+
+/// A value that was replaced before anything was sent is a failed attempt, and the click into a field no step.
+fn without_corrected(recorded: Vec<RecordedStep>) -> Vec<RecordedStep> {
+    fn field(step: &TraceStep) -> Option<&Locator> {
+        match step {
+            TraceStep::Click { target, .. } if matches!(target.role.as_str(), "textbox" | "searchbox") => Some(target),
+            TraceStep::Fill { target, .. }
+            | TraceStep::Type { target, .. }
+            | TraceStep::Select { target, .. }
+            | TraceStep::Check { target }
+            | TraceStep::Uncheck { target } => Some(target),
+            _ => None,
+        }
+    }
+    let mut steps: Vec<RecordedStep> = Vec::new();
+    for next in recorded {
+        if let TraceStep::Fill { target, replace: None, .. } = &next.step {
+            let since = steps.iter().rposition(|earlier| field(&earlier.step).is_none()).map_or(0, |last| last + 1);
+            steps.extract_if(since.., |earlier| field(&earlier.step) == Some(target)).for_each(drop);
+        }
+        steps.push(next);
+    }
+    steps
 }
 
 fn is_repeat(label: &str) -> bool {

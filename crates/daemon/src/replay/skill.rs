@@ -1,7 +1,7 @@
 //! A skill's steps: reading them, and writing them with instructions that an agent can follow too.
 
 use serde_json::{Map, Value, json};
-use tabhand_protocol::replay::{Trace, TraceParameter, TraceStep};
+use tabhand_protocol::replay::{Trace, TraceParameter, TraceStep, same_name};
 use tabhand_protocol::skills::{STEPS_FILE, SaveSkill, SkillDraft};
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
 
@@ -98,7 +98,10 @@ fn instructions(trace: &Trace) -> String {
 fn schema(parameters: &[TraceParameter]) -> Value {
     let with_texts_up_to = |longest: usize| {
         let property = |TraceParameter { name, label, default, same_as }: &TraceParameter| {
-            let texts = [("description", Some(label)), ("default", default.as_ref().filter(|_| same_as.is_none()))];
+            let texts = [
+                ("description", Some(label).filter(|label| !same_name(label, name))),
+                ("default", default.as_ref().filter(|_| same_as.is_none())),
+            ];
             let texts = texts
                 .into_iter()
                 .filter_map(|(key, text)| Some((key.to_owned(), json!(text.filter(|it| it.len() <= longest)?))));

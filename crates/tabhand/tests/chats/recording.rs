@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use tabhand_testkit::{Home, Site, Target, UserBrowser, repository, wait_until};
+use tabhand_testkit::{Home, Site, Target, UserBrowser, fixtures, repository, wait_until};
 
 use crate::desk::on_disk;
 
@@ -148,7 +148,7 @@ fn what_a_person_does_across_frames_and_tabs_replays_with_other_values() {
             "switch to tab 1",
             r#"click button "Order" row "{{item}}""#,
             "expect that the URL has /orders/new/done",
-            r#"expect that the page shows "{{item}}""#,
+            "expect that text={{item}} is visible",
         ]
     );
     assert!(!on_disk(&home.state(), "made-up-typed") && !on_disk(&home.state(), "up-type"));
@@ -238,4 +238,41 @@ fn a_launched_session_is_recorded_with_its_dialogs_editors_and_closed_shadow_roo
     home.run_with_stdin(&["secret", "set", "127.0.0.1-reference", "--site", "127.0.0.1"], "made-up");
     home.ok(&["skill", "replay", "diary", "--arg", "answer=Bob", "--arg", "diary= Sun."]);
     assert_eq!(["named", "diary", "day"].map(|key| site.mark(key)), ["Bob", "Monday. Sun.", "2027-03-09"]);
+}
+
+#[test]
+fn editors_custom_lists_menus_and_chat_boxes_are_recorded_as_they_are_used() {
+    const PAGE: &str = r#"<body><script src=/widgets/react.js></script><script>const react = widget</script>
+        <script src=/widgets/editors.js></script><h2>Story</h2><div id=prose></div><h2>Script</h2><div id=code></div>
+        <p><textarea id=chat aria-label=Message onkeydown="if (event.key == 'Enter') { event.preventDefault(); mark('said', value); value = '' }"></textarea>
+        <div id=tools style="width: 99px" onmouseenter="insertAdjacentHTML('beforeend', `<div role=menu><div role=menuitem id=print onclick=mark('printed')>Print</div></div>`)"><button id=more>Tools</button></div>
+        
+        <button id=save onclick="mark('saved', read.map((text) => text().trim()))">Save</button>
+        <script>const read = [widget.proseMirror(prose, ''), widget.codeMirror6(code, '')];
+        react.render(() => react.h(react.Select, {'aria-label': 'Fruit', id: 'fruit', onChange: ({value}) => mark('fruit', value),
+            options: ['Apple', 'Pear', 'Plum'].map((label) => ({label, value: label}))}))</script>"#;
+    let (home, site) = (Home::new(), Site::start());
+    site.folder("/widgets/", fixtures::folder("dist"));
+    home.ok(&["daemon", "start"]);
+    let browser = UserBrowser::start(&home);
+    home.ok(&["record", "start", &site.page("/widgets-page", PAGE)]);
+    let page = hands(&browser, "/widgets-page");
+    for (field, text) in [("prose", "One\rTwo"), ("code", "let a"), ("chat", "Hi there\r"), ("fruit", "Pear")] {
+        page.click(field);
+        page.keys(text);
+        page.0.eval("new Promise((done) => setTimeout(done))");
+    }
+    page.click("document.querySelector('[role=option]')");
+    page.mouse("more", &["mouseMoved"]);
+    page.click("document.getElementById('print')");
+    page.click("save");
+    site.wait_for_mark("saved");
+    home.ok(&["record", "stop", "--name", "widgets"]);
+    let arguments = ["story=Three\nFour", "script=b()", "message=Bye", "fruit=Plum"].map(|pair| ["--arg", pair]);
+    home.ok(&[&["skill", "replay", "widgets"], arguments.as_flattened()].concat());
+    assert_eq!(
+        ["saved", "said", "fruit"].map(|key| site.mark(key)),
+        [json!(["Three\nFour", "b()"]), json!("Bye"), json!("Plum")]
+    );
+    assert_eq!(site.marks("printed").len(), 2);
 }

@@ -16,14 +16,14 @@ fn shop(id: u32, button: &str) -> String {
     if id % 2 == 1 {
         parts.reverse();
     }
-    let script = "<table id=cart><tr><td>Sofa<td><button onclick='mark(`wrong`)'>Order</button></table><p id=said></p><script>
+    let script = "<table id=cart><tr><td>Sofa<td><button onclick='mark(`wrong`)'>Order</button></table><p id=saidID></p><script>
         function add() {
           const order = [itemID.value, colourID.value, giftID.checked];
           mark('added', order[0]);
           const row = cart.insertRow(ID % 2 ? 0 : -1);
           row.innerHTML = '<td></td><td><button>Order</button></td>';
           row.cells[0].textContent = order[0];
-          row.querySelector('button').onclick = () => { mark('ordered', order); said.textContent = `Ordered ${order[0]}`; };
+          row.querySelector('button').onclick = () => { mark('ordered', order); saidID.textContent = `Ordered ${order[0]}`; };
         }</script>";
     format!("<title>Shop</title>{}{script}", parts.concat()).replace("ID", &id.to_string()).replace("BUTTON", button)
 }
@@ -32,7 +32,10 @@ fn shop(id: u32, button: &str) -> String {
 fn with_order_skill() -> Desk {
     let desk = Desk::new();
     let fields = json!([{"label": "Item", "value": "Lamp"}, {"label": "Colour", "value": "Blue"}, {"label": "Gift", "value": "yes"}]);
-    let order = json!([r##"click {"target": "#cart tr:last-child button"}"##, r#"expect {"text": "Ordered Lamp"}"#]);
+    let order = json!([
+        r##"click {"target": "#cart tr:last-child button"}"##,
+        r##"expect {"target": "#said0", "text": "Ordered"}"##
+    ]);
     let replies = [
         open(&desk.site.page("/shop", &shop(0, "Add"))),
         click("button"),
@@ -50,7 +53,7 @@ fn with_order_skill() -> Desk {
         r#"check checkbox "Gift""#,
         r#"click button "Add""#,
         r#"click button "Order" row "{{item}}""#,
-        r#"expect that the page shows "Ordered {{item}}""#,
+        r#"expect that role=generic "Ordered {{item}}" shows "Ordered""#,
     ];
     let steps: String = steps.iter().zip(1..).map(|(step, number)| format!("  {number}. {step}\n")).collect();
     assert!(listing.starts_with(&steps) && listing.contains("colour = \"Blue sky\""), "{listing}");
@@ -125,13 +128,14 @@ fn an_agent_takes_over_from_the_broken_step_and_the_user_accepts_its_repair() {
     desk.ok(&["skill", "replay", "order", "--arg", "item=Rug", "--takeover"]);
     assert_eq!((&desk.site.mark("ordered")[0], desk.model.requests().len()), (&json!("Rug"), asked));
 
-    // An agent's word is not enough.
-    desk.site.page("/shop", &shop(0, "Put in cart"));
-    desk.model.push(Reply::text("All done!"));
-    desk.site.page("/shop", &(shop(0, "Put in cart") + "<button>Put in cart</button>"));
+    // The agent cannot press again what the replay has pressed, and its word is not enough.
+    desk.site.page("/shop", &shop(0, "Put in cart").replace("<button>Order", "<button>Buy"));
+    desk.model.push(click("#add0")).push(Reply::text("All done!"));
     let idle = desk.error(&["skill", "replay", "order", "--takeover"]);
     assert!(idle.message.ends_with("the agent did not finish the task either"), "{idle:?}");
     assert_eq!(desk.error(&["skill", "repair", "last", "--accept"]).code, "not_found");
+    assert!(desk.model.requests().pop().unwrap().last_result().contains("has pressed button \"Put in cart\" already"));
+    assert_eq!((desk.site.marks("added").len(), desk.site.marks("wrong").len()), (4, 0));
 }
 
 #[test]

@@ -3,7 +3,7 @@ import type { SkillInfo } from '../../../protocol/skills';
 import { text } from '../../shared/text';
 import { Argument, field } from '../skills/ArgumentForm';
 import { call } from '../state/daemon';
-import { openConversation } from '../state/view';
+import { notice, openConversation } from '../state/view';
 import { workerState } from '../state/worker';
 import { Field, Form, type Values } from '../ui/Form';
 import { Sheet } from '../ui/Sheet';
@@ -20,6 +20,7 @@ export function ReplaySheet({ skill, onClose }: { skill: SkillInfo; onClose(): v
       message_id,
     };
     const sent = await call('replay.start', start, { context: { session: { browser: workerState.get()?.browser } } });
+    notice.set(undefined);
     openConversation(sent.conversation.id);
   };
   return (

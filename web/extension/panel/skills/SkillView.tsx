@@ -98,16 +98,16 @@ export function SkillView({ id, onEdit, onClose }: Props) {
           disabled={!skill.enabled}
           onClick={use}
         />
-        {skill.has_steps && (
-          <Button
-            icon={Repeat}
-            label="replay"
-            className="primary"
-            disabled={!skill.enabled}
-            onClick={() => setReplaying(true)}
-          />
-        )}
       </div>
+      {skill.has_steps && (
+        <Button
+          icon={Repeat}
+          label="replay"
+          className="primary"
+          disabled={!skill.enabled}
+          onClick={() => setReplaying(true)}
+        />
+      )}
     </Sheet>
   );
 }

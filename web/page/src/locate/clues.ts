@@ -110,7 +110,8 @@ export function headingAbove(element: Element): string | undefined {
 }
 
 export function textBefore(element: Element): string | undefined {
-  for (const node of before(element)) {
+  // An editor's line numbers are no label.
+  for (const node of before(codeEditorAround(element) ?? element)) {
     const isText = node instanceof HTMLElement && isRendered(node) && !node.matches('button, select, [role=button]');
     const lines = (isText ? node.innerText : node instanceof Text ? node.data : '').split('\n');
     const last = lines.findLast((line) => /[\p{L}\p{N}]/u.test(line));

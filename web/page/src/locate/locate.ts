@@ -30,6 +30,7 @@ export function locate(given: Element): Located {
   const rivals = () => twins.fitting(locator).filter((other) => other !== element);
   const narrow = (clue: Partial<Locator>) => {
     const [wider, before] = [locator, rivals().length];
+    if (before === 0) return;
     locator = { ...locator, ...clue };
     if (rivals().length >= before) locator = wider;
   };
@@ -61,10 +62,9 @@ function idsOf({ lead, texts }: Row): string[] {
   return texts.slice(0, lead ? texts.indexOf(lead) : 1).filter(isIdentifier);
 }
 
-/** For a check of an element's text, which must not be what names it. */
+/** For a check of an element's text. A box with neither a role nor words of its own cannot be named. */
 export function locateRegion(element: Element): Located | null {
   const located = locate(element);
   const { role, name, row } = located.locator;
-  const isNamedByText = name !== '' && same(name, element.textContent ?? '');
-  return located.unique && !isNamedByText && (role !== 'generic' || row) ? located : null;
+  return located.unique && (role !== 'generic' || row || (name && !name.endsWith('…'))) ? located : null;
 }

@@ -29,12 +29,21 @@ interface Piece {
   owner: Element;
 }
 
+/** Every row asks it of its table. Nothing can change before our script yields. */
+const layouts = new Map<Element, boolean>();
+
+function isLayout(table: Element): boolean {
+  if (layouts.size === 0) queueMicrotask(() => layouts.clear());
+  if (!layouts.has(table)) layouts.set(table, isLayoutTable(table));
+  return layouts.get(table) === true;
+}
+
 export function isItem(element: Element): boolean {
   if (!element.matches(ITEM)) return false;
   if (element.matches('article, [role=article]')) return hasLikeNeighbour(element, (other) => other.localName);
   const table = element.localName === 'tr' && element.closest('table');
   // A row with a form of its own is still a row.
-  return !table || !isLayoutTable(table) || hasLikeNeighbour(element, skeleton);
+  return !table || !isLayout(table) || hasLikeNeighbour(element, skeleton);
 }
 
 function hasLikeNeighbour(element: Element, build: (element: Element) => string): boolean {
@@ -101,8 +110,9 @@ export function rowOf(element: Element, twins: Map<Element, number>): Row | unde
   let own = element;
   for (const box of lineage(element)) {
     if ((twins.get(box) ?? 0) > 1) {
-      const rivals = [...(parentOf(own)?.querySelectorAll(':scope > *') ?? [])].filter((other) => twins.has(other));
-      const isListed = rivals.some((other) => other !== own && other.localName === own.localName);
+      let isListed = false;
+      for (let other = box.firstElementChild; other && !isListed; other = other.nextElementSibling)
+        isListed = other !== own && twins.has(other) && other.localName === own.localName;
       const card = isListed && own !== element && !holdsList(own) ? rowFrom(own, element) : undefined;
       if (card?.texts.length) return card;
       // Two of a kind in one row, such as a picture and a title that lead to one place.

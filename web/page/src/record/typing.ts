@@ -135,6 +135,7 @@ export function watchTyping(
   for (const type of ['beforeinput', 'paste', 'cut', 'drop'] as const) {
     on(type, (event) => {
       const field = fieldOf(event);
+      if (!field && lastPress && type === 'beforeinput') hideKey(event, lastPress);
       if (!field || lastPress) return;
       editOf(field);
       touched = true;
@@ -174,6 +175,18 @@ export function watchTyping(
     const root = targetOf(event)?.getRootNode();
     if (root instanceof ShadowRoot) root.addEventListener('change', changed, true);
   });
+}
+
+let unseen: (Subject & { gesture: string }) | undefined;
+
+/** The key went into a field inside a closed shadow root that the engine has not opened. It may be a password's. */
+function hideKey(event: Event, gesture: string): void {
+  const element = targetOf(event);
+  report(gesture, null);
+  if (!element) return;
+  if (unseen?.element !== element)
+    unseen = { element, located: locate(element), gesture: newGesture(), sensitive: true };
+  report(unseen.gesture, { type: 'fill', target: unseen.located.locator, text: '' }, unseen);
 }
 
 /** For a change that is over before it can be seen to begin. */

@@ -2,10 +2,10 @@
 
 use tabhand_browser::{RecordedStep, Route, TabId};
 use tabhand_protocol::chat::{ChatEvent, ChatState, JournalEntry, StepOutcome, StepResult};
-use tabhand_protocol::replay::{Condition, Located, TraceStep};
+use tabhand_protocol::replay::{Condition, Located, Locator, TraceStep};
 use tabhand_protocol::rights::secrets_named;
 use tabhand_protocol::tools::page::{Button, Expect, Receipt, Wait};
-use tabhand_protocol::tools::{PageCall, TabCall, ToolCall};
+use tabhand_protocol::tools::{PageCall, TabCall, TaskCall, ToolCall};
 use tabhand_protocol::{Effect, Error, ErrorCode, Result};
 use tabhand_store::MASK;
 
@@ -70,6 +70,10 @@ impl Reader {
             ToolCall::Tab(TabCall::AskHuman(ask)) => {
                 Some(TraceStep::Ask { message: ask.message, text: ask.text, url: ask.url })
             }
+            ToolCall::Task(TaskCall::SaveResult(saved)) => {
+                self.performance.notes.push(format!("left out, since the agent wrote it: the file {}", saved.name));
+                None
+            }
             ToolCall::Page(call) => self.step_for(call, &result)?,
             _ => None,
         };
@@ -95,7 +99,7 @@ impl Reader {
         let host = |it: &Receipt| url::Url::parse(&it.url).ok()?.host_str().map(str::to_owned);
         let secret_on = is_withheld.then(|| receipt.and_then(host).unwrap_or_default());
         let located = receipt.and_then(|it| it.located.first().cloned()).or(result.located);
-        self.push(RecordedStep { step, located, secret_on });
+        self.performance.steps.push(RecordedStep { step, located, secret_on });
         Ok(())
     }
 
@@ -105,17 +109,6 @@ impl Reader {
         }
         let was_blocked = result.output.contains("\nthe form was not sent:");
         matches!(result.outcome, StepOutcome::Done | StepOutcome::Arrived) && !was_blocked
-    }
-
-    /// Text that was replaced at once was a failed attempt too.
-    fn push(&mut self, next: RecordedStep) {
-        let steps = &mut self.performance.steps;
-        steps.pop_if(|last| match (&last.step, &next.step) {
-            (TraceStep::Fill { target: first, .. }, TraceStep::Fill { target, replace: None, .. }) => first == target,
-            (first @ TraceStep::Expect(_), second) => first == second,
-            _ => false,
-        });
-        steps.push(next);
     }
 
     fn step_for(&mut self, call: PageCall, result: &StepResult) -> Result<Option<TraceStep>> {
@@ -182,7 +175,7 @@ impl Reader {
             PageCall::Mouse(_) => {
                 return Err(unfit(result, "acts on coordinates, where another visit may have something else"));
             }
-            PageCall::Eval(_) | PageCall::Emulate(_) | PageCall::Window(_) => {
+            PageCall::Eval(_) | PageCall::Emulate(_) | PageCall::Window(_) | PageCall::Pdf(_) => {
                 self.performance.notes.push(format!("left out, since it cannot be replayed: {}", result.call.summary));
                 return Ok(None);
             }
@@ -190,7 +183,6 @@ impl Reader {
             | PageCall::TakeSnapshot(_)
             | PageCall::Get(_)
             | PageCall::Screenshot(_)
-            | PageCall::Pdf(_)
             | PageCall::Console(_)
             | PageCall::Network(_) => return Ok(None),
         }))
@@ -201,15 +193,17 @@ impl Reader {
         let Expect { target: written, text, url, count, value, download, gone } = expect;
         // Words are a target already, and say better what was looked for than the element that held them.
         let is_words = written.as_ref().is_some_and(|it| it.starts_with("text="));
-        let target = located.filter(|it| it.unique && !is_words).map(|it| it.locator.clone());
-        let selector = written.filter(|_| target.is_none());
+        let mut target = located.filter(|it| it.unique && !is_words).map(|it| it.locator.clone());
         let is_ref = |written: &String| {
-            written
-                .trim_start_matches("ref=")
-                .trim_start_matches('@')
-                .strip_prefix('e')
-                .is_some_and(|it| it.parse::<u64>().is_ok())
+            let number = written.trim_start_matches("ref=").trim_start_matches('@').strip_prefix('e');
+            number.is_some_and(|it| it.parse::<u64>().is_ok())
         };
+        // Text that is being checked may differ next time, so it names its element only when the selector no longer does.
+        let by_its_text =
+            |target: &mut Locator| text.is_some() && !target.name.is_empty() && !is_field_or_region(&target.role);
+        let fallback = target.take_if(by_its_text).filter(|_| !gone && !written.as_ref().is_some_and(is_ref));
+        let selector = written.filter(|_| target.is_none());
+        let target = target.or(fallback);
         let selector = match selector {
             Some(written) if is_ref(&written) && text.is_some() && !gone && count.is_none() && value.is_none() => {
                 self.performance
@@ -225,6 +219,12 @@ impl Reader {
         };
         Some(Condition { target, selector, text, url, count, value, download, gone })
     }
+}
+
+/// These are named by a label, and never by what they show.
+fn is_field_or_region(role: &str) -> bool {
+    role.ends_with("box")
+        || ["status", "alert", "log", "table", "grid", "list", "dialog", "region", "form", "group"].contains(&role)
 }
 
 /// The whole names of the options in a receipt such as `selected "Red", "Blue" in …`. The call may have had only their starts.

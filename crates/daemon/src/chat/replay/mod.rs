@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use tabhand_agent::Outcome;
 use tabhand_protocol::chat::{HintKind, Message, SendMessage, Sent};
-use tabhand_protocol::replay::{ReplayPlan, ReplayReport, StartReplay, TraceStep, same_name};
+use tabhand_protocol::replay::{Locator, ReplayPlan, ReplayReport, StartReplay, TraceStep, same_name};
 use tabhand_protocol::skills::argument;
 use tabhand_protocol::{Context, Error, ErrorCode, Result, boundary};
 
@@ -30,6 +30,14 @@ const REPAIRABLE: [ErrorCode; 6] = [
     ErrorCode::NoSuchOption,
     ErrorCode::StaleRef,
 ];
+
+/// How an agent joins a replay that has stopped.
+pub struct Takeover {
+    /// What it is asked, in place of the message.
+    pub briefing: String,
+    /// The gate refuses these, whatever the agent makes of its briefing.
+    pub spent: Vec<Locator>,
+}
 
 pub async fn start_for(request: &Incoming, params: StartReplay) -> Result<Sent> {
     let (attached, message_id) = (params.attached, params.message_id.clone());
@@ -115,7 +123,8 @@ async fn play(request: &Request, plan: &ReplayPlan, steps: &[TraceStep], report:
 
     request.live.run(Command::Hint(HintKind::Agent, format!("An agent takes over from step {}.", at + 1)))?;
     report.agent_from = Some(request.recorder.steps() + 1);
-    let outcome = request.reply(Some(briefing(plan, steps, at, &stop)?)).await;
+    let outcome =
+        request.reply(Some(Takeover { briefing: briefing(plan, steps, at, &stop)?, spent: spent(steps, at) })).await;
     let Outcome::Completed { .. } = outcome else { return Ok(outcome) };
     let evidence = request.live.evidence();
     if evidence.unrecorded > 0 {
@@ -150,6 +159,16 @@ fn stopped(id: &str, steps: &[TraceStep], at: usize, cause: Error, can_be_repair
         _ => cause.hint,
     };
     Error { code: cause.code, message, hint }
+}
+
+/// The buttons that were pressed before step `at`, and that no later step presses again.
+fn spent(steps: &[TraceStep], at: usize) -> Vec<Locator> {
+    let button = |step: &TraceStep| match step {
+        TraceStep::Click { target, .. } if target.role == "button" => Some(target.clone()),
+        _ => None,
+    };
+    let later: Vec<_> = steps[at..].iter().filter_map(button).collect();
+    steps[..at].iter().filter_map(button).filter(|done| later.iter().all(|it| it.name != done.name)).collect()
 }
 
 /// The steps quote pages, so they go inside the boundary.

@@ -76,7 +76,14 @@ impl<'a> Player<'a> {
         if !opens_tab {
             self.turn_to_meant_tab().await?;
         }
-        let Some(call) = call else { return Ok(()) };
+        let Some(mut call) = call else { return Ok(()) };
+        if let (TraceStep::Expect(Condition { selector: Some(selector), target: Some(_), .. }), Some(link)) =
+            (step, self.link())
+            && let ToolCall::Page(PageCall::Expect(expect)) = &mut call
+            && link.engine.identify(selector).await.is_some()
+        {
+            expect.target = Some(selector.clone());
+        }
         if call.effect() > Effect::TransientInput {
             self.checks.clear();
         }
@@ -183,11 +190,7 @@ impl<'a> Player<'a> {
                 Wait { target, text, url, gone, ms: None }.into()
             }
             // An empty argument leaves nothing to look for.
-            TraceStep::Expect(condition)
-                if condition == Condition { text: Some(String::new()), ..Condition::default() } =>
-            {
-                return None;
-            }
+            TraceStep::Expect(Condition { selector: Some(words), .. }) if words.trim() == "text=" => return None,
             TraceStep::Expect(condition) => condition.expect().into(),
         };
         Some(ToolCall::Page(call))

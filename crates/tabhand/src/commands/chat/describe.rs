@@ -52,7 +52,7 @@ pub fn history(ChatPage { conversation: chat, entries }: &ChatPage) -> String {
     let mut transcript = Transcript::new(false);
     for entry in entries {
         if let ChatEvent::RequestStarted { message, options } = &entry.event {
-            text += &format!("\n{} · {}\n", local_time(entry.at), options.describe());
+            text += &format!("\n{} · {}\n", local_time(entry.at), answerer(message, options));
             text.extend(message.text.lines().map(|line| format!("> {}\n", printable(line))));
             text.extend(message.images.iter().map(|image| format!("> image: {}\n", file(image))));
             text.extend(message.elements.iter().map(|it| format!("> element: {}\n", one_line(&it.element.label))));
@@ -68,6 +68,10 @@ pub fn history(ChatPage { conversation: chat, entries }: &ChatPage) -> String {
         text += &format!("\n{}", standing(chat));
     }
     text
+}
+
+pub fn answerer(message: &Message, options: &ChatOptions) -> String {
+    message.replay.as_ref().map_or_else(|| options.describe(), |plan| format!("replay of {}", plan.skill))
 }
 
 pub fn about_files(id: &str) -> String {

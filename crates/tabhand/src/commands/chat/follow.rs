@@ -176,8 +176,7 @@ impl<'a> Follower<'a> {
         match &event {
             ChatEvent::RequestStarted { message, options } if message.id == self.message_id => {
                 (self.started, self.number) = (true, request);
-                let who =
-                    message.replay.as_ref().map_or_else(|| options.describe(), |it| format!("replay of {}", it.skill));
+                let who = describe::answerer(message, options);
                 self.note(&format!("{who} · conversation {}", self.id));
             }
             ChatEvent::Video { .. } => {
