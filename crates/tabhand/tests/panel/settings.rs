@@ -102,12 +102,12 @@ fn an_installed_agent_is_found_used_and_configured() {
     panel.press("Configure Codex");
     panel.fill("[name=model]", "brand-new");
     panel.press("Preview");
-    panel.wait_for_text("+model = \"brand-new\"");
+    panel.wait_for_text("+model = 'brand-new'");
     assert_eq!(config(), before);
     panel.press("Apply");
     panel.wait_for_text("Written:");
     assert!(config().contains("brand-new"));
     panel.press("Restore the last change");
-    panel.wait_for_text("-model = \"brand-new\"");
-    assert_eq!(config().replace('"', "'"), before);
+    panel.wait_for_text("-model = 'brand-new'");
+    assert_eq!(config(), before);
 }
