@@ -46,7 +46,7 @@ fn printed_json() -> Promises {
 
 fn mcp_tools() -> Promises {
     let mut promises = Promises::default();
-    let every_method = tabhand_protocol::tools::ToolCall::table().into_iter().map(|method| method.name.to_owned());
+    let every_method = tabhand_protocol::tools::ToolCall::table().map(|method| method.name.to_owned());
     for (scope, allowed) in [("mcp", None), ("conversation", Some(every_method.collect()))] {
         for definition in toolset::definitions(allowed.as_ref()) {
             let tool = crate::commands::mcp::describe(definition, allowed.is_none());
