@@ -113,7 +113,7 @@ impl Soak {
             (&["expect", "--text", &saved], 0),
             (&["snapshot"], 0),
             (&["click", "@e999999"], 1),
-            (if round % 2 == 0 { &["screenshot", &picture] } else { &["console"] }, 0),
+            (if round.is_multiple_of(2) { &["screenshot", &picture] } else { &["console"] }, 0),
             (&["tab", "new", &other], 0),
             (&["tab", "close"], 0),
         ];
