@@ -70,7 +70,9 @@ impl SiteBook {
         match serde_json::from_slice(&bytes).map_err(|cause| unreadable(cause.to_string()))? {
             Stored { version: VERSION, lists } => Self::new(lists).map_err(|cause| unreadable(cause.message)),
             Stored { version, .. } => {
-                Err(unreadable(format!("its format is {version}, and this version reads {VERSION}")))
+                let error = unreadable(format!("its format is {version}, and this version reads {VERSION}"));
+                Err(Error { code: ErrorCode::VersionMismatch, ..error }
+                    .with_hint("Update Tabhand. No page opens until then."))
             }
         }
     }

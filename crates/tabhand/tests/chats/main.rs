@@ -11,6 +11,8 @@ mod history;
 mod honesty;
 mod limits;
 mod locators;
+#[cfg(unix)]
+mod old_homes;
 mod providers;
 #[cfg(unix)]
 mod recording;
