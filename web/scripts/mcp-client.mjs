@@ -11,10 +11,7 @@ let lastCall;
 
 const requests = {
   list: async () => ({ ...(await client.listTools()), instructions: client.getInstructions() }),
-  async tokens() {
-    const { getEncoding } = await import('js-tiktoken');
-    return getEncoding('o200k_base').encode(JSON.stringify(await client.listTools())).length;
-  },
+  listed: async () => JSON.stringify(await client.listTools()),
   call(call) {
     lastCall = new AbortController();
     return client.callTool(call, undefined, { signal: lastCall.signal });

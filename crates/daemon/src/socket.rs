@@ -93,7 +93,7 @@ mod platform {
         // One folder has many spellings, and must have one pipe.
         let root = home.root().canonicalize().unwrap_or_else(|_| home.root().to_owned());
         let digest = Sha256::digest(root.to_string_lossy().to_lowercase());
-        let name: String = digest[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+        let name = hex::encode(&digest[..16]);
         format!(r"\\.\pipe\tabhand-{name}").into()
     }
 

@@ -8,7 +8,7 @@ use rusqlite::params;
 use sha2::{Digest, Sha256};
 use tabhand_protocol::chat::KeptFile;
 
-use crate::{Redactor, Result, Store, StoreError, hex, private};
+use crate::{Redactor, Result, Store, StoreError, private};
 
 impl Store {
     /// A private folder that goes when the conversation does.
@@ -34,7 +34,7 @@ impl Store {
     }
 
     pub fn keep_file(&self, redactor: &Redactor, id: &str, name: &str, mime: &str, bytes: &[u8]) -> Result<KeptFile> {
-        let (name, mime, digest) = (redactor.text(name), mime.to_owned(), hex(&Sha256::digest(bytes)));
+        let (name, mime, digest) = (redactor.text(name), mime.to_owned(), hex::encode(Sha256::digest(bytes)));
         let file = KeptFile { name, mime, bytes: bytes.len() as u64, digest };
         let database = self.database.lock();
         // The row comes first: it fails for a deleted conversation, and one without its file only reads as unavailable.
@@ -51,7 +51,7 @@ impl Store {
         let query = "SELECT body FROM files WHERE conversation = ? AND digest = ?";
         let Some(file) = self.records::<KeptFile>(query, [id, digest])?.pop() else { return Ok(None) };
         match fs::read(self.root(id).join("files").join(&file.digest)) {
-            Ok(bytes) if hex(&Sha256::digest(&bytes)) == file.digest => Ok(Some((file, bytes))),
+            Ok(bytes) if hex::encode(Sha256::digest(&bytes)) == file.digest => Ok(Some((file, bytes))),
             _ => Err(StoreError::Unavailable { name: file.name }),
         }
     }
@@ -67,7 +67,7 @@ pub fn digest_of(path: &Path) -> io::Result<String> {
     let (mut file, mut hasher, mut buffer) = (fs::File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
     loop {
         match file.read(&mut buffer)? {
-            0 => return Ok(hex(&hasher.finalize())),
+            0 => return Ok(hex::encode(hasher.finalize())),
             read => hasher.update(&buffer[..read]),
         }
     }

@@ -9,26 +9,20 @@ use crate::{Redactor, Result, Store, database};
 
 #[derive(Debug, Clone, Copy)]
 pub enum Page {
-    Newest,
     Before(u64),
     After(u64),
 }
 
-/// What was stored, after redaction. Watchers are sent this, so that they see what a later reader will.
-pub struct Written {
-    pub conversation: Conversation,
-    pub entries: Vec<JournalEntry>,
-}
-
 impl Store {
     /// Stores new entries, the conversation that results from them and the agent's new memory: all or nothing.
+    /// Answers with the conversation as it was stored, after redaction.
     pub fn append(
         &self,
         redactor: &Redactor,
         conversation: &Conversation,
         entries: &[JournalEntry],
         memory: &[impl Serialize],
-    ) -> Result<Written> {
+    ) -> Result<Conversation> {
         let conversation = redactor.record(conversation)?;
         let entries = entries.iter().map(|entry| redactor.record(entry)).collect::<Result<Vec<_>>>()?;
         let bodies = entries.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?;
@@ -48,7 +42,7 @@ impl Store {
             insert.execute(params![conversation.id, body])?;
         }
         transaction.commit()?;
-        Ok(Written { conversation, entries })
+        Ok(conversation)
     }
 
     pub fn conversation(&self, id: &str) -> Result<Option<Conversation>> {
@@ -60,7 +54,6 @@ impl Store {
         const OLDER: &str = "SELECT body FROM entries WHERE conversation = ? AND seq < ? ORDER BY seq DESC LIMIT ?";
         const NEWER: &str = "SELECT body FROM entries WHERE conversation = ? AND seq > ? ORDER BY seq LIMIT ?";
         let (query, seq) = match page {
-            Page::Newest => (OLDER, u64::MAX),
             Page::Before(seq) => (OLDER, seq),
             Page::After(seq) => (NEWER, seq),
         };
@@ -155,7 +148,7 @@ pub(crate) mod tests {
         id: &str,
         seqs: RangeInclusive<u64>,
         text: &str,
-    ) -> Result<Written> {
+    ) -> Result<Conversation> {
         let conversation =
             Conversation { id: id.into(), title: text.into(), last_seq: *seqs.end(), ..Conversation::default() };
         let event = ChatEvent::Text { text: text.into() };
@@ -181,7 +174,7 @@ pub(crate) mod tests {
         let (_home, store) = scratch();
         write(&store, &Redactor::default(), "a", 1..=9, "hello").unwrap();
         let seqs = |page| store.entries("a", page, 3).unwrap().iter().map(|entry| entry.seq).collect::<Vec<_>>();
-        assert_eq!(seqs(Page::Newest), [7, 8, 9]);
+        assert_eq!(seqs(Page::Before(u64::MAX)), [7, 8, 9]);
         assert_eq!(seqs(Page::Before(3)), [1, 2]);
         assert_eq!(seqs(Page::After(2)), [3, 4, 5]);
     }
@@ -201,7 +194,7 @@ pub(crate) mod tests {
         let mut redactor = Redactor::default();
         redactor.learn("hunter22");
         let written = write(&store, &redactor, "a", 1..=1, "typed hunter22").unwrap();
-        assert_eq!(written.conversation.title, "typed [hidden]");
+        assert_eq!(written.title, "typed [hidden]");
         assert!(on_disk(home.path(), "typed [hidden]"));
         assert!(!on_disk(home.path(), "hunter22"));
     }
@@ -217,7 +210,7 @@ pub(crate) mod tests {
         store.remove_folder("a").unwrap();
         store.delete("a").unwrap();
         assert!(!on_disk(home.path(), "forget-me"));
-        assert_eq!(store.entries("b", Page::Newest, 100).unwrap().len(), 60);
+        assert_eq!(store.entries("b", Page::Before(u64::MAX), 100).unwrap().len(), 60);
     }
 
     #[test]
@@ -230,7 +223,7 @@ pub(crate) mod tests {
             let count = move || counter.fetch_add(1, Ordering::Relaxed) == u64::MAX;
             store.database.lock().progress_handler(1, Some(count)).unwrap();
             assert_eq!(store.conversation("a").unwrap().unwrap().last_seq, length);
-            assert_eq!(store.entries("a", Page::Newest, 100).unwrap()[0].seq, length - 99);
+            assert_eq!(store.entries("a", Page::Before(u64::MAX), 100).unwrap()[0].seq, length - 99);
             steps.load(Ordering::Relaxed)
         };
         let (short, long) = (steps_to_open(1_000), steps_to_open(100_000));

@@ -21,7 +21,7 @@ use rusqlite::Connection;
 
 pub use error::{Result, StoreError};
 pub use files::digest_of;
-pub use journal::{Page, Written};
+pub use journal::Page;
 pub use listing::{Filter, Footprint};
 pub use private::write as write_durably;
 pub use redact::{MASK, Redactor};
@@ -49,15 +49,7 @@ impl Store {
         &self.home
     }
 
-    pub fn exists(home: &Path) -> bool {
-        Self::path(home).exists()
-    }
-
     fn path(home: &Path) -> PathBuf {
         home.join("history.db")
     }
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

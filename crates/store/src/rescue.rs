@@ -140,7 +140,7 @@ mod tests {
             let store = Store::open(home.path()).unwrap();
             let chats = store.list(&Filter::default(), 9).unwrap();
             assert_eq!(chats.len(), rescued);
-            assert!(chats.iter().all(|chat| store.entries(&chat.id, Page::Newest, 99).unwrap().len() == 12));
+            assert!(chats.iter().all(|chat| store.entries(&chat.id, Page::Before(u64::MAX), 99).unwrap().len() == 12));
             partly_saved += usize::from((1..3).contains(&rescued));
             settings_saved += usize::from(store.document("settings", "").unwrap() == Some(7));
         }

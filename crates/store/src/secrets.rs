@@ -11,7 +11,7 @@ use rusqlite::{OptionalExtension, params};
 use sha2::{Digest, Sha256};
 use tabhand_protocol::agents::KeyPlace;
 
-use crate::{Result, Store, StoreError, database, hex, private};
+use crate::{Result, Store, StoreError, database, private};
 
 const NONCE_BYTES: usize = 12;
 
@@ -84,7 +84,7 @@ impl Store {
 
     /// Several homes share one keychain.
     fn account(&self, name: &str) -> String {
-        format!("{name}@{}", hex(&Sha256::digest(self.home.as_os_str().as_encoded_bytes())[..6]))
+        format!("{name}@{}", hex::encode(&Sha256::digest(self.home.as_os_str().as_encoded_bytes())[..6]))
     }
 
     /// The name is authenticated too, so one provider's key cannot be moved under another's name.

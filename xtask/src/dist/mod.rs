@@ -97,7 +97,7 @@ fn write(folder: &Path, artifacts: &Files) -> Result<()> {
     let mut sums = String::new();
     for (name, bytes) in artifacts {
         fs::write(folder.join(name), bytes)?;
-        let digest: String = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+        let digest = hex::encode(Sha256::digest(bytes));
         let _ = writeln!(sums, "{digest}  {name}");
         println!("wrote {} ({:.1} MB)", folder.join(name).display(), bytes.len() as f64 / 1e6);
     }

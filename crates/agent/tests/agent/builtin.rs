@@ -154,7 +154,7 @@ async fn it_stops_in_a_stalled_stream_and_while_paused() {
     assert_eq!(stop_at("Go", &|event| matches!(event, Event::Text(_))).await, Outcome::Stopped);
 
     let _paused = chat.pause.lock().await;
-    let is_second = |event: &Event| matches!(event, Event::Item(Item::User { text, .. }) if text == "Second");
+    let is_second = |event: &Event| matches!(event, Event::Item(Item::User { text, .. }) if text.ends_with("Second"));
     assert_eq!(stop_at("Second", &is_second).await, Outcome::Stopped);
     assert_eq!((model.requests().len(), chat.calls.lock().len()), (1, 0));
 }

@@ -42,7 +42,8 @@ pub async fn add(store: &Arc<Store>, env: &Environment, add: AddProvider) -> Res
         None => Provider::named(&id)?,
     };
     let (old_url, old_model, old_key) = old.map(|old| (old.base_url, old.model, old.key)).unwrap_or_default();
-    let stays = base_url.is_none() || base_url == old_url;
+    // With nothing else to change, an empty key is a slip.
+    let stays = (base_url.is_none() || base_url == old_url) && (model.is_some() || !provider.needs_key());
     let (base_url, model) = (base_url.or(old_url), model.or(old_model));
     let key = key.map(|key| key.0.trim_start_matches('\u{feff}').trim().to_owned()).filter(|key| !key.is_empty());
     if key.is_none() && old_key.is_some() && stays {

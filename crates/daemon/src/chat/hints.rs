@@ -77,7 +77,7 @@ mod tests {
             let signs = watch::Sender::new(());
             let noticing = notice_silence(&live, signs.subscribe(), Duration::from_millis(1));
             runtime.block_on(async { tokio::time::timeout(Duration::from_millis(50), noticing).await.unwrap_err() });
-            let entries = live.store.entries("a", Page::Newest, 99).unwrap();
+            let entries = live.store.entries("a", Page::Before(u64::MAX), 99).unwrap();
             entries
                 .iter()
                 .filter(|entry| matches!(entry.event, ChatEvent::Hint { kind: HintKind::Silence, .. }))

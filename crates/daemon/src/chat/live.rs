@@ -72,7 +72,7 @@ impl Live {
         if change.entries.is_empty() && memory.is_empty() {
             return Ok(Vec::new());
         }
-        inner.shown = self.store.append(&inner.redactor, &change.conversation, &change.entries, memory)?.conversation;
+        inner.shown = self.store.append(&inner.redactor, &change.conversation, &change.entries, memory)?;
         inner.chat = change.conversation;
         for entry in &change.entries {
             match entry.event {

@@ -124,7 +124,7 @@ impl Tokens {
         let mut bytes = [0; 32];
         getrandom::fill(&mut bytes)
             .map_err(|cause| Error::new(ErrorCode::Internal, format!("no randomness: {cause}")))?;
-        let token: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+        let token = hex::encode(bytes);
         let mut grants = self.0.lock();
         grants.retain(|_, grant| !grant.revoked.is_cancelled());
         grants.insert(token.clone(), grant);

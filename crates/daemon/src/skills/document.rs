@@ -93,7 +93,7 @@ impl Document {
 }
 
 pub fn short_digest(text: &str) -> String {
-    Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(&Sha256::digest(text)[..8])
 }
 
 /// The front matter, which may be absent, and the rest.

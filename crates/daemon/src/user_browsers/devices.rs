@@ -137,15 +137,11 @@ impl Devices {
 fn new_secret() -> Result<String> {
     let mut bytes = [0; 20];
     getrandom::fill(&mut bytes).map_err(|cause| Error::new(ErrorCode::Internal, format!("no randomness: {cause}")))?;
-    Ok(hex(&bytes))
+    Ok(hex::encode(bytes))
 }
 
 fn sha256(text: &str) -> String {
-    hex(&Sha256::digest(text))
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(Sha256::digest(text))
 }
 
 #[cfg(test)]

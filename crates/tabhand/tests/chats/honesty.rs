@@ -65,7 +65,7 @@ fn a_reset_returns_to_the_users_limits_and_a_new_model_keeps_the_key() {
     desk.play(&["--provider", "local"], []);
     assert_eq!(desk.model.requests().pop().unwrap().header("authorization"), Some("Bearer made-up-key-1"));
     desk.play(&["--continue", "last", "--base-url", &format!("{}/elsewhere", desk.model.url())], []);
-    assert!(!desk.model.requests().pop().unwrap().header("authorization").is_some());
+    assert!(desk.model.requests().pop().unwrap().header("authorization").is_none());
 }
 
 #[test]

@@ -64,7 +64,8 @@ fn piped_output_streams_plainly_and_obeys_no_escape() {
     gate.open();
     let run = Run::finish(child);
     assert_eq!((run.code, run.stderr.as_str()), (0, ""));
-    assert!(run.stdout.contains("\nRed \u{fffd}[31m alert\n\nturn ended · not checked · 1 step"), "{run}");
+    assert!(run.stdout.contains("\nRed \u{fffd}[31m alert\n</untrusted-"), "{run}");
+    assert!(run.stdout.contains(">\n\nturn ended · not checked · 1 step"), "{run}");
 }
 
 #[test]

@@ -58,7 +58,7 @@ impl Drop for Client {
 fn the_tool_list_is_small_annotated_and_starts_nothing() {
     let home = Home::new();
     let mut client = Client::start(&home);
-    let tokens = client.ask(json!(["tokens"])).as_u64().unwrap();
+    let tokens = tabhand_testkit::fixtures::tokens(&[client.ask(json!(["listed"])).as_str().unwrap()])[0];
     assert!(tokens <= 3000, "{tokens} tokens");
     println!("tools/list is {tokens} o200k tokens");
 

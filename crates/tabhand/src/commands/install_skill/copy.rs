@@ -79,5 +79,5 @@ impl Skill {
 fn digest(text: &[u8]) -> String {
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii_end();
     let lines: Vec<_> = text.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii_end).collect();
-    Sha256::digest(lines.join(&b'\n')).iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(Sha256::digest(lines.join(&b'\n')))
 }

@@ -1,0 +1,231 @@
+//! Preparing input, and learning what came of it.
+
+use super::NodeId;
+use crate::tools::page::{Direction, TargetInfo};
+
+wire! {
+    /// Finds a point that hits the node, and guards the gesture that will follow.
+    pub struct Aim {
+        pub node: NodeId,
+        pub gesture: Gesture,
+        /// Refuse a node that is moving.
+        pub still: bool,
+    }
+
+    #[derive(Copy)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Gesture {
+        Click,
+        DoubleClick,
+        Hover,
+        Grab,
+        Drop,
+    }
+
+    pub struct Spot {
+        pub target: TargetInfo,
+        pub point: Point,
+        /// What happens there cannot be read as text.
+        pub opaque: bool,
+    }
+
+    /// A point in a frame's viewport, with that viewport's size.
+    #[derive(Copy)]
+    pub struct Point {
+        pub x: f64,
+        pub y: f64,
+        pub width: f64,
+        pub height: f64,
+    }
+
+    /// Maps a point in a child frame to this one.
+    pub struct Through {
+        pub frame: NodeId,
+        pub point: Point,
+        /// Also bring it into view, and refuse if something covers it.
+        pub reach: bool,
+    }
+
+    pub struct Hovered {}
+
+    /// Watches for keys at the focus, or for the mouse at a point.
+    pub struct Listen {
+        pub at: Option<Point>,
+    }
+
+    pub struct Listener {
+        /// The input will go to this child frame instead.
+        pub frame: Option<NodeId>,
+        /// The same point, inside that frame.
+        pub at: Option<Point>,
+        pub target: Option<TargetInfo>,
+        pub opaque: bool,
+    }
+
+    pub struct AwaitArrival {}
+
+    pub struct Disarm {}
+
+    #[serde(tag = "state", rename_all = "snake_case")]
+    pub enum Delivery {
+        Arrived,
+        /// No event was seen.
+        Unseen,
+        /// It would have gone elsewhere, and was held back.
+        Blocked { by: String },
+        /// The target took the press, then moved before the release.
+        Slipped,
+        /// The target took the press, and was removed or covered before the release.
+        Pressed,
+    }
+
+    pub struct Quiet {
+        pub ms: u32,
+    }
+
+    #[derive(Default)]
+    pub struct Activity {
+        pub busy: Option<String>,
+        /// Milliseconds until a timer of the action's that was too long to wait for.
+        pub later: Option<u32>,
+        /// URLs that the page's own timers asked for.
+        pub background_urls: Vec<String>,
+        /// URLs that the input's handlers asked for.
+        pub action_urls: Vec<String>,
+        /// Fields that stopped a form from being sent, with the reason.
+        pub invalid: Vec<String>,
+        /// A link began a download.
+        pub download: bool,
+        /// Messages that came and went.
+        pub flashes: Vec<String>,
+    }
+
+    /// Waits until the frame has been drawn, so that the browser knows where things are.
+    pub struct Paint {}
+
+    pub struct TakeFocus {
+        pub node: NodeId,
+    }
+
+    /// Focuses a field and selects what the text will replace.
+    pub struct BeginEdit {
+        pub node: NodeId,
+        pub text: String,
+        pub append: bool,
+        pub part: Option<String>,
+    }
+
+    pub struct Editing {
+        pub target: TargetInfo,
+        pub entry: Entry,
+        /// The editor keeps its own selection, which only keys can move.
+        pub select_by_keys: bool,
+        /// The browser takes macOS shortcuts.
+        pub mac: bool,
+        pub before: String,
+        /// What to enter.
+        pub text: String,
+        /// What the field should hold afterwards.
+        pub expected: String,
+    }
+
+    #[derive(Copy)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Entry {
+        Insert,
+        Paste,
+        /// Pickers and sliders take no text, so the script has set the value already.
+        Assigned,
+    }
+
+    pub struct EnterSecret {
+        pub node: NodeId,
+        pub text: String,
+        pub append: bool,
+    }
+
+    pub struct Paste {
+        pub text: String,
+    }
+
+    pub struct ReadBack {}
+
+    pub struct FieldText {
+        /// Absent when the field is gone, or only feeds a canvas.
+        pub value: Option<String>,
+        /// The editor shows only part of its text.
+        pub partial: bool,
+        /// The values of all the fields that took input, joined, when there were several.
+        pub spread: Option<String>,
+        /// The page acts on this field only when it is left.
+        pub acts_on_leave: bool,
+    }
+
+    /// Leaves the edited field.
+    pub struct Commit {
+        pub come_back: bool,
+    }
+
+    pub struct Choose {
+        pub node: NodeId,
+        pub labels: Vec<String>,
+        /// A label must be an option's whole name.
+        pub exact: bool,
+    }
+
+    pub struct FindOption {
+        pub node: NodeId,
+        pub label: String,
+        /// The widget was opened since the last search, so options may be anywhere.
+        pub opened: bool,
+        pub exact: bool,
+    }
+
+    pub struct OptionSearch {
+        pub found: Option<NodeId>,
+        pub name: String,
+        pub selected: bool,
+        /// A search box that the open list has.
+        pub filter: Option<NodeId>,
+        /// All but the one found.
+        pub options: Vec<String>,
+        /// The list was scrolled to show more.
+        pub scrolled: bool,
+    }
+
+    pub struct ScrollBy {
+        pub node: Option<NodeId>,
+        pub direction: Option<Direction>,
+        pub pixels: Option<u32>,
+    }
+
+    pub struct Scrolled {
+        pub target: Option<TargetInfo>,
+        pub moved: u32,
+        pub at_end: bool,
+    }
+
+    pub struct ExpectFiles {
+        pub node: NodeId,
+        pub count: u32,
+    }
+
+    pub struct FileChunk {
+        pub file: u32,
+        pub base64: String,
+    }
+
+    /// Builds files from the chunks, where the browser may not read them from disk.
+    pub struct AttachFiles {
+        pub node: NodeId,
+        pub files: Vec<FileInfo>,
+    }
+
+    pub struct ReceivedFiles {}
+
+    pub struct FileInfo {
+        pub name: String,
+        pub mime: String,
+        pub bytes: u64,
+    }
+}

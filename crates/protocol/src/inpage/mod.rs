@@ -1,0 +1,103 @@
+//! What the engine asks of its script inside a frame. Both ship in one binary, so this is no public contract.
+//!
+//! The script numbers the nodes of its own document. In text it writes such a number between
+//! [`MARK_START`] and [`MARK_END`], and the engine turns it into a ref when the text is shown.
+
+mod act;
+mod read;
+mod view;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use self::act::*;
+pub use self::read::*;
+pub use self::view::*;
+use crate::ErrorCode;
+use crate::replay::Located;
+use crate::tools::page::TargetInfo;
+
+pub const MARK_START: char = '\u{1}';
+pub const MARK_END: char = '\u{2}';
+
+pub type NodeId = u32;
+
+pub trait ScriptCall: Serialize {
+    const NAME: &'static str;
+    type Output: DeserializeOwned;
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline)]
+pub struct Signature<P, R> {
+    pub params: P,
+    pub result: R,
+}
+
+macro_rules! script_calls {
+    ($($name:ident: $params:ident => $output:ty;)+) => {
+        /// Every call by name, so that the script's handlers are checked against it.
+        #[derive(JsonSchema)]
+        pub struct ScriptCalls {
+            $(pub $name: Signature<$params, $output>,)+
+        }
+
+        $(impl ScriptCall for $params {
+            const NAME: &'static str = stringify!($name);
+            type Output = $output;
+        })+
+    };
+}
+
+script_calls! {
+    view: View => FrameView;
+    find: Find => Found;
+    seek: Seek => Found;
+    locate: Locate => Option<Located>;
+    menu: FindMenu => Option<NodeId>;
+    inspect: Inspect => NodeState;
+    identify: Identify => TargetInfo;
+    read: Read => String;
+    table: ReadTable => Table;
+    viewport: Measure => Viewport;
+    dress: Dress => ();
+
+    aim: Aim => Spot;
+    through: Through => Point;
+    hovered: Hovered => bool;
+    listen: Listen => Listener;
+    arrival: AwaitArrival => Delivery;
+    disarm: Disarm => ();
+    quiet: Quiet => Activity;
+    paint: Paint => ();
+
+    focus: TakeFocus => TargetInfo;
+    edit: BeginEdit => Editing;
+    paste: Paste => bool;
+    secret: EnterSecret => Editing;
+    read_back: ReadBack => FieldText;
+    commit: Commit => ();
+    choose: Choose => Vec<String>;
+    option: FindOption => OptionSearch;
+    scroll: ScrollBy => Scrolled;
+    expect_files: ExpectFiles => ();
+    file_chunk: FileChunk => ();
+    attach_files: AttachFiles => ();
+    files: ReceivedFiles => Vec<FileInfo>;
+}
+
+wire! {
+    #[serde(rename_all = "snake_case")]
+    pub enum Answer<T> {
+        Ok(T),
+        Refused(Refusal),
+    }
+
+    pub struct Refusal {
+        pub code: ErrorCode,
+        pub message: String,
+        /// Waiting may cure it.
+        pub transient: bool,
+    }
+}

@@ -1,0 +1,160 @@
+//! Finding elements, and reading them.
+
+use super::{NodeId, Point};
+use crate::replay::{Located, Locator, TraceStep};
+use crate::tools::page::{Property, TargetInfo};
+
+wire! {
+    pub struct Find {
+        pub by: FindBy,
+        pub query: String,
+    }
+
+    #[derive(Copy)]
+    #[serde(rename_all = "snake_case")]
+    pub enum FindBy {
+        Css,
+        Text,
+        Label,
+        /// Like `Text`, but a button wins over anything else of its name.
+        Button,
+    }
+
+    /// Finds exactly what a locator names, and nothing like it.
+    pub struct Seek {
+        pub locator: Locator,
+    }
+
+    /// Names a node so that `Seek` finds it on a later visit.
+    pub struct Locate {
+        pub node: NodeId,
+        /// Its text is what a check reads, and so no part of its name. Without a role it then has no locator.
+        pub region: bool,
+    }
+
+    /// If the node is hidden: what is on show around it, which the pointer may open.
+    pub struct FindMenu {
+        pub node: NodeId,
+    }
+
+    /// What the recorder in a frame reports.
+    pub struct UserAction {
+        /// A later report of the same gesture replaces this one, as each key does in a field.
+        pub gesture: String,
+        /// Absent takes the gesture back.
+        pub step: Option<TraceStep>,
+        /// The step's first target.
+        pub located: Option<Located>,
+        /// The field is sensitive, so its text is a secret.
+        pub sensitive: bool,
+        /// The frame's host.
+        pub site: String,
+    }
+
+    pub struct Found {
+        /// The first few of the best matches.
+        pub matches: Vec<Match>,
+        /// How many are that good.
+        pub best: u32,
+        /// How good they are; higher wins across frames. 0 means that they are hidden.
+        pub rank: u8,
+        /// Hidden ones included.
+        pub total: u32,
+        pub frames: Vec<NodeId>,
+        pub suspects: bool,
+    }
+
+    pub struct Match {
+        pub node: NodeId,
+        pub description: String,
+    }
+
+    pub struct Inspect {
+        pub node: NodeId,
+        /// Skip the check that it still means the same, after an action that may have relabelled it.
+        pub as_is: bool,
+    }
+
+    pub struct Identify {
+        pub node: NodeId,
+    }
+
+    pub struct NodeState {
+        pub target: TargetInfo,
+        pub kind: FieldKind,
+        pub visible: bool,
+        pub enabled: bool,
+        pub checked: Option<bool>,
+        pub multiple: bool,
+        /// Its text or its chosen options.
+        pub value: String,
+        /// The chosen options of a native select; else what the widget shows.
+        pub shown: Vec<String>,
+        /// The widget that is drawn in place of a hidden select.
+        pub stand_in: Option<NodeId>,
+    }
+
+    #[derive(Copy)]
+    #[serde(rename_all = "snake_case")]
+    pub enum FieldKind {
+        Text,
+        Toggle,
+        Radio,
+        NativeSelect,
+        /// A custom list of options that is typed into.
+        Autocomplete,
+        /// Any other custom list of options, or a group of radios.
+        Choice,
+        File,
+        Other,
+    }
+
+    pub struct Read {
+        pub node: Option<NodeId>,
+        pub what: Property,
+        pub name: Option<String>,
+    }
+
+    pub struct ReadTable {
+        pub node: Option<NodeId>,
+    }
+
+    pub struct Table {
+        pub headers: Vec<String>,
+        pub rows: Vec<Vec<String>>,
+    }
+
+    pub struct Measure {
+        pub node: Option<NodeId>,
+        /// Scroll the node into view first.
+        pub reveal: bool,
+    }
+
+    pub struct Viewport {
+        /// The visible part of the document.
+        pub visible: Rect,
+        pub page_width: f64,
+        pub page_height: f64,
+        pub pixel_ratio: f64,
+        /// The node's top left and bottom right corners.
+        pub corners: Vec<Point>,
+    }
+
+    #[derive(Copy)]
+    pub struct Rect {
+        pub x: f64,
+        pub y: f64,
+        pub width: f64,
+        pub height: f64,
+    }
+
+    /// Prepares the frame for a picture: secrets are masked and labels drawn. `None` undoes it.
+    pub struct Dress {
+        pub labels: Option<Vec<NodeLabel>>,
+    }
+
+    pub struct NodeLabel {
+        pub node: NodeId,
+        pub text: String,
+    }
+}
