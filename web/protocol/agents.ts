@@ -1,71 +1,15 @@
 // Generated from crates/protocol by `cargo xtask generate`. Do not edit.
+import type * as shared from './shared';
 
-export type KeyPlace = 'keychain' | 'encrypted';
+export type KeyPlace = shared.KeyPlace;
 /**
  * Never shown by `Debug`, so that it cannot reach a log by accident.
  */
 export type ApiKey = string;
-export type ErrorCode =
-  | (
-      | 'usage'
-      | 'bad_frame'
-      | 'frame_too_large'
-      | 'unknown_method'
-      | 'invalid_params'
-      | 'invalid_url'
-      | 'invalid_selector'
-      | 'missing_arguments'
-      | 'version_mismatch'
-      | 'daemon_unavailable'
-      | 'browser_not_found'
-      | 'browser_unavailable'
-      | 'ambiguous_browser'
-      | 'no_agent'
-      | 'model_auth'
-      | 'model_unreachable'
-      | 'no_page'
-      | 'page_gone'
-      | 'page_blocked'
-      | 'navigation_failed'
-      | 'target_not_found'
-      | 'ambiguous_target'
-      | 'stale_ref'
-      | 'not_actionable'
-      | 'covered'
-      | 'input_not_delivered'
-      | 'value_rejected'
-      | 'no_such_option'
-      | 'submit_blocked'
-      | 'dialog_open'
-      | 'no_dialog'
-      | 'script_failed'
-      | 'download_failed'
-      | 'file_error'
-      | 'check_failed'
-      | 'invalid_skill'
-      | 'limit_exceeded'
-      | 'forbidden'
-      | 'site_blocked'
-      | 'tab_not_owned'
-      | 'declined'
-      | 'stopped_by_user'
-      | 'cancelled'
-      | 'not_found'
-      | 'conflict'
-      | 'unsupported'
-      | 'model_failed'
-      | 'agent_failed'
-      | 'storage'
-      | 'internal'
-      | 'timeout'
-      | 'page_unresponsive'
-      | 'outcome_unknown'
-    )
-  | 'other';
-/**
- * Whether calls inside the tool scope are approved automatically. It never widens the scope.
- */
-export type Permission = 'full' | 'ask' | 'ask_new_sites';
+export type Error = shared.Error;
+export type ChatOptions = shared.ChatOptions;
+export type ErrorCode = shared.ErrorCode;
+export type Permission = shared.Permission;
 
 export interface AgentsMethods {
   'provider.list': {
@@ -227,73 +171,6 @@ export interface AgentInfo {
    */
   limits?: string | null;
   problem?: Error | null;
-}
-/**
- * A failure as every client sees it. `message` may quote a page; `hint` never does.
- */
-export interface Error {
-  code: ErrorCode;
-  message: string;
-  /**
-   * What to do next.
-   */
-  hint: string;
-}
-/**
- * An absent option keeps its earlier value, and an empty text returns it to its default.
- */
-export interface ChatOptions {
-  /**
-   * builtin, or the id of an agent CLI.
-   */
-  agent?: string | null;
-  /**
-   * The built-in agent's provider, or a saved instance of one.
-   */
-  provider?: string | null;
-  base_url?: string | null;
-  model?: string | null;
-  /**
-   * The tools that the agent may use. Absent means the default set.
-   */
-  tools?: string[] | null;
-  /**
-   * Reasoning effort, in the model's own words, such as low or high.
-   */
-  effort?: string | null;
-  /**
-   * Codex's service tier.
-   */
-  service_tier?: string | null;
-  permission?: Permission | null;
-  /**
-   * The only sites that it may visit: hosts, with a port or `*.` if need be. Empty or `*` means any.
-   */
-  sites?: string[] | null;
-  /**
-   * Folders that it may upload from and save into, beside its own. Absolute paths.
-   */
-  folders?: string[] | null;
-  /**
-   * Offer raw keyboard input, for canvas editors. If absent, only when `tools` names `keyboard`.
-   */
-  allow_keyboard?: boolean | null;
-  /**
-   * Offer `eval`. If absent, only when `tools` names it.
-   */
-  allow_eval?: boolean | null;
-  /**
-   * Let the agent read and change the skill library. If absent, only when `tools` names `skill`.
-   */
-  allow_skills?: boolean | null;
-  /**
-   * Let the agent make, change and start schedules. If absent, only when `tools` names `schedule`.
-   */
-  allow_schedules?: boolean | null;
-  /**
-   * The most tool calls that one reply may make. A batch counts as one.
-   */
-  max_steps?: number | null;
 }
 /**
  * Add an agent that speaks the Agent Client Protocol on stdio.

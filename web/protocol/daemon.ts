@@ -1,5 +1,7 @@
 // Generated from crates/protocol by `cargo xtask generate`. Do not edit.
+import type * as shared from './shared';
 
+export type Peer = shared.Peer;
 export type Role = 'owner' | 'mcp';
 export type Compatibility = ('same' | 'reject') | 'skew';
 
@@ -40,16 +42,6 @@ export interface Hello {
    * A conversation's token, which fixes the session and tools whatever the role.
    */
   token?: string | null;
-}
-/**
- * One side of a handshake.
- */
-export interface Peer {
-  version: string;
-  /**
-   * The oldest version that it talks to.
-   */
-  minimum: string;
 }
 export interface Welcome {
   daemon: Peer;

@@ -1,7 +1,8 @@
 // Generated from crates/protocol by `cargo xtask generate`. Do not edit.
+import type * as shared from './shared';
 
 export type Gesture = 'click' | 'double_click' | 'hover' | 'grab' | 'drop';
-export type Button = 'left' | 'right' | 'middle';
+export type Button = shared.Button;
 export type Delivery =
   | {
       state: 'arrived';
@@ -19,222 +20,23 @@ export type Delivery =
   | {
       state: 'pressed';
     };
-export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
+export type Direction = shared.Direction;
+export type TargetInfo = shared.TargetInfo;
 export type Entry = ('insert' | 'paste') | 'assigned';
-export type ErrorCode =
-  | (
-      | 'usage'
-      | 'bad_frame'
-      | 'frame_too_large'
-      | 'unknown_method'
-      | 'invalid_params'
-      | 'invalid_url'
-      | 'invalid_selector'
-      | 'missing_arguments'
-      | 'version_mismatch'
-      | 'daemon_unavailable'
-      | 'browser_not_found'
-      | 'browser_unavailable'
-      | 'ambiguous_browser'
-      | 'no_agent'
-      | 'model_auth'
-      | 'model_unreachable'
-      | 'no_page'
-      | 'page_gone'
-      | 'page_blocked'
-      | 'navigation_failed'
-      | 'target_not_found'
-      | 'ambiguous_target'
-      | 'stale_ref'
-      | 'not_actionable'
-      | 'covered'
-      | 'input_not_delivered'
-      | 'value_rejected'
-      | 'no_such_option'
-      | 'submit_blocked'
-      | 'dialog_open'
-      | 'no_dialog'
-      | 'script_failed'
-      | 'download_failed'
-      | 'file_error'
-      | 'check_failed'
-      | 'invalid_skill'
-      | 'limit_exceeded'
-      | 'forbidden'
-      | 'site_blocked'
-      | 'tab_not_owned'
-      | 'declined'
-      | 'stopped_by_user'
-      | 'cancelled'
-      | 'not_found'
-      | 'conflict'
-      | 'unsupported'
-      | 'model_failed'
-      | 'agent_failed'
-      | 'storage'
-      | 'internal'
-      | 'timeout'
-      | 'page_unresponsive'
-      | 'outcome_unknown'
-    )
-  | 'other';
+export type ErrorCode = shared.ErrorCode;
 export type FieldKind = ('text' | 'toggle' | 'radio' | 'native_select' | 'file' | 'other') | 'autocomplete' | 'choice';
 export type FindBy = ('css' | 'text' | 'label') | 'button';
 export type Place = 'above' | 'on' | 'below';
 export type LineKind = ('heading' | 'alert' | 'navigation') | 'overlay' | 'surplus';
+export type Located = shared.Located;
+export type Locator = shared.Locator;
 /**
  * The views before and after an action also bracket the time in which the page's activity counts as its doing.
  */
 export type Phase = 'before' | 'after';
-export type Property =
-  'text' | 'table' | 'value' | 'attr' | 'html' | 'title' | 'url' | 'count' | 'box' | 'visible' | 'enabled' | 'checked';
+export type Property = shared.Property;
 export type ViewStyle = 'outline' | 'controls' | 'markdown';
-export type TraceStep =
-  | {
-      type: 'open';
-      url: string;
-    }
-  | {
-      type: 'new_tab';
-      url: string;
-    }
-  | {
-      type: 'switch_tab';
-      tab: number;
-    }
-  | {
-      type: 'back';
-    }
-  | {
-      type: 'forward';
-    }
-  | {
-      type: 'reload';
-    }
-  | {
-      type: 'click';
-      target: Locator;
-      button?: Button | null;
-      modifiers?: string | null;
-    }
-  | {
-      type: 'dblclick';
-      target: Locator;
-    }
-  | {
-      type: 'hover';
-      target: Locator;
-    }
-  | {
-      type: 'focus';
-      target: Locator;
-    }
-  | {
-      type: 'check';
-      target: Locator;
-    }
-  | {
-      type: 'uncheck';
-      target: Locator;
-    }
-  | {
-      type: 'fill';
-      target: Locator;
-      text: string;
-      /**
-       * Replace only this part of the field's text.
-       */
-      replace?: string | null;
-    }
-  | {
-      type: 'type';
-      target: Locator;
-      text: string;
-    }
-  | {
-      type: 'set';
-      target: Locator;
-      value: string;
-    }
-  | {
-      type: 'select';
-      target: Locator;
-      labels: string[];
-    }
-  | {
-      type: 'drag';
-      from: Locator;
-      to: Locator;
-    }
-  | {
-      type: 'press';
-      key: string;
-    }
-  | {
-      type: 'keyboard';
-      text: string;
-    }
-  | {
-      type: 'scroll';
-      target?: Locator | null;
-      direction?: Direction | null;
-      pixels?: number | null;
-    }
-  | {
-      type: 'upload';
-      target: Locator;
-      files: string[];
-    }
-  | {
-      type: 'download';
-      target: Locator;
-      path: string;
-    }
-  | {
-      type: 'dialog';
-      accept: boolean;
-      text?: string | null;
-    }
-  | {
-      type: 'ask';
-      message: string;
-      text?: string | null;
-      url?: string | null;
-    }
-  | {
-      type: 'wait';
-      target?: Locator | null;
-      /**
-       * A CSS selector or `text=WORDS`, for a part of the page that has no role and name.
-       */
-      selector?: string | null;
-      text?: string | null;
-      /**
-       * Part of the URL; `*` is a wildcard.
-       */
-      url?: string | null;
-      count?: number | null;
-      value?: string | null;
-      download?: string | null;
-      gone?: boolean;
-    }
-  | {
-      type: 'expect';
-      target?: Locator | null;
-      /**
-       * A CSS selector or `text=WORDS`, for a part of the page that has no role and name.
-       */
-      selector?: string | null;
-      text?: string | null;
-      /**
-       * Part of the URL; `*` is a wildcard.
-       */
-      url?: string | null;
-      count?: number | null;
-      value?: string | null;
-      download?: string | null;
-      gone?: boolean;
-    };
+export type TraceStep = shared.TraceStep;
 
 export interface InpageMethods {}
 export interface Activity {
@@ -342,21 +144,6 @@ export interface Editing {
    * What the field should hold afterwards.
    */
   expected: string;
-}
-/**
- * An element, named so that a later visit can find it again.
- */
-export interface TargetInfo {
-  role: string;
-  name: string;
-  /**
-   * What tells it from others of that name, such as `row: Lamp`.
-   */
-  context?: string | null;
-  /**
-   * It holds a password, card number or one-time code.
-   */
-  sensitive: boolean;
 }
 export interface EnterSecret {
   node: number;
@@ -520,61 +307,6 @@ export interface Locate {
    * Its text is what a check reads, and so no part of its name. Without a role it then has no locator.
    */
   region: boolean;
-}
-/**
- * An element, as it was when it was used.
- */
-export interface Located {
-  locator: Locator;
-  /**
-   * No other element fitted the locator.
-   */
-  unique: boolean;
-  /**
-   * When only an id names its row: the row's other texts that no rival row has.
-   */
-  beside?: string[];
-}
-/**
- * Every part must hold. Texts are compared whole; case and spacing do not matter.
- */
-export interface Locator {
-  /**
-   * The ARIA role, or `generic` for an element that has none.
-   */
-  role: string;
-  /**
-   * The accessible name.
-   */
-  name?: string;
-  /**
-   * The text that names the row, list item or card around it.
-   */
-  row?: string | null;
-  /**
-   * Other texts that this row shows.
-   */
-  with?: string[];
-  /**
-   * The name of the form, group or section around it.
-   */
-  group?: string | null;
-  /**
-   * The heading above it.
-   */
-  under?: string | null;
-  /**
-   * The text just before it.
-   */
-  after?: string | null;
-  /**
-   * It is in a dialog.
-   */
-  dialog?: boolean;
-  /**
-   * The title of its frame, or else that frame's path. Absent in the top document.
-   */
-  frame?: string | null;
 }
 export interface Measure {
   node?: number | null;

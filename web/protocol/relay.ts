@@ -1,6 +1,8 @@
 // Generated from crates/protocol by `cargo xtask generate`. Do not edit.
+import type * as shared from './shared';
 
-export type GroupColor = 'grey' | 'blue' | 'red' | 'yellow' | 'green' | 'pink' | 'purple' | 'cyan' | 'orange';
+export type GroupColor = shared.GroupColor;
+export type Peer = shared.Peer;
 export type Denial = 'version' | 'credential' | 'duplicate_id';
 export type FromExtension =
   | {
@@ -490,16 +492,6 @@ export interface BrowserHello {
    * The sessions that the user has stopped.
    */
   stopped: string[];
-}
-/**
- * One side of a handshake.
- */
-export interface Peer {
-  version: string;
-  /**
-   * The oldest version that it talks to.
-   */
-  minimum: string;
 }
 export interface HeldTab {
   tab: number;

@@ -1,6 +1,7 @@
 // Generated from crates/protocol by `cargo xtask generate`. Do not edit.
+import type * as shared from './shared';
 
-export type KeyPlace = 'keychain' | 'encrypted';
+export type KeyPlace = shared.KeyPlace;
 /**
  * Never shown by `Debug`, and never sent back by the daemon.
  */

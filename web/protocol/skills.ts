@@ -1,11 +1,11 @@
 // Generated from crates/protocol by `cargo xtask generate`. Do not edit.
+import type * as shared from './shared';
 
-/**
- * Who last wrote it, as the daemon saw it. Nothing in a skill's files changes this.
- */
-export type SkillAuthor = 'builtin' | 'user' | 'agent';
-export type SkillSource = ('builtin' | 'imported') | 'written' | 'external';
-export type ParameterKind = ('text' | 'number' | 'boolean') | 'list' | 'object';
+export type SkillList = shared.SkillList;
+export type SkillDetail = shared.SkillDetail;
+export type SkillInfo = shared.SkillInfo;
+export type SkillParameter = shared.SkillParameter;
+export type SkillDraft = shared.SkillDraft;
 export type SkillPackage =
   | {
       path: string;
@@ -16,6 +16,10 @@ export type SkillPackage =
   | {
       files: SkillFile[];
     };
+export type ParameterKind = shared.ParameterKind;
+export type SkillAuthor = shared.SkillAuthor;
+export type SkillProblem = shared.SkillProblem;
+export type SkillSource = shared.SkillSource;
 
 export interface SkillsMethods {
   'skill.list': {
@@ -73,110 +77,11 @@ export interface ListSkills {
    */
   url?: string | null;
 }
-export interface SkillList {
-  skills: SkillInfo[];
-  /**
-   * Folders that hold a skill which cannot be used.
-   */
-  problems: SkillProblem[];
-}
-export interface SkillInfo {
-  /**
-   * From the daemon. It outlasts edits and renames.
-   */
-  id: string;
-  name: string;
-  description: string;
-  author: SkillAuthor;
-  source: SkillSource;
-  /**
-   * Where it was imported from, or the folder that holds an external one.
-   */
-  location?: string | null;
-  read_only: boolean;
-  enabled: boolean;
-  auto_run: boolean;
-  /**
-   * It holds `steps.json`, so it can be replayed.
-   */
-  has_steps: boolean;
-  parameters: SkillParameter[];
-  /**
-   * The whitelist, without the names that mean nothing here.
-   */
-  tools?: string[] | null;
-  sites: string[];
-  url_patterns: string[];
-  /**
-   * What its file says that Tabhand cannot follow.
-   */
-  warnings: string[];
-  /**
-   * Changes whenever its SKILL.md does.
-   */
-  revision: string;
-}
-/**
- * One property of a skill's schema, for a form or a prompt.
- */
-export interface SkillParameter {
-  name: string;
-  description: string;
-  kind: ParameterKind;
-  /**
-   * It has no default, and a run needs it.
-   */
-  required: boolean;
-  /**
-   * The only values that it takes, if the schema lists them.
-   */
-  choices: string[];
-  default?: string | null;
-}
-export interface SkillProblem {
-  folder: string;
-  cause: string;
-}
 /**
  * Read a skill.
  */
 export interface GetSkill {
   skill: string;
-}
-export interface SkillDetail {
-  skill: SkillInfo;
-  draft: SkillDraft;
-  /**
-   * The paths of its other files.
-   */
-  files: string[];
-}
-/**
- * What a skill's SKILL.md says.
- */
-export interface SkillDraft {
-  name: string;
-  description?: string;
-  /**
-   * The instructions. `{{NAME}}` stands for an argument.
-   */
-  template: string;
-  /**
-   * A JSON Schema of an object. If absent when saved, each `{{NAME}}` becomes a required text.
-   */
-  parameters?: unknown;
-  /**
-   * The whitelist. Absent leaves the conversation's tools as they are.
-   */
-  tools?: string[] | null;
-  /**
-   * The only sites that it may visit. Empty leaves the conversation's as they are.
-   */
-  sites?: string[];
-  /**
-   * The pages that it is suggested on, such as `shop.example/orders/*`.
-   */
-  url_patterns?: string[];
 }
 /**
  * Find the skill that a message would run, and the arguments that it still needs.

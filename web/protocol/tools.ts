@@ -1,11 +1,13 @@
 // Generated from crates/protocol by `cargo xtask generate`. Do not edit.
+import type * as shared from './shared';
 
-export type Outcome = 'done' | 'arrived';
-export type Property =
-  'text' | 'table' | 'value' | 'attr' | 'html' | 'title' | 'url' | 'count' | 'box' | 'visible' | 'enabled' | 'checked';
+export type Receipt = shared.Receipt;
+export type TargetInfo = shared.TargetInfo;
+export type Property = shared.Property;
 export type TableFormat = 'csv' | 'json';
-export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
-export type Button = 'left' | 'right' | 'middle';
+export type Located = shared.Located;
+export type Direction = shared.Direction;
+export type Button = shared.Button;
 export type MouseAction = 'move' | 'click' | 'dblclick' | 'down' | 'up' | 'wheel';
 export type TabScope = 'own' | 'user' | 'all';
 /**
@@ -69,22 +71,12 @@ export type ToolOutput =
   | (ScheduleReport & {
       kind: 'schedules';
     });
-/**
- * Who last wrote it, as the daemon saw it. Nothing in a skill's files changes this.
- */
-export type SkillAuthor = 'builtin' | 'user' | 'agent';
-export type SkillSource = ('builtin' | 'imported') | 'written' | 'external';
-export type ParameterKind = ('text' | 'number' | 'boolean') | 'list' | 'object';
-/**
- * What the daemon's own checks say about a request, whatever the agent claims.
- */
-export type Verdict = 'checks_passed' | 'some_checks_passed' | 'not_checked' | 'blocked';
-export type CheckState = 'failed' | 'passed' | 'outdated' | 'missing';
-/**
- * Whether a file's bytes are of the type that its name claims.
- */
-export type TypeMatch = 'matches' | 'differs' | 'unknown';
-export type GroupColor = 'grey' | 'blue' | 'red' | 'yellow' | 'green' | 'pink' | 'purple' | 'cyan' | 'orange';
+export type SkillList = shared.SkillList;
+export type SkillDetail = shared.SkillDetail;
+export type Verdict = shared.Verdict;
+export type JudgedRequirement = shared.JudgedRequirement;
+export type ResultFile = shared.ResultFile;
+export type GroupColor = shared.GroupColor;
 /**
  * A call of any tool, as `{method, params}`.
  */
@@ -301,7 +293,7 @@ export type TaskCall =
       method: 'task.save';
       params: SaveResult;
     };
-export type Blocker = 'login' | 'human_verification' | 'missing_input';
+export type Blocker = shared.Blocker;
 export type SkillCall =
   | {
       method: 'library.list';
@@ -348,10 +340,19 @@ export type ScheduleCall =
       method: 'schedule.delete';
       params: DeleteSchedule;
     };
-/**
- * Whether calls inside the tool scope are approved automatically. It never widens the scope.
- */
-export type Permission = 'full' | 'ask' | 'ask_new_sites';
+export type Permission = shared.Permission;
+export type CheckState = shared.CheckState;
+export type Citation = shared.Citation;
+export type Locator = shared.Locator;
+export type Outcome = shared.Outcome;
+export type ParameterKind = shared.ParameterKind;
+export type SkillAuthor = shared.SkillAuthor;
+export type SkillDraft = shared.SkillDraft;
+export type SkillInfo = shared.SkillInfo;
+export type SkillParameter = shared.SkillParameter;
+export type SkillProblem = shared.SkillProblem;
+export type SkillSource = shared.SkillSource;
+export type TypeMatch = shared.TypeMatch;
 
 export interface ToolsMethods {
   'page.open': {
@@ -719,103 +720,6 @@ export interface ActionReport {
    * What was still going on when the wait ran out.
    */
   busy?: string | null;
-}
-/**
- * Proof that an action reached a page.
- */
-export interface Receipt {
-  outcome: Outcome;
-  /**
-   * In plain words, such as `clicked button "Remove" (row: Lamp)`.
-   */
-  summary: string;
-  target?: TargetInfo | null;
-  /**
-   * The page that was acted on.
-   */
-  url: string;
-  /**
-   * Names that page's document, and changes with every load.
-   */
-  document: string;
-  /**
-   * The browser's name for that page's tab.
-   */
-  tab?: string;
-  /**
-   * In a conversation: its targets, named so that a replay finds them.
-   */
-  located?: Located[];
-}
-/**
- * An element, named so that a later visit can find it again.
- */
-export interface TargetInfo {
-  role: string;
-  name: string;
-  /**
-   * What tells it from others of that name, such as `row: Lamp`.
-   */
-  context?: string | null;
-  /**
-   * It holds a password, card number or one-time code.
-   */
-  sensitive: boolean;
-}
-/**
- * An element, as it was when it was used.
- */
-export interface Located {
-  locator: Locator;
-  /**
-   * No other element fitted the locator.
-   */
-  unique: boolean;
-  /**
-   * When only an id names its row: the row's other texts that no rival row has.
-   */
-  beside?: string[];
-}
-/**
- * Every part must hold. Texts are compared whole; case and spacing do not matter.
- */
-export interface Locator {
-  /**
-   * The ARIA role, or `generic` for an element that has none.
-   */
-  role: string;
-  /**
-   * The accessible name.
-   */
-  name?: string;
-  /**
-   * The text that names the row, list item or card around it.
-   */
-  row?: string | null;
-  /**
-   * Other texts that this row shows.
-   */
-  with?: string[];
-  /**
-   * The name of the form, group or section around it.
-   */
-  group?: string | null;
-  /**
-   * The heading above it.
-   */
-  under?: string | null;
-  /**
-   * The text just before it.
-   */
-  after?: string | null;
-  /**
-   * It is in a dialog.
-   */
-  dialog?: boolean;
-  /**
-   * The title of its frame, or else that frame's path. Absent in the top document.
-   */
-  frame?: string | null;
 }
 export interface RefInfo {
   role: string;
@@ -1321,105 +1225,6 @@ export interface TabReport {
 export interface SequenceReport {
   steps: ToolOutput[];
 }
-export interface SkillList {
-  skills: SkillInfo[];
-  /**
-   * Folders that hold a skill which cannot be used.
-   */
-  problems: SkillProblem[];
-}
-export interface SkillInfo {
-  /**
-   * From the daemon. It outlasts edits and renames.
-   */
-  id: string;
-  name: string;
-  description: string;
-  author: SkillAuthor;
-  source: SkillSource;
-  /**
-   * Where it was imported from, or the folder that holds an external one.
-   */
-  location?: string | null;
-  read_only: boolean;
-  enabled: boolean;
-  auto_run: boolean;
-  /**
-   * It holds `steps.json`, so it can be replayed.
-   */
-  has_steps: boolean;
-  parameters: SkillParameter[];
-  /**
-   * The whitelist, without the names that mean nothing here.
-   */
-  tools?: string[] | null;
-  sites: string[];
-  url_patterns: string[];
-  /**
-   * What its file says that Tabhand cannot follow.
-   */
-  warnings: string[];
-  /**
-   * Changes whenever its SKILL.md does.
-   */
-  revision: string;
-}
-/**
- * One property of a skill's schema, for a form or a prompt.
- */
-export interface SkillParameter {
-  name: string;
-  description: string;
-  kind: ParameterKind;
-  /**
-   * It has no default, and a run needs it.
-   */
-  required: boolean;
-  /**
-   * The only values that it takes, if the schema lists them.
-   */
-  choices: string[];
-  default?: string | null;
-}
-export interface SkillProblem {
-  folder: string;
-  cause: string;
-}
-export interface SkillDetail {
-  skill: SkillInfo;
-  draft: SkillDraft;
-  /**
-   * The paths of its other files.
-   */
-  files: string[];
-}
-/**
- * What a skill's SKILL.md says.
- */
-export interface SkillDraft {
-  name: string;
-  description?: string;
-  /**
-   * The instructions. `{{NAME}}` stands for an argument.
-   */
-  template: string;
-  /**
-   * A JSON Schema of an object. If absent when saved, each `{{NAME}}` becomes a required text.
-   */
-  parameters?: unknown;
-  /**
-   * The whitelist. Absent leaves the conversation's tools as they are.
-   */
-  tools?: string[] | null;
-  /**
-   * The only sites that it may visit. Empty leaves the conversation's as they are.
-   */
-  sites?: string[];
-  /**
-   * The pages that it is suggested on, such as `shop.example/orders/*`.
-   */
-  url_patterns?: string[];
-}
 export interface SkillChange {
   id: string;
   /**
@@ -1438,38 +1243,6 @@ export interface SkillText {
 export interface Conclusion {
   verdict: Verdict;
   requirements: JudgedRequirement[];
-}
-export interface JudgedRequirement {
-  /**
-   * In the agent's words.
-   */
-  text: string;
-  checks: Citation[];
-}
-export interface Citation {
-  id: string;
-  state: CheckState;
-}
-/**
- * `mime` is the type that its name claims.
- */
-export interface ResultFile {
-  name: string;
-  mime: string;
-  bytes: number;
-  /**
-   * SHA-256, in hex.
-   */
-  digest: string;
-  type_match?: TypeMatch;
-  /**
-   * The type that its bytes show.
-   */
-  found?: string | null;
-  /**
-   * Where the step also saved it.
-   */
-  path?: string | null;
 }
 export interface ScheduleReport {
   /**

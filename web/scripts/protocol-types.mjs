@@ -38,7 +38,8 @@ function sharedBy(schemas) {
     const uses = all.filter(([other]) => other === name).map(([, other]) => JSON.stringify(other));
     if (uses.length > 1 && new Set(uses).size === 1) shared.set(name, definition);
   }
-  const needs = (definition) => [...JSON.stringify(definition).matchAll(/#\/definitions\/(\w+)/g)].map(([, name]) => name);
+  const needs = (definition) =>
+    [...JSON.stringify(definition).matchAll(/#\/definitions\/(\w+)/g)].map(([, name]) => name);
   for (let size; size !== shared.size; ) {
     size = shared.size;
     for (const [name, definition] of shared) if (!needs(definition).every((it) => shared.has(it))) shared.delete(name);

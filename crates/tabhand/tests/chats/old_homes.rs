@@ -6,12 +6,12 @@ use std::{env, fs};
 use serde_json::{Value, json};
 use tabhand_testkit::model::{Model, Reply};
 use tabhand_testkit::process::any_running;
-use tabhand_testkit::{Home, repository, wait_until};
+use tabhand_testkit::{Home, Site, repository, wait_until};
 
 use crate::desk::{Desk, click, conclude, expect, open, text};
 
 const KEY: &str = "made-up-key-of-an-old-home";
-const PAGE: &str = "data:text/html,<label>Item <input id=item></label>\
+const PAGE: &str = "<label>Item <input id=item></label>\
     <button onclick='note.append(`Ordered ${item.value}`)'>Order</button><p id=note>";
 /// Each is a command, and its `data` as the release printed it.
 const ANSWERS: &str = "answers.json";
@@ -53,7 +53,7 @@ fn write_a_home(folder: &Path) {
     desk.ok(&["skill", "create", "price", "Find the price of {{item}}", "--tools", "open,snapshot"]);
     image::RgbImage::new(8, 8).save(desk.path().join("lamp.png")).unwrap();
     let steps = [
-        open(PAGE),
+        open(&desk.site.page("/", PAGE)),
         Reply::call("fill", json!({"target": "#item", "text": "lamp"})),
         click("text=Order"),
         expect(json!({"text": "Ordered lamp"})),
@@ -114,6 +114,12 @@ fn opens_whole(folder: &Path) {
     home.ok(&["run", "--continue", &id, "What was it?", "--provider", "box", "--base-url", model.url()]);
     let asked = model.requests().pop().unwrap();
     assert!(asked.contains("Ordered lamp") && asked.header("authorization").unwrap().ends_with(KEY));
+
+    // The site has another port by now.
+    let (site, steps) = (Site::start(), home.state().join("skills/order/steps.json"));
+    let recorded = fs::read_to_string(&steps).unwrap();
+    let address = recorded.split('"').find(|text| text.starts_with("http://")).unwrap();
+    fs::write(steps, recorded.replace(address, &site.page("/", PAGE))).unwrap();
     assert!(home.ok(&["skill", "replay", "order", "--arg", "item=desk"]).contains("Ordered desk"));
     assert_eq!(home.error(&["open", "https://ads.example"]).code, "site_blocked");
 }

@@ -1,0 +1,1173 @@
+// Generated from crates/protocol by `cargo xtask generate`. Do not edit.
+
+/**
+ * Whether calls inside the tool scope are approved automatically. It never widens the scope.
+ */
+export type Permission = 'full' | 'ask' | 'ask_new_sites';
+export type ErrorCode =
+  | (
+      | 'usage'
+      | 'bad_frame'
+      | 'frame_too_large'
+      | 'unknown_method'
+      | 'invalid_params'
+      | 'invalid_url'
+      | 'invalid_selector'
+      | 'missing_arguments'
+      | 'version_mismatch'
+      | 'daemon_unavailable'
+      | 'browser_not_found'
+      | 'browser_unavailable'
+      | 'ambiguous_browser'
+      | 'no_agent'
+      | 'model_auth'
+      | 'model_unreachable'
+      | 'no_page'
+      | 'page_gone'
+      | 'page_blocked'
+      | 'navigation_failed'
+      | 'target_not_found'
+      | 'ambiguous_target'
+      | 'stale_ref'
+      | 'not_actionable'
+      | 'covered'
+      | 'input_not_delivered'
+      | 'value_rejected'
+      | 'no_such_option'
+      | 'submit_blocked'
+      | 'dialog_open'
+      | 'no_dialog'
+      | 'script_failed'
+      | 'download_failed'
+      | 'file_error'
+      | 'check_failed'
+      | 'invalid_skill'
+      | 'limit_exceeded'
+      | 'forbidden'
+      | 'site_blocked'
+      | 'tab_not_owned'
+      | 'declined'
+      | 'stopped_by_user'
+      | 'cancelled'
+      | 'not_found'
+      | 'conflict'
+      | 'unsupported'
+      | 'model_failed'
+      | 'agent_failed'
+      | 'storage'
+      | 'internal'
+      | 'timeout'
+      | 'page_unresponsive'
+      | 'outcome_unknown'
+    )
+  | 'other';
+export type KeyPlace = 'keychain' | 'encrypted';
+/**
+ * What an approval is asked for.
+ */
+export type Subject =
+  | {
+      type: 'step';
+      call: StepCall;
+    }
+  | {
+      type: 'site';
+      site: string;
+    }
+  | {
+      type: 'own_tool';
+      tool: string;
+    };
+/**
+ * What a method can change, from least to most.
+ */
+export type Effect = 'passive_read' | 'transient_input' | 'browser_mutation' | 'control';
+export type Blocker = 'login' | 'human_verification' | 'missing_input';
+export type Button = 'left' | 'right' | 'middle';
+export type ChatEvent =
+  | {
+      type: 'created';
+      options: ChatOptions;
+      continues?: string | null;
+    }
+  | {
+      type: 'options_changed';
+      options: ChatOptions;
+    }
+  | {
+      type: 'renamed';
+      title: string;
+    }
+  | {
+      type: 'starred';
+      starred: boolean;
+    }
+  | {
+      type: 'archived';
+      archived: boolean;
+    }
+  | {
+      type: 'continued';
+      id: string;
+    }
+  | {
+      type: 'message_queued';
+      message: Message;
+      first: boolean;
+    }
+  | {
+      type: 'message_edited';
+      id: string;
+      text: string;
+    }
+  | {
+      type: 'message_removed';
+      id: string;
+    }
+  | {
+      type: 'queue_resumed';
+    }
+  | {
+      type: 'request_started';
+      message: Message;
+      options: ChatOptions;
+    }
+  | {
+      type: 'process_started';
+      process: AgentProcess;
+    }
+  | {
+      type: 'processes_ended';
+    }
+  | {
+      type: 'text';
+      text: string;
+    }
+  | {
+      type: 'usage';
+      usage: TokenUsage;
+    }
+  | {
+      type: 'compacted';
+    }
+  | {
+      type: 'hint';
+      kind: HintKind;
+      text: string;
+    }
+  | {
+      type: 'approval_asked';
+      approval: Approval;
+    }
+  | {
+      type: 'approval_answered';
+      approval: number;
+      allowed: boolean;
+    }
+  | {
+      type: 'step_started';
+      step: number;
+      call: StepCall;
+    }
+  | {
+      type: 'step_ended';
+      step: number;
+      result: StepResult;
+    }
+  | {
+      type: 'pause_requested';
+    }
+  | {
+      type: 'paused';
+      tabs: TabState[];
+    }
+  | {
+      type: 'drift_found';
+      drift: Drift[];
+    }
+  | {
+      type: 'resumed';
+    }
+  | {
+      type: 'stop_requested';
+    }
+  | {
+      type: 'request_ended';
+      ending: Ending;
+    }
+  | {
+      type: 'video';
+      of: number;
+      video: Video;
+    }
+  | {
+      type: 'file_delivered';
+      digest: string;
+      path: string;
+    };
+export type TraceStep =
+  | {
+      type: 'open';
+      url: string;
+    }
+  | {
+      type: 'new_tab';
+      url: string;
+    }
+  | {
+      type: 'switch_tab';
+      tab: number;
+    }
+  | {
+      type: 'back';
+    }
+  | {
+      type: 'forward';
+    }
+  | {
+      type: 'reload';
+    }
+  | {
+      type: 'click';
+      target: Locator;
+      button?: Button | null;
+      modifiers?: string | null;
+    }
+  | {
+      type: 'dblclick';
+      target: Locator;
+    }
+  | {
+      type: 'hover';
+      target: Locator;
+    }
+  | {
+      type: 'focus';
+      target: Locator;
+    }
+  | {
+      type: 'check';
+      target: Locator;
+    }
+  | {
+      type: 'uncheck';
+      target: Locator;
+    }
+  | {
+      type: 'fill';
+      target: Locator;
+      text: string;
+      /**
+       * Replace only this part of the field's text.
+       */
+      replace?: string | null;
+    }
+  | {
+      type: 'type';
+      target: Locator;
+      text: string;
+    }
+  | {
+      type: 'set';
+      target: Locator;
+      value: string;
+    }
+  | {
+      type: 'select';
+      target: Locator;
+      labels: string[];
+    }
+  | {
+      type: 'drag';
+      from: Locator;
+      to: Locator;
+    }
+  | {
+      type: 'press';
+      key: string;
+    }
+  | {
+      type: 'keyboard';
+      text: string;
+    }
+  | {
+      type: 'scroll';
+      target?: Locator | null;
+      direction?: Direction | null;
+      pixels?: number | null;
+    }
+  | {
+      type: 'upload';
+      target: Locator;
+      files: string[];
+    }
+  | {
+      type: 'download';
+      target: Locator;
+      path: string;
+    }
+  | {
+      type: 'dialog';
+      accept: boolean;
+      text?: string | null;
+    }
+  | {
+      type: 'ask';
+      message: string;
+      text?: string | null;
+      url?: string | null;
+    }
+  | {
+      type: 'wait';
+      target?: Locator | null;
+      /**
+       * A CSS selector or `text=WORDS`, for a part of the page that has no role and name.
+       */
+      selector?: string | null;
+      text?: string | null;
+      /**
+       * Part of the URL; `*` is a wildcard.
+       */
+      url?: string | null;
+      count?: number | null;
+      value?: string | null;
+      download?: string | null;
+      gone?: boolean;
+    }
+  | {
+      type: 'expect';
+      target?: Locator | null;
+      /**
+       * A CSS selector or `text=WORDS`, for a part of the page that has no role and name.
+       */
+      selector?: string | null;
+      text?: string | null;
+      /**
+       * Part of the URL; `*` is a wildcard.
+       */
+      url?: string | null;
+      count?: number | null;
+      value?: string | null;
+      download?: string | null;
+      gone?: boolean;
+    };
+export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
+/**
+ * Who last wrote it, as the daemon saw it. Nothing in a skill's files changes this.
+ */
+export type SkillAuthor = 'builtin' | 'user' | 'agent';
+export type HintKind = ('repeated_result' | 'repeated_failure' | 'silence' | 'page_not_read') | 'retry' | 'agent';
+export type StepOutcome = 'done' | 'arrived' | 'failed' | 'unknown';
+export type Outcome = 'done' | 'arrived';
+/**
+ * Whether a file's bytes are of the type that its name claims.
+ */
+export type TypeMatch = 'matches' | 'differs' | 'unknown';
+export type CheckState = 'failed' | 'passed' | 'outdated' | 'missing';
+export type ChatState =
+  | ('running' | 'paused' | 'failed' | 'stopped')
+  | 'idle'
+  | 'pause_requested'
+  | 'stop_requested'
+  | 'completed'
+  | 'unknown';
+/**
+ * What the daemon's own checks say about a request, whatever the agent claims.
+ */
+export type Verdict = 'checks_passed' | 'some_checks_passed' | 'not_checked' | 'blocked';
+export type Video =
+  | {
+      state: 'recording';
+    }
+  | {
+      state: 'processing';
+    }
+  | {
+      state: 'ready';
+      file: KeptFile;
+      cut: boolean;
+    }
+  | {
+      state: 'failed';
+      reason: string;
+    };
+/**
+ * What a watcher is sent.
+ */
+export type ChatUpdate =
+  | {
+      type: 'entry';
+      id: string;
+      entry: JournalEntry;
+    }
+  | {
+      type: 'delta';
+      id: string;
+      text: string;
+    }
+  | {
+      type: 'retracted';
+      id: string;
+    }
+  | {
+      type: 'changed';
+      conversation: Conversation;
+    }
+  | {
+      type: 'deleted';
+      id: string;
+    };
+export type Property =
+  'text' | 'table' | 'value' | 'attr' | 'html' | 'title' | 'url' | 'count' | 'box' | 'visible' | 'enabled' | 'checked';
+export type GroupColor = 'grey' | 'blue' | 'red' | 'yellow' | 'green' | 'pink' | 'purple' | 'cyan' | 'orange';
+export type ParameterKind = ('text' | 'number' | 'boolean') | 'list' | 'object';
+export type SkillSource = ('builtin' | 'imported') | 'written' | 'external';
+
+export interface Shared {}
+/**
+ * An absent option keeps its earlier value, and an empty text returns it to its default.
+ */
+export interface ChatOptions {
+  /**
+   * builtin, or the id of an agent CLI.
+   */
+  agent?: string | null;
+  /**
+   * The built-in agent's provider, or a saved instance of one.
+   */
+  provider?: string | null;
+  base_url?: string | null;
+  model?: string | null;
+  /**
+   * The tools that the agent may use. Absent means the default set.
+   */
+  tools?: string[] | null;
+  /**
+   * Reasoning effort, in the model's own words, such as low or high.
+   */
+  effort?: string | null;
+  /**
+   * Codex's service tier.
+   */
+  service_tier?: string | null;
+  permission?: Permission | null;
+  /**
+   * The only sites that it may visit: hosts, with a port or `*.` if need be. Empty or `*` means any.
+   */
+  sites?: string[] | null;
+  /**
+   * Folders that it may upload from and save into, beside its own. Absolute paths.
+   */
+  folders?: string[] | null;
+  /**
+   * Offer raw keyboard input, for canvas editors. If absent, only when `tools` names `keyboard`.
+   */
+  allow_keyboard?: boolean | null;
+  /**
+   * Offer `eval`. If absent, only when `tools` names it.
+   */
+  allow_eval?: boolean | null;
+  /**
+   * Let the agent read and change the skill library. If absent, only when `tools` names `skill`.
+   */
+  allow_skills?: boolean | null;
+  /**
+   * Let the agent make, change and start schedules. If absent, only when `tools` names `schedule`.
+   */
+  allow_schedules?: boolean | null;
+  /**
+   * The most tool calls that one reply may make. A batch counts as one.
+   */
+  max_steps?: number | null;
+}
+/**
+ * A failure as every client sees it. `message` may quote a page; `hint` never does.
+ */
+export interface Error {
+  code: ErrorCode;
+  message: string;
+  /**
+   * What to do next.
+   */
+  hint: string;
+}
+export interface AgentProcess {
+  pid: number;
+  /**
+   * Its start time in the system's terms, which tells it from a later process with the same number.
+   */
+  started: string;
+}
+export interface Approval {
+  /**
+   * Unique in its conversation.
+   */
+  number: number;
+  /**
+   * In plain words, such as `click button "Pay"`.
+   */
+  summary: string;
+  /**
+   * The page that it would act on.
+   */
+  url?: string | null;
+  /**
+   * What it would type or run. Shown while the question is open, and never stored.
+   */
+  detail?: string | null;
+  /**
+   * What `summary` says, for a client that words it itself.
+   */
+  subject?: Subject | null;
+}
+/**
+ * A tool call as it may be stored.
+ */
+export interface StepCall {
+  method: string;
+  effect: Effect;
+  /**
+   * In plain words, such as `fill @e3`.
+   */
+  summary: string;
+  /**
+   * Text to type is withheld until a receipt shows that its field is not sensitive.
+   */
+  params: unknown;
+  /**
+   * The address of the page that it is aimed at.
+   */
+  page?: string | null;
+  /**
+   * Those of its targets whose elements were known before it ran.
+   */
+  targets?: NamedTarget[];
+}
+export interface NamedTarget {
+  /**
+   * As the call has it, such as `@e3`.
+   */
+  written: string;
+  element: TargetInfo;
+}
+/**
+ * An element, named so that a later visit can find it again.
+ */
+export interface TargetInfo {
+  role: string;
+  name: string;
+  /**
+   * What tells it from others of that name, such as `row: Lamp`.
+   */
+  context?: string | null;
+  /**
+   * It holds a password, card number or one-time code.
+   */
+  sensitive: boolean;
+}
+/**
+ * A tab of the user's, as it was when the message was sent.
+ */
+export interface AttachedPage {
+  /**
+   * The id of its browser.
+   */
+  browser: string;
+  tab: number;
+  url: string;
+  title: string;
+}
+export interface Message {
+  id: string;
+  text: string;
+  /**
+   * The steps that answer it, in place of an agent.
+   */
+  replay?: ReplayPlan | null;
+  images: KeptFile[];
+  elements?: SentElement[];
+  page?: AttachedPage | null;
+  skill?: SentSkill | null;
+  /**
+   * It asks for a video.
+   */
+  record?: boolean;
+}
+/**
+ * A message's own copy of the steps that it replays.
+ */
+export interface ReplayPlan {
+  skill: string;
+  trace: Trace;
+  /**
+   * A value for each parameter.
+   */
+  arguments: {
+    [k: string]: string;
+  };
+  takeover: boolean;
+}
+/**
+ * Steps that Tabhand can replay. In any text, `{{NAME}}` stands for a parameter.
+ */
+export interface Trace {
+  version: number;
+  parameters?: TraceParameter[];
+  /**
+   * @maxItems 500
+   */
+  steps: TraceStep[];
+}
+export interface TraceParameter {
+  /**
+   * Letters, digits and `_`.
+   */
+  name: string;
+  /**
+   * The label of the field that it is typed into.
+   */
+  label?: string;
+  /**
+   * Absent when an argument must be given.
+   */
+  default?: string | null;
+  /**
+   * Unless it is given, it takes the value of this earlier parameter.
+   */
+  same_as?: string | null;
+}
+/**
+ * Every part must hold. Texts are compared whole; case and spacing do not matter.
+ */
+export interface Locator {
+  /**
+   * The ARIA role, or `generic` for an element that has none.
+   */
+  role: string;
+  /**
+   * The accessible name.
+   */
+  name?: string;
+  /**
+   * The text that names the row, list item or card around it.
+   */
+  row?: string | null;
+  /**
+   * Other texts that this row shows.
+   */
+  with?: string[];
+  /**
+   * The name of the form, group or section around it.
+   */
+  group?: string | null;
+  /**
+   * The heading above it.
+   */
+  under?: string | null;
+  /**
+   * The text just before it.
+   */
+  after?: string | null;
+  /**
+   * It is in a dialog.
+   */
+  dialog?: boolean;
+  /**
+   * The title of its frame, or else that frame's path. Absent in the top document.
+   */
+  frame?: string | null;
+}
+/**
+ * A file kept with its conversation, and verified on every read.
+ */
+export interface KeptFile {
+  name: string;
+  mime: string;
+  bytes: number;
+  /**
+   * SHA-256, in hex.
+   */
+  digest: string;
+}
+export interface SentElement {
+  element: PickedElement;
+  /**
+   * Absent also when the model takes no images.
+   */
+  picture?: KeptFile | null;
+}
+export interface PickedElement {
+  /**
+   * The address of its page.
+   */
+  url: string;
+  /**
+   * A few words that name it, such as `button "Buy"`.
+   */
+  label: string;
+  /**
+   * CSS. ` >>> ` steps into a shadow root.
+   */
+  selector: string;
+  text: string;
+  html: string;
+  /**
+   * Computed styles, one declaration a line.
+   */
+  styles: string;
+  source?: SourceLocation | null;
+}
+/**
+ * Where a development build says that an element is written.
+ */
+export interface SourceLocation {
+  path: string;
+  /**
+   * Counts from 1. Absent when the build names only the file.
+   */
+  line?: number | null;
+}
+/**
+ * A message's own copy of its skill, from the moment of sending. The arguments are in the message's text.
+ */
+export interface SentSkill {
+  id: string;
+  name: string;
+  author: SkillAuthor;
+  /**
+   * All its files, as a `.skill` archive.
+   */
+  package: KeptFile;
+}
+export interface TokenUsage {
+  /**
+   * All input, cached or not.
+   */
+  input: number;
+  cached: number;
+  output: number;
+}
+export interface StepResult {
+  outcome: StepOutcome;
+  /**
+   * In plain words: the receipt, or the cause of the failure.
+   */
+  summary: string;
+  /**
+   * The call again, with whatever its receipt allows to be kept.
+   */
+  call: StepCall;
+  receipt?: Receipt | null;
+  error?: Error | null;
+  /**
+   * The start of what the agent was told.
+   */
+  output: string;
+  /**
+   * The page on show afterwards.
+   */
+  url?: string | null;
+  files: ResultFile[];
+  check?: RecordedCheck | null;
+  /**
+   * A check's target, named so that a replay finds it.
+   */
+  located?: Located | null;
+}
+/**
+ * Proof that an action reached a page.
+ */
+export interface Receipt {
+  outcome: Outcome;
+  /**
+   * In plain words, such as `clicked button "Remove" (row: Lamp)`.
+   */
+  summary: string;
+  target?: TargetInfo | null;
+  /**
+   * The page that was acted on.
+   */
+  url: string;
+  /**
+   * Names that page's document, and changes with every load.
+   */
+  document: string;
+  /**
+   * The browser's name for that page's tab.
+   */
+  tab?: string;
+  /**
+   * In a conversation: its targets, named so that a replay finds them.
+   */
+  located?: Located[];
+}
+/**
+ * An element, as it was when it was used.
+ */
+export interface Located {
+  locator: Locator;
+  /**
+   * No other element fitted the locator.
+   */
+  unique: boolean;
+  /**
+   * When only an id names its row: the row's other texts that no rival row has.
+   */
+  beside?: string[];
+}
+/**
+ * `mime` is the type that its name claims.
+ */
+export interface ResultFile {
+  name: string;
+  mime: string;
+  bytes: number;
+  /**
+   * SHA-256, in hex.
+   */
+  digest: string;
+  type_match?: TypeMatch;
+  /**
+   * The type that its bytes show.
+   */
+  found?: string | null;
+  /**
+   * Where the step also saved it.
+   */
+  path?: string | null;
+}
+export interface RecordedCheck {
+  /**
+   * Such as `c3`. Unique in its conversation.
+   */
+  id: string;
+  step: number;
+  /**
+   * What it asked, such as `the page shows "Saved"`.
+   */
+  summary: string;
+  state: CheckState;
+  url?: string | null;
+  /**
+   * The tab and the document that it passed on.
+   */
+  tab: string;
+  document: string;
+  /**
+   * The digest of the download that it looked at.
+   */
+  digest?: string | null;
+}
+export interface TabState {
+  id: string;
+  url: string;
+}
+export interface Drift {
+  was: string;
+  /**
+   * Absent when the tab has closed.
+   */
+  now?: string | null;
+}
+export interface Ending {
+  /**
+   * completed, failed, stopped or unknown.
+   */
+  state: ChatState;
+  /**
+   * The agent's last words, after its last step.
+   */
+  answer?: string | null;
+  verdict: Verdict;
+  /**
+   * Absent when it was not recorded.
+   */
+  evidence?: Evidence | null;
+  error?: Error | null;
+  replay?: ReplayReport | null;
+}
+export interface Evidence {
+  /**
+   * The page attached to the message.
+   */
+  sent_with?: AttachedPage | null;
+  /**
+   * The addresses of the pages on which a receipt confirms an action.
+   */
+  acted_on: string[];
+  /**
+   * Pages that were the target of a browser tool, with no receipt of an action.
+   */
+  pointed_at: string[];
+  /**
+   * There were more pages than the lists hold.
+   */
+  more_pages: boolean;
+  /**
+   * Actions whose outcome was not recorded. They may have happened.
+   */
+  unrecorded: number;
+  checks: RecordedCheck[];
+  /**
+   * As the agent last stated them.
+   */
+  requirements: JudgedRequirement[];
+  blocked?: Blocker | null;
+}
+export interface JudgedRequirement {
+  /**
+   * In the agent's words.
+   */
+  text: string;
+  checks: Citation[];
+}
+export interface Citation {
+  id: string;
+  state: CheckState;
+}
+export interface ReplayReport {
+  skill: string;
+  /**
+   * How many steps the skill has, checks included.
+   */
+  steps: number;
+  /**
+   * The step that did not hold, counted from 1.
+   */
+  stopped_at?: number | null;
+  /**
+   * An agent took over, and this is the number of its first step in the request.
+   */
+  agent_from?: number | null;
+  /**
+   * The agent finished the task, so `replay.proposal` has a change to show.
+   */
+  repairable: boolean;
+}
+/**
+ * One message and the work that answers it.
+ */
+export interface ChatRequest {
+  /**
+   * Counts from 1.
+   */
+  number: number;
+  message_id: string;
+  /**
+   * Where its entries start in the journal.
+   */
+  first_seq: number;
+  /**
+   * How many steps it has started.
+   */
+  steps: number;
+  /**
+   * Steps with an intent and no outcome.
+   */
+  open_steps: number[];
+  /**
+   * Questions that wait for the user.
+   */
+  approvals: Approval[];
+  /**
+   * Its tabs when it was paused.
+   */
+  tabs: TabState[];
+  /**
+   * What changed during the pause. Resuming needs the user to accept it.
+   */
+  drift: Drift[];
+  usage: TokenUsage;
+  /**
+   * So far. When the request ends, it moves into the ending.
+   */
+  evidence?: Evidence | null;
+  ending?: Ending | null;
+}
+export interface JournalEntry {
+  /**
+   * Counts from 1 in each conversation, without gaps.
+   */
+  seq: number;
+  version: number;
+  /**
+   * Milliseconds since the Unix epoch.
+   */
+  at: number;
+  /**
+   * The request that it belongs to.
+   */
+  request?: number | null;
+  event: ChatEvent;
+}
+export interface Conversation {
+  id: string;
+  title: string;
+  state: ChatState;
+  options: ChatOptions;
+  /**
+   * Messages that wait for their turn.
+   */
+  queue: Message[];
+  /**
+   * Set by a failure or interruption, until the user resumes.
+   */
+  queue_paused: boolean;
+  /**
+   * The queued message that may pass a paused queue.
+   */
+  next_message_id?: string | null;
+  /**
+   * The running request, or else the last one.
+   */
+  request?: ChatRequest | null;
+  /**
+   * Processes of an agent CLI that are not known to have exited.
+   */
+  processes: AgentProcess[];
+  /**
+   * How many approvals it has asked for.
+   */
+  asked: number;
+  /**
+   * How many checks it has made.
+   */
+  checked?: number;
+  /**
+   * The requests whose video is being recorded or processed.
+   */
+  pending_videos?: number[];
+  starred: boolean;
+  /**
+   * Times are milliseconds since the Unix epoch.
+   */
+  archived_at?: number | null;
+  created_at: number;
+  updated_at: number;
+  continues?: string | null;
+  continued_in?: string | null;
+  /**
+   * The number of its newest journal entry.
+   */
+  last_seq: number;
+}
+export interface Sent {
+  conversation: Conversation;
+  /**
+   * The number of the entry that holds the message.
+   */
+  seq: number;
+  /**
+   * It had been sent before, so nothing happened.
+   */
+  duplicate: boolean;
+}
+/**
+ * One side of a handshake.
+ */
+export interface Peer {
+  version: string;
+  /**
+   * The oldest version that it talks to.
+   */
+  minimum: string;
+}
+export interface SkillDetail {
+  skill: SkillInfo;
+  draft: SkillDraft;
+  /**
+   * The paths of its other files.
+   */
+  files: string[];
+}
+export interface SkillInfo {
+  /**
+   * From the daemon. It outlasts edits and renames.
+   */
+  id: string;
+  name: string;
+  description: string;
+  author: SkillAuthor;
+  source: SkillSource;
+  /**
+   * Where it was imported from, or the folder that holds an external one.
+   */
+  location?: string | null;
+  read_only: boolean;
+  enabled: boolean;
+  auto_run: boolean;
+  /**
+   * It holds `steps.json`, so it can be replayed.
+   */
+  has_steps: boolean;
+  parameters: SkillParameter[];
+  /**
+   * The whitelist, without the names that mean nothing here.
+   */
+  tools?: string[] | null;
+  sites: string[];
+  url_patterns: string[];
+  /**
+   * What its file says that Tabhand cannot follow.
+   */
+  warnings: string[];
+  /**
+   * Changes whenever its SKILL.md does.
+   */
+  revision: string;
+}
+/**
+ * One property of a skill's schema, for a form or a prompt.
+ */
+export interface SkillParameter {
+  name: string;
+  description: string;
+  kind: ParameterKind;
+  /**
+   * It has no default, and a run needs it.
+   */
+  required: boolean;
+  /**
+   * The only values that it takes, if the schema lists them.
+   */
+  choices: string[];
+  default?: string | null;
+}
+/**
+ * What a skill's SKILL.md says.
+ */
+export interface SkillDraft {
+  name: string;
+  description?: string;
+  /**
+   * The instructions. `{{NAME}}` stands for an argument.
+   */
+  template: string;
+  /**
+   * A JSON Schema of an object. If absent when saved, each `{{NAME}}` becomes a required text.
+   */
+  parameters?: unknown;
+  /**
+   * The whitelist. Absent leaves the conversation's tools as they are.
+   */
+  tools?: string[] | null;
+  /**
+   * The only sites that it may visit. Empty leaves the conversation's as they are.
+   */
+  sites?: string[];
+  /**
+   * The pages that it is suggested on, such as `shop.example/orders/*`.
+   */
+  url_patterns?: string[];
+}
+export interface SkillList {
+  skills: SkillInfo[];
+  /**
+   * Folders that hold a skill which cannot be used.
+   */
+  problems: SkillProblem[];
+}
+export interface SkillProblem {
+  folder: string;
+  cause: string;
+}
