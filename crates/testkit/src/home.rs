@@ -11,7 +11,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// What programs need to start at all. Keys and logins are not among them.
-const INHERITED: [&str; 4] = ["PATH", "TABHAND_CHROME", "SYSTEMROOT", "TMPDIR"];
+const INHERITED: [&str; 5] = ["PATH", "TABHAND_CHROME", "TABHAND_CHROME_ARGS", "SYSTEMROOT", "TMPDIR"];
 
 /// Stops its daemon when dropped.
 pub struct Home {

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::devtools::{DevTools, Target};
 use crate::{Home, wait_for, wait_until};
 
-const QUIET: [&str; 8] = [
+const QUIET: [&str; 10] = [
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
@@ -21,6 +21,9 @@ const QUIET: [&str; 8] = [
     "--disable-component-update",
     "--disable-sync",
     "--password-store=basic",
+    // Each of these would cost every test a renderer.
+    "--disable-component-extensions-with-background-pages",
+    "--disable-features=PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxPopup",
 ];
 
 /// Drop it before its `Home`. The browser is killed then.

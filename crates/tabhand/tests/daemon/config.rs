@@ -41,7 +41,7 @@ fn it_shows_each_source_and_edits_without_a_daemon() {
 
 #[test]
 fn it_holds_for_a_daemon_that_started_before_it_and_a_fault_traps_no_session() {
-    let home = Home::new();
+    let home = Home::new().with_env("TABHAND_CHROME_ARGS", "");
     let file = home.state().join("config.toml");
     // The daemon's own variables are an accident.
     assert_eq!(with_variable(&home, ("TABHAND_CHROME_ARGS", "--user-agent=accident"), &["daemon", "start"]).code, 0);
