@@ -10,6 +10,7 @@ import { useStore } from '../state/store';
 import { IconButton } from '../ui/IconButton';
 import { Problem } from '../ui/Problem';
 import { Sheet } from '../ui/Sheet';
+import { ModelButton } from './ModelButton';
 import { ModelForm } from './ModelForm';
 import { OptionsForm, PermissionChoices } from './OptionsForm';
 
@@ -36,15 +37,7 @@ export function OptionsBar({ conversation, defaults }: { conversation?: Conversa
   return (
     <>
       <fieldset className="toolbar options" disabled={locked} title={locked ? text('optionsLocked') : undefined}>
-        <button
-          type="button"
-          className="quiet model select"
-          title={text('agentAndModel')}
-          aria-haspopup="dialog"
-          onClick={() => setSheet('model')}
-        >
-          <span className="clip">{options.model || options.provider || options.agent || text('defaultModel')}</span>
-        </button>
+        <ModelButton options={options} onClick={() => setSheet('model')} />
         <span className="grow" />
         <select
           id="permission"

@@ -2,6 +2,7 @@ import { SlidersHorizontal } from 'lucide-react';
 import { useState } from 'react';
 import type { ChatOptions, RunMode, Schedule, Timing } from '../../../protocol/schedules';
 import { text } from '../../shared/text';
+import { ModelButton } from '../composer/ModelButton';
 import { ModelForm } from '../composer/ModelForm';
 import { OptionsForm } from '../composer/OptionsForm';
 import { call } from '../state/daemon';
@@ -107,15 +108,7 @@ export function ScheduleEditor({ schedule, browser, onDone }: Props) {
           defaultValue={schedule?.name ?? ''}
         />
         <div className="toolbar">
-          <button
-            type="button"
-            className="quiet model select"
-            title={text('agentAndModel')}
-            aria-haspopup="dialog"
-            onClick={() => setSheet('model')}
-          >
-            <span className="clip">{options.model || options.provider || options.agent || text('defaultModel')}</span>
-          </button>
+          <ModelButton options={options} onClick={() => setSheet('model')} />
           <span className="grow" />
           <Button
             className="quiet"
