@@ -21,7 +21,8 @@ browser_tests! {
             <select id=land><option>-<option>Guinea-Bissau<option>1,000<option>Paris, France</select>
             <div id=sex role=combobox aria-controls=list onclick="list.hidden = false">Female</div>
             <div id=list role=listbox hidden onclick="hidden = true; note.append('Sorry')"><div role=option>Female</div><div role=option>Male</div></div><p id=note></p>
-            <select id=fruit hidden><option>Apple<option>Plum</select><div id=face role=combobox onclick="menu.hidden = false">Apple</div>
+            <div role=combobox onclick="menu.hidden = false"><select id=fruit style=opacity:0><option>Apple<option>Plum</select><span id=face>Apple</span></div>
+            <p id=live onclick="event.preventDefault(); firstChild.ariaChecked = true"><input type=checkbox role=switch aria-checked=false id=on style="width:0;height:0;margin:0"><label for=on>Live</label></p>
             <div id=menu hidden onclick="hidden = true; face.textContent = event.target.textContent"><div role=option>Apple</div><div role=option>Plum</div></div>"#);
         page.refuses("target_not_found", &["click", "text=Subscribe"]);
         page.refuses("target_not_found", &["click", "text=Save"]);
@@ -31,13 +32,14 @@ browser_tests! {
         page.refuses("value_rejected", &["select", "#sex", "Male"]);
         page.ok(&["select", "#fruit", "Plum"]);
         assert_eq!(page.eval("face.textContent"), "Plum");
+        page.ok(&["check", "label=Live"]);
     }
 
     fn input_that_goes_astray_is_a_failure_though_a_clock_ticks(page) {
         page.show(r#"<p id=clock>Tick 0</p><script>n = 0; setInterval(() => clock.textContent = `Tick ${++n}`, 20)</script>
             <button onmouseenter="textContent = 'Delete all'" onclick="mark('deleted')">Preview</button>
             <input id=pass type=password oninput="other.focus()"><input id=other aria-label=Comment><input id=short maxlength=3>
-            <form id=f><input name=matches required aria-label=Code><input name=parentNode hidden><button type=button onclick="f.reportValidity()">Send</button></form>"#);
+            <form id=f><input name=matches required aria-label=Code><input name=parentNode hidden><input name=closest hidden><button type=button onclick="f.reportValidity()">Send</button></form>"#);
         page.refuses("not_actionable", &["keyboard", "type", "hello"]);
         page.refuses("stale_ref", &["click", &page.find("Preview")]);
         assert!(page.site.marks("deleted").is_empty());

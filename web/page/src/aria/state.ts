@@ -20,7 +20,9 @@ export function isNativeToggle(element: Element): element is HTMLInputElement & 
 
 /** Undefined for what cannot be ticked. */
 export function checkedState(element: Element): boolean | 'mixed' | undefined {
-  if (isNativeToggle(element)) return element.indeterminate ? 'mixed' : element.checked;
+  // A drawn switch may cancel its own input's click, and say the truth only in ARIA.
+  const isDrawn = element.ariaChecked !== null && element.role === 'switch' && element.clientWidth === 0;
+  if (isNativeToggle(element) && !isDrawn) return element.indeterminate ? 'mixed' : element.checked;
   const state = element.ariaChecked ?? element.ariaPressed;
   if (state === null) return TOGGLE_ROLES.has(roleOf(element)) ? false : undefined;
   return state === 'mixed' ? state : state === 'true';

@@ -52,7 +52,10 @@ function shownBy(field: Element): string[] {
   const boxes = [...lineage(field)]
     .slice(0, isNativeText(field) ? 4 : 1)
     .filter((box) => box.clientHeight < TALLEST_WIDGET);
-  const drawn = boxes.map((box) => (box instanceof HTMLElement ? tidy(box.innerText) : ''));
+  // A transparent select inside the widget would lend it the text of every option.
+  const drawn = boxes.map((box) =>
+    box instanceof HTMLElement ? tidy(box.innerText.replace(box.querySelector('select')?.innerText ?? '', '')) : '',
+  );
   const values = [field, ...field.querySelectorAll('input')].filter(isNativeText).map((input) => input.value);
   return [...values, ...drawn].filter(Boolean);
 }

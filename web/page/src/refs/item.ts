@@ -22,8 +22,13 @@ interface Piece {
   owner: Element;
 }
 
+function around(element: Element, selector: string): Element | undefined {
+  const parent = parentOf(element);
+  return (parent && Element.prototype.closest.call(parent, selector)) ?? undefined;
+}
+
 function itemOf(element: Element, role: string): Element | undefined {
-  if (role === 'link' && element.getRootNode() === document) return element.parentElement?.closest(ITEM) ?? undefined;
+  if (role === 'link' && element.getRootNode() === document) return around(element, ITEM);
   let depth = 0;
   for (const ancestor of lineage(parentOf(element))) {
     if (matches(ancestor, ITEM)) return ancestor;
@@ -123,7 +128,7 @@ export function contextOf(element: Element, role: string, name: string): string 
   const item = itemOf(element, role);
   const label = item && labelOf(item, name);
   if (item && label) return `${matches(item, 'tr, [role=row]') ? 'row' : 'item'}: ${label}`;
-  const group = parentOf(element)?.closest(GROUP);
+  const group = around(element, GROUP);
   const title = group && nameOf(group, 'group');
   return title && title !== name ? `in: ${clip(title, 40)}` : undefined;
 }
