@@ -155,7 +155,8 @@ mod tests {
         ];
         let secret = |agent: &str| {
             let options = ChatOptions { agent: Some(agent.into()), ..ChatOptions::default() };
-            let kept = env.iter().filter(|(name, value)| !is_plain(name) && is_needed(name, value, &options, Some("used")));
+            let kept =
+                env.iter().filter(|(name, value)| !is_plain(name) && is_needed(name, value, &options, Some("used")));
             kept.map(|(name, _)| *name).collect::<Vec<_>>()
         };
         assert_eq!(env.iter().filter(|(name, _)| is_plain(name)).collect::<Vec<_>>(), [&("PATH", "/bin")]);
