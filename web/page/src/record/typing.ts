@@ -24,6 +24,7 @@ interface Edit extends Subject {
 let edit: Edit | undefined;
 /** The user's last input was aimed at the field, so a change of its text is their doing. */
 let touched = false;
+let awaitedEnter: (() => void) | undefined;
 
 export function isTextField(element: Element): boolean {
   return isNativeText(element) || isEditingHost(element) || codeEditorAround(element) !== null;
@@ -101,13 +102,21 @@ function keyInField(event: KeyboardEvent, field: Element): string | undefined {
     // A chat box sends its text and empties itself, where any other takes a new line.
     flush();
     touched = false;
-    setTimeout(() => {
+    awaitedEnter = () => {
       if (edit !== current) return;
       if (event.defaultPrevented && textIn(field).value.length <= current.reported.length) press(event, field);
       else touched = true;
-    });
+    };
+    setTimeout(judgeEnter);
   }
   return undefined;
+}
+
+/** A quick next key comes before the timer, and its text must not be taken for what Enter did. */
+function judgeEnter(): void {
+  const judge = awaitedEnter;
+  awaitedEnter = undefined;
+  judge?.();
 }
 
 /** The gesture of the last key that was a step. */
@@ -119,6 +128,7 @@ export function watchTyping(
   lastClick: () => (Subject & { gesture: string }) | undefined,
 ): void {
   on('keydown', (event) => {
+    judgeEnter();
     lastPress = undefined;
     if (event.isComposing || NO_STEP.test(event.key) || BROWSER_KEY.test(chord(event))) {
       const field = fieldOf(event);
