@@ -68,6 +68,9 @@ need_test_tools() {
     have ip || install_package iproute2 iproute iproute2 ""
     have xvfb-run && have xauth || install_package "xvfb xauth" "xorg-x11-server-Xvfb xauth" xorg-server-xvfb ""
     have openbox && have xdotool || install_package "openbox xdotool" "openbox xdotool" "openbox xdotool" ""
+    # Debian packs Chromium's languages apart, and the panel follows the browser's.
+    locales=/usr/lib/chromium/locales
+    if have apt-get && [ -d $locales ] && [ ! -e $locales/zh-CN.pak ]; then install_package chromium-l10n "" "" ""; fi
     have faketime || install_package faketime libfaketime libfaketime ""
     have heif-convert || install_package libheif-examples libheif-tools libheif ""
 }
