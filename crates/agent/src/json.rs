@@ -22,11 +22,3 @@ impl Lenient for Value {
         self.as_array().map(|items| items.iter()).unwrap_or_default()
     }
 }
-
-/// At most `limit` characters of `text`, with a mark where it was cut.
-pub(crate) fn shorten(text: &str, limit: usize) -> String {
-    match text.char_indices().nth(limit) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}

@@ -10,7 +10,6 @@ mod history;
 mod json;
 mod process;
 pub mod provider;
-mod random;
 
 pub use agent::*;
 pub use builtin::Builtin;

@@ -1,7 +1,7 @@
 //! The folder that holds all state.
 
-use std::fs::{self, DirBuilder, File, OpenOptions};
-use std::io::{self, Write};
+use std::fs::{DirBuilder, File, OpenOptions};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use tabhand_protocol::{Error, ErrorCode, Result};
@@ -48,15 +48,16 @@ impl Home {
     /// An owner-only file to take a lock on.
     pub fn lock_file(&self, name: &str) -> Result<File> {
         let path = self.folder("")?.join(name);
-        private_file().truncate(false).open(&path).map_err(storage_error("open", &path))
+        let mut options = OpenOptions::new();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        options.write(true).create(true).truncate(false).open(&path).map_err(storage_error("open", &path))
     }
 
-    /// Replaces an owner-only file, so that no reader sees half of it. It outlives a killed process, not a power cut.
+    /// Replaces an owner-only file in one step, without waiting for the disk.
     pub fn write(&self, name: &str, contents: &[u8]) -> Result<()> {
-        let (path, draft) = (self.path(name), self.path(format!("{name}.new")));
-        let written = private_file().truncate(true).open(&draft).and_then(|mut file| file.write_all(contents));
-        let replaced = written.and_then(|()| fs::rename(&draft, &path));
-        replaced.inspect_err(|_| drop(fs::remove_file(&draft))).map_err(storage_error("write", &path))
+        let path = self.path(name);
+        tabhand_store::replace_file(&path, contents).map_err(storage_error("write", &path))
     }
 
     /// Says so for as long as a corrupt database lies here. Background work may have been the first to meet it.
@@ -68,14 +69,6 @@ impl Home {
             kept.display()
         ))
     }
-}
-
-fn private_file() -> OpenOptions {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create(true);
-    options
 }
 
 /// For `map_err`: "cannot VERB PATH: CAUSE".

@@ -33,3 +33,4 @@ pub use logging::log_files;
 pub use program::this_program;
 pub use skills::decode as decode_text;
 pub use socket::connect;
+pub use tabhand_store::replace_file;

@@ -22,6 +22,7 @@ pub mod schedules;
 pub mod settings;
 pub mod skills;
 pub mod spelling;
+pub mod text;
 pub mod tools;
 pub mod toolset;
 

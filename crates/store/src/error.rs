@@ -29,8 +29,6 @@ pub enum StoreError {
     NotInKeychain,
     #[error("a stored key cannot be decrypted: it, or the file that unlocks it, has changed")]
     Undecryptable,
-    #[error("the system gave no random numbers: {0}")]
-    Random(getrandom::Error),
 }
 
 impl StoreError {

@@ -42,7 +42,7 @@ impl Store {
             "INSERT OR IGNORE INTO files VALUES (?, ?, ?, ?)",
             params![id, file.digest, file.bytes as i64, serde_json::to_string(&file)?],
         )?;
-        private::write(&self.folder(id, "files")?.join(&file.digest), bytes)?;
+        private::write_durably(&self.folder(id, "files")?.join(&file.digest), bytes)?;
         Ok(file)
     }
 

@@ -23,7 +23,7 @@ pub use error::{Result, StoreError};
 pub use files::digest_of;
 pub use journal::Page;
 pub use listing::{Filter, Footprint};
-pub use private::write as write_durably;
+pub use private::{replace_file, write_durably};
 pub use redact::{MASK, Redactor};
 pub use rescue::kept_aside;
 pub use secrets::{Keychain, SystemKeychain};

@@ -89,7 +89,7 @@ impl Store {
 
     /// The name is authenticated too, so one provider's key cannot be moved under another's name.
     fn seal(&self, name: &str, value: &str) -> Result<Vec<u8>> {
-        let nonce = random::<NONCE_BYTES>()?;
+        let nonce = rand::random::<[u8; NONCE_BYTES]>();
         let payload = Payload { msg: value.as_bytes(), aad: name.as_bytes() };
         let sealed = self.cipher(true)?.encrypt(&Nonce::from(nonce), payload).map_err(|_| StoreError::Undecryptable)?;
         Ok([&nonce[..], &sealed].concat())
@@ -106,20 +106,14 @@ impl Store {
         let key = match fs::read(&path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound && !create => return Err(StoreError::Undecryptable),
             Err(cause) if cause.kind() == ErrorKind::NotFound => {
-                let key = random::<32>()?;
-                private::write(&path, &key)?;
+                let key = rand::random::<[u8; 32]>();
+                private::write_durably(&path, &key)?;
                 key.to_vec()
             }
             read => read.map_err(StoreError::file(&path))?,
         };
         Aes256Gcm::new_from_slice(&key).map_err(|_| StoreError::Undecryptable)
     }
-}
-
-fn random<const N: usize>() -> Result<[u8; N]> {
-    let mut bytes = [0; N];
-    getrandom::fill(&mut bytes).map_err(StoreError::Random)?;
-    Ok(bytes)
 }
 
 #[cfg(test)]

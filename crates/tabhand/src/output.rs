@@ -93,7 +93,7 @@ impl Output {
     fn render(self, origin: Origin, text: &str, terminal: bool) -> Cow<'_, str> {
         match origin {
             _ if terminal => printable(text),
-            Origin::Page if !self.raw => boundary::wrap(nonce(), &printable(text)).into(),
+            Origin::Page if !self.raw => boundary::wrap(rand::random(), &printable(text)).into(),
             Origin::Page | Origin::Data => text.into(),
             Origin::Ours => printable(text),
         }
@@ -102,10 +102,6 @@ impl Output {
 
 pub fn warn(text: impl Display) {
     let _ = writeln!(io::stderr(), "warning: {}", printable(&text.to_string()));
-}
-
-pub fn nonce() -> u64 {
-    getrandom::u64().expect("the system has a source of randomness")
 }
 
 /// Writes to stdout as it is. A reader that has left, as `head` does, is no error.

@@ -83,7 +83,7 @@ impl Run<'_> {
                 Ok(draft) => return Ok(Ok(draft)),
                 Err(failure) => failure,
             };
-            let backoff = FIRST_WAIT.mul_f64(f64::from(1 << attempt) * (0.75 + fastrand::f64() / 4.0));
+            let backoff = FIRST_WAIT.mul_f64(f64::from(1 << attempt) * rand::random_range(0.75..1.0));
             let wait = match failure.kind {
                 FailureKind::Passing { retry_after } => retry_after.unwrap_or(backoff),
                 // An address that has never answered is more likely wrong than down.

@@ -1,12 +1,12 @@
 //! Replacing old steps with a summary. It voids the provider's cache, so it happens rarely and cuts deep.
 
 use tabhand_protocol::boundary;
+use tabhand_protocol::text::clip;
 
 use super::context::{estimate, estimate_items};
 use super::{Run, text_of};
 use crate::agent::Halt;
-use crate::json::shorten;
-use crate::{Event, Item, Part, random};
+use crate::{Event, Item, Part};
 
 const FULL_PERCENT: u64 = 80;
 const KEPT_STEPS: usize = 3;
@@ -47,7 +47,7 @@ impl Run<'_> {
             return Ok(false);
         }
         let record = [Item::User {
-            text: boundary::wrap(random::bits(), &transcript(old, self.window / 2)),
+            text: boundary::wrap(rand::random(), &transcript(old, self.window / 2)),
             images: Vec::new(),
         }];
         let draft = self
@@ -57,7 +57,7 @@ impl Run<'_> {
         // With no notes the agent would repeat its actions, so the bare record stands in for them.
         let notes = Some(text_of(&draft.parts)).filter(|notes| !notes.trim().is_empty());
         let notes = notes.unwrap_or_else(|| transcript(old, self.window / 8));
-        self.record(Item::Summary { text: format!("{HEADING}\n{}", boundary::wrap(random::bits(), &notes)), kept })
+        self.record(Item::Summary { text: format!("{HEADING}\n{}", boundary::wrap(rand::random(), &notes)), kept })
             .await?;
         self.turn.host.emit(Event::Compacted).await?;
         Ok(true)
@@ -76,7 +76,7 @@ fn transcript(items: &[Item], budget: u64) -> String {
     let entries: Vec<_> = items.iter().flat_map(entries).collect();
     let mut limit = entries.iter().map(String::len).max().unwrap_or_default();
     loop {
-        let text = entries.iter().map(|entry| shorten(entry, limit)).collect::<Vec<_>>().join("\n");
+        let text = entries.iter().map(|entry| clip(entry, limit)).collect::<Vec<_>>().join("\n");
         if estimate(&text) <= budget || limit < 80 {
             return text;
         }

@@ -5,11 +5,11 @@ mod compaction;
 mod context;
 
 use async_trait::async_trait;
+use tabhand_protocol::text::clip;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use self::context::Context;
 use crate::agent::Halt;
-use crate::json::shorten;
 use crate::provider::Endpoint;
 use crate::provider::wire::{Draft, Stop};
 use crate::{Agent, Call, CliSession, Event, Item, Outcome, Part, ToolResult, Turn};
@@ -102,7 +102,7 @@ impl Run<'_> {
         loop {
             let Draft { parts, usage, stop, .. } = self.next_reply().await?;
             if let Some(Stop::Blocked(reason)) = &stop {
-                let message = format!("The model or its provider declined to answer ({}).", shorten(reason, 80));
+                let message = format!("The model or its provider declined to answer ({}).", clip(reason, 80));
                 return Err(Error::new(ErrorCode::ModelFailed, message)
                     .with_hint("Reword the task, or pick another model.")
                     .into());
@@ -146,7 +146,7 @@ impl Run<'_> {
                 }
                 Ok(arguments) => self.turn.host.call_tool(&call.name, arguments).await,
                 Err(error) => {
-                    let written = shorten(&call.arguments, 200);
+                    let written = clip(&call.arguments, 200);
                     self.refuse(
                         "was not valid JSON",
                         format!("Not run: the arguments are not a JSON object ({error}): {written}"),

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use async_trait::async_trait;
 use serde_json::{Value, json};
+use tabhand_protocol::text::clip;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::process::Command;
 
@@ -11,7 +12,7 @@ use super::exchange::{Exchange, Interrupt, SERVER, content};
 use super::peer::{Peer, answers};
 use super::{Adapter, Cli, CliKind, CliStatus};
 use crate::agent::Halt;
-use crate::json::{Lenient, shorten};
+use crate::json::Lenient;
 use crate::provider::Model;
 use crate::{Approval, CliSession, Event, Turn, Usage};
 
@@ -193,8 +194,8 @@ async fn decide(exchange: &mut Exchange<'_>, request: &Value) -> Result<(), Halt
     let (turn, call) = (exchange.turn, &request["params"]["toolCall"]);
     let deciding = async {
         turn.host.pause_point().await;
-        let detail = shorten(&call.get("rawInput").map(Value::to_string).unwrap_or_default(), 2000);
-        is_ours(turn, call) || turn.host.approve(Approval { tool: shorten(call["title"].text(), 200), detail }).await
+        let detail = clip(&call.get("rawInput").map(Value::to_string).unwrap_or_default(), 2000);
+        is_ours(turn, call) || turn.host.approve(Approval { tool: clip(call["title"].text(), 200), detail }).await
     };
     let decision = turn.unless_stopped(deciding).await;
     let kind =

@@ -13,7 +13,7 @@ use super::{Adapter, Cli, CliKind, CliStatus, config, files};
 use crate::agent::Halt;
 use crate::json::Lenient;
 use crate::provider::Model;
-use crate::{CliSession, Event, Image, Turn, Usage, random};
+use crate::{CliSession, Event, Image, Turn, Usage};
 
 /// The restrictions are not remembered on resume, so every start passes them.
 const ARGUMENTS: &str = "-p --verbose --input-format stream-json --output-format stream-json --include-partial-messages \
@@ -156,7 +156,7 @@ fn restricted(cli: &Cli, folder: &Path) -> Result<Command> {
 
 /// We choose the id, so that it is stored before Claude Code writes anything under it.
 fn new_session(turn: &Turn) -> CliSession {
-    let hex = format!("{:016x}{:016x}", random::bits(), random::bits());
+    let hex = format!("{:032x}", rand::random::<u128>());
     CliSession::new(&format!("{}-{}-4{}-a{}-{}", &hex[..8], &hex[8..12], &hex[13..16], &hex[17..20], &hex[20..]), turn)
 }
 

@@ -19,6 +19,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
+use tabhand_protocol::text::clip;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::process::Command;
 
@@ -26,7 +27,6 @@ use self::exchange::Exchange;
 pub use self::kind::CliKind;
 use self::peer::Peer;
 use crate::agent::Halt;
-use crate::json::shorten;
 use crate::provider::Model;
 use crate::{Agent, CliSession, Environment, Event, Outcome, Turn};
 
@@ -154,7 +154,7 @@ impl Cli {
     fn mask(&self, text: &str) -> String {
         let is_secret = |name: &str| ["KEY", "TOKEN", "SECRET", "PASSWORD"].iter().any(|word| name.contains(word));
         let secrets = self.env.iter().filter(|(name, value)| is_secret(name) && value.len() >= 8);
-        shorten(&secrets.fold(text.to_owned(), |text, (_, secret)| text.replace(secret, "[key]")), 600)
+        clip(&secrets.fold(text.to_owned(), |text, (_, secret)| text.replace(secret, "[key]")), 600)
     }
 
     fn explain(&self, error: Error) -> Error {

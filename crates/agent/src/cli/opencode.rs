@@ -12,7 +12,7 @@ use super::{Adapter, Cli, CliStatus, acp, config, files};
 use crate::agent::Halt;
 use crate::json::Lenient;
 use crate::provider::Model;
-use crate::{CliSession, Turn, random};
+use crate::{CliSession, Turn};
 
 const INLINE_CONFIG: &str = "OPENCODE_CONFIG_CONTENT";
 
@@ -39,7 +39,7 @@ impl Adapter for OpenCode {
             .env("OPENCODE_DISABLE_PROJECT_CONFIG", "1")
             .env("OPENCODE_DISABLE_CLAUDE_CODE", "1");
         // It also serves HTTP on loopback, to anyone unless it has a password.
-        command.env("OPENCODE_SERVER_PASSWORD", format!("{:016x}{:016x}", random::bits(), random::bits()));
+        command.env("OPENCODE_SERVER_PASSWORD", format!("{:032x}", rand::random::<u128>()));
         Ok(command)
     }
 

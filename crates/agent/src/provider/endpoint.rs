@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use reqwest::header::HeaderValue;
 use reqwest::{Client, Method, NoProxy, Proxy, RequestBuilder, Response, redirect};
+use tabhand_protocol::text::clip_line;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use url::{Host, Url};
 
 use super::table::Auth;
 use super::{Failure, FailureKind, PROVIDERS, Provider};
 use crate::Environment;
-use crate::json::shorten;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// Reasoning models, and local ones reading a long prompt, can be silent for minutes.
@@ -153,7 +153,7 @@ impl Endpoint {
     pub(crate) fn explain(&self, failure: &Failure) -> Error {
         let Provider { id, name, .. } = self.provider;
         let masked = self.key().map_or_else(|| failure.detail.clone(), |key| mask(&failure.detail, key));
-        let detail = shorten(&masked.split_whitespace().collect::<Vec<_>>().join(" "), 400);
+        let detail = clip_line(&masked, 400);
         let error = |code, what: &str| Error::new(code, format!("{name} {what}: {detail}"));
         let base = self.base.origin().ascii_serialization() + self.base_path();
         match failure.kind {

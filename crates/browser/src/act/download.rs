@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{self, ActionReport, DownloadInfo};
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::time::timeout_at;
@@ -12,7 +13,6 @@ use crate::call::Call;
 use crate::fault::{Fault, Step};
 use crate::files::{free_path, make_parent, move_file};
 use crate::session::{Download, DownloadState};
-use crate::tab::clip;
 
 /// After the page has gone quiet. A server that takes long to build the file keeps it busy until then.
 const STARTS_WITHIN: Duration = Duration::from_secs(4);

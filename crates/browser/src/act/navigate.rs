@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use serde_json::json;
+use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{ActionReport, Open, Refs};
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::time::Instant;
@@ -11,7 +12,7 @@ use url::{Host, Url};
 use super::report::{Action, plain_receipt};
 use crate::call::Call;
 use crate::fault::{Fault, Step};
-use crate::tab::{clip, text};
+use crate::tab::text;
 
 const SCHEMES: [&str; 6] = ["http", "https", "file", "about", "data", "chrome"];
 /// A page that needs no request, such as an error page, commits within this time or never.

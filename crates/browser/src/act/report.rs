@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use serde_json::json;
 use tabhand_protocol::inpage::{Phase, View};
+use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{ActionReport, Outcome, Receipt, TargetInfo};
 use tabhand_protocol::{Error, ErrorCode};
 
 use super::settle::Aftermath;
 use crate::call::Call;
 use crate::fault::{Fault, Step};
-use crate::tab::{Element, Frame, Tab, World, clip};
+use crate::tab::{Element, Frame, Tab, World};
 use crate::view::{Difference, PageView, Scope};
 
 pub(crate) struct Action {

@@ -2,6 +2,7 @@
 
 use tabhand_protocol::inpage::EnterSecret;
 use tabhand_protocol::rights::placeholder;
+use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::ActionReport;
 use tabhand_protocol::{Error, ErrorCode};
 use url::Url;
@@ -9,7 +10,7 @@ use url::Url;
 use crate::call::{Call, USABLE_WITHIN};
 use crate::fault::Step;
 use crate::scope::{Site, listed};
-use crate::tab::{Element, clip};
+use crate::tab::Element;
 
 /// A value that a call's text names by its placeholder.
 #[derive(Clone)]

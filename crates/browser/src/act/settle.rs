@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use tabhand_protocol::inpage::{Activity, Quiet};
+use tabhand_protocol::text::clip;
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::report::Action;
 use crate::call::Call;
 use crate::fault::{Fault, Step};
 use crate::session::DownloadState;
-use crate::tab::{Frame, Navigation, Tab, clip};
+use crate::tab::{Frame, Navigation, Tab};
 
 /// Longer than most requests, and shorter than a model's turn spent on asking again.
 const CAP: Duration = Duration::from_secs(4);

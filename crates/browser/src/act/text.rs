@@ -2,6 +2,7 @@
 
 use tabhand_protocol::ErrorCode;
 use tabhand_protocol::inpage::{BeginEdit, Commit, Disarm, Editing, Entry, FieldText, Paste, ReadBack};
+use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{ActionReport, Fill, Outcome, Type};
 
 use super::keyboard::check_typable;
@@ -11,7 +12,7 @@ use super::report::{Action, failure, outline, receipt};
 use crate::call::{Call, USABLE_WITHIN};
 use crate::fault::{Fault, Step, past_dialog};
 use crate::secrets::MASK;
-use crate::tab::{Element, Frame, clip};
+use crate::tab::{Element, Frame};
 use crate::view::Difference;
 
 /// A value up to this long is repeated in the receipt, and typed key by key if a mask will not take it whole.

@@ -2,12 +2,13 @@
 
 use serde_json::{Value, json};
 use tabhand_protocol::ErrorCode;
+use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{Eval, Reading};
 
 use crate::act::outline;
 use crate::call::Call;
 use crate::fault::{Fault, Step};
-use crate::tab::{clip, text};
+use crate::tab::text;
 
 const GROUP: &str = "tabhand-eval";
 /// Awaits a promise, and turns what JSON would show as `{}` into something readable.

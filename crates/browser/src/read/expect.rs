@@ -4,6 +4,7 @@
 
 use tabhand_protocol::chat::TypeMatch;
 use tabhand_protocol::inpage::{FieldKind, Read, View, ViewStyle};
+use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{ActionReport, Checked, DownloadInfo, Expect, Property};
 use tabhand_protocol::{Error, ErrorCode};
 
@@ -13,7 +14,7 @@ use crate::call::{Call, USABLE_WITHIN};
 use crate::fault::{Fault, Step};
 use crate::file_type;
 use crate::session::DownloadState;
-use crate::tab::{Frame, clip};
+use crate::tab::Frame;
 use crate::target::Target;
 use crate::view::PageView;
 

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use parking_lot::Mutex;
 use serde_json::{Value, json};
+use tabhand_protocol::text::clip;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::{Refusal, Scope, Site};
-use crate::tab::{clip, text};
+use crate::tab::text;
 use crate::{Cdp, TabId};
 
 /// A page full of adverts must not fill the reply.

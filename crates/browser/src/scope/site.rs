@@ -3,10 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use tabhand_protocol::text::clip;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use url::{Host, Url};
-
-use crate::tab::clip;
 
 const LONGEST: usize = 260;
 

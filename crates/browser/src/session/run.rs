@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 use tabhand_protocol::inpage::{View, ViewStyle};
+use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::ToolOutput;
 use tabhand_protocol::tools::page::PageCall;
 use tabhand_protocol::{Effect, Error, ErrorCode, Result};
@@ -14,7 +15,7 @@ use super::Session;
 use crate::act::checked_url;
 use crate::call::Call;
 use crate::fault::{Fault, Step, page_gone};
-use crate::tab::{Frame, Navigation, Tab, clip, text};
+use crate::tab::{Frame, Navigation, Tab, text};
 use crate::view::PageView;
 use crate::{CallContext, TabId};
 

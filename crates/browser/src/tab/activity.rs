@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use serde_json::Value;
+use tabhand_protocol::text::clip;
 use tokio::time::Instant;
 
-use super::{clip, text};
+use super::text;
 use crate::CdpEvent;
 
 /// A navigation that was asked for but has not started by then never will, as with a `mailto:` link.

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use serde_json::Value;
+use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{ConsoleMessage, NetworkRequest};
 
 use super::text;
@@ -107,13 +108,5 @@ fn describe(object: &Value) -> String {
             .unwrap_or_default()
             .to_owned(),
         (value, _) => value.to_string(),
-    }
-}
-
-/// At most `most` characters, with an ellipsis if any were cut.
-pub(crate) fn clip(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
     }
 }

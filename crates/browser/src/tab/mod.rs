@@ -15,7 +15,6 @@ use serde_json::{Value, json};
 pub(crate) use self::activity::Navigation;
 pub(crate) use self::emulation::Emulation;
 pub(crate) use self::frame::{Element, Frame, WORLD_NAME, World};
-pub(crate) use self::logs::clip;
 use self::state::TabState;
 use crate::act::Pointer;
 use crate::fault::{Fault, Step};

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
+use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::Dialog;
 
 use super::activity::Activity;
 use super::frame::{WORLD_NAME, World};
-use super::logs::{Logs, clip};
+use super::logs::Logs;
 use super::screencast::Screencast;
 use super::{prepare_target, text};
 use crate::fault::Fault;

@@ -10,7 +10,7 @@ use tabhand_protocol::{Error, ErrorCode, Result, SessionSpec, boundary};
 
 use super::live::Live;
 use super::machine::Command;
-use super::{random, session};
+use super::session;
 use crate::Daemon;
 use crate::gate::{self, Grant, Principal};
 
@@ -58,7 +58,7 @@ pub async fn introduce(daemon: &Arc<Daemon>, live: &Live, grant: &Arc<Grant>, pa
         let (call, principal) = (ReadTab { tab: page.tab.to_string() }, Principal::Conversation(grant.clone()));
         gate::call_tool(daemon, &principal, &grant.context, &grant.revoked, ToolCall::Tab(call.into())).await
     };
-    let (tab, nonce) = (page.tab, random()?);
+    let (tab, nonce) = (page.tab, rand::random());
     match read.await {
         Ok(output) => {
             let text = output.to_string();

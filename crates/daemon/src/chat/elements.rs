@@ -5,13 +5,13 @@ use tabhand_browser::scope::Scope;
 use tabhand_protocol::chat::{
     DescribeElement, ElementDescription, ElementInput, KeptFile, MAX_ELEMENTS, Message, PickedElement, SentElement,
 };
+use tabhand_protocol::text::clip;
 use tabhand_protocol::{Error, ErrorCode, Result, boundary};
 use tabhand_store::Redactor;
 
 use super::export::fenced_as;
 use super::images::{self, Prepared};
 use super::live::Live;
-use super::random;
 use crate::Daemon;
 use crate::agents::Chosen;
 use crate::rights::allowed_sites;
@@ -27,7 +27,7 @@ pub fn describe(daemon: &Daemon, params: DescribeElement) -> Result<ElementDescr
     params.secrets.iter().for_each(|value| mask.secrets.learn(value));
     let secret_texts = (0..).zip(&params.pictured).filter(|(_, text)| mask.text(text) != **text).map(|(at, _)| at);
     let element = mask.element(params.element);
-    let markdown = format!("{}\n\n{}", boundary::EXPLANATION, boundary::wrap(random()?, &markdown(&element)));
+    let markdown = format!("{}\n\n{}", boundary::EXPLANATION, boundary::wrap(rand::random(), &markdown(&element)));
     Ok(ElementDescription { element, markdown, secret_texts: secret_texts.collect() })
 }
 
@@ -87,7 +87,7 @@ pub fn introduce(live: &Live, message: &Message, text: String) -> Result<String>
     for (number, SentElement { element, picture }) in (1..).zip(&message.elements) {
         images += usize::from(picture.is_some());
         let shown = picture.iter().map(|_| format!(" Image {images} shows it.")).collect::<String>();
-        let described = boundary::wrap(random()?, &live.redactor().text(&markdown(element)));
+        let described = boundary::wrap(rand::random(), &live.redactor().text(&markdown(element)));
         told += &format!("The user picked element {number} on a page.{shown}\n{described}\n\n");
     }
     Ok(told + &text)
@@ -131,10 +131,7 @@ impl Mask {
         let lines = [url, label, selector].into_iter().chain(source.as_mut().map(|source| &mut source.path));
         let blocks = [(text, TEXT_CHARS), (styles, TEXT_CHARS), (html, HTML_CHARS)];
         for (part, most) in lines.map(|line| (line, LINE_CHARS)).chain(blocks) {
-            *part = self.text(part);
-            if let Some((end, _)) = part.char_indices().nth(most) {
-                part.replace_range(end.., "…");
-            }
+            *part = clip(&self.text(part), most);
         }
         element
     }

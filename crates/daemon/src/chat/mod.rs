@@ -112,7 +112,7 @@ impl Chats {
 
     /// It is stored with its first command.
     fn create(&self) -> Result<Arc<Live>> {
-        let (store, id) = (self.store()?, new_id()?);
+        let (store, id) = (self.store()?, new_id());
         let live = Arc::new(Live::new(Conversation { id: id.clone(), ..Default::default() }, store, self.news.clone()));
         self.live.lock().insert(id, live.clone());
         Ok(live)
@@ -139,17 +139,12 @@ pub fn may_have_opened(daemon: &crate::Daemon, id: &str, url: &str) -> bool {
     review.is_ok_and(|it| it.conversation.state.is_active() || it.last_page.as_deref() == Some(url))
 }
 
-pub fn new_id() -> Result<String> {
+pub fn new_id() -> String {
     // Without i, l, o and u, which are misread or spell words.
     const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
-    let bits = random()?;
-    Ok((0..10).map(|place| char::from(ALPHABET[(bits >> (5 * place)) as usize % 32])).collect())
+    (0..10).map(|_| char::from(ALPHABET[rand::random_range(..ALPHABET.len())])).collect()
 }
 
 fn not_found(id: &str) -> Error {
     Error::new(ErrorCode::NotFound, format!("there is no conversation {id}")).with_hint("See `tabhand chat list`.")
-}
-
-fn random() -> Result<u64> {
-    getrandom::u64().map_err(|cause| Error::new(ErrorCode::Internal, format!("no random numbers: {cause}")))
 }

@@ -20,7 +20,7 @@ use super::live::Live;
 use super::machine::Command;
 use super::memory::{self, Memory};
 use super::recorder::Recorder;
-use super::{attached, delete, hints, random, replay, review, scheduled, session, skill, tools, video};
+use super::{attached, delete, hints, replay, review, scheduled, session, skill, tools, video};
 use crate::gate::{Grant, Limits};
 use crate::rights::secrets;
 use crate::{Daemon, agents};
@@ -184,7 +184,9 @@ impl Request {
         }
         let grant = self.grant(methods, limits, &recall.browser)?;
         let mut text = match recall.recap {
-            Some(recap) => format!("Earlier in this conversation:\n{}\n\n{text}", boundary::wrap(random()?, &recap)),
+            Some(recap) => {
+                format!("Earlier in this conversation:\n{}\n\n{text}", boundary::wrap(rand::random(), &recap))
+            }
             None => text,
         };
         if let Some(page) = &self.message.page {
@@ -222,7 +224,7 @@ impl Request {
 
     fn mcp_launch(&self, grant: &Arc<Grant>) -> Result<McpLaunch> {
         let lost = |cause| Error::new(ErrorCode::Internal, format!("Tabhand cannot find its own program: {cause}"));
-        let token = self.daemon.tokens.issue(grant.clone())?;
+        let token = self.daemon.tokens.issue(grant.clone());
         self.live.learn_secret(&token);
         self.recorder.await_connection();
         let env = [("TABHAND_HOME", self.daemon.home.root().to_string_lossy().into_owned()), ("TABHAND_TOKEN", token)];

@@ -12,7 +12,7 @@ use tabhand_store::Page;
 
 use super::live::Live;
 use super::machine::Command;
-use super::{random, tools};
+use super::tools;
 use crate::Daemon;
 use crate::blocking::off_the_runtime;
 use crate::gate::Limits;
@@ -152,13 +152,13 @@ fn prompt(package: &Package, message: &str) -> Result<String> {
         parts.push(format!("Read the skill's files with `skill_file` when you need them: {}", files.join(", ")));
     }
     if !values.is_empty() {
-        let values = boundary::wrap(random()?, &format!("{:#}", json!(values)));
+        let values = boundary::wrap(rand::random(), &format!("{:#}", json!(values)));
         parts.push(format!(
             "The arguments. In the instructions, {{{{NAME}}}} stands for the value of that name:\n{values}"
         ));
     }
     if !text.is_empty() {
-        let text = boundary::wrap(random()?, &text);
+        let text = boundary::wrap(rand::random(), &text);
         parts.push(format!("The user's input to the skill, which the instructions may call $ARGUMENTS:\n{text}"));
     }
     Ok(parts.join("\n\n"))

@@ -63,8 +63,7 @@ pub fn definitions(methods: &BTreeSet<String>) -> Vec<ToolDefinition> {
 }
 
 pub fn present(outcome: &Result<ToolOutput>) -> ToolResult {
-    let Ok(nonce) = super::random() else { return ToolResult::error("The tool ran, but its result cannot be shown.") };
-    let toolset::Content { text, images, is_error } = toolset::present(outcome, nonce);
+    let toolset::Content { text, images, is_error } = toolset::present(outcome, rand::random());
     let images = images.into_iter().map(|picture| Image { media_type: picture.mime, base64: picture.base64.into() });
     ToolResult { text, images: images.collect(), is_error }
 }

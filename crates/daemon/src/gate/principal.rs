@@ -120,15 +120,12 @@ impl Grant {
 pub struct Tokens(Mutex<HashMap<String, Arc<Grant>>>);
 
 impl Tokens {
-    pub fn issue(&self, grant: Arc<Grant>) -> Result<String> {
-        let mut bytes = [0; 32];
-        getrandom::fill(&mut bytes)
-            .map_err(|cause| Error::new(ErrorCode::Internal, format!("no randomness: {cause}")))?;
-        let token = hex::encode(bytes);
+    pub fn issue(&self, grant: Arc<Grant>) -> String {
+        let token = hex::encode(rand::random::<[u8; 32]>());
         let mut grants = self.0.lock();
         grants.retain(|_, grant| !grant.revoked.is_cancelled());
         grants.insert(token.clone(), grant);
-        Ok(token)
+        token
     }
 
     pub fn redeem(&self, token: &str) -> Result<Arc<Grant>> {

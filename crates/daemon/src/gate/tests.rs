@@ -54,7 +54,7 @@ impl Agent {
         });
         let (ours, theirs) = tokio::io::duplex(1 << 16);
         tokio::spawn(server::serve(Arc::clone(&daemon), theirs));
-        let token = daemon.tokens.issue(Arc::clone(&grant)).unwrap();
+        let token = daemon.tokens.issue(Arc::clone(&grant));
         let mut agent = Self { daemon, grant, journal, stream: BufReader::new(ours), _home: home };
         let welcome = agent.call("daemon.hello", json!(Hello::new(Role::Owner, Some(token)))).await;
         assert_eq!(welcome["result"]["tools"], json!(tools.iter().collect::<BTreeSet<_>>()));

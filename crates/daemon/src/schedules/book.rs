@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tabhand_protocol::schedules::{Job, Schedule, ScheduleList};
+use tabhand_protocol::text::clip_line;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::sync::Notify;
 
@@ -58,7 +59,7 @@ impl Record {
     }
 
     pub fn title(&self) -> String {
-        self.job.name.clone().unwrap_or_else(|| start_of(&self.job.task, TITLE_CHARS))
+        self.job.name.clone().unwrap_or_else(|| clip_line(&self.job.task, TITLE_CHARS))
     }
 
     pub fn view(&self) -> Schedule {
@@ -75,12 +76,6 @@ impl Record {
             created_by: self.created_by.clone(),
         }
     }
-}
-
-/// On one line.
-pub fn start_of(text: &str, most_chars: usize) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    line.char_indices().nth(most_chars).map_or_else(|| line.clone(), |(end, _)| format!("{}…", line[..end].trim_end()))
 }
 
 impl Schedules {
@@ -193,7 +188,7 @@ impl Book {
     fn find(&self, id: &str) -> Result<&Record> {
         self.records.get(id).map(|(record, _)| record).ok_or_else(|| {
             self.problems.get(id).cloned().unwrap_or_else(|| {
-                Error::new(ErrorCode::NotFound, format!("there is no schedule {}", start_of(id, TITLE_CHARS)))
+                Error::new(ErrorCode::NotFound, format!("there is no schedule {}", clip_line(id, TITLE_CHARS)))
                     .with_hint("See `tabhand schedule list`.")
             })
         })

@@ -44,7 +44,7 @@ pub async fn add(
     let base = author.map_or_else(|| defaults(daemon, context, &options), |author| Ok(author.own_options()))?;
     let options = options.over(&base);
     let job = Job { name, task, timing, time_zone, mode, options, images, record };
-    let id = chat::new_id()?;
+    let id = chat::new_id();
     let Ready { job, calendar, skill_revision, surroundings, warning } = prepare(daemon, context, job, author).await?;
 
     let (now, mut agenda) = (Timestamp::now(), Agenda::default());

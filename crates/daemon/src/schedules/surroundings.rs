@@ -52,8 +52,7 @@ impl Surroundings {
         let mut kept = Self { session, cwd: caller.cwd.clone(), env, secrets: None };
         if secrets != Secrets::default() {
             // A new name each time, so that a crash never leaves a new key beside an old address.
-            let (name, value) =
-                (format!("schedule/{}", crate::chat::new_id()?), serde_json::json!(secrets).to_string());
+            let (name, value) = (format!("schedule/{}", crate::chat::new_id()), serde_json::json!(secrets).to_string());
             let (store, env) = (daemon.chats.store()?, agents::environment(caller));
             agents::with_keychain(&store, &env, name.clone(), move |store, keychain, name| {
                 store.set_secret(keychain, name, &value)

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use tabhand_protocol::chat::{ChatOptions, Permission};
 use tabhand_protocol::schedules::{AddSchedule, EditSchedule, RunMode, SavedSchedule, Schedule, Timing};
+use tabhand_protocol::text::clip_line;
 use tabhand_protocol::tools::schedule::{CreateSchedule, ScheduleLine, ScheduleReport, UpdateSchedule};
 use tabhand_protocol::tools::{ScheduleCall, ToolOutput};
 use tabhand_protocol::{Context, Error, ErrorCode, Result};
 
-use super::book::start_of;
 use super::rights::Author;
 use super::surroundings::session_of;
 use super::{runs, saving};
@@ -113,7 +113,7 @@ fn saved(verb: &str, SavedSchedule { schedule, warning }: SavedSchedule) -> Sche
 fn report(summary: String, schedules: Vec<Schedule>) -> ScheduleReport {
     let line = |Schedule { id, job, next_run, runs, .. }| ScheduleLine {
         id,
-        task: start_of(&job.task, TASK_CHARS),
+        task: clip_line(&job.task, TASK_CHARS),
         when: job.when(),
         name: job.name,
         next_run,

@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 use tabhand_protocol::Result;
 use tabhand_protocol::skills::{SkillDraft, is_name_char};
+use tabhand_protocol::text::one_line;
 
 use super::pattern::Pattern;
 use super::{arguments, invalid, paths, quoted, text, too_large, whitelist};
@@ -204,11 +205,6 @@ fn schema(value: Value, warnings: &mut Vec<String>) -> Result<Option<Value>> {
         return Ok(None);
     }
     arguments::check_schema(&value).map(|()| Some(value))
-}
-
-fn one_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ")
 }
 
 fn summary(template: &str) -> String {

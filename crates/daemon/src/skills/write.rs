@@ -68,7 +68,7 @@ impl Library {
         paths::check_together(package.contents().map(|(path, _)| path))?;
         unpack::check_size(package.contents().map(|(_, bytes)| bytes.len() as u64))?;
 
-        let mut record = old.map_or_else(|| new_record(SkillSource::Written, None), |old| Ok(old.record.clone()))?;
+        let mut record = old.map_or_else(|| new_record(SkillSource::Written, None), |old| old.record.clone());
         record.author = if let Writer::User = writer { SkillAuthor::User } else { SkillAuthor::Agent };
         let counted = if record.source == SkillSource::Written { usize::MAX } else { 1 };
         record.written_bytes = package.contents().take(counted).map(|(_, bytes)| bytes.len()).sum();
@@ -115,7 +115,7 @@ impl Library {
                 let error = invalid(format!("it holds two skills named {}", package.name()));
                 return Err(error.with_hint("Import the folder of the one that you want."));
             }
-            let mut record = new_record(SkillSource::Imported, from.clone())?;
+            let mut record = new_record(SkillSource::Imported, from.clone());
             let place = match shelf.named(package.name()).map(changeable).transpose()? {
                 Some(old) if !may_replace && old.package()? != package => {
                     return Err(taken(old).with_hint("Replace it with --replace, or rename it first."));
@@ -231,10 +231,9 @@ fn replace(place: &Path, staged: &Path) -> Result<()> {
     Ok(())
 }
 
-fn new_record(source: SkillSource, location: Option<String>) -> Result<Record> {
-    let bits = getrandom::u64().map_err(|cause| Error::new(ErrorCode::Internal, format!("no randomness: {cause}")))?;
+fn new_record(source: SkillSource, location: Option<String>) -> Record {
     // No name has a colon.
-    Ok(Record::new(format!("skill:{bits:016x}"), source, location))
+    Record::new(format!("skill:{:016x}", rand::random::<u64>()), source, location)
 }
 
 fn changeable(listed: &Listed) -> Result<&Listed> {

@@ -77,7 +77,7 @@ impl Devices {
     /// Replaces any earlier code.
     pub fn new_code(&mut self, port: u16, now: Instant) -> Result<String> {
         self.save(|saved| saved.port = Some(port))?;
-        let code = new_secret()?;
+        let code = new_secret();
         self.code = Some((sha256(&code), now + CODE_LIFE));
         Ok(code)
     }
@@ -96,7 +96,7 @@ impl Devices {
         if self.live_code(now) != Some(&digest) {
             return Ok(Admission::Refused);
         }
-        let token = new_secret()?;
+        let token = new_secret();
         let device =
             PairedDevice { id: browser.to_owned(), paired: jiff::Timestamp::now(), token_sha256: sha256(&token) };
         self.save(|saved| {
@@ -134,10 +134,8 @@ impl Devices {
     }
 }
 
-fn new_secret() -> Result<String> {
-    let mut bytes = [0; 20];
-    getrandom::fill(&mut bytes).map_err(|cause| Error::new(ErrorCode::Internal, format!("no randomness: {cause}")))?;
-    Ok(hex::encode(bytes))
+fn new_secret() -> String {
+    hex::encode(rand::random::<[u8; 20]>())
 }
 
 fn sha256(text: &str) -> String {

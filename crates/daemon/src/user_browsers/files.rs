@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use tabhand_protocol::relay::EXTENSION_ID;
 use tabhand_protocol::{Peer, Version};
+use tabhand_store::replace_file;
 
 const MANIFEST: &str = "manifest.json";
 
@@ -49,15 +50,6 @@ pub(super) fn upgrade_extension(home: &Path) {
     {
         tracing::warn!("could not upgrade the unpacked extension: {cause}");
     }
-}
-
-/// A reader sees the old contents or the new, never a part.
-pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let draft = path.with_added_extension(format!("{}.tmp", std::process::id()));
-    let mut file = File::create(&draft)?;
-    let written = io::Write::write_all(&mut file, contents).and_then(|()| fs::rename(&draft, path));
-    written.inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
 /// Each native host holds one, so that a daemon that has just started knows how many browsers to wait for.

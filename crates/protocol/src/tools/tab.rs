@@ -3,6 +3,7 @@
 //! `tab.*` changes only tabs that the session opened or borrowed. `tidy.*` also arranges the user's, and so is
 //! granted apart. Neither touches another session's. A tab is named by its id, or as `t2`, the session's second.
 
+use crate::text::clip_line;
 use std::fmt;
 
 use super::page::Wait;
@@ -217,11 +218,7 @@ impl fmt::Display for Closed {
 }
 
 /// Keeps a tracking link or a `data:` address from filling a list.
-fn shorten(text: &str) -> String {
-    const LONGEST: usize = 120;
-    let line = text.chars().map(|c| if c.is_control() { ' ' } else { c });
-    line.take(LONGEST).chain(text.chars().nth(LONGEST).map(|_| '…')).collect()
-}
+const LISTED_CHARS: usize = 120;
 
 impl fmt::Display for TabInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -237,11 +234,11 @@ impl fmt::Display for TabInfo {
         write!(f, "{} [{owner}", self.id)?;
         flags.iter().filter(|(set, _)| *set).try_for_each(|(_, flag)| write!(f, ", {flag}"))?;
         if let (Some(group), None) = (&self.group, &self.owner) {
-            write!(f, ", group {:?}", shorten(group))?;
+            write!(f, ", group {:?}", clip_line(group, LISTED_CHARS))?;
         }
         self.idle_minutes.iter().filter(|idle| **idle > 0).try_for_each(|idle| write!(f, ", idle {idle} min"))?;
         self.duplicate_of.iter().try_for_each(|kept| write!(f, ", duplicate of {kept}"))?;
-        write!(f, "] {} · {}", shorten(&self.title), shorten(&self.url))
+        write!(f, "] {} · {}", clip_line(&self.title, LISTED_CHARS), clip_line(&self.url, LISTED_CHARS))
     }
 }
 

@@ -20,7 +20,7 @@ use tabhand_protocol::{Effect, Error, ErrorCode, Result, boundary};
 
 use crate::app::App;
 use crate::client::{self, Client, SharedClient};
-use crate::output::{Output, nonce};
+use crate::output::Output;
 
 const SESSION: &str = "session";
 
@@ -162,7 +162,7 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let outcome = self.call(&request.name, request.arguments.unwrap_or_default(), context.ct.cancelled()).await;
-        let Content { text, images, is_error } = toolset::present(&outcome, nonce());
+        let Content { text, images, is_error } = toolset::present(&outcome, rand::random());
         let images = images.into_iter().map(|image| ContentBlock::image(image.base64, image.mime));
         let blocks = [ContentBlock::text(text)].into_iter().chain(images).collect();
         Ok(if is_error { CallToolResult::error(blocks) } else { CallToolResult::success(blocks) }.into())

@@ -6,7 +6,8 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tabhand_daemon::user_browsers::{extension_folder, replace_file, unpack_extension};
+use tabhand_daemon::replace_file;
+use tabhand_daemon::user_browsers::{extension_folder, unpack_extension};
 use tabhand_protocol::relay::{EXTENSION_ID, NATIVE_HOST_NAME};
 
 use super::locations::{Place, Registration};

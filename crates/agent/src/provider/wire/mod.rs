@@ -13,7 +13,7 @@ use reqwest::{Method, Response};
 use serde_json::{Value, json};
 
 use super::{Endpoint, Failure, FailureKind, sse};
-use crate::{Call, Event, Image, Item, Options, Part, ToolDefinition, Usage, random};
+use crate::{Call, Event, Image, Item, Options, Part, ToolDefinition, Usage};
 
 /// Far more than any model writes in one reply. It stops a server that never ends.
 const MAX_REPLY_BYTES: usize = 64 * 1024 * 1024;
@@ -126,7 +126,7 @@ impl Draft {
 
     /// Returns its place in `parts`.
     fn add_call(&mut self, id: &str, name: &str, arguments: &str) -> usize {
-        let id = if id.is_empty() { format!("{MADE_UP_ID}{:016x}", random::bits()) } else { id.into() };
+        let id = if id.is_empty() { format!("{MADE_UP_ID}{:016x}", rand::random::<u64>()) } else { id.into() };
         self.parts.push(Part::Call(Call { id, name: name.into(), arguments: arguments.into() }));
         self.parts.len() - 1
     }

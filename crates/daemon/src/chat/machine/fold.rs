@@ -3,6 +3,7 @@
 use tabhand_protocol::chat::{
     ChatEvent as Event, ChatRequest, ChatState as State, Conversation, Evidence, JournalEntry,
 };
+use tabhand_protocol::text::clip_line;
 
 use super::evidence;
 
@@ -25,7 +26,7 @@ pub fn apply(chat: &mut Conversation, entry: &JournalEntry) {
 
         Event::MessageQueued { message, first } => {
             if chat.title.is_empty() {
-                chat.title = title(&message.text);
+                chat.title = clip_line(&message.text, TITLE_CHARS);
             }
             chat.queue.insert(if *first { 0 } else { chat.queue.len() }, message.clone());
             if *first {
@@ -109,12 +110,4 @@ fn dequeue(chat: &mut Conversation, id: &str) {
     chat.queue.retain(|message| message.id != id);
     chat.next_message_id.take_if(|next| next == id);
     chat.queue_paused &= !chat.queue.is_empty();
-}
-
-fn title(text: &str) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    match line.char_indices().nth(TITLE_CHARS) {
-        Some((end, _)) => format!("{}…", line[..end].trim_end()),
-        None => line,
-    }
 }

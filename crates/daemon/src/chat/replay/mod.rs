@@ -17,7 +17,7 @@ use self::player::Player;
 pub use self::repair::repair;
 use super::machine::Command;
 use super::runner::{self, Request};
-use super::{check_options, random, send, skill};
+use super::{check_options, send, skill};
 use crate::server::Incoming;
 use crate::{Daemon, agents, settings};
 
@@ -124,7 +124,7 @@ async fn play(request: &Request, plan: &ReplayPlan, steps: &[TraceStep], report:
     request.live.run(Command::Hint(HintKind::Agent, format!("An agent takes over from step {}.", at + 1)))?;
     report.agent_from = Some(request.recorder.steps() + 1);
     let outcome =
-        request.reply(Some(Takeover { briefing: briefing(plan, steps, at, &stop)?, spent: spent(steps, at) })).await;
+        request.reply(Some(Takeover { briefing: briefing(plan, steps, at, &stop), spent: spent(steps, at) })).await;
     let Outcome::Completed { .. } = outcome else { return Ok(outcome) };
     let evidence = request.live.evidence();
     if evidence.unrecorded > 0 {
@@ -172,12 +172,12 @@ fn spent(steps: &[TraceStep], at: usize) -> Vec<Locator> {
 }
 
 /// The steps quote pages, so they go inside the boundary.
-fn briefing(plan: &ReplayPlan, steps: &[TraceStep], at: usize, stop: &Error) -> Result<String> {
+fn briefing(plan: &ReplayPlan, steps: &[TraceStep], at: usize, stop: &Error) -> String {
     let list = |from: usize, to: usize| {
         let lines = (from..to).map(|index| format!("{}. {}", index + 1, steps[index]));
-        random().map(|nonce| boundary::wrap(nonce, &lines.collect::<Vec<_>>().join("\n")))
+        boundary::wrap(rand::random(), &lines.collect::<Vec<_>>().join("\n"))
     };
-    Ok(format!(
+    format!(
         "The user's recorded task /{} was being replayed, and the page has changed since it was recorded. \
          Take over in the tab that is open, starting with a snapshot.\n\n\
          These steps are done. Do not repeat any of them, and do not start again:\n{}\n\n\
@@ -185,8 +185,8 @@ fn briefing(plan: &ReplayPlan, steps: &[TraceStep], at: usize, stop: &Error) -> 
          The user wants what these remaining steps do, with exactly these values, and nothing more:\n{}\n\n\
          If the thing that a step is about is not there, do not use another in its place: say so and stop.",
         plan.skill,
-        list(0, at)?,
-        boundary::wrap(random()?, &stop.message),
-        list(at, steps.len())?,
-    ))
+        list(0, at),
+        boundary::wrap(rand::random(), &stop.message),
+        list(at, steps.len()),
+    )
 }

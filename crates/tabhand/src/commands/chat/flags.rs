@@ -5,8 +5,6 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use tabhand_protocol::chat::{ChatOptions, ImageInput, Permission, SendMessage};
 
-use crate::output::nonce;
-
 #[derive(Args)]
 pub struct OptionFlags {
     /// builtin, codex, claude, opencode, pi, or one added with `agents add`
@@ -118,7 +116,7 @@ pub struct MessageFlags {
 
 impl MessageFlags {
     pub fn with(self, text: String) -> SendMessage {
-        let message_id = self.message_id.unwrap_or_else(|| format!("{:016x}", nonce()));
+        let message_id = self.message_id.unwrap_or_else(|| format!("{:016x}", rand::random::<u64>()));
         let images = self.images.into_iter().map(ImageInput::Path).collect();
         SendMessage { message_id, text, images, tab: self.tab, record: self.record, ..SendMessage::default() }
     }

@@ -6,7 +6,6 @@ use tabhand_protocol::{Error, ErrorCode, Result};
 use super::{follow, whole_context};
 use crate::app::App;
 use crate::client::Client;
-use crate::output::nonce;
 
 /// The daemon refuses this for a request whose outcome is unknown.
 pub fn retry(app: &App, mut client: Client, chat: Conversation) -> Result<ExitCode> {
@@ -23,7 +22,7 @@ pub fn retry(app: &App, mut client: Client, chat: Conversation) -> Result<ExitCo
     }
     let send = SendMessage {
         id: Some(chat.id),
-        message_id: format!("{:016x}", nonce()),
+        message_id: format!("{:016x}", rand::random::<u64>()),
         text: last.text,
         retry_of: Some(last.id),
         images: last.images.into_iter().map(|image| ImageInput::Kept(image.digest)).collect(),

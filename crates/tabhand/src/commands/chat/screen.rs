@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use tabhand_protocol::boundary;
 
-use crate::output::{Output, nonce};
+use crate::output::Output;
 
 pub struct Screen {
     /// With `--json`, stdout is kept for the one object.
@@ -27,7 +27,7 @@ impl Screen {
     pub fn print(&mut self, text: &str) {
         match &mut self.boundary {
             Some(boundary) if !text.is_empty() => {
-                let text = boundary.push(text, nonce);
+                let text = boundary.push(text, rand::random);
                 self.write(&text);
             }
             _ => self.write(text),

@@ -12,7 +12,6 @@ use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::call;
 use crate::app::App;
-use crate::output::nonce;
 
 /// Far past what the daemon takes, so that it is the daemon that names the limit.
 const MAX_INPUT_BYTES: u64 = 1 << 20;
@@ -102,7 +101,7 @@ fn edit_in_file(app: &App, template: &mut String) -> Result<std::path::PathBuf> 
         return Err(Error::new(ErrorCode::Usage, "no instructions were given, and there is no terminal for an editor")
             .with_hint("Put them after the name, or pass - to read them from stdin."));
     }
-    let file = app.home.folder("scratch")?.join(format!("skill-{:08x}.md", nonce() as u32));
+    let file = app.home.folder("scratch")?.join(format!("skill-{:08x}.md", rand::random::<u32>()));
     fs::write(&file, format!("{template}\n")).map_err(storage_error("write", &file))?;
     let chosen =
         ["VISUAL", "EDITOR"].iter().find_map(|name| std::env::var(name).ok().filter(|it| !it.trim().is_empty()));

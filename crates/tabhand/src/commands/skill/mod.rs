@@ -10,6 +10,7 @@ use std::process::ExitCode;
 
 use clap::{Subcommand, ValueEnum};
 use tabhand_protocol::skills::{DeleteSkill, GetSkill, ListSkills, SkillInfo, SkillList, SkillSource, SwitchSkill};
+use tabhand_protocol::text::clip;
 use tabhand_protocol::{Method, Result};
 
 pub use self::ask::with_missing_arguments;
@@ -145,10 +146,7 @@ fn list(app: &App, list: &SkillList) -> Result<ExitCode> {
             (!skill.enabled, "disabled"),
         ];
         let marks = marks.iter().filter(|(set, _)| *set).map(|(_, mark)| format!(", {mark}")).collect::<String>();
-        let description = match skill.description.char_indices().nth(DESCRIPTION_CHARS) {
-            Some((end, _)) => format!("{}…", skill.description[..end].trim_end()),
-            None => skill.description.clone(),
-        };
+        let description = clip(&skill.description, DESCRIPTION_CHARS);
         [format!("/{}", skill.name), format!("{}{marks}", skill.author), description]
     };
     for problem in list.problems.iter().filter(|_| !app.out.json) {

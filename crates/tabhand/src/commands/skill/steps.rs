@@ -8,6 +8,7 @@ use tabhand_protocol::replay::{
     AcceptRepair, DraftSteps, GetRepair, NeededSecret, Repair, SaveSteps, Shape, StartReplay, StepsDraft, StepsSource,
     Trace, TraceParameter, TraceStep,
 };
+use tabhand_protocol::text::clip_line;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::call;
@@ -15,7 +16,7 @@ use crate::app::App;
 use crate::commands::chat::describe::{self, count};
 use crate::commands::chat::flags::OptionFlags;
 use crate::commands::chat::{follow, whole_context};
-use crate::output::{Origin, nonce};
+use crate::output::Origin;
 
 /// Enough to recognise a value, and to keep a step on a line or two.
 const LONGEST_LINE: usize = 200;
@@ -137,7 +138,7 @@ impl Replay {
         let Self { name: skill, arguments: given, takeover, detach, options } = self;
         let mut start =
             StartReplay { skill, options: options.into(), takeover, attached: !detach, ..StartReplay::default() };
-        start.message_id = format!("{:016x}", nonce());
+        start.message_id = format!("{:016x}", rand::random::<u64>());
         for (name, value) in given {
             if start.arguments.insert(name.clone(), value).is_some() {
                 return Err(Error::new(ErrorCode::Usage, format!("{name} is given twice")));
@@ -175,7 +176,7 @@ pub fn save(app: &App, source: StepsSource, name: Option<String>, flags: SaveFla
 fn describe_draft(StepsDraft { trace, secrets, notes: remarks, .. }: &StepsDraft) -> String {
     let parameter = |TraceParameter { name, default, same_as, .. }: &TraceParameter| match (same_as, default) {
         (Some(other), _) => format!("\n  {name} = the value of {other}"),
-        (None, Some(default)) => format!("\n  {name} = {}", clip(&format!("{default:?}"))),
+        (None, Some(default)) => format!("\n  {name} = {}", clip_line(&format!("{default:?}"), LONGEST_LINE)),
         (None, None) => format!("\n  {name} (required)"),
     };
     let secret = |NeededSecret { name, site, .. }: &NeededSecret| {
@@ -204,17 +205,13 @@ fn describe_repair(Repair { skill, from, removed, added, notes: remarks, accepte
 }
 
 pub fn numbered(steps: &[TraceStep], first: u32, sign: &str) -> String {
-    let lines =
-        steps.iter().zip(first..).map(|(step, number)| format!("{sign}{number:>2}. {}", clip(&step.to_string())));
+    let lines = steps
+        .iter()
+        .zip(first..)
+        .map(|(step, number)| format!("{sign}{number:>2}. {}", clip_line(&step.to_string(), LONGEST_LINE)));
     lines.collect::<Vec<_>>().join("\n")
 }
 
 pub fn notes(notes: &[String]) -> String {
-    notes.iter().map(|note| format!("\nnote: {}", clip(note))).collect()
-}
-
-/// A page must not be able to start a line of its own among the steps.
-fn clip(text: &str) -> String {
-    let line = text.chars().map(|c| if c.is_control() { ' ' } else { c });
-    line.take(LONGEST_LINE).chain(text.chars().nth(LONGEST_LINE).map(|_| '…')).collect()
+    notes.iter().map(|note| format!("\nnote: {}", clip_line(note, LONGEST_LINE))).collect()
 }
