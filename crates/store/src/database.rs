@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use rusqlite::config::DbConfig;
+use rusqlite::functions::FunctionFlags;
 use rusqlite::{Connection, ErrorCode};
 use rusqlite_migration::{M, Migrations};
 
@@ -47,6 +48,10 @@ fn connect(path: &Path, version: usize) -> Result<Connection> {
          PRAGMA foreign_keys = ON;
          PRAGMA synchronous = FULL;",
     )?;
+    // SQLite's own `lower` knows ASCII alone.
+    database.create_scalar_function("lowercase", 1, FunctionFlags::SQLITE_DETERMINISTIC, |call| {
+        Ok(call.get::<String>(0)?.to_lowercase())
+    })?;
     if found == 0 {
         database.pragma_update(None, "auto_vacuum", "FULL")?;
     }

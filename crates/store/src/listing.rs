@@ -32,13 +32,14 @@ impl Store {
 
     /// The same, and the next page's `after` if there is one.
     pub fn list_page(&self, filter: &Filter, limit: u32) -> Result<(Vec<Conversation>, Option<i64>)> {
+        let search = filter.search.as_deref().map(str::to_lowercase);
         let mut rows: Vec<(Conversation, i64)> = self.records(
             "SELECT format('[%s,%d]', view, turn) FROM conversations AS c
              WHERE turn < ?1 AND (archived_at IS NOT NULL) = ?2
-               AND (?3 IS NULL OR instr(lower(title), lower(?3)) OR EXISTS
-                    (SELECT 1 FROM messages WHERE conversation = c.id AND instr(lower(text), lower(?3))))
+               AND (?3 IS NULL OR instr(lowercase(title), ?3) OR EXISTS
+                    (SELECT 1 FROM messages WHERE conversation = c.id AND instr(lowercase(text), ?3)))
              ORDER BY turn DESC LIMIT ?4 + 1",
-            params![filter.after.unwrap_or(i64::MAX), filter.archived, filter.search, limit],
+            params![filter.after.unwrap_or(i64::MAX), filter.archived, search, limit],
         )?;
         let more = rows.len() > limit as usize;
         rows.truncate(limit as usize);
@@ -82,7 +83,7 @@ mod tests {
     #[test]
     fn pages_of_the_list_neither_skip_nor_repeat_and_search_is_literal() {
         let (_home, store) = scratch();
-        for (id, title) in [("a", "Lamp"), ("b", "100% wool"), ("c", "Desk lamp")] {
+        for (id, title) in [("a", "Lamp für Ölöfen"), ("b", "100% wool"), ("c", "Desk lamp")] {
             write(&store, &Redactor::default(), id, 1..=1, title).unwrap();
         }
         let ids = |filter| store.list(&filter, 2).unwrap().into_iter().map(|chat| chat.id).collect::<Vec<_>>();
@@ -91,6 +92,7 @@ mod tests {
         assert_eq!(store.list_page(&Filter::default(), 3).unwrap().1, None);
         assert_eq!(ids(Filter { after, ..Filter::default() }), ["a"]);
         assert_eq!(ids(Filter { search: Some("LAMP".into()), ..Filter::default() }), ["c", "a"]);
+        assert_eq!(ids(Filter { search: Some("FÜR öl".into()), ..Filter::default() }), ["a"]);
         assert_eq!(ids(Filter { search: Some("%".into()), ..Filter::default() }), ["b"]);
         assert!(ids(Filter { archived: true, ..Filter::default() }).is_empty());
     }
