@@ -9,9 +9,9 @@ use tabhand_protocol::text::clip;
 use tabhand_protocol::{Error, ErrorCode, Result, boundary};
 use tabhand_store::Redactor;
 
-use super::export::fenced_as;
 use super::images::{self, Prepared};
 use super::live::Live;
+use super::markdown::fenced_as;
 use crate::Daemon;
 use crate::agents::Chosen;
 use crate::rights::allowed_sites;

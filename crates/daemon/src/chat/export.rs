@@ -7,6 +7,7 @@ use tabhand_protocol::chat::{ChatEvent, ChatPage, Evidence, Export, ExportFormat
 
 use super::feed::entries_after;
 use super::live::Live;
+use super::markdown::{fenced, inline};
 use super::results;
 
 pub fn export(live: &Live, format: ExportFormat) -> Result<Export> {
@@ -84,36 +85,4 @@ fn request(message: &Message) -> String {
     let images = message.images.iter().map(|image| format!("\n\nImage: {}", inline(&image.name)));
     let elements = message.elements.iter().map(|sent| format!("\n\n{}", super::elements::markdown(&sent.element)));
     fenced(&message.text) + &images.chain(elements).collect::<String>()
-}
-
-fn fenced(text: &str) -> String {
-    fenced_as("text", text)
-}
-
-/// A fence longer than any in the text, so that a viewer loads no image and runs no HTML that a page dictated.
-pub fn fenced_as(language: &str, text: &str) -> String {
-    let text: String = text.chars().filter(|c| !c.is_control() || matches!(c, '\n' | '\t')).collect();
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat((longest + 1).max(3));
-    format!("{fence}{language}\n{}\n{fence}", text.trim_end())
-}
-
-fn inline(text: &str) -> String {
-    let escape = |c: char| match c {
-        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '#' | '|' | '~' => format!("\\{c}"),
-        c if c.is_control() => " ".to_owned(),
-        c => c.to_string(),
-    };
-    text.chars().map(escape).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn text_cannot_become_markup() {
-        assert_eq!(fenced("```\n<img src=x>\x1b"), "````text\n```\n<img src=x>\n````");
-        assert_eq!(inline("![a](b)\n# <c>"), r"!\[a\](b) \# \<c\>");
-    }
 }

@@ -11,6 +11,7 @@ mod hints;
 mod images;
 mod live;
 mod machine;
+mod markdown;
 mod memory;
 mod recorder;
 pub mod replay;
@@ -24,10 +25,12 @@ mod session;
 mod skill;
 mod step;
 mod tools;
+mod turn;
 mod typed;
 mod video;
 mod witness;
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -48,6 +51,10 @@ use crate::Home;
 /// A watcher of the list that falls this far behind is told to start again.
 const NEWS_BACKLOG: usize = 1024;
 
+/// A conversation in memory still masks the passwords that were typed in it, which are stored nowhere.
+/// Schedules start new ones for as long as the daemon lives, so there must be a bound.
+const MOST_IDLE_IN_MEMORY: usize = 200;
+
 /// Stands for the conversation that was used last. No id is this short.
 const LAST: &str = "last";
 
@@ -55,7 +62,6 @@ pub struct Chats {
     home: Home,
     /// Opened on first use, so that browser commands never pay for it.
     store: Mutex<Option<Arc<Store>>>,
-    /// Kept for the daemon's life, because each knows secrets that are stored nowhere.
     live: Mutex<HashMap<String, Arc<Live>>>,
     news: broadcast::Sender<ChatUpdate>,
     /// Makes "is this message new?" and storing it one step.
@@ -122,6 +128,20 @@ impl Chats {
     fn forget(&self, id: &str) {
         self.live.lock().remove(id);
     }
+
+    /// Forgets those that have been idle longest. A queued message keeps its own, which holds its sender's environment.
+    fn forget_surplus(&self) {
+        let mut all = self.live.lock();
+        if all.len() <= MOST_IDLE_IN_MEMORY {
+            return;
+        }
+        let unused = all.values().filter(|live| Arc::strong_count(live) == 1).map(|live| live.view());
+        let mut idle: Vec<_> = unused.filter(|chat| chat.queue.is_empty()).collect();
+        idle.sort_by_key(|chat| Reverse(chat.updated_at));
+        for chat in idle.iter().skip(MOST_IDLE_IN_MEMORY) {
+            all.remove(&chat.id);
+        }
+    }
 }
 
 /// Refuses options that no reply could run with, whatever its agent.
@@ -147,4 +167,26 @@ pub fn new_id() -> String {
 
 fn not_found(id: &str) -> Error {
     Error::new(ErrorCode::NotFound, format!("there is no conversation {id}")).with_hint("See `tabhand chat list`.")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn idle_conversations_leave_memory_and_come_back_from_the_store() {
+        let home = tempfile::tempdir().unwrap();
+        let chats = Chats::new(Home::at(home.path()).unwrap());
+        let (in_use, store) = (chats.create().unwrap(), chats.store().unwrap());
+        let oldest = Conversation { id: "oldest".into(), title: "Lamps".into(), updated_at: -1, ..Default::default() };
+        store.append(&Default::default(), &oldest, &[], &[0; 0]).unwrap();
+        chats.get("oldest").unwrap();
+        (0..MOST_IDLE_IN_MEMORY).for_each(|_| drop(chats.create().unwrap()));
+
+        chats.forget_surplus();
+        assert_eq!(chats.live.lock().len(), MOST_IDLE_IN_MEMORY + 1);
+        assert!(Arc::ptr_eq(&chats.get(&in_use.id).unwrap(), &in_use));
+        assert!(!chats.live.lock().contains_key("oldest"));
+        assert_eq!(chats.get("oldest").unwrap().view().title, "Lamps");
+    }
 }

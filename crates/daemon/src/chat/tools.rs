@@ -7,7 +7,7 @@ use tabhand_protocol::chat::ChatOptions;
 use tabhand_protocol::tools::page::{Eval, Keyboard};
 use tabhand_protocol::tools::task::Conclude;
 use tabhand_protocol::tools::{ScheduleCall, SkillCall, ToolCall, ToolOutput};
-use tabhand_protocol::{Error, ErrorCode, Method, Result, boundary, toolset};
+use tabhand_protocol::{Method, Result, boundary, toolset};
 
 /// Rearranging the user's own tabs is a right that they grant by name.
 const ONLY_ON_REQUEST: &str = "tidy.";
@@ -66,8 +66,4 @@ pub fn present(outcome: &Result<ToolOutput>) -> ToolResult {
     let toolset::Content { text, images, is_error } = toolset::present(outcome, rand::random());
     let images = images.into_iter().map(|picture| Image { media_type: picture.mime, base64: picture.base64.into() });
     ToolResult { text, images: images.collect(), is_error }
-}
-
-pub fn stopped() -> Error {
-    Error::new(ErrorCode::Cancelled, "the request was stopped").with_hint("Do nothing more.")
 }

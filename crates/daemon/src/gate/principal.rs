@@ -24,8 +24,8 @@ pub enum Principal {
 pub struct Grant {
     /// Used in place of whatever a request says.
     pub context: Context,
-    /// Method names. `None` allows every tool.
-    pub tools: Option<BTreeSet<String>>,
+    /// Method names.
+    pub tools: BTreeSet<String>,
     pub limits: super::Limits,
     /// Where unasked-for downloads go, if not to the home's folder for them.
     pub downloads: Option<PathBuf>,
@@ -88,7 +88,7 @@ impl Principal {
     }
 
     pub fn tools(&self) -> Option<&BTreeSet<String>> {
-        self.grant()?.tools.as_ref()
+        self.grant().map(|grant| &grant.tools)
     }
 
     /// What the names of its sessions start with. Nobody can ask for a name with a colon.

@@ -46,7 +46,7 @@ impl Agent {
         let daemon = Daemon::new(Home::at(home.path()).unwrap()).unwrap();
         let grant = Arc::new(Grant {
             context: Context { session: SessionSpec::named("chat"), ..Context::default() },
-            tools: Some(tools.iter().map(|tool| (*tool).to_owned()).collect()),
+            tools: tools.iter().map(|tool| (*tool).to_owned()).collect(),
             limits: Default::default(),
             downloads: None,
             observer: Some(journal.clone()),

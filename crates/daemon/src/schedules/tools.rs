@@ -29,7 +29,7 @@ pub async fn run_tool(daemon: &Arc<Daemon>, grant: Option<&Grant>, call: Schedul
     let author = Author {
         conversation: chat.id,
         options: chat.options,
-        methods: grant.tools.clone().unwrap_or_default(),
+        methods: grant.tools.clone(),
         sites: grant.limits.sites().map(<[_]>::to_vec),
         session: session_of(daemon, &grant.context)?,
     };

@@ -218,8 +218,12 @@ fn acting(chat: &Conversation) -> Result<&ChatRequest> {
     match chat.state {
         State::Running => running(chat),
         State::PauseRequested | State::Paused => Err(conflict(chat, "the task is paused", "resume", "Go on")),
-        _ => Err(Error::new(ErrorCode::Cancelled, "the request was stopped").with_hint("Do nothing more.")),
+        _ => Err(stopped()),
     }
+}
+
+pub fn stopped() -> Error {
+    Error::new(ErrorCode::Cancelled, "the request was stopped").with_hint("Do nothing more.")
 }
 
 fn queued(chat: &Conversation, id: String) -> Result<String> {

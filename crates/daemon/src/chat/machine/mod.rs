@@ -12,7 +12,7 @@ use tabhand_protocol::chat::{
     StepCall, StepResult, TabState, TokenUsage, Video,
 };
 
-pub use decide::{check_text, same_origin};
+pub use decide::{check_text, same_origin, stopped};
 
 #[derive(Debug, Clone)]
 pub enum Command {

@@ -1,29 +1,26 @@
 //! Writes a reply into the journal: the agent's words, and each step's intent before it and outcome after it.
 
+mod asking;
+mod observer;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use parking_lot::Mutex;
 use tabhand_agent::{Item, Part};
-use tabhand_protocol::chat::{
-    ChatEvent, ChatOptions, ChatState, NamedTarget, Permission, StepCall, StepResult, Subject,
-};
-use tabhand_protocol::tools::page::{Refs, TargetInfo};
-use tabhand_protocol::tools::{TabCall, TaskCall, ToolCall, ToolOutput};
-use tabhand_protocol::{Effect, Error, ErrorCode, Result};
+use tabhand_protocol::chat::{ChatEvent, ChatOptions, ChatState, NamedTarget, StepCall, StepResult};
+use tabhand_protocol::tools::page::Refs;
+use tabhand_protocol::{Error, ErrorCode, Result};
 use tabhand_store::Redactor;
 use tokio::sync::watch;
-use tokio_util::sync::CancellationToken;
 
 use super::hints::Streaks;
 use super::live::Live;
 use super::machine::Command;
 use super::memory::Memory;
 use super::witness::Witness;
-use super::{attached, step, tools, typed};
+use super::{step, typed};
 use crate::Daemon;
-use crate::gate::Observer;
 
 pub struct Recorder {
     pub live: Arc<Live>,
@@ -112,49 +109,6 @@ impl Recorder {
         self.live.until(|chat| !is_paused(chat.state)).await.inspect(|()| self.hear())
     }
 
-    /// True at once, unless each change is to be asked.
-    pub async fn approve(&self, subject: Subject, detail: Option<String>) -> Result<bool> {
-        if !self.asks_first() {
-            return Ok(true);
-        }
-        let in_browser = self.witness.link().and_then(|link| Some(link.engine.masked(link.engine.current_url()?)));
-        let url = self.state.lock().url.clone().or(in_browser);
-        self.put(subject, url, detail).await
-    }
-
-    fn asks_first(&self) -> bool {
-        self.options.permission == Some(Permission::Ask)
-    }
-
-    /// A question names what the page has now. Any other step costs no look at the page, if the agent saw its ref.
-    async fn name_targets(&self, call: &ToolCall, for_question: bool) -> Vec<NamedTarget> {
-        let mut named = Vec::new();
-        for written in typed::targets(call) {
-            let seen = self.state.lock().refs.get(written.trim_start_matches('@')).cloned();
-            let mut element = seen.map(|it| TargetInfo { role: it.role, name: it.name, ..TargetInfo::default() });
-            if (for_question || (element.is_none() && written.starts_with('@')))
-                && let Some(link) = self.witness.link()
-            {
-                element = link.engine.identify(&written).await.or(element);
-            }
-            let says_something = |it: &TargetInfo| !it.name.is_empty() || written.starts_with('@');
-            named.extend(element.filter(says_something).map(|element| NamedTarget { written, element }));
-        }
-        named
-    }
-
-    async fn put(&self, subject: Subject, url: Option<String>, detail: Option<String>) -> Result<bool> {
-        self.live.commit(self.words(false), &[])?;
-        self.state.lock().acted = true;
-        loop {
-            self.unpaused().await?;
-            match self.live.ask(subject.clone(), url.clone(), detail.clone()).await {
-                Err(error) if error.code == ErrorCode::Conflict && self.live.view().state.is_active() => {}
-                answer => return answer.inspect(|_| self.hear()),
-            }
-        }
-    }
-
     /// Records a call that was refused before it became a step.
     pub async fn refuse(&self, call: StepCall, error: &Error) -> Result<()> {
         let step = self.begin(call.clone()).await?;
@@ -210,78 +164,6 @@ impl Recorder {
         self.hear();
         self.live.commit(commands, &[]).map(drop)
     }
-}
-
-#[async_trait]
-impl Observer for Recorder {
-    fn connected(&self) {
-        self.state.lock().lacks_tools = false;
-    }
-
-    async fn ask(&self, site: String, url: &str) -> Result<bool> {
-        self.put(Subject::Site { site }, Some(url.to_owned()), None).await
-    }
-
-    fn task(&self, call: TaskCall) -> Result<ToolOutput> {
-        self.witness.task(call)
-    }
-
-    fn attached(&self, tab: i32, url: &str) -> bool {
-        self.live.evidence().sent_with.is_some_and(|page| attached::is_still(&page, tab, url))
-    }
-
-    fn stamp(&self, call: &ToolCall, outcome: &mut Result<ToolOutput>) {
-        self.witness.stamp(call, outcome);
-    }
-
-    async fn before(&self, call: &ToolCall, cancel: &CancellationToken) -> Result<u64> {
-        self.witness.admit(call)?;
-        self.expect(typed::values(call));
-        let admitted = cancel.run_until_cancelled(async {
-            let asks = self.asks_first() && needs_approval(call);
-            let intent = typed::describe(&typed::withheld(call), self.name_targets(call, asks).await);
-            if asks && !self.approve(Subject::Step { call: Box::new(intent.clone()) }, typed::detail(call)).await? {
-                return Err(Error::new(ErrorCode::Declined, format!("the user did not allow: {}", intent.summary)));
-            }
-            self.unpaused().await?;
-            self.begin(StepCall { page: self.witness.page_of(call), ..intent }).await
-        });
-        admitted.await.unwrap_or_else(|| Err(tools::stopped())).map(u64::from)
-    }
-
-    async fn after(&self, ticket: u64, call: &ToolCall, outcome: &Result<ToolOutput>) {
-        let (values, receipt) = (typed::values(call), outcome.as_ref().ok().and_then(step::receipt));
-        let sensitive = receipt.is_some_and(|receipt| receipt.target.as_ref().is_some_and(|target| target.sensitive));
-        if sensitive {
-            values.iter().for_each(|value| self.live.learn_secret(value));
-        }
-        let described = {
-            let mut state = self.state.lock();
-            if receipt.is_some() {
-                state.unproven.retain(|value| !values.contains(value));
-                state.newly_unproven.retain(|value| !values.contains(value));
-            }
-            let call = if receipt.is_some() && !sensitive { call } else { &typed::withheld(call) };
-            let call = typed::describe(call, state.targets.remove(&(ticket as u32)).unwrap_or_default());
-            if let Ok(output) = outcome {
-                state.refs.extend(step::refs(output).into_iter().flatten().map(|(id, it)| (id.clone(), it.clone())));
-                state.url = step::url(output).or(state.url.take());
-            }
-            call
-        };
-        let doubts = typed::redactor(if receipt.is_some() { &[] } else { &values });
-        let result =
-            self.witness.note(ticket as u32, call, outcome, step::result(&self.live, described, outcome, &doubts));
-        if let Err(error) = self.end(ticket as u32, result) {
-            tracing::error!(id = self.live.id, %error, "cannot store a step's outcome, so it stays unknown");
-        }
-    }
-}
-
-/// A screenshot or PDF reads the page, but with a path it also writes a file. A request for help is a question itself.
-fn needs_approval(call: &ToolCall) -> bool {
-    let asks_for_help = matches!(call, ToolCall::Tab(TabCall::AskHuman(_)));
-    (call.effect() > Effect::TransientInput && !asks_for_help) || call.params()["path"].is_string()
 }
 
 fn is_paused(state: ChatState) -> bool {

@@ -115,7 +115,7 @@ impl<'a> Player<'a> {
     }
 
     fn may(&self, method: &str) -> bool {
-        self.grant.tools.as_ref().is_none_or(|tools| tools.contains(method))
+        self.grant.tools.contains(method)
     }
 
     fn link(&self) -> Option<Arc<Link>> {
