@@ -5,6 +5,7 @@ use std::io::{Error, Result};
 use std::path::PathBuf;
 use std::process::Command;
 
+use crate::process::succeed;
 use crate::repository;
 
 const PEER: &str = "agent-browser@0.41.2";
@@ -58,13 +59,4 @@ fn cargo_without_network() -> Command {
 
 fn npm(arguments: &[&str]) -> Result<()> {
     succeed(Command::new("npm").args(arguments).args(["--ignore-scripts", "--silent"]))
-}
-
-pub fn succeed(command: &mut Command) -> Result<()> {
-    let status = command.current_dir(repository()).status()?;
-    if status.success() {
-        Ok(())
-    } else {
-        Err(Error::other(format!("{} failed: {status}", command.get_program().display())))
-    }
 }

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use clap::Args;
 
-use crate::bench::succeed;
+use crate::process::succeed;
 use crate::repository;
 
 const VERSION: &str = "1.1.0";

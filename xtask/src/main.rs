@@ -5,6 +5,7 @@ mod bench;
 mod dist;
 mod eval;
 mod generate;
+mod process;
 
 use std::path::Path;
 use std::process::ExitCode;

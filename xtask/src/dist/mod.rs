@@ -7,13 +7,14 @@ use std::ffi::OsStr;
 use std::fmt::Write;
 use std::io::{Error, Result};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::{env, fs};
 
 use clap::Args;
 use sha2::{Digest, Sha256};
 
 use self::pack::Files;
+use crate::process::{output_of, succeed};
 use crate::repository;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -74,8 +75,9 @@ impl Dist {
 
 fn build(target: &Path) -> Result<PathBuf> {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    cargo.args(["build", "--release", "--locked", "--workspace", "--bin", "tabhand", "--target-dir"]).arg(target);
-    output_of(cargo.current_dir(repository()))?;
+    // The package alone, as `cargo install` builds it, so that no test tool switches on a feature of a dependency.
+    cargo.args(["build", "--release", "--locked", "--package", "tabhand", "--target-dir"]).arg(target);
+    succeed(&mut cargo)?;
     Ok(target.join(format!("release/tabhand{}", env::consts::EXE_SUFFIX)))
 }
 
@@ -102,14 +104,4 @@ fn write(folder: &Path, artifacts: &Files) -> Result<()> {
         println!("wrote {} ({:.1} MB)", folder.join(name).display(), bytes.len() as f64 / 1e6);
     }
     fs::write(folder.join("SHA256SUMS"), sums)
-}
-
-fn output_of(command: &mut Command) -> Result<String> {
-    let program = command.get_program().display().to_string();
-    let output = command.stderr(Stdio::inherit()).output();
-    let output = output.map_err(|cause| Error::other(format!("cannot run {program}: {cause}")))?;
-    if !output.status.success() {
-        return Err(Error::other(format!("{program} failed: {}", output.status)));
-    }
-    String::from_utf8(output.stdout).map_err(Error::other)
 }
