@@ -8,6 +8,7 @@ import { RecordingNotice } from './replay/Recording';
 import { type Entry, SCREENS, type Screen } from './screens';
 import { useStore } from './state/store';
 import { notice, openConversation, show, view } from './state/view';
+import { Fallback } from './ui/Fallback';
 import { IconButton } from './ui/IconButton';
 
 interface Props {
@@ -60,7 +61,15 @@ export function Frame({ title, state, tools, children }: Props) {
             <PromptCard key={prompt.id} prompt={prompt} />
           ))}
         </div>
-        {children}
+        <Fallback
+          to={
+            <p className="muted centered empty" role="alert">
+              {text('cannotShow')}
+            </p>
+          }
+        >
+          {children}
+        </Fallback>
       </main>
     </div>
   );

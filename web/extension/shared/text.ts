@@ -8,6 +8,6 @@ export function text(key: TextKey, ...values: string[]): string {
 }
 
 /** The string for a name that the daemon gave, if this version knows it. */
-export function textFor(kind: 'error' | 'role', name: string): string | undefined {
+export function textFor(kind: 'error' | 'role' | 'builtin', name: string): string | undefined {
   return chrome.i18n.getMessage(`${kind}_${name}`) || undefined;
 }

@@ -76,7 +76,11 @@ export function Checks({ verdict, evidence, items }: { verdict: Verdict; evidenc
             {others.map(row)}
           </div>
         )}
-        <p className="muted">{text(verdict === 'not_checked' ? 'notCheckedBody' : 'verdictBody')}</p>
+        {verdict === 'not_checked' ? (
+          <p className="muted">{text('notCheckedBody')}</p>
+        ) : (
+          checks.length > 0 && <p className="muted">{text('verdictBody')}</p>
+        )}
       </div>
     </Disclosure>
   );

@@ -114,8 +114,7 @@ function Preview({ id, file, asText }: { id: string; file: KeptFile; asText?: bo
   if (!blob || !url) return error ? <Problem error={error} /> : <p className="muted">{text('loading')}</p>;
   if (asText) return <TextPreview blob={blob} />;
   if (blob.type.startsWith('image/')) return <img className="preview" src={url} alt={file.name} />;
-  // biome-ignore lint/a11y/useMediaCaption: A recording has no sound.
-  if (blob.type.startsWith('video/')) return <video className="preview" src={url} controls />;
+  if (blob.type.startsWith('video/')) return <video className="preview" src={url} controls autoPlay muted />;
   if (blob.type === 'application/pdf') return <Button label="openInTab" onClick={() => chrome.tabs.create({ url })} />;
   return <TextPreview blob={blob} />;
 }
@@ -141,7 +140,7 @@ export function VideoRow({ id, video }: { id: string; video: Video }) {
   }
   return (
     <SaveRow id={id} file={video.file} saveable>
-      <button type="button" className="tab" aria-label={text('playVideo')} onClick={() => setOpen(true)}>
+      <button type="button" className="tab" aria-haspopup="dialog" onClick={() => setOpen(true)}>
         <VideoIcon />
         <span className="lines">
           <span>{text('playVideo')}</span>

@@ -2,7 +2,6 @@ import { memo } from 'react';
 import type { Conversation, Message } from '../../../protocol/chat';
 import { text } from '../../shared/text';
 import { RepairOffer, SaveAsSkill } from '../replay/AfterRequest';
-import { Retry } from '../skills/Retry';
 import { connection } from '../state/daemon';
 import type { Card, Item } from '../state/journal';
 import { useStore } from '../state/store';
@@ -14,6 +13,7 @@ import { STATES, Status, statusOf } from '../ui/Status';
 import { Checks, Pages } from './Evidence';
 import { Files, VideoRow } from './Files';
 import { Questions } from './Questions';
+import { Retry } from './Retry';
 import { SentMessage } from './SentMessage';
 import { Steps } from './Steps';
 
@@ -24,13 +24,16 @@ interface Props {
   /** The conversation, while this request runs. */
   live?: Conversation;
   saying: string;
+  newest: boolean;
 }
 
-export const RequestCard = memo(function RequestCard({ id, card, message, live, saying }: Props) {
+export const RequestCard = memo(function RequestCard({ id, card, message, live, saying, newest }: Props) {
   const { start, end, video } = card;
   const replay = end?.replay;
   const answer = [...card.words, saying].filter(Boolean).join('\n\n') || end?.answer;
   const evidence = end ? end.evidence : live?.request?.evidence;
+  // With no step taken, sending it again can double nothing.
+  const retriable = newest && start && !replay && end?.state === 'failed' && (start.message.skill || card.steps === 0);
   const files = card.items.reduce(
     (sum, item) => sum + (item.kind === 'step' ? (item.result?.files.length ?? 0) : 0),
     0,
@@ -50,7 +53,7 @@ export const RequestCard = memo(function RequestCard({ id, card, message, live, 
       )}
       {answer && <Markdown>{answer}</Markdown>}
       {end?.error && end.state === 'failed' && <FailureText failure={end.error} />}
-      {start?.message.skill && !replay && end?.state === 'failed' && <Retry id={id} message={start.message} />}
+      {retriable && <Retry id={id} message={start.message} failure={end.error} />}
       {files > 0 && <Files id={id} request={card.number} stamp={`${files} ${end?.at}`} />}
       {video && <VideoRow id={id} video={video} />}
       {end && (card.steps > 0 || end.verdict !== 'not_checked') && (

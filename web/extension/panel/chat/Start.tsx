@@ -5,7 +5,7 @@ import { Composer } from '../composer/Composer';
 import { Frame } from '../Frame';
 import { OutsideSessions } from '../history/Sessions';
 import { Picks } from '../picker/Picks';
-import { prefill } from '../state/drafts';
+import { editDraft, prefill } from '../state/drafts';
 import { useFrontPage } from '../state/front-page';
 import { useQuery } from '../state/queries';
 import { Button } from '../ui/Button';
@@ -47,6 +47,10 @@ export function Start({ state }: { state: PanelState }) {
 
 function Welcome() {
   const page = useFrontPage();
+  const suggest = (task: TextKey) => {
+    if (ON_A_PAGE.some(([aboutPage]) => aboutPage === task)) editDraft(null, { page: true });
+    prefill(null, text(task));
+  };
   return (
     <section className="welcome">
       <img src="/icons/128.png" alt="" width="44" height="44" />
@@ -54,13 +58,7 @@ function Welcome() {
       <p className="muted">{text('welcomeBody')}</p>
       <div className="stack tight">
         {[...(page ? ON_A_PAGE : []), ...ANYWHERE].map(([task, icon]) => (
-          <Button
-            key={task}
-            className="suggestion"
-            icon={icon}
-            label={task}
-            onClick={() => prefill(null, text(task))}
-          />
+          <Button key={task} className="suggestion" icon={icon} label={task} onClick={() => suggest(task)} />
         ))}
       </div>
     </section>

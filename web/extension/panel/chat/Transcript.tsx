@@ -1,11 +1,13 @@
 import { ArrowDown } from 'lucide-react';
-import { useLayoutEffect, useRef, useState } from 'react';
+import { useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { Conversation } from '../../../protocol/chat';
 import { text } from '../../shared/text';
 import { isActive } from '../state/conversation';
+import { connection } from '../state/daemon';
 import { type Journal, shownCards } from '../state/journal';
 import { useAction } from '../state/queries';
 import type { Reading } from '../state/reader';
+import { useStore } from '../state/store';
 import { openConversation } from '../state/view';
 import { Button } from '../ui/Button';
 import { IconButton } from '../ui/IconButton';
@@ -28,10 +30,18 @@ export function Transcript({ conversation, journal, opening, onEarlier }: Props)
     `${request?.number} ${conversation.asked} ${request?.drift.length}`,
   );
   const [cards, earlier] = [shownCards(journal), useAction()];
+  const online = useStore(connection) !== undefined;
   const hasEarlier = cards[0]?.start && cards[0].number > 1;
-  const answer = state === 'completed' ? (request?.ending?.answer ?? '') : '';
+  const [answer, setAnswer] = useState('');
+  const answered = state === 'completed' && cards.at(-1)?.end;
+  // Taken from the page, since Markdown's own marks would be read out too.
+  useEffect(() => {
+    const drawn = answered ? scroller.current?.querySelector<HTMLElement>('.request:last-of-type > .markdown') : null;
+    // biome-ignore lint/performance/useDomNodeTextContent: It keeps a table's cells apart.
+    setAnswer(drawn?.innerText ?? '');
+  }, [answered, scroller]);
   return (
-    <div className="transcript">
+    <div className={online ? 'transcript' : 'transcript offline'}>
       {/* biome-ignore lint/a11y/useKeyWithClickEvents: It only notices a click on a button inside. */}
       <section
         ref={scroller}
@@ -40,8 +50,11 @@ export function Transcript({ conversation, journal, opening, onEarlier }: Props)
         tabIndex={0}
         onScroll={onScroll}
         onClick={({ target }) => {
-          // What the user unfolds must stay where they are looking.
-          if (target instanceof Element && target.closest('.summary[aria-expanded]')) following.current = false;
+          const part = target instanceof Element && target.closest('.summary[aria-expanded]')?.parentElement;
+          if (!part) return;
+          // What the user unfolds comes into view, and then stays where they are looking.
+          following.current = false;
+          requestAnimationFrame(() => part.scrollIntoView({ block: 'nearest' }));
         }}
       >
         <div className="cards">
@@ -70,6 +83,7 @@ export function Transcript({ conversation, journal, opening, onEarlier }: Props)
                 card={card}
                 message={card.start?.message ?? (opening?.request === card.number ? opening.message : undefined)}
                 live={live ? conversation : undefined}
+                newest={card.number === request?.number}
                 saying={live ? journal.saying : ''}
               />
             );

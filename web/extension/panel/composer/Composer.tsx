@@ -138,7 +138,7 @@ export function Composer({ conversation, defaults, state }: Props) {
             <IconButton
               icon={Square}
               label={text('stop')}
-              className={canSend ? 'solid' : 'solid round'}
+              className={canSend ? '' : 'round'}
               onClick={steer('chat.stop')}
             />
           )}

@@ -59,10 +59,21 @@ export function Queue({ conversation: { id, state, queue, queue_paused } }: { co
               setEditing(undefined);
             }}
           >
-            <textarea name="text" data-autofocus required aria-label={text('message')} defaultValue={editing.text} />
+            <textarea
+              name="text"
+              data-autofocus
+              required
+              aria-label={text('message')}
+              defaultValue={editing.text}
+              ref={caretAtEnd}
+            />
           </Form>
         </Sheet>
       )}
     </>
   );
+}
+
+function caretAtEnd(field: HTMLTextAreaElement | null): void {
+  field?.setSelectionRange(field.value.length, field.value.length);
 }

@@ -27,7 +27,7 @@ export function ConversationMenu({ conversation, onClose }: Props) {
     onClose();
   };
   return (
-    <Sheet key={step} title={title} onClose={onClose}>
+    <Sheet key={step} title={step === 'delete' ? text('deleteTitle') : title} onClose={onClose}>
       {step === 'rename' && (
         <Form submit="save" onSubmit={(value) => update({ title: value('title') })}>
           <Field label="titleField" name="title" required data-autofocus defaultValue={title} />
@@ -57,7 +57,7 @@ export function ConversationMenu({ conversation, onClose }: Props) {
   );
 }
 
-function ConfirmDelete({ conversation: { id, state }, onClose }: Props) {
+function ConfirmDelete({ conversation: { id, title, state }, onClose }: Props) {
   const { run, pending, error } = useAction();
   const remove = async () => {
     const { remaining } = await change('chat.delete', { id });
@@ -68,6 +68,7 @@ function ConfirmDelete({ conversation: { id, state }, onClose }: Props) {
   };
   return (
     <>
+      <blockquote className="clamp">{title}</blockquote>
       <p>{text('deleteBody')}</p>
       {isActive(state) && <p className="warn">{text(pending ? 'stateStopRequested' : 'deleteRunning')}</p>}
       <Problem error={error} />

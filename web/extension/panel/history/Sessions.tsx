@@ -1,7 +1,7 @@
 import type { PanelState, SessionView } from '../../shared/panel-port';
 import { text } from '../../shared/text';
 import { isOutsideSession } from '../state/conversation';
-import { tell } from '../state/worker';
+import { tell, usePanelState } from '../state/worker';
 import { TabRow } from '../ui/TabRow';
 import { OfferBar } from './OfferBar';
 
@@ -45,6 +45,8 @@ export function OutsideSessions({ state: { sessions, prompts } }: { state: Panel
     ));
 }
 
+const TONES = { stopped: 'plain', notConnected: 'warn', waiting: 'warn', working: 'busy' };
+
 interface CardProps {
   session: SessionView;
   title?: string;
@@ -52,13 +54,14 @@ interface CardProps {
 }
 
 export function SessionCard({ session: { name, stopped, tabs }, title = name, waiting }: CardProps) {
-  const phase = stopped ? 'stopped' : waiting ? 'waiting' : 'working';
+  const online = usePanelState()?.status.kind === 'connected';
+  const phase = stopped ? 'stopped' : !online ? 'notConnected' : waiting ? 'waiting' : 'working';
   return (
     <section className="card" aria-label={title}>
       <div className="row">
         <div className="lines">
           <h2 className="clip">{title}</h2>
-          <span className={`status ${{ stopped: 'plain', waiting: 'warn', working: 'busy' }[phase]}`} role="status">
+          <span className={`status ${TONES[phase]}`} role="status">
             {text(phase)}
           </span>
         </div>

@@ -5,8 +5,8 @@ import { tell } from '../state/worker';
 import { TabRow } from '../ui/TabRow';
 
 const WORDS = {
-  borrow: { title: 'borrowTitle', body: 'borrowBody', yes: 'lend', no: 'decline' },
-  help: { title: 'helpTitle', body: 'helpBody', yes: 'helpDone', no: 'helpCancel' },
+  borrow: { title: 'borrowTitle', ownTitle: 'borrowOwnTitle', body: 'borrowBody', yes: 'lend', no: 'decline' },
+  help: { title: 'helpTitle', ownTitle: 'helpOwnTitle', body: 'helpBody', yes: 'helpDone', no: 'helpCancel' },
 } as const;
 
 export function PromptCard({ prompt }: { prompt: PanelState['prompts'][number] }) {
@@ -14,7 +14,7 @@ export function PromptCard({ prompt }: { prompt: PanelState['prompts'][number] }
   const answer = (accepted: boolean) => () => tell({ type: 'answer', prompt: prompt.id, accepted });
   return (
     <section className="card attention" role="alert">
-      <h2>{text(words.title, isOutsideSession(prompt.session) ? prompt.session : 'Tabhand')}</h2>
+      <h2>{isOutsideSession(prompt.session) ? text(words.title, prompt.session) : text(words.ownTitle)}</h2>
       {prompt.message && <blockquote>{prompt.message}</blockquote>}
       <TabRow tab={prompt.page} />
       <p className="muted">{text(words.body)}</p>

@@ -93,7 +93,7 @@ function Configure({ agent: { id, path, limits, problem } }: { agent: AgentInfo 
       <p className="muted small">{path}</p>
       {problem && <FailureText failure={problem} />}
       {limits && <p className="small">{limitsOf({ id, limits })}</p>}
-      <p className="muted">{text('configureBody')}</p>
+      <p className="muted small">{text('configureBody')}</p>
       <Form
         submit="preview"
         onSubmit={(value) => preview({ id, model: value('model') || null, effort: value('effort') || null })}
@@ -106,7 +106,7 @@ function Configure({ agent: { id, path, limits, problem } }: { agent: AgentInfo 
           <p className="small">
             {text(!shown.diff ? 'configSame' : shown.written ? 'configWritten' : 'configPreview', shown.path)}
           </p>
-          {shown.diff && <Scrollable className="verbatim">{shown.diff}</Scrollable>}
+          {shown.diff && <ChangedLines diff={shown.diff} />}
           {shown.kept.length > 0 && <p className="small">{text('configKept', shown.kept.join(', '))}</p>}
         </div>
       )}
@@ -127,5 +127,22 @@ function Configure({ agent: { id, path, limits, problem } }: { agent: AgentInfo 
         )}
       </div>
     </>
+  );
+}
+
+/** Without the diff's header, since the file is named above it. */
+function ChangedLines({ diff }: { diff: string }) {
+  const lines = diff
+    .split('\n')
+    .slice(2)
+    .filter((line) => /^[+-]/.test(line));
+  return (
+    <Scrollable className="verbatim">
+      {lines.map((line, index) => (
+        <p key={index} className={line.startsWith('+') ? 'good' : 'bad'}>
+          {line}
+        </p>
+      ))}
+    </Scrollable>
   );
 }

@@ -54,7 +54,7 @@ export function ProviderForm({ makeDefault = false }: { makeDefault?: boolean })
       </Select>
       {!kind.base_url && address}
       <Field label="apiKey" name="key" type="password" required={kind.needs_key} help="apiKeyHelp" />
-      <Disclosure className="stack" summary={text('more')}>
+      <Disclosure className="stack" holdsFields summary={text('more')}>
         {kind.base_url && address}
         <Field label="model" name="model" placeholder={text('defaultModel')} />
         <Field label="nameField" name="name" placeholder={kind.id} />

@@ -7,6 +7,7 @@ import { show } from '../state/view';
 import { Button } from '../ui/Button';
 import { FailureText, Problem } from '../ui/Problem';
 import { SearchBox } from '../ui/SearchBox';
+import { descriptionOf } from './description';
 import { Editor } from './Editor';
 import { ImportSheet } from './ImportSheet';
 import { matching } from './matching';
@@ -91,7 +92,7 @@ function Row({ skill, onOpen }: { skill: SkillInfo; onOpen(): void }) {
                 ),
             )}
           </span>
-          <span className="small muted clamp">{skill.description}</span>
+          <span className="small muted clamp">{descriptionOf(skill)}</span>
         </span>
       </button>
     </div>

@@ -5,6 +5,7 @@ import { call } from '../state/daemon';
 import { draftOf, editDraft } from '../state/drafts';
 import { Sheet } from '../ui/Sheet';
 import { ArgumentForm } from './ArgumentForm';
+import { descriptionOf } from './description';
 
 interface Question extends PreparedSkill {
   send(): Promise<void>;
@@ -41,7 +42,7 @@ export function useMissingArguments(conversation: string | null): {
   };
   const sheet = question?.skill && (
     <Sheet title={`/${question.skill.name}`} onClose={() => setQuestion(undefined)}>
-      <p className="muted">{question.skill.description}</p>
+      <p className="muted">{descriptionOf(question.skill)}</p>
       <ArgumentForm parameters={question.missing} onSubmit={answer} />
     </Sheet>
   );

@@ -5,6 +5,7 @@ import { text } from '../../shared/text';
 import { useQuery } from '../state/queries';
 import { show } from '../state/view';
 import { Button } from '../ui/Button';
+import { descriptionOf } from './description';
 import { putInDraft } from './invocation';
 import { matching } from './matching';
 
@@ -93,7 +94,7 @@ function Menu({ options, current, onPick }: MenuProps) {
             >
               <span className="lines">
                 <span className="clip">/{skill.name}</span>
-                <span className="small muted clip">{skill.description}</span>
+                <span className="small muted clip">{descriptionOf(skill)}</span>
               </span>
             </button>
           ))}
@@ -104,16 +105,16 @@ function Menu({ options, current, onPick }: MenuProps) {
   );
 }
 
-function Usage({ skill: { description, parameters } }: { skill: SkillInfo }) {
-  const usage = parameters.map(({ name, required }) => (required ? `${name}=…` : `[${name}=…]`)).join(' ');
-  return <p className="muted small clip skill-usage">{usage || description}</p>;
+function Usage({ skill }: { skill: SkillInfo }) {
+  const usage = skill.parameters.map(({ name, required }) => (required ? `${name}=…` : `[${name}=…]`)).join(' ');
+  return <p className="muted small clip skill-usage">{usage || descriptionOf(skill)}</p>;
 }
 
 function Suggestions({ skills, onPick }: { skills: SkillInfo[]; onPick(skill: SkillInfo): void }) {
   return (
     <section className="attachments skill-suggestions" aria-label={text('skillsForPage')}>
       {skills.map((skill) => (
-        <button key={skill.id} type="button" title={skill.description} onClick={() => onPick(skill)}>
+        <button key={skill.id} type="button" title={descriptionOf(skill)} onClick={() => onPick(skill)}>
           <Zap />
           <span className="clip">/{skill.name}</span>
         </button>

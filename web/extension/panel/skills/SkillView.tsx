@@ -12,6 +12,7 @@ import { Field } from '../ui/Form';
 import { IconButton } from '../ui/IconButton';
 import { Problem } from '../ui/Problem';
 import { Sheet } from '../ui/Sheet';
+import { descriptionOf } from './description';
 import { putInDraft } from './invocation';
 
 interface Props {
@@ -45,7 +46,7 @@ export function SkillView({ id, onEdit, onClose }: Props) {
   const hasPages = skill.url_patterns.length + skill.sites.length > 0;
   return (
     <Sheet title={`/${skill.name}`} onClose={onClose}>
-      <p>{skill.description}</p>
+      <p>{descriptionOf(skill)}</p>
       {skill.warnings.map((warning) => (
         <p key={warning} className="warn small">
           {warning}

@@ -31,11 +31,12 @@ export class Reader {
 
   async follow(client: DaemonClient, signal: AbortSignal): Promise<void> {
     const id = this.#id;
+    this.#update({ error: undefined });
     try {
       if (!this.state.get().conversation) {
         const { conversation, entries } = await client.call('chat.get', { id, limit: FIRST_PAGE });
         if (signal.aborted) return;
-        this.#update({ conversation, journal: append(EMPTY, entries), error: undefined });
+        this.#update({ conversation, journal: append(EMPTY, entries) });
       }
       if (!this.#journal.cards.some((card) => card.start)) {
         await this.#readOpening(client);

@@ -6,13 +6,15 @@ interface Props {
   /** Holds until the user opens or closes it. */
   open?: boolean;
   className?: string;
+  /** Its children are fields, whose values must count while it is closed. */
+  holdsFields?: boolean;
   /** Shown only while it is closed. */
   folded?: ReactNode;
   children: ReactNode;
 }
 
 /** Unlike `<details>`, it draws nothing that is folded away. */
-export function Disclosure({ summary, open: usual = false, className = '', folded, children }: Props) {
+export function Disclosure({ summary, open: usual = false, className = '', holdsFields, folded, children }: Props) {
   const [chosen, setChosen] = useState<boolean>();
   const open = chosen ?? usual;
   return (
@@ -21,7 +23,15 @@ export function Disclosure({ summary, open: usual = false, className = '', folde
         {summary}
         <ChevronRight className="chevron" />
       </button>
-      {open ? children : folded}
+      {holdsFields ? (
+        <div className="stack" hidden={!open} onInvalid={() => setChosen(true)}>
+          {children}
+        </div>
+      ) : open ? (
+        children
+      ) : (
+        folded
+      )}
     </div>
   );
 }

@@ -27,9 +27,11 @@ export function Form({ submit, onSubmit, disabled, children }: FormProps) {
       }}
     >
       {children}
-      <Problem error={action.error} />
-      <div className="actions">
-        <Button type="submit" className="primary" label={submit} disabled={disabled || action.pending} />
+      <div className="stack ending">
+        <Problem error={action.error} />
+        <div className="actions">
+          <Button type="submit" className="primary" label={submit} disabled={disabled || action.pending} />
+        </div>
       </div>
     </form>
   );

@@ -3,6 +3,7 @@ import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { text } from '../../shared/text';
 import { CopyButton } from './CopyButton';
+import { Fallback } from './Fallback';
 import { isWebUrl } from './format';
 
 /** A link if the address is a web page's, and else plain text. Its tooltip shows where it really leads. */
@@ -52,13 +53,15 @@ const COMPONENTS: Components = {
 
 const PLUGINS = [remarkGfm];
 
-/** Raw HTML is shown as the text that it is. */
+/** Raw HTML is shown as the text that it is. So is Markdown that is nested too deeply to be parsed. */
 export const Markdown = memo(function Markdown({ children }: { children: string }) {
   return (
     <div className="markdown">
-      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-        {children}
-      </ReactMarkdown>
+      <Fallback to={<p className="lined">{children}</p>}>
+        <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+          {children}
+        </ReactMarkdown>
+      </Fallback>
     </div>
   );
 });

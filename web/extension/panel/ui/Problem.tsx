@@ -21,11 +21,16 @@ export function FailureText({ failure: { code, message, hint } }: { failure: Fai
     <div className="problem">
       {kind && <p>{kind}</p>}
       <Original>
-        <p className="sentence">{message}</p>
-        {hint && <p className="muted">{hint}</p>}
+        <p className="sentence">{withCode(message)}</p>
+        {hint && <p className="muted">{withCode(hint)}</p>}
       </Original>
     </div>
   );
+}
+
+/** The daemon puts commands in backticks. */
+function withCode(words: string): ReactNode[] {
+  return words.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }
 
 /** The daemon's exact words, which are English. In another language they are one press away. */

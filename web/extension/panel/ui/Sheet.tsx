@@ -14,22 +14,20 @@ export function Sheet({ title, onClose, children }: { title: string; onClose(): 
     return () => element?.close();
   }, []);
   return createPortal(
-    // biome-ignore lint/a11y/useKeyWithClickEvents: The click is on the backdrop, and Escape does the same.
     <dialog
       ref={dialog}
       aria-labelledby={heading}
       onClose={({ currentTarget }) => currentTarget.open || onClose()}
-      onClick={({ target, currentTarget }) => target === currentTarget && onClose()}
+      // Not a click: selecting a field's text may end over the backdrop, and must not lose the form.
+      onMouseDown={({ target, currentTarget }) => target === currentTarget && onClose()}
     >
-      <div className="sheet">
-        <div className="row">
-          <h2 id={heading} className="grow clip">
-            {title}
-          </h2>
-          <IconButton icon={X} label={text('close')} onClick={onClose} />
-        </div>
-        {children}
+      <div className="row">
+        <h2 id={heading} className="grow clip">
+          {title}
+        </h2>
+        <IconButton icon={X} label={text('close')} onClick={onClose} />
       </div>
+      <div className="sheet">{children}</div>
     </dialog>,
     document.body,
   );
