@@ -73,6 +73,18 @@ impl UserBrowser {
         browser
     }
 
+    /// Runs `setup`, and starts it with an extension that claims to be `version`.
+    pub fn launch_as_version(home: &Home, options: &UserBrowserOptions, version: &str) -> Self {
+        options.set_up(home);
+        // A daemon upgrades the folder only as it starts.
+        home.ok(&["daemon", "start"]);
+        let path = home.state().join("extension/manifest.json");
+        let mut manifest: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+        manifest["version"] = version.into();
+        fs::write(path, manifest.to_string()).unwrap();
+        Self::launch(home, options)
+    }
+
     /// Only starts it, with whatever is in the home's extension folder.
     pub fn launch(home: &Home, options: &UserBrowserOptions) -> Self {
         let program = env::var_os("TABHAND_CHROME").map(PathBuf::from).or_else(|| which::which("chromium").ok());

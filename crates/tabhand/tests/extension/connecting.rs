@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use tabhand_testkit::{Home, UserBrowser, UserBrowserOptions, process, wait_for, wait_until};
 
 use crate::{Desktop, assert_has, browsers};
@@ -47,23 +47,11 @@ fn the_panel_can_speak_the_ordinary_protocol() {
     assert_eq!(status["result"]["daemon"]["pid"], json!(home.daemon_pid()));
 }
 
-fn launch_version(home: &Home, version: &str) -> UserBrowser {
-    let options = UserBrowserOptions::default();
-    options.set_up(home);
-    // A daemon upgrades the folder only as it starts.
-    home.ok(&["daemon", "start"]);
-    let path = home.state().join("extension/manifest.json");
-    let mut manifest: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
-    manifest["version"] = version.into();
-    fs::write(path, manifest.to_string()).unwrap();
-    UserBrowser::launch(home, &options)
-}
-
 #[test]
 fn a_slightly_newer_extension_works_with_a_warning() {
     let home = Home::new();
     let version = format!("{}.999.0", env!("CARGO_PKG_VERSION_MAJOR"));
-    let _browser = launch_version(&home, &version);
+    let _browser = UserBrowser::launch_as_version(&home, &UserBrowserOptions::default(), &version);
     wait_until("the extension", || !browsers(&home).is_empty());
     assert_has(&home.ok(&["browsers"]), &format!("its extension is version {version}"));
 }
@@ -71,7 +59,7 @@ fn a_slightly_newer_extension_works_with_a_warning() {
 #[test]
 fn an_extension_that_is_too_old_is_refused_until_the_upgrade_reloads_it() {
     let home = Home::new();
-    let browser = launch_version(&home, "0.0.1");
+    let browser = UserBrowser::launch_as_version(&home, &UserBrowserOptions::default(), "0.0.1");
     browser.chrome("chrome.storage.local.set({ kept: 1 })");
     // Loading it by hand needs this too.
     let settings = browser.open_tab("chrome://extensions/");

@@ -12,6 +12,7 @@ fn a_request_shows_its_page_steps_and_answer_and_hostile_text_stays_text() {
     desk.browser.open_tab(&desk.shop);
     let (panel, beacon) = (desk.panel(), desk.site.url("/beacon"));
     desk.model.push(Reply::text("It sells lamps."));
+    panel.press("Do not attach this page");
     panel.press("Summarise this page");
     panel.wait_for_draft("Summarise this page");
     assert_eq!(panel.texts(".chip"), json!(["Shop"]));
@@ -33,6 +34,7 @@ fn a_request_shows_its_page_steps_and_answer_and_hostile_text_stays_text() {
     assert_eq!(panel.texts("article :is(img, i, u, b)"), json!([]));
     assert_eq!(panel.eval("[...document.querySelectorAll('.markdown a')].map((a) => a.href)"), json!([beacon, beacon]));
     assert!(desk.site.visits("/beacon").is_empty());
+    panel.wait_until("/^Turn ended. Item\\sPrice/.test(document.querySelector('.unseen[role=status]').textContent)");
     // The page went along once, and not with the follow-up.
     assert_eq!(panel.texts("dt"), json!(["Sent with", "Acted on"]));
 
@@ -44,12 +46,22 @@ fn a_request_shows_its_page_steps_and_answer_and_hostile_text_stays_text() {
     panel.wait_for_text("What the agent was told");
     panel.escape();
 
+    // Deeper than the Markdown parser's stack.
+    desk.model.push(Reply::text(">".repeat(8000) + " Deep"));
+    panel.say("Quote it");
+    panel.wait_for_turns(3);
+    panel.wait_for_text(">>> Deep");
+
     panel.press("New conversation");
     panel.press("Do not attach this page");
     desk.model.push(Reply::status(400, "no such model"));
     panel.say("Without the page");
     panel.wait_for_text("no such model");
     assert!(!desk.model.requests().last().unwrap().contains("Lamps cost"));
+    desk.model.push(Reply::text("Now it works."));
+    panel.press("Try again");
+    panel.wait_for_text("Now it works.");
+    assert_eq!(desk.started(), ["Without the page"; 2]);
 }
 
 #[test]
@@ -118,6 +130,14 @@ fn the_model_and_options_apply_from_the_next_reply() {
     panel.wait_for_count("dialog", 0);
     panel.press("Conversation options");
     panel.fill("[name=tools]", "open, snapshot");
+    // A selection that starts in a field and ends over the backdrop keeps the form open.
+    let field = panel.eval("document.querySelector('[name=tools]').getBoundingClientRect().y + 10");
+    for (kind, y) in [("mousePressed", field), ("mouseMoved", json!(5)), ("mouseReleased", json!(5))] {
+        panel.send(
+            "Input.dispatchMouseEvent",
+            json!({"type": kind, "x": 99, "y": y, "button": "left", "clickCount": 1}),
+        );
+    }
     panel.press("Save");
     panel.wait_for_count("dialog", 0);
     panel.say("One");

@@ -7,6 +7,7 @@ mod developing;
 mod frame_times;
 mod headed;
 mod history;
+mod lingering;
 mod news;
 mod picking;
 mod replay;

@@ -27,7 +27,7 @@ fn a_card_shows_the_verdict_files_and_video() {
     panel.escape();
     assert_eq!(desk.download("orders.csv", || panel.press("Save orders.csv")), ORDERS);
 
-    panel.press("Play the recording");
+    panel.press_part("Play the recording");
     panel.wait_until("document.querySelector('video').videoWidth > 0");
     panel.escape();
 
@@ -46,9 +46,10 @@ fn a_card_shows_the_verdict_files_and_video() {
     desk.model.push(Reply::call("conclude", json!({"blocked": "login"}))).push(Reply::text("I cannot."));
     panel.say("Another");
     panel.wait_for_text("it needs you to log in");
+    assert!(!panel.texts(".request:last-child .verdict").to_string().contains("ran the checks"));
     panel.press_part("1 step");
     panel.wait_for_text("Earlier steps were summarised for the model.");
     panel.wait_until("/[\\d,]+ tokens/.test(document.querySelector('footer').innerText)");
     // Only the request that asked for a video has one.
-    panel.wait_for_count("[aria-label='Play the recording']", 1);
+    panel.wait_for_count(".file .lucide-video", 1);
 }

@@ -21,6 +21,11 @@ fn first_run_tests_a_key_and_the_settings_reach_the_daemon() {
     panel.wait_for_count("form [role=alert]", 1);
     assert_eq!(desk.home.data(&["provider", "list"])["providers"], json!([]));
     panel.fill("[name=base_url]", desk.model.url());
+    // What was typed under More still counts once that is folded away.
+    panel.press("More");
+    panel.wait_until("document.querySelector('[name=model]').checkVisibility()");
+    panel.fill("[name=model]", "my-own");
+    panel.press("More");
     panel.press("Test and save");
     desk.model.push(desk.open_shop()).push(Reply::text("Found it."));
     panel.press_part("Wikipedia");
@@ -28,6 +33,7 @@ fn first_run_tests_a_key_and_the_settings_reach_the_daemon() {
     panel.press("Send");
     panel.press("Approve");
     panel.wait_for_text("Found it.");
+    assert!(desk.model.requests()[0].contains("my-own"));
     assert!(desk.model.requests()[0].header("authorization").unwrap().ends_with(KEY));
     let stored =
         "Promise.all([localStorage, chrome.storage.local.get(), chrome.storage.session.get()]).then(JSON.stringify)";

@@ -57,7 +57,7 @@ fn approvals_help_hints_pause_drift_and_stop() {
     panel.wait_for_text("Allow this step?\n\nClick button “Buy”");
     assert_eq!(panel.texts(".attention .muted"), json!([desk.shop]));
     panel.press("Decline");
-    panel.wait_for_text("“Tabhand” needs your help");
+    panel.wait_for_text("The agent needs your help");
     panel.wait_for_text("Waiting for you");
     panel.press("Done");
     panel.wait_for_turns(2);

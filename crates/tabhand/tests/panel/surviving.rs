@@ -1,13 +1,12 @@
-use std::os::unix::fs::PermissionsExt;
-use std::{env, fs};
+use std::env;
 
 use serde_json::json;
-use tabhand_testkit::agent_cli::{self, User};
-use tabhand_testkit::model::{Gate, Model, Reply};
-use tabhand_testkit::process::{Signal, any_running, children, signal};
-use tabhand_testkit::{Answer, Latch, wait_for, wait_until};
+use tabhand_testkit::model::{Gate, Reply};
+use tabhand_testkit::process::{Signal, any_running, signal};
+use tabhand_testkit::{Answer, Latch, wait_until};
 
-use crate::desk::{Desk, click, home_of, keyless_codex};
+use crate::desk::{Desk, click};
+use crate::lingering::LingeringCodex;
 
 #[test]
 fn closing_the_panel_or_killing_the_worker_loses_and_doubles_nothing() {
@@ -77,29 +76,13 @@ fn after_a_crash_the_user_reviews_and_continues_in_a_new_conversation() {
 
 #[test]
 fn a_stop_is_shown_as_unconfirmed_and_an_old_agent_process_can_be_ended() {
-    let model = Model::start();
-    let (user, folder) = (User::new(&model), tempfile::tempdir().unwrap());
-    user.write(".codex/config.toml", &keyless_codex(&user));
-    // This agent outlasts both the end of its input and a request to end.
-    let (wrapper, real) = (folder.path().join("codex"), agent_cli::programs().join("codex"));
-    let linger = folder.path().join("linger");
-    fs::write(&wrapper, format!("#!/bin/sh\ntrap '' TERM\n{real:?} \"$@\"\n[ ! -e {linger:?} ] || sleep 120\n"))
-        .unwrap();
-    fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755)).unwrap();
-    let path = format!("{}:{}", folder.path().display(), env::var("PATH").unwrap());
-    let desk = Desk::bare(home_of(&user).with_env("PATH", path), model, None);
+    let (codex, desk) = LingeringCodex::at_a_desk(None);
     desk.home.ok(&["chat", "settings", "--agent", "codex"]);
     let panel = desk.panel();
     desk.model.always(|_| Reply::text("Thinking").stall());
     panel.say("Wait");
     desk.model.wait_for_requests(1);
-    let agent = wait_for("its process", || desk.chat()["processes"][0]["pid"].as_u64()) as u32;
-    fs::write(&linger, "").unwrap();
-
-    // The daemon's other child is the watchdog that would end the agent.
-    let daemon = desk.home.daemon_pid().unwrap();
-    children(daemon).into_iter().filter(|child| *child != agent).for_each(|child| signal(child, Signal::KILL));
-    signal(daemon, Signal::KILL);
+    let agent = codex.outlive_the_daemon(&desk);
     panel.wait_for_text("Tabhand is not running");
     desk.home.ok(&["daemon", "start"]);
     panel.wait_for_text(&format!("The old agent still runs (process {agent})"));
@@ -107,12 +90,12 @@ fn a_stop_is_shown_as_unconfirmed_and_an_old_agent_process_can_be_ended() {
     panel.wait_for_text("To go on, write what to do next.");
     assert!(!any_running(&[agent]));
 
-    fs::remove_file(&linger).unwrap();
+    codex.linger(false);
     panel.write("Again");
     panel.press("Continue in a new conversation");
     desk.model.wait_for_requests(2);
     panel.wait_for_text("At work");
-    fs::write(&linger, "").unwrap();
+    codex.linger(true);
     let watch = "window.states = new Set(), new MutationObserver(() => states.add(document.querySelector('footer .status')?.innerText))
         .observe(document.body, {subtree: true, childList: true, characterData: true})";
     panel.eval(watch);
