@@ -1,5 +1,6 @@
 // The sections that edit the daemon's settings.
 import { useState } from 'react';
+import type { ChatOptions } from '../../../protocol/chat';
 import type { UpdateSettings } from '../../../protocol/settings';
 import { text } from '../../shared/text';
 import { OptionsForm } from '../composer/OptionsForm';
@@ -25,6 +26,12 @@ function useSettings() {
   return { settings: data, save, outcome };
 }
 
+/** With no list of tools, an unticked box is the usual state. Saved as a ban, it would override a later `--tools eval`. */
+function withoutIdleBans(options: ChatOptions): ChatOptions {
+  if (options.tools) return options;
+  return Object.fromEntries(Object.entries(options).map(([name, value]) => [name, value === false ? null : value]));
+}
+
 export function Rights() {
   const { settings, save, outcome } = useSettings();
   const defaults = settings?.defaults ?? {};
@@ -34,7 +41,7 @@ export function Rights() {
       {settings && (
         <OptionsForm
           options={defaults}
-          onSave={(next) => save({ defaults: { ...defaults, ...next }, reset_defaults: true })}
+          onSave={(next) => save({ defaults: { ...defaults, ...withoutIdleBans(next) }, reset_defaults: true })}
         />
       )}
       {outcome}
