@@ -26,6 +26,7 @@ mod tabs;
 pub mod user_browsers;
 
 pub use browsers::{default_browser, shown_browser};
+pub use chat::save_new;
 pub use daemon::Daemon;
 pub use home::{Home, storage_error};
 pub use lifecycle::run;

@@ -44,6 +44,7 @@ pub use self::calls::handle;
 pub use self::delete::tidy;
 use self::live::Live;
 use self::machine::Command;
+pub use self::results::save_new;
 pub use self::send::send;
 pub use self::tools::methods;
 use crate::Home;

@@ -187,16 +187,21 @@ pub fn read(live: &Live, written: &str) -> Result<(KeptFile, Vec<u8>)> {
 
 pub fn deliver(live: &Live, written: &str, path: &Path) -> Result<SavedFile> {
     let (file, bytes) = read(live, written)?;
+    let saved = save_new(path, &bytes)?;
+    live.run(Command::Deliver { digest: file.digest, path: saved.path.clone() })?;
+    Ok(saved)
+}
+
+/// Writes a file for the user's eyes alone. It replaces none, and leaves no part of one.
+pub fn save_new(path: &Path, bytes: &[u8]) -> Result<SavedFile> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     let unwritable =
         |cause| file_error("write", path, cause).with_hint("Name a new file in a folder that you can write to.");
     let mut copy = options.write(true).create_new(true).open(path).map_err(unwritable)?;
-    copy.write_all(&bytes).inspect_err(|_| drop(fs::remove_file(path))).map_err(unwritable)?;
-    let path = path.display().to_string();
-    live.run(Command::Deliver { digest: file.digest, path: path.clone() })?;
-    Ok(SavedFile { path, bytes: file.bytes })
+    copy.write_all(bytes).inspect_err(|_| drop(fs::remove_file(path))).map_err(unwritable)?;
+    Ok(SavedFile { path: path.display().to_string(), bytes: bytes.len() as u64 })
 }
 
 fn file_error(verb: &str, path: &Path, cause: std::io::Error) -> Error {

@@ -1,5 +1,3 @@
-use std::fs::OpenOptions;
-use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -63,7 +61,6 @@ impl Chat {
             Self::File { id, file, path: None } => chats.print_file(&ReadChatFile { id, digest: file }),
             Self::File { id, file, path: Some(path) } => {
                 path.to_str().ok_or_else(|| usage("a path must be valid UTF-8"))?;
-                let saved = |saved: &SavedFile| format!("saved {} ({} bytes)", saved.path, saved.bytes);
                 chats.print(Origin::Ours, &SaveChatFile { id, file, path }, saved)
             }
             Self::Settings { storage_budget_mb, keep_archived_days, reset, options } => {
@@ -175,20 +172,15 @@ impl Chats<'_> {
         };
         let export = self.call(&ExportChat { id, format })?;
         match output {
-            Some(path) => save(self.app, path, export.text.as_bytes()),
+            Some(path) => {
+                let file = tabhand_daemon::save_new(path, export.text.as_bytes())?;
+                self.app.out.done(&file, saved(&file))
+            }
             None => self.app.out.done_from(Origin::Data, &export, &export.text),
         }
     }
 }
 
-fn save(app: &App, path: &Path, bytes: &[u8]) -> Result<ExitCode> {
-    let saved = SavedFile { path: path.display().to_string(), bytes: bytes.len() as u64 };
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create_new(true).open(path).and_then(|mut file| file.write_all(bytes)).map_err(|cause| {
-        Error::new(ErrorCode::FileError, format!("cannot write {}: {cause}", saved.path))
-            .with_hint("Name a new file in a folder that you can write to.")
-    })?;
-    app.out.done(&saved, format!("saved {} ({} bytes)", saved.path, saved.bytes))
+fn saved(SavedFile { path, bytes }: &SavedFile) -> String {
+    format!("saved {path} ({bytes} bytes)")
 }

@@ -180,26 +180,47 @@ pub fn settings(settings: &Settings) -> String {
 }
 
 fn option_rows(options: &ChatOptions) -> Vec<[String; 2]> {
-    let permission = match options.permission.unwrap_or_default() {
+    // Taken apart whole, so that a new right cannot be left out of what the user is shown.
+    let ChatOptions {
+        agent,
+        provider,
+        base_url,
+        model,
+        tools,
+        permission,
+        sites,
+        folders,
+        allow_keyboard,
+        allow_eval,
+        allow_skills,
+        allow_schedules,
+        effort,
+        service_tier,
+        max_steps,
+    } = options.clone();
+    let permission = match permission.unwrap_or_default() {
         Permission::Full => "full",
         Permission::Ask => "ask",
         Permission::AskNewSites => "ask-new-sites",
     };
-    let folders = options.folders.iter().flatten().map(|folder| folder.display().to_string()).collect::<Vec<_>>();
+    let folders: Vec<_> = folders.iter().flatten().map(|folder| folder.display().to_string()).collect();
+    let switch = |allowed: Option<bool>| allowed.map(|allowed| allowed.to_string());
     let rows = [
-        ("agent", options.agent.clone()),
-        ("provider", options.provider.clone()),
-        ("base-url", options.base_url.clone()),
-        ("model", options.model.clone()),
-        ("tools", options.tools.as_ref().map(|tools| tools.join(","))),
+        ("agent", agent),
+        ("provider", provider),
+        ("base-url", base_url),
+        ("model", model),
+        ("tools", tools.map(|tools| tools.join(","))),
         ("permission", Some(permission.to_owned())),
-        ("sites", options.sites.as_ref().map(|sites| sites.join(",")).filter(|sites| !sites.is_empty())),
+        ("sites", sites.map(|sites| sites.join(",")).filter(|sites| !sites.is_empty())),
         ("folder", (!folders.is_empty()).then(|| folders.join(", "))),
-        ("allow-keyboard", options.allow_keyboard.map(|allowed| allowed.to_string())),
-        ("allow-eval", options.allow_eval.map(|allowed| allowed.to_string())),
-        ("effort", options.effort.clone()),
-        ("service-tier", options.service_tier.clone()),
-        ("max-steps", options.max_steps.map(|steps| steps.to_string())),
+        ("allow-keyboard", switch(allow_keyboard)),
+        ("allow-eval", switch(allow_eval)),
+        ("allow-skills", switch(allow_skills)),
+        ("allow-schedules", switch(allow_schedules)),
+        ("effort", effort),
+        ("service-tier", service_tier),
+        ("max-steps", max_steps.map(|steps| steps.to_string())),
     ];
     rows.into_iter().map(|(name, value)| [name.to_owned(), value.unwrap_or_else(|| "(default)".to_owned())]).collect()
 }
@@ -220,4 +241,15 @@ fn file(file: &KeptFile) -> String {
 pub fn local_time(milliseconds: i64) -> String {
     let time = jiff::Timestamp::from_millisecond(milliseconds).unwrap_or_default();
     time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%F %R").to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rights_that_outlast_a_conversation_are_shown() {
+        let given = ChatOptions { allow_skills: Some(true), allow_schedules: Some(false), ..ChatOptions::default() };
+        assert!(options(&given).contains("allow-skills     true\nallow-schedules  false"));
+    }
 }
