@@ -2,9 +2,10 @@
 import { nameOf } from '../../page/src/aria/name';
 import { roleOf } from '../../page/src/aria/role';
 import { clip, printable, tidy } from '../../page/src/dom/text';
-import { isElement, queryAll, shadowOf } from '../../page/src/dom/tree';
+import { isElement, shadowOf } from '../../page/src/dom/tree';
 import { isSensitive, MASK, maskedCopy } from '../../page/src/secrets';
 import type { PickedElement } from '../../protocol/chat';
+import { allElements, frameAround } from './frames';
 
 /** Far past what the daemon keeps, so that a secret is never cut in two before it is masked. */
 const LONGEST = 50_000;
@@ -18,7 +19,7 @@ const LAYOUT = 'flex-direction flex-wrap justify-content align-items gap grid-te
 const SAYS_NOTHING = /^(|none|normal|auto|static|visible|start|0px|0px none .*|rgba\(0, 0, 0, 0\))$/;
 
 export function secretValues(): string[] {
-  return queryAll('input')
+  return allElements()
     .filter(isSensitive)
     .map(({ value }) => value)
     .filter(Boolean);
@@ -59,7 +60,7 @@ function textOf(element: Element): string {
 function htmlOf(element: Element, secrets: string[]): string {
   const copy = maskedCopy(element);
   for (const part of [copy, ...copy.querySelectorAll('*')]) {
-    if (part.matches('script, style, noscript, template')) {
+    if (part.matches('script, style, noscript, template, tabhand-picker')) {
       part.remove();
       continue;
     }
@@ -92,7 +93,8 @@ function selectorOf(element: Element): string {
     steps.unshift(stepTo(current));
     if (root.querySelectorAll(steps.join(' > ')).length === 1) break;
   }
-  return (root instanceof ShadowRoot ? `${selectorOf(root.host)} >>> ` : '') + steps.join(' > ');
+  const outer = root instanceof ShadowRoot ? root.host : frameAround(element);
+  return (outer ? `${selectorOf(outer)} >>> ` : '') + steps.join(' > ');
 }
 
 function stepTo(element: Element): string {

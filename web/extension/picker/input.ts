@@ -1,7 +1,8 @@
 // The user's mouse and keys. The page gets none of them, and events that the page makes up count for nothing.
 import { isControl } from '../../page/src/aria/role';
-import { closest, eachChild, isElement, parentOf, queryAll } from '../../page/src/dom/tree';
+import { eachChild, isElement } from '../../page/src/dom/tree';
 import { isRendered } from '../../page/src/dom/visibility';
+import { allElements, contentOf, outwards } from './frames';
 import type { Overlay } from './overlay';
 
 interface Choices {
@@ -51,7 +52,7 @@ export function listen(overlay: Overlay, signal: AbortSignal, { toggle, finish, 
   on('wheel', (event) => {
     if (overlay.concealed) return;
     const { deltaX: left, deltaY: top } = event;
-    const scroller = closest(under ?? null, (element) => scrolls(element, Math.abs(top) >= Math.abs(left)));
+    const scroller = [...outwards(under)].find((element) => scrolls(element, Math.abs(top) >= Math.abs(left)));
     (scroller ?? window).scrollBy({ left, top, behavior: 'instant' });
     follow(event);
   });
@@ -68,20 +69,22 @@ export function listen(overlay: Overlay, signal: AbortSignal, { toggle, finish, 
 function scrolls(element: Element, vertically: boolean): boolean {
   const { overflowX, overflowY } = getComputedStyle(element);
   const room = vertically ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
-  return room > 0 && element !== document.documentElement && /auto|scroll/.test(vertically ? overflowY : overflowX);
+  const { scrollingElement, documentElement } = element.ownerDocument;
+  if (element === scrollingElement) return room > 0;
+  return room > 0 && element !== documentElement && /auto|scroll/.test(vertically ? overflowY : overflowX);
 }
 
 function neighbour(from: Element | undefined, key: string, back: boolean, own: Element): Element | undefined {
   if (key === 'Tab') {
-    const controls = queryAll('*').filter((element) => element === from || (isControl(element) && hasRoom(element)));
+    const controls = allElements().filter((element) => element === from || (isControl(element) && hasRoom(element)));
     const at = from ? controls.indexOf(from) : back ? 0 : -1;
     return controls.at((at + (back ? -1 : 1)) % controls.length);
   }
   if (!key.startsWith('Arrow')) return undefined;
   if (!from) return document.body;
   const children = (parent: Element | undefined) => drawnChildren(parent).filter((child) => child !== own);
-  if (key === 'ArrowDown') return children(from)[0];
-  const parent = closest(parentOf(from), hasRoom);
+  if (key === 'ArrowDown') return contentOf(from)?.body ?? children(from)[0];
+  const parent = [...outwards(from)].slice(1).find(hasRoom);
   if (key === 'ArrowUp') return parent;
   const siblings = children(parent);
   return siblings[siblings.indexOf(from) + (key === 'ArrowLeft' ? -1 : 1)];

@@ -2,6 +2,7 @@
 import { rememberClosedRoot } from '../../page/src/dom/tree';
 import type { Picker, PickerEvent, PickerWords } from '../shared/picker';
 import { describeElement, secretValues } from './describe';
+import { recogniseNodesOfFrames } from './frames';
 import { listen } from './input';
 import { Overlay } from './overlay';
 import { sceneOf } from './scene';
@@ -13,6 +14,7 @@ const PAINT_WAIT_MS = 500;
 const LONGEST_SCRIPT = 30_000_000;
 
 export function run(words: PickerWords): Picker {
+  recogniseNodesOfFrames();
   const [overlay, ending] = [new Overlay(words), new AbortController()];
   const queue: [PickerEvent, Element?][] = [];
   const everPicked = new Set<Element>();
@@ -67,7 +69,7 @@ export function run(words: PickerWords): Picker {
       return { element: describeElement(picked(), secrets), secrets };
     },
     scene: () => sceneOf(picked()),
-    adoptRoot: (root) => void (root.host !== overlay.host && rememberClosedRoot(root)),
+    adoptRoot: (root) => void (root && root.host !== overlay.host && rememberClosedRoot(root)),
     async fetchText(url) {
       const response = await fetch(url, { mode: 'same-origin', signal: AbortSignal.timeout(LEASE_MS / 4) });
       const text = response.ok ? await response.text() : undefined;

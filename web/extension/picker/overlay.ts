@@ -1,7 +1,8 @@
 // All that the picker adds to the page: one element, whose closed shadow root covers the window.
-import { elementAt, focused } from '../../page/src/dom/tree';
+import { closest, focused, isFrame } from '../../page/src/dom/tree';
 import type { PickerWords } from '../shared/picker';
 import { labelOf } from './describe';
+import { boxOf, contentOf, deepElementAt } from './frames';
 import css from './overlay.css?inline';
 
 const TAG_HEIGHT = 26;
@@ -34,7 +35,9 @@ export class Overlay {
     sheet.replaceSync(css);
     root.adoptedStyleSheets = [sheet];
     root.append(this.#layer);
-    document.documentElement.append(this.host);
+    // Outside a modal dialog it would be inert, and a click would reach a frame in the dialog.
+    const modal = closest(this.#hadFocus, 'dialog:modal') ?? document.querySelector('dialog:modal');
+    (modal ?? document.documentElement).append(this.host);
     this.#layer.showPopover();
     this.#layer.focus({ preventScroll: true });
     this.#draw();
@@ -43,14 +46,14 @@ export class Overlay {
   elementAt(x: number, y: number): Element | undefined {
     this.#help.classList.toggle('above', y > innerHeight - 120);
     this.#layer.style.pointerEvents = 'none';
-    const element = elementAt(x, y);
+    const element = deepElementAt(x, y);
     this.#layer.style.pointerEvents = '';
-    return element?.closest('svg') ?? element ?? undefined;
+    return element?.closest('svg') ?? element;
   }
 
   point(element: Element | undefined): void {
     this.current = element;
-    this.#tag.textContent = element ? labelOf(element) : '';
+    this.#tag.textContent = element ? this.#caption(element) : '';
   }
 
   /** Points at it for someone who may not see it. */
@@ -58,7 +61,7 @@ export class Overlay {
     if (!element) return;
     this.point(element);
     if (!this.concealed) element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
-    this.#spoken.textContent = labelOf(element);
+    this.#spoken.textContent = this.#caption(element);
   }
 
   has(element: Element): boolean {
@@ -91,9 +94,13 @@ export class Overlay {
     if (this.#hadFocus instanceof HTMLElement) this.#hadFocus.focus({ preventScroll: true });
   }
 
+  #caption(element: Element): string {
+    return isFrame(element) && !contentOf(element) ? this.#words.wholeFrame : labelOf(element);
+  }
+
   #draw(): void {
-    for (const [element, mark] of this.#marks) fit(mark, element.getBoundingClientRect());
-    const box = this.current?.getBoundingClientRect();
+    for (const [element, mark] of this.#marks) fit(mark, boxOf(element));
+    const box = this.current && boxOf(this.current);
     this.#outline.hidden = !box;
     this.#tag.hidden = !box;
     if (box) {

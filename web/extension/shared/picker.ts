@@ -19,6 +19,7 @@ export interface PickerWords {
   help: string;
   keys: string;
   picked: string;
+  wholeFrame: string;
 }
 
 export type PickerEvent = 'nothing' | 'picked' | 'unpicked' | 'ended';
@@ -27,7 +28,7 @@ export type PickerEvent = 'nothing' | 'picked' | 'unpicked' | 'ended';
 export interface Scene {
   crop: Box;
   windowWidth: number;
-  /** Sensitive fields, and frames, whose content cannot be checked. */
+  /** Sensitive fields, and frames whose content cannot be checked. */
   covers: Box[];
   texts: { text: string; boxes: Box[] }[];
 }
@@ -43,7 +44,8 @@ export interface Picker {
   describe(): { element: PickedElement; secrets: string[] };
   /** Absent when the element is out of view, or there is too much text to check. */
   scene(): Scene | undefined;
-  adoptRoot(root: ShadowRoot): void;
+  /** Chrome hands over no root from a frame of another origin. */
+  adoptRoot(root: ShadowRoot | null | undefined): void;
   /** A script of the page's own origin, or its source map. */
   fetchText(url: string): Promise<string | undefined>;
 }

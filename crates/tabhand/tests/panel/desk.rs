@@ -186,12 +186,17 @@ impl Panel<'_> {
 
     /// A real click in the middle of an element, whatever lies over it.
     pub fn point_and_click(&self, selector: &str, modifiers: u8) {
-        let mut event = self.eval(&format!(
-            "(({{x, y, width, height}}) => ({{x: x + width / 2, y: y + height / 2, button: 'left', clickCount: 1}}))(
+        let point = self.eval(&format!(
+            "(({{x, y, width, height}}) => ({{x: x + width / 2, y: y + height / 2}}))(
                 document.querySelector({}).getBoundingClientRect())",
             json!(selector)
         ));
-        event["modifiers"] = modifiers.into();
+        self.click_at(point, modifiers);
+    }
+
+    pub fn click_at(&self, point: Value, modifiers: u8) {
+        let mut event =
+            json!({"x": point["x"], "y": point["y"], "button": "left", "clickCount": 1, "modifiers": modifiers});
         for kind in ["mouseMoved", "mousePressed", "mouseReleased"] {
             event["type"] = kind.into();
             self.send("Input.dispatchMouseEvent", event.clone());

@@ -1,6 +1,7 @@
 use std::io::{BufRead, BufReader};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use image::RgbImage;
 use serde_json::{Value, json};
 use tabhand_protocol::chat::{MAX_ELEMENTS, PickedElement};
 use tabhand_testkit::model::{Gate, Reply};
@@ -42,6 +43,24 @@ fn keys(page: &Panel, keys: &[&str]) {
 
 fn picked(panel: &Panel) -> Value {
     panel.texts(".picked .clip:first-child")
+}
+
+/// Those of the last message.
+fn pictures(request: &Value) -> Vec<RgbImage> {
+    let picture = |part: &Value| {
+        let base64 = part["image_url"]["url"].as_str()?.split_once(',')?.1;
+        Some(image::load_from_memory(&BASE64_STANDARD.decode(base64).unwrap()).unwrap().to_rgb8())
+    };
+    request["messages"].as_array().unwrap().last().unwrap()["content"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter_map(picture)
+        .collect()
+}
+
+fn shows_a_secret(picture: &RgbImage) -> bool {
+    picture.pixels().any(|it| it[0] > 200 && it[1] < 120 && it[1] == it[2])
 }
 
 fn wait_until_detached(desk: &Desk, tab: &Value) {
@@ -107,13 +126,9 @@ fn picked_elements_reach_a_running_conversation_masked_and_grant_nothing() {
     assert_eq!(outside[0], "The user picked element 1 on a page. Image 1 shows it.\n<");
     assert!(outside.last().unwrap().ends_with(">\n\nMake these calmer"), "{words}");
 
-    let picture = |part: &Value| {
-        let base64 = part["image_url"]["url"].as_str()?.split_once(',')?.1;
-        Some(image::load_from_memory(&BASE64_STANDARD.decode(base64).unwrap()).unwrap().to_rgb8())
-    };
-    let [form, button] = &told.iter().filter_map(picture).collect::<Vec<_>>()[..] else { panic!("two pictures") };
+    let [form, button] = &pictures(&request.body)[..] else { panic!("two pictures") };
     assert!((500..=524).contains(&form.width()) && form.pixels().any(|it| it.0 == [0x8a, 0x90, 0x9c]));
-    assert!(!form.pixels().any(|it| it[0] > 200 && it[1] < 60 && it[2] < 60), "a secret is drawn");
+    assert!(!shows_a_secret(form));
     assert!(button.width() < 100 && button.get_pixel(button.width() / 2, 18).0 == [0, 128, 0]);
     assert!(desk.site.marks("bought").is_empty());
 }
@@ -203,6 +218,46 @@ fn picking_copes_with_a_modal_a_scrolling_box_a_killed_worker_and_a_stuck_page()
     panel.wait_for_text("Sent all the same.");
     latch.open();
     page.wait_for_count("tabhand-picker", 0);
+}
+
+#[test]
+fn elements_in_frames_of_the_same_origin_are_picked_and_masked_and_other_frames_only_whole() {
+    let desk = Desk::new();
+    desk.site.page("/inner", &ACCOUNT.replace("300px", "0"));
+    desk.site
+        .page("/pay", "<button style='width: 100%; height: 90vh; color: red' onclick=\"mark('bought')\">Pay</button>");
+    let html = r#"<dialog id="modal" style="max-height: none; max-width: none; margin: 0"><p>Pay here</p>
+        <iframe id="own" src="/inner" width="600" height="330" style="padding: 9px; scale: 0.8"></iframe>
+        <iframe id="other" src="{other}/pay" width="80" height="60"></iframe></dialog><script>modal.showModal()</script>"#;
+    let (page, panel) = (desk.visit(&desk.site.page("/outer", html)), desk.panel());
+    page.wait_until("document.readyState === 'complete'");
+    start(&panel, &page);
+    page.point_and_click("#other", SHIFT);
+    panel.wait_for_count(".element", 1);
+    let tree = page.send("DOM.getDocument", json!({"depth": -1, "pierce": true}));
+    assert!(tree.to_string().contains("can be picked only as a whole"));
+
+    // Chromium's own word on where the button is.
+    let button = page.send("Runtime.evaluate", json!({"expression": "own.contentWindow.buy"}));
+    let quad = page.send("DOM.getContentQuads", json!({"objectId": button["result"]["objectId"]}))["quads"][0].take();
+    let [x, y] = [0, 1].map(|axis| quad[axis].as_f64().unwrap() + 2.0);
+    page.click_at(json!({"x": x, "y": y}), SHIFT);
+    panel.wait_for_count(".element", 2);
+    keys(&page, &["ArrowLeft", " ", "Enter"]);
+    page.wait_for_count("tabhand-picker", 0);
+    assert_eq!(panel.texts(".picked .small"), json!(["#other", "Cart.vue:31", "#own >>> #account"]));
+
+    desk.model.push(Reply::text("Done."));
+    panel.say("Calm these");
+    panel.wait_for_turns(1);
+    let request = desk.model.requests().remove(0);
+    assert!(request.contains("Selector: #own >>> #buy") && request.contains("Card ••••4242"));
+    assert!(![&PASSWORD[..8], "739104", "form-token", "8814"].iter().any(|secret| request.contains(secret)));
+    let pictures = pictures(&request.body);
+    let [_, button, form] = &pictures[..] else { panic!("three pictures") };
+    assert!(button.width() < 80 && button.pixels().any(|it| it.0 == [0, 128, 0]));
+    assert!((400..=426).contains(&form.width()) && !pictures.iter().any(shows_a_secret));
+    assert!(desk.site.marks("bought").is_empty());
 }
 
 #[test]

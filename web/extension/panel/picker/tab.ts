@@ -1,5 +1,5 @@
 // The panel's hold on one tab through the debugger, which needs no permission for the tab's site.
-import { type FromLender, PICKER_PORT, type Picker, type ToLender } from '../../shared/picker';
+import { type FromLender, PICKER_PORT, type Picker, type PickerWords, type ToLender } from '../../shared/picker';
 import { text } from '../../shared/text';
 
 interface Answer {
@@ -12,6 +12,7 @@ interface DomNode {
   shadowRootType?: string;
   children?: DomNode[];
   shadowRoots?: DomNode[];
+  contentDocument?: DomNode;
 }
 
 type Plain = Exclude<keyof Picker, 'element' | 'adoptRoot'>;
@@ -52,11 +53,12 @@ export class PickedTab {
     this.#world = (
       await this.#send<{ executionContextId: number }>('Page.createIsolatedWorld', world)
     ).executionContextId;
-    const words = {
+    const words: PickerWords = {
       title: text('pickElements'),
       help: text('pickHelp'),
       keys: text('pickKeys'),
       picked: text('picked'),
+      wholeFrame: text('pickWholeFrame'),
     };
     const { objectId = '' } = await this.#call({
       executionContextId: this.#world,
@@ -93,9 +95,9 @@ export class PickedTab {
   async openClosedRoots(): Promise<void> {
     const { objectId } = await this.#call({ objectId: this.#picker, functionDeclaration: '() => document' }, 'nodes');
     const { node } = await this.#send<{ node: DomNode }>('DOM.describeNode', { objectId, depth: -1, pierce: true });
-    const closed = ({ children = [], shadowRoots = [], ...own }: DomNode): number[] => [
+    const closed = ({ children = [], shadowRoots = [], contentDocument, ...own }: DomNode): number[] => [
       ...(own.shadowRootType === 'closed' ? [own.backendNodeId] : []),
-      ...[...shadowRoots, ...children].flatMap(closed),
+      ...[...shadowRoots, ...children, ...(contentDocument ? [contentDocument] : [])].flatMap(closed),
     ];
     const adopt = async (id: number) =>
       this.#call({

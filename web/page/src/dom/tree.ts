@@ -98,8 +98,8 @@ export function focused(): Element | null {
   }
 }
 
-export function elementAt(x: number, y: number): Element | null {
-  let hit = document.elementFromPoint(x, y);
+export function elementAt(x: number, y: number, within = document): Element | null {
+  let hit = within.elementFromPoint(x, y);
   for (;;) {
     const root = hit && shadowOf(hit);
     if (!root) return hit;
