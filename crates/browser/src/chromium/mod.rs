@@ -7,6 +7,7 @@ mod host;
 mod pipe;
 mod popups;
 mod process;
+mod strays;
 mod targets;
 mod websocket;
 
@@ -85,6 +86,11 @@ impl Browser {
     /// One session's part of this browser.
     pub async fn open_host(&self) -> Result<HostLink> {
         host::ChromiumHost::open(self).await
+    }
+
+    /// Says where the downloads of a shared profile go that no session started. It must be on the scratch folder's disk.
+    pub fn keep_other_downloads_in(&self, folder: PathBuf) {
+        self.connection.targets().strays = self.shared_profile.then(|| strays::Strays::new(self.downloads(), folder));
     }
 
     pub fn is_alive(&self) -> bool {

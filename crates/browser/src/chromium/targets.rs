@@ -7,6 +7,7 @@ use serde_json::Value;
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
 use super::popups::{Command, PopupGuard};
+use super::strays::Strays;
 use crate::{HostEvent, TabId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,6 +22,7 @@ pub struct Targets {
     frames: HashMap<String, TabId>,
     downloads: HashMap<String, HostId>,
     pub popups: PopupGuard,
+    pub strays: Option<Strays>,
 }
 
 struct Owner {
@@ -115,8 +117,16 @@ impl Targets {
         match method {
             "Target.targetCreated" => _ = self.adopt_popup(&params["targetInfo"]),
             "Target.targetDestroyed" => self.tab_closed(&TabId(text(params, "targetId"))),
-            "Browser.downloadWillBegin" => _ = self.download_started(params),
-            "Browser.downloadProgress" if params["state"] != "inProgress" => _ = self.download_ended(params),
+            "Browser.downloadWillBegin" => {
+                if let (None, Some(strays)) = (self.download_started(params), &mut self.strays) {
+                    strays.started(text(params, "guid"), text(params, "suggestedFilename"));
+                }
+            }
+            "Browser.downloadProgress" if params["state"] != "inProgress" => {
+                if let (None, Some(strays)) = (self.download_ended(params), &mut self.strays) {
+                    strays.ended(&text(params, "guid"));
+                }
+            }
             _ => {}
         }
     }

@@ -106,7 +106,7 @@ impl Browsers {
 }
 
 pub fn default_browser(home: &Home) -> &'static str {
-    if home.path("setup.json").exists() { USER } else { LAUNCH }
+    if crate::user_browsers::setup_record(home.root()).exists() { USER } else { LAUNCH }
 }
 
 impl Lease {

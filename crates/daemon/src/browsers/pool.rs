@@ -141,7 +141,8 @@ impl Member {
 impl Pool {
     /// Clears away what the browsers of a killed daemon left.
     pub fn new(home: Home) -> Result<Self> {
-        let leftovers: Vec<_> = std::fs::read_dir(home.folder(SCRATCH)?).into_iter().flatten().flatten().collect();
+        let entries = std::fs::read_dir(home.folder(SCRATCH)?).into_iter().flatten().flatten();
+        let leftovers: Vec<_> = entries.filter(|entry| is_scratch_name(&entry.file_name().to_string_lossy())).collect();
         std::thread::spawn(move || leftovers.iter().for_each(|entry| remove_scratch(&entry.path())));
         Ok(Self { home, members: Mutex::default(), last_number: AtomicU64::new(0), closing: Arc::default() })
     }
@@ -177,9 +178,8 @@ impl Pool {
     }
 
     async fn start(&self, source: &Source) -> Result<Browser> {
-        let scratch =
-            self.home.path(SCRATCH).join(format!("{}-{}", std::process::id(), jiff::Timestamp::now().as_nanosecond()));
-        match source {
+        let scratch = self.home.path(SCRATCH).join(scratch_name());
+        let browser = match source {
             Source::Remote { address, shared_profile } => Browser::connect(address, *shared_profile, scratch).await,
             Source::Launched { key: LaunchKey { executable, headed, profile, extra_flags }, env } => {
                 let profile =
@@ -190,7 +190,8 @@ impl Pool {
                 let (executable, extra_flags, env) = (executable.clone(), extra_flags.clone(), env.clone());
                 Browser::launch(Launch { executable, headed: *headed, profile, scratch, extra_flags, env }).await
             }
-        }
+        };
+        browser.inspect(|browser| browser.keep_other_downloads_in(self.home.path("downloads")))
     }
 
     pub fn running(&self) -> Vec<Arc<Member>> {
@@ -219,5 +220,26 @@ impl Pool {
             drop(closing);
         })
         .await;
+    }
+}
+
+fn scratch_name() -> String {
+    format!("{}-{:019}", std::process::id(), jiff::Timestamp::now().as_nanosecond())
+}
+
+/// The home may be a folder that the user had before, with a `scratch` of their own.
+fn is_scratch_name(name: &str) -> bool {
+    name.split_once('-')
+        .is_some_and(|(pid, time)| pid.parse::<u32>().is_ok() && time.len() == 19 && time.parse::<u64>().is_ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_folders_that_a_daemon_named_are_cleared_away() {
+        assert!(is_scratch_name(&scratch_name()));
+        assert!(!["notes", "2026-01", "2026-01-31", "1-my-nineteen-letters"].into_iter().any(is_scratch_name));
     }
 }

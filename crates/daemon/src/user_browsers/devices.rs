@@ -56,7 +56,7 @@ impl Devices {
             Err(cause) => return Err(unreadable(&cause)),
         };
         if saved.format > FORMAT {
-            return Err(unreadable(&"a newer version wrote it"));
+            return Err(Error { code: ErrorCode::VersionMismatch, ..unreadable(&"a newer version wrote it") });
         }
         Ok(Self { path, saved, code: None })
     }
@@ -177,6 +177,6 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("devices.json");
         fs::write(&path, r#"{"format":2,"devices":[]}"#).unwrap();
-        assert!(Devices::load(path).is_err_and(|error| error.message.contains("newer")));
+        assert!(Devices::load(path).is_err_and(|error| error.code == ErrorCode::VersionMismatch));
     }
 }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use tabhand_browser::relay::{Desk, UserBrowser};
 use tabhand_protocol::{Error, ErrorCode, Result, SessionSpec};
 
-pub use self::files::{HostPresence, extension_folder, unpack_extension, unpacked_version};
+pub use self::files::{HostPresence, extension_folder, setup_record, unpack_extension};
 pub(crate) use self::methods::answer;
 use self::pairing::Pairing;
 use self::registry::Registry;

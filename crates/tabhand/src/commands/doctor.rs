@@ -15,6 +15,7 @@ use tabhand_protocol::{Context, Error, ErrorCode, Result, SessionSpec};
 
 use crate::app::App;
 use crate::client::Client;
+use crate::extension::locations::Registration;
 use crate::extension::registration::{Installation, Record};
 
 const TEST_PAGE: &str = "document.body.appendChild(Object.assign(document.createElement('button'), \
@@ -97,10 +98,13 @@ fn check_browsers(app: &App, client: &mut Client, chosen: Option<String>, report
         return;
     }
     let installation = Installation { home: app.home.root() };
-    let record =
-        installation.record().map_err(|cause| set_up_again(format!("cannot read what setup recorded: {cause}")));
+    let record = installation.record();
     let set_up = !matches!(record, Ok(None));
     match record.transpose() {
+        Some(Ok(record)) if record.registrations.iter().all(Registration::is_obsolete) => {
+            report
+                .skip("native host", "no browser is registered; start yours once and run `tabhand setup`, or pair it");
+        }
         Some(record) => _ = report.check("native host", record.and_then(|record| native_host(&installation, &record))),
         None => report.skip("native host", "`tabhand setup` connects your own browser"),
     }
@@ -117,8 +121,10 @@ fn native_host(installation: &Installation, record: &Record) -> Result<String> {
     if let Some(missing) = [&installation.launcher(), &record.program].into_iter().find(|file| !file.is_file()) {
         return Err(set_up_again(format!("{} is missing", missing.display())));
     }
-    match record.registrations.iter().find(|registration| !installation.is_registered(&registration.place)) {
-        Some(lost) => Err(set_up_again(format!("it is no longer registered with {}", lost.browser))),
+    let mut registrations = record.registrations.iter().filter(|registration| !registration.is_obsolete());
+    match registrations.find(|registration| !installation.is_registered(&registration.place)) {
+        Some(lost) => Err(set_up_again(format!("it is no longer registered with {}", lost.browser))
+            .with_hint(format!("Run `{}`, then reload the extension in chrome://extensions.", lost.command()))),
         None => Ok(format!("browsers start {}", record.program.display())),
     }
 }

@@ -5,6 +5,7 @@ use tabhand_protocol::Result;
 use tabhand_protocol::browsers::{Device, ListDevices, RevokeDevice, StartPairing};
 
 use crate::app::App;
+use crate::output::warn;
 
 /// Connect a browser that cannot reach the native host: Snap, Flatpak, WSL, a container, another machine
 #[derive(Args)]
@@ -34,7 +35,14 @@ impl Pair {
     pub fn run(self, app: &App) -> Result<ExitCode> {
         match self.action {
             None => {
+                let before = self.port.map(|_| app.call(&ListDevices {})).transpose()?;
                 let pairing = app.call(&StartPairing { port: self.port, url: self.url })?;
+                let known = before.filter(|before| !before.devices.is_empty()).and_then(|before| before.port);
+                if let Some(old) = known.filter(|old| *old != pairing.port) {
+                    warn(format_args!(
+                        "browsers that were paired before dial port {old}, which is now closed; pair them again, or go back with `tabhand pair --port {old}`"
+                    ));
+                }
                 let text = format!(
                     "Paste this link into Tabhand's side panel, under Settings:\n\n  {}\n\n\
                      It works once, for {} minutes. Keep it to yourself: whoever pairs can use this Tabhand as you.\n\

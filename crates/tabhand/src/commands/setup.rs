@@ -54,10 +54,13 @@ impl Setup {
             return app.out.done(&SetUp { extension_id, extension_path, registered: Vec::new() }, text);
         }
         let installation = Installation { home: app.home.root() };
+        let record = installation.record()?;
         let folder = self.user_data_dir.map(std::path::absolute).transpose().map_err(failed)?;
         let chosen = folder.as_deref().map(locations::for_user_data_dir);
         if self.remove {
-            let removed = installation.remove(chosen.as_deref()).map_err(failed)?;
+            let removed = record
+                .map_or(Ok(Vec::new()), |record| installation.remove(record, chosen.as_deref()))
+                .map_err(failed)?;
             let text = match names(&removed) {
                 names if names.is_empty() => "no browser was registered".to_owned(),
                 names => format!("Unregistered from {names}.\nTo finish, remove Tabhand in chrome://extensions."),
@@ -76,7 +79,7 @@ impl Setup {
             ),
             _ => instructions(&registered, &extension_path, again),
         };
-        installation.install(&registered, other_build).map_err(failed)?;
+        installation.install(record, &registered, other_build).map_err(failed)?;
         app.out.done(&SetUp { extension_id, extension_path, registered }, text)
     }
 }
@@ -95,7 +98,8 @@ fn instructions(registered: &[Registration], folder: &Path, again: bool) -> Stri
          1. Open chrome://extensions and turn on Developer mode.\n  \
          2. Press \"Load unpacked\" and choose this folder:\n     {}\n\
          {reload}\n\
-         Then check with `tabhand browsers`. New sessions now use your browser; `--browser launch` uses a separate one.",
+         Then check with `tabhand browsers`. New sessions now use your browser; `--browser launch` uses a separate one.\n\
+         A session that you have used before keeps its browser until `tabhand close`.",
         folder.display()
     )
 }
@@ -112,5 +116,9 @@ fn extension_id(text: &str) -> Result<String> {
 }
 
 fn failed(cause: io::Error) -> Error {
-    Error::new(ErrorCode::FileError, format!("setup did not finish: {cause}"))
+    let error = Error::new(ErrorCode::FileError, format!("setup did not finish: {cause}"));
+    match cause.kind() {
+        io::ErrorKind::DirectoryNotEmpty => error.with_hint("Use a new or empty folder, or move those files away."),
+        _ => error,
+    }
 }

@@ -23,6 +23,21 @@ pub enum Place {
     RegistryKey(String),
 }
 
+impl Registration {
+    /// The browser's data folder was deleted, so nothing is left to register with.
+    pub fn is_obsolete(&self) -> bool {
+        matches!(&self.place, Place::File(manifest) if manifest.ancestors().nth(2).is_some_and(|data| !data.exists()))
+    }
+
+    /// The command that makes it.
+    pub fn command(&self) -> String {
+        match BROWSERS.iter().any(|(name, _)| *name == self.browser) {
+            true => "tabhand setup".to_owned(),
+            false => format!("tabhand setup --user-data-dir \"{}\"", self.browser),
+        }
+    }
+}
+
 /// A name, and its user data folder on Linux, macOS and Windows. Empty where it does not exist.
 const BROWSERS: &[(&str, [&str; 3])] = &[
     ("Chrome", ["google-chrome", "Google/Chrome", "Google/Chrome/User Data"]),

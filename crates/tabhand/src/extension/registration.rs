@@ -6,16 +6,17 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tabhand_daemon::replace_file;
-use tabhand_daemon::user_browsers::{extension_folder, unpack_extension};
+use tabhand_daemon::user_browsers::{extension_folder, setup_record, unpack_extension};
+use tabhand_daemon::{replace_file, storage_error};
 use tabhand_protocol::relay::{EXTENSION_ID, NATIVE_HOST_NAME};
+use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::locations::{Place, Registration};
 use super::registry;
 
 const FORMAT: u32 = 1;
 
-/// The content of `setup.json`. While that file exists, sessions use the user's browser by default.
+/// The content of `setup.json`.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Record {
     format: u32,
@@ -36,24 +37,35 @@ impl Installation<'_> {
         self.folder().join(if cfg!(windows) { "launch.bat" } else { "launch" })
     }
 
-    pub fn record(&self) -> io::Result<Option<Record>> {
-        let bytes = match fs::read(self.record_path()) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
-            read => read?,
-        };
-        let unreadable = |cause: String| io::Error::other(format!("{} {cause}", self.record_path().display()));
-        let record: Record =
-            serde_json::from_slice(&bytes).map_err(|cause| unreadable(format!("is damaged: {cause}")))?;
-        if record.format > FORMAT {
-            return Err(unreadable("was written by a newer version".to_owned()));
+    pub fn record(&self) -> Result<Option<Record>> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
         }
-        Ok(Some(record))
+        let path = setup_record(self.home);
+        let bytes = match fs::read(&path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+            read => read.map_err(storage_error("read", &path))?,
+        };
+        if serde_json::from_slice(&bytes).is_ok_and(|Versioned { format }| format > FORMAT) {
+            let message = format!("{} was written by a newer version", path.display());
+            return Err(Error::new(ErrorCode::VersionMismatch, message).with_hint("Update Tabhand."));
+        }
+        serde_json::from_slice(&bytes).map(Some).map_err(|cause| {
+            Error::new(ErrorCode::Storage, format!("{} is damaged: {cause}", path.display()))
+                .with_hint("Delete that file, then run `tabhand setup`.")
+        })
     }
 
-    /// Adds to what was registered before.
-    pub fn install(&self, wanted: &[Registration], extension_id: Option<String>) -> io::Result<()> {
+    /// Adds to what was registered `before`.
+    pub fn install(
+        &self,
+        before: Option<Record>,
+        wanted: &[Registration],
+        extension_id: Option<String>,
+    ) -> io::Result<()> {
         let (mut registrations, mut extension_ids) =
-            self.record()?.map(|record| (record.registrations, record.extension_ids)).unwrap_or_default();
+            before.map(|record| (record.registrations, record.extension_ids)).unwrap_or_default();
         extension_ids.extend(extension_id);
         let program = lasting_path_of_this_program()?;
         unpack_extension(&extension_folder(self.home))?;
@@ -74,8 +86,7 @@ impl Installation<'_> {
     }
 
     /// Removes `only` those registrations, or all. The extension's files go with the last one.
-    pub fn remove(&self, only: Option<&[Registration]>) -> io::Result<Vec<Registration>> {
-        let Some(record) = self.record()? else { return Ok(Vec::new()) };
+    pub fn remove(&self, record: Record, only: Option<&[Registration]>) -> io::Result<Vec<Registration>> {
         let chosen = |each: &Registration| only.is_none_or(|only| only.iter().any(|one| one.place == each.place));
         let (removed, registrations): (Vec<_>, Vec<_>) = record.registrations.into_iter().partition(chosen);
         // Another home may have taken a registration over since.
@@ -88,7 +99,7 @@ impl Installation<'_> {
         if registrations.is_empty() && (only.is_none() || !removed.is_empty()) {
             let folders = [extension_folder(self.home), self.folder()];
             folders.iter().filter(|folder| folder.exists()).try_for_each(fs::remove_dir_all)?;
-            fs::remove_file(self.record_path())?;
+            fs::remove_file(setup_record(self.home))?;
         } else {
             self.save(Record { registrations, ..record })?;
         }
@@ -147,7 +158,7 @@ impl Installation<'_> {
     }
 
     fn save(&self, record: Record) -> io::Result<()> {
-        replace_file(&self.record_path(), &serde_json::to_vec_pretty(&record)?)
+        replace_file(&setup_record(self.home), &serde_json::to_vec_pretty(&record)?)
     }
 
     fn folder(&self) -> PathBuf {
@@ -156,10 +167,6 @@ impl Installation<'_> {
 
     fn shared_manifest(&self) -> PathBuf {
         self.folder().join("manifest.json")
-    }
-
-    fn record_path(&self) -> PathBuf {
-        self.home.join("setup.json")
     }
 }
 

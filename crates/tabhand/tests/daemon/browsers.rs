@@ -98,7 +98,13 @@ fn a_cdp_endpoint_is_driven_and_left_running() {
 
     home.ok(&["--session", "own", "--profile", "default", "open", &site.url("/login")]);
     assert!(home.ok(&["open", &site.url("/whoami")]).contains("nobody"));
+    // What the browser's own user saves meanwhile must not go with our scratch folder.
+    let theirs = site.route("/statement", |_| Answer::attachment("statement.csv", "private"));
+    endpoint.devtools.send(None, "Target.createTarget", serde_json::json!({ "url": theirs }));
+    let kept = home.state().join("downloads/statement.csv");
+    wait_until("their download", || kept.exists());
     home.ok(&["daemon", "stop"]);
+    assert_eq!(fs::read_to_string(kept).unwrap(), "private");
     assert!(home.ok(&["--profile", "default", "open", &site.url("/whoami")]).contains("user=ada"));
 
     endpoint.kill();

@@ -43,7 +43,13 @@ fn it_follows_each_link_to_the_users_browser() {
     assert_eq!(statuses(&run.json()["data"])[1..3], ["native host broken", "extension broken"]);
     let failure = run.failure();
     assert!(
-        failure.exit == 3 && failure.message.starts_with("native host: ") && failure.hint.contains("tabhand setup"),
+        failure.exit == 3
+            && failure.message.starts_with("native host: ")
+            && failure.hint.contains("setup --user-data-dir"),
         "{failure:?}"
     );
+
+    // No `setup` could mend the registration of a profile that is gone.
+    fs::rename(home.path().join("profile"), home.path().join("gone")).unwrap();
+    assert_eq!(statuses(&home.run(&["doctor", "--json"]).json()["data"])[1], "native host skipped");
 }

@@ -104,6 +104,7 @@ fn the_daemon_wants_both_the_extensions_origin_and_a_secret() {
     assert_eq!(authenticate(port, "a", code)["type"], "admitted");
     assert_eq!(authenticate(port, "b", code)["type"], "denied");
     assert_eq!(home.error(&["pair", "--url", "ws://box.example/"]).code, "invalid_url");
+    assert_has(&home.run(&["pair", "--port", "0"]).stderr, &format!("dial port {port}, which is now closed"));
 }
 
 #[test]

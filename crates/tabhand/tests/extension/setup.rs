@@ -59,6 +59,28 @@ fn a_folder_that_cannot_be_made_leaves_the_default_browser_alone() {
 }
 
 #[test]
+fn setup_writes_over_no_file_that_it_does_not_understand() {
+    let home = Home::new();
+    let theirs = r#"{"name": "Mine", "version": "0.0.1"}"#;
+    for (folder, name) in [("app", "manifest.json"), ("notes", "todo.txt")] {
+        let file = home.path().join(folder).join(name);
+        fs::create_dir(home.path().join(folder)).unwrap();
+        fs::write(&file, theirs).unwrap();
+        assert_has(&home.error(&["setup", "--unpack-to", folder]).hint, "empty folder");
+        assert_eq!(fs::read_to_string(file).unwrap(), theirs);
+    }
+    (0..2).for_each(|_| drop(home.ok(&["setup", "--unpack-to", "new"])));
+
+    fs::create_dir_all(home.state()).unwrap();
+    for (record, exit, hint) in [("{", 1, "Delete that file"), (r#"{"format": 2}"#, 5, "Update")] {
+        fs::write(home.state().join("setup.json"), record).unwrap();
+        let refusal = home.error(&["setup"]);
+        assert!(refusal.exit == exit && refusal.hint.contains(hint), "{refusal:?}");
+        assert_eq!(fs::read_to_string(home.state().join("setup.json")).unwrap(), record);
+    }
+}
+
+#[test]
 fn the_registration_carries_an_awkward_home() {
     let home = Home::new();
     let state = home.path().join("it's $HOME & `more` 家".repeat(6));
