@@ -14,7 +14,7 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Value, json};
 use tabhand_protocol::daemon::Role;
-use tabhand_protocol::tools::{PageCall, ToolCall, ToolOutput};
+use tabhand_protocol::tools::{PageCall, TabCall, ToolCall, ToolOutput};
 use tabhand_protocol::toolset::{self, Content, Definition};
 use tabhand_protocol::{Effect, Error, ErrorCode, Result, boundary};
 
@@ -107,8 +107,15 @@ impl Server {
         let outcome = self.connection().await?.call_tool(&call, context, cancelled).await;
         let mut opened = self.opened.lock();
         match (&call, &outcome) {
-            (ToolCall::Page(PageCall::Open(_)), Ok(_)) => _ = opened.insert(session),
-            (ToolCall::Tab(_), Ok(_)) if call.effect() == Effect::BrowserMutation => _ = opened.remove(&session),
+            (ToolCall::Page(PageCall::Open(_)) | ToolCall::Tab(TabCall::NewTab(_) | TabCall::BorrowTab(_)), Ok(_)) => {
+                _ = opened.insert(session)
+            }
+            (
+                ToolCall::Tab(
+                    TabCall::Close(_) | TabCall::CloseTab(_) | TabCall::ReturnTab(_) | TabCall::CloseUserTabs(_),
+                ),
+                Ok(_),
+            ) => _ = opened.remove(&session),
             (_, Err(Error { code: ErrorCode::NoPage, .. })) if opened.contains(&session) => {
                 return Err(Error::new(
                     ErrorCode::PageGone,

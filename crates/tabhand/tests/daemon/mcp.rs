@@ -118,7 +118,7 @@ fn a_connection_has_only_its_own_sessions_and_they_end_with_it() {
 fn a_cancelled_call_frees_the_session_and_a_new_daemon_reports_the_loss() {
     let (home, site) = (Home::new(), Site::start());
     let (url, mut client) = (site.page("/", "Hello"), Client::start(&home));
-    client.text("open", json!({"url": url}), false);
+    client.text("tab", json!({"action": "new", "url": url}), false);
     client.send(json!(["call", {"name": "wait", "arguments": {"ms": 3_600_000}}]));
     wait_until_busy(&home);
     assert!(client.ask(json!(["cancel"]))["thrown"].is_string());
