@@ -1,4 +1,6 @@
 // Lets a page of the extension be an ordinary client of the daemon, through the worker's link.
+import { DaemonClient, OLDEST_DAEMON } from '../shared/daemon-client';
+import { ignore } from './async';
 import { linkStatus, send } from './connection';
 
 interface Client {
@@ -19,8 +21,22 @@ export function openChannel(port: chrome.runtime.Port): void {
   port.onDisconnect.addListener(channel.close);
 }
 
-/** The worker itself can be a client too. */
-export function attachChannel(client: Client): { send(frame: string): void; close(): void } {
+/** The worker itself can be a client too, while there is a link. */
+export function openClient(onLost: () => void = ignore): { client: DaemonClient; close(): void } {
+  const client = new DaemonClient((frame) => channel.send(frame));
+  const channel = attachChannel({
+    postMessage: (frame) => client.receive(frame),
+    disconnect() {
+      onLost();
+      client.close();
+    },
+  });
+  const { version } = chrome.runtime.getManifest();
+  client.call('daemon.hello', { client: { version, minimum: OLDEST_DAEMON } }).catch(ignore);
+  return { client, close: channel.close };
+}
+
+function attachChannel(client: Client): { send(frame: string): void; close(): void } {
   const channel = ++lastChannel;
   channels.set(channel, client);
   return {

@@ -1,6 +1,7 @@
 // The DevTools protocol, passed through as it is.
 import type { ToExtension } from '../../protocol/relay';
 import { delay, ignore, messageOf, Queues } from './async';
+import { noteCommand } from './at-work';
 import { guardPress } from './focus';
 import type { Link } from './link';
 import { run } from './store';
@@ -41,7 +42,7 @@ export function lend(tabId: number, end: (() => Promise<void>) | undefined): voi
 export async function attach(tabId: number): Promise<void> {
   if (loans.has(tabId)) await recall(tabId);
   return turns.run(tabId, async () => {
-    if (attached.has(tabId) || run.held.has(tabId)) await chrome.debugger.detach({ tabId }).catch(ignore);
+    await chrome.debugger.detach({ tabId }).catch(ignore);
     const { url, pendingUrl } = await chrome.tabs.get(tabId);
     if ([url, pendingUrl].some(isOurPage)) throw new Error(OUR_PAGE);
     attached.add(tabId);
@@ -58,9 +59,16 @@ export async function detach(tabId: number): Promise<void> {
   });
 }
 
-/** Held tabs too: an attachment outlives the worker that made it. */
 export function detachAll(): void {
-  for (const tab of new Set([...attached, ...run.held.keys()])) void detach(tab);
+  for (const tab of attached) void detach(tab);
+}
+
+/** An attachment outlives the worker that made it. Chrome refuses to detach any debugger but ours. */
+export async function detachLeftovers(): Promise<void> {
+  for (const { tabId, attached: hasDebugger } of await chrome.debugger.getTargets()) {
+    if (tabId === undefined || !hasDebugger) continue;
+    turns.run(tabId, async () => attached.has(tabId) || chrome.debugger.detach({ tabId })).catch(ignore);
+  }
 }
 
 export function noteDetached(tab: number): void {
@@ -87,10 +95,12 @@ export function relay({ id, tab, child, method, params }: Command, link: Link): 
   if (method === 'Input.dispatchMouseEvent' && (params as { type?: string }).type === 'mousePressed') guardPress(tab);
   // An agent's input is as real as the user's, and must never pick.
   if (/^(Input|Runtime)\./.test(method)) void recall(tab);
+  noteCommand(tab, method);
   const target = child ? { tabId: tab, sessionId: child } : { tabId: tab };
   // A callback keeps answers in order with events, where a promise might not.
   chrome.debugger.sendCommand(target, method, (params ?? {}) as Record<string, unknown>, (result) => {
     const error = chrome.runtime.lastError;
+    noteCommand(tab, method);
     if (!error) return link.send({ type: 'done', data: { id, result: result ?? {} } });
     const message = protocolMessage(error.message ?? 'refused');
     if (attached.has(tab) && /^Detached while|not attached/.test(message)) void whyDetached().then(() => fail(message));

@@ -1,7 +1,8 @@
 // Tells the daemon of downloads that a session's tab started, and of no others.
 import type { ReadDownload } from '../../protocol/relay';
+import { DOWNLOAD_WITHIN_MS, sessionAtWork } from './at-work';
 import { send } from './connection';
-import { run } from './store';
+import { run, settings } from './store';
 
 /** A download does not name its tab, so it is matched by address with what a tab announced, in either order. */
 const MATCH_WITHIN_MS = 60_000;
@@ -17,11 +18,11 @@ interface Expected {
 const expected = new Set<Expected>();
 const unclaimed = new Set<chrome.downloads.DownloadItem>();
 const running = new Set<number>();
-/** The only files that the daemon may read or delete. */
+/** The only files that a paired daemon may read or delete. */
 const finished = new Map<number, { path: string; content?: Blob }>();
 
 export function expectDownload(tab: number, url: string, name?: string): void {
-  const session = run.held.get(tab)?.session;
+  const session = sessionAtWork(tab, DOWNLOAD_WITHIN_MS);
   if (session === undefined) return;
   const entry = { session, url, name };
   expected.add(entry);
@@ -74,7 +75,7 @@ async function reportIfOver(id: number): Promise<void> {
   const [item] = await chrome.downloads.search({ id });
   if (item?.state === 'in_progress' || !running.delete(id)) return;
   if (item?.state === 'complete') {
-    finished.set(id, { path: item.filename });
+    if (settings.pairing) finished.set(id, { path: item.filename });
     send({ type: 'download_finished', data: { id, path: item.filename } });
   } else {
     send({ type: 'download_failed', data: { id, reason: item?.error ?? 'it was removed' } });

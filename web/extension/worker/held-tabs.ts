@@ -1,12 +1,14 @@
 // Opens, borrows and releases the tabs of sessions.
 import type { OpenTab, ResizeWindow, TakeTab } from '../../protocol/relay';
 import { ignore, whenEditable } from './async';
+import { POPUP_WITHIN_MS, sessionAtWork } from './at-work';
 import { send } from './connection';
 import { closeWithoutAsking, detach } from './debugger';
+import { expectDownload } from './downloads';
 import { guardPopup } from './focus';
 import { joinGroup, markTab } from './marks';
 import { type Held, type Place, run, saveRun } from './store';
-import { removal } from './user-tabs';
+import { removal, removeTab } from './user-tabs';
 import { flash, foldPopupWindow, isOnlyFor, windowFor } from './windows';
 
 export async function openTab({ session, own_window }: OpenTab): Promise<number> {
@@ -36,12 +38,13 @@ export async function takeTab({ session, tab }: TakeTab): Promise<void> {
   if (discarded || frozen) await flash(tab);
 }
 
-export function adoptPopup(tab: number, opener: number): void {
-  const session = run.held.get(opener)?.session;
+export function adoptPopup(tab: number, opener: number, url: string): void {
+  const session = sessionAtWork(opener, POPUP_WITHIN_MS);
   if (session === undefined) return;
   const unasked = guardPopup(tab, opener);
   send({ type: 'popup', data: { tab, opener } });
   void hold(tab, { session, opener }, unasked ? foldPopupWindow(tab, opener).catch(ignore) : undefined);
+  expectDownload(opener, url);
 }
 
 export async function releaseTab(tab: number): Promise<void> {
@@ -59,9 +62,9 @@ export async function releaseTab(tab: number): Promise<void> {
     return;
   }
   const removed = removal(tab, 3000);
-  const remove = () => void whenEditable(() => chrome.tabs.remove(tab)).catch(ignore);
-  await closeWithoutAsking(tab).catch(remove);
-  if (!(await removed)) remove();
+  if (await closeWithoutAsking(tab).then(() => removed, ignore)) return;
+  await removeTab(tab).catch(ignore);
+  if (await exists(tab)) throw new Error(`tab ${tab} is still open`);
 }
 
 function exists(tab: number): Promise<chrome.tabs.Tab | undefined> {

@@ -7,7 +7,7 @@ import { ignore } from './async';
 import { answerCall } from './calls';
 import { closeAllChannels, closeChannel, deliverFrame, openChannel } from './channels';
 import { connect, linkStatus, send, start } from './connection';
-import { detach, detachAll, isOurPage, noteDetached, relay } from './debugger';
+import { detach, detachAll, detachLeftovers, isOurPage, noteDetached, relay } from './debugger';
 import { expectDownload, expectNoDownload, watchDownloads } from './downloads';
 import { guardClosedDialog, noteLeaveDialog, watchFocus } from './focus';
 import { adoptPopup, forgetTab, releaseTab } from './held-tabs';
@@ -49,7 +49,7 @@ function dropped(): void {
   withdrawAll();
   closeAllChannels();
   // Otherwise the next daemon says which tabs to release. None will come now.
-  if (linkStatus().kind === 'revoked') for (const tab of run.held.keys()) void releaseTab(tab);
+  if (linkStatus().kind === 'revoked') for (const tab of run.held.keys()) releaseTab(tab).catch(ignore);
 }
 
 /** Delays a listener until the saved state is there. */
@@ -81,10 +81,7 @@ chrome.debugger.onDetach.addListener(
 );
 
 chrome.webNavigation.onCreatedNavigationTarget.addListener(
-  whenLoaded(({ tabId, sourceTabId, url }) => {
-    adoptPopup(tabId, sourceTabId);
-    expectDownload(sourceTabId, url);
-  }),
+  whenLoaded(({ tabId, sourceTabId, url }) => adoptPopup(tabId, sourceTabId, url)),
 );
 chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, url }) => {
   const held = frameId === 0 ? run.held.get(tabId) : undefined;
@@ -110,9 +107,11 @@ chrome.runtime.onConnect.addListener((port) => {
 chrome.action.onClicked.addListener(({ windowId }) => openPanel(windowId));
 chrome.notifications.onClicked.addListener((name) => {
   const conversation = name.startsWith(NEWS_PREFIX) ? name.slice(NEWS_PREFIX.length) : undefined;
-  chrome.windows.getLastFocused(({ id = -1 }) =>
-    openPanel(id, conversation ? { type: 'open', conversation } : undefined),
-  );
+  chrome.windows.getLastFocused(({ id = -1 }) => {
+    // The user may be in another program.
+    chrome.windows.update(id, { focused: true }).catch(ignore);
+    openPanel(id, conversation ? { type: 'open', conversation } : undefined);
+  });
 });
 chrome.windows.onFocusChanged.addListener(whenLoaded(seeWindow));
 chrome.runtime.onInstalled.addListener(() =>
@@ -150,8 +149,6 @@ void loaded.then(() => {
   onChange(keepAlarm);
   onChange(() => watchConversations(isInView));
   keepAlarm();
-  detachAll();
-  for (const tab of run.picking) void detach(tab);
-  run.picking.clear();
+  void detachLeftovers();
   start({ message: receive, dropped });
 });

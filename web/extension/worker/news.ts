@@ -1,10 +1,10 @@
 // Tells the user about conversations that they are not looking at: a notification, and a count on the toolbar icon.
 import type { Conversation } from '../../protocol/chat';
-import { DaemonClient, OLDEST_DAEMON, Refused } from '../shared/daemon-client';
+import { type DaemonClient, Refused } from '../shared/daemon-client';
 import { notificationsAreOn } from '../shared/notifications';
 import { type TextKey, text } from '../shared/text';
 import { ignore } from './async';
-import { attachChannel } from './channels';
+import { openClient } from './channels';
 import { linkStatus } from './connection';
 import { run, saveRun } from './store';
 
@@ -25,16 +25,9 @@ let watching = false;
 export function watchConversations(isInView: IsInView): void {
   if (watching || linkStatus().kind !== 'connected') return;
   watching = true;
-  const client = new DaemonClient((frame) => channel.send(frame));
-  const channel = attachChannel({
-    postMessage: (frame) => client.receive(frame),
-    disconnect() {
-      watching = false;
-      client.close();
-    },
+  const { client } = openClient(() => {
+    watching = false;
   });
-  const { version } = chrome.runtime.getManifest();
-  client.call('daemon.hello', { client: { version, minimum: OLDEST_DAEMON } }).catch(ignore);
   watch(client, isInView);
 }
 

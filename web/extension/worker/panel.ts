@@ -6,8 +6,8 @@ import { linkStatus, pair, send, unpair, wake } from './connection';
 import { markSeen } from './news';
 import { answer, openPrompts } from './prompts';
 import { setStopped } from './stop';
-import { loaded, run, saveRun, saveSettings, settings } from './store';
-import { showTab } from './user-tabs';
+import { loaded, run, saveSettings, settings } from './store';
+import { isOffered, setOffered, showTab } from './user-tabs';
 
 /** Each open panel, with what it has on screen once it has said so. */
 const panels = new Map<chrome.runtime.Port, Showing | undefined>();
@@ -40,11 +40,12 @@ export function openPanel(windowId: number, intent?: Intent): void {
   else inWindow();
 }
 
-/** Whether a panel shows it in the window that the user last worked in. */
+/** Whether a panel shows it in the window that the user works in. Behind another program, it may not be seen. */
 export async function isInView(conversation: string): Promise<boolean> {
   const current = await chrome.windows.getLastFocused().catch(ignore);
+  if (!current?.focused) return false;
   return [...panels.values()].some(
-    (showing) => showing?.conversation === conversation && showing.window === current?.id,
+    (showing) => showing?.conversation === conversation && showing.window === current.id,
   );
 }
 
@@ -68,9 +69,7 @@ async function obey(message: FromPanel, port: chrome.runtime.Port): Promise<void
     case 'answer':
       return answer(message.prompt, message.accepted);
     case 'offer':
-      if (message.offered && !run.held.has(message.tab)) run.offered.add(message.tab);
-      else run.offered.delete(message.tab);
-      return saveRun();
+      return setOffered(message.tab, message.offered).catch(ignore);
     case 'show':
       return showTab(message.tab).catch(ignore);
     case 'label':
@@ -123,6 +122,6 @@ function describe(tabs: chrome.tabs.Tab[]): PanelState {
     })),
     prompts: openPrompts().map((prompt) => ({ ...prompt, page: view(prompt.tab) })),
     unseen: [...run.unseen],
-    offered: [...run.offered].map(view),
+    offered: tabs.filter(isOffered).map(({ id = -1 }) => view(id)),
   };
 }

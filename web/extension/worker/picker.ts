@@ -2,7 +2,7 @@
 import type { FromLender, ToLender } from '../shared/picker';
 import { delay, ignore, messageOf } from './async';
 import { attach, detach, isAttached, lend, recall } from './debugger';
-import { loaded, run, saveRun } from './store';
+import { loaded } from './store';
 
 /** A stuck page cannot remove the picker, and must not hold up an agent. */
 const STOP_WAIT_MS = 1000;
@@ -20,8 +20,6 @@ export function servePicker(port: chrome.runtime.Port): void {
     await Promise.race([stopping, delay(STOP_WAIT_MS)]);
     lend(tabId, undefined);
     if (attachedHere) await detach(tabId);
-    run.picking.delete(tabId);
-    await saveRun();
   };
 
   const end = async () => {
@@ -40,12 +38,10 @@ export function servePicker(port: chrome.runtime.Port): void {
       return void tell({ type: 'refused', message: messageOf(error) });
     }
     tab = tabId;
-    if (attachedHere) run.picking.add(tabId);
     lend(tabId, () => {
       tell({ type: 'needed' });
       return end();
     });
-    await saveRun();
     tell({ type: 'lent' });
   };
 

@@ -31,6 +31,8 @@ export async function ask(prompt: Prompt): Promise<void> {
     buttons: [{ title: text(borrow ? 'lend' : 'helpDone') }, { title: text(borrow ? 'decline' : 'helpCancel') }],
     requireInteraction: true,
   });
+  // Withdrawn meanwhile. Clearing does nothing to a notification whose icon is still loading.
+  if (!notifications.has(id)) await chrome.notifications.clear(id);
 }
 
 export function withdraw(prompt: number): void {

@@ -20,10 +20,9 @@ interface SavedRun {
   held: [number, Held][];
   groups: [number, string][];
   stopped: string[];
-  offered: number[];
-  working?: [string, string][];
-  unseen?: string[];
-  picking?: number[];
+  offered: [number, string][];
+  working: [string, string][];
+  unseen: string[];
 }
 
 interface Settings {
@@ -41,13 +40,12 @@ export const run = {
   /** The session of each tab group that we made. */
   groups: new Map<number, string>(),
   stopped: new Set<string>(),
-  offered: new Set<number>(),
+  /** Each with the origin that it showed when the user offered it. */
+  offered: new Map<number, string>(),
   /** The conversations last seen at work, and what each was doing. */
   working: new Map<string, string>(),
   /** Conversations with news that the user has not looked at. */
   unseen: new Set<string>(),
-  /** Tabs that are attached only for the picker. */
-  picking: new Set<number>(),
 };
 
 export const settings: Settings = { id: newBrowserId(), label: browserBrand().name.toLowerCase(), pairing: null };
@@ -63,28 +61,30 @@ async function load(): Promise<void> {
     chrome.storage.local.get<{ settings?: Settings }>('settings'),
   ]);
   if (saved) {
-    Object.assign(run, { id: saved.id, isNew: false, held: new Map(saved.held), groups: new Map(saved.groups) });
-    Object.assign(run, { stopped: new Set(saved.stopped), offered: new Set(saved.offered) });
     Object.assign(run, {
+      id: saved.id,
+      isNew: false,
+      held: new Map(saved.held),
+      groups: new Map(saved.groups),
+      stopped: new Set(saved.stopped),
+      offered: new Map(saved.offered),
       working: new Map(saved.working),
       unseen: new Set(saved.unseen),
-      picking: new Set(saved.picking),
-    });
+    } satisfies typeof run);
   }
   await Promise.all([local.settings ? Object.assign(settings, local.settings) : saveSettings({}), saveRun()]);
 }
 
 export function saveRun(): Promise<void> {
-  const { id, held, groups, stopped, offered } = run;
+  const { id, held, groups, stopped, offered, working, unseen } = run;
   const saved: SavedRun = {
     id,
     held: [...held],
     groups: [...groups],
     stopped: [...stopped],
     offered: [...offered],
-    working: [...run.working],
-    unseen: [...run.unseen],
-    picking: [...run.picking],
+    working: [...working],
+    unseen: [...unseen],
   };
   announceChange();
   return chrome.storage.session.set({ saved });

@@ -2,7 +2,7 @@
 import type { ChromeTabInfo, PlaceTab, PutInGroup } from '../../protocol/relay';
 import { ignore, whenEditable } from './async';
 import { allowFocus } from './focus';
-import { run } from './store';
+import { run, saveRun } from './store';
 import { flash, isCover } from './windows';
 
 export async function queryTabs(): Promise<ChromeTabInfo[]> {
@@ -21,12 +21,29 @@ export async function queryTabs(): Promise<ChromeTabInfo[]> {
             group: groups.find((group) => group.id === tab.groupId)?.title,
             active: tab.active,
             asleep: tab.discarded || tab.frozen === true || tab.status === 'unloaded',
-            offered: run.offered.has(id),
+            offered: isOffered({ id, url: tab.url }),
             pinned: tab.pinned,
             audible: tab.audible === true,
             idle_minutes: tab.lastAccessed ? Math.max(0, Math.floor((Date.now() - tab.lastAccessed) / 60_000)) : null,
           },
     );
+}
+
+export async function setOffered(tab: number, offered: boolean): Promise<void> {
+  const { url } = await chrome.tabs.get(tab);
+  if (offered && !run.held.has(tab)) run.offered.set(tab, originOf(url));
+  else run.offered.delete(tab);
+  await saveRun();
+}
+
+/** An offer is for the site that the user had before them, not for wherever they take the tab later. */
+export function isOffered({ id = -1, url }: Pick<chrome.tabs.Tab, 'id' | 'url'>): boolean {
+  return run.offered.get(id) === originOf(url);
+}
+
+function originOf(url = ''): string {
+  const origin = URL.canParse(url) ? new URL(url).origin : 'null';
+  return origin === 'null' ? url : origin;
 }
 
 /** True once the tab has closed; false if it has not within `ms`. */

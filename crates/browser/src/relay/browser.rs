@@ -96,8 +96,13 @@ impl UserBrowser {
         name == "user" || name == self.id || self.state.lock().label.eq_ignore_ascii_case(name)
     }
 
+    /// An MCP client names its own sessions, as `CLIENT:NAME`, and must not get round a Stop with a new name.
     pub fn is_stopped(&self, session: &str) -> bool {
-        self.state.lock().stopped.contains(session)
+        self.state
+            .lock()
+            .stopped
+            .iter()
+            .any(|stopped| stopped.split_inclusive(':').next() == session.split_inclusive(':').next())
     }
 
     pub fn has_ended(&self) -> bool {
@@ -309,5 +314,24 @@ pub(super) async fn call_on<M: Method + Into<RelayCall>>(link: &Link, params: M)
             Err(Error::new(ErrorCode::OutcomeUnknown, format!("the outcome is unknown: {reason}")))
         }
         Err(CdpError::Lost(reason)) => Err(Error::new(ErrorCode::BrowserUnavailable, reason)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tabhand_protocol::Peer;
+
+    use super::*;
+
+    #[test]
+    fn a_stop_covers_every_session_of_an_mcp_client_and_nobody_elses() {
+        let (id, run, label, product, held, stopped) = Default::default();
+        let hello = BrowserHello { extension: Peer::current(), id, run, label, product, held, stopped };
+        let browser = UserBrowser::new(&hello, PathBuf::new());
+        for session in ["mcp-1:default", "shop"] {
+            browser.receive(FromExtension::Stopped { session: session.to_owned(), stopped: true });
+        }
+        assert!(["mcp-1:default", "mcp-1:other", "shop"].iter().all(|session| browser.is_stopped(session)));
+        assert!(!["mcp-12:default", "mcp-1", "shop2"].iter().any(|session| browser.is_stopped(session)));
     }
 }

@@ -57,10 +57,7 @@ impl Desk {
 
     /// The gate checks this too, but cannot for a session that is only now joining the browser.
     pub fn check_not_stopped(&self) -> Result<()> {
-        if !self.browser.is_stopped(&self.session) {
-            return Ok(());
-        }
-        Err(Error::new(ErrorCode::StoppedByUser, "the user pressed Stop"))
+        if self.browser.is_stopped(&self.session) { Err(stopped_by_user()) } else { Ok(()) }
     }
 
     /// True once after each time that the link dropped while this session held a tab.
@@ -241,6 +238,10 @@ impl Host for Desk {
         }
         tabs.into_iter().for_each(|tab| self.forget(tab));
     }
+}
+
+pub fn stopped_by_user() -> Error {
+    Error::new(ErrorCode::StoppedByUser, "the user pressed Stop")
 }
 
 fn tab_closed() -> Error {

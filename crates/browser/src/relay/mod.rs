@@ -7,5 +7,5 @@ mod download;
 mod link;
 
 pub use browser::{Holder, Tenure, UserBrowser};
-pub use desk::{Desk, Reservation, chrome_tab, tab_id};
+pub use desk::{Desk, Reservation, chrome_tab, stopped_by_user, tab_id};
 pub use link::{Inbox, Link, Wire};

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use tabhand_browser::Session as Engine;
+use tabhand_browser::relay::stopped_by_user;
 use tabhand_protocol::daemon::SessionInfo;
 use tabhand_protocol::{Error, ErrorCode, Event, Result, SessionSpec};
 
@@ -97,10 +98,6 @@ impl Session {
     pub fn check_not_stopped(&self) -> Result<()> {
         if self.state.lock().stopped { Err(stopped_by_user()) } else { Ok(()) }
     }
-}
-
-fn stopped_by_user() -> Error {
-    Error::new(ErrorCode::StoppedByUser, "the user pressed Stop")
 }
 
 /// A session, kept from expiring.

@@ -30,7 +30,8 @@ impl Tabs<'_> {
 
     pub(super) async fn select(&self, name: &str) -> Result<TabReport> {
         let tab = self.own_tab(Some(name)).await?;
-        self.engine.select(&tab)?;
+        // The engine has not heard of a tab whose opening or borrowing was cancelled halfway.
+        self.engine.adopt(tab.clone());
         Ok(self.with_view(report("switched to", [shown_id(&tab)], "")).await)
     }
 

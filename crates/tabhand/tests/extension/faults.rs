@@ -45,15 +45,19 @@ fn host_killed() {
 }
 
 #[test]
-fn a_question_outlives_the_worker() {
+fn a_question_outlives_the_worker_and_a_debugger_does_not() {
     let desktop = Desktop::new();
     desktop.open("default");
     let (panel, asking) = (desktop.browser.panel(), desktop.home.spawn(&["--json", "ask-human", "Please sign in"]));
     panel.wait_for_text("Please sign in");
+    // As in the middle of `tab read`.
+    let users = desktop.browser.tabs()[0]["id"].to_string();
+    desktop.browser.chrome(&format!("chrome.debugger.attach({{ tabId: {users} }}, '1.3')"));
     kill_worker(&desktop);
     wait_until("the link to come back", || desktop.home.ok(&["logs"]).matches("said hello").count() == 2);
     panel.press("Done");
     finish(asking);
+    desktop.wait_until_detached(&users);
 }
 
 #[test]

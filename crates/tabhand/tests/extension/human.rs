@@ -1,7 +1,7 @@
 //! What only the user decides: lending a tab, helping, and Stop.
 
 use serde_json::json;
-use tabhand_testkit::{Home, Latch, Run, UserBrowser, UserBrowserOptions, wait_until};
+use tabhand_testkit::{Answer, Home, Latch, Run, UserBrowser, UserBrowserOptions, wait_for, wait_until};
 
 use crate::{Desktop, assert_has, finish};
 
@@ -54,6 +54,48 @@ fn an_offered_tab_needs_no_question_and_goes_back_when_the_session_expires() {
     assert_has(&home.error(&["snapshot"]).message, "without a call");
     // The offer was for once.
     assert_eq!(home.error(&["--timeout", "500ms", "tab", "borrow", &tab]).code, "timeout");
+}
+
+#[test]
+fn lending_a_tab_lends_neither_its_next_site_nor_what_the_user_opens_or_saves_from_it() {
+    let Desktop { home, browser, site, page } = &Desktop::new();
+    site.route("/statement", |_| Answer::attachment("statement.csv", "private"));
+    let links = site
+        .page("/links", &format!("<a id=shop href={page} target=_blank>Shop</a> <a id=save href=/statement>Save</a>"));
+    let (tab, panel) = (browser.open_tab(&links), browser.panel());
+    panel.press("History");
+    panel.press("Offer to agents");
+    panel.wait_for_text("Offered to agents");
+    for (url, offered) in [(site.other_url("/links"), false), (links.clone(), true)] {
+        browser.chrome(&format!("chrome.tabs.update({tab}, {})", json!({ "url": url })));
+        let listed = wait_for(&url, || {
+            home.ok(&["tab", "list", "--user"]).lines().find(|it| it.ends_with(&url)).map(str::to_owned)
+        });
+        assert_eq!(listed.contains("offered"), offered, "{listed}");
+    }
+    wait_until("the page to load", || browser.tabs().iter().all(|tab| tab["status"] == "complete"));
+
+    home.ok(&["tab", "borrow", &tab]);
+    home.ok(&["download", "#save", "copy.csv"]);
+    home.ok(&["click", "#shop"]);
+    home.ok(&["tab", "close"]);
+    let before = browser.tabs().len();
+
+    // Two minutes later, the user goes on in their tab.
+    browser.chrome("void (Date.now = ((now) => () => now() + 120_000)(Date.now))");
+    let hands = browser.devtools.find(&links);
+    hands.eval("save.click()");
+    let saved = wait_for("the user's download", || {
+        let newest = browser.chrome("chrome.downloads.search({ state: 'complete', orderBy: ['-startTime'] })");
+        newest.get(1).and(newest[0]["filename"].as_str()).map(str::to_owned)
+    });
+    hands.eval("shop.click()");
+    browser.devtools.find(page).wait_for_text("Lamps");
+    assert_eq!(home.ok(&["tab", "list"]).lines().count(), 1);
+    assert!(!home.ok(&["hover", "#save"]).contains("statement"));
+    home.ok(&["close"]);
+    assert_eq!(browser.tabs().len(), before + 1);
+    assert_eq!(std::fs::read_to_string(saved).unwrap(), "private");
 }
 
 #[test]
@@ -115,6 +157,13 @@ fn stop_cancels_the_call_and_refuses_input_until_the_user_allows_it() {
     wait_until("the session to be allowed", || home.data(&["status"])["sessions"][0]["stopped"] == false);
     desktop.open("default");
     desktop.buy();
+
+    // The shortcut also stops a session that holds no tab.
+    let users = browser.tabs()[0]["id"].to_string();
+    home.ok(&["--session", "tidy", "tab", "list", "--user"]);
+    browser.chrome("chrome.commands.onCommand.dispatch('stop')");
+    wait_until("it to be stopped", || home.data(&["status"])["sessions"][1]["stopped"] == true);
+    assert_eq!(home.error(&["--session", "tidy", "tab", "close", "--user", &users]).code, "stopped_by_user");
 }
 
 #[test]

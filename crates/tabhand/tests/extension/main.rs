@@ -74,6 +74,12 @@ impl Desktop {
         click
     }
 
+    fn wait_until_detached(&self, tab: &str) {
+        let probe =
+            format!("chrome.debugger.sendCommand({{ tabId: {tab} }}, 'Page.getFrameTree').then(() => 1, () => 0)");
+        wait_until("the debugger to leave the tab", || self.browser.chrome(&probe) == 0);
+    }
+
     fn wait_until_connected(&self) {
         wait_until("the extension to connect", || !browsers(&self.home).is_empty());
     }

@@ -76,9 +76,7 @@ fn no_tool_reaches_another_sessions_tab_or_writes_to_the_users() {
 
     assert_has(&home.ok(&["tab", "read", &users]), "Lunch at noon");
     assert_has(&home.ok(&["--session", "research", "tab", "read", &users]), "Lunch at noon");
-    let probe =
-        format!("chrome.debugger.sendCommand({{ tabId: {users} }}, 'Page.getFrameTree').then(() => 1, () => 0)");
-    wait_until("the debugger to leave the user's tab", || browser.chrome(&probe) == 0);
+    desktop.wait_until_detached(&users);
     assert_eq!(desktop.current_tab("default"), ours);
     assert_eq!(home.error(&["tab", "read", &browser.open_tab("chrome://version/")]).code, "page_blocked");
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 use tabhand_testkit::model::{Model, Reply};
 use tabhand_testkit::screen::Screen;
-use tabhand_testkit::{Home, UserBrowserOptions, wait_until};
+use tabhand_testkit::{Home, UserBrowserOptions, wait_for, wait_until};
 
 use crate::desk::{Desk, Panel};
 
@@ -63,4 +63,15 @@ fn the_icon_and_the_shortcuts_open_the_side_panel() {
     panel.wait_for_turns(2);
     assert!(desk.model.requests()[1].contains("Selector: #buy"));
     assert!(desk.site.marks("bought").is_empty());
+
+    // While the user is in another program, an open panel tells them nothing. The notification brings them back.
+    let is_focused = || desk.browser.chrome("(await chrome.windows.getLastFocused()).focused") == true;
+    hands(&["getactivewindow", "windowminimize"]);
+    wait_until("the browser to go behind", || !is_focused());
+    desk.home.ok(&["run", "--continue", "last", "Once more"]);
+    let name = wait_for("a notification", || {
+        desk.browser.chrome("Object.keys(await chrome.notifications.getAll())").get(0).cloned()
+    });
+    desk.browser.chrome(&format!("chrome.notifications.onClicked.dispatch({name})"));
+    wait_until("the browser to come to the front", is_focused);
 }

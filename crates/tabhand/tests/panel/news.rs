@@ -1,5 +1,5 @@
 use serde_json::json;
-use tabhand_testkit::model::Reply;
+use tabhand_testkit::model::{Gate, Reply};
 use tabhand_testkit::wait_until;
 
 use crate::desk::{Desk, Panel};
@@ -50,4 +50,18 @@ fn news_of_a_conversation_off_screen_is_notified_and_counted_until_it_is_seen() 
     let panel = Panel(desk.browser.devtools.find("/panel.html"));
     panel.wait_for_draft("> Lamps\n\n");
     assert_eq!(panel.eval("chrome.windows.getCurrent().then(({type}) => type)"), "popup");
+}
+
+#[test]
+fn the_stop_shortcut_holds_a_conversation_that_has_not_taken_its_first_step() {
+    let (desk, gate) = (Desk::new(), Gate::new());
+    desk.model.push(desk.open_shop().hold(&gate)).always(|_| Reply::text("Fine."));
+    desk.home.ok(&["run", "--detach", "Open the shop"]);
+    let count = |part: &str| desk.browser.chrome(&format!("(await chrome.storage.session.get()).saved.{part}.length"));
+    wait_until("the worker to hear of it", || count("working") == 1);
+    desk.browser.chrome("chrome.commands.onCommand.dispatch('stop')");
+    wait_until("the Stop", || count("stopped") == 1);
+    gate.open();
+    wait_until("the reply to end", || count("working") == 0);
+    assert!(desk.site.visits("/shop").is_empty());
 }

@@ -1,13 +1,13 @@
 import { AppWindow, Ellipsis } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { PanelState } from '../../shared/panel-port';
+import { sessionOf } from '../../shared/session-name';
 import { text } from '../../shared/text';
 import { Composer } from '../composer/Composer';
 import { Queue } from '../composer/Queue';
 import { Frame } from '../Frame';
 import { ConversationMenu } from '../history/ConversationMenu';
 import { SessionCard } from '../history/Sessions';
-import { sessionOf } from '../state/conversation';
 import { connection } from '../state/daemon';
 import { Reader } from '../state/reader';
 import { useStore } from '../state/store';

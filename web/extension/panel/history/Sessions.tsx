@@ -1,6 +1,6 @@
 import type { PanelState, SessionView } from '../../shared/panel-port';
+import { isOutsideSession } from '../../shared/session-name';
 import { text } from '../../shared/text';
-import { isOutsideSession } from '../state/conversation';
 import { tell, usePanelState } from '../state/worker';
 import { TabRow } from '../ui/TabRow';
 import { OfferBar } from './OfferBar';

@@ -1,6 +1,6 @@
 import type { PanelState } from '../../shared/panel-port';
+import { isOutsideSession } from '../../shared/session-name';
 import { text } from '../../shared/text';
-import { isOutsideSession } from '../state/conversation';
 import { tell } from '../state/worker';
 import { TabRow } from '../ui/TabRow';
 
