@@ -14,12 +14,13 @@ const observer = new MutationObserver(take);
 const observed = new WeakSet<Node>();
 const shadowRoots = new Set<WeakRef<ShadowRoot>>();
 const restyledAt = new WeakMap<Node, number>();
-const rewrites = new WeakMap<Node, { action: number; count: number }>();
+const rewrites = new WeakMap<Node, { period: number; count: number }>();
 const added = new WeakSet<Node>();
 const ticking = new WeakSet<Node>();
 const messages = new Map<string, Element>();
 let count = 0;
-let action = 0;
+/** Counts the actions and the pauses between them. */
+let period = 0;
 let acting = false;
 
 export function observe(root: Document | ShadowRoot): void {
@@ -39,13 +40,14 @@ function take(records: MutationRecord[]): void {
   const rewritten = new Set<Node>();
   for (const { type, target, attributeName, oldValue } of records) {
     if (type !== 'attributes') rewritten.add(type === 'childList' ? target : (target.parentNode ?? target));
+    else if (attributeName === 'aria-label') rewritten.add(target);
     else if (attributeName === 'style') restyledAt.set(target, performance.now());
     else if (attributeName === 'type' && oldValue === 'password' && isElement(target)) rememberSensitive(target);
   }
   for (const node of rewritten) {
     const earlier = rewrites.get(node);
-    const times = earlier?.action === action ? earlier.count + 1 : 1;
-    rewrites.set(node, { action, count: times });
+    const times = earlier?.period === period ? earlier.count + 1 : 1;
+    rewrites.set(node, { period, count: times });
     if (times > 1) ticking.add(node);
   }
   if (!acting) return;
@@ -63,9 +65,8 @@ function noteMessage({ target, addedNodes }: MutationRecord): void {
 
 export function setActing(now: boolean): void {
   acting = now;
-  if (!now) return;
-  action += 1;
-  messages.clear();
+  period += 1;
+  if (now) messages.clear();
 }
 
 export function mutationCount(): number {
@@ -73,7 +74,7 @@ export function mutationCount(): number {
   return count;
 }
 
-/** Its text changed again and again with no action in between. */
+/** Its text changed again and again with no action's start or end in between. */
 export function isTicking(element: Element): boolean {
   return ticking.has(element);
 }

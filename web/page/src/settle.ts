@@ -4,6 +4,7 @@ import { tidy } from './dom/text';
 import { focused, matches } from './dom/tree';
 import { ask, pendingWork } from './hints';
 import { knownShadowRoots, mutationCount, setActing, vanishedMessages } from './mutations';
+import { forgetEntry, noteEntry } from './refs/entry';
 import { describeWithRef } from './refs/registry';
 
 /** Changing these changes nothing that the view shows. */
@@ -14,6 +15,7 @@ const LOAD_PATIENCE = 1500;
 const LONGEST_ANIMATION = 2000;
 /** A smooth scroll fires an event every frame until it ends. */
 const SCROLL_GAP = 40;
+const ENTRY_EVENTS = ['click', 'input'];
 
 let earlierAnimations = new Set<Animation>();
 let invalid = new Set<Element>();
@@ -85,11 +87,15 @@ export function beginWatch(): void {
   addEventListener('scroll', noteScroll, { capture: true, passive: true });
   for (const type of ['click', 'keydown']) addEventListener(type, noteSubmitAttempt, true);
   for (const root of [window, ...knownShadowRoots()]) root.addEventListener('invalid', noteInvalid, true);
+  for (const type of ENTRY_EVENTS) addEventListener(type, noteEntry, true);
+  forgetEntry();
   setActing(true);
   ask('begin');
 }
 
 export function endWatch(): void {
+  for (const type of ENTRY_EVENTS) removeEventListener(type, noteEntry, true);
+  forgetEntry();
   setActing(false);
   ask('end');
 }

@@ -19,6 +19,10 @@ browser_tests! {
         page.eval("action.textContent = 'Preview'");
         page.refuses("stale_ref", &["click", &current]);
         page.refuses("target_not_found", &["click", "@e9999"]);
+        page.show(&button("Book 09:30", "id=action"));
+        let slot = page.find("Book 09:30");
+        page.eval("action.textContent = 'Book 14:00'");
+        page.refuses("stale_ref", &["click", &slot]);
         assert!(page.site.marks("clicked").is_empty());
     }
 
@@ -28,6 +32,8 @@ browser_tests! {
             (format!("<table><tr><td><button id=key>Ada</button><td>{DELETE}</table>"), "Grace"),
             (format!("<ul><li><span id=key>Order 17</span>{DELETE}</ul>"), "Order 18"),
             (format!("<table><tr><td>Invoice<td id=key>#41<td>{DELETE}</table>"), "#42"),
+            (format!("<table><tr><td>Ada<td id=key>$20.00<td>{DELETE}</table>"), "$900.00"),
+            (format!("<ul><li>Dentist <time id=key>09:30</time>{DELETE}</ul>"), "14:00"),
             (format!("<div><div class=row><b id=key>Ada</b>{DELETE}</div><div class=row><b>Alan</b>{DELETE}</div></div>"), "Grace"),
         ] {
             page.show(&html);
@@ -47,5 +53,11 @@ browser_tests! {
             assert_has(&page.ok(&["click", &delete]), &["(row: Ada)"]);
             assert_eq!(page.site.marks("deleted").len(), clicks);
         }
+
+        page.show(r#"<table><tr><td>Lamp<td><input id=count aria-label=Count value=1 oninput=sum()><button onclick="count.value++; sum()">+</button>
+            <td id=total>$10<td><button onclick="total.textContent = '$900'">Pay</button></table><script>sum = () => total.textContent = `$${count.value}0`</script>"#);
+        let [count, more, pay] = ["Count", "+", "Pay"].map(|name| page.find(name));
+        page.ok(&["batch", &format!("fill {count} 4"), &format!("click {more}"), &format!("click {more}"), &format!("click {pay}")]);
+        assert_has(&page.refuses("stale_ref", &["click", &pay]), &["$60", "$900"]);
     }
 }

@@ -2,10 +2,11 @@
 import { nameOf } from '../aria/name';
 import { FIELD_ROLES } from '../aria/role';
 import { clip, tidy } from '../dom/text';
-import { eachChild, isElement, isText, lineage, matches, parentOf } from '../dom/tree';
+import { closest, eachChild, isElement, isText, lineage, matches, parentOf } from '../dom/tree';
 import { isSeen } from '../dom/visibility';
 import { isTicking } from '../mutations';
 import { isSensitive } from '../secrets';
+import { holdsNewEntry } from './entry';
 import { isLabel, isSameItem, withoutClocks, wording } from './key-text';
 
 const ITEM = 'tr, li, article, [role=row], [role=listitem], [role=article]';
@@ -105,22 +106,29 @@ function leadingControlText(item: Element, except: Element): string[] {
   return [tidy(first instanceof HTMLInputElement ? first.value : (first.textContent ?? ''))];
 }
 
-export function isInSameItem(element: Element, role: string, before: string[] | undefined): boolean {
-  const now = before && keyTextOf(element, role);
-  if (!before || !now || (now.length === before.length && now.every((text, index) => text === before[index])))
-    return true;
+/** The key text to judge the next change by, or undefined if the item stands for something else now. */
+export function followKeyText(element: Element, role: string, before: string[]): string[] | undefined {
+  const now = keyTextOf(element, role);
+  if (!now || (now.length === before.length && now.every((text, index) => text === before[index]))) return before;
   const item = itemOf(element, role) ?? element;
   const pieces = piecesOf(item);
   const words = (of: Piece[]) => of.map((piece) => wording(piece.text)).join();
   // Siblings that share a label but carry their own number, like "Job 1" and "Job 2", are no twins.
   const label = (of: Piece[]) => withoutClocks(of.find((piece) => isLabel(piece.text))?.text ?? '');
-  return isSameItem(before, now, {
-    ticks: (index) => isTicking(pieces[index]?.owner ?? item),
+  const isSame = isSameItem(before, now, {
+    // A clock may be drawn anew each time, inside a cell that stays.
+    ticks: (index) => {
+      const owner = pieces[index]?.owner ?? item;
+      return isTicking(owner) || isTicking(closest(owner, (part) => part === item || part.parentElement === item) ?? owner);
+    },
+    hasNewEntry: () => holdsNewEntry(item),
     hasTwin: () =>
       [item.previousElementSibling, item.nextElementSibling]
         .map((other) => (other ? piecesOf(other) : []))
         .some((other) => words(other) === words(pieces) && label(other) === label(pieces)),
   });
+  // A badge that came may go again, so it never becomes key text.
+  return isSame ? (now.length === before.length ? now : before) : undefined;
 }
 
 /** What tells a control from others of its name, such as `row: Lamp`. */

@@ -4,11 +4,11 @@ import { nameOf } from '../aria/name';
 import { isControlRole, NAMED_BY_CONTENT, roleOf } from '../aria/role';
 import { clip, quote } from '../dom/text';
 import { closest, queryAll } from '../dom/tree';
-import { wasAddedByAction } from '../mutations';
+import { isTicking, wasAddedByAction } from '../mutations';
 import { Refused } from '../refusal';
 import { isSensitive } from '../secrets';
-import { contextOf, forgetItems, isInSameItem, keyTextOf } from './item';
-import { withoutClocks } from './key-text';
+import { contextOf, followKeyText, forgetItems, keyTextOf } from './item';
+import { isLaterReading, withoutClocks } from './key-text';
 
 interface Entry extends NodeInfo {
   element: WeakRef<Element>;
@@ -32,9 +32,10 @@ export function meaningOf(element: Element, role = roleOf(element)): { role: str
   return { role: role || 'generic', name: nameOf(element, role, fromContent) };
 }
 
+/** If so, the entry takes on the clocks and counters as they read now, so that each step is judged on its own. */
 function stillMeans(entry: Entry, element: Element, { role, name }: { role: string; name: string }): boolean {
-  const sameName =
-    entry.name === name || (withoutClocks(entry.name) === withoutClocks(name) && /\p{L}/u.test(withoutClocks(name)));
+  const ticks = () => [element, ...element.querySelectorAll('*')].some(isTicking);
+  const sameName = entry.name === name || (isLaterReading(entry.name, name, ticks) && /\p{L}/u.test(withoutClocks(name)));
   // A custom dropdown is often named by its value.
   const namedByValue =
     role === 'combobox' && !(element instanceof HTMLInputElement || element instanceof HTMLSelectElement);
@@ -42,7 +43,12 @@ function stillMeans(entry: Entry, element: Element, { role, name }: { role: stri
   const sameRole =
     entry.role === role ||
     (element instanceof HTMLInputElement && [entry.role, role].every((one) => /^(text|search|combo)box$/.test(one)));
-  return sameRole && (sameName || namedByValue) && isInSameItem(element, role, entry.keyText);
+  if (!sameRole || !(sameName || namedByValue)) return false;
+  const keyText = entry.keyText && followKeyText(element, role, entry.keyText);
+  if (entry.keyText && !keyText) return false;
+  entry.name = name;
+  entry.keyText = keyText;
+  return true;
 }
 
 export function register(element: Element, knownRole?: string): NodeInfo {

@@ -28,13 +28,13 @@ export function walk(request: View): Walker {
 }
 
 export function view(request: View): FrameView {
-  if (request.phase === 'after') endWatch();
   const walker = walk(request);
   coverForModal(walker);
   const lines = request.style === 'controls' ? controlLines(walker) : walker.out.lines;
   if (request.style !== 'markdown') tellTwinsApart(lines, walker.controls);
   const [load] = performance.getEntriesByType('navigation');
   if (request.phase === 'before') beginWatch();
+  if (request.phase === 'after') endWatch();
   return {
     url: location.href,
     title: clip(tidy(document.title), 150),
