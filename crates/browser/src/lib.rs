@@ -23,6 +23,7 @@ mod session;
 mod tab;
 mod target;
 mod view;
+mod words;
 
 pub use act::{Secret, checked_url};
 pub use camera::Camera;

@@ -11,6 +11,7 @@ use super::report::{Action, failure, receipt};
 use crate::call::{Call, USABLE_WITHIN};
 use crate::fault::{Fault, Step, past_dialog};
 use crate::tab::Element;
+use crate::words::holds_words;
 
 /// How long a virtual list is scrolled through in search of an option.
 const SCROLLING_TIME: Duration = Duration::from_secs(8);
@@ -18,18 +19,7 @@ const OPTIONS_LISTED: usize = 15;
 
 /// A widget may show several choices, or more about one. "Female" does not show "Male".
 fn shows(shown: &[String], label: &str) -> bool {
-    let words = |text: &str| {
-        format!(
-            " {} ",
-            text.to_lowercase()
-                .replace(|c: char| c.is_ascii_punctuation() || c == '×', " ")
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" ")
-        )
-    };
-    let is_spaced = label.contains(|c: char| c.is_ascii_alphanumeric());
-    shown.iter().any(|text| if is_spaced { words(text).contains(&words(label)) } else { text.contains(label) })
+    shown.iter().any(|text| holds_words(text, label))
 }
 
 fn quoted(labels: &[String]) -> String {

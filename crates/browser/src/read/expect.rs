@@ -8,7 +8,7 @@ use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{ActionReport, Checked, DownloadInfo, Expect, Property};
 use tabhand_protocol::{Error, ErrorCode};
 
-use super::wait::matches;
+use super::url_pattern::lands_on;
 use crate::act::outline;
 use crate::call::{Call, USABLE_WITHIN};
 use crate::fault::{Fault, Step};
@@ -17,6 +17,7 @@ use crate::session::DownloadState;
 use crate::tab::Frame;
 use crate::target::Target;
 use crate::view::PageView;
+use crate::words::holds_words;
 
 /// Keeps a check short enough to read in a list.
 const LONGEST_CHECK: usize = 2000;
@@ -79,9 +80,9 @@ impl Call<'_> {
             let (frame, root) = self.scope_of(target.as_deref()).await?;
             let without_input = Some(root.is_none());
             let view = View { root, style: ViewStyle::Markdown, full: true, without_input, ..View::default() };
-            let view = PageView::take(frame, view);
-            let shown = without_markup(&self.session.masked(view.await?.markdown()));
-            require(holds_text(&shown, text) != *gone, || match (gone, root) {
+            let view = PageView::take(frame, view).await?.uncovered_if(*gone);
+            let shown = without_markup(&self.session.masked(view.markdown()));
+            require(holds_words(&shown, text) != *gone, || match (gone, root) {
                 (true, _) => "it does".to_owned(),
                 (false, Some(_)) => format!("it shows {:?}", clip(&shown, 200)),
                 (false, None) => "it does not".to_owned(),
@@ -143,7 +144,7 @@ impl Call<'_> {
             require(whole || !gone, || format!("{name:?} is too long to search whole"))?;
             // In a CSV file, a comma parts two numbers.
             let held = self.session.masked(held);
-            let found = holds_text(&held, text) || holds_text(&held.replace(',', ", "), &text.replace(',', ", "));
+            let found = holds_words(&held, text) || holds_words(&held.replace(',', ", "), &text.replace(',', ", "));
             require(found != gone, || if gone { "it does" } else { "it does not" })?;
         }
         Ok(download)
@@ -211,16 +212,6 @@ fn extension_of(wanted: &str) -> &str {
     mime_extension(wanted).unwrap_or(wanted)
 }
 
-/// `/login?next=/orders` is not the orders page, so the query counts only for a pattern that speaks of one.
-fn lands_on(pattern: &str, url: &str) -> bool {
-    if pattern.contains(['?', '=', '&']) {
-        return matches(pattern, url);
-    }
-    let (before, fragment) = url.split_at(url.find('#').unwrap_or(url.len()));
-    let without_query = |part: &str| part.split('?').next().unwrap_or_default().to_owned();
-    matches(pattern, &(without_query(before) + &without_query(fragment)))
-}
-
 /// Leaves the words that a person sees: no link's address, and none of the marks between cells.
 fn without_markup(markdown: &str) -> String {
     let mut parts = markdown.split("](");
@@ -235,71 +226,13 @@ fn without_markup(markdown: &str) -> String {
     plain
 }
 
-/// Case, spacing and table marks do not matter. A match must not begin or end inside a word or number.
-fn holds_text(shown: &str, wanted: &str) -> bool {
-    let comparable = |text: &str| {
-        let words = text.replace(['[', ']', '\\'], "").replace('|', " ").to_lowercase();
-        words.split_whitespace().collect::<Vec<_>>().join(" ")
-    };
-    let (shown, wanted) = (comparable(shown), comparable(wanted));
-    // Scripts without case, such as Chinese, may put no space between words.
-    let joins = |left: Option<char>, right: Option<char>| {
-        left.zip(right).is_some_and(|(left, right)| {
-            (left.is_lowercase() && right.is_lowercase()) || (left.is_ascii_digit() && right.is_ascii_digit())
-        })
-    };
-    let stands_alone = |start: usize| {
-        let (before, after) = (&shown[..start], &shown[start + wanted.len()..]);
-        !joins(before.chars().next_back(), wanted.chars().next())
-            && !joins(wanted.chars().next_back(), after.chars().next())
-            && !cuts_a_number(before, &wanted, after)
-    };
-    !wanted.is_empty() && shown.match_indices(&wanted).any(|(start, _)| stands_alone(start))
-}
-
-/// 12 is not 12,500, 0.12 or -12. It is 12.00, and the end of 10-12.
-fn cuts_a_number(before: &str, wanted: &str, after: &str) -> bool {
-    let (digit, marks) = (|c: char| c.is_ascii_digit(), ['.', ',']);
-    let is_signed = before.strip_suffix(['-', '−']).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric));
-    let has_head = before.strip_suffix(marks).is_some_and(|rest| rest.ends_with(digit));
-    let tail = after.strip_prefix(marks).and_then(|rest| rest.split(|c| !digit(c)).next()).unwrap_or_default();
-    let starts_number = wanted.trim_start_matches(['$', '€', '£', '¥']).starts_with(digit);
-    (starts_number && (is_signed || has_head)) || (wanted.ends_with(digit) && !["", "0", "00"].contains(&tail))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn text_matches_whole_words_and_numbers() {
-        assert!(holds_text("# Order  PLACED.", "order placed"));
-        assert!(holds_text("| Lamp | 2 |", "Lamp 2"));
-        assert!(holds_text("订单已提交成功", "已提交"));
-        assert!(!holds_text("Unsaved changes", "saved"));
-        assert!(!holds_text("Total: 120", "Total: 12"));
-        assert!(!holds_text("anything", "[]"));
-        for (shown, wanted) in
-            [("$12,500.00", "$12"), ("$12,500", "500"), ("at -40", "40"), ("3.14", "3"), ("1,000", "1")]
-        {
-            assert!(!holds_text(shown, wanted), "{wanted} in {shown}");
-        }
-        for (shown, wanted) in [("$12.00", "$12"), ("10-12", "12"), ("Order 12.", "12"), ("- 12, 13", "12")] {
-            assert!(holds_text(shown, wanted), "{wanted} in {shown}");
-        }
-    }
-
-    #[test]
     fn a_links_address_is_not_text() {
         let shown = without_markup("See [the terms](https://a.test/paid) first, f[0](x)");
-        assert!(holds_text(&shown, "See the terms first, f[0](x)") && !holds_text(&shown, "paid"));
-    }
-
-    #[test]
-    fn a_query_is_not_where_the_page_landed() {
-        assert!(!lands_on("/orders", "https://a.test/login?next=/orders"));
-        assert!(!lands_on("/orders", "https://a.test/#/login?next=/orders"));
-        assert!(lands_on("next=/orders", "https://a.test/login?next=/orders"));
-        assert!(lands_on("#/orders/*/done", "https://a.test/?v=2#/orders/7/done"));
+        assert!(holds_words(&shown, "See the terms first, f[0](x)") && !holds_words(&shown, "paid"));
     }
 }

@@ -7,6 +7,7 @@ mod get;
 mod logs;
 mod snapshot;
 mod table;
+mod url_pattern;
 mod wait;
 
 pub use table::without_formulas;

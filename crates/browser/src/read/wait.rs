@@ -6,13 +6,18 @@ use tabhand_protocol::tools::page::{ActionReport, Wait};
 use tabhand_protocol::{Error, ErrorCode};
 use tokio::time::{Instant, sleep};
 
+use super::url_pattern::lands_on;
 use crate::act::{outline, plain_receipt};
 use crate::call::Call;
 use crate::fault::{Fault, Step};
 use crate::target::Target;
+use crate::words::holds_words;
 
 impl Call<'_> {
     pub async fn wait(&self, Wait { target, text, url, gone, ms }: Wait) -> Step<ActionReport> {
+        if text.iter().chain(&url).any(|words| words.trim().is_empty()) {
+            return Err(Fault::new(ErrorCode::InvalidParams, "an empty text or pattern would match anything"));
+        }
         let parsed = target.as_deref().map(Target::parse).transpose()?;
         let parts = [
             target,
@@ -43,12 +48,15 @@ impl Call<'_> {
         let holds = async || -> Step<bool> {
             // The wait may be for a popup's page, or for its opener's.
             let call = Call { tab: self.session.tab().await?, ..*self };
-            let mut found = url.iter().map(|pattern| matches(pattern, &call.tab.state().url)).collect::<Vec<_>>();
+            // As for a check, what is compared is masked first.
+            let address = call.tab.state().url.clone();
+            let mut found = Vec::from_iter(url.as_ref().map(|pattern| lands_on(pattern, &self.session.masked(address))));
             if let Some(target) = &parsed {
                 found.push(call.is_visible(target).await?);
             }
             if let Some(text) = &text {
-                found.push(outline(&call.tab, None).await?.shows(text));
+                let shown = outline(&call.tab, None).await?.uncovered_if(gone).words();
+                found.push(holds_words(&self.session.masked(shown), text));
             }
             Ok(found.iter().all(|present| *present != gone))
         };
@@ -64,22 +72,5 @@ impl Call<'_> {
         let mut report = self.finish(action, plain_receipt(format!("{subject} is {state}"))).await?;
         report.changes = report.changes.filter(|changes| !changes.is_empty());
         Ok(report)
-    }
-}
-
-/// The pattern's parts occur in the URL, in order.
-pub fn matches(pattern: &str, url: &str) -> bool {
-    pattern.split('*').try_fold(url, |rest, part| rest.split_once(part).map(|(_, after)| after)).is_some()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_url_pattern_is_a_part_with_wildcards() {
-        assert!(matches("/orders/", "https://shop.test/orders/7"));
-        assert!(matches("**/orders/*/done", "https://shop.test/orders/7/done"));
-        assert!(!matches("done*orders", "https://shop.test/orders/7/done"));
     }
 }

@@ -151,6 +151,18 @@ impl PageView {
         self.lines.iter().any(|line| line.covered)
     }
 
+    /// What a dialog covers is not shown, but neither is it gone: "Delete it?" must not pass for the deletion.
+    pub fn uncovered_if(mut self, wanted: bool) -> Self {
+        self.lines.iter_mut().for_each(|line| line.covered &= !wanted);
+        self
+    }
+
+    /// All that a person could read, without refs.
+    pub fn words(&self) -> String {
+        let lines = self.lines.iter().filter(|line| !line.covered);
+        lines.map(|line| without_marks(&line.text)).collect::<Vec<_>>().join(" ")
+    }
+
     /// The lines of a view in the Markdown style, with single blank lines between blocks.
     pub fn markdown(&self) -> String {
         let mut lines: Vec<&str> = Vec::new();

@@ -82,12 +82,6 @@ impl PageView {
         (!found.is_empty()).then(|| self.print_lines(found, scope, 0)).transpose()
     }
 
-    /// Whether a person could read this text on the page, also where it runs over several lines.
-    pub fn shows(&self, text: &str) -> bool {
-        let lines: Vec<_> = self.lines.iter().filter(|line| !line.covered).map(|line| line.text.as_str()).collect();
-        comparable(&lines.join(" ")).contains(&comparable(text))
-    }
-
     pub fn header(&self) -> String {
         let url = shorten(&self.url, 90);
         if self.title.is_empty() { url } else { format!("{} · {url}", shorten(&self.title, 50)) }

@@ -61,4 +61,15 @@ browser_tests! {
         assert_has(&page.refuses("check_failed", &["expect", "--download", "pdf"]), &["is text/html"]);
         page.ok(&["expect", "--download", "orders.csv"]);
     }
+
+    fn a_wait_is_as_strict_as_a_check_and_what_a_dialog_covers_is_not_gone(page) {
+        let url = page.site.page("/login", r#"<p>Unsaved changes</p><button onclick="sure.showModal()">Pay $12,500</button><dialog id=sure>Sure?</dialog>"#);
+        page.ok(&["open", &format!("{url}?next=/inbox")]);
+        page.ok(&["batch", "wait --text 'unsaved changes'", "wait --url /login", "wait --text saved --gone", "wait --url /inbox --gone"]);
+        page.refuses("invalid_params", &["wait", "--text", ""]);
+        page.refuses("target_not_found", &["click", "text=Pay $12"]);
+        page.ok(&["click", "text=Pay"]);
+        page.refuses("check_failed", &["expect", "--timeout", "2s", "--text", "Unsaved", "--gone"]);
+        page.refuses("timeout", &["wait", "--timeout", "2s", "--text", "Unsaved", "--gone"]);
+    }
 }

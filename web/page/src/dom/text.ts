@@ -27,18 +27,6 @@ export function fold(text: string): string {
     .replace(/^\*\s*|[\s:：*]+$/g, '');
 }
 
-/** "Save draft" says "save". "Unsave", "Saved" and "Don't save" do not. Both texts are folded. */
-export function saysWords(text: string, words: string): boolean {
-  // Scripts without case, such as Chinese, may put no space between words.
-  const joins = (left: string, right: string) => /^(\p{Ll}\p{Ll}|\d\d)$/u.test(left.slice(-1) + right.charAt(0));
-  for (let at = text.indexOf(words); at >= 0 && at < text.length; at = text.indexOf(words, at + 1)) {
-    const before = text.slice(Math.max(at - 12, 0), at);
-    const negated = /(\b(not|never|no|undo|stop|cancel)|n't) $|(不|不要|取消)$/.test(before);
-    if (!negated && !joins(before, words) && !joins(words, text.slice(at + words.length))) return true;
-  }
-  return false;
-}
-
 export function listSome(items: string[], most: number): string {
   const rest = items.length - most;
   return items.slice(0, most).join(', ') + (rest > 0 ? `, and ${rest} more` : '');
