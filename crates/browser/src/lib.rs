@@ -35,3 +35,4 @@ pub use read::without_formulas;
 pub use record::{Recorded, RecordedStep, Route};
 pub use secrets::Secrets;
 pub use session::Session;
+pub use target::is_written_as_target;

@@ -54,6 +54,34 @@ impl Target {
     }
 }
 
+/// Where a plain name is welcome too, as for a form's fields and its button: whether this is written as a target.
+pub fn is_written_as_target(written: &str) -> bool {
+    match Target::parse(written) {
+        Ok(Target::Query(Find { by: FindBy::Css, query })) => looks_like_selector(&query),
+        parsed => parsed.is_ok(),
+    }
+}
+
+/// `form > button` and `a.next` do. "Next >", "Save...", "Radio button" and `user[email]` do not.
+fn looks_like_selector(written: &str) -> bool {
+    const CONTROLS: [&str; 4] = ["button", "input", "select", "textarea"];
+    const OTHERS: &str =
+        "* a article aside body dialog div fieldset footer form header label li main nav p section span table tbody td tr ul";
+    let mut last = "";
+    for part in written.split([' ', '>', '+', '~']).filter(|part| !part.is_empty()) {
+        let (tag, rest) = part.split_at(part.find(['#', '.', ':', '[']).unwrap_or(part.len()));
+        let is_custom = tag.contains('-') && tag.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
+        if !(tag.is_empty() || is_custom || CONTROLS.contains(&tag) || OTHERS.split(' ').any(|known| known == tag)) {
+            return false;
+        }
+        if !rest.is_empty() {
+            return rest[1..].starts_with(|c: char| c.is_alphabetic() || "_-\\".contains(c));
+        }
+        last = tag;
+    }
+    CONTROLS.contains(&last)
+}
+
 fn unquote(text: &str) -> &str {
     let text = text.trim();
     ['"', '\''].iter().find_map(|quote| text.strip_prefix(*quote)?.strip_suffix(*quote)).unwrap_or(text).trim()
@@ -218,6 +246,15 @@ mod tests {
         assert_eq!(Target::parse("label=Email"), Ok(query(FindBy::Label, "Email")));
         assert_eq!(Target::parse("input[name=e1]"), Ok(query(FindBy::Css, "input[name=e1]")));
         assert_eq!(Target::parse("em"), Ok(query(FindBy::Css, "em")));
+    }
+
+    #[test]
+    fn a_name_is_told_from_a_target() {
+        let targets = "@e3|e3|text=Go|label=Name|#go|.a > b|[name=q]|input[name='a b']|button|form > button|a.next|sl-button:last-child";
+        let names = "Save|Next >|Save...|Step 2: Pay|Radio button|select all|# of guests|#1 choice|user[email]|e-mail|a.1|Use example.com|@handle|";
+        for (list, expected) in [(targets, true), (names, false)] {
+            list.split('|').for_each(|written| assert_eq!(is_written_as_target(written), expected, "{written}"));
+        }
     }
 
     #[test]

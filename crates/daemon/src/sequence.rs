@@ -1,5 +1,6 @@
 //! Tools of several steps. The queue is held once, and each step passes the gate.
 
+use tabhand_browser::is_written_as_target;
 use tabhand_protocol::tools::page::{Click, TargetInfo};
 use tabhand_protocol::tools::{Batch, Form, MAX_STEPS, SequenceCall, SequenceReport, ToolCall, ToolOutput};
 use tabhand_protocol::{Error, ErrorCode, Result};
@@ -71,12 +72,9 @@ fn append(steps: &mut Vec<ToolOutput>, output: ToolOutput) {
 
 /// On a form, a plain word is a button's name, and a button wins over a link of that name.
 fn submit_target(written: String) -> String {
-    let is_selector =
-        written.contains(['@', '#', '.', '[', ':', '>', '=']) || matches!(written.as_str(), "button" | "input");
-    let is_ref = written.strip_prefix('e').is_some_and(|number| number.parse::<u64>().is_ok());
     match written.strip_prefix("text=") {
         Some(name) => format!("button={name}"),
-        None if is_selector || is_ref || written.ends_with(" button") => written,
+        None if is_written_as_target(&written) => written,
         None => format!("button={written}"),
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use futures::future::join_all;
-use tabhand_protocol::inpage::{FieldKind, Find, FindBy};
+use tabhand_protocol::inpage::{FieldKind, Find, FindBy, NodeState};
 use tabhand_protocol::tools::page::{ActionReport, SetField, TargetInfo};
 use tabhand_protocol::{Error, ErrorCode};
 
@@ -11,7 +11,7 @@ use super::text::Then;
 use crate::call::Call;
 use crate::fault::{Fault, Step};
 use crate::tab::Element;
-use crate::target::Target;
+use crate::target::{Target, is_written_as_target};
 
 impl Call<'_> {
     pub async fn set_field(&self, SetField { label, value }: SetField) -> Step<ActionReport> {
@@ -34,9 +34,7 @@ impl Call<'_> {
         let (mut reset, mut kept) = (Vec::new(), Vec::new());
         for ((field, before), now) in fields.zip(now) {
             match (before, now) {
-                (Some(before), Ok(now)) if (&before.value, before.checked) != (&now.value, now.checked) => {
-                    reset.push(before.target)
-                }
+                (Some(before), Ok(now)) if was_reset(&before, &now) => reset.push(before.target),
                 (_, Ok(now)) => kept.push((field, now)),
                 (_, Err(_)) => {}
             }
@@ -81,13 +79,9 @@ impl Call<'_> {
     }
 
     async fn field(&self, label: &str) -> Step<Element> {
-        let is_target = label.starts_with(['@', '#', '.', '['])
-            || label.ends_with(']')
-            || label.starts_with("text=")
-            || label.starts_with("role=");
-        if let Some(target) = Target::parse(label).ok().filter(|_| is_target) {
-            match self.resolve(&target, label).await {
-                // "# of guests" is a label, though it starts like a selector.
+        if is_written_as_target(label) {
+            match self.element(label).await {
+                // "[not shown] Note" is a label, though it starts like a selector.
                 Err(Fault::Failed(Error { code: ErrorCode::InvalidSelector, .. })) => {}
                 element => return element,
             }
@@ -98,4 +92,10 @@ impl Call<'_> {
         let query = Target::Query(Find { by: FindBy::Label, query: label.to_owned() });
         self.resolve(&query, &format!("the label {label:?}")).await
     }
+}
+
+fn was_reset(before: &NodeState, now: &NodeState) -> bool {
+    // A dropdown that was left open gave no value.
+    let was_unread = before.kind == FieldKind::Choice && before.value.is_empty();
+    !was_unread && (&before.value, before.checked) != (&now.value, now.checked)
 }

@@ -82,6 +82,12 @@ browser_tests! {
         page.show(r#"<form onsubmit="mark('sent'); return false"><input id=city aria-label=City>
             <select aria-label=Country onchange="city.value = ''"><option>Chad<option>Peru</select><button>Send</button></form>"#);
         assert_has(&page.refuses("value_rejected", &["form", "City=Lima", "Country=Peru", "--submit", "Send"]), &["changed textbox \"City\" again"]);
+        page.show(r#"<div id=city role=combobox aria-label=City aria-controls=list onclick="list.hidden = false">-</div>
+            <div id=list role=listbox hidden onclick="hidden = true; city.textContent = event.target.textContent"><div role=option>Lima</div></div>
+            <select name=home[land] onchange="city.textContent = '-'"><option>Chad<option>Peru</select><button onclick="mark('next')">Next ></button>"#);
+        assert_has(&page.refuses("value_rejected", &["form", "text=City=Lima", "home[land]=Peru", "--submit", "Next >"]), &["changed combobox \"City\" again"]);
+        page.ok(&["form", "label=City=Lima", "--submit", "Next >"]);
+        assert_eq!(page.site.marks("next"), [true]);
         assert!(page.site.marks("sent").is_empty());
     }
 }

@@ -1,5 +1,5 @@
 // One element's state and properties.
-import type { Inspect, NodeState, Read } from '../../../protocol/inpage';
+import type { FieldKind, Inspect, NodeState, Read } from '../../../protocol/inpage';
 import { roleOf } from '../aria/role';
 import { checkedState, isDisabled } from '../aria/state';
 import { tidy } from '../dom/text';
@@ -20,17 +20,25 @@ export function inspect({ node: id, as_is }: Inspect): NodeState {
   const field = isRadioGroup ? element : fieldFor(element);
   const checked = checkedState(field);
   const widget = standInFor(field);
+  const kind = isRadioGroup ? 'choice' : kindOf(field);
+  const shown = shownBy(field);
   return {
     target: targetInfo(field),
-    kind: isRadioGroup ? 'choice' : kindOf(field),
+    kind,
     visible: isSeen(element) || labelsOf(element).some(isSeen),
     enabled: !isDisabled(field),
     checked: checked === undefined ? null : checked === true,
     multiple: field instanceof HTMLSelectElement && field.multiple,
-    value: isNativeText(field) || field instanceof HTMLSelectElement ? textIn(field).value : '',
-    shown: shownBy(field),
+    value: heldBy(field, kind, shown),
+    shown,
     stand_in: widget ? register(widget).id : null,
   };
+}
+
+function heldBy(field: Element, kind: FieldKind, shown: string[]): string {
+  if (isNativeText(field) || kind === 'text' || kind === 'native_select') return textIn(field).value;
+  // An open dropdown shows its whole list.
+  return kind === 'choice' && field.ariaExpanded !== 'true' ? shown.join(', ') : '';
 }
 
 function standInFor(field: Element): Element | undefined {

@@ -115,9 +115,12 @@ impl Form {
     }
 }
 
-/// Splits at the first `=` that is neither escaped nor inside a selector's brackets.
+/// Splits at the first `=` that is not escaped, inside a selector's brackets, or a target's own, as in `text=Name=Ada`.
 fn split_field(field: &str) -> Option<SetField> {
     let mut signs = field.match_indices('=').map(|(at, _)| at).filter(|at| !field[..*at].ends_with('\\'));
+    if ["text=", "label="].iter().any(|prefix| field.starts_with(prefix)) && signs.clone().count() > 1 {
+        signs.next();
+    }
     let first = signs.clone().next();
     let at = signs.find(|at| field[..*at].matches('[').count() <= field[..*at].matches(']').count()).or(first)?;
     (at > 0).then(|| SetField { label: field[..at].replace("\\=", "="), value: field[at + 1..].to_owned() })
