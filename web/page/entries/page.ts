@@ -4,6 +4,7 @@ import { aim } from '../src/act/aim';
 import { choose, findOption } from '../src/act/choose';
 import { beginEdit, commit, paste, readBack, takeFocus } from '../src/act/edit';
 import { addChunk, adoptChooser, attachFiles, expectFiles, fileInput, receivedFiles } from '../src/act/files';
+import { footprint } from '../src/act/footprint';
 import { through } from '../src/act/frames';
 import { arrival, disarm, isHovered } from '../src/act/guard';
 import { listen } from '../src/act/listen';
@@ -44,6 +45,7 @@ const handlers: Handlers = {
   aim,
   through,
   hovered: isHovered,
+  footprint,
   listen,
   arrival,
   disarm,

@@ -7,12 +7,12 @@ import { closest, eachChild, isElement, isText, queryAll } from './dom/tree';
 import { isRendered } from './dom/visibility';
 import { ask } from './hints';
 
-const CODE_EDITOR = '.CodeMirror, .cm-editor, .monaco-editor, .ace_editor';
+export const CODE_EDITOR = '.CodeMirror, .cm-editor, .monaco-editor, .ace_editor';
 const CODE_EDITOR_CLASS = /(^| )(CodeMirror|cm-editor|monaco-editor|ace_editor)( |$)/;
 const CODE_INPUT = '.cm-content, .native-edit-context, .CodeMirror-code[contenteditable=true]';
 const CODE_LINE = '.CodeMirror-code .CodeMirror-line, .cm-line, .view-line, .ace_line';
 const ANY_FIELD =
-  'input:not([type=hidden]), textarea, select, [contenteditable], [role=combobox], [role=checkbox], [role=switch], [role=radio]';
+  'input:not([type=hidden]), textarea, select, [contenteditable], [role=combobox], [role=checkbox], [role=switch], [role=radio], [role=slider]';
 const NOT_TEXT = /^(checkbox|radio|button|submit|reset|image|file|hidden)$/;
 
 export type NativeText = HTMLInputElement | HTMLTextAreaElement;

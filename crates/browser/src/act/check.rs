@@ -11,7 +11,7 @@ use crate::tab::Element;
 
 impl Call<'_> {
     pub async fn set_checked(&self, element: &Element, wanted: bool) -> Step<ActionReport> {
-        let NodeState { target, kind, checked, .. } = element.state().await?;
+        let NodeState { target, kind, checked, mixed, .. } = element.state().await?;
         let word = if wanted { "checked" } else { "unchecked" };
         let Some(checked) = checked else {
             return Err(Fault::new(ErrorCode::NotActionable, format!("{target} is not a checkbox, radio or switch")));
@@ -24,12 +24,19 @@ impl Call<'_> {
         }
         let mut action = self.begin(Some(&element.frame)).await?;
         action.described = Some(element.clone());
-        if checked == wanted {
+        if checked == wanted && !mixed {
             return self.finish(action, receipt(&format!("already {word}:"), target)).await;
         }
         self.click_on(element).await?;
         self.settle(&mut action).await?;
-        match element.state_afterwards(&action).await?.map(|state| state.checked == Some(wanted)) {
+        let mut state = element.state_afterwards(&action).await?;
+        // One click takes a mixed box to either state, as the page likes.
+        if mixed && state.as_ref().is_some_and(|state| !state.mixed && state.checked != Some(wanted)) {
+            self.click_on(element).await?;
+            self.settle(&mut action).await?;
+            state = element.state_afterwards(&action).await?;
+        }
+        match state.map(|state| !state.mixed && state.checked == Some(wanted)) {
             Some(true) => self.finish(action, receipt(word, target)).await,
             Some(false) => {
                 let message = format!("{target} was clicked, but did not become {word}");

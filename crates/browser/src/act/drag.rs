@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use tabhand_protocol::ErrorCode;
-use tabhand_protocol::inpage::{Delivery, Gesture, Paint, Spot};
+use tabhand_protocol::inpage::{Delivery, Footprint, Gesture, Paint, Spot};
 use tabhand_protocol::tools::page::{ActionReport, Button, Drag};
 
 use super::pointer::{Command, Pointer};
@@ -43,12 +43,19 @@ impl Drop for Grip {
     }
 }
 
+/// What was dragged and let snap back keeps stray attributes, so its markup says nothing.
+async fn footprints(source: &Element, destination: &Element) -> Step<(String, String)> {
+    let of = |Element { frame, node }: &Element, with_markup| frame.call(&Footprint { node: *node, with_markup });
+    futures::try_join!(of(source, false), of(destination, true))
+}
+
 impl Call<'_> {
     pub async fn drag(&self, Drag { from, to }: Drag) -> Step<ActionReport> {
         let (source, destination) = (self.element(&from).await?, self.element(&to).await?);
-        let action = self.begin(Some(&destination.frame)).await?;
+        let mut action = self.begin(Some(&destination.frame)).await?;
         // Nothing is picked up until it is known that there is somewhere to put it.
         self.aim(&destination, Gesture::Drop).await?;
+        let untouched = footprints(&source, &destination).await?;
         let grabbed = self.land(&source, Gesture::Grab, |at| vec![at.moved(), at.down(Button::Left, 1)]).await?;
         let start = Pointer { held: Some(Button::Left), ..*self.tab.pointer.lock() };
         let mut grip = Grip { tab: Arc::clone(&self.tab), at: start, native: None, released: false };
@@ -60,10 +67,14 @@ impl Call<'_> {
         let was_native = grip.native.is_some();
         drop(grip);
 
+        self.settle(&mut action).await?;
+        let may_have_unseen_effect = grabbed.spot.opaque || spot.opaque || self.tab.state().activity.made_a_request();
         let mut receipt = receipt("dragged", grabbed.spot.target);
         receipt.summary += &format!(" onto {}", spot.target);
         let (report, in_vain) = self.finish_in_doubt(action, receipt).await?;
-        if in_vain && !dropped {
+        // A mouse button's release arrives anywhere, so only its effect shows that something took it.
+        let left_no_trace = async || footprints(&source, &destination).await.is_ok_and(|now| now == untouched);
+        if in_vain && (!dropped || (!was_native && !may_have_unseen_effect && left_no_trace().await)) {
             let message = format!("{} did not take the drop", spot.target);
             return Err(failure(ErrorCode::InputNotDelivered, &message, report));
         }

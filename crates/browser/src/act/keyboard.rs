@@ -124,7 +124,7 @@ fn keys_arrived(delivery: Delivery) -> Step<()> {
     let why = match delivery {
         Delivery::Arrived | Delivery::Pressed => return Ok(()),
         Delivery::Blocked { by } => format!("the text would have gone to {by}, so it was held back"),
-        Delivery::Unseen | Delivery::Slipped => "the keys never reached the page".to_owned(),
+        Delivery::Unseen | Delivery::Slipped | Delivery::ClickedOnce => "the keys never reached the page".to_owned(),
     };
     Err(Fault::new(ErrorCode::InputNotDelivered, why))
 }

@@ -17,6 +17,7 @@ mod report;
 mod scroll;
 mod secret;
 mod settle;
+mod slider;
 mod state;
 mod text;
 mod upload;

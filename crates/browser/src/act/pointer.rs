@@ -112,8 +112,9 @@ impl Call<'_> {
         };
         let (report, in_vain) = self.finish_in_doubt(action, receipt(verb, spot.target.clone())).await?;
         if press_only && in_vain && !spot.opaque {
+            let whole = if gesture == Gesture::DoubleClick { "double click" } else { "click" };
             let message =
-                format!("{} took the press, but was replaced or covered before it became a click", spot.target);
+                format!("{} took the press, but was replaced or covered before it became a {whole}", spot.target);
             return Err(failure(ErrorCode::InputNotDelivered, &message, report));
         }
         Ok(unless_opaque(report, spot.opaque))
@@ -143,6 +144,9 @@ impl Call<'_> {
                     format!(
                         "{target} moved away, or was removed or covered, between the press and the release, so it was not clicked"
                     )
+                }
+                Delivery::ClickedOnce => {
+                    format!("{target} was clicked once, and then was no longer there, so the second click was held back")
                 }
                 Delivery::Blocked { by } => {
                     self.context.set_input_sent(earlier_input);

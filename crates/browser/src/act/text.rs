@@ -91,6 +91,10 @@ impl Call<'_> {
             drop(frame.call(&Disarm {}));
             return Ok(editing);
         }
+        if editing.entry == Entry::Steps {
+            self.slide(frame, request, &editing).await?;
+            return Ok(editing);
+        }
         if editing.select_by_keys {
             self.send_input(Key::character('a').with(Modifiers::primary(editing.mac)).stroke()).await?;
         }

@@ -116,7 +116,7 @@ impl Call<'_> {
             return Err(Error::new(ErrorCode::Forbidden, message).with_hint("Check what it led to instead.").into());
         }
         if let Some(checked) = state.checked {
-            return Ok(vec![checked.to_string()]);
+            return Ok(vec![if state.mixed { "mixed".to_owned() } else { checked.to_string() }]);
         }
         let own = element.frame.call(&Read { node: Some(element.node), what: Property::Value, name: None }).await;
         let held = match state.kind {

@@ -124,6 +124,10 @@ impl Activity {
         self.requests.values().filter(|request| request.caused)
     }
 
+    pub fn made_a_request(&self) -> bool {
+        self.caused().next().is_some()
+    }
+
     /// The URL of a request of the action's that is still running.
     pub fn pending_request(&self) -> Option<&str> {
         let running = |request: &&Request| {

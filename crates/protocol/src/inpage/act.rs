@@ -48,6 +48,12 @@ wire! {
 
     pub struct Hovered {}
 
+    /// What a drag can change about a node that its text does not show. Only good for comparing.
+    pub struct Footprint {
+        pub node: NodeId,
+        pub with_markup: bool,
+    }
+
     /// Watches for keys at the focus, or for the mouse at a point.
     pub struct Listen {
         pub at: Option<Point>,
@@ -77,6 +83,8 @@ wire! {
         Slipped,
         /// The target took the press, and was removed or covered before the release.
         Pressed,
+        /// The target took the first click of two. The second would have gone elsewhere, and was held back.
+        ClickedOnce,
     }
 
     pub struct Quiet {
@@ -136,6 +144,8 @@ wire! {
         Paste,
         /// Pickers and sliders take no text, so the script has set the value already.
         Assigned,
+        /// A slider that is no input moves only by arrow keys.
+        Steps,
     }
 
     pub struct EnterSecret {

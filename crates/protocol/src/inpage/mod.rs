@@ -66,6 +66,7 @@ script_calls! {
     aim: Aim => Spot;
     through: Through => Point;
     hovered: Hovered => bool;
+    footprint: Footprint => String;
     listen: Listen => Listener;
     arrival: AwaitArrival => Delivery;
     disarm: Disarm => ();

@@ -85,6 +85,8 @@ wire! {
         pub visible: bool,
         pub enabled: bool,
         pub checked: Option<bool>,
+        /// It is neither checked nor unchecked, as a "select all" box may be.
+        pub mixed: bool,
         pub multiple: bool,
         /// Its text or its chosen options.
         pub value: String,

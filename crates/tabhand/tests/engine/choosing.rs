@@ -8,7 +8,8 @@ browser_tests! {
     fn check_verifies_the_state(page) {
         page.show(r#"<label><input type=checkbox hidden onchange="mark('news', checked)"><span>News, see <a href=/terms>the terms and all the small print</a></span></label>
             <div role=switch aria-checked=true onclick="setTimeout(() => (ariaChecked = false), 150)">Dark</div>
-            <label><input type=checkbox onchange="setTimeout(() => (checked = false), 150)">Admin</label><label><input type=radio checked>Post</label><button>Plain</button>"#);
+            <label><input type=checkbox onchange="setTimeout(() => (checked = false), 150)">Admin</label><label><input type=radio checked>Post</label><button>Plain</button>
+            <input type=checkbox id=all><script>all.indeterminate = true</script>"#);
         let news = page.find("News, see the terms and all the small print");
         page.ok(&["check", &news]);
         assert_has(&page.ok(&["check", &news]), &["already checked"]);
@@ -17,6 +18,8 @@ browser_tests! {
         page.refuses("value_rejected", &["check", "text=Admin"]);
         page.refuses("not_actionable", &["uncheck", "text=Post"]);
         page.refuses("not_actionable", &["check", "text=Plain"]);
+        page.ok(&["batch", "expect #all --value mixed", "uncheck #all"]);
+        assert_eq!(page.eval("[all.checked, all.indeterminate]"), json!([false, false]));
     }
 
     fn native_selects(page) {

@@ -81,6 +81,12 @@ browser_tests! {
         page.ok(&["click", "#file", "--button", "right"]);
         assert_has(&page.ok(&["click", "#file", "--modifiers", "Shift"]), &["nothing changed"]);
         assert_eq!(["opened", "menu", "shift"].map(|key| page.site.mark(key)), [true, true, true]);
+
+        let delete = r#"<button onclick="parentNode.remove()">Delete</button>"#;
+        page.show(&format!(r#"<div id=pane onclick="innerHTML = innerHTML" ondblclick="append('Opened')"><p>Folder</p></div><ul><li>A {delete}<li>B {delete}</ul>"#));
+        assert_has(&page.refuses("input_not_delivered", &["dblclick", &page.find("Delete")]), &["was clicked once", "- A button"]);
+        assert_has(&page.view(), &["B button"]);
+        assert_has(&page.ok(&["dblclick", "text=Folder"]), &["+ Opened"]);
     }
 
     fn the_raw_mouse_serves_a_canvas_and_says_that_it_cannot_read_the_effect(page) {
@@ -109,6 +115,11 @@ browser_tests! {
         assert_has(&page.refuses("input_not_delivered", &["drag", "text=Card", "text=Wall"]), &["did not take the drop"]);
         page.ok(&["drag", "text=Card", "text=Bin"]);
         assert_eq!(page.site.marks("dropped"), ["card"]);
+
+        page.show(r#"<p id=note onmousedown="style.translate = '9px'">Note</p><p id=floor>Floor</p><p id=shelf>Shelf</p>
+            <script>onmouseup = (event) => (note.style.translate = event.target === shelf ? '40px' : '')</script>"#);
+        assert_has(&page.refuses("input_not_delivered", &["drag", "#note", "#floor"]), &["did not take the drop"]);
+        assert_eq!(page.data(&["drag", "#note", "#shelf"])["receipt"]["outcome"], "arrived");
     }
 
     fn scrolling_moves_the_main_pane_and_shows_what_loads(page) {

@@ -75,6 +75,7 @@ browser_tests! {
             ("<script src=/npm/quill/dist/quill.js></script><link rel=stylesheet href=/npm/quill/dist/quill.core.css>",
                 "box.textContent = 'Old'; const quill = new Quill(box); read = () => quill.getText().trimEnd()", prose),
             ("<script src=/widgets/editors.js></script>", "read = widget.proseMirror(box, '<p>Old</p><p>text</p>')", prose),
+            ("<script src=/widgets/editors.js></script>", "read = widget.proseMirror(box, '')", prose),
             ("<script src=/widgets/editors.js></script>", "read = widget.codeMirror6(box, 'old();\\n'.repeat(300))", CODE),
             ("<script src=/npm/codemirror5/lib/codemirror.js></script><link rel=stylesheet href=/npm/codemirror5/lib/codemirror.css>",
                 "const cm = CodeMirror(box, { value: 'old();\\n'.repeat(300) }); read = () => cm.getValue()", CODE),
@@ -87,6 +88,18 @@ browser_tests! {
             page.ok(&["type", "#box", " é1"]);
             assert_eq!(page.eval("read()"), text.replace("ready", "done") + " é1", "{start}");
         }
+    }
+
+    fn a_drawn_slider_is_stepped_and_a_hidden_textarea_names_its_editor(page) {
+        page.show(r#"<div id=volume role=slider aria-label=Volume tabindex=0 aria-valuenow=20 aria-valuemin=0 aria-valuemax=9000
+                onkeydown="ariaValueNow = Number(ariaValueNow) + ({ ArrowUp: 5, ArrowDown: -5 }[event.key] ?? 0)">o</div>
+            <label>Body <textarea hidden></textarea><iframe title=Editor srcdoc="<body contenteditable=true>Old"></iframe></label>"#);
+        page.ok(&["batch", "form Volume=70", "expect #volume --value 70", "fill #volume 15", "expect #volume --value 15"]);
+        assert_has(&page.refuses("value_rejected", &["fill", "#volume", "loud"]), &["from 0 to 9000"]);
+        assert_has(&page.refuses("value_rejected", &["fill", "#volume", "34"]), &["holds \"35\""]);
+        assert_has(&page.refuses("limit_exceeded", &["fill", "#volume", "5045"]), &["is now at 40"]);
+        assert_has(&page.refuses("not_actionable", &["--timeout", "2s", "fill", "textarea", "New"]), &["use the target body[contenteditable]", "frame \"Editor\" @"]);
+        page.ok(&["fill", "body[contenteditable]", "New"]);
     }
 
     fn long_text_comes_from_stdin_and_is_edited_in_place(page) {

@@ -12,6 +12,7 @@ import { notYet, Refused } from '../refusal';
 import { isSensitive, rememberSensitive } from '../secrets';
 import { guardKeys } from './guard';
 import { requireReachable } from './obstacles';
+import { checkOnScale, isDrawnSlider } from './slider';
 
 /** Inputs that take no text, with the form that each wants. */
 const PICKERS: Record<string, string> = {
@@ -47,7 +48,7 @@ export function takeFocus(element: Element): TargetInfo {
 }
 
 export function beginEdit({ node: id, text: given, append, part }: BeginEdit): Editing {
-  const field = textFieldFor(node(id));
+  const field = textFieldFor(node(id), !append && !part);
   const editor = codeEditorAround(field);
   requireReachable(field, editor ?? field);
   if (isReadOnly(field)) throw notYet('not_actionable', `${describe(field)} is read-only`);
@@ -69,6 +70,12 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
   if (field instanceof HTMLInputElement && field.type in PICKERS && !append) {
     assign(field, expected);
     return { ...editing, entry: 'assigned' };
+  }
+  if (isDrawnSlider(field)) {
+    checkOnScale(field, text);
+    takeFocus(field);
+    watchEdit(field, true);
+    return { ...editing, before: field.ariaValueNow ?? '', entry: 'steps' };
   }
   if (isNativeText(field) && !editor && !append) checkFits(field, expected);
   takeFocus(field);
@@ -95,9 +102,10 @@ function withoutBulk(field: NativeText, text: string): string {
   return text.slice(end);
 }
 
-function textFieldFor(element: Element): Element {
+function textFieldFor(element: Element, whole: boolean): Element {
   const field = fieldFor(element);
   if (isNativeText(field) || isEditingHost(field) || codeEditorAround(field)) return field;
+  if (whole && isDrawnSlider(field)) return field;
   const inner = field.role === 'combobox' ? queryAll('input', field).find(isRendered) : undefined;
   if (inner) return inner;
   throw new Refused('not_actionable', `${describe(element)} is not a text field`);
@@ -194,6 +202,7 @@ export function paste(text: string): boolean {
 
 export function readBack(): FieldText {
   const field = edited?.isConnected ? edited : edited && successorOf(edited);
+  if (field && isDrawnSlider(field)) return { value: field.ariaValueNow, partial: false, acts_on_leave: false };
   const editor = field && codeEditorAround(field);
   // A canvas editor's input is out of sight, and what it holds says nothing of the document.
   const readable =

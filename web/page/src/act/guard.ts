@@ -1,10 +1,11 @@
 // Witnesses real input. It confirms what reaches its target, and holds back what would land elsewhere.
 import type { Delivery, Gesture } from '../../../protocol/inpage';
-import { contains, elementAt, focused, shadowOf } from '../dom/tree';
+import { isControl } from '../aria/role';
+import { closest, contains, elementAt, focused, shadowOf } from '../dom/tree';
 import { isRendered } from '../dom/visibility';
 import { isNativeText } from '../fields';
 import { hasHint } from '../hints';
-import { describe, isStillMeant } from '../refs/registry';
+import { describe, isStillMeant, successorOf } from '../refs/registry';
 
 const PRESS = ['pointerdown', 'mousedown'];
 const RELEASE = ['pointerup', 'mouseup'];
@@ -85,6 +86,7 @@ export function guardPointer(gesture: Gesture, element: Element, surfaces: Eleme
   if (gesture === 'drop') guard.on(['drop', 'pointerup'], () => guard.arrived());
   if (gesture === 'hover' || gesture === 'drop') return;
   guard.needsClick = needsClick(element);
+  let clicked = false;
 
   guard.on([...PRESS, ...RELEASE, ...CLICK], (event) => {
     const { state } = guard.delivery;
@@ -93,15 +95,28 @@ export function guardPointer(gesture: Gesture, element: Element, surfaces: Eleme
       if (hits(event) && isStillMeant(element)) guard.delivery = { state: 'pressed' };
       else guard.delivery = { state: 'blocked', by: other ? describe(other) : 'something else' };
       if (gesture === 'grab' && guard.delivery.state === 'pressed') guard.arrived();
+    } else if (state === 'pressed' && clicked && event.type === 'pointerdown' && event instanceof MouseEvent) {
+      if (!hits(event) && isForAnother(element, surfaces, event)) guard.delivery = { state: 'clicked_once' };
     } else if (state === 'pressed' && event.type === 'pointerup' && event instanceof MouseEvent) {
       if (!hits(event) && movedAway(surfaces, event)) guard.delivery = { state: 'slipped' };
     } else if (state === 'pressed' && CLICK.includes(event.type) && hits(event)) {
       if (gesture === 'click' || event.type === 'dblclick') guard.arrived();
+      clicked = true;
+      guard.needsClick = false;
     }
     // After a slip the click would go to whatever holds both places.
     const stray = guard.delivery.state === 'slipped' && CLICK.includes(event.type);
-    if (stray || guard.delivery.state === 'blocked') guard.holdBack(event);
+    if (stray || guard.delivery.state === 'blocked' || guard.delivery.state === 'clicked_once') guard.holdBack(event);
   });
+}
+
+/** A first click may draw its target anew, or lay a selection or an editor over it, and the second is still meant for it. */
+function isForAnother(element: Element, surfaces: Element[], secondPress: MouseEvent): boolean {
+  const hit = targetOf(secondPress);
+  const successor = element.isConnected ? undefined : successorOf(element);
+  if ((successor && contains(successor, hit)) || (hit && isNativeText(hit))) return false;
+  const control = closest(hit, (part) => isControl(part) && !contains(part, element));
+  return control !== undefined || !surfaces.some(isRendered) || movedAway(surfaces, secondPress);
 }
 
 /** Fields, menus and suggestions act on the press, and are often gone or covered by the release. Buttons and links do not. */

@@ -5,10 +5,12 @@ import { isDisabled, isInert } from '../aria/state';
 import { clip, quote, tidy } from '../dom/text';
 import { closest, contains, elementAt, lineage, matches, parentOf, queryAll } from '../dom/tree';
 import { isRendered, isSeen, NO_COLOUR } from '../dom/visibility';
+import { CODE_EDITOR, fieldFor } from '../fields';
 import { describe, describeWithRef } from '../refs/registry';
 import { notYet, type Refused } from '../refusal';
 
 const OPENER = 'button, summary, [role=button], [role=tab], [aria-haspopup], [aria-expanded], a[href], label';
+const FRAMED_EDITOR = 'body[contenteditable]';
 const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
 
 /** The visible control that probably reveals a hidden element. */
@@ -32,7 +34,23 @@ function openerOf(element: Element): Element | undefined {
     : opener;
 }
 
+/** An editor hides the textarea that it was made from, and stands next to it. */
+function editorBeside(textarea: Element): string | undefined {
+  const selector = `iframe, [contenteditable=true], ${CODE_EDITOR}`;
+  const siblings = [textarea.nextElementSibling, textarea.previousElementSibling];
+  for (const sibling of siblings.filter((other) => other !== null)) {
+    for (const editor of (matches(sibling, selector) ? [sibling] : queryAll(selector, sibling)).filter(isSeen)) {
+      if (!(editor instanceof HTMLIFrameElement)) return describeWithRef(fieldFor(editor));
+      if (editor.contentDocument?.querySelector(FRAMED_EDITOR))
+        return `the target ${FRAMED_EDITOR}, which is the textbox in ${describeWithRef(editor)}`;
+    }
+  }
+  return undefined;
+}
+
 export function whyHidden(element: Element): string {
+  const editor = element instanceof HTMLTextAreaElement && editorBeside(element);
+  if (editor) return `hidden, and an editor is drawn beside it: use ${editor}`;
   const opener = openerOf(element);
   return opener ? `hidden in a closed menu or panel: open it with ${describeWithRef(opener)}` : 'hidden';
 }

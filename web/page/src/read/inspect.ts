@@ -28,6 +28,7 @@ export function inspect({ node: id, as_is }: Inspect): NodeState {
     visible: isSeen(element) || labelsOf(element).some(isSeen),
     enabled: !isDisabled(field),
     checked: checked === undefined ? null : checked === true,
+    mixed: checked === 'mixed',
     multiple: field instanceof HTMLSelectElement && field.multiple,
     value: heldBy(field, kind, shown),
     shown,

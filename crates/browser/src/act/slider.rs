@@ -1,0 +1,49 @@
+//! Moves a slider that the page draws itself. Only its arrow keys are sure to work, and only trying them tells its step.
+
+use tabhand_protocol::inpage::{BeginEdit, Disarm, Editing, Paint};
+use tabhand_protocol::{Error, ErrorCode};
+
+use super::keys::Key;
+use crate::call::Call;
+use crate::fault::Step;
+use crate::tab::Frame;
+
+/// A slider should take both pairs, but many take only those of their own axis.
+const ARROWS: [[&str; 2]; 2] = [["ArrowRight", "ArrowLeft"], ["ArrowUp", "ArrowDown"]];
+/// An uneven scale takes a few corrections.
+const MOST_ROUNDS: usize = 6;
+const MOST_STEPS: f64 = 1000.0;
+
+impl Call<'_> {
+    /// Gets as near as it can. Reading it back tells whether that was near enough.
+    pub(super) async fn slide(&self, frame: &Frame, request: &BeginEdit, editing: &Editing) -> Step<()> {
+        let number = |text: &str| text.trim().parse().unwrap_or(f64::NAN);
+        let (wanted, mut at) = (number(&editing.expected), number(&editing.before));
+        'keys: for [more, less] in ARROWS {
+            let mut step = None;
+            for _ in 0..MOST_ROUNDS {
+                let presses = step.map_or((wanted - at).signum(), |step: f64| ((wanted - at) / step).round());
+                if at == wanted || !presses.is_normal() {
+                    break 'keys;
+                }
+                if presses.abs() > MOST_STEPS {
+                    let message =
+                        format!("{} is now at {at}, and more than {MOST_STEPS} steps from {wanted}", editing.target);
+                    let error = Error::new(ErrorCode::LimitExceeded, message);
+                    return Err(error.with_hint("Get nearer with `press PageUp`, `press End` or the mouse.").into());
+                }
+                let key = Key::named(if presses > 0.0 { more } else { less }).unwrap_or_default();
+                self.deliver_keys(frame, (0..presses.abs() as usize).flat_map(|_| key.stroke()).collect()).await?;
+                frame.call(&Paint {}).await?;
+                // This also guards the next keys.
+                let now = number(&frame.call(request).await?.before);
+                if now == at {
+                    break;
+                }
+                (step, at) = (Some((now - at) / presses), now);
+            }
+        }
+        drop(frame.call(&Disarm {}));
+        Ok(())
+    }
+}
