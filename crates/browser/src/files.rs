@@ -6,6 +6,10 @@ use std::path::{Path, PathBuf};
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::fs;
 
+/// In bytes. With a number, a name stays within the 255 that file systems take.
+const LONGEST_STEM: usize = 200;
+const LONGEST_EXTENSION: usize = 16;
+
 pub(crate) fn file_error(verb: &'static str, path: &Path) -> impl Fn(io::Error) -> Error + use<> {
     let path = path.to_owned();
     move |cause| Error::new(ErrorCode::FileError, format!("cannot {verb} {}: {cause}", path.display()))
@@ -29,12 +33,14 @@ pub(crate) async fn move_file(from: &Path, to: &Path) -> Result<u64> {
 
 /// A path in `folder` that nothing has yet, whatever name the page suggests.
 pub(crate) fn free_path(folder: &Path, suggested: &str) -> PathBuf {
-    let safe: String =
-        suggested.chars().take(80).map(|c| if c.is_control() || "/\\:*?\"<>|".contains(c) { '_' } else { c }).collect();
+    let safe = suggested.replace(|c: char| c.is_control() || "/\\:*?\"<>|".contains(c), "_");
     let name = Some(safe.trim_matches(['.', ' '])).filter(|name| !name.is_empty()).unwrap_or("download");
-    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    let dot = name.rfind('.').filter(|dot| name.len() - dot <= LONGEST_EXTENSION);
+    let (stem, extension) = name.split_at(dot.unwrap_or(name.len()));
+    let stem = &stem[..stem.floor_char_boundary(LONGEST_STEM)];
     let numbered = (2..).map(|number| folder.join(format!("{stem} ({number}){extension}")));
-    std::iter::once(folder.join(name)).chain(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+    let plain = folder.join(format!("{stem}{extension}"));
+    std::iter::once(plain).chain(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -47,6 +53,7 @@ mod tests {
         let folder = folder.path();
         assert_eq!(free_path(folder, "../../.bashrc"), folder.join("_.._.bashrc"));
         assert_eq!(free_path(folder, ".."), folder.join("download"));
+        assert_eq!(free_path(folder, &("🏠".repeat(90) + ".csv")), folder.join("🏠".repeat(50) + ".csv"));
         std::fs::write(folder.join("report.csv"), "").unwrap();
         assert_eq!(free_path(folder, "report.csv"), folder.join("report (2).csv"));
     }

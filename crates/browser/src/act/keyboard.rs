@@ -6,6 +6,7 @@ use tabhand_protocol::tools::page::{ActionReport, Focus, Keyboard, Outcome, Pres
 
 use super::keys::Key;
 use super::pointer::Command;
+use super::readback::is_another_amount;
 use super::report::{failure, plain_receipt, receipt, unless_opaque};
 use crate::call::{Call, USABLE_WITHIN};
 use crate::fault::{Fault, Step};
@@ -74,7 +75,12 @@ impl Call<'_> {
         let field = field.filter(|field| field.value.is_some() && !listener.opaque);
         // Masks and editors add marks of their own, but lose no letter.
         let essence = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-        let holds = |value: &String| Some(value) != before.as_ref() && essence(value).contains(&essence(&text));
+        let holds = |value: &String| {
+            let was_empty = before.as_deref() == Some("");
+            Some(value) != before.as_ref()
+                && essence(value).contains(&essence(&text))
+                && !(was_empty && is_another_amount(&text, value))
+        };
         if field.as_ref().is_some_and(|field| field.value.iter().chain(&field.spread).any(holds)) {
             return self.finish(action, receipt).await;
         }

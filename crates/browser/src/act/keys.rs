@@ -63,6 +63,12 @@ fn is_spelt(written: &str, name: &str, others: &[&str]) -> bool {
     [name].iter().chain(others).any(|spelling| spelling.eq_ignore_ascii_case(written))
 }
 
+fn shifted(c: char) -> char {
+    let of_digit = c.to_digit(10).and_then(|digit| SHIFTED_DIGITS.chars().nth(digit as usize));
+    let of_mark = PUNCTUATION.iter().find(|(plain, ..)| *plain == c).map(|(_, shifted, ..)| *shifted);
+    of_digit.or(of_mark).unwrap_or(c.to_ascii_uppercase())
+}
+
 impl Modifiers {
     pub fn parse(written: &str) -> Result<Self> {
         written.split('+').map(str::trim).try_fold(Self(0), |held, name| {
@@ -106,7 +112,7 @@ impl Key {
         };
         let mut characters = name.chars();
         let key = match (characters.next(), characters.next()) {
-            (Some(only), None) if held.0 & SHIFT != 0 => Some(Self::character(only.to_ascii_uppercase())),
+            (Some(only), None) if held.0 & SHIFT != 0 => Some(Self::character(shifted(only))),
             // In "Control+A" the capital is a way of writing, not a Shift.
             (Some(only), None) if held.0 != 0 => Some(Self::character(only.to_ascii_lowercase())),
             (Some(only), None) => Some(Self::character(only)),
@@ -257,6 +263,7 @@ mod tests {
         assert_eq!(parts("Control++"), ("+".into(), "Equal".into(), 187, String::new(), CONTROL | SHIFT));
         assert_eq!(parts("return"), ("Enter".into(), "Enter".into(), 13, "\r".into(), 0));
         assert_eq!(parts("é"), ("é".into(), String::new(), 0, "é".into(), 0));
+        assert_eq!(["Shift+/", "Shift+1"].map(|chord| parts(chord).3), ["?", "!"]);
         assert_eq!(parts("F12").2, 123);
     }
 

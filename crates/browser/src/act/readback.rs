@@ -16,14 +16,22 @@ pub(crate) fn judge(wanted: &str, held: &str, before: &str) -> Verdict {
     let letters =
         |text: &str| -> String { text.chars().filter(|c| c.is_alphabetic()).flat_map(char::to_lowercase).collect() };
     let keeps_letters = letters(wanted).is_empty() || letters(wanted) == letters(held);
-    let same_thing = match (number(wanted), number(held)) {
-        (Some(wanted), Some(read)) => (wanted == read || Some(wanted) == with_decimal_comma(held)) && keeps_letters,
-        (Some(wanted), None) if Some(wanted) == with_decimal_comma(held) => keeps_letters,
+    let same_thing = match (amount(wanted), amount(held)) {
+        (Some(wanted), Some(held)) => wanted == held && keeps_letters,
         _ => same_words(wanted, held) || same_digits(wanted, held, before) || same_code(wanted, held),
     };
     let lines = |text: &str| text.lines().filter(|line| !line.trim().is_empty()).count();
     let same_thing = same_thing && lines(held) >= lines(wanted);
     if same_thing { Verdict::Reformatted } else { Verdict::Different }
+}
+
+/// A sign or a decimal mark was lost or moved, though no digit need have been.
+pub(crate) fn is_another_amount(wanted: &str, held: &str) -> bool {
+    wanted.contains(['-', '.', ',']) && amount(wanted).zip(amount(held)).is_some_and(|(wanted, held)| wanted != held)
+}
+
+fn amount(text: &str) -> Option<f64> {
+    number(text).or_else(|| with_decimal_comma(text))
 }
 
 /// An amount such as `$1,234.50` or `12 kg`.
@@ -113,6 +121,7 @@ mod tests {
             ("3/9/2027", "03.09.2027"),
             ("1229", "12/29"),
             ("1234.5", "1.234,50 €"),
+            ("12,5", "12,50"),
             ("ab-12-cd", "AB12CD"),
             ("sw1a1aa", "SW1A 1AA"),
             ("  Ada ", "Ada"),
@@ -131,6 +140,9 @@ mod tests {
             ("12.5", "125"),
             ("1250", "12.50"),
             ("12,5", "125"),
+            ("1234,5", "12345"),
+            ("12345", "123,45"),
+            ("100000", "1.000,00 €"),
             ("-5", "5"),
             ("1.234", "1,234"),
             ("a: 1\nb: 2", "a:1b:2"),

@@ -12,12 +12,14 @@ use crate::tab::text;
 
 const GROUP: &str = "tabhand-eval";
 /// Awaits a promise, and turns what JSON would show as `{}` into something readable.
+/// A value that JSON cannot hold, such as `window`, is no failure of the script, which has run by then.
 const TO_JSON: &str = "async function () {
     const plain = (_, value) => value instanceof Element ? value.cloneNode().outerHTML
         : value instanceof Error || value instanceof RegExp || typeof value === 'bigint' || typeof value === 'function' ? String(value)
         : value instanceof Map || value instanceof Set || value instanceof NodeList || value instanceof HTMLCollection ? [...value]
         : value;
-    return JSON.stringify(await this, plain);
+    const result = await this;
+    try { return JSON.stringify(result, plain) } catch { return JSON.stringify(Object.prototype.toString.call(result)) }
 }";
 
 impl Call<'_> {

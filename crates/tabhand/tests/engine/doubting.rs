@@ -39,6 +39,7 @@ browser_tests! {
         page.show(r#"<p id=clock>Tick 0</p><script>n = 0; setInterval(() => clock.textContent = `Tick ${++n}`, 20)</script>
             <button onmouseenter="textContent = 'Delete all'" onclick="mark('deleted')">Preview</button>
             <input id=pass type=password oninput="other.focus()"><input id=other aria-label=Comment><input id=short maxlength=3>
+            <input id=whole oninput="value = value.replace('.', '')">
             <form id=f><input name=matches required aria-label=Code><input name=parentNode hidden><input name=closest hidden><button type=button onclick="f.reportValidity()">Send</button></form>"#);
         page.refuses("not_actionable", &["keyboard", "type", "hello"]);
         page.refuses("stale_ref", &["click", &page.find("Preview")]);
@@ -46,6 +47,7 @@ browser_tests! {
         assert_lacks(&page.refuses("value_rejected", &["type", "#pass", "hunter22xyz"]), &["unter22"]);
         page.ok(&["focus", "#short"]);
         page.refuses("value_rejected", &["keyboard", "type", "abcdef"]);
+        page.refuses("value_rejected", &["batch", "focus #whole", "keyboard type 1.5"]);
         page.refuses("submit_blocked", &["form", "#short=a", "--submit", "Send"]);
     }
 
@@ -65,10 +67,10 @@ browser_tests! {
             <svg width=200 height=40 viewBox="0 0 20 4"><text y=3 font-size=2>Drawn</text><text x=9 y=3 font-size=2 fill=none>UNSEEN</text></svg>
             <div role=dialog style="opacity:0;pointer-events:none"><button>UNSEEN</button></div><div style=opacity:0><p id=deep>UNSEEN</div>
             <style>.price::before { content: 'Price: 40 EUR' }</style><p class=price></p>
-            <p><del>99</del> 49, 10<sup>3</sup></p><ol reversed><li>b<li>a</ol><iframe srcdoc="<table><tr><td>Inner</table>"></iframe>"#);
+            <p><del>99</del> 49, 10<sup>3</sup></p><a href=/>new <constructor>Lamp</constructor></a><ol reversed><li>b<li>a</ol><iframe srcdoc="<table><tr><td>Inner</table>"></iframe>"#);
         let view = page.view() + &page.ok(&["get", "text", "#deep"]);
         assert_lacks(&view, &["UNSEEN"]);
-        assert_has(&view, &["Drawn", "Price: 40 EUR", "~~99~~ 49, 10^3", "2. b\n1. a"]);
+        assert_has(&view, &["Drawn", "[new Lamp]", "Price: 40 EUR", "~~99~~ 49, 10^3", "2. b\n1. a"]);
         assert_eq!(page.ok(&["get", "table"]).trim(), "Inner");
     }
 }

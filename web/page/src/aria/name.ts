@@ -7,7 +7,7 @@ import { NAMED_BY_CONTENT } from './role';
 export const LONGEST_NAME = 150;
 const NEVER_READ = new Set(['script', 'style', 'noscript', 'template', 'select', 'textarea', 'datalist']);
 const DEFAULT_BUTTON_TEXT: Record<string, string> = { submit: 'Submit', reset: 'Reset', file: 'Choose File' };
-const CAPTIONS: Record<string, string> = { fieldset: 'legend', table: 'caption', figure: 'figcaption', svg: 'title' };
+const CAPTIONS = new Map(Object.entries({ fieldset: 'legend', table: 'caption', figure: 'figcaption', svg: 'title' }));
 
 export function nameOf(element: Element, role: string, fromContent = NAMED_BY_CONTENT.has(role)): string {
   const attribute = (name: string) => tidy(element.getAttribute(name) ?? '');
@@ -38,7 +38,7 @@ function nativeName(element: Element): string {
     return (labelledByValue && element.value) || (DEFAULT_BUTTON_TEXT[element.type] ?? '');
   }
   if (element.localName === 'img' || element.localName === 'area') return element.getAttribute('alt') ?? '';
-  const caption = CAPTIONS[element.localName];
+  const caption = CAPTIONS.get(element.localName);
   return caption ? (element.querySelector(`:scope > ${caption}`)?.textContent ?? '') : '';
 }
 
