@@ -19,10 +19,13 @@ export type Delivery =
     }
   | {
       state: 'pressed';
+    }
+  | {
+      state: 'clicked_once';
     };
 export type Direction = shared.Direction;
 export type TargetInfo = shared.TargetInfo;
-export type Entry = ('insert' | 'paste') | 'assigned';
+export type Entry = ('insert' | 'paste') | 'assigned' | 'steps';
 export type ErrorCode = shared.ErrorCode;
 export type FieldKind = ('text' | 'toggle' | 'radio' | 'native_select' | 'file' | 'other') | 'autocomplete' | 'choice';
 export type FindBy = ('css' | 'text' | 'label') | 'button';
@@ -195,6 +198,13 @@ export interface FindOption {
   opened: boolean;
   exact: boolean;
 }
+/**
+ * What a drag can change about a node that its text does not show. Only good for comparing.
+ */
+export interface Footprint {
+  node: number;
+  with_markup: boolean;
+}
 export interface Found {
   /**
    * The first few of the best matches.
@@ -321,6 +331,10 @@ export interface NodeState {
   visible: boolean;
   enabled: boolean;
   checked?: boolean | null;
+  /**
+   * It is neither checked nor unchecked, as a "select all" box may be.
+   */
+  mixed: boolean;
   multiple: boolean;
   /**
    * Its text or its chosen options.
@@ -445,6 +459,10 @@ export interface ScriptCalls {
   hovered: {
     params: Hovered;
     result: boolean;
+  };
+  footprint: {
+    params: Footprint;
+    result: string;
   };
   listen: {
     params: Listen;

@@ -65,8 +65,7 @@ pub fn is_written_as_target(written: &str) -> bool {
 /// `form > button` and `a.next` do. "Next >", "Save...", "Radio button" and `user[email]` do not.
 fn looks_like_selector(written: &str) -> bool {
     const CONTROLS: [&str; 4] = ["button", "input", "select", "textarea"];
-    const OTHERS: &str =
-        "* a article aside body dialog div fieldset footer form header label li main nav p section span table tbody td tr ul";
+    const OTHERS: &str = "* a article aside body dialog div fieldset footer form header label li main nav p section span table tbody td tr ul";
     let mut last = "";
     for part in written.split([' ', '>', '+', '~']).filter(|part| !part.is_empty()) {
         let (tag, rest) = part.split_at(part.find(['#', '.', ':', '[']).unwrap_or(part.len()));

@@ -146,7 +146,9 @@ impl Call<'_> {
                     )
                 }
                 Delivery::ClickedOnce => {
-                    format!("{target} was clicked once, and then was no longer there, so the second click was held back")
+                    format!(
+                        "{target} was clicked once, and then was no longer there, so the second click was held back"
+                    )
                 }
                 Delivery::Blocked { by } => {
                     self.context.set_input_sent(earlier_input);

@@ -50,7 +50,8 @@ impl Call<'_> {
             let call = Call { tab: self.session.tab().await?, ..*self };
             // As for a check, what is compared is masked first.
             let address = call.tab.state().url.clone();
-            let mut found = Vec::from_iter(url.as_ref().map(|pattern| lands_on(pattern, &self.session.masked(address))));
+            let mut found =
+                Vec::from_iter(url.as_ref().map(|pattern| lands_on(pattern, &self.session.masked(address))));
             if let Some(target) = &parsed {
                 found.push(call.is_visible(target).await?);
             }

@@ -1,6 +1,9 @@
 //! A session: its tabs, and what it remembers from one call to the next.
 
+mod diagnose;
 mod identify;
+mod peek;
+mod recover;
 mod run;
 mod state;
 
@@ -126,6 +129,12 @@ impl Session {
 
     pub(crate) async fn until<T>(&self, mut check: impl FnMut() -> Option<T>) -> T {
         until(&self.shared.changed, &mut check).await
+    }
+
+    pub(crate) fn attached_now(&self) -> Option<Arc<Tab>> {
+        let mut state = self.state();
+        let id = state.current.clone()?;
+        state.slot(&id)?.tab.clone()
     }
 
     /// The current tab, attached.

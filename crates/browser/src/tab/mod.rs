@@ -86,6 +86,11 @@ impl Tab {
         }
     }
 
+    /// Ends only once the page's script lets another run.
+    pub async fn ping(self: &Arc<Self>) -> Step<()> {
+        self.send("Runtime.evaluate", json!({"expression": "0"})).await.map(drop)
+    }
+
     /// Sends the one command that a page behind a dialog still answers.
     pub async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Step<()> {
         let params = json!({"accept": accept, "promptText": text.unwrap_or_default()});

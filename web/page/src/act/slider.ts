@@ -11,5 +11,8 @@ export function checkOnScale(slider: Element, text: string): void {
   const [least, most] = [Number(slider.ariaValueMin ?? -Infinity), Number(slider.ariaValueMax ?? Infinity)];
   if (/^\s*-?\d*\.?\d+\s*$/.test(text) && Number(text) >= least && Number(text) <= most) return;
   const scale = Number.isFinite(most - least) ? ` from ${least} to ${most}` : '';
-  throw new Refused('value_rejected', `${describe(slider)} takes a number${scale}, and is at ${Number(slider.ariaValueNow)}`);
+  throw new Refused(
+    'value_rejected',
+    `${describe(slider)} takes a number${scale}, and is at ${Number(slider.ariaValueNow)}`,
+  );
 }

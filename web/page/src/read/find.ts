@@ -91,7 +91,7 @@ function byWords(query: string, fieldsOnly: boolean): Search {
   const walker = walk({ style: 'outline', full: false, near: false });
   const modal = topModal(walker)?.element;
   const isField = (element: Element) => FIELD_ROLES.has(roleOf(element)) || kindOf(element) !== 'other';
-  const controls = walker.controls.filter(({ element }) => !fieldsOnly || isField(element));
+  const controls = walker.controls.found.filter(({ element }) => !fieldsOnly || isField(element));
   const named = (test: (name: string) => boolean) => () =>
     innermost(controls.filter(({ node }) => test(node.name)).map(({ element }) => element));
   const equals = (text: string) => fold(text) === wanted;

@@ -119,7 +119,9 @@ export function followKeyText(element: Element, role: string, before: string[]):
     // A clock may be drawn anew each time, inside a cell that stays.
     ticks: (index) => {
       const owner = pieces[index]?.owner ?? item;
-      return isTicking(owner) || isTicking(closest(owner, (part) => part === item || part.parentElement === item) ?? owner);
+      return (
+        isTicking(owner) || isTicking(closest(owner, (part) => part === item || part.parentElement === item) ?? owner)
+      );
     },
     hasNewEntry: () => holdsNewEntry(item),
     hasTwin: () =>

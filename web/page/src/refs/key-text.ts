@@ -22,7 +22,7 @@ const COUNTER = new RegExp(
 );
 /** Amounts and dates, which are no counts however little they change. */
 const NO_COUNT = new RegExp(
-  `\\p{Sc}|\\d[.,]\\d|[元円원月日]|\\b(${CURRENCY}|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`,
+  `\\p{Sc}|\\d[.,/]\\d|[元円원月日]|\\b(${CURRENCY}|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`,
   'iu',
 );
 export const IDENTIFIER = /#\s?\d|\p{L}[-_]?\d|^\d{4,}$|\d-\d/u;
@@ -77,7 +77,8 @@ export interface Evidence {
 export function isSameItem(before: string[], now: string[], evidence: Evidence): boolean {
   // Text may be added to a row, such as a badge, as long as all that was there remains.
   if (now.length !== before.length) {
-    const remains = (old: string) => now.some((piece, index) => isLaterReading(old, piece, () => evidence.ticks(index)));
+    const remains = (old: string) =>
+      now.some((piece, index) => isLaterReading(old, piece, () => evidence.ticks(index)));
     return before.length > 0 && before.every(remains);
   }
   const label = before.findIndex(isLabel);

@@ -35,7 +35,8 @@ export function meaningOf(element: Element, role = roleOf(element)): { role: str
 /** If so, the entry takes on the clocks and counters as they read now, so that each step is judged on its own. */
 function stillMeans(entry: Entry, element: Element, { role, name }: { role: string; name: string }): boolean {
   const ticks = () => [element, ...element.querySelectorAll('*')].some(isTicking);
-  const sameName = entry.name === name || (isLaterReading(entry.name, name, ticks) && /\p{L}/u.test(withoutClocks(name)));
+  const sameName =
+    entry.name === name || (isLaterReading(entry.name, name, ticks) && /\p{L}/u.test(withoutClocks(name)));
   // A custom dropdown is often named by its value.
   const namedByValue =
     role === 'combobox' && !(element instanceof HTMLInputElement || element instanceof HTMLSelectElement);

@@ -8,8 +8,9 @@ import { observe } from '../mutations';
 import { contextOf, surroundingsOf } from '../refs/item';
 import { mark, node } from '../refs/registry';
 import { beginWatch, endWatch } from '../settle';
+import type { Control } from './controls';
 import { placeOf, rootScope } from './scope';
-import { type Control, Walker } from './walker';
+import { Walker } from './walker';
 
 /** Past this many elements a whole walk takes about half a second, which an action would pay twice. */
 const HUGE_PAGE = 40_000;
@@ -31,7 +32,7 @@ export function view(request: View): FrameView {
   const walker = walk(request);
   coverForModal(walker);
   const lines = request.style === 'controls' ? controlLines(walker) : walker.out.lines;
-  if (request.style !== 'markdown') tellTwinsApart(lines, walker.controls);
+  if (request.style !== 'markdown') tellTwinsApart(lines, walker.controls.found);
   const [load] = performance.getEntriesByType('navigation');
   if (request.phase === 'before') beginWatch();
   if (request.phase === 'after') endWatch();
@@ -40,8 +41,8 @@ export function view(request: View): FrameView {
     title: clip(tidy(document.title), 150),
     status: (load instanceof PerformanceNavigationTiming && load.responseStatus) || null,
     lines,
-    nodes: walker.controls.map((control) => control.node),
-    secrets: walker.secrets,
+    nodes: walker.controls.found.map((control) => control.node),
+    secrets: walker.controls.secrets,
     suspects: hasSuspects(),
     unread: walker.unread,
   };
@@ -72,9 +73,9 @@ function coverForModal(walker: Walker): void {
 }
 
 /** One line a control, between the headings, alerts and frames that say where it is. */
-function controlLines({ out, controls, headings: headingLines }: Walker): Line[] {
-  const byId = new Map(controls.map((control) => [control.node.id, control]));
-  const headings = new Set(headingLines);
+function controlLines({ out, controls, blocks }: Walker): Line[] {
+  const byId = new Map(controls.found.map((control) => [control.node.id, control]));
+  const headings = new Set(blocks.headings);
   return out.lines.flatMap((line, index) => {
     if (line.frame || line.kind === 'alert' || headings.has(index)) return line;
     return marksIn(line.text).flatMap((id) => {

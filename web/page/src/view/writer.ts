@@ -45,6 +45,13 @@ export class Writer {
     this.afterSpace = text.endsWith(' ');
   }
 
+  /** The same, set off from the words around it. */
+  spaced(text: string, scope: Scope): void {
+    this.space();
+    this.put(text, scope);
+    this.space();
+  }
+
   markTicking(): void {
     if (this.open) this.open.ticking = true;
   }

@@ -47,8 +47,19 @@ fn commands_become_the_calls_that_agents_expect() {
 
 #[test]
 fn a_form_field_splits_at_the_sign_that_ends_its_label() {
-    let fields = call(r"form Sum=1+1=2 input[name=q]=x a\=b=c Note= '[x=1' text=Name=Ada label=a=b=c text=hi").unwrap()[1]["fields"].take();
-    let expected = [("Sum", "1+1=2"), ("input[name=q]", "x"), ("a=b", "c"), ("Note", ""), ("[x", "1"), ("text=Name", "Ada"), ("label=a", "b=c"), ("text", "hi")];
+    let fields = call(r"form Sum=1+1=2 input[name=q]=x a\=b=c Note= '[x=1' text=Name=Ada label=a=b=c text=hi").unwrap()
+        [1]["fields"]
+        .take();
+    let expected = [
+        ("Sum", "1+1=2"),
+        ("input[name=q]", "x"),
+        ("a=b", "c"),
+        ("Note", ""),
+        ("[x", "1"),
+        ("text=Name", "Ada"),
+        ("label=a", "b=c"),
+        ("text", "hi"),
+    ];
     assert_eq!(fields, json!(expected.map(|(label, value)| json!({"label": label, "value": value}))));
 }
 

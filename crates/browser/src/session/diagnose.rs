@@ -1,0 +1,56 @@
+//! Says why a call failed or ran out of time, and where the page is now.
+
+use std::time::Duration;
+
+use serde_json::json;
+use tabhand_protocol::text::clip;
+use tabhand_protocol::{Error, ErrorCode};
+use tokio::time::timeout;
+
+use super::Session;
+use crate::CallContext;
+use crate::fault::Fault;
+use crate::tab::Navigation;
+
+impl Session {
+    /// The host may know better why a tab was lost.
+    pub(super) fn explain(&self, fault: Fault, context: &CallContext) -> Error {
+        let reason = self.state().gone.clone();
+        match (fault, reason) {
+            (Fault::TabLost(_), Some(reason)) => Fault::TabLost(reason),
+            (fault, _) => fault,
+        }
+        .into_error(context.input_sent())
+    }
+
+    pub(super) async fn diagnose(&self, context: &CallContext, patience: Duration, leaving: bool) -> Error {
+        let sent =
+            if context.input_sent() && !leaving { "the input was sent and its outcome is unknown: " } else { "" };
+        let code = if sent.is_empty() { ErrorCode::Timeout } else { ErrorCode::OutcomeUnknown };
+        let Some(tab) = self.attached_now() else {
+            return Error::new(code, format!("{sent}the browser did not answer in time"));
+        };
+        let navigation = tab.state().activity.navigation().cloned();
+        if let Some(Navigation::Fetching { url, .. }) = navigation {
+            if leaving {
+                tab.post("Page.stopLoading", json!({}));
+            }
+            return Error::new(ErrorCode::Timeout, format!("{sent}{} did not answer in time", clip(&url, 200)));
+        }
+        if timeout(patience, tab.ping()).await.is_err() {
+            let message = format!("{sent}the page is not responding: its script is busy or stuck in a loop");
+            return Error::new(ErrorCode::PageUnresponsive, message);
+        }
+        Error::new(code, format!("{sent}the call did not finish in time"))
+    }
+
+    /// A failure says where the page is now.
+    pub(super) fn located(&self, mut error: Error) -> Error {
+        let about_the_page = matches!(error.code.exit_code(), 1 | 4)
+            && !matches!(error.code, ErrorCode::FileError | ErrorCode::PageGone);
+        if let Some(tab) = self.attached_now().filter(|_| about_the_page) {
+            error.message += &format!("\nthe page is at {}", clip(&tab.state().url, 200));
+        }
+        error
+    }
+}
