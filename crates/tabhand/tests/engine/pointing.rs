@@ -83,10 +83,10 @@ browser_tests! {
         assert_eq!(["opened", "menu", "shift"].map(|key| page.site.mark(key)), [true, true, true]);
 
         let delete = r#"<button onclick="parentNode.remove()">Delete</button>"#;
-        page.show(&format!(r#"<div id=pane onclick="innerHTML = innerHTML" ondblclick="append('Opened')"><p>Folder</p></div><ul><li>A {delete}<li>B {delete}</ul>"#));
+        page.show(&format!(r#"<div id=pane onclick="if (event.detail === 1) innerHTML = innerHTML" ondblclick="pane.append('Opened')"><p>Folder</p></div><ul><li>A {delete}<li>B {delete}</ul>"#));
         assert_has(&page.refuses("input_not_delivered", &["dblclick", &page.find("Delete")]), &["was clicked once", "- A button"]);
         assert_has(&page.view(), &["B button"]);
-        assert_has(&page.ok(&["dblclick", "text=Folder"]), &["+ Opened"]);
+        assert_has(&page.ok(&["dblclick", "text=Folder"]), &["Folder Opened"]);
     }
 
     fn the_raw_mouse_serves_a_canvas_and_says_that_it_cannot_read_the_effect(page) {

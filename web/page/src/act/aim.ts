@@ -35,7 +35,10 @@ export async function aim({ node: id, gesture, still }: Aim): Promise<Spot> {
   if (still && (await isMoving(element))) throw notYet('not_actionable', `${describe(element)} keeps moving`);
 
   const spots = gesture === 'drop' ? dropSpots(element) : SPOTS;
-  if (gesture === 'grab') grabbed = element;
+  if (gesture === 'grab') {
+    grabbed = element;
+    dropStraySelection(element);
+  }
   const search = new Search(element, surfaces, gesture === 'hover' || gesture === 'drop', spots);
   let point = search.find();
   for (const block of ALIGNMENTS) {
@@ -53,6 +56,13 @@ export async function aim({ node: id, gesture, still }: Aim): Promise<Spot> {
   }
   guardPointer(gesture, node(id), surfaces);
   return { target: targetInfo(element), point, opaque: isOpaque(element) };
+}
+
+/** An earlier drag may have selected the text that it crossed, and the browser would drag that text instead. */
+function dropStraySelection(element: Element): void {
+  const selection = getSelection();
+  const range = selection?.type === 'Range' ? selection.getRangeAt(0) : undefined;
+  if (range?.intersectsNode(element) && !element.contains(range.commonAncestorContainer)) selection?.removeAllRanges();
 }
 
 /** A sortable list moves an item past another only once the pointer has crossed that one's middle. */
