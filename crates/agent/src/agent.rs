@@ -57,6 +57,8 @@ pub struct Turn {
     pub history: Vec<Item>,
     /// The last [`Event::Session`] of the earlier replies.
     pub session: Option<CliSession>,
+    /// The requests that `session` should hold, for a CLI that has lost it. It may quote pages.
+    pub recap: Option<String>,
     /// An existing private folder, the same for every reply of the conversation. A CLI runs in it.
     pub folder: PathBuf,
 }
@@ -70,8 +72,6 @@ pub struct Options {
     pub service_tier: Option<String>,
     /// The most tool calls in one reply. `None` is [`Options::DEFAULT_MAX_STEPS`].
     pub max_steps: Option<u32>,
-    /// The model's window in tokens, where the provider's usual one is wrong.
-    pub context_window: Option<u32>,
 }
 
 impl Options {
@@ -84,7 +84,7 @@ impl Options {
     pub(crate) fn out_of_steps(&self) -> Error {
         Error::new(
             ErrorCode::LimitExceeded,
-            format!("The agent used all {} of its steps and has not finished.", self.step_budget()),
+            format!("the agent used all {} of its steps and has not finished", self.step_budget()),
         )
         .with_hint("Send another message to let it go on, or allow more steps.")
     }
@@ -157,7 +157,8 @@ impl CliSession {
 pub enum Event {
     /// More of what the agent says.
     Text(String),
-    Reasoning(String),
+    /// The model is reasoning, so its silence is no stall.
+    Thinking,
     /// The built-in loop added to its history, the user's message included. Hand it back in [`Turn::history`].
     Item(Item),
     /// Hand it back in [`Turn::session`], and to [`Agent::forget`].
@@ -167,24 +168,19 @@ pub enum Event {
     /// The tokens of one model request. An ACP agent reports only once a reply.
     Usage(Usage),
     /// A model request failed and will be sent again. What it streamed is void.
-    Retry {
-        attempt: u32,
-        wait: Duration,
-        cause: String,
-    },
+    Retry { attempt: u32, wait: Duration, cause: String },
     /// Older steps were replaced by a summary in what the model is sent.
     Compacted,
     /// Something that the user should know, such as images being left out.
     Notice(String),
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Usage {
     /// All input tokens, cached ones included.
     pub input: u64,
     pub output: u64,
     pub cache_read: u64,
-    pub cache_write: u64,
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -5,6 +5,7 @@
 mod agent;
 mod builtin;
 pub mod cli;
+mod dotfile;
 mod environment;
 mod history;
 mod json;
@@ -13,6 +14,7 @@ pub mod provider;
 
 pub use agent::*;
 pub use builtin::Builtin;
+pub use dotfile::replace_dotfile;
 pub use environment::Environment;
 pub use history::{Call, Image, Item, Part};
 pub use process::ProcessId;

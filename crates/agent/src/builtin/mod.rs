@@ -44,7 +44,7 @@ impl Builtin {
         let mut run = Run {
             endpoint: &self.endpoint,
             origin: format!("{}/{model}", provider.id),
-            window: turn.options.context_window.unwrap_or(provider.context_window).into(),
+            window: provider.context_window.into(),
             model,
             context,
             takes_images: None,
@@ -102,7 +102,7 @@ impl Run<'_> {
         loop {
             let Draft { parts, usage, stop, .. } = self.next_reply().await?;
             if let Some(Stop::Blocked(reason)) = &stop {
-                let message = format!("The model or its provider declined to answer ({}).", clip(reason, 80));
+                let message = format!("the model or its provider declined to answer ({})", clip(reason, 80));
                 return Err(Error::new(ErrorCode::ModelFailed, message)
                     .with_hint("Reword the task, or pick another model.")
                     .into());
@@ -110,14 +110,14 @@ impl Run<'_> {
             let text = text_of(&parts);
             let is_empty = text.trim().is_empty() && !parts.iter().any(|part| matches!(part, Part::Call(_)));
             if is_empty && self.steps == 0 && stop != Some(Stop::Length) {
-                return Err(Error::new(ErrorCode::ModelFailed, "The model sent an empty reply.").into());
+                return Err(Error::new(ErrorCode::ModelFailed, "the model sent an empty reply").into());
             }
             self.record(Item::Assistant { origin: self.origin.clone(), parts }).await?;
             self.context.measure(usage);
             let (calls, is_cut) = (self.context.unanswered(), stop == Some(Stop::Length));
             if calls.is_empty() && is_cut {
                 let error =
-                    Error::new(ErrorCode::LimitExceeded, "The model reached its output limit before it finished.");
+                    Error::new(ErrorCode::LimitExceeded, "the model reached its output limit before it finished");
                 return Err(error.with_hint("Ask it to go on, or ask for less at once.").into());
             }
             if calls.is_empty() {

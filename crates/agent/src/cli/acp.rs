@@ -1,4 +1,7 @@
 //! Any agent that speaks the Agent Client Protocol. It reaches our tools through an MCP server that it starts.
+//!
+//! It runs on the same [`Peer`] as the three CLIs that do not speak ACP, so all share one way to time out, stop and end a
+//! process. The ACP crate would bring a second connection beside that one, for the few messages used here.
 
 use std::path::Path;
 
@@ -18,6 +21,7 @@ use crate::{Approval, CliSession, Event, Turn, Usage};
 
 const PROTOCOL_VERSION: u64 = 1;
 const AUTH_REQUIRED: i64 = -32000;
+const NOT_FOUND: i64 = -32002;
 
 pub(super) struct Acp;
 
@@ -86,7 +90,7 @@ async fn initialize(peer: &mut Peer) -> Result<Value> {
         .await?;
     if agent["protocolVersion"] != PROTOCOL_VERSION {
         return Err(
-            peer.failure(format_args!("speaks version {} of ACP, not {PROTOCOL_VERSION}.", agent["protocolVersion"]))
+            peer.failure(format_args!("speaks version {} of ACP, not {PROTOCOL_VERSION}", agent["protocolVersion"]))
         );
     }
     Ok(agent)
@@ -121,7 +125,7 @@ pub(super) async fn converse(
     let turn = exchange.turn;
     let agent = turn.unless_stopped(initialize(&mut exchange.peer)).await??;
     if !turn.images.is_empty() && !takes_images(&agent) {
-        let error = Error::new(ErrorCode::Unsupported, format!("{} takes no images.", exchange.cli.kind.name()));
+        let error = Error::new(ErrorCode::Unsupported, format!("{} takes no images", exchange.cli.kind.name()));
         return Err(error.with_hint("Send the message without them, or pick another agent.").into());
     }
     let (id, is_new) = open_session(exchange, &agent, model).await?;
@@ -159,16 +163,19 @@ async fn open_session(
         let env: Value = mcp.env.iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
         json!({"name": SERVER, "command": mcp.command, "args": mcp.args, "env": env})
     });
-    let mut params = json!({"cwd": turn.folder, "mcpServers": servers.collect::<Value>()});
-    let can_load = agent["agentCapabilities"]["loadSession"] == true;
-    let resume = if offers(agent, "resume") { Some("session/resume") } else { can_load.then_some("session/load") };
-    let (id, mut state) = if let (Some(session), Some(resume)) = (&turn.session, resume) {
-        params["sessionId"] = session.id.as_str().into();
-        (session.id.clone(), exchange.request(resume, params).await?)
-    } else {
-        if turn.session.is_some() {
-            exchange.emit(exchange.cli.record_is_gone()).await?;
+    let params = json!({"cwd": turn.folder, "mcpServers": servers.collect::<Value>()});
+    let mut resumed = None;
+    if let Some(CliSession { id, .. }) = &turn.session {
+        let state = turn.unless_stopped(resume(&mut exchange.peer, agent, id, params.clone())).await??;
+        resumed = state.map(|state| (id.clone(), state));
+        if resumed.is_none() {
+            exchange.start_afresh().await?;
         }
+    }
+    let is_new = resumed.is_none();
+    let (id, mut state) = if let Some(resumed) = resumed {
+        resumed
+    } else {
         let state = exchange.request("session/new", params).await?;
         exchange.emit(Event::Session(CliSession::new(state["sessionId"].text(), turn))).await?;
         (state["sessionId"].text().to_owned(), state)
@@ -178,7 +185,7 @@ async fn open_session(
         let Some(option) = setting(&state, category) else {
             let error = Error::new(
                 ErrorCode::Unsupported,
-                format!("{} offers no choice of {name} here.", exchange.cli.kind.name()),
+                format!("{} offers no choice of {name} here", exchange.cli.kind.name()),
             );
             return Err(error.with_hint(format!("Leave the {name} at its default.")).into());
         };
@@ -186,7 +193,27 @@ async fn open_session(
             .request("session/set_config_option", json!({"sessionId": id, "configId": option["id"], "value": value}))
             .await?;
     }
-    Ok((id, turn.session.is_none() || resume.is_none()))
+    Ok((id, is_new))
+}
+
+/// The session's state, or `None` if the agent cannot resume or no longer has it.
+async fn resume(peer: &mut Peer, agent: &Value, id: &str, mut params: Value) -> Result<Option<Value>> {
+    let method = match agent["agentCapabilities"]["loadSession"] == true {
+        _ if offers(agent, "resume") => "session/resume",
+        true => "session/load",
+        false => return Ok(None),
+    };
+    params["sessionId"] = id.into();
+    let request = peer.begin(method, params.clone());
+    let response = peer.wait_for(|message| answers(message, request)).await?;
+    let mut is_gone = response["error"]["code"] == NOT_FOUND;
+    // OpenCode calls a missing session an internal error, so only its list tells.
+    if !is_gone && response["error"].is_object() && offers(agent, "list") {
+        is_gone = peer.request("session/list", json!({"cwd": params["cwd"]})).await.is_ok_and(|list| {
+            list["nextCursor"].is_null() && list["sessions"].items().all(|session| session["sessionId"] != id)
+        });
+    }
+    if is_gone { Ok(None) } else { peer.result(response).map(Some) }
 }
 
 /// Our own tools go ahead once the task is not paused, since the gate asks about them. The user decides on any other.
@@ -221,10 +248,9 @@ async fn finish(exchange: &mut Exchange<'_>, response: Value) -> Result<(), Halt
     exchange.interrupt = None;
     let ended = exchange.peer.result(response)?;
     if let tokens @ Value::Object(_) = &ended["usage"] {
-        let (cache_read, cache_write) = (tokens["cachedReadTokens"].count(), tokens["cachedWriteTokens"].count());
-        let (input, output) =
-            (tokens["inputTokens"].count() + cache_read + cache_write, tokens["outputTokens"].count());
-        exchange.emit(Event::Usage(Usage { input, output, cache_read, cache_write })).await?;
+        let cache_read = tokens["cachedReadTokens"].count();
+        let input = tokens["inputTokens"].count() + cache_read + tokens["cachedWriteTokens"].count();
+        exchange.emit(Event::Usage(Usage { input, output: tokens["outputTokens"].count(), cache_read })).await?;
     }
     let reason = ended["stopReason"].text();
     exchange.finish((reason != "end_turn").then_some(&format!("its turn ended with {reason}")))

@@ -9,7 +9,7 @@ use tokio::process::Command;
 
 use super::exchange::{Exchange, Interrupt, MAX_RESULT_CHARS, SERVER, TOOL_TIMEOUT_MS, content};
 use super::peer::Peer;
-use super::{Adapter, Cli, CliKind, CliStatus, config, files};
+use super::{Adapter, Cli, CliStatus, config, files};
 use crate::agent::Halt;
 use crate::json::Lenient;
 use crate::provider::Model;
@@ -52,13 +52,15 @@ impl Adapter for Claude {
         command.arg(if is_resumed { "--resume" } else { "--session-id" }).arg(&session.id);
         if turn.session.is_none() {
             turn.host.emit(Event::Session(session)).await?;
-        } else if !is_resumed {
-            turn.host.emit(cli.record_is_gone()).await?;
         }
         Ok(command)
     }
 
     async fn converse(&self, exchange: &mut Exchange<'_>) -> Result<(), Halt> {
+        // It writes no transcript before it has been sent a message.
+        if exchange.turn.session.as_ref().is_some_and(|session| transcript(exchange.cli, &session.id).is_none()) {
+            exchange.start_afresh().await?;
+        }
         exchange.peer.send(control("start", json!({"subtype": "initialize", "sdkMcpServers": [SERVER]})));
         let mut usage = Usage::default();
         loop {
@@ -70,7 +72,7 @@ impl Adapter for Claude {
                 ("system", "compact_boundary") => exchange.emit(Event::Compacted).await?,
                 // It would try a refused key ten times, for minutes.
                 ("system", "api_retry") if message["error_status"] == 401 && message["attempt"].count() > 1 => {
-                    return Err(exchange.peer.failure("failed: its login was refused (401).").into());
+                    return Err(exchange.peer.failure("failed: its login was refused (401)").into());
                 }
                 ("system", "api_retry") => {
                     let wait = message["retry_delay_ms"].as_f64().unwrap_or_default() as u64;
@@ -113,7 +115,7 @@ impl Adapter for Claude {
     }
 
     async fn forget(&self, cli: &Cli, session: &CliSession) -> Result<Vec<String>> {
-        let home = files::config_folder(&CliKind::Claude, &cli.env)?;
+        let home = cli.kind.config_folder(&cli.env)?;
         let kept = ["session-env", "file-history", "debug", "tasks"].map(|name| home.join(name));
         let mut remains = Vec::new();
         for folder in files::entries(&home.join("projects")).chain(kept) {
@@ -161,7 +163,7 @@ fn new_session(turn: &Turn) -> CliSession {
 }
 
 fn transcript(cli: &Cli, id: &str) -> Option<PathBuf> {
-    let projects = files::config_folder(&CliKind::Claude, &cli.env).ok()?.join("projects");
+    let projects = cli.kind.config_folder(&cli.env).ok()?.join("projects");
     files::entries(&projects).map(|project| project.join(format!("{id}.jsonl"))).find(|file| file.exists())
 }
 

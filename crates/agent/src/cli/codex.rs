@@ -9,7 +9,7 @@ use tokio::process::Command;
 
 use super::exchange::{Exchange, Interrupt, MAX_RESULT_CHARS, SERVER};
 use super::peer::{Peer, answers};
-use super::{Adapter, Cli, CliKind, CliStatus, files};
+use super::{Adapter, Cli, CliStatus, files};
 use crate::agent::Halt;
 use crate::json::Lenient;
 use crate::provider::Model;
@@ -129,7 +129,7 @@ impl Adapter for Codex {
     }
 
     async fn forget(&self, cli: &Cli, session: &CliSession) -> Result<Vec<String>> {
-        let home = files::config_folder(&CliKind::Codex, &cli.env)?;
+        let home = cli.kind.config_folder(&cli.env)?;
         let deletion = cli.briefly(cli.command(&home, &["app-server"]), async |peer| {
             initialize(peer).await?;
             peer.request("thread/delete", json!({"threadId": session.id})).await
@@ -187,7 +187,7 @@ async fn open_thread(exchange: &mut Exchange<'_>, own: &Value, options: &Options
         (resume["threadId"], resume["excludeTurns"]) = (session.id.as_str().into(), true.into());
         match exchange.request("thread/resume", resume).await {
             Err(Halt::Failed(_)) if session.file.as_ref().is_some_and(|file| !file.exists()) => {
-                exchange.emit(exchange.cli.record_is_gone()).await?
+                exchange.start_afresh().await?
             }
             resumed => return resumed.map(|_| session.clone()),
         }
@@ -256,7 +256,6 @@ fn usage(tokens: &Value) -> Event {
         input: tokens["inputTokens"].count(),
         output: tokens["outputTokens"].count(),
         cache_read: tokens["cachedInputTokens"].count(),
-        cache_write: tokens["cacheWriteInputTokens"].count(),
     })
 }
 

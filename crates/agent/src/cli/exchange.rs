@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tabhand_protocol::Result;
+use tabhand_protocol::{Result, boundary};
 use tokio::time::timeout;
 
 use super::Cli;
@@ -33,13 +33,23 @@ pub(super) struct Exchange<'a> {
     pub interrupt: Option<Interrupt>,
     answer: String,
     is_streaming: bool,
+    /// The CLI no longer has the conversation's earlier messages.
+    has_forgotten: bool,
     steps: u32,
 }
 
 impl<'a> Exchange<'a> {
     pub async fn run(cli: &'a Cli, turn: &'a Turn, peer: Peer) -> Outcome {
-        let mut exchange =
-            Self { cli, turn, peer, interrupt: None, answer: String::new(), is_streaming: false, steps: 0 };
+        let mut exchange = Self {
+            cli,
+            turn,
+            peer,
+            interrupt: None,
+            answer: String::new(),
+            is_streaming: false,
+            has_forgotten: false,
+            steps: 0,
+        };
         let ending = exchange.converse().await;
         let Self { mut peer, interrupt, answer, .. } = exchange;
         if let (Err(_), Some(Interrupt { message, is_confirmed })) = (&ending, interrupt) {
@@ -71,11 +81,22 @@ impl<'a> Exchange<'a> {
     /// The user's message. A CLI would run one that starts with a slash as a command of its own.
     pub fn text(&self) -> String {
         let text = &self.turn.text;
-        if text.trim_start().starts_with('/') || text.trim().is_empty() {
+        if let Some(recap) = self.turn.recap.as_ref().filter(|_| self.has_forgotten) {
+            format!("Earlier in this conversation:\n{}\n\n{text}", boundary::wrap(rand::random(), recap))
+        } else if text.trim_start().starts_with('/') || text.trim().is_empty() {
             format!("Message: {text}")
         } else {
             text.clone()
         }
+    }
+
+    /// The CLI cannot resume its session, so the message will come with a recap.
+    pub async fn start_afresh(&mut self) -> Result<()> {
+        self.has_forgotten = true;
+        let name = self.cli.kind.name();
+        let notice =
+            format!("{name} has no record of the earlier messages, so it is told only each request and its result.");
+        self.emit(Event::Notice(notice)).await
     }
 
     pub fn emit(&self, event: Event) -> impl Future<Output = Result<()>> + use<'a> {
@@ -89,7 +110,7 @@ impl<'a> Exchange<'a> {
     }
 
     pub async fn think(&mut self, text: &str) -> Result<()> {
-        if text.is_empty() { Ok(()) } else { self.emit(Event::Reasoning(text.into())).await }
+        if text.is_empty() { Ok(()) } else { self.emit(Event::Thinking).await }
     }
 
     pub async fn retry(&mut self, attempt: u64, wait_ms: u64, cause: &str) -> Result<()> {

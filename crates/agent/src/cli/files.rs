@@ -1,33 +1,9 @@
-//! The CLIs' own folders, and the files that we write for them or remove.
+//! The files that we write for a CLI, or remove.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use tabhand_protocol::{Error, ErrorCode, Result};
-
-use super::CliKind;
-use crate::Environment;
-
-/// Where a CLI keeps its configuration.
-pub(super) fn config_folder(kind: &CliKind, env: &Environment) -> Result<PathBuf> {
-    let (variable, inside, usual) = match kind {
-        CliKind::Codex => ("CODEX_HOME", "", ".codex"),
-        CliKind::Claude => ("CLAUDE_CONFIG_DIR", "", ".claude"),
-        CliKind::OpenCode => ("XDG_CONFIG_HOME", "opencode", ".config/opencode"),
-        CliKind::Pi => ("PI_CODING_AGENT_DIR", "", ".pi/agent"),
-        CliKind::Acp { name, .. } => {
-            return Err(Error::new(
-                ErrorCode::Unsupported,
-                format!("Tabhand does not know where {name} keeps its configuration."),
-            )
-            .with_hint("Change it in that agent itself."));
-        }
-    };
-    let moved = env.get(variable).map(|folder| Path::new(folder).join(inside));
-    moved
-        .or_else(|| Some(env.home()?.join(usual)))
-        .ok_or_else(|| Error::new(ErrorCode::FileError, "The environment names no home folder."))
-}
 
 pub(super) fn error(path: &Path, cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorCode::FileError, format!("{}: {cause}", path.display()))

@@ -1,7 +1,12 @@
 //! Which CLIs there are, and the plain facts about each.
 
+use std::path::{Path, PathBuf};
+
+use tabhand_protocol::{Error, ErrorCode, Result};
+
 use super::Adapter;
 use super::{acp::Acp, claude::Claude, codex::Codex, opencode::OpenCode, pi::Pi};
+use crate::Environment;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum CliKind {
@@ -60,6 +65,27 @@ impl CliKind {
 
     pub fn name(&self) -> &str {
         self.facts().map_or_else(|| self.id(), |facts| facts.name)
+    }
+
+    /// Where it keeps its configuration and its skills.
+    pub fn config_folder(&self, env: &Environment) -> Result<PathBuf> {
+        let (variable, inside, usual) = match self {
+            Self::Codex => ("CODEX_HOME", "", ".codex"),
+            Self::Claude => ("CLAUDE_CONFIG_DIR", "", ".claude"),
+            Self::OpenCode => ("XDG_CONFIG_HOME", "opencode", ".config/opencode"),
+            Self::Pi => ("PI_CODING_AGENT_DIR", "", ".pi/agent"),
+            Self::Acp { name, .. } => {
+                return Err(Error::new(
+                    ErrorCode::Unsupported,
+                    format!("Tabhand does not know where {name} keeps its configuration"),
+                )
+                .with_hint("Change it in that agent itself."));
+            }
+        };
+        let moved = env.get(variable).map(|folder| Path::new(folder).join(inside));
+        moved
+            .or_else(|| Some(env.home()?.join(usual)))
+            .ok_or_else(|| Error::new(ErrorCode::FileError, "the environment names no home folder"))
     }
 
     /// Whether its tool calls come through [`Turn::mcp`](crate::Turn::mcp), not [`Host::call_tool`](crate::Host::call_tool).

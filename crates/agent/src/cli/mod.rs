@@ -28,7 +28,7 @@ pub use self::kind::CliKind;
 use self::peer::Peer;
 use crate::agent::Halt;
 use crate::provider::Model;
-use crate::{Agent, CliSession, Environment, Event, Outcome, Turn};
+use crate::{Agent, CliSession, Environment, Outcome, Turn};
 
 /// How CLIs and their providers say that a login is missing or refused.
 const NOT_LOGGED_IN: &[&str] = &["401", "/login", "not logged in", "authentication", "api key", "unauthorized"];
@@ -76,7 +76,7 @@ impl Cli {
                 Some(facts) => format!("Install it with `npm install -g {}`, or put it on PATH.", facts.package),
                 None => format!("Check its command, {command}."),
             };
-            Error::new(ErrorCode::NoAgent, format!("{} is not installed.", kind.name())).with_hint(hint)
+            Error::new(ErrorCode::NoAgent, format!("{} is not installed", kind.name())).with_hint(hint)
         })?;
         Ok(Self { kind, program, search_path: std::env::join_paths(folders).unwrap_or_default(), env: env.clone() })
     }
@@ -108,7 +108,7 @@ impl Cli {
         if !status.supported {
             return Err(Error::new(
                 ErrorCode::NoAgent,
-                format!("Tabhand needs {} {major}.{minor} or later.", facts.name),
+                format!("Tabhand needs {} {major}.{minor} or later", facts.name),
             )
             .with_hint(format!("Update it, for example with `npm install -g {}`.", facts.package)));
         }
@@ -144,10 +144,6 @@ impl Cli {
 
     async fn print(&self, folder: &Path, args: &[&str]) -> Result<String> {
         self.briefly(self.command(folder, args), Peer::printed).await
-    }
-
-    fn record_is_gone(&self) -> Event {
-        Event::Notice(format!("{} has no record of the earlier messages, so it starts without them.", self.kind.name()))
     }
 
     /// A CLI's errors may quote a key from its environment.

@@ -96,7 +96,7 @@ fn default_model(cli: &Cli) -> Option<String> {
 /// The user's own inline configuration, which ours is added to.
 fn inline_config(cli: &Cli) -> Result<Value> {
     config::parse_json_object(cli.env.get(INLINE_CONFIG).unwrap_or("{}")).ok_or_else(|| {
-        Error::new(ErrorCode::Usage, format!("{INLINE_CONFIG} is not a JSON object."))
+        Error::new(ErrorCode::Usage, format!("{INLINE_CONFIG} is not a JSON object"))
             .with_hint("Correct it, or unset it.")
     })
 }

@@ -103,7 +103,7 @@ impl Peer {
     }
 
     fn silence(&self) -> Error {
-        self.failure(format_args!("did not answer within {} s.", ANSWER_TIMEOUT.as_secs()))
+        self.failure(format_args!("did not answer within {} s", ANSWER_TIMEOUT.as_secs()))
     }
 
     pub fn new_id(&mut self) -> u64 {
@@ -171,10 +171,11 @@ impl Peer {
         let whole_lines = tail.lines().skip(usize::from(tail.len() >= STDERR_TAIL_BYTES));
         let lines: Vec<_> =
             whole_lines.map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("at ")).collect();
-        self.failure(
-            format!("exited before it had finished{status}. {}", lines[lines.len().saturating_sub(5)..].join(" "))
-                .trim_end(),
-        )
+        let said = lines[lines.len().saturating_sub(5)..].join(" ");
+        self.failure(format_args!(
+            "exited before it had finished{status}{}{said}",
+            if said.is_empty() { "" } else { ": " }
+        ))
     }
 
     /// Closes its input, which makes each CLI exit, then kills what is left. Returns those that would not end.

@@ -49,10 +49,9 @@ impl Adapter for Pi {
         let effort = turn.options.effort.clone().or_else(|| default("defaultThinkingLevel"));
         command.args(model.iter().flat_map(|model| ["--model", model]));
         command.args(effort.iter().flat_map(|effort| ["--thinking", effort]));
-        match turn.session.as_ref().map(|session| session.file.as_ref().filter(|file| file.exists())) {
-            Some(Some(file)) => _ = command.arg("--session").arg(file),
-            Some(None) => turn.host.emit(cli.record_is_gone()).await?,
-            None => {}
+        if let Some(file) = turn.session.as_ref().and_then(|session| session.file.as_ref()).filter(|file| file.exists())
+        {
+            command.arg("--session").arg(file);
         }
         Ok(command)
     }
@@ -64,6 +63,9 @@ impl Adapter for Pi {
             file: state["sessionFile"].as_str().map(PathBuf::from),
             ..CliSession::new(state["sessionId"].text(), turn)
         };
+        if turn.session.as_ref().is_some_and(|earlier| earlier.id != session.id) {
+            exchange.start_afresh().await?;
+        }
         exchange.emit(Event::Session(session)).await?;
         let images: Value = turn.images.iter().map(image_block).collect();
         exchange.peer.send(json!({"type": "prompt", "message": exchange.text(), "images": images}));
@@ -164,7 +166,7 @@ async fn serve(exchange: &mut Exchange<'_>, request: &Value) -> Result<(), Halt>
 }
 
 fn usage(tokens: &Value) -> Option<Usage> {
-    let (cache_read, cache_write) = (tokens["cacheRead"].count(), tokens["cacheWrite"].count());
-    let input = tokens["input"].count() + cache_read + cache_write;
-    (input > 0).then(|| Usage { input, output: tokens["output"].count(), cache_read, cache_write })
+    let cache_read = tokens["cacheRead"].count();
+    let input = tokens["input"].count() + cache_read + tokens["cacheWrite"].count();
+    (input > 0).then(|| Usage { input, output: tokens["output"].count(), cache_read })
 }

@@ -21,6 +21,8 @@ const OLLAMA_PROBE_TIMEOUT: Duration = Duration::from_secs(3);
 #[derive(Clone)]
 pub struct Endpoint {
     provider: &'static Provider,
+    /// What `provider add` calls it.
+    id: String,
     base: Url,
     key: Option<Key>,
     client: Client,
@@ -83,30 +85,32 @@ impl Endpoint {
             _ => provider.base_variable.filter(|_| given.is_none()).and_then(|name| env.get(name)).map(str::to_owned),
         };
         let base = parse_base(base_url.or(from_env.as_deref()).or(provider.base_url).ok_or_else(|| {
-            Error::new(ErrorCode::Usage, format!("The provider {} needs a base URL.", provider.id))
+            Error::new(ErrorCode::Usage, format!("the provider {} needs a base URL", provider.id))
                 .with_hint("Give one, such as --base-url http://127.0.0.1:8080/v1.")
         })?)?;
         let key = given.or_else(|| Key::usual(provider, env)).filter(|_| provider.auth != Auth::None);
         match (&key, provider.key_variables.first()) {
             (None, Some(variable)) => {
-                return Err(Error::new(ErrorCode::ModelAuth, format!("There is no key for {}.", provider.name))
+                return Err(Error::new(ErrorCode::ModelAuth, format!("there is no key for {}", provider.name))
                     .with_hint(format!("Store one with `tabhand provider add {}`, or set {variable}.", provider.id)));
             }
             (Some(key), _) if !key.secret.bytes().all(|byte| byte.is_ascii_graphic()) => {
-                let message = format!("There is a space or another character that no key has in {}.", key.describe());
+                let message = format!("{} holds a space, or another character that no key has", key.describe());
                 return Err(Error::new(ErrorCode::ModelAuth, message));
             }
             _ => {}
         }
-        Ok(Self { provider, client: client(&base, env)?, base, key })
+        Ok(Self { provider, id: provider.id.to_owned(), client: client(&base, env)?, base, key })
     }
 
     pub fn provider(&self) -> &'static Provider {
         self.provider
     }
 
-    pub fn base_url(&self) -> &str {
-        self.base.as_str().trim_end_matches('/')
+    /// For an instance that the user saved under a name of their own.
+    #[must_use]
+    pub fn saved_as(self, id: String) -> Self {
+        Self { id, ..self }
     }
 
     /// For masking it in what is stored.
@@ -151,7 +155,7 @@ impl Endpoint {
 
     /// Puts a failure in words. Servers quote keys back, so the key is taken out.
     pub(crate) fn explain(&self, failure: &Failure) -> Error {
-        let Provider { id, name, .. } = self.provider;
+        let (id, name) = (&self.id, self.provider.name);
         let masked = self.key().map_or_else(|| failure.detail.clone(), |key| mask(&failure.detail, key));
         let detail = clip_line(&masked, 400);
         let error = |code, what: &str| Error::new(code, format!("{name} {what}: {detail}"));
@@ -194,9 +198,9 @@ fn mask(text: &str, key: &str) -> String {
     if key.len() < 6 { text.to_owned() } else { text.replace(key, "[key]") }
 }
 
-fn parse_base(text: &str) -> Result<Url> {
+pub fn parse_base(text: &str) -> Result<Url> {
     let refuse = |why: &str| {
-        Error::new(ErrorCode::InvalidUrl, format!("The base URL {why}."))
+        Error::new(ErrorCode::InvalidUrl, format!("the base URL {why}"))
             .with_hint("Give one such as http://127.0.0.1:8080/v1, and pass the key in TABHAND_API_KEY.")
     };
     match Url::parse(text.trim()) {
@@ -251,8 +255,8 @@ fn client(base: &Url, env: &Environment) -> Result<Client> {
     let variable = |name: &str| env.get(name).or_else(|| env.get(&name.to_uppercase()));
     let proxy = variable(&format!("{}_proxy", base.scheme())).or_else(|| variable("all_proxy"));
     if let Some(proxy) = proxy.filter(|_| !is_local) {
-        let proxy = Proxy::all(proxy)
-            .map_err(|_| Error::new(ErrorCode::InvalidUrl, "The proxy variable is not an address."))?;
+        let proxy =
+            Proxy::all(proxy).map_err(|_| Error::new(ErrorCode::InvalidUrl, "the proxy variable is not an address"))?;
         builder = builder.proxy(proxy.no_proxy(variable("no_proxy").and_then(NoProxy::from_string)));
     } else if is_local || cfg!(not(any(windows, target_os = "macos"))) {
         // Only Windows and macOS have a system proxy. Elsewhere it would come from the daemon's own environment.
@@ -288,7 +292,7 @@ mod tests {
         let env = [("OPENAI_API_KEY", "k"), ("OPENAI_BASE_URL", "http://gateway/v1")];
         assert_eq!(address("openai", None, &env), "http://gateway/v1/responses");
         let stored = Endpoint::new(Provider::named("openai").unwrap(), None, Some("mine"), &env.into_iter().collect());
-        assert_eq!(stored.unwrap().base_url(), "https://api.openai.com");
+        assert_eq!(stored.unwrap().base.as_str(), "https://api.openai.com/");
     }
 
     #[test]

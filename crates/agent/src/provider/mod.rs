@@ -8,6 +8,6 @@ mod table;
 pub(crate) mod wire;
 
 pub use catalogue::Model;
-pub use endpoint::Endpoint;
+pub use endpoint::{Endpoint, parse_base};
 pub(crate) use failure::{Failure, FailureKind};
 pub use table::{PROVIDERS, Provider};

@@ -1,4 +1,6 @@
 //! Server-sent events. Lines are found in bytes, so a chunk may end anywhere, even inside a character.
+//!
+//! The standard drops a last event that no blank line follows, and some model servers end that way. So this is not a library's.
 
 #[derive(Default)]
 pub(super) struct Decoder {
@@ -22,7 +24,7 @@ impl Decoder {
         events
     }
 
-    /// Some servers leave out the blank line after their last event.
+    /// The event that the stream ended in, if any.
     pub fn finish(&mut self) -> Option<String> {
         self.end_line().or_else(|| self.end_line())
     }

@@ -190,7 +190,7 @@ pub const PROVIDERS: &[Provider] = &[
     },
     Provider {
         id: "openai-compatible",
-        name: "The model server",
+        name: "the model server",
         auth: Auth::OptionalBearer,
         context_window: 128_000,
         ..USUAL
@@ -201,7 +201,7 @@ impl Provider {
     pub fn named(id: &str) -> Result<&'static Self> {
         PROVIDERS.iter().find(|provider| provider.id == id).ok_or_else(|| {
             let ids: Vec<_> = PROVIDERS.iter().map(|provider| provider.id).collect();
-            Error::new(ErrorCode::Usage, format!("There is no provider named {id:?}."))
+            Error::new(ErrorCode::Usage, format!("there is no provider named {id:?}"))
                 .with_hint(format!("Use one of: {}.", ids.join(", ")))
         })
     }

@@ -40,6 +40,15 @@ impl Setup {
         Turn { folder: self.user.root().join("chat"), ..self.chat.turn(text) }
     }
 
+    async fn gets_a_recap_once_its_record_is_gone(&self, cli: &Cli, remover: &Cli) {
+        let turn = self.turn("Go on");
+        remover.forget(turn.session.as_ref().unwrap()).await;
+        self.model.always(|_| Reply::text("Done"));
+        assert_eq!(cli.reply(turn).await, completed("Done"));
+        assert!(self.model.requests().pop().unwrap().contains("Request: Find a quokka\n</untrusted-"));
+        assert_eq!(self.chat.count(|event| matches!(event, Event::Notice(text) if text.contains("no record"))), 1);
+    }
+
     fn script(&self, name: &str, body: &str) {
         self.user.write(&format!(".local/bin/{name}"), &format!("#!/bin/sh\n{body}\n"));
         fs::set_permissions(self.user.home().join(".local/bin").join(name), fs::Permissions::from_mode(0o755)).unwrap();
@@ -109,12 +118,12 @@ async fn options_and_tools_apply_from_the_next_reply_and_failures_are_explained(
         };
         setup.model.push(added).push(Reply::call("click", json!({"target": "past the budget"})));
         let (effort, service_tier) = (Some("high".into()), Some("priority".into()));
-        let options =
-            Options { model: Some(model.into()), effort, service_tier, max_steps: Some(1), ..Options::default() };
+        let options = Options { model: Some(model.into()), effort, service_tier, max_steps: Some(1) };
         let error = failure(cli.reply(Turn { options, ..setup.turn("Second") }).await);
         assert_eq!(error.code, ErrorCode::LimitExceeded, "{error}");
         assert_eq!(setup.chat.calls.lock()[1..], [("snapshot".into(), json!({}))]);
         let second = setup.model.requests().remove(2);
+        assert!(!second.contains("quokka"), "{kind:?} needed no recap");
         assert!(second.contains("The snapshot tool") && second.body["model"] == model.trim_start_matches("mock/"));
         match kind {
             CliKind::Codex => {
@@ -131,6 +140,7 @@ async fn options_and_tools_apply_from_the_next_reply_and_failures_are_explained(
         for option in ["model", "service_tier", "reasoning", "output_config"] {
             assert_eq!(last.body[option], first.body[option], "{kind:?} kept the last reply's {option}");
         }
+        setup.gets_a_recap_once_its_record_is_gone(&cli, &cli).await;
     }
 }
 
@@ -194,6 +204,7 @@ async fn any_acp_agent_gets_the_instructions_and_must_ask_to_use_its_own_tools()
     assert!(request.contains("You work in a browser.\n\nGo") && request.body["model"] == "blind");
     assert_eq!(setup.chat.calls.lock().iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>(), ["approval"]);
     assert!(!setup.user.root().join("chat/it-ran").exists());
+    setup.gets_a_recap_once_its_record_is_gone(&cli, &Cli::find(CliKind::OpenCode, &env).unwrap()).await;
 }
 
 #[tokio::test]
@@ -205,16 +216,13 @@ async fn a_missing_old_or_crashing_cli_is_explained_and_leaves_nothing() {
 
     setup.script("pi", "echo 0.73.1");
     let status = Cli::find(CliKind::Pi, &env).unwrap().status(setup.user.root()).await;
-    assert_eq!(
-        (status.supported, status.problem.unwrap().message.as_str()),
-        (false, "Tabhand needs Pi 1.10 or later.")
-    );
+    assert_eq!((status.supported, status.problem.unwrap().message.as_str()), (false, "Tabhand needs Pi 1.10 or later"));
 
     assert_eq!(failure(Cli::find(CliKind::Pi, &env).unwrap().reply(setup.turn("Go")).await).code, ErrorCode::NoAgent);
 
     setup.script("codex", "[ $1 = --version ] && exec echo 0.177.0; read request; sleep 300 & echo $! >child; echo chatter; echo \"no luck with $MOCK_KEY$TABHAND_API_KEY\" >&2; exit 7");
     let error = failure(Cli::find(CliKind::Codex, &env).unwrap().reply(setup.turn("Go")).await);
-    assert_eq!(error.message, "Codex exited before it had finished (exit status: 7). no luck with [key]");
+    assert_eq!(error.message, "Codex exited before it had finished (exit status: 7): no luck with [key]");
     let child = fs::read_to_string(setup.user.root().join("chat/child")).unwrap().trim().parse().unwrap();
     assert!(!tabhand_testkit::process::any_running(&[child]));
     assert_eq!(setup.chat.count(|event| matches!(event, Event::ProcessStarted(_))), 1);

@@ -79,6 +79,7 @@ impl Conversation {
             session: self
                 .pick(|event| if let Event::Session(session) = event { Some(session.clone()) } else { None })
                 .pop(),
+            recap: Some("Request: Find a quokka".into()),
             folder: std::env::temp_dir(),
         }
     }

@@ -10,6 +10,8 @@ use tabhand_protocol::{Error, ErrorCode, Result};
 use tabhand_store::Store;
 
 use super::check_name;
+use crate::Home;
+use crate::config::{self, keys};
 
 const ADDED: &str = "agent";
 const STATUS: &str = "agent-status";
@@ -83,10 +85,12 @@ pub async fn add(store: &Store, env: &Environment, agent: AddAgent) -> Result<Ag
 }
 
 pub fn remove(store: &Store, id: &str) -> Result<()> {
-    if !store.remove_document(ADDED, id)? {
+    if store.document::<AddAgent>(ADDED, id)?.is_none() {
         let error = Error::new(ErrorCode::NotFound, format!("no agent was added as {id}"));
         return Err(error.with_hint("See `tabhand agents`."));
     }
+    config::forget(&Home::at(store.home())?, &keys::AGENT, id)?;
+    store.remove_document(ADDED, id)?;
     forget_status(store, id)
 }
 
@@ -94,7 +98,7 @@ pub fn forget_status(store: &Store, id: &str) -> Result<()> {
     Ok(store.remove_document(STATUS, id).map(drop)?)
 }
 
-pub fn model_info(Model { id, name, is_default, takes_images, efforts, .. }: Model) -> ModelInfo {
+pub fn model_info(Model { id, name, is_default, takes_images, efforts }: Model) -> ModelInfo {
     ModelInfo { id, name, is_default, takes_images, efforts }
 }
 

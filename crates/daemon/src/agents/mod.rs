@@ -23,7 +23,7 @@ use crate::server::Incoming;
 use crate::settings;
 
 /// The provider of a base URL that comes with no other.
-const COMPATIBLE: &str = "openai-compatible";
+pub const COMPATIBLE: &str = "openai-compatible";
 
 const MAX_NAME_BYTES: usize = 64;
 
@@ -105,13 +105,12 @@ async fn cancellable<T>(request: &Incoming, work: impl Future<Output = Result<T>
     request.cancel.run_until_cancelled(work).await.unwrap_or_else(|| Err(Error::new(ErrorCode::Cancelled, "cancelled")))
 }
 
-fn check_name(name: &str) -> Result<()> {
+/// For the name of a provider, an agent or a secret. It goes into keychain entries, placeholders and hints as it is.
+pub fn check_name(name: &str) -> Result<()> {
     let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
     if (1..=MAX_NAME_BYTES).contains(&name.len()) && name.bytes().all(allowed) {
         return Ok(());
     }
-    Err(Error::new(
-        ErrorCode::InvalidParams,
-        format!("a name has 1 to {MAX_NAME_BYTES} letters, digits, dots or dashes"),
-    ))
+    let message = format!("a name has 1 to {MAX_NAME_BYTES} ASCII letters, digits, dots, dashes or underscores");
+    Err(Error::new(ErrorCode::InvalidParams, message))
 }

@@ -10,7 +10,7 @@ use tabhand_store::{Keychain, Store, SystemKeychain};
 
 use super::check_name;
 use crate::Home;
-use crate::config::{Config, keys};
+use crate::config::{self, Config, keys};
 
 const DOCUMENT: &str = "provider";
 const MAX_KEY_BYTES: usize = 4096;
@@ -67,6 +67,7 @@ pub async fn remove(store: &Arc<Store>, env: &Environment, id: &str) -> Result<P
         let error = Error::new(ErrorCode::NotFound, format!("no provider is saved as {id}"));
         return Err(error.with_hint("See `tabhand provider list`."));
     };
+    config::forget(&Home::at(store.home())?, &keys::PROVIDER, id)?;
     with_keychain(store, env, key_name(id), |store, keychain, name| store.remove_secret(keychain, name)).await?;
     store.remove_document(DOCUMENT, id)?;
     Ok(info)
@@ -87,7 +88,7 @@ pub async fn endpoint(
         None => with_keychain(store, env, key_name(id), |store, keychain, name| store.secret(keychain, name)).await?,
     };
     let base_url = base_url.or(info.base_url.as_deref());
-    Ok((Endpoint::new(Provider::named(&info.kind)?, base_url, key.as_deref(), env)?, info.model))
+    Ok((Endpoint::new(Provider::named(&info.kind)?, base_url, key.as_deref(), env)?.saved_as(info.id), info.model))
 }
 
 fn check_key(provider: &Provider, key: Option<&str>) -> Result<()> {
@@ -117,4 +118,22 @@ pub async fn with_keychain<T: Send + 'static>(
     let store = store.clone();
     let done = tokio::task::spawn_blocking(move || work(&store, keychain, &name)).await;
     Ok(done.map_err(|cause| Error::new(ErrorCode::Internal, format!("the keychain call failed: {cause}")))??)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn the_config_file_turns_the_keychain_off_and_a_variable_goes_first() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Arc::new(Store::open(folder.path()).unwrap());
+        let is_used = async |variable: &str| {
+            let env = [("TABHAND_KEYCHAIN", variable)].into_iter().collect();
+            with_keychain(&store, &env, String::new(), |_, keychain, _| Ok(keychain.is_some())).await.unwrap()
+        };
+        assert!(is_used("").await);
+        std::fs::write(folder.path().join("config.toml"), "keychain = false").unwrap();
+        assert!(!is_used("").await && is_used("on").await);
+    }
 }

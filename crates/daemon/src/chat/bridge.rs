@@ -42,7 +42,7 @@ impl Host for Bridge {
         recorder.hear();
         let command = match event {
             Event::Text(text) => return recorder.speak(|saying| saying.push_str(&text)),
-            Event::Reasoning(_) => return Ok(()),
+            Event::Thinking => return Ok(()),
             Event::Item(item) => {
                 recorder.remember(item);
                 return Ok(());
@@ -57,7 +57,7 @@ impl Host for Bridge {
             }
             Event::Retry { wait, cause, .. } => {
                 recorder.speak(String::clear)?;
-                Command::Hint(HintKind::Retry, format!("{cause} Trying again in {:.0} s.", wait.as_secs_f32().ceil()))
+                Command::Hint(HintKind::Retry, format!("{cause}; trying again in {:.0} s", wait.as_secs_f32().ceil()))
             }
             Event::Compacted => Command::Compact,
             Event::Notice(text) => Command::Hint(HintKind::Agent, text),

@@ -37,22 +37,29 @@ pub struct Recall {
     pub browser: SessionSpec,
     /// The requests that this agent has not seen. It may quote pages.
     pub recap: Option<String>,
+    /// The requests before those, which its own record should hold.
+    pub seen: Option<String>,
 }
 
 pub fn recall(memory: Vec<Memory>, agent: &str) -> Recall {
-    let (mut recall, mut unseen) = (Recall::default(), Vec::new());
+    let (mut recall, mut turns, mut seen) = (Recall::default(), Vec::new(), 0);
     for piece in memory {
         match piece {
             Memory::Item { item } => recall.history.push(item),
             Memory::Session { agent_id, session } if agent_id == agent => recall.session = Some(session),
             Memory::Session { .. } => {}
             Memory::Browser { spec } => recall.browser = spec,
-            Memory::Turn { agent_id, .. } if agent_id.as_deref() == Some(agent) => unseen.clear(),
-            Memory::Turn { message, result, .. } => unseen.push(format!("Request: {message}\nResult: {result}")),
+            Memory::Turn { agent_id, message, result } => {
+                turns.push(format!("Request: {message}\nResult: {result}"));
+                if agent_id.as_deref() == Some(agent) {
+                    seen = turns.len();
+                }
+            }
         }
     }
-    let recent = &unseen[unseen.len().saturating_sub(RECAP_TURNS)..];
-    recall.recap = (!recent.is_empty()).then(|| recent.join("\n\n"));
+    let recent =
+        |turns: &[String]| (!turns.is_empty()).then(|| turns[turns.len().saturating_sub(RECAP_TURNS)..].join("\n\n"));
+    (recall.seen, recall.recap) = (recent(&turns[..seen]), recent(&turns[seen..]));
     recall
 }
 
@@ -69,6 +76,7 @@ mod tests {
         };
         let memory = vec![turn("pi", "one"), turn("codex", "two"), turn("pi", "three")];
         assert_eq!(recall(memory.clone(), "codex").recap.as_deref(), Some("Request: three\nResult: ok"));
+        assert!(recall(memory.clone(), "codex").seen.unwrap().ends_with("Result: ok\n\nRequest: two\nResult: ok"));
         assert_eq!(recall(memory, "pi").recap, None);
     }
 }

@@ -77,9 +77,10 @@ impl Request {
             text: elements::introduce(live, &self.message, text)?,
             images: self.images()?,
             tools: definitions,
-            options: Options { model, effort, service_tier, max_steps, ..Options::default() },
+            options: Options { model, effort, service_tier, max_steps },
             history: recall.history,
             session: recall.session,
+            recap: recall.seen,
             folder: live.store.folder(&live.id, "agent")?,
         };
         Ok((chosen.agent, turn))

@@ -1,7 +1,7 @@
 //! `config.toml` as text. An edit changes only its own characters, so comments and layout stay.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +10,8 @@ use tabhand_protocol::{Error, ErrorCode, Result};
 use toml_edit::{Document, Item};
 
 use super::keys::{AGENT, BASE_URL, PROVIDER};
-use super::{Key, Value};
+use super::{ANSWERER, Key, Value};
+use crate::agents::COMPATIBLE;
 use crate::{Home, storage_error};
 
 const NAME: &str = "config.toml";
@@ -139,20 +140,41 @@ impl ConfigFile {
         if text.len() as u64 > MAX_BYTES { Err(too_large(&self.path)) } else { Self::parse(self.path.clone(), &text) }
     }
 
-    /// Whole or not at all. A link to a file among the user's dotfiles stays a link.
-    fn write(&self) -> io::Result<()> {
-        let path = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
-        let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-        if let Ok(old) = fs::metadata(&path) {
-            if old.permissions().readonly() {
-                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
-            }
-            draft.as_file().set_permissions(old.permissions())?;
+    /// The agent or provider that the file chooses, by name or by what else it sets.
+    fn chosen(&self, key: &Key) -> Option<&str> {
+        let has = |key: &Key| self.document.contains_key(key.name);
+        match self.document.get(key.name) {
+            _ if ![&AGENT, &PROVIDER].contains(&key) => None,
+            Some(named) => named.as_str(),
+            None if *key == AGENT => (has(&PROVIDER) || has(&BASE_URL)).then_some(BUILTIN),
+            None => has(&BASE_URL).then_some(COMPATIBLE),
         }
-        draft.write_all(self.document.raw().as_bytes())?;
-        draft.as_file().sync_all()?;
-        draft.persist(path).map(drop).map_err(|failure| failure.error)
     }
+
+    /// The file's settings that belong to its agent or provider.
+    fn belonging_to(&self, key: &Key) -> Vec<&'static str> {
+        let later = ANSWERER.iter().skip_while(|(known, _)| *known != key).skip(1);
+        later.map(|(key, _)| key.name).filter(|name| self.document.contains_key(name)).collect()
+    }
+}
+
+/// Another agent or provider takes the place of the last one's settings too, or its key would go to that one's address.
+/// Answers with the names of those that it removed.
+pub fn set(home: &Home, key: &Key, value: Value) -> Result<Vec<&'static str>> {
+    let file = ConfigFile::read(home)?;
+    let is_another = file.chosen(key).is_some_and(|chosen| chosen != value.to_string());
+    let removed = if is_another { file.belonging_to(key) } else { Vec::new() };
+    let changes = removed.iter().map(|name| (*name, None)).chain([(key.name, Some(value))]);
+    edit(home, &changes.collect::<Vec<_>>()).map(|()| removed)
+}
+
+/// The agent or provider `id` is going, so it is no longer the default.
+pub fn forget(home: &Home, key: &Key, id: &str) -> Result<()> {
+    let file = ConfigFile::read(home)?;
+    if file.document.get(key.name).and_then(Item::as_str) != Some(id) {
+        return Ok(());
+    }
+    edit(home, &file.belonging_to(key).into_iter().chain([key.name]).map(|name| (name, None)).collect::<Vec<_>>())
 }
 
 /// Sets each key, or removes it for `None`. It works beside a bad setting too, so that it can mend one.
@@ -171,7 +193,9 @@ pub fn edit(home: &Home, changes: &[(&str, Option<Value>)]) -> Result<()> {
     match file.contradiction() {
         Some((_, error)) if was_sound => Err(error),
         _ if file.document.raw() == before => Ok(()),
-        _ => file.write().map_err(storage_error("write", &file.path)),
+        _ => {
+            tabhand_agent::replace_dotfile(&file.path, file.document.raw()).map_err(storage_error("write", &file.path))
+        }
     }
 }
 

@@ -15,8 +15,9 @@ use std::time::Duration;
 use tabhand_protocol::chat::ChatOptions;
 use tabhand_protocol::{Caller, Error, Result};
 
+pub(crate) use self::file::forget;
 use self::file::{ConfigFile, Entry};
-pub use self::file::{edit, path};
+pub use self::file::{edit, path, set};
 pub use self::keys::Key;
 pub use self::value::{Value, parse_duration, parse_switch, parse_timeout};
 use crate::Home;
@@ -35,7 +36,7 @@ pub enum Source {
 
 type Field = fn(&mut ChatOptions) -> &mut Option<String>;
 
-/// The options of a conversation that say who answers it.
+/// The options of a conversation that say who answers it. All after the agent belong to it, and so for the provider.
 pub(crate) static ANSWERER: [(&Key, Field); 6] = [
     (&keys::AGENT, |options| &mut options.agent),
     (&keys::PROVIDER, |options| &mut options.provider),

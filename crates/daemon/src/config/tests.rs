@@ -37,6 +37,7 @@ fn a_variable_goes_before_the_file_unless_it_is_empty() {
     assert_eq!(config.get(&keys::HEADED), Ok(Some((Value::Switch(false), Source::Environment))));
     assert_eq!(config.timeout(), Ok(Some(Duration::from_secs(120))));
     assert_eq!(config.get(&keys::WINDOW), Ok(None));
+    assert_eq!(load("", &[("TABHAND_TIMEOUT", "5000")]).unwrap().timeout(), Ok(Some(Duration::from_secs(5))));
 }
 
 #[test]
@@ -49,11 +50,33 @@ fn a_model_stays_with_its_provider() {
 }
 
 #[test]
+fn setting_another_provider_or_agent_removes_what_belonged_to_the_last() {
+    let local = "base_url = 'http://box/v1'\nmodel = 'small'\nlog = 'warn'\n";
+    for (before, key, value, removed) in [
+        (local, &keys::PROVIDER, "anthropic", &["base_url", "model"][..]),
+        (local, &keys::PROVIDER, "openai-compatible", &[]),
+        (local, &keys::AGENT, "builtin", &[]),
+        (local, &keys::BASE_URL, "http://other/v1", &[]),
+        ("provider = 'openai'\neffort = 'low'", &keys::AGENT, "codex", &["provider", "effort"]),
+        ("model = 'small'", &keys::PROVIDER, "openai", &[]),
+    ] {
+        let (_folder, home) = home_with(before);
+        assert_eq!(set(&home, key, Value::Text(value.into())).unwrap(), removed, "{value}");
+        let after = fs::read_to_string(path(&home)).unwrap();
+        assert!(after.contains(value) && !removed.iter().any(|name| after.contains(name)), "{after}");
+    }
+}
+
+#[test]
 fn a_fault_gets_its_line_and_a_next_step() {
     for (line, message, hint) in [
         ("timout = '4s'", "no setting named `timout`", "Did you mean `timeout`?"),
         ("base-url = 'http://a'", "`base-url`", "`base_url`"),
         ("timeout = 40", "with its unit", r#"timeout = "40s""#),
+        ("timeout = '120'", "with its unit", "40s"),
+        ("chrome_args = ['--a --b']", "each on its own", "["),
+        ("base_url = 'https://me:sk-pasted@a/v1'", "no password", "http://"),
+        ("base_url = 'https://a/v1?api_key=sk-pasted'", "or key", "http://"),
         ("timeout = '25h'", "1ms to 24h", "40s"),
         ("headed = 'yes'", "true or false", "headed = true"),
         ("idle_seconds = -1", "above 0", "600"),

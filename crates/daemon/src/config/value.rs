@@ -64,10 +64,11 @@ impl Key {
         self.checked(value, || format!("Write it like this: {} = {}", self.name, self.kind.expectation().1))
     }
 
-    /// Looser than the file: a variable belongs to one command, so a path in it may be relative.
+    /// Looser than the file: a variable belongs to one command, so a path in it may be relative, and a time is read as its flag is.
     pub(super) fn read_variable(&self, text: &str) -> Result<Value> {
         match self.kind {
             Kind::Flags => Ok(Value::Flags(text.split_whitespace().map(str::to_owned).collect())),
+            Kind::Time if parse_timeout(text).is_ok() => Ok(Value::Text(text.to_owned())),
             Kind::Program => Ok(Value::Text(text.to_owned())),
             _ => self.checked(self.read_text(text), || "Correct it, or unset it.".to_owned()),
         }
@@ -95,17 +96,17 @@ impl Kind {
         match (self, value) {
             (_, Value::Switch(_)) => true,
             (_, Value::Count(count)) => *count > 0,
-            (_, Value::Flags(flags)) => flags.iter().all(|flag| flag.starts_with('-') && is_plain(flag)),
+            (_, Value::Flags(flags)) => {
+                flags.iter().all(|flag| flag.starts_with('-') && !flag.contains(" --") && is_plain(flag))
+            }
             (_, Value::Text(text)) if !is_plain(text) => false,
             (Self::Profile, Value::Text(name)) => crate::browsers::check_profile_name(name).is_ok(),
-            (Self::Time, Value::Text(time)) => parse_timeout(time).is_ok(),
+            (Self::Time, Value::Text(time)) => time.ends_with(char::is_alphabetic) && parse_timeout(time).is_ok(),
             // A relative path would let whichever folder a command runs in supply the program.
             (Self::Program, Value::Text(path)) => {
                 Path::new(path).is_absolute() || in_home(path).is_some() || !path.contains(['/', '\\'])
             }
-            (Self::Address, Value::Text(url)) => {
-                url::Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
-            }
+            (Self::Address, Value::Text(url)) => tabhand_agent::provider::parse_base(url).is_ok(),
             (Self::Level, Value::Text(level)) => level.parse::<tracing::Level>().is_ok(),
             (_, Value::Text(_)) => true,
         }
@@ -116,12 +117,14 @@ impl Kind {
         match self {
             Self::Switch => ("true or false", "true"),
             Self::Count => ("a whole number above 0", "600"),
-            Self::Flags => ("a list of flags", r#"["--lang=de", "--disable-gpu"]"#),
+            Self::Flags => ("a list of flags, each on its own", r#"["--lang=de", "--disable-gpu"]"#),
             Self::Name => ("one name, with no space around it", r#""NAME""#),
             Self::Profile => ("a name of letters, digits, - and _", r#""work""#),
             Self::Time => ("a time from 1ms to 24h, with its unit", r#""40s""#),
             Self::Program => ("a full path, a path from ~/, or a program's name", r#""~/bin/PROGRAM""#),
-            Self::Address => ("an http or https address", r#""http://127.0.0.1:8080/v1""#),
+            Self::Address => {
+                ("an http or https address that holds no password or key", r#""http://127.0.0.1:8080/v1""#)
+            }
             Self::Level => ("error, warn, info, debug or trace", r#""debug""#),
         }
     }

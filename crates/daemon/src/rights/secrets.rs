@@ -8,11 +8,10 @@ use tabhand_protocol::rights::{SecretInfo, SecretValue, SetSecret, placeholder};
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
 use tabhand_store::Store;
 
-use crate::agents::{environment, with_keychain};
+use crate::agents::{check_name, environment, with_keychain};
 use crate::{Daemon, logging};
 
 const DOCUMENT: &str = "secret";
-const NAME_BYTES: RangeInclusive<usize> = 1..=64;
 /// A shorter value occurs in too much innocent text to be masked.
 const VALUE_CHARS: RangeInclusive<usize> = 4..=2000;
 
@@ -32,9 +31,7 @@ pub fn briefing(store: &Store) -> Result<Option<String>> {
 pub async fn set(daemon: &Daemon, caller: &Caller, set: SetSecret) -> Result<SecretInfo> {
     let SetSecret { name, sites, value: SecretValue(value) } = set;
     let invalid = |message: &str| Err(Error::new(ErrorCode::InvalidParams, message));
-    if !NAME_BYTES.contains(&name.len()) || !name.bytes().all(|it| it.is_ascii_alphanumeric() || b"_-.".contains(&it)) {
-        return invalid("a secret's name has 1 to 64 letters, digits, _, - and .");
-    }
+    check_name(&name)?;
     if value.trim().chars().count() < *VALUE_CHARS.start()
         || value.chars().count() > *VALUE_CHARS.end()
         || value.contains(char::is_control)

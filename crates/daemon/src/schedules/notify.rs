@@ -37,3 +37,27 @@ pub async fn desktop(home: Home, caller: Caller, title: String, body: String) {
         tracing::warn!(%cause, "cannot show a notification");
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::fs;
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn the_config_file_turns_it_off() {
+        let folder = tempfile::tempdir().unwrap();
+        let (home, told) = (Home::at(folder.path()).unwrap(), folder.path().join("told"));
+        for program in ["notify-send", "osascript"].map(|name| home.path(name)) {
+            fs::write(&program, format!("#!/bin/sh\n: >{told:?}")).unwrap();
+            fs::set_permissions(program, fs::Permissions::from_mode(0o755)).unwrap();
+        }
+        let caller = Caller { cwd: None, env: [("PATH".into(), home.root().display().to_string())].into() };
+        for wanted in [false, true] {
+            fs::write(home.path("config.toml"), format!("notify = {wanted}")).unwrap();
+            desktop(home.clone(), caller.clone(), "Lamps".into(), "Done".into()).await;
+            assert_eq!(told.exists(), wanted);
+        }
+    }
+}

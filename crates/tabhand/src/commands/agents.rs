@@ -1,6 +1,7 @@
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
+use tabhand_daemon::config::keys;
 use tabhand_protocol::Result;
 use tabhand_protocol::agents::{
     AddAgent, AgentInfo, AgentList, ConfigChange, ConfigureAgent, ListAgents, RemoveAgent, RestoreAgent,
@@ -10,6 +11,7 @@ use tabhand_protocol::settings::UpdateSettings;
 
 use super::chat::describe::{count, table};
 use super::chat::whole_context;
+use super::config::removal;
 use super::provider::models;
 use crate::app::App;
 
@@ -91,12 +93,13 @@ impl Agents {
                 app.out.done(&settings, format!("new conversations use {}", settings.defaults.describe()))
             }
             Some(Action::Add { id, mut command }) => {
-                let added = client.call(&AddAgent { id, command: command.remove(0), args: command }, context)?;
+                let added =
+                    client.call(&AddAgent { id, command: anchored(command.remove(0)), args: command }, context)?;
                 app.out.done(&added, details(&added))
             }
             Some(Action::Remove { id }) => {
-                let remove = RemoveAgent { id };
-                client.call(&remove, context).and_then(|()| app.out.done(&remove, format!("removed {}", remove.id)))
+                let (text, remove) = (removal(app, &keys::AGENT, &id)?, RemoveAgent { id });
+                client.call(&remove, context).and_then(|()| app.out.done(&remove, text))
             }
             Some(Action::Configure { id, model, effort, apply }) => {
                 let next = if apply {
@@ -113,6 +116,12 @@ impl Agents {
             }
         }
     }
+}
+
+/// A relative path is meant from here, and the agent will be started from elsewhere.
+fn anchored(command: String) -> String {
+    let full = command.contains(std::path::is_separator).then(|| std::path::absolute(&command).ok()).flatten();
+    full.map_or(command, |full| full.display().to_string())
 }
 
 fn overview(list: &AgentList) -> String {

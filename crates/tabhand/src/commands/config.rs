@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tabhand_daemon::config::{self, Config, Key, Value, keys};
 use tabhand_daemon::{default_browser, shown_browser};
-use tabhand_protocol::{Error, ErrorCode, Result};
+use tabhand_protocol::{Caller, Error, ErrorCode, Result};
 
 use super::chat::describe::table;
 use crate::app::App;
@@ -109,7 +109,13 @@ fn change(app: &App, name: &str, value: Option<Value>) -> Result<(Vec<Setting>, 
         return Err(Error::new(ErrorCode::Forbidden, "an agent may not change the settings"));
     }
     let mut text = format!("{} {name}", if value.is_some() { "set" } else { "unset" });
-    config::edit(&app.home, &[(name, value)])?;
+    let removed = match value {
+        Some(value) => config::set(&app.home, Key::named(name)?, value)?,
+        None => config::edit(&app.home, &[(name, None)]).map(|()| Vec::new())?,
+    };
+    if !removed.is_empty() {
+        warn(format_args!("unset what belonged to the last {name}: {}", removed.join(", ")));
+    }
     let settings = effective(app, Key::named(name).ok().as_slice()).unwrap_or_else(|error| {
         warn(format_args!("{error}. {}", error.hint));
         Vec::new()
@@ -122,6 +128,15 @@ fn change(app: &App, name: &str, value: Option<Value>) -> Result<(Vec<Setting>, 
         }
     }
     Ok((settings, text))
+}
+
+/// What to print for the removal of the agent or provider `id`. Ask before it goes.
+pub fn removal(app: &App, key: &Key, id: &str) -> Result<String> {
+    let default = Config::load(&app.home, &Caller::default())?.get(key)?;
+    Ok(match default.filter(|(value, _)| value.to_string() == id) {
+        Some(_) => format!("removed {id}; it was the default, so new conversations use the first that is ready"),
+        None => format!("removed {id}"),
+    })
 }
 
 fn effective(app: &App, keys: &[&'static Key]) -> Result<Vec<Setting>> {

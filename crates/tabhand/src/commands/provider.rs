@@ -2,6 +2,7 @@ use std::io::{self, IsTerminal, Read};
 use std::process::ExitCode;
 
 use clap::Subcommand;
+use tabhand_daemon::config::keys;
 use tabhand_protocol::agents::{
     AddProvider, ApiKey, KeyPlace, ListModels, ListProviders, ModelInfo, ProviderInfo, ProviderList, RemoveProvider,
 };
@@ -9,6 +10,7 @@ use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::chat::describe::table;
 use super::chat::whole_context;
+use super::config::removal;
 use crate::app::App;
 
 const EXAMPLES: &str = "\
@@ -76,8 +78,8 @@ impl Provider {
                 client.call(&ListModels { id }, context).and_then(|list| app.out.done(&list, models(&list.models)))
             }
             Self::Remove { id } => {
-                let removed = client.call(&RemoveProvider { id }, context)?;
-                app.out.done(&removed, format!("removed {}", removed.id))
+                let text = removal(app, &keys::PROVIDER, &id)?;
+                app.out.done(&client.call(&RemoveProvider { id }, context)?, text)
             }
         }
     }
@@ -94,22 +96,16 @@ pub fn read_hidden(prompt: &str) -> Result<String> {
         let terminal = if io::stderr().is_terminal() { console::Term::stderr() } else { console::Term::stdout() };
         terminal.write_str(prompt).and_then(|()| terminal.read_secure_line())
     } else {
-        let mut bytes = Vec::new();
-        io::stdin().take(MAX_INPUT_BYTES).read_to_end(&mut bytes).map(|_| decode(&bytes))
+        read_text(io::stdin().take(MAX_INPUT_BYTES))
     };
     key.map_err(|cause| Error::new(ErrorCode::FileError, format!("cannot read the value: {cause}")))
 }
 
-/// Windows PowerShell writes files as UTF-16.
-pub fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|pair| unit(*pair)).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    }
+/// Another encoding is refused, since a guess would store something that the user never wrote.
+pub fn read_text(mut source: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    source.read_to_end(&mut bytes)?;
+    tabhand_daemon::decode_text(&bytes).ok_or_else(|| io::Error::other("it is not text in UTF-8 or UTF-16"))
 }
 
 fn key_place(provider: &ProviderInfo) -> &'static str {

@@ -33,7 +33,11 @@ fn each_instance_sends_its_own_key_to_its_own_address_and_stores_it_encrypted() 
     assert_eq!(list["providers"][1]["key"], "encrypted");
     assert!(!list.to_string().contains("sk-made") && !on_disk(&home.state(), "sk-made"));
 
-    home.ok(&["provider", "remove", "work"]);
+    home.ok(&["chat", "settings", "--provider", "work", "--model", "its-own"]);
+    second.push(Reply::status(401, "Bad key"));
+    assert!(home.error(&["run", "Hello"]).hint.contains("`tabhand provider add work`"));
+    assert!(home.ok(&["provider", "remove", "work"]).contains("it was the default"));
+    assert_eq!(["provider", "model"].map(|key| home.ok(&["config", "get", key])), ["", ""]);
     assert_eq!(home.error(&["provider", "remove", "work"]).code, "not_found");
     assert_eq!(key_sent(&home.with_env("TABHAND_API_KEY", "sk-override"), &first, &[]), "sk-override");
 }
@@ -78,6 +82,18 @@ fn the_default_agent_and_model_are_saved_and_can_be_reset() {
     assert_eq!(home.error(&["agents", "use", "nobody"]).exit, 2);
     assert_eq!(home.error(&["agents", "add", "mine", "--", "no-such-program"]).exit, 3);
     assert_eq!(defaults(&["chat", "settings", "--reset"]), json!([null, null]));
+
+    #[cfg(unix)]
+    {
+        let project = home.path().join("project");
+        fs::create_dir(&project).unwrap();
+        std::os::unix::fs::symlink("/usr/bin/true", project.join("agent")).unwrap();
+        let mut add = home.command(&["agents", "add", "mine", "--", "./agent"]);
+        assert!(add.current_dir(project).output().unwrap().status.success());
+        home.ok(&["agents", "use", "mine", "--model", "its-own"]);
+        assert!(home.ok(&["agents", "remove", "mine"]).contains("it was the default"));
+        assert_eq!(defaults(&["chat", "settings"]), json!([null, null]));
+    }
 }
 
 #[test]

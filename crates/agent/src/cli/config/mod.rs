@@ -2,7 +2,6 @@
 
 mod document;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -12,7 +11,7 @@ use tabhand_protocol::{Error, ErrorCode, Result};
 use self::document::Document;
 pub(super) use self::document::parse_json_object;
 use super::{CliKind, files};
-use crate::Environment;
+use crate::{Environment, replace_dotfile};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Change {
@@ -100,7 +99,7 @@ pub(super) fn current(kind: &CliKind, env: &Environment, key: &str) -> Option<St
 }
 
 fn path(kind: &CliKind, env: &Environment) -> Result<PathBuf> {
-    let folder = files::config_folder(kind, env)?;
+    let folder = kind.config_folder(env)?;
     Ok(folder.join(match kind {
         CliKind::Codex => "config.toml",
         // Where both exist, this one wins.
@@ -118,15 +117,15 @@ fn settings<'a>(kind: &CliKind, change: &'a Change) -> Result<Vec<(&'static str,
     if model.or(effort).is_none()
         || [model, effort].iter().flatten().any(|value| value.trim().is_empty() || value.contains(char::is_control))
     {
-        return Err(refuse("Name a model or an effort, on one line.".into()));
+        return Err(refuse("name a model or an effort, on one line".into()));
     }
     let halves = model.and_then(|model| model.split_once('/'));
     let settings = match kind {
         CliKind::OpenCode | CliKind::Pi if model.is_some() && halves.is_none() => {
-            return Err(refuse(format!("{} names a model as PROVIDER/MODEL.", kind.name())));
+            return Err(refuse(format!("{} names a model as PROVIDER/MODEL", kind.name())));
         }
         CliKind::OpenCode if effort.is_some() => {
-            return Err(refuse("OpenCode has no setting for a default effort.".into()));
+            return Err(refuse("OpenCode has no setting for a default effort".into()));
         }
         CliKind::Codex => vec![("model", model), ("model_reasoning_effort", effort)],
         CliKind::Pi => vec![
@@ -186,30 +185,12 @@ impl File {
         }
     }
 
-    /// Replaces the file in one step, behind any link to it and with its permissions.
     fn save(&self) -> Result<()> {
         let text = self.document.text();
         if text == self.original.as_deref().unwrap_or_default() {
             return Ok(());
         }
-        let write = || {
-            let target = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
-            let folder = target.parent().unwrap_or(Path::new("."));
-            fs::create_dir_all(folder)?;
-            let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-            draft.write_all(text.as_bytes())?;
-            match fs::metadata(&target).map(|metadata| metadata.permissions()) {
-                Ok(permissions) if permissions.readonly() => return Err(io::Error::other("it is read-only")),
-                Ok(permissions) => draft.as_file().set_permissions(permissions)?,
-                Err(_) if target.is_symlink() => {
-                    return Err(io::Error::other("it links to a file that does not exist"));
-                }
-                Err(_) => {}
-            }
-            draft.as_file().sync_all()?;
-            draft.persist(&target).map(drop).map_err(|failed| failed.error)
-        };
-        write().map_err(|cause| files::error(&self.path, cause))
+        replace_dotfile(&self.path, &text).map_err(|cause| files::error(&self.path, cause))
     }
 }
 

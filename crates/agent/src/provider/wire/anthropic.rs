@@ -83,8 +83,8 @@ enum Block {
 #[derive(Default)]
 pub(super) struct Stream {
     open: HashMap<u64, Block>,
-    usage: Usage,
-    uncached: u64,
+    /// The latest value of each count.
+    usage: Value,
 }
 
 impl Parser for Stream {
@@ -127,7 +127,7 @@ impl Stream {
             "text" => draft.add_text(block["text"].text()),
             "redacted_thinking" => draft.add_signed(block),
             "thinking" => {
-                draft.show_reasoning(block["thinking"].text());
+                draft.note_thinking(block["thinking"].text());
                 let (text, signature) = (block["thinking"].text().into(), block["signature"].text().into());
                 self.open.insert(index, Block::Thinking { text, signature });
             }
@@ -144,7 +144,7 @@ impl Stream {
             Some(Block::Thinking { text, signature }) => {
                 text.push_str(delta["thinking"].text());
                 signature.push_str(delta["signature"].text());
-                draft.show_reasoning(delta["thinking"].text());
+                draft.note_thinking(delta["thinking"].text());
             }
             Some(Block::Call { place, .. }) => {
                 if let Some(call) = draft.call_at(*place) {
@@ -157,15 +157,11 @@ impl Stream {
 
     /// Each count is a running total, and may come first or last.
     fn count(&mut self, usage: &Value, draft: &mut Draft) {
-        let more = Usage::from_anthropic(usage);
-        self.uncached = Some(usage["input_tokens"].count()).filter(|&count| count > 0).unwrap_or(self.uncached);
-        self.usage.output = self.usage.output.max(more.output);
-        self.usage.cache_read = self.usage.cache_read.max(more.cache_read);
-        self.usage.cache_write = self.usage.cache_write.max(more.cache_write);
-        self.usage.input = self.uncached + self.usage.cache_read + self.usage.cache_write;
-        if usage.is_object() {
-            draft.usage = Some(self.usage);
+        let Some(counts) = usage.as_object() else { return };
+        for (name, count) in counts.iter().filter(|(_, count)| count.count() > 0) {
+            self.usage[name] = count.clone();
         }
+        draft.usage = Some(Usage::from_anthropic(&self.usage));
     }
 }
 
@@ -187,10 +183,9 @@ fn close(block: Block, draft: &mut Draft) {
 
 impl Usage {
     pub(crate) fn from_anthropic(usage: &Value) -> Self {
-        let (cache_read, cache_write) =
-            (usage["cache_read_input_tokens"].count(), usage["cache_creation_input_tokens"].count());
-        let input = usage["input_tokens"].count() + cache_read + cache_write;
-        Self { input, output: usage["output_tokens"].count(), cache_read, cache_write }
+        let cache_read = usage["cache_read_input_tokens"].count();
+        let input = usage["input_tokens"].count() + cache_read + usage["cache_creation_input_tokens"].count();
+        Self { input, output: usage["output_tokens"].count(), cache_read }
     }
 }
 

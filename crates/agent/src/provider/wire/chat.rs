@@ -201,6 +201,5 @@ fn read_usage(usage: &Value) -> Usage {
         input: usage["prompt_tokens"].count(),
         output: usage["completion_tokens"].count(),
         cache_read: cached.into_iter().map(Lenient::count).max().unwrap_or_default(),
-        cache_write: details["cache_write_tokens"].count(),
     }
 }

@@ -89,7 +89,6 @@ impl Parser for Stream {
                 input: usage["promptTokenCount"].count(),
                 output: usage["candidatesTokenCount"].count() + usage["thoughtsTokenCount"].count(),
                 cache_read: usage["cachedContentTokenCount"].count(),
-                cache_write: 0,
             });
         }
         match event["promptFeedback"]["blockReason"].as_str().or(candidate["finishReason"].as_str()) {
@@ -112,7 +111,7 @@ fn add_part(part: &Value, draft: &mut Draft) {
         let arguments = call.get("args").map(Value::to_string).unwrap_or_default();
         draft.add_call(call["id"].text(), call["name"].text(), &arguments);
     } else if part["thought"] == true {
-        draft.show_reasoning(part["text"].text());
+        draft.note_thinking(part["text"].text());
     } else {
         // A signature often comes on a last part that has no text, and must go back on such a part.
         draft.parts.extend(signature.map(|_| Part::Text { text: String::new() }));

@@ -115,13 +115,13 @@ impl Draft {
                 Some(Part::Reasoning { text }) => text.push_str(more),
                 _ => self.parts.push(Part::Reasoning { text: more.into() }),
             }
-            self.show_reasoning(more);
+            self.note_thinking(more);
         }
     }
 
     /// For reasoning that is kept in a signed block, or not at all.
-    fn show_reasoning(&mut self, more: &str) {
-        self.deltas.extend((!more.is_empty()).then(|| Event::Reasoning(more.into())));
+    fn note_thinking(&mut self, more: &str) {
+        self.deltas.extend((!more.is_empty()).then_some(Event::Thinking));
     }
 
     /// Returns its place in `parts`.

@@ -86,7 +86,7 @@ impl Parser for Stream {
                 self.streamed.insert(event["item_id"].text().into());
                 draft.add_text(delta);
             }
-            "response.reasoning_summary_text.delta" | "response.reasoning_text.delta" => draft.show_reasoning(delta),
+            "response.reasoning_summary_text.delta" | "response.reasoning_text.delta" => draft.note_thinking(delta),
             "response.output_item.added" if item["type"] == "function_call" => {
                 let place = draft.add_call(item["call_id"].text(), item["name"].text(), item["arguments"].text());
                 self.calls.insert(item["id"].text().into(), place);
@@ -108,12 +108,10 @@ impl Parser for Stream {
             _ => {}
         }
         if let usage @ Value::Object(_) = &response["usage"] {
-            let details = &usage["input_tokens_details"];
             draft.usage = Some(Usage {
                 input: usage["input_tokens"].count(),
                 output: usage["output_tokens"].count(),
-                cache_read: details["cached_tokens"].count(),
-                cache_write: details["cache_write_tokens"].count(),
+                cache_read: usage["input_tokens_details"]["cached_tokens"].count(),
             });
         }
         Ok(())

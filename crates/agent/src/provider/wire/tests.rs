@@ -17,7 +17,7 @@ const WIRES: [(Wire, model::Wire); 4] = [
 #[derive(Debug, Default)]
 struct Read {
     text: String,
-    reasoning: String,
+    thinks: bool,
     draft: Draft,
 }
 
@@ -52,7 +52,7 @@ fn read_chunks<'a>(wire: Wire, chunks: impl IntoIterator<Item = &'a [u8]>) -> Re
     for delta in deltas.into_iter().chain(last) {
         match delta {
             Event::Text(text) => read.text += &text,
-            Event::Reasoning(text) => read.reasoning += &text,
+            Event::Thinking => read.thinks = true,
             other => panic!("{other:?} is no delta"),
         }
     }
@@ -113,7 +113,7 @@ fn chat_reasoning_goes_back_on_a_tool_call_turn_the_way_it_came() {
     for (field, other) in [("reasoning_content", "reasoning"), ("reasoning", "reasoning_content")] {
         let read = read_deltas([json!({field: "hm"}), json!({field: "m"}), call()]);
         let message = &read.replayed(Wire::Chat, "own")["messages"][1];
-        assert_eq!((read.reasoning.as_str(), &message[field], message.get(other)), ("hmm", &json!("hmm"), None));
+        assert_eq!((read.thinks, &message[field], message.get(other)), (true, &json!("hmm"), None));
         assert_eq!(read.replayed(Wire::Chat, "another")["messages"][1].get(field), None);
     }
     let tagged = read_deltas([json!({"content": "<think>hmm</think>ok"}), call()]);
@@ -147,7 +147,7 @@ fn anthropic_thinking_goes_back_unchanged_and_usage_may_come_last() {
         {"type": "message_delta", "delta": {"stop_reason": "tool_use"},
          "usage": {"input_tokens": 5, "cache_read_input_tokens": 90, "cache_creation_input_tokens": 4, "output_tokens": 3}},
     ])).unwrap();
-    assert_eq!(read.draft.usage, Some(Usage { input: 99, output: 3, cache_read: 90, cache_write: 4 }));
+    assert_eq!(read.draft.usage, Some(Usage { input: 99, output: 3, cache_read: 90 }));
     let thinking = json!({"type": "thinking", "thinking": " é\n", "signature": "c2ln"});
     assert_eq!(read.replayed(Wire::Anthropic, "own")["messages"][0]["content"], json!([thinking, redacted, call]));
     assert_eq!(read.replayed(Wire::Anthropic, "another")["messages"][0]["content"], json!([call]));
@@ -315,10 +315,10 @@ proptest! {
         for (wire, scripted) in WIRES {
             let stream = (opening.clone() + &reply.events(scripted)).replace('\n', &newline);
             let read = read_chunks(wire, stream.trim_end().as_bytes().chunks(size)).unwrap();
-            prop_assert_eq!((&read.text, &read.reasoning), (&text, &text));
+            prop_assert_eq!((&read.text, read.thinks), (&text, !text.is_empty()));
             let arguments = arguments.to_string();
             prop_assert_eq!(read.calls(), [("fill", arguments.as_str()), ("close", "{}")]);
-            prop_assert_eq!(read.draft.usage, Some(Usage { input: 100, output: 10, cache_read: 40, cache_write: 0 }));
+            prop_assert_eq!(read.draft.usage, Some(Usage { input: 100, output: 10, cache_read: 40 }));
         }
     }
 
@@ -339,7 +339,8 @@ proptest! {
         for (content, reasoning) in [(format!("\n<think>{thought}</think>\n\n{text}"), thought.as_str()), (text.clone(), "")] {
             let characters: Vec<_> = content.chars().collect();
             let read = read_deltas(characters.chunks(size).map(|chunk| json!({"content": chunk.iter().collect::<String>()})));
-            prop_assert_eq!((read.reasoning.as_str(), &read.text), (reasoning, &text));
+            let kept = read.draft.parts.iter().find_map(|part| if let Part::Reasoning { text } = part { Some(text.as_str()) } else { None });
+            prop_assert_eq!((kept.unwrap_or_default(), &read.text), (reasoning, &text));
         }
     }
 

@@ -10,8 +10,9 @@ use tabhand_daemon::storage_error;
 use tabhand_protocol::skills::{GetSkill, SaveSkill, SkillDetail, SkillDraft};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
-use super::call;
+use super::{call, with_warnings};
 use crate::app::App;
+use crate::commands::provider::read_text;
 
 /// Far past what the daemon takes, so that it is the daemon that names the limit.
 const MAX_INPUT_BYTES: u64 = 1 << 20;
@@ -45,7 +46,7 @@ impl SkillFlags {
             name: old.name,
             description: self.description.unwrap_or(old.description),
             template: match self.instructions {
-                Some(dash) if dash == "-" => read_stdin()?,
+                Some(dash) if dash == "-" => read_instructions(Ok(io::stdin()))?,
                 given => given.unwrap_or(old.template),
             },
             parameters: self.parameters.map_or(Ok(old.parameters), |json| schema(&json))?,
@@ -61,15 +62,12 @@ fn schema(json: &str) -> Result<Option<Value>> {
     parsed.map_err(|cause| Error::new(ErrorCode::InvalidParams, format!("--parameters is not valid JSON: {cause}")))
 }
 
-fn read_stdin() -> Result<String> {
-    let mut bytes = Vec::new();
-    let read = io::stdin().take(MAX_INPUT_BYTES).read_to_end(&mut bytes);
-    read.map_err(|cause| Error::new(ErrorCode::FileError, format!("cannot read the instructions: {cause}")))?;
-    Ok(text_of(&bytes))
-}
-
-fn text_of(bytes: &[u8]) -> String {
-    crate::commands::provider::decode(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n").trim_end().to_owned()
+fn read_instructions(source: io::Result<impl Read>) -> Result<String> {
+    let text = source.and_then(|source| read_text(source.take(MAX_INPUT_BYTES)));
+    text.map(|text| text.trim_end().to_owned()).map_err(|cause| {
+        Error::new(ErrorCode::FileError, format!("cannot read the instructions: {cause}"))
+            .with_hint("Save them as UTF-8.")
+    })
 }
 
 pub fn create(app: &App, name: String, flags: SkillFlags) -> Result<ExitCode> {
@@ -86,17 +84,23 @@ pub fn edit(app: &App, name: String, rename: Option<String>, flags: SkillFlags) 
 }
 
 fn save(app: &App, mut save: SaveSkill, in_editor: bool) -> Result<ExitCode> {
-    let file = in_editor.then(|| edit_in_file(app, &mut save.draft.template)).transpose()?;
-    let saved = call(app, &save).map_err(|error| match &file {
+    let file = in_editor.then(|| edit_in_file(app, &save.draft.template)).transpose()?;
+    let mut send = || {
+        if let Some(file) = &file {
+            save.draft.template = read_instructions(fs::File::open(file))?;
+        }
+        call(app, &save)
+    };
+    let saved = send().map_err(|error| match &file {
         Some(file) => Error { hint: format!("{} Your text is kept in {}.", error.hint, file.display()), ..error },
         None => error,
     })?;
     file.iter().for_each(|file| drop(fs::remove_file(file)));
-    app.out.done(&saved, format!("saved; run it with: tabhand run \"{}\"", saved.usage()))
+    app.out.done(&saved, with_warnings(format!("saved; run it with: tabhand run \"{}\"", saved.usage()), &saved))
 }
 
 /// Answers with the file, which outlives a refusal.
-fn edit_in_file(app: &App, template: &mut String) -> Result<std::path::PathBuf> {
+fn edit_in_file(app: &App, template: &str) -> Result<std::path::PathBuf> {
     if !io::stdin().is_terminal() {
         return Err(Error::new(ErrorCode::Usage, "no instructions were given, and there is no terminal for an editor")
             .with_hint("Put them after the name, or pass - to read them from stdin."));
@@ -114,6 +118,5 @@ fn edit_in_file(app: &App, template: &mut String) -> Result<std::path::PathBuf> 
         return Err(Error::new(ErrorCode::Cancelled, format!("{editor} failed, so nothing was saved"))
             .with_hint("Set EDITOR, or put the instructions after the name."));
     }
-    *template = text_of(&fs::read(&file).map_err(storage_error("read", &file))?);
     Ok(file)
 }

@@ -82,7 +82,7 @@ pub enum Skill {
     Import {
         #[arg(value_name = "PATH_OR_URL")]
         source: String,
-        /// Only the skill in the folder of this name
+        /// Only the skill in the folder of this name or path
         #[arg(long, value_name = "FOLDER")]
         only: Option<String>,
         /// Replace skills of the same names
@@ -134,6 +134,10 @@ fn call<M: Method>(app: &App, params: &M) -> Result<M::Output> {
 
 fn report(app: &App, done: &str, skill: &SkillInfo) -> Result<ExitCode> {
     app.out.done(skill, format!("{done} {}", skill.name))
+}
+
+fn with_warnings(text: String, skill: &SkillInfo) -> String {
+    skill.warnings.iter().fold(text, |text, warning| text + "\n  warning: " + warning)
 }
 
 fn list(app: &App, list: &SkillList) -> Result<ExitCode> {

@@ -11,7 +11,7 @@ use serde::Serialize;
 use tabhand_protocol::skills::{ExportSkill, ImportSkills, SkillInfo, SkillPackage};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
-use super::call;
+use super::{call, with_warnings};
 use crate::app::App;
 
 #[derive(Serialize, schemars::JsonSchema)]
@@ -24,12 +24,7 @@ pub fn import(app: &App, source: String, only: Option<String>, replace: bool) ->
     let source = if is_address { SkillPackage::Git(source) } else { SkillPackage::Path(source.into()) };
     let imported = call(app, &ImportSkills { source, only, replace })
         .map_err(|error| Error { message: format!("nothing was imported: {error}"), ..error })?;
-    let describe = |skill: &SkillInfo| {
-        skill
-            .warnings
-            .iter()
-            .fold(format!("imported {}", skill.usage()), |text, warning| text + "\n  warning: " + warning)
-    };
+    let describe = |skill: &SkillInfo| with_warnings(format!("imported {}", skill.usage()), skill);
     app.out.done(&imported, imported.skills.iter().map(describe).collect::<Vec<_>>().join("\n"))
 }
 
