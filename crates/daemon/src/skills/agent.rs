@@ -1,12 +1,11 @@
 //! The skill tools of a conversation's agent. The gate has admitted the call.
 
-use serde_json::Value;
 use tabhand_protocol::skills::{SaveSkill, SkillDraft, SkillInfo, SkillList};
 use tabhand_protocol::tools::skill::{CreateSkill, SkillChange, UpdateSkill};
 use tabhand_protocol::tools::{SkillCall, ToolOutput};
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
 
-use super::{Library, Writer, invalid};
+use super::{Library, Writer, schema};
 use crate::gate::Principal;
 
 pub fn run_tool(library: &Library, principal: &Principal, call: SkillCall) -> Result<ToolOutput> {
@@ -17,7 +16,10 @@ pub fn run_tool(library: &Library, principal: &Principal, call: SkillCall) -> Re
     // With no home to look in, an agent sees nothing of other programs' folders.
     let (caller, writer) = (&Caller::default(), Writer::Agent { tools, sites: grant.limits.sites() });
     Ok(match call {
-        SkillCall::ListLibrary(_) => SkillList { problems: Vec::new(), ..library.list(caller)? }.into(),
+        SkillCall::ListLibrary(_) => {
+            let skills = library.list(caller)?.skills.into_iter().map(|skill| SkillInfo { location: None, ..skill });
+            SkillList { skills: skills.collect(), problems: Vec::new() }.into()
+        }
         SkillCall::ReadSkill(read) => {
             let mut detail = library.find(caller, &read.name)?.detail();
             detail.skill.location = None;
@@ -29,11 +31,13 @@ pub fn run_tool(library: &Library, principal: &Principal, call: SkillCall) -> Re
                 description,
                 template,
                 tools: Some(tools),
-                parameters: schema(parameters)?,
+                parameters: parameters.as_deref().map(schema::parse).transpose()?,
                 sites: sites.unwrap_or_default(),
                 url_patterns: url_patterns.unwrap_or_default(),
             };
-            changed("created", library.save(caller, SaveSkill { draft, ..SaveSkill::default() }, writer, Vec::new())?)
+            // With the user's folders in view, or its skill would run in place of one of theirs.
+            let save = SaveSkill { draft, ..SaveSkill::default() };
+            changed("created", library.save(&grant.context.caller, save, writer, Vec::new())?)
         }
         SkillCall::UpdateSkill(UpdateSkill { name, description, template, tools, parameters, sites, url_patterns }) => {
             let super::Skill { info, package } = library.find(caller, &name)?;
@@ -43,7 +47,7 @@ pub fn run_tool(library: &Library, principal: &Principal, call: SkillCall) -> Re
                 description: description.unwrap_or(old.description),
                 template: template.unwrap_or(old.template),
                 tools: tools.or(info.tools),
-                parameters: schema(parameters)?.or(old.parameters),
+                parameters: parameters.as_deref().map(schema::parse).transpose()?.or(old.parameters),
                 sites: sites.unwrap_or(old.sites),
                 url_patterns: url_patterns.unwrap_or(old.url_patterns),
             };
@@ -56,11 +60,6 @@ pub fn run_tool(library: &Library, principal: &Principal, call: SkillCall) -> Re
             grant.limits.skill().ok_or_else(none)?.read(&read)?.into()
         }
     })
-}
-
-fn schema(json: Option<String>) -> Result<Option<Value>> {
-    let parsed = json.as_deref().map(serde_json::from_str).transpose();
-    parsed.map_err(|cause| invalid(format!("the parameters are not valid JSON: {cause}")))
 }
 
 fn changed(verb: &str, SkillInfo { id, name, .. }: SkillInfo) -> ToolOutput {

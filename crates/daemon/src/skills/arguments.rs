@@ -1,78 +1,17 @@
-//! A skill's parameters, and the arguments in a message: `NAME=VALUE` pairs and free text.
+//! The arguments in a message: `NAME=VALUE` pairs and free text.
 
 use serde_json::{Map, Value, json};
-use tabhand_protocol::skills::{ParameterKind, SkillParameter, argument, is_name_char, named_in};
+use tabhand_protocol::skills::{SkillParameter, argument, named_in};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::document::Document;
-use super::{invalid, quoted};
+use super::schema::{Property, is_key, parameters, validator};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Arguments {
     pub values: Map<String, Value>,
     /// The words that belong to no parameter.
     pub text: String,
-}
-
-pub fn is_schema(value: &Value) -> bool {
-    value["type"] == "object" || (value["type"].is_null() && value["properties"].is_object())
-}
-
-pub fn check_schema(schema: &Value) -> Result<()> {
-    if !is_schema(schema) {
-        return Err(invalid("the parameters are not a JSON Schema of an object")
-            .with_hint(r#"Write one such as {"type":"object","properties":{"city":{"type":"string"}}}."#));
-    }
-    validator(schema)?;
-    match parameters(schema).iter().find(|parameter| !is_key(&parameter.name)) {
-        Some(odd) => Err(invalid(format!("{} cannot be a parameter's name", quoted(&odd.name)))
-            .with_hint("Use letters, digits, - and _.")),
-        None => Ok(()),
-    }
-}
-
-/// It never fetches a `$ref`: the library is built without that.
-fn validator(schema: &Value) -> Result<jsonschema::Validator> {
-    jsonschema::validator_for(schema).map_err(|cause| invalid(format!("the parameters' schema is not valid: {cause}")))
-}
-
-/// Each `{{NAME}}` of `template` as a required text.
-pub fn schema_for(template: &str) -> Option<Value> {
-    let names = template.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0.trim()));
-    let properties: Map<_, _> =
-        names.filter(|name| is_key(name)).map(|name| (name.to_owned(), json!({"type": "string"}))).collect();
-    let required: Vec<_> = properties.keys().cloned().collect();
-    (!required.is_empty()).then(|| json!({"type": "object", "properties": properties, "required": required}))
-}
-
-fn is_key(name: &str) -> bool {
-    !name.is_empty() && name.chars().all(is_name_char)
-}
-
-fn parameters(schema: &Value) -> Vec<SkillParameter> {
-    let required: Vec<_> = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
-    let listed = schema["properties"].as_object().into_iter().flatten().map(|(name, _)| name.as_str());
-    let unlisted = required.iter().copied().filter(|name| schema["properties"].get(name).is_none());
-    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let describe = |name: &str| {
-        let property = &schema["properties"][name];
-        let kind = property["type"].as_str().or(property["type"][0].as_str());
-        SkillParameter {
-            name: name.to_owned(),
-            description: property["description"].as_str().or(property["title"].as_str()).unwrap_or_default().to_owned(),
-            kind: match kind {
-                Some("integer" | "number") => ParameterKind::Number,
-                Some("boolean") => ParameterKind::Boolean,
-                Some("array") => ParameterKind::List,
-                Some("object") => ParameterKind::Object,
-                _ => ParameterKind::Text,
-            },
-            required: required.contains(&name) && property.get("default").is_none(),
-            choices: property["enum"].as_array().into_iter().flatten().map(plain).collect(),
-            default: property.get("default").map(plain),
-        }
-    };
-    listed.chain(unlisted).map(describe).collect()
 }
 
 impl Document {
@@ -103,9 +42,9 @@ impl Document {
         }
         let mut arguments = self.given(message)?;
         let Some(schema) = &self.draft.parameters else { return Ok(arguments) };
-        for (name, property) in schema["properties"].as_object().into_iter().flatten() {
-            if let Some(default) = property.get("default") {
-                arguments.values.entry(name).or_insert_with(|| default.clone());
+        for SkillParameter { name, .. } in self.parameters() {
+            if let Some(default) = Property::named(schema, &name).default() {
+                arguments.values.entry(name).or_insert(default);
             }
         }
         if let Err(cause) = validator(schema)?.validate(&arguments.values.clone().into()) {
@@ -125,9 +64,10 @@ impl Document {
             scan(written).map_err(|key| self.wrong(format!("the quote after {key}= is never closed")))?;
         for (key, value) in pairs {
             if !known.iter().any(|parameter| parameter.name == key) {
-                return Err(self.wrong(format!("there is no parameter named {key}")));
+                let error = self.wrong(format!("there is no parameter named {key}"));
+                return Err(Error { hint: format!("{} Put text that holds = in double quotes.", error.hint), ..error });
             }
-            if values.insert(key.to_owned(), coerce(&value, &schema["properties"][key])).is_some() {
+            if values.insert(key.to_owned(), Property::named(schema, key).read(&value)).is_some() {
                 return Err(self.wrong(format!("{key} is given twice")));
             }
         }
@@ -135,9 +75,8 @@ impl Document {
         let open: Vec<_> =
             known.iter().filter(|it| !values.contains_key(&it.name) && (it.required || known.len() == 1)).collect();
         if let ([only], false) = (&open[..], text.is_empty()) {
-            let (property, value) =
-                (&schema["properties"][&only.name], coerce(&text, &schema["properties"][&only.name]));
-            if only.required || validator(property).is_ok_and(|validator| validator.is_valid(&value)) {
+            let value = Property::named(schema, &only.name).read(&text);
+            if only.required || validator(schema)?.is_valid(&json!({&only.name: value})) {
                 values.insert(only.name.clone(), value);
                 text.clear();
             }
@@ -211,26 +150,4 @@ fn json_start(text: &str) -> Option<(&str, &str)> {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
     values.next().filter(|_| text.starts_with(['[', '{']))?.ok()?;
     Some(text.split_at(values.byte_offset())).filter(|(_, after)| after.chars().next().is_none_or(char::is_whitespace))
-}
-
-/// What cannot be read as its type stays text, for the schema to refuse.
-fn coerce(text: &str, property: &Value) -> Value {
-    let parsed = serde_json::from_str::<Value>(text).ok();
-    let is_choice = |value: &Value| property["enum"].as_array().is_some_and(|choices| choices.contains(value));
-    match (property["type"].as_str().or(property["type"][0].as_str()), parsed) {
-        (Some("integer" | "number"), Some(number @ Value::Number(_))) => number,
-        (Some("object"), Some(object @ Value::Object(_))) => object,
-        (Some("array"), Some(array @ Value::Array(_))) => array,
-        (Some("array"), _) => {
-            let items = text.split(',').map(str::trim).filter(|item| !item.is_empty());
-            items.map(|item| coerce(item, &property["items"])).collect()
-        }
-        (Some("boolean"), _) => match text.to_lowercase().as_str() {
-            "true" | "yes" | "y" | "on" => true.into(),
-            "false" | "no" | "n" | "off" => false.into(),
-            _ => text.into(),
-        },
-        (None, Some(choice)) if is_choice(&choice) => choice,
-        _ => text.into(),
-    }
 }

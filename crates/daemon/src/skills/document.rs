@@ -6,8 +6,9 @@ use tabhand_protocol::Result;
 use tabhand_protocol::skills::{SkillDraft, is_name_char};
 use tabhand_protocol::text::one_line;
 
+use super::front_matter::{self, plain, scalar, split, take, take_own, words};
 use super::pattern::Pattern;
-use super::{arguments, invalid, paths, quoted, text, too_large, whitelist};
+use super::{invalid, paths, quoted, schema, text, too_large, whitelist};
 use crate::rights::allowed_sites;
 
 /// About 64,000 tokens, all of which go into the prompt.
@@ -16,7 +17,6 @@ pub const MAX_BYTES: usize = 256 << 10;
 pub const MAX_NAME_CHARS: usize = 64;
 pub const MAX_DESCRIPTION_CHARS: usize = 1024;
 
-// Keys are compared without case, hyphens and underscores.
 const TOOLS: &[&str] = &["allowedtools", "tools"];
 const PARAMETERS: &[&str] = &["parameters", "inputschema"];
 const SITES: &[&str] = &["sites"];
@@ -41,7 +41,7 @@ impl Document {
             return Err(too_large(format!("SKILL.md is larger than {} KB", MAX_BYTES >> 10)));
         }
         let (front, body) = split(&text)?;
-        let (mut others, mut warnings) = (front_matter(front)?, Vec::new());
+        let (mut others, mut warnings) = (front_matter::parse(front)?, Vec::new());
         let template = body.trim_start_matches('\n').trim_end().to_owned();
         if template.is_empty() {
             return Err(invalid("the skill has no instructions"));
@@ -57,11 +57,12 @@ impl Document {
             tools: list(TOOLS, "allowed-tools")?,
             sites: list(SITES, "sites")?.unwrap_or_default(),
             url_patterns: list(PATTERNS, "url-patterns")?.unwrap_or_default(),
-            parameters: take(&mut others, PARAMETERS).map(|value| schema(value, &mut warnings)).transpose()?.flatten(),
+            parameters: take_schema(&mut others, &mut warnings)?,
         };
         allowed_sites(Some(&draft.sites)).map_err(|error| invalid(error.message).with_hint(error.hint))?;
         draft.url_patterns.iter().try_for_each(|pattern| Pattern::parse(pattern).map(drop))?;
         warnings.extend(whitelist::warning(draft.tools.as_deref()));
+        warnings.extend(stray_limits(&draft, &others));
         Ok(Self { draft, text, warnings, others })
     }
 
@@ -74,13 +75,19 @@ impl Document {
         ]);
         front.extend(draft.tools.iter().map(|tools| ("allowed-tools".to_owned(), tools.join(" ").into())));
         front.extend(earlier.map(|earlier| earlier.others.clone()).unwrap_or_default());
-        let mut metadata = front.shift_remove("metadata").and_then(|it| it.as_object().cloned()).unwrap_or_default();
+        if draft.parameters.is_some() {
+            take(&mut front, PARAMETERS);
+        }
         let schema = draft.parameters.as_ref().map(Value::to_string).unwrap_or_default();
         let ours =
             [("sites", draft.sites.join(" ")), ("url-patterns", draft.url_patterns.join(" ")), ("parameters", schema)];
-        metadata
-            .extend(ours.into_iter().filter(|(_, text)| !text.is_empty()).map(|(key, text)| (key.into(), text.into())));
-        front.extend((!metadata.is_empty()).then(|| ("metadata".to_owned(), metadata.into())));
+        for (key, text) in ours.into_iter().filter(|(_, text)| !text.is_empty()) {
+            match front.entry("metadata").or_insert(Value::Null) {
+                metadata @ (Value::Null | Value::Object(_)) => metadata[key] = text.into(),
+                _ => _ = front.insert(key.to_owned(), text.into()),
+            }
+        }
+        front.retain(|key, value| key != "metadata" || *value != Value::Object(Map::new()));
         let yaml = serde_saphyr::to_string(&front).map_err(|cause| invalid(format!("cannot write it: {cause}")))?;
         Self::parse(
             format!("---\n{}\n---\n\n{}\n", yaml.trim_end_matches('\n'), draft.template.trim_end()).as_bytes(),
@@ -97,114 +104,41 @@ pub fn short_digest(text: &str) -> String {
     hex::encode(&Sha256::digest(text)[..8])
 }
 
-/// The front matter, which may be absent, and the rest.
-fn split(text: &str) -> Result<(&str, &str)> {
-    let Some(("---", rest)) = text.trim_start().split_once('\n').map(|(first, rest)| (first.trim_end(), rest)) else {
-        return Ok(("", text));
+/// Parameters in another program's format stay in `front`, so that an edit keeps them.
+fn take_schema(front: &mut Map<String, Value>, warnings: &mut Vec<String>) -> Result<Option<Value>> {
+    let mut rest = front.clone();
+    let value = match take(&mut rest, PARAMETERS) {
+        None | Some(Value::Null) => return Ok(None),
+        Some(Value::String(json)) if json.trim_start().starts_with('{') => schema::parse(&json)?,
+        Some(value) => value,
     };
-    let mut at = 0;
-    for line in rest.split_inclusive('\n') {
-        if matches!(line.trim_end(), "---" | "...") {
-            return Ok((&rest[..at], &rest[at + line.len()..]));
-        }
-        at += line.len();
-    }
-    Err(invalid("the front matter of SKILL.md never ends").with_hint("Close it with a line of three dashes."))
-}
-
-fn front_matter(yaml: &str) -> Result<Map<String, Value>> {
-    // The blank line makes an error's line number the file's.
-    let read = |yaml: &str| serde_saphyr::from_str::<Value>(&format!("\n{yaml}"));
-    match read(yaml).or_else(|cause| read(&mended(yaml)).map_err(|_| cause)) {
-        Ok(Value::Object(keys)) => Ok(keys),
-        Ok(Value::Null) => Ok(Map::new()),
-        Ok(_) => Err(invalid("the front matter of SKILL.md is not a list of `key: value` lines")),
-        Err(cause) => {
-            let cause = cause.to_string();
-            let cause = cause.lines().next().unwrap_or_default().trim_start_matches("error: ");
-            Err(invalid(format!("the front matter of SKILL.md is not valid YAML: {cause}")))
-        }
-    }
-}
-
-/// Other harnesses accept `description: Use when: …`, `sites: *.example.com` and tabs, so skills have them.
-/// No-break spaces come with text that was copied from a page.
-fn mended(yaml: &str) -> String {
-    const PROSE: &[&str] = &["description", "argumenthint", "whentouse", "compatibility", "license"];
-    let mend = |line: &str| {
-        let content = line.trim_start();
-        let indent = line[..line.len() - content.len()].replace('\t', "  ");
-        let (head, value) = match (content.strip_prefix("- "), content.split_once(": ")) {
-            (Some(item), _) => ("-".to_owned(), item.trim()),
-            (None, Some((key, value))) => (format!("{key}:"), value.trim()),
-            (None, None) => return indent + content,
-        };
-        let is_prose = indent.is_empty() && is_one_of(head.trim_end_matches(':'), PROSE);
-        if value.starts_with('*') || (is_prose && !value.is_empty() && !value.starts_with(['"', '\'', '>', '|'])) {
-            format!("{indent}{head} {}", Value::from(value))
-        } else {
-            indent + content
-        }
-    };
-    yaml.replace('\u{a0}', " ").lines().map(mend).collect::<Vec<_>>().join("\n")
-}
-
-fn is_one_of(key: &str, keys: &[&str]) -> bool {
-    keys.contains(&key.trim().to_lowercase().replace(['-', '_', ' '], "").as_str())
-}
-
-/// Removes every spelling of the key, and answers with the value of the first of `keys` that is there.
-fn take_own(front: &mut Map<String, Value>, keys: &[&str]) -> Option<Value> {
-    let found = keys.iter().find_map(|wanted| front.iter().find(|(key, _)| is_one_of(key, &[wanted])));
-    let found = found.map(|(_, value)| value.clone());
-    front.retain(|key, _| !is_one_of(key, keys));
-    found
-}
-
-fn take(front: &mut Map<String, Value>, keys: &[&str]) -> Option<Value> {
-    let nested = front.get_mut("metadata").and_then(Value::as_object_mut).and_then(|nested| take_own(nested, keys));
-    take_own(front, keys).or(nested)
-}
-
-fn scalar(value: Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text).filter(|text| !text.trim().is_empty()),
-        Value::Number(number) => Some(number.to_string()),
-        _ => None,
-    }
-}
-
-/// A list, or one text with commas or spaces between its items. `Bash(git add:*)` is one item.
-fn words(value: Value, what: &str) -> Result<Vec<String>> {
-    match value {
-        Value::Null => Ok(Vec::new()),
-        Value::Array(items) => {
-            Ok(items.into_iter().map(|item| words(item, what)).collect::<Result<Vec<_>>>()?.concat())
-        }
-        Value::String(text) => {
-            let mut depth = 0u32;
-            let ends_word = |c: char| {
-                depth = (depth + u32::from(c == '(')).saturating_sub(u32::from(c == ')'));
-                depth == 0 && (c.is_whitespace() || c == ',')
-            };
-            Ok(text.split(ends_word).filter(|word| !word.is_empty()).map(str::to_owned).collect())
-        }
-        _ => Err(invalid(format!("{what} is not a list of names"))),
-    }
-}
-
-fn schema(value: Value, warnings: &mut Vec<String>) -> Result<Option<Value>> {
-    let value = match value {
-        Value::Null => return Ok(None),
-        Value::String(json) if json.trim_start().starts_with('{') => serde_json::from_str(&json)
-            .map_err(|cause| invalid(format!("the parameters are not valid JSON: {cause}")))?,
-        value => value,
-    };
-    if !arguments::is_schema(&value) && !value["properties"].is_object() {
+    if !schema::is_of_object(&value) && !value["properties"].is_object() {
         warnings.push("its parameters are not a JSON Schema of an object, so it takes free text only".to_owned());
         return Ok(None);
     }
-    arguments::check_schema(&value).map(|()| Some(value))
+    *front = rest;
+    schema::check(&value).map(|()| Some(value))
+}
+
+/// Warns of what looks like a limit and is none: a key that is nearly one of ours, or one of ours among the instructions.
+fn stray_limits(draft: &SkillDraft, others: &Map<String, Value>) -> Vec<String> {
+    let is_near = |key: &&String| {
+        let limits = [("allowedtools", 3), ("allowedsites", 3), ("sites", 1)];
+        limits.iter().any(|(limit, edits)| strsim::osa_distance(&plain(key), limit) <= *edits)
+    };
+    let nested = others.get("metadata").and_then(Value::as_object).into_iter().flat_map(Map::keys);
+    let misspelt = others
+        .keys()
+        .chain(nested)
+        .filter(is_near)
+        .map(|key| format!("the key {} limits nothing here; allowed-tools and sites do", quoted(key)));
+    let unset = [("allowed-tools:", draft.tools.is_none()), ("sites:", draft.sites.is_empty())];
+    let misplaced =
+        unset.into_iter().filter(|(key, unset)| *unset && draft.template.lines().any(|line| line.starts_with(key)));
+    let misplaced = misplaced.map(|(key, _)| {
+        format!("the line `{key}` limits nothing, since it is not in front matter at the very top of SKILL.md")
+    });
+    misspelt.chain(misplaced).collect()
 }
 
 fn summary(template: &str) -> String {
@@ -217,7 +151,7 @@ pub fn slug(written: &str) -> Result<String> {
     let lower = icu_normalizer::ComposingNormalizerBorrowed::new_nfkc().normalize(written).to_lowercase();
     let name = lower.split(|c| !is_name_char(c)).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-");
     let fits = name.starts_with(char::is_alphanumeric) && name.chars().count() <= MAX_NAME_CHARS;
-    if !fits || written.contains(['/', '\\']) || paths::is_device(&name) {
+    if !fits || written.contains(['/', '\\']) || paths::is_device(&name) || paths::is_clutter(&name) {
         return Err(bad_name(written));
     }
     Ok(name)

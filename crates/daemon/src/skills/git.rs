@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
+use percent_encoding::percent_decode_str;
+use tabhand_protocol::text::clip;
 use tabhand_protocol::{Caller, Error, ErrorCode, Result, is_browser_variable};
 use tokio::io::AsyncWriteExt;
 use url::Url;
@@ -49,19 +51,30 @@ fn address(written: &str) -> Result<Address> {
     let page = (3..parts.len().saturating_sub(1)).find(|at| matches!(parts[*at], "tree" | "blob"));
     let (repository, inside) = parts.split_at(page.unwrap_or(parts.len()));
     let repository = repository.strip_suffix(&["-"]).unwrap_or(repository);
-    let folder: Vec<_> = inside.iter().skip(2).filter(|part| !super::paths::is_document(part)).collect();
+    let inside: Vec<_> = inside.iter().map(|part| percent_decode_str(part).decode_utf8_lossy().into_owned()).collect();
+    let folder = inside.iter().skip(2).filter(|part| !super::paths::is_document(part));
     url.set_path(&repository.join("/"));
     url.set_query(None);
     url.set_fragment(None);
     Ok(Address {
         repository: url.into(),
-        branch: inside.get(1).map(|branch| (*branch).to_owned()),
-        folder: folder.iter().map(|part| format!("{part}/")).collect(),
+        branch: inside.get(1).cloned(),
+        folder: folder.map(|part| format!("{part}/")).collect(),
         name: repository.last().unwrap_or(&"").trim_end_matches(".git").to_owned(),
     })
 }
 
 pub async fn fetch(home: &Home, caller: &Caller, written: &str, only: Option<&str>) -> Result<Vec<Package>> {
+    fetch_within(MAX_TIME, home, caller, written, only).await
+}
+
+async fn fetch_within(
+    time: Duration,
+    home: &Home,
+    caller: &Caller,
+    written: &str,
+    only: Option<&str>,
+) -> Result<Vec<Package>> {
     let address = address(written)?;
     let program = which::which_in("git", caller.var("PATH"), home.root()).map_err(|_| {
         Error::new(ErrorCode::Unsupported, "importing from a repository needs git, which is not on the PATH")
@@ -71,13 +84,13 @@ pub async fn fetch(home: &Home, caller: &Caller, written: &str, only: Option<&st
     let folder = tempfile::tempdir_in(&scratch).map_err(storage_error("create a folder in", &scratch))?;
     let git = Git { program, caller, folder: folder.path() };
     let late = || {
-        Error::new(ErrorCode::Timeout, format!("the repository was not fetched within {} s", MAX_TIME.as_secs()))
+        Error::new(ErrorCode::Timeout, format!("the repository was not fetched within {} s", time.as_secs()))
             .with_hint("Clone it yourself, and import the folder.")
     };
     tokio::select! {
         packages = git.skills(&address, only) => packages,
         error = outgrown(folder.path()) => Err(error),
-        () = tokio::time::sleep(MAX_TIME) => Err(late()),
+        () = tokio::time::sleep(time) => Err(late()),
     }
 }
 
@@ -104,6 +117,10 @@ impl Git<'_> {
         match self.run(&clone(&["--depth=1"]), "").await {
             // A repository that is served as plain files has no shallow clones.
             Err(error) if error.message.contains("dumb http") => self.run(&clone(&[]), "").await,
+            // A page's address does not say where a branch's name ends.
+            Err(error) if error.message.contains("Remote branch") => Err(error.with_hint(
+                "For a commit, or a branch with a slash in its name, clone it yourself and import the folder.",
+            )),
             cloned => cloned,
         }?;
         let listing = self.run(&["--git-dir=.", "ls-tree", "-r", "-l", "-z", "HEAD"], "").await?;
@@ -159,7 +176,7 @@ impl Git<'_> {
         if !output.status.success() {
             let said = String::from_utf8_lossy(&output.stderr);
             let cause = said.lines().find_map(|line| line.strip_prefix("fatal: ")).unwrap_or(said.trim());
-            return Err(failed(&cause.chars().take(300).collect::<String>()));
+            return Err(failed(&clip(cause, 300)));
         }
         Ok(output.stdout)
     }
@@ -199,10 +216,21 @@ mod tests {
         assert_eq!(outgrown(folder.path()).await.code, ErrorCode::LimitExceeded);
     }
 
+    #[tokio::test]
+    async fn a_silent_server_is_given_up_on_and_nothing_is_left() {
+        let (folder, silent) = (tempfile::tempdir().unwrap(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+        let (home, url) = (Home::at(folder.path()).unwrap(), format!("https://{}/kit", silent.local_addr().unwrap()));
+        let caller = Caller { cwd: None, env: [("PATH".into(), std::env::var("PATH").unwrap())].into() };
+        let error = fetch_within(Duration::from_secs(1), &home, &caller, &url, None).await.unwrap_err();
+        assert_eq!(error.code, ErrorCode::Timeout);
+        assert_eq!(std::fs::read_dir(home.path("scratch")).unwrap().count(), 0);
+    }
+
     #[test]
     fn the_address_of_a_folders_page_names_its_repository_branch_and_folder() {
         for (written, repository, branch, folder) in [
             ("https://git.example/team/kit.git/", "https://git.example/team/kit.git", None, ""),
+            ("https://git.example/a/kit/tree/main/报销 单", "https://git.example/a/kit", Some("main"), "报销 单/"),
             ("https://git.example/team/tree", "https://git.example/team/tree", None, ""),
             ("https://git.example/team/kit/tree/v2/all/pdf?x", "https://git.example/team/kit", Some("v2"), "all/pdf/"),
             (

@@ -9,23 +9,21 @@ use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tabhand_agent::cli::CliKind;
 use tabhand_protocol::skills::{STEPS_FILE, SkillAuthor, SkillInfo, SkillList, SkillProblem, SkillSource};
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
 
 use super::automatic::Visits;
 use super::document::{self, Document, short_digest};
+use super::folders::{children, document_in, recover};
 use super::package::Package;
-use super::{Skill, external, invalid, paths, unpack, whitelist};
+use super::{Skill, invalid, paths, unpack, whitelist};
 use crate::{Home, storage_error};
 
 pub const FOLDER: &str = "skills";
 /// Inside a skill's folder, so that it moves with the files. No package can bring a hidden file.
 pub const RECORD: &str = ".tabhand.json";
 pub const SWITCHES: &str = "skills/.switches.json";
-/// Where a skill waits while its successor moves in.
-pub const RETIRED: &str = ".old-";
-/// Where a skill is put together before it moves in.
-pub const STAGED: &str = ".new-";
 pub const VERSION: u32 = 1;
 
 const BUILTIN: &[&str] = &[
@@ -62,6 +60,7 @@ pub struct Switches {
 }
 
 /// A skill of which only SKILL.md has been read.
+#[derive(Clone)]
 pub struct Listed {
     pub record: Record,
     pub document: Document,
@@ -121,7 +120,7 @@ impl Library {
         }
         let library = self.home.path(FOLDER);
         recover(&library)?;
-        let others = external::folders(caller).into_iter().map(|root| (root, SkillSource::External));
+        let others = external_folders(caller).into_iter().map(|root| (root, SkillSource::External));
         for (root, source) in [(library, SkillSource::Written)].into_iter().chain(others) {
             for folder in children(&root).into_iter().filter(|folder| !paths::is_hidden(&unpack::name_of(folder))) {
                 shelf.add(folder, source);
@@ -132,6 +131,13 @@ impl Library {
 }
 
 impl Record {
+    /// A folder that was cloned into the library may bring any record, and a built-in has rights that no other skill has.
+    fn is_plausible(&self) -> bool {
+        self.id.contains(':')
+            && self.author != SkillAuthor::Builtin
+            && matches!(self.source, SkillSource::Written | SkillSource::Imported)
+    }
+
     pub fn to_json(&self) -> Vec<u8> {
         format!("{:#}\n", serde_json::json!(self)).into()
     }
@@ -146,7 +152,8 @@ impl Shelf {
         let Some(file) = document_in(&folder) else { return };
         let (external, location) = (source == SkillSource::External, folder.display().to_string());
         let read = || {
-            let stored = if external { None } else { read_versioned(&folder.join(RECORD))? };
+            let stored =
+                if external { None } else { read_versioned(&folder.join(RECORD))?.filter(Record::is_plausible) };
             let found = || {
                 Record::new(format!("folder:{}", short_digest(&location)), source, external.then(|| location.clone()))
             };
@@ -159,6 +166,8 @@ impl Shelf {
             Ok(Listed { record, document, folder: Some(folder.clone()) })
         };
         match read() {
+            // The user's own copy may have limits that this one lacks, so this must not run in its place.
+            Ok(listed) if external && self.broken_in(&listed.document.draft.name).is_some() => {}
             Ok(listed) if self.named(&listed.document.draft.name).is_none() => self.skills.push(listed),
             Ok(_) if external => {}
             Ok(listed) => {
@@ -172,9 +181,13 @@ impl Shelf {
         self.skills.iter().find(|listed| listed.document.draft.name == name.to_lowercase() || listed.record.id == name)
     }
 
+    fn broken_in(&self, name: &str) -> Option<&(PathBuf, Error)> {
+        self.broken.iter().find(|(folder, _)| unpack::name_of(folder).to_lowercase() == name.to_lowercase())
+    }
+
     pub fn get(&self, name: &str) -> Result<&Listed> {
         let name = name.strip_prefix('/').unwrap_or(name);
-        self.named(name).ok_or_else(|| match self.broken.iter().find(|(folder, _)| unpack::name_of(folder) == name) {
+        self.named(name).ok_or_else(|| match self.broken_in(name) {
             Some((folder, error)) => Error { message: format!("{}: {error}", folder.display()), ..error.clone() },
             None => Error::new(ErrorCode::NotFound, format!("there is no skill named {name}")).with_hint(
                 "See `tabhand skill list`. To send a message that only starts with a slash, put a space before it.",
@@ -222,28 +235,13 @@ impl Listed {
     }
 }
 
-pub fn document_in(folder: &Path) -> Option<PathBuf> {
-    children(folder).into_iter().find(|file| paths::is_document(&unpack::name_of(file)))
-}
-
-fn children(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
-}
-
-/// Ends a replacement that a crash cut short: the old skill comes back unless the new one has arrived.
-fn recover(library: &Path) -> Result<()> {
-    for retired in children(library) {
-        if unpack::name_of(&retired).starts_with(STAGED) {
-            fs::remove_dir_all(&retired).ok();
-        }
-        if let Some(place) = unpack::name_of(&retired).strip_prefix(RETIRED).map(|name| library.join(name)) {
-            let ended = if place.exists() { fs::remove_dir_all(&retired) } else { fs::rename(&retired, place) };
-            ended.map_err(storage_error("move", &retired))?;
-        }
-    }
-    Ok(())
+/// Where the user and the agent CLIs keep skills of their own. The first that has a name wins.
+fn external_folders(caller: &Caller) -> Vec<PathBuf> {
+    let env = crate::agents::environment(caller);
+    let clis =
+        [CliKind::Claude, CliKind::Codex, CliKind::OpenCode, CliKind::Pi].map(|kind| kind.config_folder(&env).ok());
+    let owners = [env.home().map(|home| home.join(".agents"))].into_iter().chain(clis);
+    owners.flatten().map(|owner| owner.join("skills")).collect()
 }
 
 fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {

@@ -4,12 +4,15 @@ mod agent;
 mod arguments;
 mod automatic;
 mod document;
-mod external;
+mod folders;
+mod front_matter;
 mod git;
 mod library;
 mod package;
 mod paths;
 mod pattern;
+mod rules;
+mod schema;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -29,8 +32,8 @@ pub use self::agent::run_tool;
 pub use self::arguments::Arguments;
 pub use self::library::Library;
 pub use self::package::Package;
+pub use self::rules::{MAX_SCHEMA_BYTES, MAX_TEMPLATE_BYTES, Writer};
 pub use self::text::decode;
-pub use self::write::{MAX_SCHEMA_BYTES, MAX_TEMPLATE_BYTES, Writer};
 use crate::blocking::off_the_runtime;
 use crate::server::Incoming;
 
@@ -107,5 +110,5 @@ fn too_large(message: impl Into<String>) -> Error {
 
 /// For a message: whatever `text` holds, it stays short and on one line.
 fn quoted(text: &str) -> String {
-    format!("{:?}", text.chars().take(100).collect::<String>())
+    format!("{:?}", tabhand_protocol::text::clip(text, 100))
 }

@@ -41,7 +41,8 @@ pub fn is_device(name: &str) -> bool {
 
 /// What archivers, file managers and package managers leave behind.
 pub fn is_clutter(path: &str) -> bool {
-    const CLUTTER: &[&str] = &["__MACOSX", ".git", "node_modules", "__pycache__", "Thumbs.db", "desktop.ini", "Icon\r"];
+    const CLUTTER: &[&str] =
+        &["__MACOSX", ".git", "node_modules", ".venv", "__pycache__", "Thumbs.db", "desktop.ini", "Icon\r"];
     path.split('/').any(|part| CLUTTER.contains(&part) || part.starts_with("._"))
 }
 

@@ -1,6 +1,7 @@
 //! Which pages a skill is meant for.
 
 use globset::{GlobBuilder, GlobMatcher};
+use tabhand_browser::checked_url;
 use tabhand_browser::scope::Site;
 use tabhand_protocol::Result;
 use tabhand_protocol::skills::SkillInfo;
@@ -52,7 +53,7 @@ impl Pattern {
 
 /// By its URL patterns, or by its sites if it has none.
 pub fn suits(skill: &SkillInfo, address: &str) -> bool {
-    let Some(url) = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https")) else {
+    let Some(url) = checked_url(address).ok().filter(|url| matches!(url.scheme(), "http" | "https")) else {
         return false;
     };
     if skill.url_patterns.is_empty() {

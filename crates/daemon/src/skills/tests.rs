@@ -54,9 +54,53 @@ fn a_whitelist_is_lifted_only_on_purpose() {
     {
         assert_eq!(usable(front).as_deref(), Some(""), "{front}");
     }
+    let commands =
+        "allowed-tools: Bash(tabhand snapshot:*) Bash(tabhand tab list *) Bash(tabhand ask-human) Bash(tabhandle:*)";
+    assert_eq!(usable(commands).as_deref(), Some("snapshot tab.list ask_human"));
     for front in ["allowed-tools: {open: true}", "allowed-tools: open\nallowed-tools: click"] {
         assert!(Document::parse(format!("---\n{front}\n---\nGo.").as_bytes(), "a").is_err(), "{front}");
     }
+}
+
+#[test]
+fn what_only_looks_like_a_limit_is_warned_of() {
+    for front in
+        ["disallowed-tools: click", "allowed-tool: open", "site: a.example", "metadata: {allowed-sites: a.example}"]
+    {
+        assert!(with_front(front).warnings[0].contains("limits nothing"), "{front}");
+    }
+    let late = Document::parse(b"<!-- mine -->\n---\nallowed-tools: open\n---\nGo.", "a").unwrap();
+    assert!(late.warnings[0].contains("`allowed-tools:` limits nothing"));
+    assert!(with_front("notes: a\nprerequisites: b\nsites: a.example").warnings.is_empty());
+}
+
+#[test]
+fn an_edit_keeps_what_other_programs_wrote() {
+    let old = with_front("parameters: [{name: city}]\nmetadata: theirs\ncountry: NO");
+    let draft = SkillDraft { sites: vec!["a.example".into()], ..old.draft.clone() };
+    let new = Document::write(&draft, Some(&old)).unwrap();
+    assert!(new.draft == draft && ["city", "theirs", "NO"].iter().all(|word| new.text.contains(word)), "{}", new.text);
+    let draft = SkillDraft { parameters: Some(json!({"type": "object"})), ..draft };
+    assert_eq!(Document::write(&draft, Some(&new)).unwrap().draft, draft);
+}
+
+#[test]
+fn schemas_as_generators_and_people_write_them_take_arguments() {
+    let skill = with_front(
+        "parameters:
+  $defs: {flag: {type: boolean}, tree: {type: array, items: {$ref: '#/$defs/tree'}}}
+  properties:
+    n: {anyOf: [{type: 'null'}, {type: integer}], default: null}
+    k: {type: ['null', number]}
+    r: {$ref: '#/$defs/flag', default: yes}
+    t: {$ref: '#/$defs/tree'}
+    s: {type: string, default: null}
+    c: {enum: [NO, SE]}",
+    );
+    let values = |written| skill.arguments(written).map(|read| Value::from(read.values));
+    assert_eq!(values(""), Ok(json!({"r": true})));
+    assert_eq!(values("n=3 k=1.5 r=no c=NO"), Ok(json!({"n": 3, "k": 1.5, "r": false, "c": "NO"})));
+    assert!(values("t=a").is_err());
 }
 
 #[test]

@@ -11,7 +11,8 @@ use tabhand_protocol::skills::SkillFile;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::document::Document;
-use super::package::Package;
+use super::folders::document_in;
+use super::package::{DOCUMENT, Package};
 use super::{invalid, paths, quoted, too_large};
 
 /// Its base64 must fit into one request from the panel.
@@ -46,12 +47,19 @@ pub fn plan<K>(mut entries: Vec<Entry<K>>, name: &str, only: Option<&str>) -> Re
     let roots: BTreeSet<String> =
         documents.filter(|(_, file)| paths::is_document(file)).map(|(root, _)| root.into()).collect();
     let folder_of = |root: &str| root.split('/').rfind(|part| !part.is_empty()).unwrap_or(name).to_owned();
+    // `only` is a folder's path, or else its name.
+    let only_path = only.map(|only| format!("{}/", only.trim_start_matches("./").trim_end_matches('/')));
+    let is_picked = |root: &str| match &only_path {
+        Some(path) if roots.contains(path) => root == path,
+        Some(path) => root.ends_with(&format!("/{path}")) || format!("{}/", folder_of(root)) == *path,
+        None => true,
+    };
     let mut skills = BTreeMap::<String, Vec<Entry<K>>>::new();
     for entry in entries {
         // The outermost one, since a skill may bundle examples of skills.
         let mut above =
             [0].into_iter().chain(entry.path.match_indices('/').map(|(at, _)| at + 1)).map(|end| &entry.path[..end]);
-        let wanted = |root: &&str| roots.contains(*root) && only.is_none_or(|only| folder_of(root) == only);
+        let wanted = |root: &&str| roots.contains(*root) && is_picked(root);
         let Some(root) = above.find(wanted).map(str::to_owned) else { continue };
         if !paths::is_hidden(&entry.path[root.len()..]) {
             check_kind(&entry)?;
@@ -81,7 +89,7 @@ fn check_kind<K>(entry: &Entry<K>) -> Result<()> {
         return Ok(());
     }
     Err(invalid(format!("{} is a link, or not a plain file", quoted(&entry.path)))
-        .with_hint("Put a copy in its place."))
+        .with_hint("Put a copy in its place, or import the folder that it leads to."))
 }
 
 pub fn check_size(sizes: impl Iterator<Item = u64>) -> Result<()> {
@@ -158,7 +166,12 @@ pub fn folder(root: &Path, only: Option<&str>, own: bool) -> Result<Vec<Package>
         check_count(count + 1)?;
         let found = found.map_err(|cause| unreadable(&root.display().to_string(), cause))?;
         let parts = found.path().strip_prefix(root).unwrap_or(found.path()).iter().map(|part| part.to_string_lossy());
-        let path = parts.collect::<Vec<_>>().join("/");
+        let mut path = parts.collect::<Vec<_>>().join("/");
+        // A link to a skill elsewhere counts as a skill, so that it is refused rather than passed over in silence.
+        let leads_out = || found.path().canonicalize().is_ok_and(|target| !target.starts_with(root));
+        if !own && found.path_is_symlink() && leads_out() && document_in(found.path()).is_some() {
+            path = format!("{path}/{DOCUMENT}");
+        }
         let is_file = found.file_type().is_file() || (own && paths::is_document(&path));
         if is_file || !(own || found.file_type().is_dir()) {
             let size = found.path().metadata().map_or(0, |about| about.len());

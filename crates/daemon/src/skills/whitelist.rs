@@ -9,15 +9,28 @@ use super::{invalid, quoted};
 
 /// Claude Code's name for our MCP server. It adds `__TOOL` for one tool.
 const MCP_SERVER: &str = "mcp__tabhand";
+/// Starts its rule for our command line, such as `Bash(tabhand:*)` or `Bash(tabhand tab list:*)`.
+const SHELL_RULE: &str = "bash(tabhand";
 
 /// A skill that could write skills or schedules could outlive its own limits.
 fn is_management(method: &str) -> bool {
     SkillCall::is_library(method) || method.starts_with("schedule")
 }
 
+/// The name as `--tools` takes it, or `*` for all.
 fn ours(name: &str) -> String {
     let name = name.to_lowercase();
-    name.strip_prefix(MCP_SERVER).and_then(|rest| rest.strip_prefix("__")).unwrap_or(&name).to_owned()
+    match (name.strip_prefix(MCP_SERVER), name.strip_prefix(SHELL_RULE)) {
+        (Some(""), _) => "*".to_owned(),
+        (Some(tool), _) if tool.starts_with("__") && tool.len() > 2 => tool[2..].to_owned(),
+        (_, Some(command)) if command.starts_with([' ', ':', '*', ')']) => {
+            match command.trim_end_matches([' ', ':', '*', ')']).split_whitespace().collect::<Vec<_>>()[..] {
+                [] => "*".to_owned(),
+                ref words => words.join(".").replace('-', "_"),
+            }
+        }
+        _ => name.clone(),
+    }
 }
 
 fn methods_of(name: &str) -> Option<BTreeSet<String>> {
@@ -26,8 +39,7 @@ fn methods_of(name: &str) -> Option<BTreeSet<String>> {
 
 /// The names that count, or `None` if the skill sets no limit.
 pub fn usable(written: Option<&[String]>) -> Option<Vec<String>> {
-    let means_all = |name: &String| ours(name) == "*" || name == MCP_SERVER || name.starts_with("Bash(tabhand");
-    let names = written.filter(|names| !names.iter().any(means_all))?;
+    let names = written.filter(|names| !names.iter().any(|name| ours(name) == "*"))?;
     Some(names.iter().filter(|name| methods_of(name).is_some()).map(|name| ours(name)).collect())
 }
 

@@ -83,6 +83,24 @@ fn a_skill_loads_the_same_however_it_was_saved_and_packed() {
 }
 
 #[test]
+fn a_second_import_changes_only_what_differs() {
+    let (home, text) = (Home::new(), document("one", "sites: shop.example", "Follow steps.md."));
+    write(home.path(), "kit/skills/one/SKILL.md", &text);
+    write(home.path(), "kit/.claude/skills/one/SKILL.md", &text);
+    assert_eq!(home.ok(&["skill", "import", "kit"]), "imported /one");
+    home.ok(&["skill", "auto-run", "one", "on"]);
+    write(&home.state(), "skills/one/.git/HEAD", "main");
+    assert_eq!(home.data(&["skill", "import", "kit", "--replace"])["skills"][0]["auto_run"], true);
+    assert!(home.state().join("skills/one/.git/HEAD").is_file());
+
+    write(home.path(), "kit/skills/one/steps.md", "Something else");
+    assert!(home.error(&["skill", "import", "kit", "--only", "one", "--replace"]).hint.contains("by its path"));
+    home.ok(&["skill", "import", "kit", "--only", "skills/one/", "--replace"]);
+    let new = show(&home, "one");
+    assert_eq!((&new["files"], &new["skill"]["auto_run"]), (&json!(["steps.md"]), &json!(false)));
+}
+
+#[test]
 fn a_bad_package_is_refused_whole_with_its_cause() {
     let (home, good) = (Home::new(), document("good", "", "Go."));
     let beside = |path: &str, more: &[u8]| zip(&[("good/SKILL.md", good.as_bytes()), (path, more)]);
@@ -118,7 +136,7 @@ fn a_bad_package_is_refused_whole_with_its_cause() {
         (other("sites: [a, b", "Go."), "\"other\": the front matter of SKILL.md is not valid YAML"),
         (other("sites: shop.example/cart", "Go."), "is not a site"),
         (other("parameters: {type: object, required: 3}", "Go."), "schema is not valid"),
-        (bytes(beside("twin/SKILL.md", good.as_bytes())), "two skills named good"),
+        (bytes(beside("twin/SKILL.md", document("good", "", "Stay.").as_bytes())), "two skills named good"),
         (bytes(beside("x/SKILL.md", document("../escaped", "", "Go.").as_bytes())), "cannot be a skill's name"),
         (bytes(beside("x/SKILL.md", document("auto_group_tabs", "", "Go.").as_bytes())), "is built in"),
         (bytes(zip(&[("notes.txt", b"")])), "holds no SKILL.md"),
@@ -132,6 +150,9 @@ fn a_bad_package_is_refused_whole_with_its_cause() {
         write(home.path(), "folder/SKILL.md", &good);
         std::os::unix::fs::symlink("../bad.zip", home.path().join("folder/notes")).unwrap();
         refused("folder", "\"notes\" is a link");
+        write(home.path(), "shelf/good/SKILL.md", &good);
+        std::os::unix::fs::symlink("../folder", home.path().join("shelf/linked")).unwrap();
+        refused("shelf", "\"linked/SKILL.md\" is a link");
     }
     assert!(names(&home).is_empty() && !home.path().join("escaped").exists());
     assert_eq!(fs::read_dir(home.state().join("skills")).into_iter().flatten().count(), 0);

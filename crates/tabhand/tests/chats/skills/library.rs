@@ -28,7 +28,10 @@ fn a_skill_is_created_edited_switched_exported_and_deleted() {
     assert!(home.state().join("skills/cost/SKILL.md").is_file() && !home.state().join("skills/price").exists());
 
     let suggested = |url| home.data(&["skill", "list", "--url", url])["skills"].as_array().unwrap().len();
-    assert_eq!(["https://www.shop.example/item/7", "https://shop.example/cart"].map(suggested), [1, 0]);
+    assert_eq!(
+        ["https://www.shop.example/item/7", "shop.example/item/7", "https://shop.example/cart"].map(suggested),
+        [1, 1, 0]
+    );
     assert!(home.error(&["skill", "auto-run", "cost", "on"]).message.contains("needs arguments"));
     home.ok(&["skill", "disable", "cost"]);
     home.ok(&["daemon", "stop"]);
@@ -68,6 +71,8 @@ fn skills_in_other_programs_folders_are_listed_but_never_changed() {
     let original = home.path().join(".claude/skills/s1");
     assert_eq!(fs::read_to_string(original.join("SKILL.md")).unwrap(), document("s1", "", "Go."));
     assert_eq!(fs::read_dir(original).unwrap().count(), 1);
+    write(&home.state(), "skills/s1/SKILL.md", "---\nallowed-tools: open\n");
+    assert!(home.error(&["skill", "show", "s1"]).message.contains("never ends"));
 }
 
 #[test]
@@ -76,6 +81,12 @@ fn an_edit_keeps_the_rest_of_a_folder_and_the_parameters_follow_the_instructions
     let folder = home.state().join("skills/cloned");
     write(&folder, "skill.md", document("cloned", "", "Go."));
     write(&folder, ".git/HEAD", "main");
+    write(&folder, "picture.png", vec![0; 2 << 20]);
+    let claim = json!({"version": 1, "id": "skill:1", "author": "builtin", "source": "written", "written_bytes": 0});
+    write(&folder, ".tabhand.json", claim.to_string());
+    assert_eq!(show(&home, "cloned")["skill"]["author"], "user");
+    let latin = home.run_with_stdin(&["--json", "skill", "edit", "cloned", "-"], b"Order caf\xe9.");
+    assert!(latin.failure().message.contains("not text in UTF-8"));
     let usage = |arguments: &[&str]| home.ok(&[&["skill", "edit", "cloned"], arguments].concat());
     assert!(usage(&["Order {{item}}."]).ends_with("/cloned item=…\""));
     assert!(usage(&["Order {{count}}."]).ends_with("/cloned count=…\""));

@@ -46,11 +46,12 @@ fn an_agent_has_the_library_only_where_it_is_granted() {
         json!({"action": "list"}),
         named("read"),
         named("delete"),
+        create("private", json!({})),
     ];
     let results = act(&desk, &["--tools", "open,skill"], calls);
     assert!(results[2].contains("mine [agent] d") && !results[2].contains("private"), "{results:?}");
     assert!(results[3].starts_with("<untrusted-") && results[3].contains("/mine who=…"), "{results:?}");
-    assert!(results[4].contains("deleted the skill /mine"));
+    assert!(results[4].contains("deleted the skill /mine") && results[5].contains("already a skill named private"));
     assert_eq!(names(&desk), ["private"]);
 
     desk.model
@@ -93,7 +94,7 @@ fn ids_come_from_the_daemon() {
     assert!(first.starts_with("skill:") && first != id("two"));
     expect(&desk, [(update("one", "New."), "updated")]);
     assert_eq!(id("one"), first);
-    for name in ["../one", "One", "a b", "nul", &"a".repeat(65)] {
+    for name in ["../one", "One", "a b", "nul", "node_modules", &"a".repeat(65)] {
         assert!(desk.error(&["skill", "create", name, "Go."]).message.contains("cannot be a skill's name"));
     }
 }
@@ -102,6 +103,9 @@ fn ids_come_from_the_daemon() {
 fn any_write_of_an_agent_marks_the_skill_and_ends_its_automatic_runs() {
     let desk = Desk::new();
     desk.ok(&["skill", "create", "users", "Go.", "--tools", "open", "--sites", "shop.example"]);
+    desk.ok(&["skill", "auto-run", "users", "on"]);
+    assert_eq!(desk.data(&["skill", "edit", "users", "Go to {{page}}."])["auto_run"], false);
+    desk.ok(&["skill", "edit", "users", "Go."]);
     desk.ok(&["skill", "auto-run", "users", "on"]);
     assert_eq!(desk.data(&["skill", "edit", "users", "Go on."])["auto_run"], true);
     expect(
