@@ -40,11 +40,19 @@ export async function takeTab({ session, tab }: TakeTab): Promise<void> {
 
 export function adoptPopup(tab: number, opener: number, url: string): void {
   const session = sessionAtWork(opener, POPUP_WITHIN_MS);
-  if (session === undefined) return;
+  if (session === undefined) {
+    if (run.held.has(opener)) leaveSessionGroup(tab).catch(ignore);
+    return;
+  }
   const unasked = guardPopup(tab, opener);
   send({ type: 'popup', data: { tab, opener } });
   void hold(tab, { session, opener }, unasked ? foldPopupWindow(tab, opener).catch(ignore) : undefined);
   expectDownload(opener, url);
+}
+
+/** Chrome puts a new tab in its opener's group, where one of the user's would pass for the session's. */
+async function leaveSessionGroup(tab: number): Promise<void> {
+  if (run.groups.has((await chrome.tabs.get(tab)).groupId)) await whenEditable(() => chrome.tabs.ungroup(tab));
 }
 
 export async function releaseTab(tab: number): Promise<void> {

@@ -69,6 +69,7 @@ impl Tabs<'_> {
     /// The host closes a tab that the session opened, and puts a borrowed one back.
     async fn let_go(&self, tab: &TabId, verb: &str) -> Result<TabReport> {
         let was_current = self.engine.current_tab().as_ref() == Some(tab);
+        self.context.mark_input_sent();
         self.engine.close_tab(tab).await?;
         let now =
             self.engine.current_tab().filter(|_| was_current).map(|now| format!("; now in tab {}", shown_id(&now)));

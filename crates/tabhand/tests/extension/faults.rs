@@ -103,7 +103,7 @@ fn browser_restarted() {
 }
 
 #[test]
-fn tab_closed_by_the_user() {
+fn tab_closed_by_the_user_or_in_a_frozen_browser() {
     let desktop = Desktop::new();
     let Desktop { home, browser, page, site } = &desktop;
     // The same page is in front, and must not be used in its place.
@@ -114,8 +114,15 @@ fn tab_closed_by_the_user() {
     assert_eq!(loss.code, "page_gone");
     assert_has(&loss.message, "closed");
     assert!(site.marks("bought").is_empty());
-    desktop.open("default");
+    let tab = desktop.open("default");
     desktop.buy();
+
+    // A closing that is cut short may still happen.
+    signal(browser.pid(), Signal::STOP);
+    let cut_short = home.error(&["--timeout", "1s", "tab", "close"]);
+    signal(browser.pid(), Signal::CONT);
+    assert_eq!(cut_short.code, "outcome_unknown");
+    wait_until("the tab to close", || desktop.tab(&tab).is_none());
 }
 
 #[test]

@@ -91,6 +91,9 @@ fn lending_a_tab_lends_neither_its_next_site_nor_what_the_user_opens_or_saves_fr
     });
     hands.eval("shop.click()");
     browser.devtools.find(page).wait_for_text("Lamps");
+    wait_until("it to leave the group", || {
+        browser.tabs().iter().any(|tab| tab["url"] == **page && tab["groupId"] == -1)
+    });
     assert_eq!(home.ok(&["tab", "list"]).lines().count(), 1);
     assert!(!home.ok(&["hover", "#save"]).contains("statement"));
     home.ok(&["close"]);
