@@ -317,6 +317,10 @@ export interface Locate {
    * Its text is what a check reads, and so no part of its name. Without a role it then has no locator.
    */
   region: boolean;
+  /**
+   * It is what a check looks for, so a count in its name is kept.
+   */
+  checked: boolean;
 }
 export interface Measure {
   node?: number | null;

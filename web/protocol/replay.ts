@@ -2,6 +2,71 @@
 import type * as shared from './shared';
 
 export type Trace = shared.Trace;
+/**
+ * Steps count from 1.
+ */
+export type ReviewNote =
+  | {
+      kind: 'headless';
+    }
+  | {
+      kind: 'tabs_closed';
+    }
+  | {
+      kind: 'daemon_stopped';
+    }
+  | {
+      kind: 'hour_passed';
+    }
+  | {
+      kind: 'full';
+    }
+  | {
+      kind: 'unfinished';
+      state: ChatState;
+    }
+  | {
+      kind: 'written_file';
+      name: string;
+    }
+  | {
+      kind: 'unknown_step';
+      summary: string;
+    }
+  | {
+      kind: 'unreplayable_step';
+      summary: string;
+    }
+  | {
+      kind: 'widened_check';
+      summary: string;
+    }
+  | {
+      kind: 'dropped_check';
+      summary: string;
+    }
+  | {
+      kind: 'twin';
+      step: number;
+    }
+  | {
+      kind: 'selector';
+      step: number;
+      selector: string;
+    }
+  | {
+      kind: 'fixed_target';
+      step: number;
+      parameter: string;
+    }
+  | {
+      kind: 'withheld';
+      parameter: string;
+    }
+  | {
+      kind: 'no_final_check';
+    };
+export type ChatState = shared.ChatState;
 export type StepsSource =
   | 'recording'
   | {
@@ -19,7 +84,6 @@ export type AttachedPage = shared.AttachedPage;
 export type Blocker = shared.Blocker;
 export type Button = shared.Button;
 export type ChatRequest = shared.ChatRequest;
-export type ChatState = shared.ChatState;
 export type CheckState = shared.CheckState;
 export type Citation = shared.Citation;
 export type Conversation = shared.Conversation;
@@ -112,7 +176,7 @@ export interface RecordingStatus {
    * Absent when nothing is running or kept.
    */
   trace?: Trace | null;
-  notes: string[];
+  notes: ReviewNote[];
 }
 /**
  * Record what the user does: in the session's page if it has one, or else in the browser's front tab.
@@ -171,7 +235,7 @@ export interface StepsDraft {
   /**
    * What was left out, and what may keep it from replaying.
    */
-  notes: string[];
+  notes: ReviewNote[];
 }
 export interface NeededSecret {
   name: string;
@@ -240,7 +304,7 @@ export interface Repair {
    * All of the repaired steps.
    */
   trace: Trace;
-  notes: string[];
+  notes: ReviewNote[];
   /**
    * The skill has these steps now.
    */

@@ -217,6 +217,10 @@ export type TraceStep =
   | {
       type: 'switch_tab';
       tab: number;
+      /**
+       * Where several tabs are unused, the one at this address is meant instead.
+       */
+      url?: string | null;
     }
   | {
       type: 'back';
@@ -645,7 +649,7 @@ export interface Locator {
    */
   role: string;
   /**
-   * The accessible name.
+   * The accessible name. At its end, `(#)` stands for any count in brackets, or none.
    */
   name?: string;
   /**

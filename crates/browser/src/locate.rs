@@ -45,7 +45,7 @@ impl Call<'_> {
             Target::Exact(seek) if self.context.spent.is_empty() => {
                 Some(Located { locator: seek.locator.clone(), unique: true, beside: Vec::new() })
             }
-            _ => frame.call(&Locate { node: *node, region: false }).await.ok().flatten(),
+            _ => frame.call(&Locate { node: *node, region: false, checked: false }).await.ok().flatten(),
         };
         let Some(located) = located else { return Ok(()) };
         let Locator { role, name, row, dialog, .. } = &located.locator;
@@ -67,7 +67,7 @@ impl Call<'_> {
         let is_one_element = expect.count.is_none() && (!expect.gone || expect.text.is_some());
         let written = expect.target.as_deref().filter(|_| self.context.locates && is_one_element)?;
         let Element { frame, node } = self.find(&Target::parse(written).ok()?, written).await.ok()?;
-        frame.call(&Locate { node, region: expect.text.is_some() }).await.ok().flatten()
+        frame.call(&Locate { node, region: expect.text.is_some(), checked: true }).await.ok().flatten()
     }
 
     /// A person's pointer opened menus on its way, which no recording holds. Nothing is pressed.

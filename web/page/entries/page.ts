@@ -34,7 +34,7 @@ const handlers: Handlers = {
   view,
   find,
   seek,
-  locate: ({ node: id, region }) => (region ? locateRegion(node(id)) : locate(node(id))),
+  locate: ({ node: id, region, checked }) => (region ? locateRegion(node(id)) : locate(node(id), checked)),
   menu: findMenu,
   inspect,
   identify: (params) => targetInfo(node(params.node)),

@@ -1,7 +1,7 @@
 // Runs in the isolated world of each frame of a tab, from the start of a recording to its end.
 
 import { observe } from '../src/mutations';
-import { lastClick, watchPointer } from '../src/record/pointing';
+import { pressThatOpened, watchPointer } from '../src/record/pointing';
 import type { Listen } from '../src/record/report';
 import { hideSign, showSign } from '../src/record/sign';
 import { endEdit, watchTyping } from '../src/record/typing';
@@ -29,7 +29,7 @@ world.tabhandRecorder = {
   },
 };
 observe(document);
-watchPointer(on, listeners.signal);
-watchTyping(on, onAny, lastClick);
+watchPointer(on, onAny, listeners.signal);
+watchTyping(on, onAny, pressThatOpened);
 document.addEventListener('DOMContentLoaded', showSign, options);
 showSign();

@@ -15,6 +15,12 @@ use crate::{Cdp, CdpError, CdpEvent, TabId};
 /// It exists only in our isolated world, so a page cannot report steps of its own.
 const BINDING: &str = "tabhandReport";
 
+/// A prompt with one of these words asks for a secret.
+const SECRET_WORDS: [&str; 7] = ["password", "passcode", "passphrase", "passwort", "pin", "otp", "contraseña"];
+/// These are more than one word, or are written without spaces around them.
+const SECRET_PHRASES: [&str; 7] =
+    ["mot de passe", "verification code", "密码", "密碼", "验证码", "パスワード", "비밀번호"];
+
 type Answer = BoxFuture<'static, Result<Value, CdpError>>;
 
 /// Dropping it takes the recorder out of the tab's future documents.
@@ -30,12 +36,13 @@ pub(crate) struct Ear {
     requested: Option<String>,
     started: Option<(String, String)>,
     dialog: String,
+    asks_for_secret: bool,
 }
 
 impl Ear {
     pub fn new(tab: TabId, is_popup: bool, cdp: Arc<dyn Cdp>, tape: Arc<Mutex<Tape>>) -> Self {
-        let (scripts, loads, requested, started, dialog) = Default::default();
-        Self { tab, is_popup, cdp, tape, scripts, loads, requested, started, dialog }
+        let (scripts, loads, requested, started, dialog, asks_for_secret) = Default::default();
+        Self { tab, is_popup, cdp, tape, scripts, loads, requested, started, dialog, asks_for_secret }
     }
 
     /// Counts the documents that have finished loading.
@@ -77,13 +84,15 @@ impl Ear {
             }
             "Page.javascriptDialogOpening" => {
                 text(&params["type"]).clone_into(&mut self.dialog);
+                self.asks_for_secret = asks_for_secret(text(&params["message"]));
                 None
             }
             "Page.javascriptDialogClosed" => self.answer(params),
             _ => None,
         };
         if let Some(step) = step {
-            self.tape.lock().browser_step(self.place(url), step);
+            let sensitive = self.asks_for_secret && matches!(step, TraceStep::Dialog { .. });
+            self.tape.lock().browser_step(self.place(url), step, sensitive);
         }
     }
 
@@ -106,6 +115,12 @@ impl Ear {
         // Leaving by the address bar is an `open` step, which is not there yet.
         (self.dialog != "beforeunload" || self.requested.is_some()).then_some(TraceStep::Dialog { accept, text: typed })
     }
+}
+
+fn asks_for_secret(message: &str) -> bool {
+    let message = message.to_lowercase();
+    message.split(|c: char| !c.is_alphanumeric()).any(|word| SECRET_WORDS.contains(&word))
+        || SECRET_PHRASES.iter().any(|phrase| message.contains(phrase))
 }
 
 impl Drop for Ear {

@@ -1,6 +1,7 @@
 //! Records what the user does in a session's tabs. The recorder is in their pages only while that lasts.
 
 mod ear;
+mod step;
 mod tape;
 
 use std::collections::HashMap;
@@ -15,8 +16,9 @@ use tabhand_protocol::Result;
 use tokio::time::{Instant, timeout, timeout_at};
 
 pub(crate) use self::ear::Ear;
+pub use self::step::{FirstUse, RecordedStep, Route};
+pub use self::tape::Recorded;
 pub(crate) use self::tape::Tape;
-pub use self::tape::{Recorded, RecordedStep, Route};
 use crate::fault::Step;
 use crate::tab::{Frame, Tab, text};
 use crate::view::PageView;
@@ -70,15 +72,21 @@ impl Session {
         }
     }
 
-    /// What has been recorded so far.
-    pub fn recorded(&self) -> Recorded {
+    /// What has been recorded so far. `hide` masks what the caller knows to be secret.
+    pub fn recorded(&self, hide: fn(&mut String)) -> Recorded {
         // Reading a tab's state takes in the events that have arrived.
         self.loads();
         let tape = self.shared.recording.lock().clone();
-        tape.map(|tape| tape.lock().recorded(&|text| self.masked(text))).unwrap_or_default()
+        tape.map(|tape| {
+            tape.lock().recorded(&|text| {
+                *text = self.masked(std::mem::take(text));
+                hide(text);
+            })
+        })
+        .unwrap_or_default()
     }
 
-    pub async fn stop_recording(&self) -> Recorded {
+    pub async fn stop_recording(&self, hide: fn(&mut String)) -> Recorded {
         let tabs = self.attached_tabs();
         join_all(tabs.iter().map(|tab| tell_recorders(tab, "stop()"))).await;
         let tape = self.shared.recording.lock().clone().unwrap_or_default();
@@ -88,7 +96,7 @@ impl Session {
             let url = tab.state().url.clone();
             tape.lock().end(&tab.id, url, shown);
         }
-        let recorded = self.recorded();
+        let recorded = self.recorded(hide);
         self.shared.recording.lock().take();
         tabs.iter().for_each(|tab| drop(tab.state().ear.take()));
         recorded
@@ -96,6 +104,7 @@ impl Session {
 
     fn listen_to(&self, tab: &Tab) {
         let Some(tape) = self.shared.recording.lock().clone() else { return };
+        tape.lock().join(&tab.id);
         let is_popup = self.state().slot(&tab.id).is_some_and(|slot| slot.opener.is_some());
         let mut state = tab.state();
         if state.ear.is_none() {

@@ -1,8 +1,9 @@
 //! Puts the reports of all tabs and frames into one list of steps.
 
 use tabhand_protocol::inpage::UserAction;
-use tabhand_protocol::replay::{Located, MAX_TRACE_STEPS, TraceStep};
+use tabhand_protocol::replay::{MAX_TRACE_STEPS, TraceStep};
 
+use super::step::{FirstUse, RecordedStep, Route};
 use crate::TabId;
 use crate::secrets::Secrets;
 
@@ -20,21 +21,6 @@ pub struct Recorded {
     pub last_page: Option<(String, String)>,
 }
 
-#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
-pub struct RecordedStep {
-    pub step: TraceStep,
-    /// Its first target.
-    pub located: Option<Located>,
-    /// It entered a secret on this site, and its text is blank.
-    pub secret_on: Option<String>,
-}
-
-impl From<TraceStep> for RecordedStep {
-    fn from(step: TraceStep) -> Self {
-        Self { step, located: None, secret_on: None }
-    }
-}
-
 #[derive(Clone, Copy)]
 pub(crate) struct Place<'a> {
     pub tab: &'a TabId,
@@ -45,13 +31,18 @@ pub(crate) struct Place<'a> {
 struct Entry {
     tab: TabId,
     action: UserAction,
-    /// The page that the tab showed, unless a step opened that tab.
-    opens: Option<String>,
+    is_popup: bool,
+    /// The page that the tab showed.
+    url: String,
+    /// How many tabs had joined by then.
+    joined: usize,
 }
 
 #[derive(Default)]
 pub(crate) struct Tape {
     entries: Vec<Entry>,
+    /// Oldest first.
+    joined: Vec<TabId>,
     pub first_text: String,
     full: bool,
     ending: Option<(TabId, String, String)>,
@@ -59,14 +50,20 @@ pub(crate) struct Tape {
 
 impl Tape {
     pub fn begin(&mut self, tab: &TabId, url: &str) {
-        self.browser_step(Place { tab, is_popup: false, url }, TraceStep::Open { url: url.to_owned() });
+        self.browser_step(Place { tab, is_popup: false, url }, TraceStep::Open { url: url.to_owned() }, false);
+    }
+
+    pub fn join(&mut self, tab: &TabId) {
+        if !self.joined.contains(tab) {
+            self.joined.push(tab.clone());
+        }
     }
 
     pub fn end(&mut self, tab: &TabId, url: String, shown: String) {
         self.ending = Some((tab.clone(), url, shown));
     }
 
-    pub fn browser_step(&mut self, place: Place, step: TraceStep) {
+    pub fn browser_step(&mut self, place: Place, step: TraceStep, sensitive: bool) {
         let last = self.entries.last().filter(|last| last.tab == *place.tab).and_then(|last| last.action.step.as_ref());
         match (&step, last) {
             (TraceStep::Open { url }, _) if !url.starts_with("http") && !url.starts_with("file:") => return,
@@ -77,7 +74,7 @@ impl Tape {
             (TraceStep::Reload {}, Some(TraceStep::Open { .. } | TraceStep::Reload {})) => return,
             _ => {}
         }
-        let (gesture, located, sensitive, site) = Default::default();
+        let (gesture, located, site) = Default::default();
         self.report(place, UserAction { gesture, step: Some(step), located, sensitive, site });
     }
 
@@ -91,7 +88,13 @@ impl Tape {
         }
         self.full |= self.entries.len() >= MOST_STEPS;
         if action.step.is_some() && !self.full {
-            self.entries.push(Entry { tab: tab.clone(), action, opens: (!is_popup).then(|| url.to_owned()) });
+            self.entries.push(Entry {
+                tab: tab.clone(),
+                action,
+                is_popup,
+                url: url.to_owned(),
+                joined: self.joined.len(),
+            });
         }
     }
 
@@ -100,7 +103,7 @@ impl Tape {
     }
 
     /// No secret that was typed is left in it, wherever a page or an address repeated one.
-    pub fn recorded(&self, masked: &dyn Fn(String) -> String) -> Recorded {
+    pub fn recorded(&self, also_hide: &dyn Fn(&mut String)) -> Recorded {
         let mut secrets = Secrets::default();
         let mut actions: Vec<_> = self.entries.iter().map(|entry| entry.action.clone()).collect();
         for action in actions.iter_mut().filter(|action| action.sensitive) {
@@ -108,64 +111,44 @@ impl Tape {
         }
         let hide = |text: &mut String| {
             secrets.scrub(text);
-            *text = masked(std::mem::take(text));
+            also_hide(text);
         };
 
-        let (mut route, mut steps) = (Route::default(), Vec::new());
-        for (entry, UserAction { step, mut located, mut sensitive, site, .. }) in self.entries.iter().zip(actions) {
+        let (mut route, mut steps, mut entered) = (Route::default(), Vec::new(), Vec::new());
+        for (entry, UserAction { step, located, sensitive, site, .. }) in self.entries.iter().zip(actions) {
             let Some(mut step) = step else { continue };
-            let is_address = matches!(step, TraceStep::Open { .. });
-            let opens = if let TraceStep::Open { url } = &step { Some(url.clone()) } else { entry.opens.clone() };
-            let way = route.to(&entry.tab, opens);
-            let is_there = is_address && matches!(way, Some(TraceStep::Open { .. } | TraceStep::NewTab { .. }));
-            steps.extend(way.map(RecordedStep::from));
-            for value in step.values_mut() {
-                let typed = value.clone();
-                hide(value);
-                // A card number is a secret in whatever field it is typed.
-                sensitive |= *value != typed && !typed.contains('\n') && !value.contains(char::is_alphabetic);
-                if sensitive {
-                    value.clear();
-                }
+            let way = route.to(&entry.tab, self.first_use(entry, &route));
+            let is_there = matches!(step, TraceStep::Open { .. })
+                && matches!(way, Some(TraceStep::Open { .. } | TraceStep::NewTab { .. }));
+            if let Some(mut way) = way.map(RecordedStep::from) {
+                way.conceal(&site, false, &hide);
+                steps.push(way);
             }
-            located.iter_mut().flat_map(Located::texts_mut).for_each(&hide);
-            steps.extend((!is_there).then(|| RecordedStep { step, located, secret_on: sensitive.then_some(site) }));
+            let typed = step.values_mut().pop().cloned();
+            let mut recorded = RecordedStep { located, ..step.into() };
+            recorded.conceal(&site, sensitive, &hide);
+            if let Some(secret) = typed.filter(|_| recorded.secret_on.is_some()) {
+                entered.push(secret);
+                recorded.secret_number = entered.iter().position(|earlier| Some(earlier) == entered.last());
+            }
+            steps.extend((!is_there).then_some(recorded));
         }
         let last_page = self.ending.clone().map(|(tab, mut url, mut shown)| {
-            steps.extend(route.to(&tab, None).map(RecordedStep::from));
+            steps.extend(route.to(&tab, FirstUse::Newest).map(RecordedStep::from));
             [&mut url, &mut shown].into_iter().for_each(&hide);
             (url, shown)
         });
-        for RecordedStep { step, .. } in &mut steps {
-            step.targets_mut().into_iter().flat_map(|target| target.texts_mut()).for_each(&hide);
-            if let TraceStep::Open { url } | TraceStep::NewTab { url } = step {
-                hide(url);
-            }
-        }
         Recorded { steps, full: self.full, first_text: self.first_text.clone(), last_page }
     }
-}
 
-/// Numbers tabs in the order of their first use.
-#[derive(Default)]
-pub struct Route {
-    used: Vec<TabId>,
-    current: Option<TabId>,
-}
-
-impl Route {
-    /// The step that leads to `tab`, if one is needed. `opens` is the address of a tab that no step has opened.
-    pub fn to(&mut self, tab: &TabId, opens: Option<String>) -> Option<TraceStep> {
-        if self.current.replace(tab.clone()).as_ref() == Some(tab) {
-            return None;
+    fn first_use(&self, entry: &Entry, route: &Route) -> FirstUse {
+        let mut newer = self.joined[..entry.joined].iter().skip_while(|tab| **tab != entry.tab).skip(1);
+        match &entry.action.step {
+            Some(TraceStep::Open { url }) => FirstUse::Open(url.clone()),
+            _ if !entry.is_popup => FirstUse::Open(entry.url.clone()),
+            _ if newer.any(|tab| !route.has_used(tab)) => FirstUse::At(entry.url.clone()),
+            _ => FirstUse::Newest,
         }
-        let known = self.used.iter().position(|used| used == tab);
-        self.used.extend(known.is_none().then(|| tab.clone()));
-        Some(match (known, opens) {
-            (None, Some(url)) if self.used.len() == 1 => TraceStep::Open { url },
-            (None, Some(url)) => TraceStep::NewTab { url },
-            _ => TraceStep::SwitchTab { tab: known.map_or(self.used.len(), |index| index + 1) as u32 },
-        })
     }
 }
 
@@ -179,8 +162,8 @@ mod tests {
         tape.begin(&tab, "https://shop.test/");
         let mut press = |times| {
             let place = Place { tab: &tab, is_popup: false, url: "" };
-            (0..times).for_each(|_| tape.browser_step(place, TraceStep::Press { key: "j".to_owned() }));
-            let Recorded { steps, full, .. } = tape.recorded(&|text| text);
+            (0..times).for_each(|_| tape.browser_step(place, TraceStep::Press { key: "j".to_owned() }, false));
+            let Recorded { steps, full, .. } = tape.recorded(&|_| ());
             (steps.len(), full)
         };
         assert_eq!(press(MOST_STEPS - 1), (MOST_STEPS, false));

@@ -17,7 +17,7 @@ use tabhand_protocol::chat::{BUILTIN, ChatOptions};
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
 use tabhand_store::Store;
 
-pub use self::choose::{Chosen, choose};
+pub use self::choose::choose;
 pub use self::providers::with_keychain;
 use crate::server::Incoming;
 use crate::settings;

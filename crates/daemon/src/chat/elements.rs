@@ -3,7 +3,8 @@
 use tabhand_browser::Secrets;
 use tabhand_browser::scope::Scope;
 use tabhand_protocol::chat::{
-    DescribeElement, ElementDescription, ElementInput, KeptFile, MAX_ELEMENTS, Message, PickedElement, SentElement,
+    ChatOptions, DescribeElement, ElementDescription, ElementInput, KeptFile, MAX_ELEMENTS, Message, PickedElement,
+    SentElement,
 };
 use tabhand_protocol::text::clip;
 use tabhand_protocol::{Error, ErrorCode, Result, boundary};
@@ -13,7 +14,6 @@ use super::images::{self, Prepared};
 use super::live::Live;
 use super::markdown::fenced_as;
 use crate::Daemon;
-use crate::agents::Chosen;
 use crate::rights::allowed_sites;
 use crate::server::Incoming;
 
@@ -36,7 +36,12 @@ pub struct Picks(Vec<(PickedElement, Option<Prepared>)>);
 
 impl Picks {
     /// A page that the conversation may not read is not told to it this way either.
-    pub async fn prepare(request: &Incoming, chosen: &Chosen, inputs: &[ElementInput]) -> Result<Self> {
+    pub async fn prepare(
+        request: &Incoming,
+        options: &ChatOptions,
+        sees: bool,
+        inputs: &[ElementInput],
+    ) -> Result<Self> {
         if inputs.len() > MAX_ELEMENTS {
             let error =
                 Error::new(ErrorCode::LimitExceeded, format!("a message takes at most {MAX_ELEMENTS} elements"));
@@ -44,7 +49,7 @@ impl Picks {
         }
         let mut picks = Vec::new();
         for (number, ElementInput { element, picture }) in (1..).zip(inputs) {
-            let allowed = allowed_sites(chosen.options.sites.as_deref())?;
+            let allowed = allowed_sites(options.sites.as_deref())?;
             let scope = request.daemon.with_site_lists(Scope { allowed, web_only: true, ..Scope::default() })?;
             scope.check(&element.url).map_err(|why| {
                 Error::new(
@@ -54,7 +59,7 @@ impl Picks {
                 .with_hint("Remove that element, or change the sites in the conversation's options.")
             })?;
             let picture = match picture {
-                Some(base64) if chosen.agent.takes_images(chosen.options.model.as_deref()).await => {
+                Some(base64) if sees => {
                     Some(images::from_base64(format!("element-{number}.png"), base64, &request.context.caller).await?)
                 }
                 _ => None,

@@ -45,7 +45,7 @@ pub use self::delete::tidy;
 use self::live::Live;
 use self::machine::Command;
 pub use self::results::save_new;
-pub use self::send::send;
+pub use self::send::{send, store_refused};
 pub use self::tools::methods;
 use crate::Home;
 

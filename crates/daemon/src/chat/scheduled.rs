@@ -2,35 +2,15 @@
 
 use std::sync::Arc;
 
-use tabhand_protocol::chat::{
-    ChatOptions, ChatRequest, ChatState, Conversation, Ending, Message, SendMessage, Sent, StepOutcome,
-};
-use tabhand_protocol::{Context, Error, ErrorCode, Result};
+use tabhand_protocol::chat::{ChatRequest, ChatState, Conversation, Ending, Message, StepOutcome};
+use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::machine::Command;
 use super::{review, session};
 use crate::Daemon;
-use crate::server::Incoming;
 
 const BRIEFING: &str = "This is a scheduled run, and the user is not watching. \
     Do not ask questions: if something is missing, stop and say what.";
-
-pub async fn send(daemon: &Arc<Daemon>, context: Context, message: SendMessage) -> Result<Sent> {
-    super::send::send(&Incoming::from_within(daemon, context), message).await
-}
-
-/// Stores a run that could not start as a conversation that failed at once.
-pub fn fail(daemon: &Daemon, message_id: &str, text: &str, options: ChatOptions, error: Error) -> Result<Sent> {
-    let chats = &daemon.chats;
-    if let Some((id, seq)) = chats.store()?.find_message(message_id)? {
-        return Ok(Sent { conversation: chats.get(&id)?.view(), seq, duplicate: true });
-    }
-    let (live, message) = (chats.create()?, Message { id: message_id.into(), text: text.into(), ..Message::default() });
-    // Two commits, because watchers tell only of a conversation that they saw at work.
-    live.commit([Command::Create { options, continues: None }, Command::Send { message, stop_first: false }], &[])?;
-    live.run(Command::End { ending: Ending::new(ChatState::Failed, None, Some(error)), left: Vec::new() })?;
-    Ok(Sent { conversation: live.view(), seq: 1, duplicate: false })
-}
 
 /// The conversation that holds this message.
 pub fn find(daemon: &Daemon, message_id: &str) -> Result<Option<String>> {

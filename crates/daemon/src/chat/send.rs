@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use tabhand_protocol::chat::{
-    ChatEvent, ChatOptions, Conversation, ImageInput, MAX_IMAGES, Message, SendMessage, SendMode, Sent,
+    ChatEvent, ChatOptions, ChatState, Conversation, Ending, ImageInput, MAX_IMAGES, Message, SendMessage, SendMode,
+    Sent,
 };
+use tabhand_protocol::replay::ReplayPlan;
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
 
 use super::images::{self, Prepared};
@@ -18,6 +20,11 @@ use crate::{agents, settings};
 const MAX_MESSAGE_ID_BYTES: usize = 128;
 
 pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
+    take(request, params, None).await
+}
+
+/// With `replay`, its steps answer the message, and an agent is needed only if one may take over.
+pub(super) async fn take(request: &Incoming, params: SendMessage, replay: Option<ReplayPlan>) -> Result<Sent> {
     check(&params)?;
     let (chats, caller) = (&request.daemon.chats, &request.context.caller);
     if let Some(sent) = already_sent(chats, &params.message_id)? {
@@ -32,9 +39,16 @@ pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
     let options = params.options.clone().over(&base);
     check_options(&options)?;
     let skill = skill::invoked(&request.daemon, caller, &params, named.as_deref(), &options).await?;
-    let chosen = agents::choose(&store, &agents::environment(caller), options).await?;
-    if !params.images.is_empty() && !chosen.agent.takes_images(chosen.options.model.as_deref()).await {
-        let message = format!("{} takes no images, so nothing was sent", chosen.options.describe());
+    let (options, key, sees) = if replay.as_ref().is_some_and(|plan| !plan.takeover) {
+        (options, None, false)
+    } else {
+        let chosen = agents::choose(&store, &agents::environment(caller), options).await?;
+        let has_pictures = !params.images.is_empty() || params.elements.iter().any(|it| it.picture.is_some());
+        let sees = has_pictures && chosen.agent.takes_images(chosen.options.model.as_deref()).await;
+        (chosen.options, chosen.key, sees)
+    };
+    if !params.images.is_empty() && !sees {
+        let message = format!("{} takes no images, so nothing was sent", options.describe());
         return Err(
             Error::new(ErrorCode::Unsupported, message).with_hint("Leave the image out, or pick another model.")
         );
@@ -43,7 +57,7 @@ pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
     for image in &params.images {
         images.push(prepare(image, named.as_deref(), caller).await?);
     }
-    let picks = super::elements::Picks::prepare(request, &chosen, &params.elements).await?;
+    let picks = super::elements::Picks::prepare(request, &options, sees, &params.elements).await?;
     let retried = skill::retried(&params, named.as_deref())?.filter(|_| params.mode != SendMode::Recover);
     let goes_on_in = named.as_ref().filter(|_| params.mode != SendMode::Recover).map(|live| live.id.as_str());
     let page = match params.tab.filter(|_| skill.as_ref().is_none_or(skill::Invoked::takes_a_page)) {
@@ -59,11 +73,17 @@ pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
         return Ok(sent);
     }
     let (earlier, existing) = if params.mode == SendMode::Recover { (named, None) } else { (None, named) };
-    let (mut commands, mut memory) = opening(earlier.as_deref(), existing.is_some(), chosen.options)?;
+    let (mut commands, mut memory) = opening(earlier.as_deref(), existing.is_some(), options)?;
     let live = existing.map_or_else(|| chats.create(), Ok)?;
-    chosen.key.iter().for_each(|key| live.learn_secret(key));
-    let mut message =
-        Message { id: params.message_id.clone(), text: params.text, page, record: params.record, ..Message::default() };
+    key.iter().for_each(|key| live.learn_secret(key));
+    let mut message = Message {
+        id: params.message_id.clone(),
+        text: params.text,
+        page,
+        record: params.record,
+        replay: replay.map(Box::new),
+        ..Message::default()
+    };
     for image in images {
         // A file needs its conversation to exist.
         live.commit(std::mem::take(&mut commands), &std::mem::take(&mut memory))?;
@@ -93,7 +113,21 @@ pub async fn send(request: &Incoming, params: SendMessage) -> Result<Sent> {
     Ok(Sent { conversation: live.view(), seq, duplicate: false })
 }
 
-pub fn check(params: &SendMessage) -> Result<()> {
+/// Stores a message that was refused with nobody there to be told, as a conversation that failed at once.
+pub fn store_refused(chats: &Chats, params: SendMessage, error: Error) -> Result<Sent> {
+    let _one_at_a_time = chats.sending.lock();
+    if let Some(sent) = already_sent(chats, &params.message_id)? {
+        return Ok(sent);
+    }
+    let (live, message) = (chats.create()?, Message { id: params.message_id, text: params.text, ..Message::default() });
+    let create = Command::Create { options: params.options, continues: None };
+    // Two commits, because watchers tell only of a conversation that they saw at work.
+    live.commit([create, Command::Send { message, stop_first: false }], &[])?;
+    live.run(Command::End { ending: Ending::new(ChatState::Failed, None, Some(error)), left: Vec::new() })?;
+    Ok(Sent { conversation: live.view(), seq: 1, duplicate: false })
+}
+
+fn check(params: &SendMessage) -> Result<()> {
     check_text(&params.text)?;
     if !(1..=MAX_MESSAGE_ID_BYTES).contains(&params.message_id.len()) {
         return Err(Error::new(
@@ -108,7 +142,7 @@ pub fn check(params: &SendMessage) -> Result<()> {
     Ok(())
 }
 
-pub fn already_sent(chats: &Chats, message_id: &str) -> Result<Option<Sent>> {
+fn already_sent(chats: &Chats, message_id: &str) -> Result<Option<Sent>> {
     let Some((id, seq)) = chats.store()?.find_message(message_id)? else { return Ok(None) };
     Ok(Some(Sent { conversation: chats.get(&id)?.view(), seq, duplicate: true }))
 }
@@ -145,7 +179,7 @@ async fn prepare(image: &ImageInput, live: Option<&Live>, caller: &Caller) -> Re
     }
 }
 
-pub fn withdraw_when_the_client_goes(request: &Incoming, live: Arc<Live>, id: String) {
+fn withdraw_when_the_client_goes(request: &Incoming, live: Arc<Live>, id: String) {
     let (closed, shutdown) = (request.outbox.closed.clone(), request.daemon.shutdown.clone());
     tokio::spawn(async move {
         let runs = |chat: &Conversation| chat.state.is_active() && chat.request.iter().any(|it| it.message_id == id);

@@ -1,10 +1,10 @@
 //! The checks that a recording ends with, from what its last page shows.
 
-use tabhand_browser::RecordedStep;
+use tabhand_browser::{MASK, RecordedStep};
 use tabhand_protocol::replay::{Condition, TraceStep};
 use url::Url;
 
-use super::recurrence::{Place, SHORTEST_BYTES, stands_at, words};
+use super::recurrence::{Place, SHORTEST_BYTES, holds, words};
 
 /// A longer text is often shortened or formatted where it is shown.
 const LONGEST_TEXT_BYTES: usize = 80;
@@ -17,19 +17,13 @@ pub fn for_last_page(steps: &[RecordedStep], url: &str, shown: &str, at_first: &
     });
     // What the last step typed has not led to anything yet.
     steps.pop();
-    let is_typed = |step: &&mut TraceStep| {
-        matches!(step, TraceStep::Fill { .. } | TraceStep::Type { .. } | TraceStep::Dialog { .. })
-    };
-    let typed = steps.iter_mut().filter(is_typed).flat_map(TraceStep::values_mut).map(|value| value.trim());
-    let typed: Vec<_> = typed.filter(|value| value.len() >= SHORTEST_BYTES).collect();
+    let typed =
+        steps.iter_mut().filter(|step| step.is_typing()).flat_map(TraceStep::values_mut).map(|value| value.trim());
+    let typed: Vec<_> = typed.filter(|value| value.len() >= SHORTEST_BYTES && !value.contains(MASK)).collect();
 
     let moved = Url::parse(url).ok().filter(|url| opened.is_none_or(|opened| route(&opened) != route(url)));
     let address = moved.and_then(|url| pattern(&route(&url), &typed));
-    let is_shown = |value: &&&str| {
-        value.len() <= LONGEST_TEXT_BYTES
-            && !value.contains('\n')
-            && shown.match_indices(**value).any(|(at, _)| stands_at(shown, at, value))
-    };
+    let is_shown = |value: &&&str| value.len() <= LONGEST_TEXT_BYTES && !value.contains('\n') && holds(shown, value);
     let text = typed.iter().rev().filter(|value| !at_first.contains(**value)).find(is_shown);
     let by_address = address.map(|url| Condition { url: Some(url), ..Condition::default() });
     // As a target, since a check of the page's text would also find it in the field that it was typed into.
@@ -47,10 +41,11 @@ fn route(url: &Url) -> String {
 fn pattern(route: &str, typed: &[&str]) -> Option<String> {
     let letters = |text: &str| words(&text.replace("%20", " ").to_lowercase()).collect::<String>();
     let varies = |part: &str| {
-        let holds = |value: &&str| {
+        let is_in_it = |value: &&str| {
             Some(letters(&Place::Pattern.escape(value))).is_some_and(|it| !it.is_empty() && letters(part).contains(&it))
         };
-        part.contains(|c: char| c.is_ascii_digit()) || typed.iter().any(holds)
+        // A mask is escaped in an address, and so has digits too.
+        part.contains(|c: char| c.is_ascii_digit()) || typed.iter().any(is_in_it)
     };
     let pattern = route.split('/').map(|part| if varies(part) { "*" } else { part }).collect::<Vec<_>>().join("/");
     pattern.contains(char::is_alphabetic).then_some(pattern)

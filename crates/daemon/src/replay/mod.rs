@@ -2,6 +2,7 @@
 
 mod arguments;
 mod checks;
+mod names;
 pub mod recording;
 mod recurrence;
 mod shape;
@@ -9,12 +10,14 @@ mod skill;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tabhand_browser::RecordedStep;
-use tabhand_protocol::replay::{ReplayCall, ReplayPlan, Shape, StartReplay, StepsDraft, StepsSource};
+use tabhand_browser::{MASK, RecordedStep, Secrets};
+use tabhand_protocol::replay::{ReplayCall, ReplayPlan, ReviewNote, Shape, StartReplay, StepsDraft, StepsSource};
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
+use tabhand_store::Redactor;
 
 pub use self::arguments::bound_steps;
-pub use self::shape::{name_from, reshape};
+pub use self::names::name_from;
+pub use self::shape::reshape;
 pub use self::skill::{steps_of, write_steps};
 use crate::rights::secrets;
 use crate::server::Incoming;
@@ -24,7 +27,13 @@ use crate::{Daemon, chat};
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Performance {
     pub steps: Vec<RecordedStep>,
-    pub notes: Vec<String>,
+    pub notes: Vec<ReviewNote>,
+}
+
+/// Masks what its shape shows to be a card number or a key. The journal's own mask becomes the same one.
+pub fn hide_credentials(text: &mut String) {
+    *text = Redactor::default().text(text).replace(tabhand_store::MASK, MASK);
+    Secrets::default().scrub(text);
 }
 
 pub async fn handle(request: &Incoming, call: ReplayCall) -> Result<Value> {
@@ -44,7 +53,7 @@ pub async fn handle(request: &Incoming, call: ReplayCall) -> Result<Value> {
             }
             json!(StepsDraft { name: Some(name), ..draft })
         }
-        ReplayCall::StartReplay(params) => json!(chat::replay::start_for(request, params).await?),
+        ReplayCall::StartReplay(params) => json!(chat::replay::start(request, params).await?),
         ReplayCall::GetRepair(params) => json!(chat::replay::repair(daemon, caller, &params.id, false)?),
         ReplayCall::AcceptRepair(params) => json!(chat::replay::repair(daemon, caller, &params.id, true)?),
     })
@@ -76,6 +85,7 @@ pub fn plan(daemon: &Daemon, caller: &Caller, start: &StartReplay) -> Result<Rep
     let trace = steps_of(&skill.package)?;
     let arguments = arguments::complete(&skill.info, &trace, &start.arguments)?;
     let plan = ReplayPlan { skill: skill.info.name, trace, arguments, takeover: start.takeover };
+    arguments::check_bound(&plan)?;
     let stored = secrets::list(&*daemon.chats.store()?)?;
     let mut steps = bound_steps(&plan);
     let texts = steps.iter_mut().flat_map(|step| step.values_mut());

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tabhand_browser::Recorded;
 use tabhand_browser::relay::{Desk, Tenure, chrome_tab};
 use tabhand_protocol::relay::{ChromeTabInfo, QueryTabs, TakeFromGroup, TakeTab};
-use tabhand_protocol::replay::{RecordingStatus, StartRecording, TRACE_VERSION};
+use tabhand_protocol::replay::{RecordingStatus, ReviewNote, StartRecording, TRACE_VERSION};
 use tabhand_protocol::tools::ToolCall;
 use tabhand_protocol::tools::page::Open;
 use tabhand_protocol::tools::tab::{ActivateTab, ListTabs, NewTab, TabScope};
@@ -16,7 +16,7 @@ use tabhand_protocol::{Context, DEFAULT_SESSION, Error, ErrorCode, Result};
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
-use super::{Performance, checks, shape};
+use super::{Performance, checks, hide_credentials, shape};
 use crate::server::Incoming;
 use crate::sessions::Link;
 use crate::{Daemon, gate};
@@ -74,7 +74,7 @@ pub async fn start(request: &Incoming, StartRecording { url, tab }: StartRecordi
     let task = daemon.tasks.spawn(record(daemon.clone(), link.clone(), stop.clone(), closes));
     let mut status = so_far(&link);
     if link.spec.browser.as_deref() == Some("launch") && !link.spec.headed {
-        status.notes.push("nobody can see this browser, so only commands in its session are recorded".to_owned());
+        status.notes.push(ReviewNote::Headless {});
     }
     *running = Some(Running { link: Arc::downgrade(&link), stop, task });
     Ok(status)
@@ -142,12 +142,12 @@ async fn record(daemon: Arc<Daemon>, link: Arc<Link>, stop: CancellationToken, c
     let note = tokio::select! {
         never = link.engine.keep_recording() => match never {},
         () = stop.cancelled() => None,
-        () = follow_user(&link, closes) => Some("it ended when its last tab closed, or Stop was pressed"),
-        () = daemon.shutdown.cancelled() => Some("it ended when the daemon stopped"),
-        () = tokio::time::sleep(LONGEST) => Some("it ended by itself after an hour"),
+        () = follow_user(&link, closes) => Some(ReviewNote::TabsClosed {}),
+        () = daemon.shutdown.cancelled() => Some(ReviewNote::DaemonStopped {}),
+        () = tokio::time::sleep(LONGEST) => Some(ReviewNote::HourPassed {}),
     };
-    let mut performance = performance(link.engine.stop_recording().await);
-    performance.notes.extend(note.map(str::to_owned));
+    let mut performance = performance(link.engine.stop_recording(hide_credentials).await);
+    performance.notes.extend(note);
     let kept = Kept { version: TRACE_VERSION, performance };
     let stored = daemon.chats.store().and_then(|store| Ok(store.set_document(DOCUMENT, "", &kept)?));
     if closes {
@@ -207,7 +207,7 @@ fn performance(Recorded { mut steps, full, first_text, last_page }: Recorded) ->
     if let Some((url, shown)) = last_page.filter(|_| !full) {
         steps.extend(checks::for_last_page(&steps, &url, &shown, &first_text).into_iter().map(Into::into));
     }
-    let notes = full.then(|| "the recording was full, so its later steps are missing".to_owned());
+    let notes = full.then_some(ReviewNote::Full {});
     Performance { steps, notes: notes.into_iter().collect() }
 }
 
@@ -216,7 +216,7 @@ fn describe(session: Option<String>, performance: Performance) -> RecordingStatu
 }
 
 fn so_far(link: &Link) -> RecordingStatus {
-    describe(Some(link.spec.name.clone()), performance(link.engine.recorded()))
+    describe(Some(link.spec.name.clone()), performance(link.engine.recorded(hide_credentials)))
 }
 
 pub async fn status(daemon: &Daemon) -> Result<RecordingStatus> {

@@ -1,6 +1,6 @@
 //! Finds a typed value where it turns up again: in a later target, address or check.
 
-use tabhand_protocol::replay::{Located, TraceStep};
+use tabhand_protocol::replay::{Located, TraceStep, same_name};
 
 /// A shorter value, such as a quantity, is in too many names and addresses by chance.
 pub const SHORTEST_BYTES: usize = 3;
@@ -12,21 +12,25 @@ pub enum Place {
     Address,
     /// Part of an address, with wildcards.
     Pattern,
+    Css,
 }
 
-/// How a site writes a value in an address.
+/// How a site writes a value.
 #[derive(Clone, Copy)]
 pub enum Spelling {
     AsTyped,
     Underscores,
     Slug,
+    FileName,
 }
 
 impl Spelling {
-    const FILTERS: [(&str, Self); 3] = [("", Self::AsTyped), ("underscores", Self::Underscores), ("slug", Self::Slug)];
+    const IN_ADDRESSES: [(&str, Self); 3] =
+        [("", Self::AsTyped), ("underscores", Self::Underscores), ("slug", Self::Slug)];
 
     pub fn named(filter: &str) -> Option<Self> {
-        Self::FILTERS.iter().find(|(name, _)| *name == filter).map(|(_, spelling)| *spelling)
+        let mut all = Self::IN_ADDRESSES.into_iter().chain([("filename", Self::FileName)]);
+        all.find(|(name, _)| *name == filter).map(|(_, spelling)| spelling)
     }
 
     pub fn of(self, value: &str) -> String {
@@ -34,6 +38,7 @@ impl Spelling {
             Self::AsTyped => value.to_owned(),
             Self::Underscores => value.replace(' ', "_"),
             Self::Slug => words(&value.to_lowercase()).collect::<Vec<_>>().join("-"),
+            Self::FileName => value.rsplit(['/', '\\']).next().unwrap_or(value).to_owned(),
         }
     }
 }
@@ -53,14 +58,17 @@ impl Place {
             Self::Address => in_form(value).replace('+', "%20"),
             // Sites differ in which marks they escape, and in what they make of a space.
             Self::Pattern => words(value).map(in_form).collect::<Vec<_>>().join("*"),
+            Self::Css => value.chars().map(|c| format!("\\{:x} ", u32::from(c))).collect(),
         }
     }
 }
 
-/// The texts of a step beside those that it types.
+/// The texts of a step in which a typed value may turn up again.
 pub fn texts(step: &mut TraceStep) -> Vec<(Place, &mut String)> {
     match step {
-        TraceStep::Open { url } | TraceStep::NewTab { url } => vec![(Place::Address, url)],
+        TraceStep::Open { url } | TraceStep::NewTab { url } | TraceStep::SwitchTab { url: Some(url), .. } => {
+            vec![(Place::Address, url)]
+        }
         TraceStep::Wait(condition) | TraceStep::Expect(condition) => {
             let by_text = condition.selector.iter_mut().filter(|selector| selector.starts_with("text="));
             let target = condition.target.iter_mut().flat_map(|target| target.texts_mut()).chain(by_text);
@@ -78,13 +86,23 @@ pub fn texts(step: &mut TraceStep) -> Vec<(Place, &mut String)> {
 
 /// `values` are pairs of a parameter and what was typed for it.
 pub fn mark(step: &mut TraceStep, located: Option<&Located>, values: &[(String, String)]) {
-    // A field's label is the page's word, even if the user has typed the same one.
-    let is_field = !step.values_mut().is_empty();
-    let label = step.targets_mut().first().map(|target| target.name.clone()).filter(|_| is_field);
+    // A field's label and a button's name are the page's words, even if the user has typed the same ones.
+    let (is_field, is_action) = (!step.values_mut().is_empty(), !step.is_check());
+    let own = step.targets_mut().into_iter().next().filter(|it| is_field || (is_action && it.role == "button"));
+    let own = own.map(|target| target.name.clone());
     for (place, text) in texts(step) {
-        if label.as_ref() != Some(text) || values.iter().all(|(_, value)| value != text) {
-            *text = marked(text, place, values);
+        let whole = values.iter().rfind(|(_, value)| same_name(value.trim(), text));
+        if whole.is_some() && own.as_ref() == Some(text) {
+            continue;
         }
+        let written = marked(text, place, values);
+        *text = match whole {
+            // Case means nothing in a target, and people search for `lamp` to find `Lamp`.
+            Some((name, _)) if written == *text && place == Place::Target && text.len() >= SHORTEST_BYTES => {
+                format!("{{{{{name}}}}}")
+            }
+            _ => written,
+        };
     }
     let varies = |text: &String| values.iter().any(|(name, _)| text.contains(&format!("{{{{{name}}}}}")));
     for (index, target) in step.targets_mut().into_iter().enumerate() {
@@ -104,6 +122,17 @@ pub fn mark(step: &mut TraceStep, located: Option<&Located>, values: &[(String, 
     }
 }
 
+/// A parameter whose value a marked action's target still holds: too short, in another case, or as a button's name.
+pub fn left_in_target(step: &mut TraceStep, values: &[(String, String)]) -> Option<String> {
+    let (is_field, is_action) = (!step.values_mut().is_empty(), !step.is_check());
+    let target = step.targets_mut().into_iter().next().filter(|_| is_action)?;
+    let texts = target.row.iter().chain(&target.with).chain((!is_field).then_some(&target.name));
+    let texts: Vec<_> = texts.filter(|text| !text.contains("{{")).map(|text| text.to_lowercase()).collect();
+    let (name, _) =
+        values.iter().find(|(_, value)| texts.iter().any(|text| holds(text, &value.trim().to_lowercase())))?;
+    name.split('|').next().map(str::to_owned)
+}
+
 /// Whole words only, longer values first, and never in an address's scheme or host.
 pub fn marked(text: &str, place: Place, values: &[(String, String)]) -> String {
     let mut forms = Vec::new();
@@ -113,7 +142,7 @@ pub fn marked(text: &str, place: Place, values: &[(String, String)]) -> String {
             continue;
         }
         let in_address = matches!(place, Place::Address | Place::Pattern);
-        for (filter, spelling) in Spelling::FILTERS.into_iter().take(if in_address { 3 } else { 1 }) {
+        for (filter, spelling) in Spelling::IN_ADDRESSES.into_iter().take(if in_address { 3 } else { 1 }) {
             let spelt = spelling.of(value);
             let placeholder =
                 if filter.is_empty() { format!("{{{{{name}}}}}") } else { format!("{{{{{name}|{filter}}}}}") };
@@ -130,7 +159,7 @@ pub fn marked(text: &str, place: Place, values: &[(String, String)]) -> String {
     let mut at = match place {
         Place::Address | Place::Pattern => text.find("://").map_or(0, host_ends),
         Place::Target if text.starts_with("text=") => "text=".len(),
-        Place::Target | Place::Check => 0,
+        Place::Target | Place::Check | Place::Css => 0,
     };
     let mut result = text[..at].to_owned();
     while let Some(next) = text[at..].chars().next() {
@@ -150,8 +179,12 @@ pub fn marked(text: &str, place: Place, values: &[(String, String)]) -> String {
     result
 }
 
+pub fn holds(text: &str, part: &str) -> bool {
+    text.match_indices(part).any(|(at, _)| stands_at(text, at, part))
+}
+
 /// Scripts without case, such as Chinese, put no space between words.
-pub fn stands_at(text: &str, at: usize, part: &str) -> bool {
+fn stands_at(text: &str, at: usize, part: &str) -> bool {
     let in_word = |c: char| c.is_lowercase() || c.is_uppercase() || c.is_ascii_digit();
     text[at..].starts_with(part)
         && !(text[..at].ends_with(in_word) && part.starts_with(in_word))

@@ -2,169 +2,199 @@
 
 use std::collections::BTreeSet;
 
-use tabhand_browser::RecordedStep;
+use tabhand_browser::{MASK, RecordedStep};
 use tabhand_protocol::replay::{
-    Condition, Locator, NeededSecret, ReplayPlan, Shape, StepsDraft, Trace, TraceParameter, TraceStep, same_name,
+    Condition, Locator, NeededSecret, ReplayPlan, ReviewNote, Shape, StepsDraft, Trace, TraceParameter, TraceStep,
+    same_name,
 };
 use tabhand_protocol::rights::{placeholder, secrets_named};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::Performance;
-use super::recurrence::{self, Place, SHORTEST_BYTES, words};
+use super::names::{is_repeat, label_of, name_from, secret_name, unused};
+use super::recurrence::{self, Place, SHORTEST_BYTES, Spelling, words};
 
-/// A label may be a whole sentence.
-const LONGEST_NAME_WORDS: usize = 4;
-const LONGEST_NAME_CHARS: usize = 30;
-/// A field with one of these in its label asks for the value before it again.
-const REPEATS: [&str; 5] = ["confirm", "confirmation", "repeat", "retype", "again"];
-
-/// `Email:` becomes `email`, and `First name (required)` becomes `first_name`.
-pub fn name_from(label: &str) -> String {
-    let label = label.to_lowercase();
-    let main = label.split(['(', '[', '（']).find(|part| words(part).next().is_some()).unwrap_or_default();
-    let name = words(main).take(LONGEST_NAME_WORDS).collect::<Vec<_>>().join("_");
-    name.chars().take(LONGEST_NAME_CHARS).collect::<String>().trim_end_matches('_').to_owned()
-}
-
-fn label_of(step: &mut TraceStep) -> String {
-    let fallback = match step {
-        TraceStep::Dialog { .. } => "answer",
-        TraceStep::Upload { .. } => "file",
-        _ => "text",
-    };
-    let labels = |Locator { name, row, after, group, .. }: &Locator| {
-        [Some(name), after.as_ref(), row.as_ref(), group.as_ref()].map(|label| label.cloned().unwrap_or_default())
-    };
-    let labels = step.targets_mut().first().map(|target| labels(target)).unwrap_or_default();
-    labels
-        .into_iter()
-        .find(|label| name_from(label).contains(char::is_alphabetic))
-        .unwrap_or_else(|| fallback.to_owned())
-}
-
-struct Shaper<'a> {
-    shape: &'a Shape,
+#[derive(Default)]
+struct Shaper {
+    shape: Shape,
     parameters: Vec<TraceParameter>,
     secrets: Vec<NeededSecret>,
-    /// Each parameter that has been typed so far, with its value.
+    notes: Vec<ReviewNote>,
+    /// Each parameter that has been typed so far, with its value. A file's has a filter, and only the file's name.
     typed: Vec<(String, String)>,
+    /// Each secret that was typed in the clear, with the name that it got.
+    entered: Vec<(Entered, String)>,
     /// The names that `shape` may speak of.
     offered: Vec<String>,
 }
 
+/// Where a secret was typed, and what tells it from the others there.
+#[derive(PartialEq)]
+enum Entered {
+    Numbered { site: String, number: usize },
+    Labelled { site: String, label: String },
+}
+
 /// With `parameters`, the steps have been shaped before, and their other values stay as they are.
 pub fn shape(performance: Performance, parameters: Vec<TraceParameter>, shape: &Shape) -> Result<StepsDraft> {
-    let Performance { steps: recorded, mut notes } = performance;
-    let is_shaped = !parameters.is_empty();
-    let recorded = if is_shaped { recorded } else { without_corrected(recorded) };
-    let mut shaper = Shaper { shape, parameters, secrets: Vec::new(), typed: Vec::new(), offered: Vec::new() };
-    let wanted = shape.expect.iter().map(|text| Condition { text: Some(text.clone()), ..Condition::default() });
+    let Performance { steps: recorded, notes } = performance;
+    let mut shaper = Shaper { shape: shape.clone(), parameters, notes, ..Shaper::default() };
     let mut steps = Vec::new();
-    for RecordedStep { mut step, located, secret_on } in
-        recorded.into_iter().chain(wanted.map(|it| TraceStep::Expect(it).into()))
-    {
-        let (label, is_upload) = (label_of(&mut step), matches!(step, TraceStep::Upload { .. }));
-        recurrence::mark(&mut step, located.as_ref(), &shaper.typed);
-        for value in step.values_mut() {
-            if secret_on.is_some() || secrets_named(value).next().is_some() {
-                shaper.secret(value, &label, secret_on.as_deref());
-            } else if !is_shaped && !value.trim().is_empty() {
-                shaper.parameter(value, &label, is_upload);
-            }
-        }
-        if located.is_some_and(|located| !located.unique) {
-            notes.push(format!(
-                "step {}: nothing tells its target from another, so a replay will stop there",
-                steps.len() + 1
-            ));
-        }
-        if let TraceStep::Wait(condition) | TraceStep::Expect(condition) = &step
-            && let Some(selector) =
-                condition.selector.as_ref().filter(|it| condition.target.is_none() && !it.starts_with("text="))
-        {
-            notes.push(format!("step {}: it depends on the selector {selector}", steps.len() + 1));
-        }
-        steps.push(step);
+    if shaper.parameters.is_empty() {
+        steps.extend(without_corrected(recorded).into_iter().zip(1..).map(|(step, number)| shaper.step(step, number)));
+    } else {
+        steps.extend(recorded.into_iter().map(|recorded| recorded.step));
+        steps.iter_mut().flat_map(TraceStep::values_mut).for_each(|value| shaper.note_secrets(value, None));
+        let originals = shaper.parameters.iter().filter(|it| it.same_as.is_none());
+        shaper.typed = originals.filter_map(|it| Some((it.name.clone(), it.default.clone()?))).collect();
     }
+    steps.extend(shape.expect.iter().map(|text| {
+        let text = Some(recurrence::marked(text, Place::Check, &shaper.typed));
+        TraceStep::Expect(Condition { text, ..Condition::default() })
+    }));
     shaper.check_all_were_offered()?;
-    if !steps.last().is_some_and(TraceStep::is_check) {
-        notes.push("no check follows the last action, so a replay cannot tell whether the task worked".to_owned());
-    }
-    let trace = Trace { parameters: shaper.parameters, ..Trace::of(steps) };
+    let Shaper { parameters, secrets, mut notes, .. } = shaper;
+    notes.extend((!steps.last().is_some_and(TraceStep::is_check)).then_some(ReviewNote::NoFinalCheck {}));
+    let trace = Trace { parameters, ..Trace::of(steps) };
     trace.check()?;
-    Ok(StepsDraft { name: None, trace, secrets: shaper.secrets, notes })
+    Ok(StepsDraft { name: None, trace, secrets, notes })
 }
 
 /// With secrets as placeholders, and no parameters.
 pub fn as_typed(steps: Vec<RecordedStep>) -> Trace {
-    let plan = ReplayPlan {
-        skill: String::new(),
-        trace: Trace::of(Vec::new()),
-        arguments: Default::default(),
-        takeover: false,
-    };
-    Trace::of(reshape(steps, &plan))
+    let mut shaper = Shaper::default();
+    let hidden = without_corrected(steps).into_iter().map(|mut recorded| {
+        shaper.name_secret(&mut recorded);
+        recorded.step
+    });
+    Trace::of(hidden.collect())
 }
 
 /// Steps that an agent took with a replay's arguments, written with that skill's parameters.
 pub fn reshape(steps: Vec<RecordedStep>, plan: &ReplayPlan) -> Vec<TraceStep> {
-    let (parameters, shape) = (&plan.trace.parameters, &Shape::default());
+    let (parameters, mut shaper) = (&plan.trace.parameters, Shaper::default());
     let typed = parameters.iter().rev().filter_map(|it| Some((it.name.clone(), plan.arguments.get(&it.name)?.clone())));
-    let mut shaper =
-        Shaper { shape, parameters: Vec::new(), secrets: Vec::new(), typed: typed.collect(), offered: Vec::new() };
-    let reshape = |RecordedStep { mut step, located, secret_on }| {
+    let typed: Vec<_> = typed.collect();
+    let reshape = |mut recorded: RecordedStep| {
+        shaper.name_secret(&mut recorded);
+        let RecordedStep { mut step, located, .. } = recorded;
         let label = label_of(&mut step);
-        recurrence::mark(&mut step, located.as_ref(), &shaper.typed);
+        recurrence::mark(&mut step, located.as_ref(), &typed);
         for value in step.values_mut() {
             let fitting = || parameters.iter().filter(|it| plan.arguments.get(&it.name) == Some(&*value));
-            match fitting().find(|it| it.label == label).or_else(|| fitting().next()) {
-                _ if secret_on.is_some() => shaper.secret(value, &label, secret_on.as_deref()),
-                Some(parameter) => *value = format!("{{{{{}}}}}", parameter.name),
-                None => *value = recurrence::marked(value, Place::Target, &shaper.typed),
-            }
+            *value = match fitting().find(|it| it.label == label).or_else(|| fitting().next()) {
+                Some(parameter) => format!("{{{{{}}}}}", parameter.name),
+                None => recurrence::marked(value, Place::Target, &typed),
+            };
         }
         step
     };
     without_corrected(steps).into_iter().map(reshape).collect()
 }
 
-impl Shaper<'_> {
-    fn parameter(&mut self, value: &mut String, label: &str, is_upload: bool) {
-        let earlier = self.typed.iter().find(|(_, typed)| typed == value).map(|(name, _)| name.clone());
-        let same_field = |name: &String| self.parameters.iter().any(|it| it.name == *name && it.label == label);
-        if let Some(name) = earlier.as_ref().filter(|name| same_field(name) || is_repeat(label)) {
-            *value = format!("{{{{{name}}}}}");
-            return;
+impl Shaper {
+    fn step(&mut self, mut recorded: RecordedStep, number: u32) -> TraceStep {
+        self.name_secret(&mut recorded);
+        let RecordedStep { mut step, located, secret_on, .. } = recorded;
+        let (label, is_typing) = (label_of(&mut step), step.is_typing());
+        let is_upload = matches!(step, TraceStep::Upload { .. });
+        recurrence::mark(&mut step, located.as_ref(), &self.typed);
+        let fixed = recurrence::left_in_target(&mut step, &self.typed);
+        self.notes.extend(fixed.map(|parameter| ReviewNote::FixedTarget { step: number, parameter }));
+        for value in step.values_mut() {
+            if secrets_named(value).next().is_some() {
+                self.note_secrets(value, secret_on.as_deref());
+            } else if is_typing && value.contains(MASK) {
+                *value = self.withheld(&label);
+            } else if is_upload {
+                self.file(value, &label);
+            } else if !value.trim().is_empty() {
+                self.parameter(value, &label);
+            }
         }
-        let base = name_from(label);
-        let numbered = (1..).map(|number| if number == 1 { base.clone() } else { format!("{base}_{number}") });
-        let offered = numbered.into_iter().find(|name| !self.offered.contains(name)).unwrap_or_default();
-        self.offered.push(offered.clone());
-        if self.shape.literal.iter().any(|name| same_name(name, &offered)) {
-            return;
+        match &mut step {
+            TraceStep::Open { url } | TraceStep::NewTab { url } => {
+                while let Some((before, after)) = url.split_once(MASK) {
+                    let key = before.strip_suffix('=').and_then(|before| before.rsplit(['?', '&', '#']).next());
+                    let label = key.filter(|key| words(key).next().is_some()).unwrap_or("password");
+                    *url = format!("{before}{}{after}", self.withheld(label));
+                }
+            }
+            TraceStep::Wait(Condition { target: None, selector: Some(selector), .. })
+            | TraceStep::Expect(Condition { target: None, selector: Some(selector), .. })
+                if !selector.starts_with("text=") =>
+            {
+                self.notes.push(ReviewNote::Selector { step: number, selector: selector.clone() });
+            }
+            _ => {}
         }
-        let name = self.renamed(&offered);
-        let typed = std::mem::replace(value, format!("{{{{{name}}}}}"));
-        // A page is told only a file's name, so a recording does not know its path.
-        let default = Some(typed.clone()).filter(|path| !is_upload || path.contains(['/', '\\']));
-        let same_as = earlier.filter(|_| typed.len() >= SHORTEST_BYTES);
-        self.typed.extend(same_as.is_none().then(|| (name.clone(), typed)));
-        self.parameters.push(TraceParameter { name, label: label.to_owned(), default, same_as });
+        self.notes.extend(located.filter(|located| !located.unique).map(|_| ReviewNote::Twin { step: number }));
+        step
     }
 
-    /// `site` is given for a value that was typed in the clear, and has no placeholder yet.
-    fn secret(&mut self, value: &mut String, label: &str, site: Option<&str>) {
-        if let Some(site) = site {
-            if let Some(earlier) = self.secrets.last().filter(|_| is_repeat(label)) {
-                *value = placeholder(&earlier.name);
-                return;
-            }
-            let plain = |text: &str| text.replace(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c), "");
-            let what = Some(plain(&name_from(label))).filter(|it| it.contains(char::is_alphanumeric));
-            let site = plain(site.trim_start_matches("www."));
-            let name = format!("{}-{}", &site[..site.len().min(32)], what.as_deref().unwrap_or("secret"));
-            *value = placeholder(name.trim_start_matches('-'));
+    /// The name of the parameter for a field, unless its value is to stay as it was typed.
+    fn offer(&mut self, label: &str) -> Option<String> {
+        let offered = unused(&name_from(label), &self.offered);
+        self.offered.push(offered.clone());
+        self.shape.literal.iter().all(|name| !same_name(name, &offered)).then(|| self.renamed(&offered))
+    }
+
+    /// Answers with its placeholder.
+    fn declare(&mut self, name: String, label: &str, default: Option<String>, same_as: Option<String>) -> String {
+        let written = format!("{{{{{name}}}}}");
+        self.parameters.push(TraceParameter { name, label: label.to_owned(), default, same_as });
+        written
+    }
+
+    fn parameter(&mut self, value: &mut String, label: &str) {
+        let earlier = self.typed.iter().filter(|(_, typed)| typed == value);
+        let earlier = earlier.filter_map(|(name, _)| self.parameters.iter().find(|it| it.name == *name)).next();
+        if let Some(earlier) = earlier.filter(|it| it.label == label || is_repeat(label)) {
+            *value = format!("{{{{{}}}}}", earlier.name);
+            return;
         }
+        let same_as = earlier.filter(|_| value.len() >= SHORTEST_BYTES).map(|it| it.name.clone());
+        let Some(name) = self.offer(label) else { return };
+        self.typed.extend(same_as.is_none().then(|| (name.clone(), value.clone())));
+        *value = self.declare(name, label, Some(value.clone()), same_as);
+    }
+
+    /// A page is told only a file's name, so that is all that it shows, and all that a recording knows.
+    fn file(&mut self, path: &mut String, label: &str) {
+        let Some(name) = self.offer(label) else { return };
+        let file_name = Spelling::FileName.of(path);
+        let default = Some(path.clone()).filter(|path| *path != file_name);
+        self.typed.push((format!("{name}|filename"), file_name));
+        *path = self.declare(name, label, default, None);
+    }
+
+    /// What stands for a text that has a mask in it. A replay must not type that mask.
+    fn withheld(&mut self, label: &str) -> String {
+        let offered = unused(&name_from(label), &self.offered);
+        let name = self.renamed(&offered);
+        self.offered.push(offered);
+        self.notes.push(ReviewNote::Withheld { parameter: name.clone() });
+        self.declare(name, label, None, None)
+    }
+
+    /// Gives a secret that was typed in the clear its placeholder. Two different ones never share it.
+    fn name_secret(&mut self, RecordedStep { step, secret_on, secret_number, .. }: &mut RecordedStep) {
+        let (Some(site), label) = (secret_on.clone(), label_of(step)) else { return };
+        let base = secret_name(&site, &label);
+        let repeated = self.entered.last().filter(|_| secret_number.is_none() && is_repeat(&label));
+        let entered = match *secret_number {
+            Some(number) => Entered::Numbered { site, number },
+            None => Entered::Labelled { site, label },
+        };
+        let known = repeated.or_else(|| self.entered.iter().find(|(earlier, _)| *earlier == entered));
+        let taken: Vec<_> = self.entered.iter().map(|(_, name)| name.clone()).collect();
+        let name = known.map_or_else(|| unused(&base, &taken), |(_, name)| name.clone());
+        step.values_mut().into_iter().for_each(|value| *value = placeholder(&name));
+        self.entered.push((entered, name));
+    }
+
+    /// Renames the secrets that `value` names, and lists them.
+    fn note_secrets(&mut self, value: &mut String, site: Option<&str>) {
         for offered in secrets_named(&value.clone()) {
             let name = self.renamed(offered);
             *value = value.replace(&placeholder(offered), &placeholder(&name));
@@ -185,6 +215,12 @@ impl Shaper<'_> {
         let Some(unknown) = named.find(|name| !self.offered.iter().any(|offered| same_name(offered, name))) else {
             return Ok(());
         };
+        if self.parameters.iter().any(|it| same_name(&it.name, unknown))
+            && self.shape.rename.values().all(|new| new != unknown)
+        {
+            let message = format!("these steps have the parameter {unknown} already");
+            return Err(Error::new(ErrorCode::InvalidParams, message).with_hint("Change it in their file."));
+        }
         let offered = self.offered.iter().map(String::as_str).collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>();
         let there = if offered.is_empty() { "none".to_owned() } else { offered.join(", ") };
         Err(Error::new(ErrorCode::InvalidParams, format!("no typed value is named {unknown:?}. There are: {there}")))
@@ -215,10 +251,6 @@ fn without_corrected(recorded: Vec<RecordedStep>) -> Vec<RecordedStep> {
     steps
 }
 
-fn is_repeat(label: &str) -> bool {
-    words(&label.to_lowercase()).any(|word| REPEATS.contains(&word))
-}
-
 #[cfg(test)]
 mod tests {
     use tabhand_protocol::replay::Located;
@@ -234,7 +266,7 @@ mod tests {
         let locator: Locator = target.parse().unwrap();
         let step = TraceStep::Click { target: locator.clone(), button: None, modifiers: None };
         let beside = beside.iter().map(|text| text.to_string()).collect();
-        RecordedStep { step, located: Some(Located { locator, unique: true, beside }), secret_on: None }
+        RecordedStep { located: Some(Located { locator, unique: true, beside }), ..step.into() }
     }
 
     fn shaped(steps: Vec<RecordedStep>, choices: &Shape) -> Result<Trace> {
@@ -265,6 +297,50 @@ mod tests {
         assert_eq!(names(shaped(steps(), &choices).unwrap()), [own("to"), own("tag_2"), search("to")]);
         let misspelt = shaped(steps(), &Shape { literal: vec!["tga".into()], ..Shape::default() }).unwrap_err();
         assert!(misspelt.message.ends_with("e_mail, search, tag, tag_2"), "{misspelt}");
+    }
+
+    fn draft(steps: Vec<RecordedStep>) -> (Vec<String>, Vec<ReviewNote>) {
+        let draft = shape(Performance { steps, notes: vec![] }, vec![], &Shape::default()).unwrap();
+        (draft.trace.steps.iter().map(ToString::to_string).collect(), draft.notes)
+    }
+
+    #[test]
+    fn a_target_follows_a_value_in_any_case_and_one_that_does_not_is_noted() {
+        let (lines, notes) = draft(vec![
+            fill("Item", "lamp"),
+            fill("Comment", "Approve"),
+            fill("Number", "42"),
+            click(r#"button "Order" row "Lamp""#, &[]),
+            click(r#"button "Approve""#, &[]),
+            click(r##"button "Pay" row "Invoice #42""##, &[]),
+        ]);
+        assert_eq!(lines[3..5], [r#"click button "Order" row "{{item}}""#, r#"click button "Approve""#]);
+        let fixed = |step, name: &str| ReviewNote::FixedTarget { step, parameter: name.to_owned() };
+        assert_eq!(notes, [fixed(5, "comment"), fixed(6, "number"), ReviewNote::NoFinalCheck {}]);
+    }
+
+    #[test]
+    fn different_secrets_get_different_names() {
+        let names = |typed: &[(&str, Option<usize>)]| {
+            let secret = |&(label, secret_number)| {
+                [
+                    RecordedStep { secret_on: Some("a".into()), secret_number, ..fill(label, "") },
+                    click(r#"link "On""#, &[]),
+                ]
+            };
+            let lines = draft(typed.iter().flat_map(secret).collect()).0.join("");
+            secrets_named(&lines).collect::<Vec<_>>().join(" ")
+        };
+        assert_eq!(names(&[("旧密码", None), ("新密码", None), ("确认密码", None)]), "a-secret a-secret_2 a-secret_2");
+        assert_eq!(names(&[("PIN", Some(0)), ("PIN", Some(1)), ("Confirm", Some(0))]), "a-pin a-pin_2 a-pin");
+    }
+
+    #[test]
+    fn a_check_that_is_added_to_saved_steps_follows_their_parameters() {
+        let Trace { parameters, steps, .. } = shaped(vec![fill("Item", "Lamp")], &Shape::default()).unwrap();
+        let performance = Performance { steps: steps.into_iter().map(Into::into).collect(), notes: vec![] };
+        let draft = shape(performance, parameters, &Shape { expect: vec!["Sold Lamp".into()], ..Shape::default() });
+        assert_eq!(draft.unwrap().trace.steps[1].to_string(), r#"expect that the page shows "Sold {{item}}""#);
     }
 
     #[test]

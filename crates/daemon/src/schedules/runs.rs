@@ -8,10 +8,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use tabhand_protocol::chat::{ChatState, Ending, ImageInput, SendMessage, Sent};
+use tabhand_protocol::chat::{ChatOptions, ChatState, Ending, ImageInput, SendMessage, Sent};
 use tabhand_protocol::replay::StartReplay;
 use tabhand_protocol::schedules::{Job, RunMode, ScheduleRun};
 use tabhand_protocol::skills::{SkillAuthor, SkillInfo, named_in};
+use tabhand_protocol::text::clip_line;
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
 use tokio::sync::oneshot;
 
@@ -19,7 +20,8 @@ use super::book::Record;
 use super::notify;
 use super::rights::{Author, pinned};
 use crate::Daemon;
-use crate::chat::scheduled;
+use crate::chat::{self, scheduled};
+use crate::server::Incoming;
 
 const MESSAGE_PREFIX: &str = "schedule-";
 /// Between tries to store how a run ended, as on a full disk.
@@ -119,11 +121,17 @@ fn replay_of(daemon: &Daemon, caller: &Caller, job: &Job) -> Result<StartReplay>
         Error::new(ErrorCode::InvalidParams, "the task of a replay names its skill")
             .with_hint("Write it as /NAME, with any arguments as NAME=VALUE.")
     })?;
-    let values = daemon.skills.find_enabled(caller, name)?.package.document.arguments(&job.task)?.values;
+    let arguments = daemon.skills.find_enabled(caller, name)?.package.document.arguments(&job.task)?;
+    // An agent would read these words. A replay would pass over them, and use the recorded values.
+    if !arguments.text.is_empty() {
+        let message = format!("{:?} is given for no parameter of /{name}", clip_line(&arguments.text, 80));
+        return Err(Error::new(ErrorCode::InvalidParams, message)
+            .with_hint("Write NAME=VALUE, with quotes around a value that has spaces."));
+    }
     let as_text = |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     Ok(StartReplay {
         skill: name.to_owned(),
-        arguments: values.iter().map(|(name, value)| (name.clone(), as_text(value))).collect(),
+        arguments: arguments.values.iter().map(|(name, value)| (name.clone(), as_text(value))).collect(),
         options: job.options.clone(),
         takeover: job.mode == RunMode::ReplayWithTakeover,
         ..StartReplay::default()
@@ -147,6 +155,19 @@ impl Run {
         format!("{MESSAGE_PREFIX}{}-{}", self.record.id, self.number)
     }
 
+    fn message(&self, options: ChatOptions) -> SendMessage {
+        let job = &self.record.job;
+        let (text, images) = (job.task.clone(), job.images.iter().cloned().map(ImageInput::Path).collect());
+        SendMessage {
+            message_id: self.message_id(),
+            text,
+            images,
+            record: job.record,
+            options,
+            ..SendMessage::default()
+        }
+    }
+
     /// A run that cannot start still gets its conversation, so that it shows wherever the others do.
     async fn begin(&self) -> Result<Sent> {
         let (daemon, job) = (&self.daemon, &self.record.job);
@@ -154,7 +175,7 @@ impl Run {
         let sent = match daemon.shutdown.run_until_cancelled(self.send()).await {
             Some(Ok(sent)) => sent,
             Some(Err(error)) if !daemon.shutdown.is_cancelled() => {
-                scheduled::fail(daemon, &self.message_id(), &job.task, job.options.clone(), error)?
+                chat::store_refused(&daemon.chats, self.message(job.options.clone()), error)?
             }
             _ => return Err(stopping()),
         };
@@ -163,7 +184,7 @@ impl Run {
     }
 
     async fn send(&self) -> Result<Sent> {
-        let (daemon, job, message_id) = (&self.daemon, &self.record.job, self.message_id());
+        let (daemon, job) = (&self.daemon, &self.record.job);
         let context = self.record.surroundings.context(daemon).await?;
         daemon.browsers.check_reachable(daemon, &context.session, &context.caller).await?;
         // Or an agent could lend itself this schedule's rights, by way of the library.
@@ -175,14 +196,12 @@ impl Run {
             let hint = format!("Read the skill, and accept it with `tabhand schedule edit {}`.", self.record.id);
             return Err(Error::new(ErrorCode::Forbidden, message).with_hint(hint));
         }
-        let options = pinned(job.options.clone())?;
-        if job.mode != RunMode::Agent {
-            let replay = StartReplay { options, message_id, ..replay_of(daemon, &context.caller, job)? };
-            return crate::chat::replay::start(daemon, &context, replay).await;
+        let (options, request) = (pinned(job.options.clone())?, Incoming::from_within(daemon, context));
+        if job.mode == RunMode::Agent {
+            return chat::send(&request, self.message(options)).await;
         }
-        let (text, images) = (job.task.clone(), job.images.iter().cloned().map(ImageInput::Path).collect());
-        let message = SendMessage { message_id, text, images, record: job.record, options, ..SendMessage::default() };
-        scheduled::send(daemon, context, message).await
+        let replay = replay_of(daemon, &request.context.caller, job)?;
+        chat::replay::start(&request, StartReplay { options, message_id: self.message_id(), ..replay }).await
     }
 
     /// If this cannot be stored, the message's id still leads to the conversation.

@@ -30,6 +30,8 @@ wire! {
         pub node: NodeId,
         /// Its text is what a check reads, and so no part of its name. Without a role it then has no locator.
         pub region: bool,
+        /// It is what a check looks for, so a count in its name is kept.
+        pub checked: bool,
     }
 
     /// If the node is hidden: what is on show around it, which the pointer may open.

@@ -12,7 +12,7 @@ params! {
     pub struct Locator {
         /// The ARIA role, or `generic` for an element that has none.
         pub role: String,
-        /// The accessible name.
+        /// The accessible name. At its end, `(#)` stands for any count in brackets, or none.
         #[serde(default)]
         pub name: String,
         /// The text that names the row, list item or card around it.
@@ -59,6 +59,10 @@ impl Locator {
     /// As a tool's target, such as `role=button "Remove" row "Lamp"`.
     pub fn target(&self) -> String {
         format!("{}{self}", Self::PREFIX)
+    }
+
+    pub fn has_valid_role(&self) -> bool {
+        word(&mut self.role.as_str()) == Some(&self.role)
     }
 
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {

@@ -1,11 +1,13 @@
 //! Recording what the user does, making a skill of it, and replaying that skill without a model.
 
 mod locator;
+mod notes;
 mod trace;
 
 use std::collections::BTreeMap;
 
 pub use locator::*;
+pub use notes::*;
 pub use trace::*;
 
 use crate::chat::{ChatOptions, Sent};
@@ -121,7 +123,7 @@ wire! {
         pub session: Option<String>,
         /// Absent when nothing is running or kept.
         pub trace: Option<Trace>,
-        pub notes: Vec<String>,
+        pub notes: Vec<ReviewNote>,
     }
 
     pub struct StepsDraft {
@@ -130,7 +132,7 @@ wire! {
         pub trace: Trace,
         pub secrets: Vec<NeededSecret>,
         /// What was left out, and what may keep it from replaying.
-        pub notes: Vec<String>,
+        pub notes: Vec<ReviewNote>,
     }
 
     pub struct NeededSecret {
@@ -170,7 +172,7 @@ wire! {
         pub added: Vec<TraceStep>,
         /// All of the repaired steps.
         pub trace: Trace,
-        pub notes: Vec<String>,
+        pub notes: Vec<ReviewNote>,
         /// The skill has these steps now.
         pub accepted: bool,
     }

@@ -47,7 +47,12 @@ wire! {
         Open { url: String },
         NewTab { url: String },
         /// Tabs count from 1, in the order of their first use. A new number means the newest unused tab.
-        SwitchTab { tab: u32 },
+        SwitchTab {
+            tab: u32,
+            /// Where several tabs are unused, the one at this address is meant instead.
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            url: Option<String>,
+        },
         Back {},
         Forward {},
         Reload {},
@@ -159,7 +164,8 @@ impl Trace {
                 return Err(invalid(format!("{name} follows {other}, which is no earlier parameter")));
             }
         }
-        Ok(())
+        let mut flaws = self.steps.iter().zip(1..).filter_map(|(step, number)| Some((number, step.flaw()?)));
+        flaws.next().map_or(Ok(()), |(number, flaw)| Err(invalid(format!("step {number}: {flaw}"))))
     }
 }
 
@@ -193,6 +199,29 @@ impl TraceStep {
         matches!(self, Self::Expect(_))
     }
 
+    /// It enters text of its own, and does not pick among the page's.
+    pub fn is_typing(&self) -> bool {
+        matches!(
+            self,
+            Self::Fill { .. } | Self::Type { .. } | Self::Set { .. } | Self::Keyboard { .. } | Self::Dialog { .. }
+        )
+    }
+
+    /// What a replay would find only once it had done the steps before.
+    fn flaw(&self) -> Option<&'static str> {
+        match self {
+            Self::SwitchTab { tab: 0, .. } => Some("tabs count from 1"),
+            Self::Wait(it) if it.count.is_some() || it.value.is_some() || it.download.is_some() => {
+                Some("only a check takes a count, value or download")
+            }
+            Self::Expect(it) if *it == Condition::default() => Some("a check needs a target, text, URL or download"),
+            _ if self.clone().targets_mut().iter().any(|target| !target.has_valid_role()) => {
+                Some("a role is one word in lower case, such as button")
+            }
+            _ => None,
+        }
+    }
+
     pub fn targets_mut(&mut self) -> Vec<&mut Locator> {
         match self {
             Self::Click { target, .. }
@@ -224,6 +253,14 @@ impl TraceStep {
         }
     }
 
+    pub fn address_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Self::Open { url } | Self::NewTab { url } => Some(url),
+            Self::SwitchTab { url, .. } => url.as_mut(),
+            _ => None,
+        }
+    }
+
     /// What it enters into the page.
     pub fn values_mut(&mut self) -> Vec<&mut String> {
         match self {
@@ -241,7 +278,8 @@ impl fmt::Display for TraceStep {
         match self {
             Self::Open { url } => write!(f, "open {url}"),
             Self::NewTab { url } => write!(f, "open {url} in a new tab"),
-            Self::SwitchTab { tab } => write!(f, "switch to tab {tab}"),
+            Self::SwitchTab { tab, url: None } => write!(f, "switch to tab {tab}"),
+            Self::SwitchTab { tab, url: Some(url) } => write!(f, "switch to tab {tab} at {url}"),
             Self::Back {} => f.write_str("go back"),
             Self::Forward {} => f.write_str("go forward"),
             Self::Reload {} => f.write_str("reload"),
@@ -299,6 +337,10 @@ mod tests {
             json!({"version": 1, "steps": []}),
             json!({"version": 1, "steps": [{"type": "click", "target": {"role": "button", "rows": "Lamp"}}]}),
             json!({"version": 1, "steps": [{"type": "expect", "txet": "Saved"}]}),
+            json!({"version": 1, "steps": [{"type": "expect"}]}),
+            json!({"version": 1, "steps": [{"type": "wait", "selector": "li", "count": 2}]}),
+            json!({"version": 1, "steps": [{"type": "switch_tab", "tab": 0}]}),
+            json!({"version": 1, "steps": [{"type": "click", "target": {"role": "Button"}}]}),
             json!({"version": 1, "steps": steps(1), "parameters": [{"name": "a"}, {"name": "A"}]}),
             json!({"version": 1, "steps": steps(1), "parameters": [{"name": "a", "same_as": "a"}]}),
         ] {

@@ -156,8 +156,15 @@ fn a_stale_socket_lock_and_log_of_writes_lose_nothing() {
     assert_eq!(titles(&desk), ["Lamps"]);
 }
 
-/// Restarts the daemon on a clock that the answer moves, to an offset such as `+1d`. Its timers notice nothing.
-pub fn movable_clock(desk: &Desk) -> impl Fn(&str) + use<> {
+pub enum Timers {
+    /// As when the clock is set, or the machine sleeps.
+    NoticeNothing,
+    /// As when that time really passes.
+    Follow,
+}
+
+/// Restarts the daemon on a clock that the answer moves, to an offset such as `+1d`.
+pub fn movable_clock(desk: &Desk, timers: Timers) -> impl Fn(&str) + use<> {
     desk.ok(&["daemon", "stop"]);
     let offset = desk.path().join("offset");
     let jump = move |by: &str| {
@@ -170,14 +177,15 @@ pub fn movable_clock(desk: &Desk) -> impl Fn(&str) + use<> {
     start
         .env("LD_PRELOAD", String::from_utf8(library).unwrap().trim())
         .env("FAKETIME_TIMESTAMP_FILE", desk.path().join("offset"));
-    assert!(start.env("FAKETIME_NO_CACHE", "1").env("DONT_FAKE_MONOTONIC", "1").output().unwrap().status.success());
+    start.env("DONT_FAKE_MONOTONIC", if matches!(timers, Timers::Follow) { "0" } else { "1" });
+    assert!(start.env("FAKETIME_NO_CACHE", "1").output().unwrap().status.success());
     jump
 }
 
 #[test]
 fn a_clock_that_jumps_reorders_nothing_deletes_nothing_and_cuts_no_reply() {
     let (desk, gate) = (Desk::new(), Gate::new());
-    let jump = movable_clock(&desk);
+    let jump = movable_clock(&desk, Timers::NoticeNothing);
 
     let archived = answered(&desk, "Archived");
     desk.ok(&["chat", "archive", &archived]);

@@ -19,6 +19,7 @@ mod recording;
 #[cfg(unix)]
 mod recovery;
 mod replay;
+mod replay_targets;
 mod results;
 mod run;
 #[cfg(unix)]

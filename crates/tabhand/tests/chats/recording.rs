@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use tabhand_testkit::{Home, Site, Target, UserBrowser, fixtures, repository, wait_until};
+use tabhand_testkit::{Home, Run, Site, Target, UserBrowser, fixtures, repository, wait_until};
 
 use crate::desk::on_disk;
 
@@ -21,7 +21,7 @@ const REVIEW: &str = r#"<title>Review</title><a id=terms href=/terms target=_bla
     </script>"#;
 const TERMS: &str = r#"<title>Terms</title><button id=agree onclick="mark('agreed')">Agree</button>"#;
 const DONE: &str = "<title>Done</title><body><script>document.body.append('Ordered: ' + new URL(location).searchParams.get('item'))</script>";
-const IS_RECORDED: &str = "document.querySelector('tabhand-recording') !== null";
+pub const IS_RECORDED: &str = "document.querySelector('tabhand-recording') !== null";
 
 /// Real input, as the browser gets it from a mouse and a keyboard.
 struct Hands<'a>(Target<'a>);
@@ -275,4 +275,45 @@ fn editors_custom_lists_menus_and_chat_boxes_are_recorded_as_they_are_used() {
         [json!(["Three\nFour", "b()"]), json!("Bye"), json!("Plum")]
     );
     assert_eq!(site.marks("printed").len(), 2);
+
+    // Steps that only a conversation or a file has.
+    let page = "<a download href='data:text/plain,Paid'>Bill</a><p style='height: 3000px'>Please log in";
+    let steps = json!({"version": 1, "parameters": [{"name": "month", "default": "may"}], "steps": [
+        {"type": "open", "url": site.page("/bills", &format!("{page}<script>onscroll = () => mark('scrolled', scrollY)</script>"))},
+        {"type": "download", "target": {"role": "link", "name": "Bill"}, "path": home.path().join("{{month}}.txt")},
+        {"type": "scroll", "direction": "down", "pixels": 300},
+        {"type": "ask", "message": "Log in for {{month}}", "text": "Welcome"},
+        {"type": "expect", "text": "Welcome"},
+    ]});
+    let file = home.path().join("bills.json");
+    std::fs::write(&file, steps.to_string()).unwrap();
+    home.ok(&["skill", "from-recording", file.to_str().unwrap(), "--name", "bills"]);
+    let folder = home.path().to_str().unwrap();
+    let replay = home.spawn(&["skill", "replay", "bills", "--arg", "month=june", "--folder", folder]);
+    site.wait_for_visit("/bills");
+    wait_until("the question", || home.ok(&["--json", "chat", "show", "last"]).contains("Log in for june"));
+    browser.devtools.find("/bills").eval("document.body.append('Welcome')");
+    let run = Run::finish(replay);
+    assert!(run.code == 0 && run.stdout.contains("checks passed"), "{run}");
+    assert_eq!(std::fs::read_to_string(home.path().join("june.txt")).unwrap(), "Paid");
+    wait_until("the page to have scrolled", || site.mark("scrolled") == 300);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_recording_ends_after_an_hour_and_is_kept() {
+    let desk = crate::desk::Desk::new();
+    let jump = crate::faults::movable_clock(&desk, crate::faults::Timers::Follow);
+    desk.ok(&["open", &desk.site.page("/terms", TERMS)]);
+    desk.ok(&["record", "start"]);
+    desk.ok(&["click", "#agree"]);
+    jump("+50m");
+    assert_eq!(desk.data(&["record", "status"])["session"], "default");
+    jump("+61m");
+    wait_until("the recording to end", || desk.data(&["record", "status"])["session"].is_null());
+    let kept = desk.data(&["record", "status"]);
+    assert_eq!(
+        (&kept["notes"], &kept["trace"]["steps"][1]["type"]),
+        (&json!([{"kind": "hour_passed"}]), &json!("click"))
+    );
 }

@@ -160,4 +160,10 @@ fn a_password_becomes_a_stored_secret_and_an_unknown_outcome_ends_the_replay() {
     let run = desk.run(&["--json", "skill", "replay", "login", "--takeover", "--timeout", "6s"]);
     assert_eq!((run.code, &run.json()["data"]["state"]), (4, &json!("unknown")), "{run}");
     assert_eq!((desk.site.marks("in").len(), desk.model.requests().len()), (3, asked));
+
+    // Neither a card number nor the journal's mask becomes part of a step.
+    let address = desk.site.page("/pay", "<input aria-label=Reference>") + "?access_token=made-up-token";
+    desk.play(&[], [open(&address), Reply::call("fill", json!({"target": "input", "text": "4111 1111 1111 1111"}))]);
+    let listing = desk.ok(&["skill", "from-chat", "last"]);
+    assert!(listing.contains("={{access_token}}\n") && listing.contains("{{secret:127.0.0.1-reference}}"), "{listing}");
 }

@@ -152,7 +152,7 @@ fn a_schedule_keeps_its_clients_zone_and_rights_through_edits_and_pauses() {
 fn a_sleep_is_made_up_for_once_and_a_clock_set_right_again_loses_nothing() {
     let desk = Desk::new();
     desk.model.always(|_| Reply::text("Fine."));
-    let jump = crate::faults::movable_clock(&desk);
+    let jump = crate::faults::movable_clock(&desk, crate::faults::Timers::NoticeNothing);
     let far_from_now = (Timestamp::now() + SignedDuration::from_hours(12)).strftime("%H:%M").to_string();
     let added = desk.data(&["schedule", "add", "--daily", &far_from_now, "--time-zone", "UTC", "Look"]);
     let id = text(&added["id"]);

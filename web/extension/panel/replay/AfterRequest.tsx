@@ -7,6 +7,7 @@ import { Button } from '../ui/Button';
 import { IconButton } from '../ui/IconButton';
 import { Problem } from '../ui/Problem';
 import { Sheet } from '../ui/Sheet';
+import { Notes } from './Notes';
 import { SaveSteps } from './SaveSteps';
 import { StepList } from './StepList';
 
@@ -37,11 +38,7 @@ export function RepairOffer({ id }: { id: string }) {
       <StepList steps={removed} start={from} className="removed" />
       <p className="muted small">{text('repairNew')}</p>
       <StepList steps={added} start={from} />
-      {notes.map((note) => (
-        <p key={note} className="warn small sentence">
-          {note}
-        </p>
-      ))}
+      <Notes notes={notes} />
       <Problem error={action.error} />
       <div className="actions">
         <Button

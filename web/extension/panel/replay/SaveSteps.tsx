@@ -5,6 +5,7 @@ import { change, useQuery } from '../state/queries';
 import { notice } from '../state/view';
 import { Field, Form, type Values } from '../ui/Form';
 import { Problem } from '../ui/Problem';
+import { Notes } from './Notes';
 import { StepList } from './StepList';
 
 /** The review of steps, in which the user decides which typed values become parameters. */
@@ -28,11 +29,7 @@ export function SaveSteps({ source, onSaved }: { source: StepsSource; onSaved():
   return (
     <Form submit="saveAsSkill" onSubmit={save}>
       <StepList steps={trace.steps} />
-      {notes.map((note) => (
-        <p key={note} className="warn small sentence">
-          {note}
-        </p>
-      ))}
+      <Notes notes={notes} />
       {parameters.length > 0 && (
         <fieldset className="trace-values">
           <legend>{text('stepsValues')}</legend>

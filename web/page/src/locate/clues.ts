@@ -8,7 +8,7 @@ import { closest, contains, imageOf, labelsOf, lineage, parentOf, queryAll } fro
 import { isRendered, isSeen } from '../dom/visibility';
 import { codeEditorAround, fieldFor } from '../fields';
 import { meaningOf } from '../refs/registry';
-import { census, isItem, LONGEST_TEXT, loneRowOf, type Row, rowOf } from './rows';
+import { census, isItem, isStatus, keysOf, LONGEST_TEXT, loneRowOf, type Row, rowOf } from './rows';
 
 const GROUP =
   'fieldset, form, nav, section, table, [role=group], [role=radiogroup], [role=region], [role=toolbar], [role=form], [role=navigation]';
@@ -16,6 +16,9 @@ const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
 const HEADING = 'h1, h2, h3, h4, h5, h6, [role=heading]';
 /** Their text is what they report, and so changes from one visit to the next. */
 const REGION = /^(status|alert|log|table|grid|list|dialog|alertdialog|main|navigation|region|form|group|tabpanel)$/;
+/** What a name ends with in place of a count that may change. */
+export const ANY_COUNT = ' (#)';
+export const COUNT = /\s*[(（]\d{1,3}\+?[)）]$/;
 
 /** A text field becomes a combobox when its script has loaded. */
 function kindOf(element: Element): string {
@@ -40,7 +43,9 @@ export function meaning(element: Element): { role: string; name: string } {
 }
 
 export function same(left: string | null | undefined, right: string): boolean {
-  return typeof left === 'string' && fold(left) === fold(clip(tidy(right), Math.max(left.length, LONGEST_TEXT)));
+  if (typeof left !== 'string') return false;
+  if (right.endsWith(ANY_COUNT)) return same(left.replace(COUNT, ''), right.slice(0, -ANY_COUNT.length));
+  return fold(left) === fold(clip(tidy(right), Math.max(left.length, LONGEST_TEXT)));
 }
 
 export function isShown(element: Element): boolean {
@@ -162,7 +167,9 @@ export class Twins {
     if (typeof lead !== 'string' && texts.length === 0) {
       // What stood outside any row is not the Delete button of one.
       const row = this.row(element);
-      return !row?.lead || same(row.lead, name) || !isItem(row.box) || element.matches('a[href]');
+      if (!row || !isItem(row.box) || same(row.lead, name)) return true;
+      // A link that says where it leads means the same in any row.
+      return (element.matches('a[href]') && !isStatus(name)) || (!row.lead && keysOf(row, name).length === 0);
     }
     const row = this.row(element) ?? loneRowOf(element);
     const shows = (wanted: string) => row?.texts.some((text) => same(text, wanted));

@@ -4,6 +4,8 @@ import type { Located, Locator } from '../../../protocol/inpage';
 import { FIELD_ROLES, isControl } from '../aria/role';
 import { contains } from '../dom/tree';
 import {
+  ANY_COUNT,
+  COUNT,
   frameName,
   groupOf,
   headingAbove,
@@ -15,13 +17,15 @@ import {
   Twins,
   textBefore,
 } from './clues';
-import { isIdentifier, isName, type Row } from './rows';
+import { isName, keysOf, loneCardOf } from './rows';
 
 const MOST_BESIDE = 6;
 
-export function locate(given: Element): Located {
+/** A check's target is named `exactly`, since its count may be what is checked. */
+export function locate(given: Element, exactly = false): Located {
   const named = (isControl(given) ? given : given.closest('label')?.control) ?? given;
-  const { role, name } = meaning(named);
+  const { role, name: whole } = meaning(named);
+  const name = exactly ? whole : withAnyCount(named, role, whole);
   const all = namesakes(role, name);
   // A wrapper is named as the innermost element with its text.
   const element = all.includes(named) ? named : (all.find((inner) => contains(named, inner)) ?? named);
@@ -36,10 +40,10 @@ export function locate(given: Element): Located {
   };
 
   // A row is named even when it is the only one, since another may take its place.
-  const row = twins.row(element);
+  const row = twins.row(element) ?? (role === 'button' && !locator.dialog ? loneCardOf(element) : undefined);
   const others = row?.texts.filter((text) => text !== row.lead && !same(text, name)) ?? [];
   if (row?.lead && !same(row.lead, name)) locator.row = row.lead;
-  if (row && (locator.row || !row.lead)) locator.with = idsOf(row);
+  if (row) locator.with = keysOf(row, name);
   const group = groupOf(element);
   if (!locator.row && !same(group, name) && !/\d/.test(group ?? '')) locator.group = group;
   if (!locator.row && !name && FIELD_ROLES.has(role)) locator.after = textBefore(element);
@@ -57,14 +61,18 @@ export function locate(given: Element): Located {
   return { locator, unique: rivals().length === 0, beside: beside.slice(0, MOST_BESIDE) };
 }
 
-/** Ids before the row's name, as in `1042 | Ada`: Ada may have a second order by the next visit. */
-function idsOf({ lead, texts }: Row): string[] {
-  return texts.slice(0, lead ? texts.indexOf(lead) : 1).filter(isIdentifier);
+/** `Cart (3)` is the cart at any count. In a table, or beside `Scan (1)`, the number of `Scan (2)` says which one. */
+function withAnyCount(element: Element, role: string, name: string): string {
+  const rest = name.replace(COUNT, '');
+  const mayCount = /^(link|button|tab|menuitem|treeitem)$/.test(role) && !element.closest('tr, [role=row]');
+  if (rest === name || !mayCount || !/\p{L}/u.test(rest)) return name;
+  const others = namesakes(role, rest + ANY_COUNT).filter(isShown);
+  return others.every((other) => meaning(other).name === name) ? rest + ANY_COUNT : name;
 }
 
 /** For a check of an element's text. A box with neither a role nor words of its own cannot be named. */
 export function locateRegion(element: Element): Located | null {
-  const located = locate(element);
+  const located = locate(element, true);
   const { role, name, row } = located.locator;
   return located.unique && (role !== 'generic' || row || (name && !name.endsWith('…'))) ? located : null;
 }

@@ -85,6 +85,10 @@ export function isName(text: string): boolean {
   return isLabel(text) && !STATUS.test(text) && withoutClocks(text) === text;
 }
 
+export function isStatus(text: string): boolean {
+  return STATUS.test(text);
+}
+
 export function isIdentifier(text: string): boolean {
   return IDENTIFIER.test(text) && !/^\d{4}-\d\d-\d\d/.test(text) && withoutClocks(text) === text;
 }
@@ -155,6 +159,26 @@ export function loneRowOf(element: Element): Row | undefined {
     if (nearest && box !== nearest.box) break;
   }
   return nearest;
+}
+
+/** A card that is alone has no neighbour to show that it is one, but it has a small heading of its own. */
+export function loneCardOf(element: Element): Row | undefined {
+  const row = loneRowOf(element);
+  const [title, second] = row?.box.querySelectorAll(HEADER) ?? [];
+  if (!row?.lead || second || !title?.matches('h3, h4, h5, h6') || row.box.querySelector('input, textarea'))
+    return undefined;
+  // A total or a count is no title.
+  const isSteady = !/\d/.test(row.lead) || isIdentifier(row.lead);
+  return isSteady && fold(title.textContent ?? '') === fold(row.lead) ? row : undefined;
+}
+
+/** What tells a row from others beside its lead: the ids before that, as in `1042 | Ada`, or else its first text. */
+export function keysOf({ box, lead, texts }: Row, name: string): string[] {
+  if (lead) return texts.slice(0, texts.indexOf(lead)).filter(isIdentifier);
+  // A number in a menu is a badge, and a day in a calendar's row is named by its own.
+  const isInMenu = box.closest('nav, header, [role=navigation], [role=toolbar], [role=menubar], [role=tablist]');
+  const needsKey = isItem(box) && !isInMenu && !/^\d+$/.test(name);
+  return texts.slice(0, 1).filter((text) => isIdentifier(text) || (needsKey && fold(text) !== fold(name)));
 }
 
 function isTitled(box: Element, part: Element): boolean {

@@ -34,7 +34,11 @@ let hovered: { element: Element; at: number } | undefined;
 /** What was under the pointer when each node appeared. */
 const openers = new WeakMap<Node, Element>();
 
-export const lastClick = (): Press | undefined => (byPointer ? pressed : undefined);
+/** The press that made a file input open its chooser, which the upload then stands for. */
+let chooser: { input: Element | null | undefined; press: Press | undefined } | undefined;
+
+export const pressThatOpened = (input: Element): Press | undefined =>
+  chooser?.input === input && chooser.press === pressed ? pressed : undefined;
 
 function looksClickable(element: Element): boolean {
   const points = (part: Element | null) => part !== null && /^(pointer|grab|move)$/.test(getComputedStyle(part).cursor);
@@ -126,7 +130,7 @@ function release(event: MouseEvent): void {
   pressed = undefined;
 }
 
-export function watchPointer(on: Listen, signal: AbortSignal): void {
+export function watchPointer(on: Listen, onAny: Listen, signal: AbortSignal): void {
   let earlier: Press | undefined;
   on('pointerdown', (event) => {
     earlier = pressed;
@@ -138,8 +142,7 @@ export function watchPointer(on: Listen, signal: AbortSignal): void {
     [byPointer, hovered] = [false, undefined];
   });
   on('dblclick', () => {
-    // Two quick clicks on a button are two clicks, and in a field they only select a word.
-    if (!pressed || earlier?.element !== pressed.element || isControl(pressed.element)) return;
+    if (!pressed || earlier?.element !== pressed.element || !takesDoubleClicks(pressed.element)) return;
     report(earlier.gesture, null);
     report(pressed.gesture, null);
     report(newGesture(), { type: 'dblclick', target: earlier.located.locator }, earlier);
@@ -157,6 +160,11 @@ export function watchPointer(on: Listen, signal: AbortSignal): void {
     pressed = { element, located: locate(element), gesture: newGesture(), x: 0, y: 0 };
     const ticks = isNativeToggle(element) ? element.checked : checkedState(element) !== true;
     report(pressed.gesture, clickStep(pressed, event, ticks), pressed);
+  });
+  // A page's own button passes its click on by script.
+  onAny('click', (event) => {
+    const input = targetOf(event);
+    if (input instanceof HTMLInputElement && input.type === 'file') chooser = { input, press: pressed };
   });
   // A form that the browser would not send is a failed attempt.
   let submitting: string | undefined;
@@ -185,6 +193,12 @@ export function watchPointer(on: Listen, signal: AbortSignal): void {
   });
   observer.observe(document, { subtree: true, childList: true });
   signal.addEventListener('abort', () => observer.disconnect());
+}
+
+/** Two quick clicks on a button are two clicks, and in a field they only select a word. */
+function takesDoubleClicks(element: Element): boolean {
+  if (isTextField(element)) return false;
+  return !isControl(element) || element.matches('[ondblclick], [role=option], [role=treeitem], [role=tab]');
 }
 
 /** The pointer has not moved since its press, so what appears is that press's doing. */

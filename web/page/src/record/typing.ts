@@ -125,7 +125,7 @@ export let lastPress: string | undefined;
 export function watchTyping(
   on: Listen,
   onAny: Listen,
-  lastClick: () => (Subject & { gesture: string }) | undefined,
+  pressThatOpened: (input: Element) => (Subject & { gesture: string }) | undefined,
 ): void {
   on('keydown', (event) => {
     judgeEnter();
@@ -173,8 +173,8 @@ export function watchTyping(
         current,
       );
     } else if (element instanceof HTMLInputElement && element.files?.length) {
-      // The click that opened the chooser is part of the upload.
-      const subject = lastClick() ?? { element, located: locate(element), gesture: newGesture() };
+      endEdit();
+      const subject = pressThatOpened(element) ?? { element, located: locate(element), gesture: newGesture() };
       const files = [...element.files].map((file) => file.name);
       report(subject.gesture, { type: 'upload', target: subject.located.locator, files }, subject);
     } else if (!event.isTrusted && element instanceof HTMLInputElement) takeValueOf(element);

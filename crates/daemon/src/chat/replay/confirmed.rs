@@ -1,9 +1,8 @@
 //! The steps of a conversation that receipts confirm. What its agent said plays no part.
 
-use tabhand_browser::{RecordedStep, Route, TabId};
+use tabhand_browser::{FirstUse, RecordedStep, Route, TabId};
 use tabhand_protocol::chat::{ChatEvent, ChatState, JournalEntry, StepOutcome, StepResult};
-use tabhand_protocol::replay::{Condition, Located, Locator, TraceStep};
-use tabhand_protocol::rights::secrets_named;
+use tabhand_protocol::replay::{Condition, Located, Locator, ReviewNote, TraceStep};
 use tabhand_protocol::tools::page::{Button, Expect, Receipt, Wait};
 use tabhand_protocol::tools::{PageCall, TabCall, TaskCall, ToolCall};
 use tabhand_protocol::{Effect, Error, ErrorCode, Result};
@@ -11,7 +10,7 @@ use tabhand_store::MASK;
 
 use crate::Daemon;
 use crate::chat::feed::entries_after;
-use crate::replay::Performance;
+use crate::replay::{Performance, hide_credentials};
 
 pub fn performance(daemon: &Daemon, id: &str) -> Result<Performance> {
     let live = daemon.chats.get(id)?;
@@ -25,10 +24,7 @@ pub fn performance(daemon: &Daemon, id: &str) -> Result<Performance> {
         let error = Error::new(ErrorCode::Conflict, "no receipt confirms an action in that conversation");
         return Err(error.with_hint(format!("See its steps with `tabhand chat show {id}`.")));
     }
-    performance.notes.extend(
-        (state != ChatState::Completed)
-            .then(|| format!("its last request ended as {state}, so the task may be incomplete")),
-    );
+    performance.notes.extend((state != ChatState::Completed).then_some(ReviewNote::Unfinished { state }));
     Ok(performance)
 }
 
@@ -52,6 +48,8 @@ struct Reader {
     has_tab: bool,
     /// The next new tab was not opened by a page, so a replay must open it.
     makes_tab: bool,
+    /// The agent picked the tab of the next step, which need not be the newest.
+    picked_tab: bool,
 }
 
 impl Reader {
@@ -67,17 +65,21 @@ impl Reader {
                 self.makes_tab = true;
                 None
             }
+            ToolCall::Tab(TabCall::SelectTab(_)) => {
+                self.picked_tab = true;
+                None
+            }
             ToolCall::Tab(TabCall::AskHuman(ask)) => {
                 Some(TraceStep::Ask { message: ask.message, text: ask.text, url: ask.url })
             }
             ToolCall::Task(TaskCall::SaveResult(saved)) => {
-                self.performance.notes.push(format!("left out, since the agent wrote it: the file {}", saved.name));
+                self.performance.notes.push(ReviewNote::WrittenFile { name: saved.name });
                 None
             }
             ToolCall::Page(call) => self.step_for(call, &result)?,
             _ => None,
         };
-        let Some(mut step) = step else { return Ok(()) };
+        let Some(step) = step else { return Ok(()) };
 
         let receipt = result.receipt.as_ref();
         let place = receipt
@@ -86,26 +88,33 @@ impl Reader {
         if let Some((tab, url)) = place {
             let opened = if let TraceStep::Open { url } = &step { Some(url) } else { None };
             let must_open = std::mem::take(&mut self.makes_tab) | !std::mem::replace(&mut self.has_tab, true);
-            let way = self.route.to(&TabId(tab.clone()), must_open.then(|| opened.unwrap_or(url).clone()));
+            let first_use = match (must_open, std::mem::take(&mut self.picked_tab)) {
+                (true, _) => FirstUse::Open(opened.unwrap_or(url).clone()),
+                (false, true) => FirstUse::At(url.clone()),
+                (false, false) => FirstUse::Newest,
+            };
+            let way = self.route.to(&TabId(tab.clone()), first_use);
             let is_there = opened.is_some() && matches!(way, Some(TraceStep::Open { .. } | TraceStep::NewTab { .. }));
-            self.performance.steps.extend(way.map(RecordedStep::from));
+            way.into_iter().for_each(|way| self.push(way.into(), ""));
             if is_there {
                 return Ok(());
             }
         }
-        // The journal never held what was typed into a sensitive field.
-        let is_withheld =
-            step.values_mut().iter().any(|value| value.contains(MASK) && secrets_named(value).next().is_none());
         let host = |it: &Receipt| url::Url::parse(&it.url).ok()?.host_str().map(str::to_owned);
-        let secret_on = is_withheld.then(|| receipt.and_then(host).unwrap_or_default());
         let located = receipt.and_then(|it| it.located.first().cloned()).or(result.located);
-        self.performance.steps.push(RecordedStep { step, located, secret_on });
+        self.push(RecordedStep { located, ..step.into() }, &receipt.and_then(host).unwrap_or_default());
         Ok(())
+    }
+
+    /// What was typed into a sensitive field is only a mask in the journal.
+    fn push(&mut self, mut step: RecordedStep, site: &str) {
+        step.conceal(site, false, &hide_credentials);
+        self.performance.steps.push(step);
     }
 
     fn counts(&mut self, result: &StepResult) -> bool {
         if result.outcome == StepOutcome::Unknown && result.call.effect > Effect::TransientInput {
-            self.performance.notes.push(format!("left out, since its outcome is unknown: {}", result.call.summary));
+            self.performance.notes.push(ReviewNote::UnknownStep { summary: result.call.summary.clone() });
         }
         let was_blocked = result.output.contains("\nthe form was not sent:");
         matches!(result.outcome, StepOutcome::Done | StepOutcome::Arrived) && !was_blocked
@@ -118,6 +127,8 @@ impl Reader {
         };
         let target = || nth(0);
         Ok(Some(match call {
+            // Tidying an address would escape its mask.
+            PageCall::Open(open) if open.url.contains(MASK) => TraceStep::Open { url: open.url },
             PageCall::Open(open) => {
                 TraceStep::Open { url: tabhand_browser::checked_url(&open.url).map_or(open.url, String::from) }
             }
@@ -176,7 +187,7 @@ impl Reader {
                 return Err(unfit(result, "acts on coordinates, where another visit may have something else"));
             }
             PageCall::Eval(_) | PageCall::Emulate(_) | PageCall::Window(_) | PageCall::Pdf(_) => {
-                self.performance.notes.push(format!("left out, since it cannot be replayed: {}", result.call.summary));
+                self.performance.notes.push(ReviewNote::UnreplayableStep { summary: result.call.summary.clone() });
                 return Ok(None);
             }
             PageCall::Wait(_)
@@ -206,13 +217,11 @@ impl Reader {
         let target = target.or(fallback);
         let selector = match selector {
             Some(written) if is_ref(&written) && text.is_some() && !gone && count.is_none() && value.is_none() => {
-                self.performance
-                    .notes
-                    .push(format!("checked on the whole page, since its target has no name: {summary}"));
+                self.performance.notes.push(ReviewNote::WidenedCheck { summary });
                 None
             }
             Some(written) if is_ref(&written) => {
-                self.performance.notes.push(format!("left out, since its target has no name: {summary}"));
+                self.performance.notes.push(ReviewNote::DroppedCheck { summary });
                 return None;
             }
             selector => selector,

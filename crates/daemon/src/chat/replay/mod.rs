@@ -4,22 +4,19 @@ mod confirmed;
 mod player;
 mod repair;
 
-use std::sync::Arc;
-
 use tabhand_agent::Outcome;
-use tabhand_protocol::chat::{HintKind, Message, SendMessage, Sent};
+use tabhand_protocol::chat::{HintKind, SendMessage, Sent};
 use tabhand_protocol::replay::{Locator, ReplayPlan, ReplayReport, StartReplay, TraceStep, same_name};
 use tabhand_protocol::skills::argument;
-use tabhand_protocol::{Context, Error, ErrorCode, Result, boundary};
+use tabhand_protocol::{Error, ErrorCode, Result, boundary};
 
 pub use self::confirmed::performance;
 use self::player::Player;
 pub use self::repair::repair;
 use super::machine::Command;
-use super::runner::{self, Request};
-use super::{check_options, send, skill};
+use super::runner::Request;
+use super::send;
 use crate::server::Incoming;
-use crate::{Daemon, agents, settings};
 
 /// With these the step's input never reached the page, and the page is what has changed.
 const REPAIRABLE: [ErrorCode; 6] = [
@@ -39,56 +36,18 @@ pub struct Takeover {
     pub spent: Vec<Locator>,
 }
 
-pub async fn start_for(request: &Incoming, params: StartReplay) -> Result<Sent> {
-    let (attached, message_id) = (params.attached, params.message_id.clone());
-    let sent = start(&request.daemon, &request.context, params).await?;
-    if attached && !sent.duplicate {
-        send::withdraw_when_the_client_goes(request, request.daemon.chats.get(&sent.conversation.id)?, message_id);
-    }
-    Ok(sent)
-}
-
-/// In a new conversation. Whatever can be refused is refused before anything is stored.
-pub async fn start(daemon: &Arc<Daemon>, context: &Context, params: StartReplay) -> Result<Sent> {
-    let (chats, caller) = (&daemon.chats, &context.caller);
-    let plan = crate::replay::plan(daemon, caller, &params)?;
+/// In a new conversation, as a message that names the skill and the arguments given.
+pub async fn start(request: &Incoming, params: StartReplay) -> Result<Sent> {
+    let plan = crate::replay::plan(&request.daemon, &request.context.caller, &params)?;
+    let StartReplay { arguments, options, message_id, attached, .. } = params;
     let is_given = |name: &str| {
-        params.arguments.keys().any(|key| same_name(key, name) || same_name(&crate::replay::name_from(key), name))
+        arguments.keys().any(|key| same_name(key, name) || same_name(&crate::replay::name_from(key), name))
     };
     let given = plan.trace.parameters.iter().filter(|it| is_given(&it.name));
     let text = given.fold(format!("/{}", plan.skill), |text, it| {
         format!("{text} {}", argument(&it.name, &plan.arguments[&it.name]))
     });
-    let message = SendMessage { message_id: params.message_id, text, ..SendMessage::default() };
-    send::check(&message)?;
-
-    let store = chats.store()?;
-    let mut options = params.options.clone().over(&settings::for_new_conversation(&store, caller, &params.options)?);
-    check_options(&options)?;
-    let invoked = skill::invoked(daemon, caller, &message, None, &options).await?;
-    if plan.takeover {
-        options = agents::choose(&store, &agents::environment(caller), options).await?.options;
-    }
-
-    let _one_at_a_time = chats.sending.lock();
-    if let Some(sent) = send::already_sent(chats, &message.message_id)? {
-        return Ok(sent);
-    }
-    let live = chats.create()?;
-    live.run(Command::Create { options, continues: None })?;
-    let skill = invoked.map(|invoked| invoked.keep(&live)).transpose()?;
-    let message = Message {
-        id: message.message_id,
-        text: message.text,
-        skill,
-        replay: Some(Box::new(plan)),
-        ..Message::default()
-    };
-    let entries = live.run(Command::Send { message, stop_first: false })?;
-    let seq = entries.first().map_or(0, |entry| entry.seq);
-    live.set_context(context);
-    runner::start(daemon, &live, entries);
-    Ok(Sent { conversation: live.view(), seq, duplicate: false })
+    send::take(request, SendMessage { message_id, text, options, attached, ..SendMessage::default() }, Some(plan)).await
 }
 
 /// Where the checks and waits start that end the steps.

@@ -13,6 +13,7 @@ use tabhand_protocol::tools::{PageCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Effect, Error, ErrorCode, Method, Result};
 use tokio::time::Instant;
 
+use super::final_checks;
 use crate::Daemon;
 use crate::gate::{self, Grant, Principal};
 use crate::sessions::Link;
@@ -48,7 +49,7 @@ impl<'a> Player<'a> {
             }
         }
         for (at, call) in calls.into_iter().enumerate().skip(from) {
-            self.step(&steps[at], call).await.map_err(|error| (at, error))?;
+            self.step(&steps[at], call, &steps[at + 1..]).await.map_err(|error| (at, error))?;
         }
         match self.dialog.take() {
             Some(dialog) => {
@@ -68,9 +69,9 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
-    async fn step(&mut self, step: &TraceStep, call: Option<ToolCall>) -> Result<()> {
-        if let TraceStep::SwitchTab { tab } = step {
-            self.meant = Some(self.tab_numbered(*tab).await?);
+    async fn step(&mut self, step: &TraceStep, call: Option<ToolCall>, later: &[TraceStep]) -> Result<()> {
+        if let TraceStep::SwitchTab { tab, url } = step {
+            self.meant = Some(self.tab_numbered(*tab, url.as_deref()).await?);
         }
         let opens_tab = matches!(step, TraceStep::NewTab { .. });
         if !opens_tab {
@@ -97,9 +98,10 @@ impl<'a> Player<'a> {
             self.meant = opened.or_else(|| self.link()?.engine.current_tab());
             self.tabs.extend(self.meant.clone());
         }
-        let ToolOutput::Action(report) = output else { return Ok(()) };
+        let shown = if let ToolOutput::Tab(tab) = &output { tab.page.as_deref() } else { Some(&output) };
+        let Some(ToolOutput::Action(report)) = shown else { return Ok(()) };
         self.dialog = report.dialog.clone();
-        refusal_in(&report)
+        refusal_in(report, later)
     }
 
     async fn call(&self, call: ToolCall) -> Result<ToolOutput> {
@@ -122,20 +124,37 @@ impl<'a> Player<'a> {
         self.daemon.sessions.get(&self.grant.context.session.name)?.current_link()
     }
 
-    async fn tab_numbered(&mut self, number: u32) -> Result<TabId> {
+    async fn tab_numbered(&mut self, number: u32, url: Option<&str>) -> Result<TabId> {
         if let Some(known) = (number as usize).checked_sub(1).and_then(|index| self.tabs.get(index)) {
             return Ok(known.clone());
         }
         let give_up = Instant::now() + TAB_OPENS_WITHIN;
-        while Instant::now() < give_up && !self.grant.revoked.is_cancelled() {
-            let open = self.link().map(|link| link.engine.tabs()).unwrap_or_default();
-            if let Some(new) = open.into_iter().rfind(|tab| !self.tabs.contains(tab)) {
-                self.tabs.push(new.clone());
-                return Ok(new);
+        loop {
+            let found = self.unused_tab(url).await;
+            if found.is_ok() || Instant::now() >= give_up || self.grant.revoked.is_cancelled() {
+                return found.inspect(|tab| self.tabs.push(tab.clone()));
             }
             tokio::time::sleep(TAB_OPENS_WITHIN / 100).await;
         }
-        Err(Error::new(ErrorCode::TargetNotFound, "no new tab has opened"))
+    }
+
+    /// The newest, unless `url` picks another.
+    async fn unused_tab(&self, url: Option<&str>) -> Result<TabId> {
+        let none = || Error::new(ErrorCode::TargetNotFound, "no new tab has opened");
+        let link = self.link().ok_or_else(none)?;
+        let mut unused: Vec<_> = link.engine.tabs().into_iter().filter(|tab| !self.tabs.contains(tab)).collect();
+        let Some(url) = url.filter(|_| unused.len() > 1) else { return unused.pop().ok_or_else(none) };
+        let mut there = Vec::new();
+        for tab in &unused {
+            there.extend(link.engine.tab_location(tab).await.filter(|(now, _)| now == url).map(|_| tab));
+        }
+        match there[..] {
+            [only] => Ok(only.clone()),
+            _ => {
+                let message = format!("{} of {} new tabs are at that address", there.len(), unused.len());
+                Err(Error::new(ErrorCode::AmbiguousTarget, message))
+            }
+        }
     }
 
     async fn turn_to_meant_tab(&self) -> Result<()> {
@@ -204,7 +223,7 @@ impl<'a> Player<'a> {
 }
 
 /// The action itself was done, but the page would not have it.
-fn refusal_in(report: &ActionReport) -> Result<()> {
+fn refusal_in(report: &ActionReport, later: &[TraceStep]) -> Result<()> {
     if !report.invalid_fields.is_empty() {
         let message = format!("the form was not sent: {}", report.invalid_fields.join("; "));
         return Err(Error::new(ErrorCode::SubmitBlocked, message).with_hint("Give arguments that these fields accept."));
@@ -214,11 +233,25 @@ fn refusal_in(report: &ActionReport) -> Result<()> {
     if let Some(busy) = report.busy.as_ref().filter(|busy| is_unseen && busy.starts_with("waiting for")) {
         return Err(Error::new(ErrorCode::OutcomeUnknown, format!("time ran out while {busy}")));
     }
-    // A 404 may be a page of the task, as where a wiki offers to create one.
-    match report.status.filter(|status| *status >= 500) {
+    match report.status.filter(|status| !may_be_on_the_way(*status, later)) {
         Some(status) => {
             Err(Error::new(ErrorCode::NavigationFailed, format!("{} answered with HTTP {status}", report.url)))
         }
         None => Ok(()),
+    }
+}
+
+/// Whether a page that came with `status` can be part of a task that goes on with the `later` steps.
+fn may_be_on_the_way(status: u16, later: &[TraceStep]) -> bool {
+    let acts_again = final_checks(later) > 0;
+    match status {
+        ..400 => true,
+        // A wiki offers to create the page, and a check may want it gone.
+        404 | 410 => acts_again || later.iter().any(TraceStep::is_check),
+        // It may be the form to log in with.
+        401 | 403 => acts_again,
+        // The recorded form was refused too, and was then corrected.
+        400..500 => later.first().is_some_and(|next| !next.clone().values_mut().is_empty()),
+        _ => false,
     }
 }

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 use tabhand_protocol::replay::{
-    AcceptRepair, DraftSteps, GetRepair, NeededSecret, Repair, SaveSteps, Shape, StartReplay, StepsDraft, StepsSource,
-    Trace, TraceParameter, TraceStep,
+    AcceptRepair, DraftSteps, GetRepair, NeededSecret, Repair, ReviewNote, SaveSteps, Shape, StartReplay, StepsDraft,
+    StepsSource, Trace, TraceParameter, TraceStep,
 };
 use tabhand_protocol::text::clip_line;
 use tabhand_protocol::{Error, ErrorCode, Result};
@@ -212,6 +212,6 @@ pub fn numbered(steps: &[TraceStep], first: u32, sign: &str) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-pub fn notes(notes: &[String]) -> String {
-    notes.iter().map(|note| format!("\nnote: {}", clip_line(note, LONGEST_LINE))).collect()
+pub fn notes(notes: &[ReviewNote]) -> String {
+    notes.iter().map(|note| format!("\nnote: {}", clip_line(&note.to_string(), LONGEST_LINE))).collect()
 }
