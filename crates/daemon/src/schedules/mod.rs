@@ -26,6 +26,8 @@ use crate::{Daemon, chat};
 
 /// A timer counts neither sleep nor a change of the clock, so the clock itself is read at least this often.
 const LOOK_AT_THE_CLOCK: Duration = Duration::from_secs(5);
+/// The command that starts a daemon may be one that pauses, edits or removes an overdue schedule. It goes first.
+const FIRST_LOOK: Duration = Duration::from_secs(3);
 
 pub async fn handle(request: &Incoming, call: SchedulesCall) -> Result<Value> {
     let (daemon, context) = (&request.daemon, &request.context);
@@ -47,6 +49,7 @@ pub fn start(daemon: &Arc<Daemon>) {
     runs::take_up(daemon);
     let daemon = daemon.clone();
     tokio::spawn(async move {
+        tokio::time::sleep(FIRST_LOOK).await;
         while !daemon.shutdown.is_cancelled() {
             let wait = tick(&daemon, Timestamp::now());
             tokio::time::timeout(wait, daemon.schedules.changed()).await.ok();

@@ -79,7 +79,8 @@ pub async fn edit(
         record: params.record.unwrap_or(old.job.record),
     };
     let address = |job: &Job| (job.options.agent.clone(), job.options.provider.clone(), job.options.base_url.clone());
-    let moved = address(&job) != address(&old.job) || (old.job.options.agent.is_none() && job.mode != RunMode::Replay);
+    let had_no_agent = old.job.options.agent.is_none() || old.job.mode == RunMode::Replay;
+    let moved = address(&job) != address(&old.job) || (had_no_agent && job.mode != RunMode::Replay);
     let context = match author {
         Some(_) => old.surroundings.context(daemon).await?,
         None => old.surroundings.edited(daemon, editor, moved).await?,
@@ -162,7 +163,9 @@ async fn prepare(daemon: &Arc<Daemon>, context: &Context, mut job: Job, author: 
     }
     let key = key.as_deref().or(context.caller.var("TABHAND_API_KEY").map(str::trim));
     check_no_credential(&job, key)?;
-    let surroundings = Surroundings::keep(daemon, context, &job.options, key).await?;
+    // A plain replay calls no agent, so it keeps no key, and a locked keychain cannot stop it.
+    let needs = if job.mode == RunMode::Replay { &ChatOptions::default() } else { &job.options };
+    let surroundings = Surroundings::keep(daemon, context, needs, key).await?;
     Ok(Ready { job, calendar, skill_revision, surroundings, warning })
 }
 

@@ -226,6 +226,19 @@ fn a_scheduled_replay_calls_no_model_unless_it_may_take_over() {
     desk.model.always(|_| Reply::text("There is no such button."));
     desk.run(&["schedule", "run-now", &id]);
     assert_eq!(desk.model.requests().len(), asked + 1);
+
+    // A plain replay keeps no key, and passes over no word of its task.
+    let mut add = desk.command(&["--json", "schedule", "add", "--every", "300d", "--replay", "/order"]);
+    let plain = text(&Run::finish(add.env("TABHAND_API_KEY", KEY).spawn().unwrap()).json()["data"]["id"]);
+    let stray = desk.error(&["schedule", "edit", &plain, "/order item=Oak desk"]);
+    assert_eq!(stray.message, "\"desk\" is given for no parameter of /order");
+
+    // The command that pauses an overdue schedule does not set it off by starting the daemon.
+    desk.while_stopped(&plain, |stored| {
+        assert_eq!(stored["surroundings"]["secrets"], Value::Null);
+        overdue(stored);
+    });
+    assert_eq!(desk.data(&["schedule", "pause", &plain])["runs"], json!([]));
 }
 
 #[test]
