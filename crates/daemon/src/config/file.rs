@@ -159,13 +159,15 @@ impl ConfigFile {
 }
 
 /// Another agent or provider takes the place of the last one's settings too, or its key would go to that one's address.
-/// Answers with the names of those that it removed.
-pub fn set(home: &Home, key: &Key, value: Value) -> Result<Vec<&'static str>> {
+/// Answers with those that it removed, as they were written.
+pub fn set(home: &Home, key: &Key, value: Value) -> Result<Vec<String>> {
     let file = ConfigFile::read(home)?;
     let is_another = file.chosen(key).is_some_and(|chosen| chosen != value.to_string());
     let removed = if is_another { file.belonging_to(key) } else { Vec::new() };
     let changes = removed.iter().map(|name| (*name, None)).chain([(key.name, Some(value))]);
-    edit(home, &changes.collect::<Vec<_>>()).map(|()| removed)
+    edit(home, &changes.collect::<Vec<_>>())?;
+    let spans = removed.iter().filter_map(|name| file.spans(name));
+    Ok(spans.map(|(name, value)| file.document.raw()[name.start..value.end].to_owned()).collect())
 }
 
 /// The agent or provider `id` is going, so it is no longer the default.

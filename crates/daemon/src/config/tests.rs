@@ -53,17 +53,17 @@ fn a_model_stays_with_its_provider() {
 fn setting_another_provider_or_agent_removes_what_belonged_to_the_last() {
     let local = "base_url = 'http://box/v1'\nmodel = 'small'\nlog = 'warn'\n";
     for (before, key, value, removed) in [
-        (local, &keys::PROVIDER, "anthropic", &["base_url", "model"][..]),
+        (local, &keys::PROVIDER, "anthropic", &["base_url = 'http://box/v1'", "model = 'small'"][..]),
         (local, &keys::PROVIDER, "openai-compatible", &[]),
         (local, &keys::AGENT, "builtin", &[]),
         (local, &keys::BASE_URL, "http://other/v1", &[]),
-        ("provider = 'openai'\neffort = 'low'", &keys::AGENT, "codex", &["provider", "effort"]),
+        ("provider = 'openai'\neffort = 'low'", &keys::AGENT, "codex", &["provider = 'openai'", "effort = 'low'"]),
         ("model = 'small'", &keys::PROVIDER, "openai", &[]),
     ] {
         let (_folder, home) = home_with(before);
         assert_eq!(set(&home, key, Value::Text(value.into())).unwrap(), removed, "{value}");
         let after = fs::read_to_string(path(&home)).unwrap();
-        assert!(after.contains(value) && !removed.iter().any(|name| after.contains(name)), "{after}");
+        assert!(after.contains(value) && !removed.iter().any(|line| after.contains(line)), "{after}");
     }
 }
 
@@ -77,6 +77,7 @@ fn a_fault_gets_its_line_and_a_next_step() {
         ("chrome_args = ['--a --b']", "each on its own", "["),
         ("base_url = 'https://me:sk-pasted@a/v1'", "no password", "http://"),
         ("base_url = 'https://a/v1?api_key=sk-pasted'", "or key", "http://"),
+        ("log = '1'", "debug or trace", "debug"),
         ("timeout = '25h'", "1ms to 24h", "40s"),
         ("headed = 'yes'", "true or false", "headed = true"),
         ("idle_seconds = -1", "above 0", "600"),

@@ -107,7 +107,9 @@ impl Kind {
                 Path::new(path).is_absolute() || in_home(path).is_some() || !path.contains(['/', '\\'])
             }
             (Self::Address, Value::Text(url)) => tabhand_agent::provider::parse_base(url).is_ok(),
-            (Self::Level, Value::Text(level)) => level.parse::<tracing::Level>().is_ok(),
+            (Self::Level, Value::Text(level)) => {
+                level.parse::<tracing::Level>().is_ok_and(|known| known.as_str().eq_ignore_ascii_case(level))
+            }
             (_, Value::Text(_)) => true,
         }
     }

@@ -42,6 +42,7 @@ impl Document {
         }
         let mut arguments = self.given(message)?;
         let Some(schema) = &self.draft.parameters else { return Ok(arguments) };
+        let given: Vec<_> = arguments.values.keys().cloned().collect();
         for SkillParameter { name, .. } in self.parameters() {
             if let Some(default) = Property::named(schema, &name).default() {
                 arguments.values.entry(name).or_insert(default);
@@ -49,7 +50,9 @@ impl Document {
         }
         if let Err(cause) = validator(schema)?.validate(&arguments.values.clone().into()) {
             let which = cause.instance_path().to_string().replace('/', " ");
-            return Err(self.wrong(format!("the argument{which} is not valid: {cause}")));
+            let is_default = which.split(' ').nth(1).is_some_and(|name| !given.iter().any(|given| given == name));
+            let what = if is_default { "the skill's default for" } else { "the argument" };
+            return Err(self.wrong(format!("{what}{which} is not valid: {cause}")));
         }
         Ok(arguments)
     }

@@ -13,7 +13,17 @@ pub fn parse(json: &str) -> Result<Value> {
     serde_json::from_str(json).map_err(|cause| invalid(format!("the parameters are not valid JSON: {cause}")))
 }
 
-pub fn is_of_object(value: &Value) -> bool {
+fn referred<'a>(root: &'a Value, schema: &Value) -> Option<&'a Value> {
+    root.pointer(schema["$ref"].as_str()?.strip_prefix('#')?)
+}
+
+/// The part that lists the properties, which some generators put among the definitions.
+fn object(root: &Value) -> &Value {
+    referred(root, root).filter(|_| root["properties"].is_null()).unwrap_or(root)
+}
+
+pub fn is_of_object(schema: &Value) -> bool {
+    let value = object(schema);
     value["type"] == "object" || (value["type"].is_null() && value["properties"].is_object())
 }
 
@@ -48,13 +58,14 @@ pub fn is_key(name: &str) -> bool {
     !name.is_empty() && name.chars().all(is_name_char)
 }
 
-pub fn parameters(schema: &Value) -> Vec<SkillParameter> {
+pub fn parameters(root: &Value) -> Vec<SkillParameter> {
+    let schema = object(root);
     let required: Vec<_> = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
     let listed = schema["properties"].as_object().into_iter().flatten().map(|(name, _)| name.as_str());
     let unlisted = required.iter().copied().filter(|name| schema["properties"].get(name).is_none());
     let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let describe = |name: &str| {
-        let property = Property::named(schema, name);
+        let property = Property::named(root, name);
         let (description, default) =
             (property.all("description").chain(property.all("title")).next(), property.default());
         SkillParameter {
@@ -78,14 +89,14 @@ pub struct Property<'a> {
 
 impl<'a> Property<'a> {
     pub fn named(root: &'a Value, name: &str) -> Self {
-        Self::new(root, &root["properties"][name])
+        Self::new(root, &object(root)["properties"][name])
     }
 
     fn new(root: &'a Value, own: &'a Value) -> Self {
         let mut forms = vec![own];
         for next in 0..MAX_FORMS {
             let Some(&form) = forms.get(next) else { break };
-            forms.extend(form["$ref"].as_str().and_then(|path| root.pointer(path.strip_prefix('#')?)));
+            forms.extend(referred(root, form));
             forms.extend(
                 ["allOf", "anyOf", "oneOf"].iter().filter_map(|key| form[key].as_array()).flatten().take(MAX_FORMS),
             );

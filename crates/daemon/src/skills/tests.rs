@@ -101,6 +101,12 @@ fn schemas_as_generators_and_people_write_them_take_arguments() {
     assert_eq!(values(""), Ok(json!({"r": true})));
     assert_eq!(values("n=3 k=1.5 r=no c=NO"), Ok(json!({"n": 3, "k": 1.5, "r": false, "c": "NO"})));
     assert!(values("t=a").is_err());
+
+    let skill = with_front(
+        "parameters: {$ref: '#/$defs/all', $defs: {all: {properties: {zip: {type: string, default: 10115}}}}}",
+    );
+    assert_eq!(skill.arguments("zip=01234").unwrap().values["zip"], "01234");
+    assert!(skill.arguments("").unwrap_err().message.contains("default for zip is not valid"));
 }
 
 #[test]

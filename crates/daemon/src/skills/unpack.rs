@@ -154,7 +154,11 @@ pub fn path(path: &Path, only: Option<&str>) -> Result<Vec<Package>> {
     if path.is_dir() {
         return folder(path, only, false);
     }
-    single(&name_of(path), &path.parent().map(name_of).unwrap_or_default(), &read_file(path, MAX_ARCHIVE_BYTES)?, only)
+    let bytes = read_file(path, MAX_ARCHIVE_BYTES).map_err(|error| match error.code {
+        ErrorCode::LimitExceeded => error.with_hint("Unzip it, and import the folder."),
+        _ => error,
+    })?;
+    single(&name_of(path), &path.parent().map(name_of).unwrap_or_default(), &bytes, only)
 }
 
 /// A folder that is the user's `own` may link its SKILL.md from elsewhere. Its other links are left out.

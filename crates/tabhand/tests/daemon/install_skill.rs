@@ -65,8 +65,11 @@ fn an_edited_or_foreign_copy_is_never_overwritten() {
 fn a_custom_copy_is_replaced_only_by_another() {
     let (home, skill) = with_claude();
     install(&home, &[]);
+    fs::write(home.path().join("mine.md"), "\n").unwrap();
+    assert_eq!(home.error(&["install-skill", "--from", "mine.md"]).code, "invalid_skill");
     for text in ["mine", "mine, improved"] {
-        fs::write(home.path().join("mine.md"), text).unwrap();
+        let utf16: Vec<_> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        fs::write(home.path().join("mine.md"), utf16).unwrap();
         assert_eq!(install(&home, &["--from", "mine.md"]), json!(["updated", "custom"]));
         assert_eq!(install(&home, &[]), json!(["kept", "custom"]));
         assert_eq!(fs::read_to_string(&skill).unwrap(), text);

@@ -12,6 +12,7 @@ use serde::Serialize;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use self::copy::{Origin, Outcome, Skill};
+use super::provider::read_text;
 use crate::app::App;
 
 const BUNDLED: &str = include_str!("SKILL.md");
@@ -64,9 +65,7 @@ impl InstallSkill {
             return app.out.done(&BundledSkill { skill: BUNDLED }, BUNDLED);
         }
         let skill = match &self.from {
-            Some(path) => {
-                Skill { text: fs::read(path).map_err(|cause| file_error(path, &cause))?, origin: Origin::Custom }
-            }
+            Some(path) => Skill { text: read_own(path)?.into(), origin: Origin::Custom },
             None => Skill { text: BUNDLED.into(), origin: Origin::Bundled },
         };
         let folders = self.dir.map_or_else(found_harnesses, |dir| vec![("folder", dir)]);
@@ -85,6 +84,15 @@ impl InstallSkill {
             None => app.out.done(&data, text),
         }
     }
+}
+
+/// As UTF-8, which is all that the harnesses read.
+fn read_own(path: &Path) -> Result<String> {
+    let text = fs::File::open(path).and_then(read_text).map_err(|cause| file_error(path, &cause))?;
+    if text.trim().is_empty() {
+        return Err(Error::new(ErrorCode::InvalidSkill, format!("{} is empty", path.display())));
+    }
+    Ok(text)
 }
 
 fn install(skill: &Skill, harness: &'static str, skills_folder: &Path) -> Installed {

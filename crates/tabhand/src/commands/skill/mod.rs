@@ -8,6 +8,7 @@ mod transfer;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Subcommand, ValueEnum};
 use tabhand_protocol::skills::{DeleteSkill, GetSkill, ListSkills, SkillInfo, SkillList, SkillSource, SwitchSkill};
 use tabhand_protocol::text::clip;
@@ -80,7 +81,7 @@ pub enum Skill {
         after_help = "Examples:\n  tabhand skill import price.skill\n  tabhand skill import https://git.example/team/skills.git --only price"
     )]
     Import {
-        #[arg(value_name = "PATH_OR_URL")]
+        #[arg(value_name = "PATH_OR_URL", value_parser = NonEmptyStringValueParser::new())]
         source: String,
         /// Only the skill in the folder of this name or path
         #[arg(long, value_name = "FOLDER")]

@@ -145,6 +145,7 @@ fn a_bad_package_is_refused_whole_with_its_cause() {
         refused("bad.zip", cause);
     }
     refused("nowhere", "cannot read");
+    assert_eq!(home.error(&["skill", "import", ""]).exit, 2);
     #[cfg(unix)]
     {
         write(home.path(), "folder/SKILL.md", &good);
