@@ -19,6 +19,9 @@ pub(super) const FOREIGN_FRAME_REASON: &str =
 /// How Chrome fails a command when the debugger is no longer on the tab.
 const DETACHED: [&str; 3] = ["Detached while handling command", "Debugger is not attached", "No tab with given id"];
 
+/// How the engine gives a tab its session's size, network and focus. The page would notice each.
+const DISGUISES: [&str; 2] = ["Emulation.", "Network.emulate"];
+
 /// Dropping it detaches the debugger.
 pub(super) struct RelayCdp {
     pub browser: Arc<UserBrowser>,
@@ -26,6 +29,8 @@ pub(super) struct RelayCdp {
     pub link: Arc<Link>,
     pub tab: ChromeTab,
     pub serial: u64,
+    /// The tab is the user's, and is only being read.
+    pub read_only: bool,
 }
 
 impl Cdp for RelayCdp {
@@ -33,6 +38,9 @@ impl Cdp for RelayCdp {
         // The tab may have another owner by now.
         if !self.browser.is_attached(self.tab, self.serial) {
             return ready(Err(CdpError::Lost("the debugger left the tab".to_owned()))).boxed();
+        }
+        if self.read_only && DISGUISES.iter().any(|start| method.starts_with(start)) {
+            return ready(Err(CdpError::Refused("the tab belongs to the user".to_owned()))).boxed();
         }
         // The engine then sends the bytes instead.
         if method == "DOM.setFileInputFiles" && !self.can_open(&params["files"]) {

@@ -189,7 +189,7 @@ impl Host for Desk {
 
     async fn attach(&self, tab: &TabId) -> Result<Attachment> {
         let (link, tab) = (self.browser.connected().await?, chrome_tab(tab)?);
-        let tenure = self.tenure(tab)?.ok_or_else(tab_closed)?;
+        let read_only = self.tenure(tab)?.ok_or_else(tab_closed)? == Tenure::Reserved;
         // The user may have stopped it by dismissing the debugging bar, which attaching would bring back.
         self.check_not_stopped()?;
         let (sender, events) = unbounded_channel();
@@ -198,11 +198,10 @@ impl Host for Desk {
             state.serial += 1;
             let serial = state.serial;
             state.attachments.insert(tab, (serial, sender));
-            RelayCdp { browser: self.browser.clone(), link: link.clone(), tab, serial }
+            RelayCdp { browser: self.browser.clone(), link: link.clone(), tab, serial, read_only }
         };
         call_on(&link, AttachDebugger { tab }).await.map_err(explain_refused_attach)?;
-        // A tab that is only being read is left exactly as it is.
-        Ok(Attachment { cdp: Arc::new(cdp), events, background: tenure != Tenure::Reserved, viewport: None })
+        Ok(Attachment { cdp: Arc::new(cdp), events, background: !read_only, viewport: None })
     }
 
     async fn close_tab(&self, tab: &TabId) -> Result<()> {

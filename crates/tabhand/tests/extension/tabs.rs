@@ -74,9 +74,16 @@ fn no_tool_reaches_another_sessions_tab_or_writes_to_the_users() {
     assert_eq!(listed(home, &["--user"], "title"), ["about:blank", "Mail"]);
     assert_eq!(listed(home, &["--all"], "owner"), [json!(null), json!(null), json!("research"), json!("default")]);
 
+    // A page that thinks itself looked at marks mail as read. Nor does it get the session's size or network.
+    browser.open_tab("about:blank");
+    let mail = browser.devtools.find("/mail");
+    mail.wait_until("document.hidden");
+    mail.eval("heard = []; for (const name of ['visibilitychange', 'offline']) addEventListener(name, () => heard.push(name))");
+    home.ok(&["emulate", "--offline"]);
     assert_has(&home.ok(&["tab", "read", &users]), "Lunch at noon");
     assert_has(&home.ok(&["--session", "research", "tab", "read", &users]), "Lunch at noon");
     desktop.wait_until_detached(&users);
+    assert_eq!(mail.eval("heard"), json!([]));
     assert_eq!(desktop.current_tab("default"), ours);
     assert_eq!(home.error(&["tab", "read", &browser.open_tab("chrome://version/")]).code, "page_blocked");
 }
