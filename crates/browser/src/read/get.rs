@@ -85,7 +85,8 @@ impl Call<'_> {
     pub async fn is_visible(&self, target: &Target) -> Step<bool> {
         let elements = match target {
             Target::Ref(number) => match self.by_ref(*number) {
-                Err(fault) if fault.is_outdated() => Vec::new(),
+                // One that is in another tab is still there.
+                Err(fault) if fault.is_outdated() && !self.is_in_a_living_document(*number) => Vec::new(),
                 element => vec![element?],
             },
             Target::Query(query) => Matches::of(&self.tab, query).await?.elements(),
@@ -99,6 +100,11 @@ impl Call<'_> {
             }
         }
         Ok(false)
+    }
+
+    fn is_in_a_living_document(&self, number: u64) -> bool {
+        let element = self.tab.shared.refs.lock().element(number);
+        element.is_ok_and(|element| element.frame.is_alive())
     }
 
     async fn box_of(&self, target: &str) -> Step<Value> {

@@ -71,5 +71,11 @@ browser_tests! {
         page.ok(&["click", "text=Pay"]);
         page.refuses("check_failed", &["expect", "--timeout", "2s", "--text", "Unsaved", "--gone"]);
         page.refuses("timeout", &["wait", "--timeout", "2s", "--text", "Unsaved", "--gone"]);
+
+        page.show(&("<p style=opacity:0>Faded".repeat(9) + "<p><button>Keep</button>"));
+        page.ok(&["expect", "p"]);
+        let keep = page.find("Keep");
+        page.ok(&["tab", "new", &url]);
+        page.refuses("stale_ref", &["expect", &keep, "--gone"]);
     }
 }

@@ -128,5 +128,9 @@ browser_tests! {
         assert_has(&page.ok(&["scroll", "up"]), &["did not scroll: already at the top"]);
         assert_has(&page.ok(&["scroll", "down", "300"]), &["scrolled down 300 px"]);
         assert_has(&page.ok(&["scroll", "bottom"]), &["to the bottom", "Loaded more"]);
+
+        page.site.page("/app", &gap(3000));
+        page.show("<iframe src='{other}/app' style='width:90vw;height:90vh'></iframe>");
+        assert_has(&page.ok(&["scroll", "down", "300"]), &["scrolled down 300 px"]);
     }
 }

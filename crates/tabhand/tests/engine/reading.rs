@@ -9,7 +9,7 @@ browser_tests! {
         page.show(r#"<title>Notes</title><h1>Notes</h1><p>See <a href="/a(1)">the guide</a>.</p><p>Second</p><ul><li>One</ul>
 <pre>a
 
-  b</pre><table id=sums><thead><tr><th>Name<th colspan=2>Sum</thead><tr><td rowspan=2><a href=/>Ada, A.</a><td>=1+1<td>-4<tr><td><input value=7><td>x<span hidden>UNSEEN</span></table>"#);
+  b</pre><table id=sums><thead><tr><th>Name<th colspan=2>Sum</thead><tr><td rowspan=2><a href=/>Ada, A.</a><td>=1+1<td>-4<tr><td><input value=7><td>x<span hidden>UNSEEN</span><tr style=opacity:0><td>UNSEEN</table>"#);
         let link = page.site.url("/a%281%29");
         assert_has(&page.ok(&["get", "text"]), &[&format!("# Notes\nSee [the guide]({link}).\n\nSecond\n\n- One\n```\na\n\n  b\n```\n| Name | Sum |\n| --- | --- |\n")]);
         assert_eq!(page.home.run(&["get", "table"]).stdout, "Name,Sum,Sum\n\"Ada, A.\",'=1+1,-4\n\"Ada, A.\",7,x\n");
@@ -23,7 +23,7 @@ browser_tests! {
         }
         assert_eq!(page.data(&["get", "box", "h1"])["value"]["x"], 8);
         page.eval("document.body.append(sums.cloneNode(true))");
-        assert_has(&page.refuses("ambiguous_target", &["get", "table"]), &["2 tables", "3 rows"]);
+        assert_has(&page.refuses("ambiguous_target", &["get", "table"]), &["2 tables", "4 rows"]);
     }
 
     fn eval_returns_values_and_fails_when_its_script_throws(page) {

@@ -83,7 +83,14 @@ function bySelector(selector: string): Search {
   }
   if (all.length === 0) for (const element of queryAll('*')) screen(element, false);
   const usable = (element: Element) => isRendered(element) || labelsOf(element).some(isRendered);
-  return { tiers: [() => all.filter(usable), () => all], total: all.length };
+  return { tiers: [() => withOneInSight(all.filter(usable)), () => all], total: all.length };
+}
+
+/** Whether any match is visible is judged by those that are listed. */
+function withOneInSight(elements: Element[]): Element[] {
+  const index = elements.length > MOST_LISTED ? elements.findIndex(isSeen) : -1;
+  if (index >= MOST_LISTED) elements.unshift(...elements.splice(index, 1));
+  return elements;
 }
 
 function byWords(query: string, fieldsOnly: boolean): Search {

@@ -2,7 +2,7 @@
 import type { ReadTable, Table } from '../../../protocol/inpage';
 import { clip, tidy } from '../dom/text';
 import { closest, queryAll } from '../dom/tree';
-import { isRendered } from '../dom/visibility';
+import { isRendered, isSeen } from '../dom/visibility';
 import { describe, mark, node, register } from '../refs/registry';
 import { Refused } from '../refusal';
 import { isLayoutTable } from '../view/classify';
@@ -17,7 +17,7 @@ const HEADER = 'th:not([scope=row]), [role=columnheader], thead td';
 export function readTable({ node: id }: ReadTable): Table {
   const table = tableFor(id ? node(id) : document.documentElement);
   const rows = [...table.querySelectorAll(ROW)].filter(
-    (row) => row.parentElement?.closest(TABLE) === table && isRendered(row),
+    (row) => row.parentElement?.closest(TABLE) === table && isSeen(row),
   );
   const grid: string[][] = rows.map(() => []);
   let headerRows = 0;
