@@ -1,7 +1,7 @@
 //! Keys sent to whatever has the focus.
 
 use tabhand_protocol::ErrorCode;
-use tabhand_protocol::inpage::{AwaitArrival, Delivery, Disarm, FieldText, Paint, Quiet, ReadBack, TakeFocus};
+use tabhand_protocol::inpage::{Delivery, Disarm, FieldText, Paint, Quiet, ReadBack, TakeFocus};
 use tabhand_protocol::tools::page::{ActionReport, Focus, Keyboard, Outcome, Press, Receipt};
 
 use super::keys::Key;
@@ -111,7 +111,7 @@ impl Call<'_> {
     pub async fn type_keys(&self, frame: &Frame, text: &str) -> Step<()> {
         let text = text.replace("\r\n", "\n");
         let mut strokes = text.chars().map(|c| Key::character(c).stroke()).peekable();
-        let arrival = frame.call(&AwaitArrival {});
+        let arrival = frame.arrival();
         while let Some(stroke) = strokes.next() {
             match self.send_input(stroke).await {
                 Err(Fault::Dialog(_)) if strokes.peek().is_none() => return Ok(()),

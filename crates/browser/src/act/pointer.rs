@@ -74,6 +74,21 @@ pub(crate) struct Landed {
     pub press_only: bool,
 }
 
+impl Frame {
+    /// What its armed guard saw. Ask before the input is sent, so that the answer leaves before a navigation can take it.
+    pub(super) fn arrival(&self) -> impl Future<Output = Step<Delivery>> {
+        let earlier = self.tab.state().arrivals;
+        let answer = self.call(&AwaitArrival {});
+        async move {
+            match answer.await {
+                // A busy page takes the input first, and may be gone before it gets to the question.
+                Err(Fault::DocumentGone) if self.tab.state().arrivals > earlier => Ok(Delivery::Arrived),
+                answer => answer,
+            }
+        }
+    }
+}
+
 impl Call<'_> {
     pub async fn click(&self, Click { target, button, modifiers }: Click) -> Step<ActionReport> {
         let modifiers = modifiers.as_deref().map(Modifiers::parse).transpose()?.unwrap_or_default();
@@ -196,8 +211,7 @@ impl Call<'_> {
 
     /// Sends input, and asks the frame's armed guard what became of it.
     pub async fn deliver(&self, frame: &Frame, input: Vec<Command>) -> Step<Delivery> {
-        // Asked first, so that the answer leaves the page before a navigation can take it.
-        let arrival = frame.call(&AwaitArrival {});
+        let arrival = frame.arrival();
         let sent = self.send_input(input).await;
         drop(frame.call(&Disarm {}));
         match (arrival.await, sent) {

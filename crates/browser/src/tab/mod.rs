@@ -23,6 +23,9 @@ use crate::scope::{Fence, intercept};
 use crate::session::Shared;
 use crate::{Attachment, Cdp, TabId};
 
+/// What a guard calls when input reaches it before the engine has asked.
+const ARRIVAL_BINDING: &str = "tabhandArrived";
+
 pub(crate) struct Tab {
     pub id: TabId,
     /// The size that it is held at, where no window gives it one.
@@ -110,6 +113,7 @@ fn prepare_target(cdp: &dyn Cdp, child: Option<&str>, fence: &Fence) {
     for (method, params) in [
         ("Page.enable", json!({})),
         ("Runtime.enable", json!({})),
+        ("Runtime.addBinding", json!({"name": ARRIVAL_BINDING, "executionContextName": WORLD_NAME})),
         // Only the fact of a request is read, so the browser need keep no bodies.
         ("Network.enable", json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1})),
         ("Page.addScriptToEvaluateOnNewDocument", probe),

@@ -11,7 +11,7 @@ use super::activity::Activity;
 use super::frame::{WORLD_NAME, World};
 use super::logs::Logs;
 use super::screencast::Screencast;
-use super::{prepare_target, text};
+use super::{ARRIVAL_BINDING, prepare_target, text};
 use crate::fault::Fault;
 use crate::mirror::Follow;
 use crate::record::Ear;
@@ -28,6 +28,8 @@ pub(crate) struct TabState {
     pub load_error: Option<String>,
     /// Counts the main frame's navigations, within a document too.
     pub navigations: u64,
+    /// Counts the input that guards confirmed unasked.
+    pub arrivals: u64,
     pub dialog: Option<Dialog>,
     /// What a prompt's field holds until it is edited.
     pub default_prompt: String,
@@ -64,6 +66,7 @@ impl TabState {
             url: String::new(),
             load_error: None,
             navigations: 0,
+            arrivals: 0,
             dialog: None,
             default_prompt: String::new(),
             lost: None,
@@ -167,6 +170,7 @@ impl Follow for TabState {
                     self.fence.answer(&self.id, if is_top { Layer::Page } else { Layer::Frame }, &params);
                 drop(self.cdp.send(child.as_deref(), method, params));
             }
+            "Runtime.bindingCalled" if params["name"] == ARRIVAL_BINDING => self.arrivals += 1,
             "Page.screencastFrame" => self.screencast.take_frame(&params),
             "Runtime.executionContextCreated" if params["context"]["name"] == WORLD_NAME => {
                 let context = &params["context"];

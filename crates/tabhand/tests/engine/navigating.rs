@@ -53,4 +53,11 @@ browser_tests! {
         assert_has(&message, &["step 2 of 3", "already done:\nclicked button \"One\""]);
         assert_eq!(page.site.marks("clicked"), ["One"]);
     }
+
+    fn a_click_that_takes_a_busy_page_away_is_known_to_have_arrived(page) {
+        page.site.page("/next", "<h1>Next page</h1>");
+        page.show(r#"<a href=/next onclick="scheduler.postTask(() => spin(500), { priority: 'user-blocking' })">Go</a>
+            <script>function spin(ms) { for (const end = Date.now() + ms; Date.now() < end;); } setInterval(spin, 1, 60)</script>"#);
+        assert_has(&page.ok(&["click", "a"]), &["clicked link \"Go\"", "# Next page"]);
+    }
 }

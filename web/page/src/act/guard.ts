@@ -13,11 +13,16 @@ const CLICK = ['click', 'auxclick', 'contextmenu', 'dblclick'];
 /** A cancelled call never disarms its guard, and the user's own input must not be held back for long. */
 const LIFETIME = 5000;
 
+/** The engine's binding in our world. Its event leaves the page ahead of any navigation. */
+declare const tabhandArrived: ((payload: string) => void) | undefined;
+
 class Guard {
   delivery: Delivery = { state: 'unseen' };
   hovered = false;
   /** A press that never becomes a click does not work this target. */
   needsClick = false;
+  /** The engine's question has come. On a busy page, input overtakes it. */
+  asked = false;
   readonly ended: Promise<Delivery>;
   private readonly listeners = new AbortController();
   private readonly armedAt = performance.now();
@@ -44,6 +49,8 @@ class Guard {
 
   /** Told at once, since the page may be gone a moment later. */
   arrived(): void {
+    const isNews = this.delivery.state !== 'arrived';
+    if (isNews && !this.asked && typeof tabhandArrived === 'function') tabhandArrived('');
     this.delivery = { state: 'arrived' };
     this.report(this.delivery);
   }
@@ -64,7 +71,11 @@ function arm(): Guard {
   return guard;
 }
 
-export const arrival = (): Promise<Delivery> => guard.ended;
+export function arrival(): Promise<Delivery> {
+  guard.asked = true;
+  return guard.ended;
+}
+
 export const disarm = (): Delivery => guard.end();
 export const isHovered = (): boolean => guard.hovered;
 
