@@ -33,7 +33,9 @@ impl Call<'_> {
             let params = json!({"objectId": result["objectId"], "functionDeclaration": TO_JSON, "awaitPromise": true, "returnByValue": true});
             let written = self.tab.send("Runtime.callFunctionOn", params).await;
             self.tab.post("Runtime.releaseObjectGroup", json!({"objectGroup": GROUP}));
-            serde_json::from_str(text(&thrown_or_result(written?)?["value"])).unwrap_or(Value::Null)
+            let json = thrown_or_result(written?)?["value"].take();
+            // What is nested too deeply to be read comes as its JSON text.
+            serde_json::from_str(text(&json)).unwrap_or(json)
         } else {
             result.get("value").or(result.get("unserializableValue")).cloned().unwrap_or(Value::Null)
         };

@@ -79,14 +79,6 @@ impl Session {
         self.state().add(tab, None);
     }
 
-    pub fn select(&self, tab: &TabId) -> Result<()> {
-        if !self.tabs().contains(tab) {
-            return Err(Error::new(ErrorCode::NotFound, format!("this session has no tab {}", tab.0)));
-        }
-        self.adopt(tab.clone());
-        Ok(())
-    }
-
     /// Forgets a tab and leaves it open.
     pub fn release(&self, tab: &TabId) {
         self.state().remove(tab);

@@ -30,6 +30,8 @@ browser_tests! {
         page.show("<script>var answer = 42</script><p id=p>Hi</p>");
         assert_eq!(page.eval("({ answer, set: new Set([1]) })"), json!({"answer": 42, "set": [1]}));
         assert_eq!(page.eval("const twice = await Promise.resolve(2); Promise.resolve(twice * answer)"), 84);
+        let deep = "[".repeat(140) + &"]".repeat(140);
+        assert_eq!(page.eval(&deep), deep);
         assert_eq!(page.eval("window"), "[object Window]");
         assert_has(&page.refuses("script_failed", &["eval", "p.missing.text"]), &["TypeError"]);
         assert_has(&page.refuses("script_failed", &["eval", "Promise.reject(new Error('later'))"]), &["later"]);
