@@ -12,6 +12,19 @@ pub const MASK: &str = "••••";
 const SHORTEST: usize = 4;
 const MOST_KEPT: usize = 200;
 
+/// A prompt with one of these words asks for a secret.
+const SECRET_WORDS: [&str; 7] = ["password", "passcode", "passphrase", "passwort", "pin", "otp", "contraseña"];
+/// These are more than one word, or are written without spaces around them.
+const SECRET_PHRASES: [&str; 7] =
+    ["mot de passe", "verification code", "密码", "密碼", "验证码", "パスワード", "비밀번호"];
+
+/// Whether the answer to a page's prompt is to be treated as what a sensitive field holds.
+pub(crate) fn asks_for_secret(message: &str) -> bool {
+    let message = message.to_lowercase();
+    message.split(|c: char| !c.is_alphanumeric()).any(|word| SECRET_WORDS.contains(&word))
+        || SECRET_PHRASES.iter().any(|phrase| message.contains(phrase))
+}
+
 /// The values that sensitive fields were seen to hold, so that a page that echoes one does not reveal it.
 #[derive(Default)]
 pub struct Secrets {

@@ -9,6 +9,7 @@ use tokio::time::timeout;
 use super::report::plain_receipt;
 use crate::call::Call;
 use crate::fault::{Fault, Step};
+use crate::secrets::asks_for_secret;
 
 /// The browser starts the navigation that a dialog held up a moment after it closes.
 const LEAVES_WITHIN: Duration = Duration::from_secs(1);
@@ -22,6 +23,9 @@ impl Call<'_> {
         let dialog = dialog.ok_or_else(|| Fault::new(ErrorCode::NoDialog, "no dialog is open"))?;
         if text.is_some() && dialog.kind != "prompt" {
             return Err(Fault::new(ErrorCode::InvalidParams, format!("only a prompt takes text, and {dialog}")));
+        }
+        if let Some(secret) = text.as_ref().filter(|_| asks_for_secret(&dialog.message)) {
+            self.session.keep_secret(secret);
         }
         // The page cannot be read behind a dialog, so the comparison is with the page before the action that opened it.
         let mut action = self.begin_unseen(None);

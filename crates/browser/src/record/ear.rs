@@ -9,17 +9,12 @@ use serde_json::{Value, json};
 use tabhand_protocol::replay::TraceStep;
 
 use super::tape::{Place, Tape};
+use crate::secrets::asks_for_secret;
 use crate::tab::{WORLD_NAME, text};
 use crate::{Cdp, CdpError, CdpEvent, TabId};
 
 /// It exists only in our isolated world, so a page cannot report steps of its own.
 const BINDING: &str = "tabhandReport";
-
-/// A prompt with one of these words asks for a secret.
-const SECRET_WORDS: [&str; 7] = ["password", "passcode", "passphrase", "passwort", "pin", "otp", "contraseña"];
-/// These are more than one word, or are written without spaces around them.
-const SECRET_PHRASES: [&str; 7] =
-    ["mot de passe", "verification code", "密码", "密碼", "验证码", "パスワード", "비밀번호"];
 
 type Answer = BoxFuture<'static, Result<Value, CdpError>>;
 
@@ -115,12 +110,6 @@ impl Ear {
         // Leaving by the address bar is an `open` step, which is not there yet.
         (self.dialog != "beforeunload" || self.requested.is_some()).then_some(TraceStep::Dialog { accept, text: typed })
     }
-}
-
-fn asks_for_secret(message: &str) -> bool {
-    let message = message.to_lowercase();
-    message.split(|c: char| !c.is_alphanumeric()).any(|word| SECRET_WORDS.contains(&word))
-        || SECRET_PHRASES.iter().any(|phrase| message.contains(phrase))
 }
 
 impl Drop for Ear {

@@ -109,6 +109,12 @@ impl Session {
         self.shared.secrets.lock().learn_typed(value);
     }
 
+    /// Whether `text` is nothing but a card number, or a secret that the session knows.
+    pub fn is_secret(&self, text: &str) -> bool {
+        let masked = self.masked(text.to_owned());
+        masked != text && !masked.contains(char::is_alphabetic)
+    }
+
     /// Masks the secrets that the session knows, in text that did not come through it.
     pub fn masked(&self, mut text: String) -> String {
         self.shared.secrets.lock().scrub(&mut text);

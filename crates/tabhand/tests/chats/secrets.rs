@@ -7,6 +7,7 @@ const LOGIN: &str = r#"<title>Log in</title><form action="/in">
     <label>User <input id="user" name="user"></label>
     <label>Password <input id="password" name="password" type="password"></label>
     <label>Code <input id="code" name="code" autocomplete="one-time-code"></label>
+    <label>Note <input id="note"></label> <button type="button" onclick="prompt('Your PIN?')">Unlock</button>
     <button>Enter</button></form>"#;
 
 #[test]
@@ -23,12 +24,14 @@ fn what_is_typed_into_a_sensitive_field_never_reaches_the_disk() {
     desk.model.push(Reply::call("form", json!({"fields": [{"label": "Code", "value": 918_273_645}]})));
     let both = Reply::text("Now ada-user and c0rrect h&rse.").and_call("fill", fill("#user", "ada-user"));
     desk.model.push(both.and_call("fill", fill("#password", "c0rrect h&rse")));
+    desk.model.push(Reply::call("fill", fill("#note", "4111 1111 1111 1111"))).push(click("text=Unlock"));
+    desk.model.push(Reply::call("dialog", json!({"accept": true, "text": "prompted-one"})));
     desk.model.push(click("text=Enter")).push(Reply::text("Logged in with c0rrect h&rse."));
 
     let data = desk.data(&["run", "Log in", "--timeout", "5s"]);
     assert_eq!(desk.site.visits("/in")[0].query, "user=ada-user&password=c0rrect+h%26rse&code=918273645");
     assert_eq!(data["answer"], "Logged in with [hidden].");
-    for secret in ["c0rrect", "918273645", "missed-one", "misspelt-one"] {
+    for secret in ["c0rrect", "918273645", "missed-one", "misspelt-one", "4111 1111", "prompted-one"] {
         assert!(!on_disk(&desk.state(), secret), "{secret} was written");
     }
     let typed = |kind, path: &str| {

@@ -50,7 +50,10 @@ impl Observer for Recorder {
 
     async fn after(&self, ticket: u64, call: &ToolCall, outcome: &Result<ToolOutput>) {
         let (values, receipt) = (typed::values(call), outcome.as_ref().ok().and_then(step::receipt));
-        let sensitive = receipt.is_some_and(|receipt| receipt.target.as_ref().is_some_and(|target| target.sensitive));
+        // A card number is a secret in any field, and a prompt has no field at all.
+        let is_secret = |value: &String| self.witness.link().is_some_and(|link| link.engine.is_secret(value));
+        let sensitive = receipt.is_some_and(|receipt| receipt.target.as_ref().is_some_and(|target| target.sensitive))
+            || values.iter().any(is_secret);
         if sensitive {
             values.iter().for_each(|value| self.live.learn_secret(value));
         }
