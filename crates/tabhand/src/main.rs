@@ -8,6 +8,7 @@ mod client;
 mod commands;
 mod extension;
 mod help;
+mod layout;
 mod output;
 
 use std::process::ExitCode;

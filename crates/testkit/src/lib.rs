@@ -22,5 +22,5 @@ pub use devtools::{DevTools, Target};
 pub use home::{Failure, Home, Run, binary};
 pub use site::{Answer, Latch, Site, Visit, repository};
 #[cfg(unix)]
-pub use user_browser::{UserBrowser, UserBrowserOptions};
+pub use user_browser::{UserBrowser, UserBrowserOptions, extension_origin};
 pub use wait::{PATIENCE, wait_for, wait_until};

@@ -47,6 +47,10 @@ pub struct UserBrowserOptions {
     pub language: Option<&'static str>,
 }
 
+pub fn extension_origin() -> String {
+    format!("chrome-extension://{}", tabhand_protocol::relay::EXTENSION_ID)
+}
+
 impl UserBrowserOptions {
     /// Runs `setup` for the profile, and returns its folder.
     pub fn set_up(&self, home: &Home) -> PathBuf {
@@ -112,7 +116,7 @@ impl UserBrowser {
         command.env("TMPDIR", home.path());
         command.arg("about:blank").stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);
         let (process, devtools) = spawn(&mut command, &profile);
-        Self { command, process, profile, extension: tabhand_protocol::relay::extension_origin(), devtools }
+        Self { command, process, profile, extension: extension_origin(), devtools }
     }
 
     pub fn pid(&self) -> u32 {

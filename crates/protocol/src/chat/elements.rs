@@ -12,7 +12,7 @@ wire! {
         pub url: String,
         /// A few words that name it, such as `button "Buy"`.
         pub label: String,
-        /// CSS. ` >>> ` steps into a shadow root.
+        /// CSS. ` >>> ` steps into a shadow root or a frame.
         pub selector: String,
         pub text: String,
         pub html: String,

@@ -27,10 +27,6 @@ pub const MAX_MESSAGE_BYTES: usize = 256 << 20;
 /// Chrome's id for a tab. It lasts until the browser exits.
 pub type ChromeTab = i32;
 
-pub fn extension_origin() -> String {
-    format!("chrome-extension://{EXTENSION_ID}")
-}
-
 wire! {
     #[serde(tag = "type", content = "data", rename_all = "snake_case")]
     pub enum ToExtension {

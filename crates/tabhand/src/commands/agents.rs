@@ -9,11 +9,11 @@ use tabhand_protocol::agents::{
 use tabhand_protocol::chat::{BUILTIN, ChatOptions};
 use tabhand_protocol::settings::UpdateSettings;
 
-use super::chat::describe::{count, table};
 use super::chat::whole_context;
 use super::config::removal;
 use super::provider::models;
 use crate::app::App;
+use crate::layout::{count, table};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -10,9 +10,9 @@ use tabhand_daemon::config::{self, Config, Key, Value, keys};
 use tabhand_daemon::{default_browser, shown_browser};
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
 
-use super::chat::describe::table;
 use crate::app::App;
 use crate::client::token;
+use crate::layout::table;
 use crate::output::warn;
 
 const EXAMPLES: &str = "\

@@ -8,10 +8,10 @@ use tabhand_protocol::agents::{
 };
 use tabhand_protocol::{Error, ErrorCode, Result};
 
-use super::chat::describe::table;
 use super::chat::whole_context;
 use super::config::removal;
 use crate::app::App;
+use crate::layout::table;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,9 +4,9 @@ use clap::Subcommand;
 use tabhand_protocol::Result;
 use tabhand_protocol::rights::{ListSecrets, RemoveSecret, SecretInfo, SecretValue, SetSecret, placeholder};
 
-use super::chat::describe::table;
 use super::provider::read_hidden;
 use crate::app::App;
+use crate::layout::table;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,8 +4,7 @@ use std::fs;
 use std::net::{TcpListener, TcpStream};
 
 use serde_json::{Value, json};
-use tabhand_protocol::relay::extension_origin;
-use tabhand_testkit::{Home, UserBrowser, UserBrowserOptions, wait_until};
+use tabhand_testkit::{Home, UserBrowser, UserBrowserOptions, extension_origin, wait_until};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 

@@ -12,8 +12,7 @@ fn the_icon_and_the_shortcuts_open_the_side_panel() {
     let home = Home::new();
     let screen = Screen::start(&home);
     let options = UserBrowserOptions { display: Some(screen.display.clone()), ..Default::default() };
-    let pinned =
-        json!({"extensions": {"pinned_extensions": [tabhand_protocol::relay::extension_origin().rsplit('/').next()]}});
+    let pinned = json!({"extensions": {"pinned_extensions": [tabhand_protocol::relay::EXTENSION_ID]}});
     let profile = options.set_up(&home).join("Default");
     std::fs::create_dir_all(&profile).unwrap();
     std::fs::write(profile.join("Preferences"), pinned.to_string()).unwrap();

@@ -6,25 +6,9 @@ use tabhand_protocol::chat::{
 };
 use tabhand_protocol::settings::Settings;
 
-use super::transcript::{Transcript, one_line};
+use super::transcript::Transcript;
+use crate::layout::{count, local_time, one_line, table};
 use crate::output::printable;
-
-pub fn count(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// Rows in aligned columns.
-pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
-    let rows: Vec<_> = rows.into_iter().map(|row| row.map(|cell| one_line(&cell))).collect();
-    let widths: [usize; N] =
-        std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
-    let line = |row: &[String; N]| {
-        let cells =
-            row.iter().zip(widths).filter(|(_, width)| *width > 0).map(|(cell, width)| format!("{cell:width$}"));
-        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
-}
 
 pub fn list(list: &ChatList, filtered: bool) -> String {
     if list.conversations.is_empty() {
@@ -236,11 +220,6 @@ fn state(chat: &Conversation) -> String {
 
 fn file(file: &KeptFile) -> String {
     format!("{} ({} bytes, {})", one_line(&file.name), file.bytes, file.digest)
-}
-
-pub fn local_time(milliseconds: i64) -> String {
-    let time = jiff::Timestamp::from_millisecond(milliseconds).unwrap_or_default();
-    time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%F %R").to_string()
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use tabhand_protocol::chat::{
     ChatEvent, ChatState, Ending, Evidence, ResultFile, StepOutcome, TokenUsage, TypeMatch, Verdict, Video,
 };
 
-use super::describe::count;
+use crate::layout::{count, one_line};
 use crate::output::printable;
 
 #[derive(Default)]
@@ -159,9 +159,4 @@ impl Transcript {
         let evidence: String = evidence.iter().map(|(label, text)| self.note(&format!("{label}: {text}"))).collect();
         [start, format!("\n{state}{}\n", self.dim(&format!(" · {}", facts.join(" · ")))), evidence]
     }
-}
-
-/// A page must not be able to start a line of its own among our steps.
-pub fn one_line(text: &str) -> String {
-    printable(&text.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned()
 }

@@ -3,7 +3,7 @@
 use tabhand_protocol::chat::{ChatState, Permission};
 use tabhand_protocol::schedules::{RunMode, Schedule, ScheduleRun, Trigger};
 
-use crate::commands::chat::describe::{count, local_time, table};
+use crate::layout::{count, local_time, table};
 
 pub fn changed(verb: &str, schedule: &Schedule) -> String {
     let next = if schedule.paused { String::new() } else { format!(", next run {}", next(schedule)) };

@@ -18,9 +18,9 @@ pub use self::ask::with_missing_arguments;
 use self::edit::SkillFlags;
 #[cfg(test)]
 pub use self::transfer::ExportedSkill;
-use super::chat::describe::table;
 use super::chat::whole_context;
 use crate::app::App;
+use crate::layout::table;
 use crate::output::warn;
 
 const EXAMPLES: &str = "\

@@ -13,9 +13,10 @@ use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::call;
 use crate::app::App;
-use crate::commands::chat::describe::{self, count};
+use crate::commands::chat::describe;
 use crate::commands::chat::flags::OptionFlags;
 use crate::commands::chat::{follow, whole_context};
+use crate::layout::count;
 use crate::output::Origin;
 
 /// Enough to recognise a value, and to keep a step on a line or two.
