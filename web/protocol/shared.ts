@@ -710,7 +710,7 @@ export interface PickedElement {
    */
   label: string;
   /**
-   * CSS. ` >>> ` steps into a shadow root.
+   * CSS. ` >>> ` steps into a shadow root or a frame.
    */
   selector: string;
   text: string;
