@@ -10,6 +10,9 @@ use crate::call::Call;
 use crate::fault::{Fault, Step};
 use crate::tab::Frame;
 
+/// Past any page, and well within the 32-bit floats that the browser turns coordinates into.
+const MAX_PIXELS: f64 = 1e8;
+
 impl Call<'_> {
     /// Arms a guard in the frame that will get the input: the one at a point, or else the one with the focus.
     pub async fn listen(&self, mut at: Option<Point>) -> Step<(Frame, Listener)> {
@@ -22,6 +25,9 @@ impl Call<'_> {
     }
 
     pub async fn mouse(&self, Mouse { action: kind, x, y, button, dx, dy }: Mouse) -> Step<ActionReport> {
+        if [x, y, dx, dy].into_iter().flatten().any(|pixels| pixels.abs() > MAX_PIXELS) {
+            return Err(Fault::new(ErrorCode::InvalidParams, format!("a mouse distance is at most {MAX_PIXELS} px")));
+        }
         let last = *self.tab.pointer.lock();
         let mut at = match (x, y) {
             (Some(x), Some(y)) => Pointer { x, y, ..last },

@@ -176,6 +176,20 @@ fn a_search_for_skills_is_bounded() {
     assert_eq!(refused.message, "it holds more than 20000 entries");
 }
 
+fn is_refused_or_survives_an_edit(skill_file: &[u8]) {
+    let Ok(read) = Document::parse(skill_file, "folder") else { return };
+    assert!(stays_inside(&read.draft.name) && !read.draft.name.contains(['/', '.']));
+    let methods = |it: &Document| whitelist::methods(it.draft.tools.as_deref());
+    let again = Document::write(&read.draft, Some(&read)).unwrap();
+    assert_eq!((methods(&again), &again.draft.sites), (methods(&read), &read.draft.sites));
+    assert_eq!(again.draft.parameters, read.draft.parameters);
+}
+
+#[test]
+fn a_fuzzed_skill_file_is_refused_or_survives_an_edit() {
+    tabhand_testkit::fuzz::bytes(&[GOOD], 300, is_refused_or_survives_an_edit);
+}
+
 const PATH: &str = r"(\.\.|\.|/|/|\\|C:|a|A|é| |con|\x00|SKILL\.md|__MACOSX|\._){1,7}";
 const SITE: &str = r"(\*\.)?(a\.|b\.a\.|xa\.)?test(:80|:81)?";
 
@@ -190,13 +204,7 @@ proptest! {
         for (at, cut, inserted) in damage {
             bytes.splice(at.min(bytes.len())..(at + cut).min(bytes.len()), inserted.bytes());
         }
-        if let Ok(read) = Document::parse(&bytes, "folder") {
-            prop_assert!(stays_inside(&read.draft.name) && !read.draft.name.contains(['/', '.']));
-            let methods = |it: &Document| whitelist::methods(it.draft.tools.as_deref());
-            let again = Document::write(&read.draft, Some(&read)).unwrap();
-            prop_assert_eq!((methods(&again), &again.draft.sites), (methods(&read), &read.draft.sites));
-            prop_assert_eq!(again.draft.parameters, read.draft.parameters);
-        }
+        is_refused_or_survives_an_edit(&bytes);
     }
 
     #[test]

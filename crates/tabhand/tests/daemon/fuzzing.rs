@@ -27,6 +27,7 @@ fn calls() -> Vec<(&'static str, Value)> {
         ("press", json!({"key": "Shift+ArrowLeft"})),
         ("scroll", json!({"direction": "down", "pixels": 200})),
         ("mouse", json!({"action": "click", "x": 400, "y": 300})),
+        ("mouse", json!({"action": "wheel", "x": 400, "y": 300, "dx": 5, "dy": 50})),
         ("wait", json!({"url": "127.*/form", "text": "Lamp", "ms": 1})),
         ("expect", json!({"target": "button=Save", "count": 1})),
         ("expect", json!({"text": "Lamp", "url": "*/form"})),

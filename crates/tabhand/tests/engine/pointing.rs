@@ -98,6 +98,8 @@ browser_tests! {
         page.ok(&["batch", "mouse move 10 20", "mouse down", "mouse move 200 220", "mouse up", "mouse wheel 150"]);
         assert_eq!(["pointerdown", "pointerup", "wheel"].map(|key| page.site.mark(key)), [json!([10, 20]), json!([200, 220]), json!(150)]);
         page.refuses("invalid_params", &["mouse", "click", "5000", "10"]);
+        page.refuses("invalid_params", &["mouse", "click", "400", "1e308"]);
+        page.refuses("invalid_params", &["mouse", "wheel", "100000001"]);
 
         page.ok(&["batch", "mouse move 600 100", "mouse wheel 400"]);
         assert_eq!(page.eval("scrollY"), 400);
