@@ -1,5 +1,6 @@
 //! Runs other programs, and names the one that failed.
 
+use std::env;
 use std::io::{Error, Result};
 use std::process::{Command, Stdio};
 
@@ -7,6 +8,11 @@ use crate::repository;
 
 /// Runs it in the repository, with its output shown.
 pub fn succeed(command: &mut Command) -> Result<()> {
+    // `cargo run` describes this package in these. Build scripts watch them, so an inner Cargo would build much again.
+    let of_this_package = |name: &String| ["CARGO_MANIFEST_", "CARGO_PKG_"].iter().any(|start| name.starts_with(start));
+    for name in env::vars_os().filter_map(|(name, _)| name.into_string().ok()).filter(of_this_package) {
+        command.env_remove(name);
+    }
     output_of(command.current_dir(repository()).stdin(Stdio::inherit()).stdout(Stdio::inherit())).map(drop)
 }
 
