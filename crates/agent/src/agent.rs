@@ -63,6 +63,11 @@ pub struct Turn {
     pub folder: PathBuf,
 }
 
+/// A recap may quote pages, so it is fenced as they are.
+pub fn after_recap(recap: &str, text: &str) -> String {
+    format!("Earlier in this conversation:\n{}\n\n{text}", tabhand_protocol::boundary::wrap(rand::random(), recap))
+}
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Options {
     /// `None` is the agent's default.

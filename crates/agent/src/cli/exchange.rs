@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tabhand_protocol::{Result, boundary};
+use tabhand_protocol::Result;
 use tokio::time::timeout;
 
 use super::Cli;
 use super::peer::{GRACE, Peer};
 use crate::agent::Halt;
-use crate::{Event, Image, Outcome, ToolResult, Turn};
+use crate::{Event, Image, Outcome, ToolResult, Turn, after_recap};
 
 /// Names our tools in a CLI, as an MCP server or a namespace.
 pub(super) const SERVER: &str = "tabhand";
@@ -82,7 +82,7 @@ impl<'a> Exchange<'a> {
     pub fn text(&self) -> String {
         let text = &self.turn.text;
         if let Some(recap) = self.turn.recap.as_ref().filter(|_| self.has_forgotten) {
-            format!("Earlier in this conversation:\n{}\n\n{text}", boundary::wrap(rand::random(), recap))
+            after_recap(recap, text)
         } else if text.trim_start().starts_with('/') || text.trim().is_empty() {
             format!("Message: {text}")
         } else {

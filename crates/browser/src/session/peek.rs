@@ -35,11 +35,8 @@ impl Session {
         let history = timeout(PATIENCE, tab.send("Page.getNavigationHistory", json!({}))).await;
         let history = history.ok().and_then(Step::ok).unwrap_or_default();
         let entry = &history["entries"][history["currentIndex"].as_u64().unwrap_or(0) as usize];
-        let (mut url, mut title) = (tab.state().url.clone(), text(&entry["title"]).to_owned());
-        let secrets = self.shared.secrets.lock();
-        secrets.scrub(&mut url);
-        secrets.scrub(&mut title);
-        Some((url, title))
+        let (url, title) = (tab.state().url.clone(), text(&entry["title"]).to_owned());
+        Some((self.masked(url), self.masked(title)))
     }
 
     /// The text of any tab that the host lets us attach to, as Markdown.
@@ -53,8 +50,6 @@ impl Session {
         };
         let view = timeout_at(context.deadline, Box::pin(read)).await;
         let view = view.map_err(|_| Error::new(ErrorCode::Timeout, format!("tab {} did not answer in time", id.0)))?;
-        let mut markdown = view.map_err(|fault| fault.into_error(false))?.markdown();
-        self.shared.secrets.lock().scrub(&mut markdown);
-        Ok(markdown)
+        Ok(self.masked(view.map_err(|fault| fault.into_error(false))?.markdown()))
     }
 }

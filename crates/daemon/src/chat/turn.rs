@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use tabhand_agent::{Agent, Image, McpLaunch, Options, Turn};
+use tabhand_agent::{Agent, Image, McpLaunch, Options, Turn, after_recap};
 use tabhand_protocol::chat::ChatOptions;
-use tabhand_protocol::{Context, Error, ErrorCode, Result, SessionSpec, boundary};
+use tabhand_protocol::{Context, Error, ErrorCode, Result, SessionSpec};
 
 use super::bridge::Bridge;
 use super::memory::{self, Memory};
@@ -60,9 +60,7 @@ impl Request {
         }
         let grant = self.grant(methods, limits, &recall.browser)?;
         let mut text = match recall.recap {
-            Some(recap) => {
-                format!("Earlier in this conversation:\n{}\n\n{text}", boundary::wrap(rand::random(), &recap))
-            }
+            Some(recap) => after_recap(&recap, &text),
             None => text,
         };
         if let Some(page) = &self.message.page {

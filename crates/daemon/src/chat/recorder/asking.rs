@@ -14,7 +14,7 @@ impl Recorder {
         if !self.asks_first() {
             return Ok(true);
         }
-        let in_browser = self.witness.link().and_then(|link| Some(link.engine.masked(link.engine.current_url()?)));
+        let in_browser = self.witness.link().and_then(|link| link.engine.current_url());
         let url = self.state.lock().url.clone().or(in_browser);
         self.put(subject, url, detail).await
     }

@@ -114,9 +114,13 @@ pub struct MessageFlags {
     message_id: Option<String>,
 }
 
+pub fn new_message_id() -> String {
+    format!("{:016x}", rand::random::<u64>())
+}
+
 impl MessageFlags {
     pub fn with(self, text: String) -> SendMessage {
-        let message_id = self.message_id.unwrap_or_else(|| format!("{:016x}", rand::random::<u64>()));
+        let message_id = self.message_id.unwrap_or_else(new_message_id);
         let images = self.images.into_iter().map(ImageInput::Path).collect();
         SendMessage { message_id, text, images, tab: self.tab, record: self.record, ..SendMessage::default() }
     }

@@ -3,6 +3,7 @@ use std::process::ExitCode;
 use tabhand_protocol::chat::{Conversation, ImageInput, ReviewChat, SendMessage};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
+use super::flags::new_message_id;
 use super::{follow, whole_context};
 use crate::app::App;
 use crate::client::Client;
@@ -22,7 +23,7 @@ pub fn retry(app: &App, mut client: Client, chat: Conversation) -> Result<ExitCo
     }
     let send = SendMessage {
         id: Some(chat.id),
-        message_id: format!("{:016x}", rand::random::<u64>()),
+        message_id: new_message_id(),
         text: last.text,
         retry_of: Some(last.id),
         images: last.images.into_iter().map(|image| ImageInput::Kept(image.digest)).collect(),

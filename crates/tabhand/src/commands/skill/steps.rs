@@ -14,7 +14,7 @@ use tabhand_protocol::{Error, ErrorCode, Result};
 use super::call;
 use crate::app::App;
 use crate::commands::chat::describe;
-use crate::commands::chat::flags::OptionFlags;
+use crate::commands::chat::flags::{OptionFlags, new_message_id};
 use crate::commands::chat::{follow, whole_context};
 use crate::layout::count;
 use crate::output::Origin;
@@ -139,7 +139,7 @@ impl Replay {
         let Self { name: skill, arguments: given, takeover, detach, options } = self;
         let mut start =
             StartReplay { skill, options: options.into(), takeover, attached: !detach, ..StartReplay::default() };
-        start.message_id = format!("{:016x}", rand::random::<u64>());
+        start.message_id = new_message_id();
         for (name, value) in given {
             if start.arguments.insert(name.clone(), value).is_some() {
                 return Err(Error::new(ErrorCode::Usage, format!("{name} is given twice")));
