@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tabhand_protocol::tools::page::Emulate;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
-const SIDES: std::ops::RangeInclusive<u32> = 100..=8000;
+pub(super) const SIDES: std::ops::RangeInclusive<u32> = 100..=8000;
 const IPHONE: &str = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.0 Mobile/15E148 Safari/604.1";
 const IPAD: &str = "Mozilla/5.0 (iPad; CPU OS 18_0 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.0 Mobile/15E148 Safari/604.1";
 const ANDROID: &str =

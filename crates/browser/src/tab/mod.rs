@@ -89,6 +89,14 @@ impl Tab {
         }
     }
 
+    /// A tab in the background would never answer without a screencast that fits the picture.
+    pub async fn screenshot(self: &Arc<Self>, params: Value) -> Step<Value> {
+        let answer = self.send("Page.captureScreenshot", params);
+        self.state().screencast.add_screenshot();
+        let _exposure = Exposure(self);
+        answer.await
+    }
+
     /// Ends only once the page's script lets another run.
     pub async fn ping(self: &Arc<Self>) -> Step<()> {
         self.send("Runtime.evaluate", json!({"expression": "0"})).await.map(drop)
@@ -102,6 +110,15 @@ impl Tab {
 
     pub async fn until<T>(&self, mut check: impl FnMut(&mut TabState) -> Option<T>) -> T {
         until(&self.shared.changed, || check(&mut self.state())).await
+    }
+}
+
+/// Gives the screencast its usual size again, however the screenshot ends.
+struct Exposure<'a>(&'a Tab);
+
+impl Drop for Exposure<'_> {
+    fn drop(&mut self) {
+        self.0.state().screencast.remove_screenshot();
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
+use super::emulation::SIDES;
 use super::text;
 use crate::Cdp;
 
@@ -17,10 +18,15 @@ const MOST_IN_FLIGHT: u32 = 3;
 /// A start is refused while the tab is between two documents. The wait doubles, so that a slow browser gets its time.
 const FIRST_PICTURE_WITHIN: Duration = Duration::from_millis(300);
 
+/// A tab stops drawing if its shorter side shrinks to no pixels. At this size, that of the slimmest viewport does not.
+const SMALLEST_FRAME: u32 = 2 * *SIDES.end() / *SIDES.start();
+
 pub(crate) struct Screencast {
     cdp: Arc<dyn Cdp>,
     /// Without a screencast, a tab that is not on screen draws a frame a second.
     background: bool,
+    /// Screenshots under way. Each gives the tab its own shape, which may be too slim to shrink at all.
+    screenshots: u32,
     cameras: u32,
     /// The newest picture, in base64, while a camera is on.
     picture: Option<Arc<str>>,
@@ -34,7 +40,17 @@ pub(crate) struct Screencast {
 impl Screencast {
     pub fn new(cdp: Arc<dyn Cdp>) -> Self {
         let (started, patience) = (Instant::now(), FIRST_PICTURE_WITHIN);
-        Self { cdp, background: false, cameras: 0, picture: None, pictures: 0, seen: 0, started, patience }
+        Self {
+            cdp,
+            background: false,
+            screenshots: 0,
+            cameras: 0,
+            picture: None,
+            pictures: 0,
+            seen: 0,
+            started,
+            patience,
+        }
     }
 
     pub fn keep_rendering(&mut self) {
@@ -51,6 +67,17 @@ impl Screencast {
         self.cameras -= 1;
         self.picture = None;
         self.restart();
+    }
+
+    /// Call it just after the screenshot was asked for: a start takes its size from the shape that the tab has then.
+    pub fn add_screenshot(&mut self) {
+        self.screenshots += 1;
+        self.restart_in_background();
+    }
+
+    pub fn remove_screenshot(&mut self) {
+        self.screenshots -= 1;
+        self.restart_in_background();
     }
 
     pub fn take_frame(&mut self, frame: &Value) {
@@ -74,6 +101,12 @@ impl Screencast {
         self.picture.clone()
     }
 
+    fn restart_in_background(&mut self) {
+        if self.background {
+            self.restart();
+        }
+    }
+
     fn restart(&mut self) {
         (self.pictures, self.started) = (0, Instant::now());
         self.post("Page.stopScreencast", json!({}));
@@ -83,7 +116,8 @@ impl Screencast {
     fn start(&self) {
         let params = match (self.cameras, self.background) {
             (0, false) => return,
-            (0, true) => json!({"maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1000}),
+            (_, true) if self.screenshots > 0 => json!({"everyNthFrame": 1000}),
+            (0, true) => json!({"maxWidth": SMALLEST_FRAME, "maxHeight": SMALLEST_FRAME, "everyNthFrame": 1000}),
             _ => json!({"format": "jpeg", "quality": 70, "maxWidth": 1280, "maxHeight": 800}),
         };
         self.post("Page.startScreencast", params);
