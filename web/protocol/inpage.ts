@@ -119,6 +119,7 @@ export interface Commit {
 export interface Disarm {}
 /**
  * Prepares the frame for a picture: secrets are masked and labels drawn. `None` undoes it.
+ * Answers whether there was anything to mask or label.
  */
 export interface Dress {
   labels?: NodeLabel[] | null;
@@ -450,7 +451,7 @@ export interface ScriptCalls {
   };
   dress: {
     params: Dress;
-    result: null;
+    result: boolean;
   };
   aim: {
     params: Aim;

@@ -69,7 +69,7 @@ impl Call<'_> {
         let clip = json!({"x": area.x, "y": area.y, "width": area.width, "height": area.height, "scale": scale / page.pixel_ratio});
         let params = json!({"format": format, "quality": 85, "clip": clip, "captureBeyondViewport": beyond, "optimizeForSpeed": false});
         let (mut capture, bytes) =
-            self.keep(self.tab.send("Page.captureScreenshot", params).await?, format!("image/{format}"), path).await?;
+            self.keep(self.tab.screenshot(params).await?, format!("image/{format}"), path).await?;
         let size = image::ImageReader::new(Cursor::new(bytes))
             .with_guessed_format()
             .ok()
@@ -95,11 +95,14 @@ impl Call<'_> {
             frame.call(&Dress { labels: Some(labels.remove(&frame.world.document).unwrap_or_default()) })
         };
         let dressing: Vec<_> = dressed.0.iter().map(dress).collect();
-        try_join_all(dressing).await?;
-        // A frame in another process draws on its own time.
-        if let Some(inner) = dressed.0.iter().rfind(|frame| frame.world.child.is_some()) {
-            inner.call(&Paint {}).await?;
-        }
+        let changed = try_join_all(dressing).await?;
+        // A frame in another process draws on its own time. Off screen it does not, and the wait takes seconds: only
+        // a mask or a label is worth that, in case the frame shows after all.
+        let behind = dressed.0.iter().zip(changed).filter(|(frame, changed)| {
+            frame.world.child.is_some() && (*changed || view.on_screen.contains(&frame.world.document))
+        });
+        let painting: Vec<_> = behind.map(|(frame, _)| frame.call(&Paint {})).collect();
+        try_join_all(painting).await?;
         Ok((dressed, refs))
     }
 

@@ -46,6 +46,8 @@ pub(crate) struct PageView {
     pub lines: Vec<ViewLine>,
     /// The outermost first.
     pub frames: Vec<Frame>,
+    /// The documents of those that are in the viewport.
+    pub on_screen: Vec<u64>,
     nodes: HashMap<(u64, NodeId), RefInfo>,
     /// Items of a huge page that were too far from the viewport to be read.
     pub unread: u32,
@@ -77,7 +79,8 @@ impl PageView {
         let document = frame.world.document;
         let nodes =
             nodes.into_iter().map(|node| ((document, node.id), RefInfo { role: node.role, name: node.name })).collect();
-        let mut view = Self { url, title, status, lines: Vec::new(), frames: vec![frame], nodes, unread };
+        let (frames, on_screen) = (vec![frame], vec![document]);
+        let mut view = Self { url, title, status, lines: Vec::new(), frames, on_screen, nodes, unread };
         let mut children = children.into_iter();
         for Line { text, place, kind, covered, ticking, frame } in lines {
             let line = ViewLine { text, document, place, kind, covered, ticking };
@@ -104,6 +107,9 @@ impl PageView {
             ..line
         }));
         self.frames.extend(child.frames);
+        if place == Place::On {
+            self.on_screen.extend(child.on_screen);
+        }
         self.nodes.extend(child.nodes);
         self.unread += child.unread;
     }

@@ -61,7 +61,7 @@ script_calls! {
     read: Read => String;
     table: ReadTable => Table;
     viewport: Measure => Viewport;
-    dress: Dress => ();
+    dress: Dress => bool;
 
     aim: Aim => Spot;
     through: Through => Point;

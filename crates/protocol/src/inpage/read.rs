@@ -153,6 +153,7 @@ wire! {
     }
 
     /// Prepares the frame for a picture: secrets are masked and labels drawn. `None` undoes it.
+    /// Answers whether there was anything to mask or label.
     pub struct Dress {
         pub labels: Option<Vec<NodeLabel>>,
     }

@@ -74,12 +74,32 @@ browser_tests! {
         assert_has(&page.ok(&["screenshot", "--full", "tall.jpg"]), &["×7900", "cut off"]);
     }
 
+    fn a_screenshot_may_be_as_slim_as_a_line(page) {
+        let shapes = [("heading", 1200, 20), ("rule", 1200, 1), ("column", 20, 3000), ("edge", 1, 7900)];
+        let strips = shapes.map(|(id, width, height)| format!("<div id={id} style='width:{width}px;height:{height}px;background:#00f'></div>"));
+        page.show(&format!("<body style='margin:0'>{}", strips.join(&gap(10))));
+        for viewport in [["1280", "800"], ["100", "3000"]] {
+            page.ok(&["window", viewport[0], viewport[1]]);
+            for (id, width, height) in shapes {
+                let strip = picture(page, "strip.png", &[&format!("#{id}")]);
+                assert_eq!((strip.dimensions(), strip.get_pixel(width - 1, height - 1).0), ((width, height), [0, 0, 255]), "{id}");
+            }
+        }
+    }
+
     fn a_shown_password_is_masked_in_pictures_too(page) {
-        let shown = |password| {
-            page.show(&format!("<input id=pw type=password value={password}><button onclick=\"pw.type = 'text'\">Show</button>"));
-            page.ok(&["click", "text=Show"]);
-            picture(page, "field.png", &["#pw"])
-        };
-        assert_eq!(shown("aaaaaaaa"), shown("WXYZ1234"));
+        let framed = page.site.page("/framed", "<iframe src='{other}/login'></iframe>");
+        for outer in ["/login", "/framed"] {
+            let shown = |password| {
+                let field = format!("<input id=pw type=password value={password}><button onclick=\"pw.type = 'text'\">Show</button>");
+                page.site.page("/login", &field);
+                page.ok(&["open", &framed.replace("/framed", outer)]);
+                page.ok(&["click", "text=Show"]);
+                picture(page, "field.png", &["#pw"])
+            };
+            let masked = shown("aaaaaaaa");
+            assert!(masked == shown("WXYZ1234"), "the password shows in {outer}");
+            assert!(masked != shown("aaaaaa"), "the field is not in the picture of {outer}");
+        }
     }
 }

@@ -25,16 +25,16 @@ export function measure({ node: id, reveal: bringIntoView }: Measure): Viewport 
   };
 }
 
-export function dress({ labels }: Dress): void {
+export function dress({ labels }: Dress): boolean {
   for (const step of undo) step();
   undo = [];
-  if (!labels) return;
+  if (!labels) return false;
   for (const input of queryAll('input:not([type=password])').filter(isSensitive)) {
     const before = input.style.getPropertyValue(TEXT_SECURITY);
     input.style.setProperty(TEXT_SECURITY, 'disc', 'important');
     undo.push(() => input.style.setProperty(TEXT_SECURITY, before));
   }
-  if (labels.length === 0) return;
+  if (labels.length === 0) return undo.length > 0;
   const layer = document.createElement('div');
   layer.style.cssText = 'all:initial;position:absolute;top:0;left:0;pointer-events:none';
   layer.attachShadow({ mode: 'closed' }).append(...labels.flatMap(badge));
@@ -43,6 +43,7 @@ export function dress({ labels }: Dress): void {
   document.documentElement.append(layer);
   layer.showPopover();
   undo.push(() => layer.remove());
+  return true;
 }
 
 function badge({ node: id, text }: NodeLabel): HTMLElement[] {
