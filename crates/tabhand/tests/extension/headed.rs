@@ -26,8 +26,12 @@ fn the_users_login_serves_two_sessions_while_the_user_types_undisturbed() {
         Answer::html(&format!("Signed in as {cookie} <input> <button onclick=\"mark('saved')\">Save</button>"))
     });
     browser.open_tab(&login);
-    screen.xdotool(home, &["mousemove", "400", "500", "click", "1"]);
-    browser.devtools.find(&login).wait_until("document.hasFocus() && document.activeElement === notes");
+    let page = browser.devtools.find(&login);
+    wait_until("the notes to have the focus", || {
+        // A click is lost on a window that has not been drawn yet.
+        screen.xdotool(home, &["mousemove", "400", "500", "click", "1"]);
+        page.try_eval("document.hasFocus() && document.activeElement === notes") == Ok(true.into())
+    });
 
     let work = |flags: &[&str]| {
         let run = |arguments: &[&str]| home.ok(&[flags, arguments].concat());
@@ -50,7 +54,6 @@ fn the_users_login_serves_two_sessions_while_the_user_types_undisturbed() {
         typed
     });
     assert_eq!(site.marks("saved").len(), 6);
-    let page = browser.devtools.find(&login);
     screen.xdotool(home, &["type", "!"]);
     page.wait_until("notes.value.endsWith('!')");
     assert_eq!(page.eval("notes.value"), typed + "!");
