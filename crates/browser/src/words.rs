@@ -1,25 +1,70 @@
 //! Whether a text says some words. The page's script has the same rule for targets, and both are held to one list of cases.
 
+const DENIALS: [&str; 5] = ["not", "never", "cannot", "unable to", "failed to"];
+/// These may stand between a denial and what it denies, as in "not yet been paid".
+const FILLERS: [&str; 4] = ["yet", "be", "been", "being"];
+const CHINESE_DENIALS: [&str; 8] = ["不要", "不能", "未能", "没有", "无法", "不", "未", "没"];
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Mention {
+    Absent,
+    /// Only in a phrase such as this "not saved", which proves neither that the words hold nor that they are gone.
+    Denied(String),
+    Plain,
+}
+
+impl Mention {
+    pub fn proves(&self, gone: bool) -> bool {
+        *self == if gone { Self::Absent } else { Self::Plain }
+    }
+}
+
 /// Case, spacing and table marks do not matter. A match must not begin or end inside a word or number.
-pub(crate) fn holds_words(shown: &str, wanted: &str) -> bool {
-    let comparable = |text: &str| {
-        let words = text.replace(['[', ']', '\\'], "").replace('|', " ").to_lowercase();
-        words.split_whitespace().collect::<Vec<_>>().join(" ")
-    };
-    let (shown, wanted) = (comparable(shown), comparable(wanted));
+pub(crate) fn mention(shown: &str, wanted: &str) -> Mention {
+    let lines = comparable(shown);
+    let (shown, wanted) = (lines.replace('\n', " "), comparable(wanted).replace('\n', " "));
     // Scripts without case, such as Chinese, may put no space between words.
     let joins = |left: Option<char>, right: Option<char>| {
         left.zip(right).is_some_and(|(left, right)| {
             (left.is_lowercase() && right.is_lowercase()) || (left.is_ascii_digit() && right.is_ascii_digit())
         })
     };
-    let stands_alone = |start: usize| {
-        let (before, after) = (&shown[..start], &shown[start + wanted.len()..]);
-        !joins(before.chars().next_back(), wanted.chars().next())
+    let stands_alone = |start: &usize| {
+        let (before, after) = (&shown[..*start], &shown[start + wanted.len()..]);
+        !wanted.is_empty()
+            && !joins(before.chars().next_back(), wanted.chars().next())
             && !joins(wanted.chars().next_back(), after.chars().next())
             && !cuts_a_number(before, &wanted, after)
     };
-    !wanted.is_empty() && shown.match_indices(&wanted).any(|(start, _)| stands_alone(start))
+    let mut found = Mention::Absent;
+    for start in shown.match_indices(&wanted).map(|(start, _)| start).filter(stands_alone) {
+        let Some(denial) = denial_ending(&lines[..start], &wanted) else { return Mention::Plain };
+        found = Mention::Denied(format!("{denial}{wanted}"));
+    }
+    found
+}
+
+/// In lower case, with one space between words, and one newline between lines or cells.
+fn comparable(text: &str) -> String {
+    let text = text.replace(['[', ']', '\\'], "").replace('’', "'").to_lowercase();
+    let lines = text.split(['\n', '|']).map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+/// The end of `before`, if it denies what follows.
+fn denial_ending<'a>(before: &'a str, wanted: &str) -> Option<&'a str> {
+    let without = |text: &'a str, word: &str| {
+        text.strip_suffix(' ')?.strip_suffix(word).filter(|rest| !rest.ends_with(char::is_alphanumeric))
+    };
+    let without_filler = |text: &'a str| FILLERS.iter().find_map(|filler| without(text, filler)).unwrap_or(text);
+    let head = without_filler(without_filler(before));
+    // "Invoice No A12" is a number.
+    let is_code = wanted.split(' ').next().is_some_and(|word| word.contains(|c: char| c.is_ascii_digit()));
+    let rest = (DENIALS.iter().find_map(|denial| without(head, denial)))
+        .or_else(|| Some(head.strip_suffix("n't ")?.trim_end_matches(char::is_alphabetic)))
+        .or_else(|| without(before, "no").filter(|_| !is_code))
+        .or_else(|| CHINESE_DENIALS.iter().find_map(|denial| before.strip_suffix(denial)))?;
+    Some(&before[rest.len()..])
 }
 
 /// 12 is not 12,500, 0.12 or -12. It is 12.00, and the end of 10-12.
@@ -40,12 +85,22 @@ mod tests {
     fn only_whole_words_and_numbers_match() {
         let cases = include_str!("../../../web/page/src/dom/words.test.json");
         for (shown, wanted, holds) in serde_json::from_str::<Vec<(String, String, bool)>>(cases).unwrap() {
-            assert_eq!(holds_words(&shown, &wanted), holds, "{wanted} in {shown}");
+            assert_eq!(mention(&shown, &wanted) == Mention::Plain, holds, "{wanted} in {shown}");
         }
     }
 
     #[test]
     fn the_marks_of_a_view_are_not_text() {
-        assert!(holds_words("| [Lamp] | 2 |", "Lamp 2") && !holds_words("anything", "[]"));
+        assert_eq!(mention("| [Lamp] | 2 |", "Lamp 2"), Mention::Plain);
+        assert_eq!(mention("anything", "[]"), Mention::Absent);
+    }
+
+    #[test]
+    fn a_denial_is_quoted_and_ends_with_its_line_or_cell() {
+        assert_eq!(mention("It hasn’t yet been  Paid.", "paid"), Mention::Denied("hasn't yet been paid".into()));
+        assert_eq!(mention("订单未能提交", "提交"), Mention::Denied("未能提交".into()));
+        for shown in ["| Lamp | No | Paid |", "Expires: never\nPaid"] {
+            assert_eq!(mention(shown, "paid"), Mention::Plain, "{shown}");
+        }
     }
 }

@@ -11,7 +11,7 @@ use super::report::{Action, failure, receipt};
 use crate::call::{Call, USABLE_WITHIN};
 use crate::fault::{Fault, Step, past_dialog};
 use crate::tab::Element;
-use crate::words::holds_words;
+use crate::words::{Mention, mention};
 
 /// How long a virtual list is scrolled through in search of an option.
 const SCROLLING_TIME: Duration = Duration::from_secs(8);
@@ -19,7 +19,7 @@ const OPTIONS_LISTED: usize = 15;
 
 /// A widget may show several choices, or more about one. "Female" does not show "Male".
 fn shows(shown: &[String], label: &str) -> bool {
-    shown.iter().any(|text| holds_words(text, label))
+    shown.iter().any(|text| mention(text, label) == Mention::Plain)
 }
 
 fn quoted(labels: &[String]) -> String {

@@ -17,7 +17,7 @@ use crate::session::DownloadState;
 use crate::tab::Frame;
 use crate::target::Target;
 use crate::view::PageView;
-use crate::words::holds_words;
+use crate::words::{Mention, mention};
 
 /// Keeps a check short enough to read in a list.
 const LONGEST_CHECK: usize = 2000;
@@ -82,10 +82,10 @@ impl Call<'_> {
             let view = View { root, style: ViewStyle::Markdown, full: true, without_input, ..View::default() };
             let view = PageView::take(frame, view).await?.uncovered_if(*gone);
             let shown = without_markup(&self.session.masked(view.markdown()));
-            require(holds_words(&shown, text) != *gone, || match (gone, root) {
-                (true, _) => "it does".to_owned(),
-                (false, Some(_)) => format!("it shows {:?}", clip(&shown, 200)),
-                (false, None) => "it does not".to_owned(),
+            let found = mention(&shown, text);
+            require(found.proves(*gone), || match root {
+                Some(_) if !gone => format!("it shows {:?}", clip(&shown, 200)),
+                _ => described(&found),
             })?;
         }
         if let Some(written) = target {
@@ -144,8 +144,11 @@ impl Call<'_> {
             require(whole || !gone, || format!("{name:?} is too long to search whole"))?;
             // In a CSV file, a comma parts two numbers.
             let held = self.session.masked(held);
-            let found = holds_words(&held, text) || holds_words(&held.replace(',', ", "), &text.replace(',', ", "));
-            require(found != gone, || if gone { "it does" } else { "it does not" })?;
+            let found = match mention(&held, text) {
+                Mention::Absent => mention(&held.replace(',', ", "), &text.replace(',', ", ")),
+                found => found,
+            };
+            require(found.proves(gone), || described(&found))?;
         }
         Ok(download)
     }
@@ -199,6 +202,14 @@ fn not_so(why: impl Into<String>) -> Fault {
     Fault::NotYet(Error::new(ErrorCode::CheckFailed, why))
 }
 
+fn described(mention: &Mention) -> String {
+    match mention {
+        Mention::Absent => "it does not".to_owned(),
+        Mention::Denied(phrase) => format!("it says {:?}", clip(phrase, 200)),
+        Mention::Plain => "it does".to_owned(),
+    }
+}
+
 fn require<T: Into<String>>(holds: bool, why_not: impl FnOnce() -> T) -> Step<()> {
     if holds { Ok(()) } else { Err(not_so(why_not())) }
 }
@@ -233,6 +244,7 @@ mod tests {
     #[test]
     fn a_links_address_is_not_text() {
         let shown = without_markup("See [the terms](https://a.test/paid) first, f[0](x)");
-        assert!(holds_words(&shown, "See the terms first, f[0](x)") && !holds_words(&shown, "paid"));
+        assert_eq!(mention(&shown, "See the terms first, f[0](x)"), Mention::Plain);
+        assert_eq!(mention(&shown, "paid"), Mention::Absent);
     }
 }

@@ -11,7 +11,7 @@ use crate::act::{outline, plain_receipt};
 use crate::call::Call;
 use crate::fault::{Fault, Step};
 use crate::target::Target;
-use crate::words::holds_words;
+use crate::words::mention;
 
 impl Call<'_> {
     pub async fn wait(&self, Wait { target, text, url, gone, ms }: Wait) -> Step<ActionReport> {
@@ -50,16 +50,16 @@ impl Call<'_> {
             let call = Call { tab: self.session.tab().await?, ..*self };
             // As for a check, what is compared is masked first.
             let address = call.tab.state().url.clone();
-            let mut found =
-                Vec::from_iter(url.as_ref().map(|pattern| lands_on(pattern, &self.session.masked(address))));
+            let mut met =
+                Vec::from_iter(url.as_ref().map(|pattern| lands_on(pattern, &self.session.masked(address)) != gone));
             if let Some(target) = &parsed {
-                found.push(call.is_visible(target).await?);
+                met.push(call.is_visible(target).await? != gone);
             }
             if let Some(text) = &text {
                 let shown = outline(&call.tab, None).await?.uncovered_if(gone).words();
-                found.push(holds_words(&self.session.masked(shown), text));
+                met.push(mention(&self.session.masked(shown), text).proves(gone));
             }
-            Ok(found.iter().all(|present| *present != gone))
+            Ok(!met.contains(&false))
         };
         let state = if gone { "gone" } else { "there" };
         let attempt = || async {

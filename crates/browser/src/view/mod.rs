@@ -166,7 +166,7 @@ impl PageView {
     /// All that a person could read, without refs.
     pub fn words(&self) -> String {
         let lines = self.lines.iter().filter(|line| !line.covered);
-        lines.map(|line| without_marks(&line.text)).collect::<Vec<_>>().join(" ")
+        lines.map(|line| without_marks(&line.text)).collect::<Vec<_>>().join("\n")
     }
 
     /// The lines of a view in the Markdown style, with single blank lines between blocks.

@@ -62,6 +62,16 @@ browser_tests! {
         page.ok(&["expect", "--download", "orders.csv"]);
     }
 
+    fn words_that_the_page_denies_are_neither_there_nor_gone(page) {
+        page.show("<p id=state><b>Not</b> saved<table><tr><th>Gift<th>Status<tr><td>No<td>Shipped</table><p>Renews: never<p>Paid");
+        assert_has(&page.refuses("check_failed", &["expect", "--timeout", "2s", "--text", "Saved"]), &["it says \"not saved\""]);
+        page.refuses("check_failed", &["expect", "--timeout", "2s", "--text", "Saved", "--gone"]);
+        page.refuses("timeout", &["wait", "--timeout", "2s", "--text", "Saved"]);
+        page.ok(&["batch", "expect --text 'Not saved'", "expect --text Shipped", "wait --text Shipped", "expect --text Paid", "wait --text Paid"]);
+        page.eval("state.textContent = 'Saved'");
+        page.ok(&["batch", "wait --text Saved", "expect --text Saved"]);
+    }
+
     fn a_wait_is_as_strict_as_a_check_and_what_a_dialog_covers_is_not_gone(page) {
         let url = page.site.page("/login", r#"<p>Unsaved changes</p><button onclick="sure.showModal()">Pay $12,500</button><dialog id=sure>Sure?</dialog>"#);
         page.ok(&["open", &format!("{url}?next=/inbox")]);

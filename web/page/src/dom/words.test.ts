@@ -7,6 +7,6 @@ test.each(cases)('%s says %s: %s', (text, words, says) => {
   expect(saysWords(fold(text), fold(words))).toBe(says);
 });
 
-test.each(["Don't save", 'Never save', 'Undo save'])('%s is not the target "save"', (text) => {
+test.each(['Undo save', 'Cancel save'])('%s is not the target "save"', (text) => {
   expect(saysWords(fold(text), 'save')).toBe(false);
 });

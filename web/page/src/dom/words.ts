@@ -1,18 +1,26 @@
 // Whether a text says some words. The engine has the same rule for checks, and both are held to one list of cases.
 
-const NEGATION = /(\b(not|never|no|undo|stop|cancel)|n't) $|(不|不要|取消)$/;
+const DENIAL = /(\b(not|never|cannot|unable to|failed to)|n't)( (yet|be|been|being)){0,2} $/;
+const CHINESE_DENIAL = /(不要|不能|未能|没有|无法|不|未|没)$/;
+/** Only of a target: the button that takes an action back is not the one for the action. */
+const REVERSAL = /\b(undo|stop|cancel) $|取消$/;
 /** As much of the text on either side as can matter. */
-const CONTEXT = 12;
+const CONTEXT = 24;
 
-/** "Save draft" says "save". "Unsave" and "Saved" do not, and as a target neither does "Don't save". Both texts are folded. */
+/** "Save draft" says "save". "Unsave" and "Saved" do not, and neither does "Don't save". Both texts are folded. */
 export function saysWords(text: string, words: string): boolean {
   for (let at = text.indexOf(words); at >= 0 && at < text.length; at = text.indexOf(words, at + 1)) {
     const end = at + words.length;
     const [before, after] = [text.slice(Math.max(at - CONTEXT, 0), at), text.slice(end, end + CONTEXT)];
     const isCut = joins(before, words) || joins(words, after) || cutsANumber(before, words, after);
-    if (!isCut && !NEGATION.test(before)) return true;
+    if (!isCut && !denies(before, words) && !REVERSAL.test(before)) return true;
   }
   return false;
+}
+
+/** "Invoice No A12" is a number. */
+function denies(before: string, words: string): boolean {
+  return DENIAL.test(before) || CHINESE_DENIAL.test(before) || (/\bno $/.test(before) && !/^\S*\d/.test(words));
 }
 
 /** Scripts without case, such as Chinese, may put no space between words. */
