@@ -1,4 +1,5 @@
-//! Moves a slider that the page draws itself. Only its arrow keys are sure to work, and only trying them tells its step.
+//! Moves a slider or spin button that the page draws itself. Only its arrow keys are sure to work, and only trying them
+//! tells its step.
 
 use tabhand_protocol::inpage::{BeginEdit, Disarm, Editing, Paint};
 use tabhand_protocol::{Error, ErrorCode};
@@ -19,7 +20,9 @@ impl Call<'_> {
     pub(super) async fn slide(&self, frame: &Frame, request: &BeginEdit, editing: &Editing) -> Step<()> {
         let number = |text: &str| text.trim().parse().unwrap_or(f64::NAN);
         let (wanted, mut at) = (number(&editing.expected), number(&editing.before));
-        'keys: for [more, less] in ARROWS {
+        // Sideways, a spin button hands the focus to its neighbour.
+        let arrows = if editing.target.role == "spinbutton" { &ARROWS[1..] } else { &ARROWS };
+        'keys: for [more, less] in arrows {
             let mut step = None;
             for _ in 0..MOST_ROUNDS {
                 let presses = step.map_or((wanted - at).signum(), |step: f64| ((wanted - at) / step).round());

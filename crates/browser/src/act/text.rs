@@ -87,8 +87,6 @@ impl Call<'_> {
     pub async fn enter_text(&self, frame: &Frame, request: &BeginEdit) -> Step<Editing> {
         let editing = self.start_editing(frame, request).await?;
         if editing.entry == Entry::Assigned {
-            self.context.mark_input_sent();
-            drop(frame.call(&Disarm {}));
             return Ok(editing);
         }
         if editing.entry == Entry::Steps {
@@ -114,6 +112,10 @@ impl Call<'_> {
         if editing.target.sensitive {
             self.session.keep_secret(&editing.expected);
         }
+        if editing.entry == Entry::Assigned {
+            self.context.mark_input_sent();
+            drop(frame.call(&Disarm {}));
+        }
         Ok(editing)
     }
 
@@ -131,7 +133,9 @@ impl Call<'_> {
             let to_end = Key::named(if editing.mac { "ArrowDown" } else { "End" }).unwrap_or_default();
             self.send_input(to_end.with(Modifiers::primary(editing.mac)).stroke()).await?;
         }
-        self.type_keys(frame, &editing.text).await?;
+        if editing.entry != Entry::Assigned {
+            self.type_keys(frame, &editing.text).await?;
+        }
         let field = self.read_back(frame, &mut action).await?;
         // A final Enter or Tab is a command, not text.
         editing.expected.truncate(editing.expected.trim_end_matches(['\n', '\t']).len());

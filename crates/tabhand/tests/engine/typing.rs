@@ -26,6 +26,15 @@ browser_tests! {
         assert_eq!(page.eval("['date', 'range', 'number'].map((type) => document.querySelector(`[type=${type}]`).value)"), json!(["2027-03-09", "70", "-4.5"]));
     }
 
+    fn typing_into_a_picker_sets_it_whole_or_leaves_it(page) {
+        page.show(r#"<input id=day type=date value=2026-01-01 onchange="mark('day', value)">"#);
+        assert_has(&page.refuses("value_rejected", &["type", "#day", "03092027"]), &["2027-03-09"]);
+        assert_has(&page.refuses("value_rejected", &["type", "#day", "2027-03-09\n"]), &["press Enter"]);
+        assert_eq!(page.eval("day.value"), "2026-01-01");
+        assert_has(&page.ok(&["type", "#day", "2027-04-30"]), &["= \"2027-04-30\""]);
+        assert_eq!(page.site.mark("day"), "2027-04-30");
+    }
+
     fn reformatted_text_succeeds_and_shows_the_result(page) {
         page.show(r#"<script src=/npm/imask/dist/imask.min.js></script><script src=/npm/inputmask/dist/inputmask.min.js></script>
             <input id=phone><input id=day><label>Price <input id=price onblur="value = Number(value).toFixed(2)"></label>
@@ -100,6 +109,15 @@ browser_tests! {
         assert_has(&page.refuses("limit_exceeded", &["fill", "#volume", "5045"]), &["is now at 40"]);
         assert_has(&page.refuses("not_actionable", &["--timeout", "2s", "fill", "textarea", "New"]), &["use the target body[contenteditable]", "frame \"Editor\" @"]);
         page.ok(&["fill", "body[contenteditable]", "New"]);
+    }
+
+    fn a_drawn_spin_button_is_stepped_up_and_down_only(page) {
+        page.show(r#"<div id=guests role=spinbutton aria-label=Guests tabindex=0 aria-valuenow=2 aria-valuemin=1 aria-valuemax=8
+            onkeydown="mark(event.key); innerText = ariaValueNow = Number(ariaValueNow) + ({ ArrowUp: 1, ArrowDown: -1 }[event.key] ?? 0)">2</div>"#);
+        page.ok(&["batch", "form Guests=6", "expect #guests --value 6", "fill #guests 3"]);
+        assert_has(&page.refuses("value_rejected", &["fill", "#guests", "9"]), &["from 1 to 8"]);
+        assert_eq!(page.eval("guests.innerText"), "3");
+        assert!(page.site.marks("ArrowRight").is_empty() && page.site.marks("ArrowLeft").is_empty());
     }
 
     fn long_text_comes_from_stdin_and_is_edited_in_place(page) {

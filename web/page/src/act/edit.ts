@@ -67,9 +67,14 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     mac: navigator.platform.startsWith('Mac'),
   };
 
-  if (field instanceof HTMLInputElement && field.type in PICKERS && !append) {
-    assign(field, expected);
-    return { ...editing, entry: 'assigned' };
+  if (field instanceof HTMLInputElement && field.type in PICKERS) {
+    if (append && /[\n\t]/.test(text)) {
+      throw new Refused('value_rejected', `${describe(field)} takes only a value; press Enter or Tab afterwards`);
+    }
+    // There is nothing to append to, and keys would be read in the order of the browser's locale.
+    const value = append ? text : expected;
+    assign(field, value);
+    return { ...editing, expected: value, entry: 'assigned' };
   }
   if (isDrawnSlider(field)) {
     checkOnScale(field, text);

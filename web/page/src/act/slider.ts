@@ -1,9 +1,11 @@
-// Sliders that a page draws itself. The engine moves them with arrow keys.
+// Sliders and spin buttons that a page draws itself. The engine moves them with arrow keys.
+import { isEditingHost } from '../aria/role';
 import { describe } from '../refs/registry';
 import { Refused } from '../refusal';
 
 export function isDrawnSlider(element: Element): boolean {
-  return element.role === 'slider' && element.ariaValueNow !== null && element.localName !== 'input';
+  const takesText = element.localName === 'input' || isEditingHost(element);
+  return /^(slider|spinbutton)$/.test(element.role ?? '') && element.ariaValueNow !== null && !takesText;
 }
 
 /** Refuses before it is moved. */
