@@ -65,6 +65,10 @@ export interface Activity {
    */
   download: boolean;
   /**
+   * An address for another app, which was kept from opening.
+   */
+  other_app?: string | null;
+  /**
    * Messages that came and went.
    */
   flashes: string[];

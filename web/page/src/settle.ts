@@ -1,5 +1,6 @@
 // Waits for what an action set off inside this frame. Requests and navigations are the engine's to wait for.
 import type { Activity } from '../../protocol/inpage';
+import { heldBackAddress, holdOtherApps, releaseOtherApps } from './act/other-apps';
 import { tidy } from './dom/text';
 import { focused, matches } from './dom/tree';
 import { ask, pendingWork } from './hints';
@@ -89,6 +90,7 @@ export function beginWatch(): void {
   for (const root of [window, ...knownShadowRoots()]) root.addEventListener('invalid', noteInvalid, true);
   for (const type of ENTRY_EVENTS) addEventListener(type, noteEntry, true);
   forgetEntry();
+  holdOtherApps();
   setActing(true);
   ask('begin');
 }
@@ -96,6 +98,7 @@ export function beginWatch(): void {
 export function endWatch(): void {
   for (const type of ENTRY_EVENTS) removeEventListener(type, noteEntry, true);
   forgetEntry();
+  releaseOtherApps();
   setActing(false);
   ask('end');
 }
@@ -141,6 +144,7 @@ export async function quiet(ms: number): Promise<Activity> {
   return {
     busy,
     download: downloading,
+    other_app: heldBackAddress(),
     later: later === undefined ? null : Math.round(later),
     action_urls: actionUrls,
     background_urls: backgroundUrls,

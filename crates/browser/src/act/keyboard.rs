@@ -7,7 +7,7 @@ use tabhand_protocol::tools::page::{ActionReport, Focus, Keyboard, Outcome, Pres
 use super::keys::Key;
 use super::pointer::Command;
 use super::readback::is_another_amount;
-use super::report::{failure, plain_receipt, receipt, unless_opaque};
+use super::report::{failure, never_reached, plain_receipt, receipt, unless_opaque};
 use crate::call::{Call, USABLE_WITHIN};
 use crate::fault::{Fault, Step};
 use crate::tab::{Element, Frame};
@@ -130,7 +130,9 @@ fn keys_arrived(delivery: Delivery) -> Step<()> {
     let why = match delivery {
         Delivery::Arrived | Delivery::Pressed => return Ok(()),
         Delivery::Blocked { by } => format!("the text would have gone to {by}, so it was held back"),
-        Delivery::Unseen | Delivery::Slipped | Delivery::ClickedOnce => "the keys never reached the page".to_owned(),
+        Delivery::Unseen | Delivery::Slipped | Delivery::ClickedOnce => {
+            return Err(never_reached("the keys never reached the page".to_owned()));
+        }
     };
     Err(Fault::new(ErrorCode::InputNotDelivered, why))
 }

@@ -10,7 +10,7 @@ use tabhand_protocol::{Error, ErrorCode};
 use tokio::time::Instant;
 
 use super::keys::Modifiers;
-use super::report::{failure, receipt, unless_opaque};
+use super::report::{failure, never_reached, receipt, unless_opaque, with_report};
 use crate::call::{Call, USABLE_WITHIN};
 use crate::fault::{Fault, Step};
 use crate::tab::{Element, Frame};
@@ -121,7 +121,7 @@ impl Call<'_> {
         let Landed { spot, press_only } = match self.land(&element, gesture, input).await {
             // A press alone may have changed the page.
             Err(Fault::Failed(error)) if error.code == ErrorCode::InputNotDelivered && self.context.input_sent() => {
-                return Err(failure(error.code, &error.message, self.finish(action, Receipt::default()).await?));
+                return Err(with_report(error, self.finish(action, Receipt::default()).await?));
             }
             landed => landed?,
         };
@@ -173,7 +173,7 @@ impl Call<'_> {
                     format!("the press would have landed on {by}, not on {target}, so it was held back")
                 }
                 Delivery::Unseen if gesture == Gesture::Hover && aims < MOST_AIMS => continue,
-                Delivery::Unseen => format!("the input never reached {target}"),
+                Delivery::Unseen => return Err(never_reached(format!("the input never reached {target}"))),
             };
             return Err(Fault::new(ErrorCode::InputNotDelivered, why));
         }

@@ -88,10 +88,20 @@ pub(crate) fn unless_opaque(mut report: ActionReport, opaque: bool) -> ActionRep
 }
 
 /// A failure that came to light after the input, with what the page did instead.
-pub(crate) fn failure(code: ErrorCode, message: &str, mut report: ActionReport) -> Fault {
-    report.receipt = plain_receipt(message);
+pub(crate) fn failure(code: ErrorCode, message: &str, report: ActionReport) -> Fault {
+    with_report(Error::new(code, message), report)
+}
+
+pub(crate) fn with_report(error: Error, mut report: ActionReport) -> Fault {
+    report.receipt = plain_receipt(error.message);
     report.changes = report.changes.filter(|changes| !changes.is_empty());
-    Error::new(code, report.to_string()).into()
+    Error { message: report.to_string(), ..error }.into()
+}
+
+/// The browser's own question about another app blocks a tab, and nothing tells us that it is there.
+pub(crate) fn never_reached(message: String) -> Fault {
+    let hint = "Take a snapshot before you try again. If the page asked to open another app, go on with `tab new URL`.";
+    Error::new(ErrorCode::InputNotDelivered, message).with_hint(hint).into()
 }
 
 impl Call<'_> {
@@ -166,8 +176,9 @@ impl Call<'_> {
         };
         self.tab.state().activity.end();
         self.collect_downloads(&mut report).await;
-        let Aftermath { busy, invalid, flashes, later, .. } = std::mem::take(&mut action.aftermath);
+        let Aftermath { busy, invalid, flashes, later, other_app, .. } = std::mem::take(&mut action.aftermath);
         report.notes.extend(flashes.iter().map(|flash| format!("shown for a moment: {flash}")));
+        report.notes.extend(other_app.map(|address| format!("not opened, since it is for another app: {address}")));
         (report.busy, report.invalid_fields) = (busy, invalid);
 
         if let Some(slot) = self.session.state().slot(&self.tab.id) {

@@ -31,6 +31,7 @@ pub(crate) struct Aftermath {
     pub later: Option<u32>,
     pub invalid: Vec<String>,
     pub flashes: Vec<String>,
+    pub other_app: Option<String>,
 }
 
 impl Call<'_> {
@@ -193,6 +194,7 @@ impl Aftermath {
             state.activity.expects_download |= activity.download;
         }
         self.busy = self.busy.take().or(activity.busy);
+        self.other_app = self.other_app.take().or(activity.other_app);
         self.later = activity.later.or(self.later.filter(|_| frame.owner().is_some()));
         let add = |list: &mut Vec<String>, item: String| {
             if !list.contains(&item) {

@@ -104,6 +104,8 @@ wire! {
         pub invalid: Vec<String>,
         /// A link began a download.
         pub download: bool,
+        /// An address for another app, which was kept from opening.
+        pub other_app: Option<String>,
         /// Messages that came and went.
         pub flashes: Vec<String>,
     }
