@@ -71,6 +71,9 @@ need_test_tools() {
     # Debian packs Chromium's languages apart, and the panel follows the browser's.
     locales=/usr/lib/chromium/locales
     if have apt-get && [ -d $locales ] && [ ! -e $locales/zh-CN.pak ]; then install_package chromium-l10n "" "" ""; fi
+    # Without one, Chinese is drawn as narrow boxes, which fit where its characters may not.
+    [ -n "$(fc-list :lang=zh-cn 2>/dev/null)" ] ||
+        install_package fonts-noto-cjk google-noto-sans-cjk-fonts noto-fonts-cjk ""
     have faketime || install_package faketime libfaketime libfaketime ""
     have heif-convert || install_package libheif-examples libheif-tools libheif ""
 }
