@@ -1,6 +1,6 @@
 // Waits for what an action set off inside this frame. Requests and navigations are the engine's to wait for.
 import type { Activity } from '../../protocol/inpage';
-import { heldBackAddress, holdOtherApps, releaseOtherApps } from './act/other-apps';
+import { holdOtherApps, releaseOtherApps, takeHeldAddress } from './act/other-apps';
 import { tidy } from './dom/text';
 import { focused, matches } from './dom/tree';
 import { ask, pendingWork } from './hints';
@@ -144,7 +144,7 @@ export async function quiet(ms: number): Promise<Activity> {
   return {
     busy,
     download: downloading,
-    other_app: heldBackAddress(),
+    other_app: takeHeldAddress(),
     later: later === undefined ? null : Math.round(later),
     action_urls: actionUrls,
     background_urls: backgroundUrls,

@@ -44,6 +44,7 @@ browser_tests! {
         page.show(&(button("Buy", "") + html));
         for (name, address) in [("Mail", "mailto:ada@shop.test"), ("Call", "tel:+4722"), ("Text", "sms:+4722"), ("Join", "meet://join/7"), ("Hotline", "tel:+4733")] {
             assert_has(&page.ok(&["click", &format!("text={name}")]), &[&format!("not opened, since it is for another app: {address}")]);
+            assert_lacks(&page.ok(&["wait", "--text", "Buy"]), &["not opened"]);
             page.assert_clicks("Buy");
         }
         assert_lacks(&page.ok(&["click", "text=Compose"]), &["not opened"]);

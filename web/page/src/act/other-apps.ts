@@ -39,4 +39,9 @@ export function releaseOtherApps(): void {
   heldUntil = 0;
 }
 
-export const heldBackAddress = (): string | null => heldBack;
+/** Told once, or a `wait`, which begins no watch, would tell of it again. */
+export function takeHeldAddress(): string | null {
+  const address = heldBack;
+  heldBack = null;
+  return address;
+}
