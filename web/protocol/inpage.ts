@@ -65,9 +65,9 @@ export interface Activity {
    */
   download: boolean;
   /**
-   * An address for another app, which was kept from opening.
+   * Notes on other apps and on the browser's own dialogs that the page tried to open.
    */
-  other_app?: string | null;
+  prompts: string[];
   /**
    * Messages that came and went.
    */

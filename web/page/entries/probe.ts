@@ -2,12 +2,14 @@
 import { ANSWER, ASK, type Question } from '../src/probe/channel';
 import { editorText } from '../src/probe/editors';
 import { sendHints, watchElements } from '../src/probe/elements';
+import { decide, guardPrompts } from '../src/probe/prompts';
 import { begin, end, pendingWork, watchWork } from '../src/probe/work';
 
 const { stringify } = JSON;
 const answers: Record<Question, (target: EventTarget | undefined) => unknown> = {
   begin,
   end,
+  claim: decide,
   work: pendingWork,
   hints: sendHints,
   editor: (target) => (target instanceof Element ? editorText(target) : undefined),
@@ -29,4 +31,5 @@ if (!alreadyHere) {
   addEventListener(ASK, answer, true);
   watchWork();
   watchElements();
+  guardPrompts();
 }

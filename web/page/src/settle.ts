@@ -1,6 +1,6 @@
 // Waits for what an action set off inside this frame. Requests and navigations are the engine's to wait for.
 import type { Activity } from '../../protocol/inpage';
-import { holdOtherApps, releaseOtherApps, takeHeldAddress } from './act/other-apps';
+import { beginHold, endHold, holdPrompts, takePromptNotes } from './act/prompts';
 import { tidy } from './dom/text';
 import { focused, matches } from './dom/tree';
 import { ask, pendingWork } from './hints';
@@ -90,7 +90,7 @@ export function beginWatch(): void {
   for (const root of [window, ...knownShadowRoots()]) root.addEventListener('invalid', noteInvalid, true);
   for (const type of ENTRY_EVENTS) addEventListener(type, noteEntry, true);
   forgetEntry();
-  holdOtherApps();
+  beginHold();
   setActing(true);
   ask('begin');
 }
@@ -98,7 +98,7 @@ export function beginWatch(): void {
 export function endWatch(): void {
   for (const type of ENTRY_EVENTS) removeEventListener(type, noteEntry, true);
   forgetEntry();
-  releaseOtherApps();
+  endHold();
   setActing(false);
   ask('end');
 }
@@ -127,6 +127,7 @@ function obstacle(): { what: string; over: Promise<unknown> } | undefined {
 export async function quiet(ms: number): Promise<Activity> {
   const deadline = performance.now() + ms;
   let busy: string | undefined;
+  holdPrompts();
   do {
     const mutations = mutationCount();
     await idleTurn();
@@ -135,6 +136,7 @@ export async function quiet(ms: number): Promise<Activity> {
     if (waiting) await Promise.race([waiting.over, sleep(deadline - performance.now())]);
   } while (busy && performance.now() < deadline);
 
+  const prompts = await takePromptNotes();
   const { later, actionUrls, backgroundUrls } = pendingWork();
   const downloading = download;
   download = false;
@@ -144,7 +146,7 @@ export async function quiet(ms: number): Promise<Activity> {
   return {
     busy,
     download: downloading,
-    other_app: takeHeldAddress(),
+    prompts,
     later: later === undefined ? null : Math.round(later),
     action_urls: actionUrls,
     background_urls: backgroundUrls,

@@ -50,12 +50,18 @@ pub fn checked_url(written: &str) -> Result<Url> {
     }
 }
 
+pub(super) fn not_loaded(url: &str, cause: &str) -> Error {
+    let error = Error::new(ErrorCode::NavigationFailed, format!("{} did not load: {cause}", clip(url, 200)));
+    match cause {
+        "HTTP 401" => error.with_hint("Only the user can answer the browser's sign-in dialog. Ask them to sign in."),
+        _ => error,
+    }
+}
+
 impl Call<'_> {
     pub async fn open(&self, Open { url }: Open) -> Step<ActionReport> {
         let url = checked_url(&url)?;
-        let failed = |cause: &str| {
-            Fault::new(ErrorCode::NavigationFailed, format!("{} did not load: {cause}", clip(url.as_str(), 200)))
-        };
+        let failed = |cause: &str| Fault::from(not_loaded(url.as_str(), cause));
         let action = self.begin_unseen(None);
         let navigations = self.tab.state().navigations;
         self.context.mark_input_sent();

@@ -8,7 +8,9 @@ use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{ActionReport, Outcome, Receipt, TargetInfo};
 use tabhand_protocol::{Error, ErrorCode};
 
+use super::navigate::not_loaded;
 use super::settle::Aftermath;
+use super::upload::chooser_note;
 use crate::call::Call;
 use crate::fault::{Fault, Step};
 use crate::tab::{Element, Frame, Tab, World};
@@ -98,9 +100,10 @@ pub(crate) fn with_report(error: Error, mut report: ActionReport) -> Fault {
     Error { message: report.to_string(), ..error }.into()
 }
 
-/// The browser's own question about another app blocks a tab, and nothing tells us that it is there.
+/// A question of the browser's own blocks a tab, and nothing tells us that it is there.
 pub(crate) fn never_reached(message: String) -> Fault {
-    let hint = "Take a snapshot before you try again. If the page asked to open another app, go on with `tab new URL`.";
+    let hint = "Take a snapshot before you try again. If the browser is asking about a sign-in or another app, \
+                leave that to the user, or go on with `tab new URL`.";
     Error::new(ErrorCode::InputNotDelivered, message).with_hint(hint).into()
 }
 
@@ -167,18 +170,16 @@ impl Call<'_> {
             report.url = state.url.clone();
             report.dialog = state.dialog.clone();
             report.notes.extend(state.activity.failures());
-            if state.activity.chooser.is_some() {
-                report.notes.push("it asks for a file: give one with `upload TARGET FILE`".to_owned());
-            }
+            report.notes.extend(state.activity.chooser.as_ref().map(|chooser| chooser_note(chooser).to_owned()));
             let thrown = state.activity.thrown.take();
             state.activity.end();
             (state.load_error.clone(), thrown)
         };
         self.tab.state().activity.end();
         self.collect_downloads(&mut report).await;
-        let Aftermath { busy, invalid, flashes, later, other_app, .. } = std::mem::take(&mut action.aftermath);
+        let Aftermath { busy, invalid, flashes, later, prompts, .. } = std::mem::take(&mut action.aftermath);
         report.notes.extend(flashes.iter().map(|flash| format!("shown for a moment: {flash}")));
-        report.notes.extend(other_app.map(|address| format!("not opened, since it is for another app: {address}")));
+        report.notes.extend(prompts);
         (report.busy, report.invalid_fields) = (busy, invalid);
 
         if let Some(slot) = self.session.state().slot(&self.tab.id) {
@@ -187,8 +188,8 @@ impl Call<'_> {
         let Some(after) = after else { return Ok((report, false)) };
         let is_new = action.before.as_ref().is_none_or(|before| before.document() != after.document());
         if let Some(cause) = load_error.filter(|_| is_new) {
-            let message = format!("{}, but {} did not load: {cause}", report.receipt.summary, clip(&report.url, 200));
-            return Err(Fault::new(ErrorCode::NavigationFailed, message));
+            let error = not_loaded(&report.url, &cause);
+            return Err(Error { message: format!("{}, but {}", report.receipt.summary, error.message), ..error }.into());
         }
         compare(&action, &after, &mut report)?;
         if let Some(later) = later.filter(|_| had_no_effect(&report) && report.busy.is_none()) {

@@ -31,7 +31,7 @@ pub(crate) struct Aftermath {
     pub later: Option<u32>,
     pub invalid: Vec<String>,
     pub flashes: Vec<String>,
-    pub other_app: Option<String>,
+    pub prompts: Vec<String>,
 }
 
 impl Call<'_> {
@@ -194,7 +194,6 @@ impl Aftermath {
             state.activity.expects_download |= activity.download;
         }
         self.busy = self.busy.take().or(activity.busy);
-        self.other_app = self.other_app.take().or(activity.other_app);
         self.later = activity.later.or(self.later.filter(|_| frame.owner().is_some()));
         let add = |list: &mut Vec<String>, item: String| {
             if !list.contains(&item) {
@@ -203,5 +202,6 @@ impl Aftermath {
         };
         activity.invalid.iter().for_each(|field| add(&mut self.invalid, frame.with_refs(field)));
         activity.flashes.into_iter().for_each(|flash| add(&mut self.flashes, flash));
+        activity.prompts.into_iter().for_each(|prompt| add(&mut self.prompts, prompt));
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use serde_json::json;
+use serde_json::{Value, json};
 use tabhand_protocol::ErrorCode;
 use tabhand_protocol::inpage::{AttachFiles, ExpectFiles, FieldKind, FileChunk, FileInfo, NodeId, ReceivedFiles};
 use tabhand_protocol::tools::page::ActionReport;
@@ -68,19 +68,31 @@ impl Call<'_> {
             .await?;
         let (chooser, world) = {
             let mut state = self.tab.state();
-            let chooser = state.activity.chooser.take().filter(|chooser| chooser["backendNodeId"].is_number());
+            let chooser = state.activity.chooser.take();
             let world = chooser.as_ref().and_then(|chooser| state.worlds.get(text(&chooser["frameId"])).cloned());
             (chooser, world)
         };
-        let Some(chooser) = chooser else {
-            return Err(Fault::new(
-                ErrorCode::NotActionable,
-                format!("{target} was clicked, but opened no file chooser"),
-            ));
-        };
+        let refused = |why: &str| Fault::new(ErrorCode::NotActionable, format!("{target} was clicked, but {why}"));
+        let chooser = chooser.ok_or_else(|| refused("opened no file chooser"))?;
+        if !has_input(&chooser) {
+            return Err(refused(chooser_note(&chooser)));
+        }
         let frame = Frame { world: world.unwrap_or_else(|| button.frame.world.clone()), ..button.frame.clone() };
         frame.hand_over(&chooser["backendNodeId"], "adoptChooser").await?;
         Ok(Element { frame, node: CHOOSER })
+    }
+}
+
+/// A script's `showOpenFilePicker` or `showSaveFilePicker` has none, and the browser lets nobody answer it for the user.
+fn has_input(chooser: &Value) -> bool {
+    chooser["backendNodeId"].is_number()
+}
+
+pub(super) fn chooser_note(chooser: &Value) -> &'static str {
+    if has_input(chooser) {
+        "it asks for a file: give one with `upload TARGET FILE`"
+    } else {
+        "it opened a file dialog that only the user can use, which was cancelled"
     }
 }
 

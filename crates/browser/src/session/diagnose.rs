@@ -37,9 +37,15 @@ impl Session {
             }
             return Error::new(ErrorCode::Timeout, format!("{sent}{} did not answer in time", clip(&url, 200)));
         }
-        if timeout(patience, tab.ping()).await.is_err() {
+        let (ping, tick) = tokio::join!(timeout(patience, tab.ping()), timeout(patience, tab.tick()));
+        if ping.is_err() {
             let message = format!("{sent}the page is not responding: its script is busy or stuck in a loop");
             return Error::new(ErrorCode::PageUnresponsive, message);
+        }
+        if tick.is_err() {
+            let message = format!("{sent}the page stands still: it is very busy, or behind the browser's print dialog");
+            return Error::new(code, message)
+                .with_hint("Take a snapshot. `reload` or `open URL` closes a print dialog.");
         }
         Error::new(code, format!("{sent}the call did not finish in time"))
     }

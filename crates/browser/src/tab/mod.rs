@@ -102,6 +102,12 @@ impl Tab {
         self.send("Runtime.evaluate", json!({"expression": "0"})).await.map(drop)
     }
 
+    /// Ends only once the page's timers run. A page behind the print dialog answers a ping, but not this.
+    pub async fn tick(self: &Arc<Self>) -> Step<()> {
+        let params = json!({"expression": "new Promise((resolve) => setTimeout(resolve))", "awaitPromise": true});
+        self.send("Runtime.evaluate", params).await.map(drop)
+    }
+
     /// Sends the one command that a page behind a dialog still answers.
     pub async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Step<()> {
         let params = json!({"accept": accept, "promptText": text.unwrap_or_default()});

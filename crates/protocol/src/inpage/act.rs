@@ -104,8 +104,8 @@ wire! {
         pub invalid: Vec<String>,
         /// A link began a download.
         pub download: bool,
-        /// An address for another app, which was kept from opening.
-        pub other_app: Option<String>,
+        /// Notes on other apps and on the browser's own dialogs that the page tried to open.
+        pub prompts: Vec<String>,
         /// Messages that came and went.
         pub flashes: Vec<String>,
     }

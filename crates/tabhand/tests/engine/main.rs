@@ -10,6 +10,7 @@ mod files;
 mod names;
 mod navigating;
 mod pointing;
+mod prompts;
 mod reading;
 mod refs;
 mod seeing;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tabhand_testkit::Answer;
 
-use crate::page::{assert_has, assert_lacks, button};
+use crate::page::{assert_has, button};
 
 browser_tests! {
     fn a_new_page_comes_with_its_status_and_first_view(page) {
@@ -34,26 +34,6 @@ browser_tests! {
         assert_has(&page.ok(&["click", "text=Allow"]), &["the popup closed", "Signed in"]);
         assert_has(&page.ok(&["click", &help]), &["a new tab", "button \"Helpful\""]);
         page.assert_clicks("Helpful");
-    }
-
-    fn a_link_for_another_app_is_told_of_and_leaves_the_tab_usable(page) {
-        let html = r#"<a href="mailto:ada@shop.test">Mail</a> <a href="tel:+4722">Call</a> <a href="sms:+4722" target=_blank>Text</a>
-            <button onclick="setTimeout(() => location = 'meet://join/7', 50)">Join</button> <a href="mailto:own@shop.test" id=own>Compose</a>
-            <iframe srcdoc="<a href=tel:+4733>Hotline</a>"></iframe>
-            <script>addEventListener('click', (event) => { if (event.target === own && !event.defaultPrevented) { event.preventDefault(); mark('composed') } })</script>"#;
-        page.show(&(button("Buy", "") + html));
-        for (name, address) in [("Mail", "mailto:ada@shop.test"), ("Call", "tel:+4722"), ("Text", "sms:+4722"), ("Join", "meet://join/7"), ("Hotline", "tel:+4733")] {
-            assert_has(&page.ok(&["click", &format!("text={name}")]), &[&format!("not opened, since it is for another app: {address}")]);
-            assert_lacks(&page.ok(&["wait", "--text", "Buy"]), &["not opened"]);
-            page.assert_clicks("Buy");
-        }
-        assert_lacks(&page.ok(&["click", "text=Compose"]), &["not opened"]);
-        assert_eq!(page.site.marks("composed").len(), 1);
-
-        // Between actions a click is the user's. This listener comes after ours, and stands in for the other app.
-        let later = "addEventListener('click', (event) => { mark('held', event.defaultPrevented); event.preventDefault() }); document.links[0].click()";
-        page.eval(later);
-        assert_eq!(page.site.mark("held"), false);
     }
 
     fn unsaved_changes_are_never_left_silently(page) {

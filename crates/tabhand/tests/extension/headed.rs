@@ -2,6 +2,7 @@
 
 use std::thread;
 
+use serde_json::json;
 use tabhand_testkit::screen::Screen;
 use tabhand_testkit::{Answer, Home, Run, UserBrowser, UserBrowserOptions, wait_until};
 
@@ -87,6 +88,39 @@ fn focus_that_a_popup_or_a_dialog_takes_is_given_back() {
     assert_eq!(home.error(&["open", page]).code, "dialog_open");
     home.ok(&["dialog", "dismiss"]);
     wait_until("the focus after the dialog", || screen.front_window(home).starts_with("Notes"));
+}
+
+#[test]
+fn the_browsers_own_dialogs_open_for_the_user_and_not_for_an_action() {
+    let (_screen, desktop) = desktop_on_a_screen();
+    let Desktop { home, browser, site, .. } = &desktop;
+    let html = r#"<button style="position:fixed;top:0;left:0" onclick="setTimeout(print, 200)">Print</button><p>Order</p>
+        <button onclick="const slip = window.open(); slip.document.write('Slip'); slip.document.close(); slip.print()">Slip</button>
+        <button onclick="navigator.geolocation.getCurrentPosition(() => {})">Locate</button>
+        <button onclick="mark('bought')">Buy</button> <script>onbeforeprint = () => mark('printing')</script>"#;
+    let order = site.page("/order", html);
+    home.ok(&["open", &order]);
+    assert_has(&home.ok(&["click", "text=Slip"]), "is the session's tab now");
+    home.ok(&["tab", "close"]);
+    assert_has(&home.ok(&["click", "text=Locate"]), "a permission that only the user can give: geolocation");
+    assert_has(&home.ok(&["click", "text=Print"]), "held back");
+    desktop.buy();
+    assert!(site.marks("printing").is_empty());
+
+    let tab = browser.devtools.find(&order);
+    for kind in ["mousePressed", "mouseReleased"] {
+        tab.send("Input.dispatchMouseEvent", json!({"type": kind, "x": 9, "y": 9, "button": "left", "clickCount": 1}));
+    }
+    site.wait_for_mark("printing");
+    assert_has(&home.error(&["--timeout", "5s", "wait", "1"]).message, "print dialog");
+    home.ok(&["reload"]);
+    desktop.buy();
+
+    // No action claims a page that the user goes to. The browser's own answer to an IP address is this error.
+    let sign_in = "navigator.credentials.get({ publicKey: { challenge: new Uint8Array(16) } })";
+    let login = site.page("/login", &format!("<script>{sign_in}.catch(({{ name }}) => mark('failed', name))</script>"));
+    tab.send("Page.navigate", json!({"url": login}));
+    assert_eq!(site.wait_for_mark("failed"), "SecurityError");
 }
 
 #[test]

@@ -37,6 +37,19 @@ fn a_tab_is_borrowed_only_with_consent_and_goes_back_to_its_place() {
 }
 
 #[test]
+fn a_lent_page_keeps_its_own_print_and_open() {
+    let Desktop { home, browser, site, .. } = &Desktop::new();
+    let html = "<script>function print(line) { mark('said', line) } function open(line) { print(line) }</script>
+        <button onclick=\"window.open('total: 4')\">Add</button>";
+    let (tab, panel) = (browser.open_tab(&site.page("/sums", html)), browser.panel());
+    let asking = home.spawn(&["--json", "tab", "borrow", &tab]);
+    panel.press("Lend the tab");
+    finish(asking);
+    home.ok(&["click", "text=Add"]);
+    assert_eq!(site.marks("said"), ["total: 4"]);
+}
+
+#[test]
 fn an_offered_tab_needs_no_question_and_goes_back_when_the_session_expires() {
     let (home, options) = (Home::new().with_env("TABHAND_IDLE_SECONDS", "5"), UserBrowserOptions::default());
     home.ok(&["daemon", "start"]);

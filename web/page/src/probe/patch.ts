@@ -24,6 +24,12 @@ export function watched<F extends Callable>(
   });
 }
 
+/** Answers each call in the original's place, and may run the original. A page that ran first keeps its own `print`. */
+export function guarded<F extends Callable>(original: F, guard: (run: () => unknown, args: unknown[]) => unknown): F {
+  if (typeof original !== 'function' || !String(original).endsWith('{ [native code] }')) return original;
+  return new NativeProxy(original, { apply: (target, self, args) => guard(() => apply(target, self, args), args) });
+}
+
 export function call(callback: unknown, self: unknown, args: unknown[]): unknown {
   return typeof callback === 'function' ? apply(callback, self, args) : undefined;
 }
