@@ -1,9 +1,18 @@
 //! Whether a text says some words. The page's script has the same rule for targets, and both are held to one list of cases.
 
-const DENIALS: [&str; 5] = ["not", "never", "cannot", "unable to", "failed to"];
-/// These may stand between a denial and what it denies, as in "not yet been paid".
-const FILLERS: [&str; 4] = ["yet", "be", "been", "being"];
-const CHINESE_DENIALS: [&str; 8] = ["不要", "不能", "未能", "没有", "无法", "不", "未", "没"];
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// "Not yet been", "no changes were" or "未", at the end of a text. A bare "no" is the first group.
+static DENIAL: LazyLock<Regex> = LazyLock::new(|| {
+    let denial = "not|never|cannot|nothing|unable to|failed to|[a-z]*n't";
+    let subject = "(?:no|none|nothing)(?: [a-z]+){0,3} (?:is|are|was|were|has|have)";
+    let fillers = "(?: (?:yet|be|been|being|fully|successfully)){0,3}";
+    let chinese = "不要|不能|未能|没有|无法|不|未|没";
+    Regex::new(&format!(r"(?:(?-u:\b)(?:(?:{denial}|{subject}){fillers}|(no)) |{chinese})$"))
+        .expect("the pattern is constant, and tested")
+});
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Mention {
@@ -53,18 +62,10 @@ fn comparable(text: &str) -> String {
 
 /// The end of `before`, if it denies what follows.
 fn denial_ending<'a>(before: &'a str, wanted: &str) -> Option<&'a str> {
-    let without = |text: &'a str, word: &str| {
-        text.strip_suffix(' ')?.strip_suffix(word).filter(|rest| !rest.ends_with(char::is_alphanumeric))
-    };
-    let without_filler = |text: &'a str| FILLERS.iter().find_map(|filler| without(text, filler)).unwrap_or(text);
-    let head = without_filler(without_filler(before));
+    let found = DENIAL.captures(before)?;
     // "Invoice No A12" is a number.
-    let is_code = wanted.split(' ').next().is_some_and(|word| word.contains(|c: char| c.is_ascii_digit()));
-    let rest = (DENIALS.iter().find_map(|denial| without(head, denial)))
-        .or_else(|| Some(head.strip_suffix("n't ")?.trim_end_matches(char::is_alphabetic)))
-        .or_else(|| without(before, "no").filter(|_| !is_code))
-        .or_else(|| CHINESE_DENIALS.iter().find_map(|denial| before.strip_suffix(denial)))?;
-    Some(&before[rest.len()..])
+    let is_code = || wanted.split(' ').next().is_some_and(|word| word.contains(|c: char| c.is_ascii_digit()));
+    found.get(0).filter(|_| found.get(1).is_none() || !is_code()).map(|denial| denial.as_str())
 }
 
 /// 12 is not 12,500, 0.12 or -12. It is 12.00, and the end of 10-12.

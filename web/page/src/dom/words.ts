@@ -1,11 +1,14 @@
 // Whether a text says some words. The engine has the same rule for checks, and both are held to one list of cases.
 
-const DENIAL = /(\b(not|never|cannot|unable to|failed to)|n't)( (yet|be|been|being)){0,2} $/;
+const DENIAL = /(\b(not|never|cannot|nothing|unable to|failed to)|n't) $/;
+const DENIED_SUBJECT = /\b(no|none|nothing)( [a-z]+){0,3} (is|are|was|were|has|have) $/;
+/** These may stand between a denial and what it denies, as in "not yet been paid". */
+const FILLERS = /( (yet|be|been|being|fully|successfully)){1,3} $/;
 const CHINESE_DENIAL = /(不要|不能|未能|没有|无法|不|未|没)$/;
 /** Only of a target: the button that takes an action back is not the one for the action. */
 const REVERSAL = /\b(undo|stop|cancel) $|取消$/;
 /** As much of the text on either side as can matter. */
-const CONTEXT = 24;
+const CONTEXT = 80;
 
 /** "Save draft" says "save". "Unsave" and "Saved" do not, and neither does "Don't save". Both texts are folded. */
 export function saysWords(text: string, words: string): boolean {
@@ -20,7 +23,13 @@ export function saysWords(text: string, words: string): boolean {
 
 /** "Invoice No A12" is a number. */
 function denies(before: string, words: string): boolean {
-  return DENIAL.test(before) || CHINESE_DENIAL.test(before) || (/\bno $/.test(before) && !/^\S*\d/.test(words));
+  const head = before.replace(FILLERS, ' ');
+  return (
+    DENIAL.test(head) ||
+    DENIED_SUBJECT.test(head) ||
+    CHINESE_DENIAL.test(before) ||
+    (/\bno $/.test(before) && !/^\S*\d/.test(words))
+  );
 }
 
 /** Scripts without case, such as Chinese, may put no space between words. */
