@@ -38,6 +38,7 @@ impl Call<'_> {
         let format = image_format(path.as_deref())?;
         let (frame, node) = self.scope_of(target.as_deref()).await?;
         let corners = frame.call(&Measure { node, reveal: true }).await?.corners;
+        let metrics = self.tab.send("Page.getLayoutMetrics", json!({}));
         let page = Frame::main(&self.tab).await?.call(&Measure { node: None, reveal: false }).await?;
         let mut area = match (node, full) {
             (Some(_), _) => {
@@ -66,7 +67,10 @@ impl Call<'_> {
             || !inside(area.y, area.height, page.visible.y, page.visible.height);
 
         let (_dressed, refs) = self.dress(labels, beyond).await?;
-        let clip = json!({"x": area.x, "y": area.y, "width": area.width, "height": area.height, "scale": scale / page.pixel_ratio});
+        // The clip is measured before the browser's zoom, which the user may have set for this site.
+        let zoom = metrics.await?["cssVisualViewport"]["zoom"].as_f64().unwrap_or(1.0);
+        let [x, y, width, height] = [area.x, area.y, area.width, area.height].map(|length| (length * zoom).round());
+        let clip = json!({"x": x, "y": y, "width": width, "height": height, "scale": scale / page.pixel_ratio});
         let params = json!({"format": format, "quality": 85, "clip": clip, "captureBeyondViewport": beyond, "optimizeForSpeed": false});
         let (mut capture, bytes) =
             self.keep(self.tab.screenshot(params).await?, format!("image/{format}"), path).await?;

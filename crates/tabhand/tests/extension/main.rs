@@ -9,6 +9,7 @@ mod human;
 mod pairing;
 mod setup;
 mod tabs;
+mod zoom;
 
 use std::fs;
 use std::process::Child;
