@@ -162,6 +162,10 @@ export interface ExpectFiles {
   node: number;
   count: number;
 }
+/**
+ * Gets the file that the frame shows in place of a page, and answers with its name.
+ */
+export interface FetchShownFile {}
 export interface FieldText {
   /**
    * Absent when the field is gone, or only feeds a canvas.
@@ -238,6 +242,7 @@ export interface FrameView {
   url: string;
   title: string;
   status?: number | null;
+  is_pdf: boolean;
   lines: Line[];
   nodes: NodeInfo[];
   /**
@@ -391,6 +396,12 @@ export interface Read {
   name?: string | null;
 }
 export interface ReadBack {}
+/**
+ * Answers with the next piece of that file, in base64.
+ */
+export interface ReadShownFile {
+  offset: number;
+}
 export interface ReadTable {
   node?: number | null;
 }
@@ -456,6 +467,14 @@ export interface ScriptCalls {
   dress: {
     params: Dress;
     result: boolean;
+  };
+  fetch_shown_file: {
+    params: FetchShownFile;
+    result: string;
+  };
+  read_shown_file: {
+    params: ReadShownFile;
+    result: string;
   };
   aim: {
     params: Aim;

@@ -3,12 +3,16 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::fs;
+use tokio::io::AsyncWriteExt;
 
 /// In bytes. With a number, a name stays within the 255 that file systems take.
 const LONGEST_STEM: usize = 200;
 const LONGEST_EXTENSION: usize = 16;
+const LARGEST_FROM_PIECES: u64 = 1 << 30;
 
 pub(crate) fn file_error(verb: &'static str, path: &Path) -> impl Fn(io::Error) -> Error + use<> {
     let path = path.to_owned();
@@ -31,6 +35,41 @@ pub(crate) async fn move_file(from: &Path, to: &Path) -> Result<u64> {
     Ok(fs::metadata(to).await.map_err(file_error("read", to))?.len())
 }
 
+/// `read` answers with the piece at an offset, in base64. The file gets a name of ours in `folder`.
+pub(crate) async fn from_pieces<E: From<Error>, F: Future<Output = Result<String, E>>>(
+    read: impl Fn(u64) -> F,
+    folder: &Path,
+) -> Result<PathBuf, E> {
+    from_pieces_within(read, folder, LARGEST_FROM_PIECES).await
+}
+
+async fn from_pieces_within<E: From<Error>, F: Future<Output = Result<String, E>>>(
+    read: impl Fn(u64) -> F,
+    folder: &Path,
+    most: u64,
+) -> Result<PathBuf, E> {
+    fs::create_dir_all(folder).await.map_err(failed)?;
+    let (file, path) = tempfile::NamedTempFile::new_in(folder).map_err(failed)?.into_parts();
+    let (mut file, mut offset) = (fs::File::from_std(file), 0);
+    loop {
+        let piece = STANDARD.decode(read(offset).await?).map_err(failed)?;
+        if piece.is_empty() {
+            break;
+        }
+        offset += piece.len() as u64;
+        if offset > most {
+            return Err(failed(format!("it is over {} MiB", most >> 20)).into());
+        }
+        file.write_all(&piece).await.map_err(failed)?;
+    }
+    file.flush().await.map_err(failed)?;
+    Ok(path.keep().map_err(failed)?)
+}
+
+fn failed(cause: impl ToString) -> Error {
+    Error::new(ErrorCode::DownloadFailed, cause.to_string())
+}
+
 /// A path in `folder` that nothing has yet, whatever name the page suggests.
 pub(crate) fn free_path(folder: &Path, suggested: &str) -> PathBuf {
     let safe = suggested.replace(|c: char| c.is_control() || "/\\:*?\"<>|".contains(c), "_");
@@ -46,6 +85,16 @@ pub(crate) fn free_path(folder: &Path, suggested: &str) -> PathBuf {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[tokio::test]
+    async fn a_file_past_the_limit_leaves_no_part_behind() {
+        let folder = tempfile::tempdir().unwrap();
+        let six_bytes = |offset| async move { Result::<_>::Ok(STANDARD.encode(if offset < 6 { "abc" } else { "" })) };
+        let copy = |most| from_pieces_within(six_bytes, folder.path(), most);
+        assert_eq!(copy(5).await.unwrap_err().code, ErrorCode::DownloadFailed);
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+        assert_eq!(std::fs::read(copy(6).await.unwrap()).unwrap(), b"abcabc");
+    }
 
     #[test]
     fn a_suggested_name_neither_escapes_nor_overwrites() {

@@ -17,6 +17,7 @@ import { findMenu, seek } from '../src/locate/seek';
 import { find } from '../src/read/find';
 import { inspect, read } from '../src/read/inspect';
 import { dress, measure } from '../src/read/picture';
+import { fetchShownFile, readShownFile } from '../src/read/shown-file';
 import { readTable } from '../src/read/table';
 import { node, nodeAsIs, targetInfo } from '../src/refs/registry';
 import { Refused } from '../src/refusal';
@@ -42,6 +43,8 @@ const handlers: Handlers = {
   table: readTable,
   viewport: measure,
   dress,
+  fetch_shown_file: fetchShownFile,
+  read_shown_file: readShownFile,
   aim,
   through,
   hovered: isHovered,

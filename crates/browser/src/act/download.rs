@@ -4,15 +4,16 @@ use std::path::Path;
 use std::time::Duration;
 
 use tabhand_protocol::text::clip;
-use tabhand_protocol::tools::page::{self, ActionReport, DownloadInfo};
+use tabhand_protocol::tools::page::{self, ActionReport, DownloadInfo, Receipt};
 use tabhand_protocol::{Error, ErrorCode, Result};
-use tokio::time::timeout_at;
+use tokio::time::{sleep_until, timeout_at};
 
-use super::report::{failure, receipt};
+use super::report::{receipt, with_report};
 use crate::call::Call;
 use crate::fault::{Fault, Step};
 use crate::files::{free_path, make_parent, move_file};
 use crate::session::{Download, DownloadState};
+use crate::tab::Tab;
 
 /// After the page has gone quiet. A server that takes long to build the file keeps it busy until then.
 const STARTS_WITHIN: Duration = Duration::from_secs(4);
@@ -26,6 +27,7 @@ impl Call<'_> {
         let mut action = self.begin(Some(&element.frame)).await?;
         let earlier: Vec<_> = self.session.state().downloads.iter().map(|download| download.id.clone()).collect();
         let ours = || self.session.state().downloads.iter().find(|download| !earlier.contains(&download.id)).cloned();
+        let loader = self.tab.state().loader.clone();
         let target = self.click_on(&element).await?.spot.target;
         self.settle(&mut action).await?;
 
@@ -35,22 +37,19 @@ impl Call<'_> {
             (true, false) => self.after(STARTS_WITHIN),
             (false, _) => self.after(STARTS_WITHIN / 4),
         };
-        if timeout_at(patience, self.session.until(ours)).await.is_err() {
-            let message = format!("{target} was clicked, but started no download");
-            return Err(failure(
-                ErrorCode::DownloadFailed,
-                &message,
-                self.finish(action, receipt("clicked", target)).await?,
-            ));
-        }
-        let ended = || ours().filter(|download| download.state != DownloadState::Running);
-        let Ok(download) = timeout_at(self.wrap_up, self.session.until(ended)).await else {
-            let error = Error::new(ErrorCode::Timeout, "the download started, and is still running");
-            return Err(Fault::Failed(
-                error.with_hint("Do not click again: `wait 5000` reports where it is saved once it ends."),
-            ));
+        let came = tokio::select! {
+            biased;
+            _ = self.session.until(ours) => Ok(self.take_once_ended(ours).await?),
+            () = self.until_a_file_shows(&loader) => self.copy_shown_file().await,
+            () = sleep_until(patience) => Err(Fault::new(ErrorCode::DownloadFailed, "started no download")),
         };
-        self.session.state().downloads.retain(|other| other.id != download.id);
+        let download = match came {
+            Err(Fault::Failed(error)) if error.code == ErrorCode::DownloadFailed => {
+                let error = Error { message: format!("{target} was clicked, but {}", error.message), ..error };
+                return Err(with_report(error, self.finish(action, Receipt::default()).await?));
+            }
+            came => came?,
+        };
         let path = if into_folder || path.is_dir() {
             free_path(&path, &self.session.masked(download.name.clone()))
         } else {
@@ -62,6 +61,34 @@ impl Call<'_> {
         let mut report = self.finish(action, receipt("clicked", target)).await?;
         report.downloads.insert(0, saved);
         Ok(report)
+    }
+
+    /// The browser shows a PDF, a picture or plain text, here or in a popup, unless the server says to save it.
+    async fn until_a_file_shows(&self, earlier_loader: &str) {
+        let shows_a_file = |tab: &Tab| {
+            let state = tab.state();
+            state.loader != earlier_loader && !["", "text/html", "application/xhtml+xml"].contains(&state.mime.as_str())
+        };
+        while let Ok(tab) = self.session.tab().await {
+            let is_left = || self.session.current_tab().as_ref() != Some(&tab.id) || tab.state().is_detached();
+            self.session.until(|| (shows_a_file(&tab) || is_left()).then_some(())).await;
+            if shows_a_file(&tab) {
+                return;
+            }
+        }
+        std::future::pending().await
+    }
+
+    async fn take_once_ended(&self, ours: impl Fn() -> Option<Download>) -> Step<Download> {
+        let ended = || ours().filter(|download| download.state != DownloadState::Running);
+        let Ok(download) = timeout_at(self.wrap_up, self.session.until(ended)).await else {
+            let error = Error::new(ErrorCode::Timeout, "the download started, and is still running");
+            return Err(error
+                .with_hint("Do not click again: `wait 5000` reports where it is saved once it ends.")
+                .into());
+        };
+        self.session.state().downloads.retain(|other| other.id != download.id);
+        Ok(download)
     }
 
     /// Reports each download once while it runs, and once when it has ended.
@@ -90,7 +117,7 @@ impl Call<'_> {
     }
 }
 
-async fn save(Download { name, url, state, .. }: Download, path: &Path) -> Result<DownloadInfo> {
+pub(crate) async fn save(Download { name, url, state, .. }: Download, path: &Path) -> Result<DownloadInfo> {
     let info = DownloadInfo { name: clip(&name, 120), url: clip(&url, 500), path: None, bytes: None };
     match state {
         DownloadState::Running => Ok(info),

@@ -22,6 +22,7 @@ mod state;
 mod text;
 mod upload;
 
+pub(crate) use download::save;
 pub(crate) use navigate::History;
 pub use navigate::checked_url;
 pub(crate) use pointer::Pointer;

@@ -54,6 +54,9 @@ pub(super) fn not_loaded(url: &str, cause: &str) -> Error {
     let error = Error::new(ErrorCode::NavigationFailed, format!("{} did not load: {cause}", clip(url, 200)));
     match cause {
         "HTTP 401" => error.with_hint("Only the user can answer the browser's sign-in dialog. Ask them to sign in."),
+        _ if cause.starts_with("net::ERR_CERT_") => {
+            error.with_hint("The site's certificate is not trusted. Only the user can decide to go on.")
+        }
         _ => error,
     }
 }
@@ -98,6 +101,12 @@ impl Call<'_> {
             History::Reload => ("reloaded", 0),
         };
         let (method, params) = if step == 0 {
+            // The browser asks a person first, but not us.
+            if self.tab.answers_a_form().await? {
+                let message = "the page is a form's answer, and a reload could send that form again";
+                let hint = "`open URL` loads the address and sends nothing.";
+                return Err(Error::new(ErrorCode::NotActionable, message).with_hint(hint).into());
+            }
             ("Page.reload", json!({}))
         } else {
             let history = self.tab.send("Page.getNavigationHistory", json!({})).await?;
@@ -132,6 +141,7 @@ impl Call<'_> {
         match self.wait_while(&self.tab, self.context.deadline, waiting).await {
             // One that the new page shows is part of the report.
             Err(Fault::Dialog(dialog)) if dialog.kind != "beforeunload" => {}
+            Err(fault) if self.session.is_the_pdf_viewers_doing(&fault).await => {}
             waited => drop(waited?),
         }
         let mut report = self.finish(action, plain_receipt(summary)).await?;

@@ -11,11 +11,11 @@ use tabhand_protocol::ErrorCode;
 use tabhand_protocol::inpage::{Dress, Measure, Paint, Place, Rect};
 use tabhand_protocol::tools::page::{Capture, ImageSize, Pdf, Refs, Screenshot};
 
-use crate::act::outline;
+use crate::act::{outline, save};
 use crate::call::Call;
 use crate::fault::{Fault, Step};
 use crate::files::{file_error, make_parent};
-use crate::tab::{Frame, text};
+use crate::tab::{Frame, PDF, text};
 
 /// Models scale anything larger down themselves, and charge for it first.
 const LONGEST_SIDE: f64 = 1568.0;
@@ -85,9 +85,16 @@ impl Call<'_> {
     }
 
     pub async fn pdf(&self, Pdf { path }: Pdf) -> Step<Capture> {
+        // Printing it would give a picture of the viewer.
+        if self.tab.state().mime == PDF {
+            let path = self.context.unless_taken(self.context.destination(&path)?);
+            let bytes = save(self.copy_shown_file().await?, &path).await?.bytes.unwrap_or_default();
+            let (mime, path) = (PDF.to_owned(), Some(path));
+            return Ok(Capture { mime, bytes, path, data: None, image: None, refs: Refs::new() });
+        }
         let _dressed = self.dress(false, false).await?;
         let printed = self.tab.send("Page.printToPDF", json!({"printBackground": true})).await?;
-        Ok(self.keep(printed, "application/pdf".to_owned(), Some(path)).await?.0)
+        Ok(self.keep(printed, PDF.to_owned(), Some(path)).await?.0)
     }
 
     async fn dress(&self, with_labels: bool, whole_page: bool) -> Step<(Dressed, Refs)> {

@@ -5,6 +5,7 @@ mod eval;
 mod expect;
 mod get;
 mod logs;
+mod shown_file;
 mod snapshot;
 mod table;
 mod url_pattern;

@@ -15,11 +15,12 @@ use tokio::time::timeout;
 use super::{Fence, Layer, Scope, intercept};
 use crate::Session;
 use crate::fault::Step;
+use crate::session::Slot;
 use crate::tab::{Frame, Tab};
 use crate::view::PageView;
 
-/// A popup that takes longer is attached when it is first used.
-const POPUP_ATTACHES_WITHIN: Duration = Duration::from_secs(20);
+/// A tab that takes longer is attached when it is next used.
+const ATTACHES_WITHIN: Duration = Duration::from_secs(20);
 
 impl Session {
     pub fn fence(&self) -> &Fence {
@@ -28,7 +29,7 @@ impl Session {
 
     /// Takes effect at once, on pages that are open too.
     pub fn set_scope(&self, scope: Scope) {
-        let mut watcher = self.popup_watcher.lock();
+        let mut watcher = self.tab_watcher.lock();
         let (was_on, on) = (self.fence().limits_sites(), scope.limits_sites());
         self.fence().set_scope(scope);
         if on == was_on {
@@ -42,27 +43,34 @@ impl Session {
         self.host.fence_popups(on.then(|| Arc::clone(&self.shared.fence)));
         watcher.abort_all();
         if on {
-            watcher.spawn(self.twin().watch_popups());
+            watcher.spawn(self.twin().keep_tabs_attached());
         }
     }
 
-    /// A popup that nobody looks at could otherwise go anywhere, so each is attached as it opens.
-    async fn watch_popups(self) {
+    /// A tab with no debugger could go anywhere. So each popup is attached as it opens, and so is a tab that the PDF
+    /// viewer has taken the debugger off.
+    async fn keep_tabs_attached(self) {
         let (mut seen, mut attaching) = (HashSet::new(), FuturesUnordered::new());
         loop {
             let unseen = self.until(|| {
                 self.dismiss_stray_popups();
                 let state = self.state();
-                let popup = state.slots.iter().find(|slot| slot.opener.is_some() && !seen.contains(&slot.id));
-                popup.map(|slot| slot.id.clone())
+                let is_new_popup = |slot: &Slot| slot.opener.is_some() && !seen.contains(&slot.id);
+                let is_loose = |slot: &Slot| {
+                    let is_detached = slot.tab.as_ref().is_some_and(|tab| tab.state().is_detached());
+                    is_detached && self.shared.loads.expects_pdf_viewer() && slot.attaching.try_lock().is_ok()
+                };
+                state.slots.iter().find(|slot| is_new_popup(slot) || is_loose(slot)).map(|slot| slot.id.clone())
             });
-            let popup = tokio::select! {
-                popup = unseen => popup,
+            let tab = tokio::select! {
+                // An attachment must begin before its tab is looked at again.
+                biased;
                 Some(()) = attaching.next() => continue,
+                tab = unseen => tab,
             };
-            seen.insert(popup.clone());
+            seen.insert(tab.clone());
             let session = &self;
-            attaching.push(async move { drop(timeout(POPUP_ATTACHES_WITHIN, session.attached(&popup)).await) });
+            attaching.push(async move { drop(timeout(ATTACHES_WITHIN, session.attached(&tab)).await) });
         }
     }
 

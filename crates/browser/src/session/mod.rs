@@ -8,22 +8,27 @@ mod run;
 mod state;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::{MappedMutexGuard, Mutex};
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::sync::Notify;
 use tokio::task::JoinSet;
+use tokio::time::sleep;
 
 use self::state::SessionState;
-pub(crate) use self::state::{Download, DownloadState};
-use crate::fault::{Step, page_gone};
+pub(crate) use self::state::{Download, DownloadState, Slot};
+use crate::fault::{Fault, Step, page_gone};
 use crate::mirror::{Mirror, until};
 use crate::refs::RefTable;
 use crate::scope::Fence;
 use crate::secrets::Secrets;
-use crate::tab::{Emulation, Tab};
+use crate::tab::{Emulation, Loads, Tab};
 use crate::view::SeenNavigation;
 use crate::{Host, HostLink, TabId};
+
+const ATTACH_PAUSES: [Duration; 3] =
+    [Duration::from_millis(20), Duration::from_millis(100), Duration::from_millis(400)];
 
 /// What the tabs of a session have in common.
 #[derive(Default)]
@@ -31,6 +36,7 @@ pub(crate) struct Shared {
     /// Fires on every event of the session or its tabs.
     pub changed: Arc<Notify>,
     pub fence: Arc<Fence>,
+    pub loads: Arc<Loads>,
     pub refs: Mutex<RefTable>,
     pub secrets: Mutex<Secrets>,
     pub emulation: Mutex<Emulation>,
@@ -43,20 +49,20 @@ pub struct Session {
     pub(crate) shared: Arc<Shared>,
     state: Arc<Mirror<SessionState>>,
     /// Runs while sites are limited, and ends with the session.
-    pub(crate) popup_watcher: Mutex<JoinSet<()>>,
+    pub(crate) tab_watcher: Mutex<JoinSet<()>>,
 }
 
 impl Session {
     pub fn new(link: HostLink) -> Self {
         let shared = Arc::new(Shared::default());
         let state = Mirror::new(SessionState::default(), link.events, Arc::clone(&shared.changed));
-        Self { host: link.host, shared, state: Arc::new(state), popup_watcher: Mutex::default() }
+        Self { host: link.host, shared, state: Arc::new(state), tab_watcher: Mutex::default() }
     }
 
     /// Another handle on this session, for a task of its own.
     pub(crate) fn twin(&self) -> Self {
         let (host, shared, state) = (Arc::clone(&self.host), Arc::clone(&self.shared), Arc::clone(&self.state));
-        Self { host, shared, state, popup_watcher: Mutex::default() }
+        Self { host, shared, state, tab_watcher: Mutex::default() }
     }
 
     pub fn tabs(&self) -> Vec<TabId> {
@@ -167,10 +173,24 @@ impl Session {
         }
         // The old attachment must end before a new one begins.
         drop(self.state().slot(id).map(|slot| (slot.tab.take(), slot.before_dialog.take())));
-        let tab = Tab::attach(id.clone(), self.host.attach(id).await?, Arc::clone(&self.shared)).await?;
+        let tab = self.attach(id).await?;
         if let Some(slot) = self.state().slot(id) {
             slot.tab = Some(Arc::clone(&tab));
         }
         Ok(tab)
+    }
+
+    /// While its PDF viewer starts, Chrome refuses a tab, or takes the debugger off it again.
+    async fn attach(&self, id: &TabId) -> Step<Arc<Tab>> {
+        let attempt = async || Tab::attach(id.clone(), self.host.attach(id).await?, Arc::clone(&self.shared)).await;
+        for pause in ATTACH_PAUSES {
+            match attempt().await {
+                Err(Fault::TabLost(_) | Fault::Failed(Error { code: ErrorCode::PageBlocked, .. })) => {
+                    sleep(pause).await
+                }
+                attached => return attached,
+            }
+        }
+        attempt().await
     }
 }

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use serde_json::json;
 use tabhand_protocol::inpage::{View, ViewStyle};
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::time::{timeout, timeout_at};
@@ -32,9 +31,7 @@ impl Session {
     pub async fn tab_location(&self, id: &TabId) -> Option<(String, String)> {
         self.state().slot(id)?;
         let tab = timeout(PATIENCE, self.attached(id)).await.ok()?.ok()?;
-        let history = timeout(PATIENCE, tab.send("Page.getNavigationHistory", json!({}))).await;
-        let history = history.ok().and_then(Step::ok).unwrap_or_default();
-        let entry = &history["entries"][history["currentIndex"].as_u64().unwrap_or(0) as usize];
+        let entry = timeout(PATIENCE, tab.history_entry()).await.ok().and_then(Step::ok).unwrap_or_default();
         let (url, title) = (tab.state().url.clone(), text(&entry["title"]).to_owned());
         Some((self.masked(url), self.masked(title)))
     }

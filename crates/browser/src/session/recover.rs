@@ -1,4 +1,4 @@
-//! Replaces a tab that is past use.
+//! Replaces a tab that is past use, and knows a loss that is none.
 
 use std::time::Duration;
 
@@ -12,6 +12,8 @@ use crate::fault::{Fault, Step, page_gone};
 
 /// A page that runs no script of ours for this long is taken to be stuck, when it is about to be left.
 const STUCK_AFTER: Duration = Duration::from_secs(3);
+/// A command may fail a moment before the news that the debugger has left.
+const DETACHES_WITHIN: Duration = Duration::from_millis(500);
 
 impl Session {
     /// `open` must work whatever became of the last page.
@@ -40,6 +42,16 @@ impl Session {
         }
         self.new_tab().await?;
         Ok(())
+    }
+
+    /// If so, the tab is as it was, and can be attached again.
+    pub(crate) async fn is_the_pdf_viewers_doing(&self, fault: &Fault) -> bool {
+        if !matches!(fault, Fault::TabLost(_)) || !self.shared.loads.expects_pdf_viewer() {
+            return false;
+        }
+        let Some(tab) = self.attached_now() else { return true };
+        timeout(DETACHES_WITHIN, tab.until(|state| state.lost)).await.ok();
+        !tab.state().is_crashed()
     }
 
     /// The new tab comes first, so that the session's window and group stay.

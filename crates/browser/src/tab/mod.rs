@@ -3,6 +3,7 @@
 mod activity;
 mod emulation;
 mod frame;
+mod loads;
 mod logs;
 mod screencast;
 mod state;
@@ -15,6 +16,7 @@ use serde_json::{Value, json};
 pub(crate) use self::activity::Navigation;
 pub(crate) use self::emulation::Emulation;
 pub(crate) use self::frame::{Element, Frame, WORLD_NAME, World};
+pub(crate) use self::loads::{Loads, PDF};
 use self::state::TabState;
 use crate::act::Pointer;
 use crate::fault::{Fault, Step};
@@ -40,7 +42,7 @@ pub(crate) struct Tab {
 impl Tab {
     pub async fn attach(id: TabId, attachment: Attachment, shared: Arc<Shared>) -> Step<Arc<Self>> {
         let Attachment { cdp, events, background, viewport } = attachment;
-        let state = TabState::new(id.clone(), Arc::clone(&cdp), Arc::clone(&shared.fence));
+        let state = TabState::new(id.clone(), Arc::clone(&cdp), Arc::clone(&shared.fence), Arc::clone(&shared.loads));
         let state = Mirror::new(state, events, Arc::clone(&shared.changed));
         let tab = Arc::new(Self { id, viewport, shared, pointer: Mutex::default(), cdp, state });
         prepare_target(tab.cdp.as_ref(), None, &tab.shared.fence);
@@ -106,6 +108,22 @@ impl Tab {
     pub async fn tick(self: &Arc<Self>) -> Step<()> {
         let params = json!({"expression": "new Promise((resolve) => setTimeout(resolve))", "awaitPromise": true});
         self.send("Runtime.evaluate", params).await.map(drop)
+    }
+
+    /// Whether loading the document again would send a form again.
+    pub async fn answers_a_form(self: &Arc<Self>) -> Step<bool> {
+        let loader = self.state().loader.clone();
+        match self.shared.loads.was_posted(&loader) {
+            Some(posted) => Ok(posted),
+            // The history does not tell a search from a payment.
+            None => Ok(self.history_entry().await?["transitionType"] == "form_submit"),
+        }
+    }
+
+    pub async fn history_entry(self: &Arc<Self>) -> Step<Value> {
+        let mut history = self.send("Page.getNavigationHistory", json!({})).await?;
+        let index = history["currentIndex"].as_u64().unwrap_or(0) as usize;
+        Ok(history["entries"].get_mut(index).map(Value::take).unwrap_or_default())
     }
 
     /// Sends the one command that a page behind a dialog still answers.

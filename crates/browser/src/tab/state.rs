@@ -9,6 +9,7 @@ use tabhand_protocol::tools::page::Dialog;
 
 use super::activity::Activity;
 use super::frame::{WORLD_NAME, World};
+use super::loads::Loads;
 use super::logs::Logs;
 use super::screencast::Screencast;
 use super::{ARRIVAL_BINDING, prepare_target, text};
@@ -22,8 +23,12 @@ pub(crate) struct TabState {
     id: TabId,
     cdp: Arc<dyn Cdp>,
     fence: Arc<Fence>,
+    loads: Arc<Loads>,
     pub main_frame: String,
     pub url: String,
+    /// Names the load that brought the main frame's document.
+    pub loader: String,
+    pub mime: String,
     /// Why the main frame shows the browser's error page.
     pub load_error: Option<String>,
     /// Counts the main frame's navigations, within a document too.
@@ -56,14 +61,17 @@ pub(crate) enum Loss {
 }
 
 impl TabState {
-    pub fn new(id: TabId, cdp: Arc<dyn Cdp>, fence: Arc<Fence>) -> Self {
+    pub fn new(id: TabId, cdp: Arc<dyn Cdp>, fence: Arc<Fence>, loads: Arc<Loads>) -> Self {
         Self {
             id,
             screencast: Screencast::new(Arc::clone(&cdp)),
             cdp,
             fence,
+            loads,
             main_frame: String::new(),
             url: String::new(),
+            loader: String::new(),
+            mime: String::new(),
             load_error: None,
             navigations: 0,
             arrivals: 0,
@@ -81,6 +89,9 @@ impl TabState {
 
     pub fn found_main_frame(&mut self, frame: &Value) {
         self.main_frame = text(&frame["id"]).to_owned();
+        self.loader = text(&frame["loaderId"]).to_owned();
+        self.mime = text(&frame["mimeType"]).to_owned();
+        self.loads.note_type(&self.mime);
         let unreachable = frame["unreachableUrl"].as_str();
         self.url =
             unreachable.map_or_else(|| [text(&frame["url"]), text(&frame["urlFragment"])].concat(), str::to_owned);
@@ -149,6 +160,7 @@ impl Follow for TabState {
 
     fn apply(&mut self, event: CdpEvent) {
         self.logs.apply(&event);
+        self.loads.apply(&event);
         self.ear.iter_mut().for_each(|ear| ear.hear(&event, &self.main_frame, &self.url));
         self.activity.apply(&event, &self.main_frame);
         let CdpEvent { child, method, params } = event;

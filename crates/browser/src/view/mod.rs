@@ -12,6 +12,7 @@ use std::time::Duration;
 use futures::FutureExt;
 use futures::future::{BoxFuture, join_all};
 use tabhand_protocol::inpage::{FrameView, Line, LineKind, NodeId, NodeLabel, Place, View};
+use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{RefInfo, Refs};
 use tabhand_protocol::{Error, ErrorCode};
 use tokio::time::timeout;
@@ -37,6 +38,8 @@ pub(crate) struct ViewLine {
     pub kind: Option<LineKind>,
     pub covered: bool,
     pub ticking: bool,
+    /// It is ours, about the page, and so proves nothing.
+    pub is_remark: bool,
 }
 
 pub(crate) struct PageView {
@@ -74,16 +77,18 @@ impl PageView {
     }
 
     fn assemble(frame: Frame, own: FrameView, children: Vec<Option<Self>>) -> Self {
-        let FrameView { url, title, status, lines, nodes, secrets, unread, .. } = own;
+        let FrameView { url, title, status, lines, nodes, secrets, unread, is_pdf, .. } = own;
         secrets.iter().for_each(|secret| frame.tab.shared.secrets.lock().learn(secret));
         let document = frame.world.document;
         let nodes =
             nodes.into_iter().map(|node| ((document, node.id), RefInfo { role: node.role, name: node.name })).collect();
+        let remark = is_pdf.then(|| pdf_remark(&frame, &url));
         let (frames, on_screen) = (vec![frame], vec![document]);
         let mut view = Self { url, title, status, lines: Vec::new(), frames, on_screen, nodes, unread };
+        view.lines.extend(remark.map(|text| ViewLine { text, document, is_remark: true, ..ViewLine::default() }));
         let mut children = children.into_iter();
         for Line { text, place, kind, covered, ticking, frame } in lines {
-            let line = ViewLine { text, document, place, kind, covered, ticking };
+            let line = ViewLine { text, document, place, kind, covered, ticking, is_remark: false };
             match frame.and_then(|_| children.next()) {
                 None => view.lines.push(line),
                 Some(None) => {
@@ -165,7 +170,7 @@ impl PageView {
 
     /// All that a person could read, without refs.
     pub fn words(&self) -> String {
-        let lines = self.lines.iter().filter(|line| !line.covered);
+        let lines = self.lines.iter().filter(|line| !line.covered && !line.is_remark);
         lines.map(|line| without_marks(&line.text)).collect::<Vec<_>>().join("\n")
     }
 
@@ -184,6 +189,13 @@ impl PageView {
             }
         }
         lines.join("\n").trim_end().to_owned()
+    }
+}
+
+fn pdf_remark(frame: &Frame, url: &str) -> String {
+    match frame.owner() {
+        Some(_) => format!("(a PDF, at {})", clip(url, 500)),
+        None => "(a PDF, whose text is not read: `screenshot` shows it, and `pdf PATH` saves it)".to_owned(),
     }
 }
 

@@ -62,6 +62,8 @@ script_calls! {
     table: ReadTable => Table;
     viewport: Measure => Viewport;
     dress: Dress => bool;
+    fetch_shown_file: FetchShownFile => String;
+    read_shown_file: ReadShownFile => String;
 
     aim: Aim => Spot;
     through: Through => Point;

@@ -158,6 +158,14 @@ wire! {
         pub labels: Option<Vec<NodeLabel>>,
     }
 
+    /// Gets the file that the frame shows in place of a page, and answers with its name.
+    pub struct FetchShownFile {}
+
+    /// Answers with the next piece of that file, in base64.
+    pub struct ReadShownFile {
+        pub offset: u64,
+    }
+
     pub struct NodeLabel {
         pub node: NodeId,
         pub text: String,

@@ -37,6 +37,7 @@ wire! {
         pub url: String,
         pub title: String,
         pub status: Option<u16>,
+        pub is_pdf: bool,
         pub lines: Vec<Line>,
         pub nodes: Vec<NodeInfo>,
         /// The values of sensitive fields, to be masked wherever else they turn up.

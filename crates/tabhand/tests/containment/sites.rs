@@ -95,6 +95,22 @@ fn the_scope_holds_in_the_users_browser_too() {
 }
 
 #[test]
+fn a_pdf_between_two_calls_does_not_lift_the_scope() {
+    let bench = bench();
+    let browser = UserBrowser::start(&bench);
+    bench.site.route("/bill", |_| Answer::new("application/pdf", "%PDF-1.4"));
+    let page = bench.site.page("/bills", "<iframe></iframe>");
+    bench.ok(&["--sites", HERE, "open", &page]);
+    // Chrome takes the debugger off as its viewer starts. A tab in the background has the focus only while it is on.
+    let tab = browser.devtools.find(&page);
+    tab.eval("onblur = () => window.wasLoose = true; frames[0].location = '/bill'");
+    tab.wait_until("window.wasLoose === true && document.hasFocus()");
+    tab.eval(&format!("location = '{}'", bench.site.other_url("/away")));
+    wait_until("the page to be blocked", || bench.ok(&["snapshot"]).contains("blocked "));
+    assert!(bench.site.visits("/away").is_empty());
+}
+
+#[test]
 fn the_block_list_outranks_every_option_and_applies_at_once() {
     let bench = bench();
     let page = bench.site.page("/page", &format!("<button>{LOOT}</button>"));

@@ -1,6 +1,7 @@
 //! Uploads, downloads, screenshots and PDFs.
 
 use std::fs;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::json;
 use tabhand_testkit::Answer;
@@ -46,6 +47,45 @@ browser_tests! {
         }
         page.refuses("download_failed", &["download", "text=Idle", "nothing.csv"]);
         assert!(!page.home.path().join("nothing.csv").exists());
+    }
+
+    fn a_pdf_that_the_browser_shows_is_told_of_and_saved_as_it_came(page) {
+        // Over one piece in length.
+        let pdf = format!("%PDF-1.4\n%{}\n1 0 obj<</Type/Catalog>>endobj\ntrailer<</Root 1 0 R>>", "x".repeat(3 << 20));
+        let served = pdf.clone();
+        let url = page.site.route("/bill", move |_| {
+            Answer::new("application/pdf", served.clone()).header("content-disposition", "inline; filename=\"May 7.pdf\"").header("content-security-policy", "default-src 'none'")
+        });
+        let is_saved = |path: &str| fs::read_to_string(page.home.path().join(path)).unwrap() == pdf;
+        let html = r#"<a href=/bill>Here</a> <a href=/bill target=_blank>Beside</a> <form method=post action=/bill><button>Posted</button></form>
+            <button onclick="fetch('/bill').then((got) => got.blob()).then((blob) => setTimeout(() => window.open(window.URL.createObjectURL(blob)), 1100))">Built</button>
+            <button onclick="document.body.append(Object.assign(document.createElement('iframe'), { src: '/bill' }))">Preview</button>"#;
+        for (target, path, saved) in [("text=Here", "bills/", "bills/May 7.pdf"), ("text=Beside", "b.pdf", "b.pdf"), ("text=Built", "c.pdf", "c.pdf")] {
+            page.show(html);
+            page.ok(&["download", target, path]);
+            assert!(is_saved(saved), "{target}");
+        }
+        page.ok(&["expect", "--download", "pdf"]);
+
+        page.show(html);
+        assert_has(&page.ok(&["click", "text=Preview"]), &[&format!("(a PDF, at {url})")]);
+        page.refuses("check_failed", &["expect", "--text", "bill"]);
+        assert_has(&page.refuses("download_failed", &["download", "text=Posted", "d.pdf"]), &["a form's answer"]);
+        assert_has(&page.ok(&["open", &url]), &["a PDF, whose text is not read"]);
+        page.refuses("check_failed", &["expect", "--gone", "--text", "Overdue"]);
+        page.ok(&["pdf", "e.pdf"]);
+        assert!(is_saved("e.pdf"));
+    }
+
+    fn a_shown_file_whose_link_works_once_is_not_saved_as_something_else(page) {
+        let spent = AtomicBool::new(false);
+        page.site.route("/once", move |_| match spent.swap(true, Ordering::Relaxed) {
+            false => Answer::text("the log").header("cache-control", "no-store"),
+            true => Answer::html("This link has expired"),
+        });
+        page.show("<a href=/once>Log</a>");
+        assert_has(&page.refuses("download_failed", &["download", "text=Log", "log.txt"]), &["was clicked", "a web page now", "the log"]);
+        assert!(!page.home.path().join("log.txt").exists());
     }
 
     fn screenshots_of_the_viewport_the_page_and_an_element(page) {

@@ -36,6 +36,30 @@ browser_tests! {
         page.assert_clicks("Helpful");
     }
 
+    fn a_reload_never_sends_a_form_again(page) {
+        let (pay, elsewhere) = (page.site.page("/pay", "<p>Paid</p>"), page.site.page("/elsewhere", "<p>Elsewhere</p>"));
+        page.site.route("/order", |_| Answer::redirect("/elsewhere"));
+        let html = "<form method=post action=/pay><button>Pay</button> <button formtarget=_blank>Beside</button>
+            <button formaction=/order>Order</button> <button formmethod=get formaction=/elsewhere>Search</button></form>";
+        for harmless in ["text=Order", "text=Search"] {
+            page.show(html);
+            page.ok(&["click", harmless]);
+            assert_has(&page.ok(&["reload"]), &["reloaded", "Elsewhere"]);
+        }
+        for paying in ["text=Beside", "text=Pay"] {
+            page.show(html);
+            page.ok(&["click", paying]);
+            assert_has(&page.refuses("not_actionable", &["reload"]), &["send that form again"]);
+        }
+        page.ok(&["open", &elsewhere]);
+        page.ok(&["back"]);
+        page.refuses("not_actionable", &["reload"]);
+        page.ok(&["open", &pay]);
+        page.ok(&["reload"]);
+        let methods: Vec<_> = page.site.visits("/pay").into_iter().map(|visit| visit.method).collect();
+        assert_eq!(methods, ["POST", "POST", "GET", "GET"]);
+    }
+
     fn unsaved_changes_are_never_left_silently(page) {
         let next = page.site.page("/next", "<p>Next page</p>");
         page.show("<input id=draft><a href=/next>Leave</a><script>onbeforeunload = (e) => e.preventDefault()</script>");

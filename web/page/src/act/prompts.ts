@@ -2,7 +2,7 @@
 // is open the tab takes no input.
 import { clip } from '../dom/text';
 import { ask } from '../hints';
-import { PERMISSIONS, PROMPT, type Prompt } from '../probe/channel';
+import { COPY, PERMISSIONS, PROMPT, type Prompt } from '../probe/channel';
 
 const FOR_THE_BROWSER = /^(https?|file|about|blob|data|javascript|filesystem|chrome|edge|brave|[a-z]+-extension):/;
 const HELD_BACK: Record<Prompt, string> = {
@@ -43,9 +43,14 @@ function onClick(event: Event): void {
   if (link) holdAddress(event, link.href);
 }
 
+function onCopy(): void {
+  if (performance.now() < actingUntil) notes.add('it copied to the clipboard');
+}
+
 function onPrompt(event: Event): void {
   const wanted = event instanceof CustomEvent && typeof event.detail === 'string' ? event.detail : '';
   if (Object.hasOwn(HELD_BACK, wanted)) holdBack(event, HELD_BACK[wanted as Prompt]);
+  else if (wanted === COPY) onCopy();
   else if (!PERMISSIONS.some((name) => name === wanted)) holdAddress(event, wanted);
   // Many pages ask as they load, which is no news.
   else if (performance.now() < actingUntil) permissions.add(wanted);
@@ -61,6 +66,7 @@ export function holdPrompts(): void {
   heldUntil = Math.max(heldUntil, performance.now() + AFTERMATH);
   navigation.addEventListener('navigate', onNavigate);
   addEventListener(PROMPT, onPrompt, true);
+  addEventListener('copy', onCopy, true);
   for (const type of ['pointerdown', 'keydown', 'click']) addEventListener(type, onInput, true);
   // Added anew, to come after the page's own.
   removeEventListener('click', onClick);

@@ -18,6 +18,9 @@ export type Prompt = 'print' | 'passkey' | 'screen' | 'share';
 export const PERMISSIONS = ['geolocation', 'notifications', 'camera', 'microphone', 'clipboard-read'] as const;
 export type Permission = (typeof PERMISSIONS)[number];
 
+/** Nothing on the page need show that its Copy button worked. */
+export const COPY = 'copy';
+
 export interface Work {
   /** Milliseconds until the next short timer that the action set. */
   next?: number;

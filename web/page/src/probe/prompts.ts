@@ -1,5 +1,5 @@
 // Asks our world before a script opens one of the browser's own dialogs, since only the page's world sees those calls.
-import { type Permission, PROMPT, type Prompt } from './channel';
+import { COPY, type Permission, PROMPT, type Prompt } from './channel';
 import { guarded, watched } from './patch';
 
 /** The engine claims a document that an action led to within this time. One that it does not claim is the user's. */
@@ -80,7 +80,7 @@ function guardRequests(): void {
 
 /** The browser asks for these in a bubble that blocks nothing, so they are only told of. */
 function watchPermissions(): void {
-  const tell = (permission: Permission) => void isHeld(permission);
+  const tell = (wanted: Permission | typeof COPY) => void isHeld(wanted);
   const places = Geolocation.prototype;
   places.getCurrentPosition = watched(places.getCurrentPosition, () => tell('geolocation'));
   places.watchPosition = watched(places.watchPosition, () => tell('geolocation'));
@@ -94,6 +94,8 @@ function watchPermissions(): void {
   if (clipboard) {
     clipboard.prototype.read = watched(clipboard.prototype.read, () => tell('clipboard-read'));
     clipboard.prototype.readText = watched(clipboard.prototype.readText, () => tell('clipboard-read'));
+    clipboard.prototype.write = watched(clipboard.prototype.write, () => tell(COPY));
+    clipboard.prototype.writeText = watched(clipboard.prototype.writeText, () => tell(COPY));
   }
 }
 

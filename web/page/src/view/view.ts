@@ -40,6 +40,7 @@ export function view(request: View): FrameView {
     url: location.href,
     title: clip(tidy(document.title), 150),
     status: (load instanceof PerformanceNavigationTiming && load.responseStatus) || null,
+    is_pdf: document.contentType === 'application/pdf',
     lines,
     nodes: walker.controls.found.map((control) => control.node),
     secrets: walker.controls.secrets,
