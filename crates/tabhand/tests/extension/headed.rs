@@ -124,6 +124,17 @@ fn the_browsers_own_dialogs_open_for_the_user_and_not_for_an_action() {
 }
 
 #[test]
+fn a_tab_in_the_background_gets_the_idle_time_that_a_click_asks_for() {
+    let (_screen, desktop) = desktop_on_a_screen();
+    let html = "<button onclick='requestIdleCallback(() => count.textContent++)'>Count</button><p id=count>0</p>";
+    desktop.home.ok(&["open", &desktop.site.page("/idle", html)]);
+    // The browser leaves only some of them waiting.
+    for count in 1..=10 {
+        assert_has(&desktop.home.ok(&["click", "button"]), &format!("+ {count}"));
+    }
+}
+
+#[test]
 fn dismissing_the_debugging_bar_is_stop() {
     let (screen, desktop) = desktop_on_a_screen();
     let Desktop { home, browser, .. } = &desktop;

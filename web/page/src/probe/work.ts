@@ -25,6 +25,7 @@ const INPUT_EVENT =
   /^(pointer|mouse|key|drag|drop|touch|focus|blur|(dbl|aux)?click|(before)?input|change|submit|paste)/;
 
 const now = performance.now.bind(performance);
+const requestFrame = requestAnimationFrame.bind(window);
 const jobs = new Map<string, Job>();
 /** How often each callback was scheduled with no action behind it. Three times is a loop. */
 const habits = new Map<string, number>();
@@ -57,6 +58,8 @@ export function pendingWork(): Work {
       action === 0
         ? (kind === 'timeout' || kind === 'idle') && due <= (load?.duration || now()) + AFTER_LOAD
         : delay <= SHORT_TIMER && (kind === 'timeout' || kind === 'idle' || due <= began + REPEATING_BUDGET);
+    // Behind another tab, a page may get no idle time until it has drawn again.
+    if (short && kind === 'idle') requestFrame(() => undefined);
     if (short) work.next = Math.min(work.next ?? wait, wait);
     else if (action > 0 && kind === 'timeout' && delay <= WORTH_MENTIONING)
       work.later = Math.min(work.later ?? wait, wait);
