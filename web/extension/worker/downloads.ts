@@ -8,6 +8,8 @@ import { run, settings } from './store';
 const MATCH_WITHIN_MS = 60_000;
 const UNCLAIMED_FOR_MS = 2000;
 const PIECE_BYTES = 3 << 20;
+/** With any other verdict, a download stays in progress until the user answers the browser's warning. */
+const UNDOUBTED = /^(safe|accepted|allowlistedByPolicy|async.*Scanning|deepScannedSafe)$/;
 
 interface Expected {
   session: string;
@@ -73,12 +75,14 @@ function baseName(path: string): string {
 
 async function reportIfOver(id: number): Promise<void> {
   const [item] = await chrome.downloads.search({ id });
-  if (item?.state === 'in_progress' || !running.delete(id)) return;
+  const isDoubted = item?.state === 'in_progress' && !UNDOUBTED.test(item.danger);
+  if ((item?.state === 'in_progress' && !isDoubted) || !running.delete(id)) return;
   if (item?.state === 'complete') {
     if (settings.pairing) finished.set(id, { path: item.filename });
     send({ type: 'download_finished', data: { id, path: item.filename } });
   } else {
-    send({ type: 'download_failed', data: { id, reason: item?.error ?? 'it was removed' } });
+    const reason = isDoubted ? 'the browser takes it for unsafe, and only the user can keep it' : item?.error;
+    send({ type: 'download_failed', data: { id, reason: reason ?? 'it was removed' } });
   }
 }
 

@@ -135,6 +135,14 @@ fn a_tab_in_the_background_gets_the_idle_time_that_a_click_asks_for() {
 }
 
 #[test]
+fn a_download_that_the_browser_warns_of_is_left_to_the_user() {
+    let (_screen, Desktop { home, site, .. }) = &desktop_on_a_screen();
+    site.route("/tool", |_| Answer::attachment("tool.crx", "not an extension"));
+    home.ok(&["open", &site.page("/tools", "<a href=/tool>Get</a>")]);
+    assert_has(&home.error(&["download", "text=Get", "tool.crx"]).message, "only the user can keep it");
+}
+
+#[test]
 fn dismissing_the_debugging_bar_is_stop() {
     let (screen, desktop) = desktop_on_a_screen();
     let Desktop { home, browser, .. } = &desktop;
