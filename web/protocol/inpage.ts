@@ -165,7 +165,12 @@ export interface ExpectFiles {
 /**
  * Gets the file that the frame shows in place of a page, and answers with its name.
  */
-export interface FetchShownFile {}
+export interface FetchShownFile {
+  /**
+   * A live stream would never end.
+   */
+  ms: number;
+}
 export interface FieldText {
   /**
    * Absent when the field is gone, or only feeds a canvas.

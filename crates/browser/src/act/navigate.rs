@@ -102,12 +102,13 @@ impl Call<'_> {
         };
         let (method, params) = if step == 0 {
             // The browser asks a person first, but not us.
-            if self.tab.answers_a_form().await? {
-                let message = "the page is a form's answer, and a reload could send that form again";
-                let hint = "`open URL` loads the address and sends nothing.";
+            let loader = self.tab.state().loader.clone();
+            if self.tab.may_answer_a_form().await? {
+                let message = "the page may be a form's answer, and a reload would send that form again";
+                let hint = "`open URL`, without any #fragment, loads the address and sends nothing.";
                 return Err(Error::new(ErrorCode::NotActionable, message).with_hint(hint).into());
             }
-            ("Page.reload", json!({}))
+            ("Page.reload", json!({"loaderId": loader}))
         } else {
             let history = self.tab.send("Page.getNavigationHistory", json!({})).await?;
             let index = usize::try_from(history["currentIndex"].as_i64().unwrap_or(0) + step).ok();

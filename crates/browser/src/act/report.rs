@@ -175,12 +175,17 @@ impl Call<'_> {
             state.activity.end();
             (state.load_error.clone(), thrown)
         };
-        self.tab.state().activity.end();
+        let unwatched = {
+            let mut state = self.tab.state();
+            let request = state.activity.pending_request().filter(|_| state.is_detached()).map(|url| clip(url, 150));
+            state.activity.end();
+            request.map(|url| format!("the answer to {url} could not be watched for"))
+        };
         self.collect_downloads(&mut report).await;
         let Aftermath { busy, invalid, flashes, later, prompts, .. } = std::mem::take(&mut action.aftermath);
         report.notes.extend(flashes.iter().map(|flash| format!("shown for a moment: {flash}")));
         report.notes.extend(prompts);
-        (report.busy, report.invalid_fields) = (busy, invalid);
+        (report.busy, report.invalid_fields) = (busy.or(unwatched), invalid);
 
         if let Some(slot) = self.session.state().slot(&self.tab.id) {
             slot.before_dialog = action.before.take_if(|_| report.dialog.is_some());

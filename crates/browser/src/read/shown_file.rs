@@ -2,15 +2,16 @@
 
 use tabhand_protocol::inpage::{FetchShownFile, ReadShownFile};
 use tabhand_protocol::{Error, ErrorCode};
+use tokio::time::Instant;
 
 use crate::call::Call;
 use crate::fault::Step;
-use crate::files::from_pieces;
+use crate::files::{free_path, from_pieces, move_file};
 use crate::session::{Download, DownloadState};
 use crate::tab::Frame;
 
 impl Call<'_> {
-    /// The copy is in the downloads folder, under a name of ours.
+    /// The copy is in the downloads folder, where it stays if it cannot be moved on.
     pub async fn copy_shown_file(&self) -> Step<Download> {
         match self.try_to_copy().await {
             Err(fault) if self.session.is_the_pdf_viewers_doing(&fault).await => self.try_to_copy().await,
@@ -20,16 +21,20 @@ impl Call<'_> {
 
     async fn try_to_copy(&self) -> Step<Download> {
         let tab = self.session.tab().await?;
-        if tab.answers_a_form().await? {
+        if tab.may_answer_a_form().await? {
             let error = Error::new(
                 ErrorCode::DownloadFailed,
-                "the file is a form's answer, and has no address to save it from",
+                "the file may be a form's answer, which its address would not give again",
             );
             return Err(error.with_hint("The user can save it from the tab. `screenshot` shows it.").into());
         }
         let frame = Frame::main(&tab).await?;
-        let name = frame.call(&FetchShownFile {}).await?;
-        let copy = from_pieces(|offset| frame.call(&ReadShownFile { offset }), self.context.downloads()).await?;
+        let ms = u32::try_from(self.wrap_up.saturating_duration_since(Instant::now()).as_millis()).unwrap_or(u32::MAX);
+        let name = frame.call(&FetchShownFile { ms }).await?;
+        let folder = self.context.downloads();
+        let pieces = from_pieces(|offset| frame.call(&ReadShownFile { offset }), folder).await?;
+        let copy = free_path(folder, &self.session.masked(name.clone()));
+        move_file(&pieces, &copy).await?;
         let url = tab.state().url.clone();
         Ok(Download { id: String::new(), name, url, state: DownloadState::Finished(copy), announced: false })
     }

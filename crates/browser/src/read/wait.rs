@@ -10,6 +10,7 @@ use super::url_pattern::lands_on;
 use crate::act::{outline, plain_receipt};
 use crate::call::Call;
 use crate::fault::{Fault, Step};
+use crate::tab::PDF;
 use crate::target::Target;
 use crate::words::mention;
 
@@ -57,7 +58,8 @@ impl Call<'_> {
             }
             if let Some(text) = &text {
                 let shown = outline(&call.tab, None).await?.uncovered_if(gone).words();
-                met.push(mention(&self.session.masked(shown), text).proves(gone));
+                let is_read = call.tab.state().mime != PDF;
+                met.push(is_read && mention(&self.session.masked(shown), text).proves(gone));
             }
             Ok(!met.contains(&false))
         };

@@ -10,7 +10,7 @@ use tabhand_protocol::inpage::View;
 use tabhand_protocol::tools::ToolOutput;
 use tabhand_protocol::tools::page::PageCall;
 use tabhand_protocol::{Error, ErrorCode, Result};
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use super::{Fence, Layer, Scope, intercept};
 use crate::Session;
@@ -21,6 +21,7 @@ use crate::view::PageView;
 
 /// A tab that takes longer is attached when it is next used.
 const ATTACHES_WITHIN: Duration = Duration::from_secs(20);
+const NEXT_TRY_AFTER: Duration = Duration::from_millis(200);
 
 impl Session {
     pub fn fence(&self) -> &Fence {
@@ -50,27 +51,35 @@ impl Session {
     /// A tab with no debugger could go anywhere. So each popup is attached as it opens, and so is a tab that the PDF
     /// viewer has taken the debugger off.
     async fn keep_tabs_attached(self) {
-        let (mut seen, mut attaching) = (HashSet::new(), FuturesUnordered::new());
+        let (mut seen, mut under_way, mut attaching) = (HashSet::new(), HashSet::new(), FuturesUnordered::new());
         loop {
-            let unseen = self.until(|| {
+            let loose = self.until(|| {
                 self.dismiss_stray_popups();
                 let state = self.state();
                 let is_new_popup = |slot: &Slot| slot.opener.is_some() && !seen.contains(&slot.id);
-                let is_loose = |slot: &Slot| {
-                    let is_detached = slot.tab.as_ref().is_some_and(|tab| tab.state().is_detached());
-                    is_detached && self.shared.loads.expects_pdf_viewer() && slot.attaching.try_lock().is_ok()
+                let was_dropped = |slot: &Slot| {
+                    self.shared.loads.expects_pdf_viewer()
+                        && slot.tab.as_ref().is_none_or(|tab| tab.state().is_detached())
                 };
-                state.slots.iter().find(|slot| is_new_popup(slot) || is_loose(slot)).map(|slot| slot.id.clone())
+                let mut slots = state.slots.iter().filter(|slot| !under_way.contains(&slot.id));
+                slots.find(|slot| is_new_popup(slot) || was_dropped(slot)).map(|slot| slot.id.clone())
             });
             let tab = tokio::select! {
-                // An attachment must begin before its tab is looked at again.
-                biased;
-                Some(()) = attaching.next() => continue,
-                tab = unseen => tab,
+                tab = loose => tab,
+                Some(tab) = attaching.next() => {
+                    under_way.remove(&tab);
+                    continue;
+                }
             };
             seen.insert(tab.clone());
+            under_way.insert(tab.clone());
             let session = &self;
-            attaching.push(async move { drop(timeout(ATTACHES_WITHIN, session.attached(&tab)).await) });
+            attaching.push(async move {
+                if !matches!(timeout(ATTACHES_WITHIN, session.attached(&tab)).await, Ok(Ok(_))) {
+                    sleep(NEXT_TRY_AFTER).await;
+                }
+                tab
+            });
         }
     }
 

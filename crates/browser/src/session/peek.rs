@@ -31,7 +31,8 @@ impl Session {
     pub async fn tab_location(&self, id: &TabId) -> Option<(String, String)> {
         self.state().slot(id)?;
         let tab = timeout(PATIENCE, self.attached(id)).await.ok()?.ok()?;
-        let entry = timeout(PATIENCE, tab.history_entry()).await.ok().and_then(Step::ok).unwrap_or_default();
+        let history = timeout(PATIENCE, tab.history()).await.ok().and_then(Step::ok);
+        let entry = history.and_then(|mut entries| entries.pop()).unwrap_or_default();
         let (url, title) = (tab.state().url.clone(), text(&entry["title"]).to_owned());
         Some((self.masked(url), self.masked(title)))
     }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use serde_json::Value;
 use tokio::time::Instant;
 
 use super::text;
@@ -52,4 +53,12 @@ impl Loads {
     pub fn expects_pdf_viewer(&self) -> bool {
         self.0.lock().last_pdf.is_some_and(|shown| shown.elapsed() < VIEWER_STARTS_WITHIN)
     }
+}
+
+/// The history does not tell a search from a payment, and a reload hides how an entry came. A `#fragment` keeps the POST.
+pub(super) fn may_be_posted(history: &[Value]) -> bool {
+    let document = |entry: &Value| text(&entry["url"]).split('#').next().map(str::to_owned);
+    let current = history.last().and_then(document);
+    let mut entries = history.iter().rev().take_while(|entry| document(entry) == current);
+    entries.any(|entry| matches!(text(&entry["transitionType"]), "form_submit" | "reload"))
 }

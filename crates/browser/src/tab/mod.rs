@@ -110,20 +110,20 @@ impl Tab {
         self.send("Runtime.evaluate", params).await.map(drop)
     }
 
-    /// Whether loading the document again would send a form again.
-    pub async fn answers_a_form(self: &Arc<Self>) -> Step<bool> {
+    /// Whether loading the document again could send a form again.
+    pub async fn may_answer_a_form(self: &Arc<Self>) -> Step<bool> {
         let loader = self.state().loader.clone();
         match self.shared.loads.was_posted(&loader) {
             Some(posted) => Ok(posted),
-            // The history does not tell a search from a payment.
-            None => Ok(self.history_entry().await?["transitionType"] == "form_submit"),
+            None => Ok(loads::may_be_posted(&self.history().await?)),
         }
     }
 
-    pub async fn history_entry(self: &Arc<Self>) -> Step<Value> {
-        let mut history = self.send("Page.getNavigationHistory", json!({})).await?;
-        let index = history["currentIndex"].as_u64().unwrap_or(0) as usize;
-        Ok(history["entries"].get_mut(index).map(Value::take).unwrap_or_default())
+    /// The entries up to the current one.
+    pub async fn history(self: &Arc<Self>) -> Step<Vec<Value>> {
+        let history = self.send("Page.getNavigationHistory", json!({})).await?;
+        let count = history["currentIndex"].as_u64().unwrap_or(0) as usize + 1;
+        Ok(history["entries"].as_array().into_iter().flatten().take(count).cloned().collect())
     }
 
     /// Sends the one command that a page behind a dialog still answers.

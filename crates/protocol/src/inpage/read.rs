@@ -159,7 +159,10 @@ wire! {
     }
 
     /// Gets the file that the frame shows in place of a page, and answers with its name.
-    pub struct FetchShownFile {}
+    pub struct FetchShownFile {
+        /// A live stream would never end.
+        pub ms: u32,
+    }
 
     /// Answers with the next piece of that file, in base64.
     pub struct ReadShownFile {

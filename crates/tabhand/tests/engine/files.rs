@@ -4,7 +4,7 @@ use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::json;
-use tabhand_testkit::Answer;
+use tabhand_testkit::{Answer, Latch};
 
 use crate::page::{Page, assert_has, button, gap};
 
@@ -56,10 +56,12 @@ browser_tests! {
         let url = page.site.route("/bill", move |_| {
             Answer::new("application/pdf", served.clone()).header("content-disposition", "inline; filename=\"May 7.pdf\"").header("content-security-policy", "default-src 'none'")
         });
+        let never = Latch::default();
+        page.site.route("/charge", move |_| Answer::text("").behind(&never));
         let is_saved = |path: &str| fs::read_to_string(page.home.path().join(path)).unwrap() == pdf;
         let html = r#"<a href=/bill>Here</a> <a href=/bill target=_blank>Beside</a> <form method=post action=/bill><button>Posted</button></form>
             <button onclick="fetch('/bill').then((got) => got.blob()).then((blob) => setTimeout(() => window.open(window.URL.createObjectURL(blob)), 1100))">Built</button>
-            <button onclick="document.body.append(Object.assign(document.createElement('iframe'), { src: '/bill' }))">Preview</button>"#;
+            <button onclick="fetch('/charge'); document.body.append(Object.assign(document.createElement('iframe'), { src: '/bill' }))">Preview</button>"#;
         for (target, path, saved) in [("text=Here", "bills/", "bills/May 7.pdf"), ("text=Beside", "b.pdf", "b.pdf"), ("text=Built", "c.pdf", "c.pdf")] {
             page.show(html);
             page.ok(&["download", target, path]);
@@ -68,11 +70,12 @@ browser_tests! {
         page.ok(&["expect", "--download", "pdf"]);
 
         page.show(html);
-        assert_has(&page.ok(&["click", "text=Preview"]), &[&format!("(a PDF, at {url})")]);
+        assert_has(&page.ok(&["click", "text=Preview"]), &[&format!("(a PDF, at {url})"), "still busy", "/charge"]);
         page.refuses("check_failed", &["expect", "--text", "bill"]);
         assert_has(&page.refuses("download_failed", &["download", "text=Posted", "d.pdf"]), &["a form's answer"]);
         assert_has(&page.ok(&["open", &url]), &["a PDF, whose text is not read"]);
         page.refuses("check_failed", &["expect", "--gone", "--text", "Overdue"]);
+        page.refuses("timeout", &["--timeout", "2s", "wait", "--gone", "--text", "Overdue"]);
         page.ok(&["pdf", "e.pdf"]);
         assert!(is_saved("e.pdf"));
     }
@@ -81,10 +84,10 @@ browser_tests! {
         let spent = AtomicBool::new(false);
         page.site.route("/once", move |_| match spent.swap(true, Ordering::Relaxed) {
             false => Answer::text("the log").header("cache-control", "no-store"),
-            true => Answer::html("This link has expired"),
+            true => Answer::new("application/json", r#"{"expired": true}"#),
         });
         page.show("<a href=/once>Log</a>");
-        assert_has(&page.refuses("download_failed", &["download", "text=Log", "log.txt"]), &["was clicked", "a web page now", "the log"]);
+        assert_has(&page.refuses("download_failed", &["download", "text=Log", "log.txt"]), &["was clicked", "something else now", "the log"]);
         assert!(!page.home.path().join("log.txt").exists());
     }
 

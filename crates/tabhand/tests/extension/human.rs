@@ -37,6 +37,26 @@ fn a_tab_is_borrowed_only_with_consent_and_goes_back_to_its_place() {
 }
 
 #[test]
+fn a_lent_tab_is_not_reloaded_if_a_form_may_have_led_to_it() {
+    let Desktop { home, browser, site, .. } = &Desktop::new();
+    let (paid, panel) = (site.page("/paid", "<p>Paid</p>"), browser.panel());
+    for (form, afterwards) in [("/one", "location.hash = 'receipt'"), ("/two", "location.reload()")] {
+        let form = site.page(form, "<form method=post action=/paid></form>");
+        let tab = browser.open_tab(&form);
+        let page = browser.devtools.find(&form);
+        page.eval("document.forms[0].submit()");
+        page.wait_until(&format!("location == '{paid}' && document.readyState === 'complete'"));
+        page.eval(&format!("window.isOld = true; {afterwards}"));
+        page.wait_until("location.hash !== '' || !window.isOld");
+        let (asking, sent) = (home.spawn(&["--json", "tab", "borrow", &tab]), site.visits("/paid").len());
+        panel.press("Lend the tab");
+        finish(asking);
+        assert_eq!(home.error(&["reload"]).code, "not_actionable", "{afterwards}");
+        assert_eq!(site.visits("/paid").len(), sent);
+    }
+}
+
+#[test]
 fn a_lent_page_keeps_its_own_print_and_open() {
     let Desktop { home, browser, site, .. } = &Desktop::new();
     let html = "<script>function print(line) { mark('said', line) } function open(line) { print(line) }</script>

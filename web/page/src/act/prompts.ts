@@ -17,20 +17,22 @@ const AFTERMATH = 10_000;
 const LONGEST_ACTION = 10_000;
 const MOST_NOTES = 5;
 
-let heldUntil = 0;
+let isHolding = false;
+let release: ReturnType<typeof setTimeout> | undefined;
 let actingUntil = 0;
 const notes = new Set<string>();
 const permissions = new Set<string>();
 
 function holdBack(event: Event, note: string): void {
-  if (performance.now() > heldUntil || !event.cancelable || event.defaultPrevented) return;
+  if (!isHolding || !event.cancelable || event.defaultPrevented) return;
   event.preventDefault();
   if (notes.size < MOST_NOTES) notes.add(note);
 }
 
 function holdAddress(event: Event, address: string): void {
-  if (!URL.canParse(address) || FOR_THE_BROWSER.test(new URL(address).protocol)) return;
-  holdBack(event, `not opened, since it is for another app: ${clip(address, 200)}`);
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  if (!url || FOR_THE_BROWSER.test(url.protocol)) return;
+  holdBack(event, `not opened, since it is for another app: ${clip(url.href, 200)}`);
 }
 
 function onNavigate(event: NavigateEvent): void {
@@ -44,7 +46,7 @@ function onClick(event: Event): void {
 }
 
 function onCopy(): void {
-  if (performance.now() < actingUntil) notes.add('it copied to the clipboard');
+  if (performance.now() < actingUntil) notes.add('it asked to copy to the clipboard');
 }
 
 function onPrompt(event: Event): void {
@@ -58,12 +60,21 @@ function onPrompt(event: Event): void {
 
 /** What follows the user's own click or key is theirs. */
 function onInput({ isTrusted }: Event): void {
-  if (isTrusted && performance.now() > actingUntil) heldUntil = 0;
+  if (isTrusted && performance.now() > actingUntil) isHolding = false;
+}
+
+/** By a timer, not the clock: a dialog of the page's stops it, so the `print` after a `confirm` is still held. */
+function renew(): void {
+  clearTimeout(release);
+  release = setTimeout(() => {
+    isHolding = false;
+  }, AFTERMATH);
 }
 
 /** For a document that an action has led to, or still waits on. */
 export function holdPrompts(): void {
-  heldUntil = Math.max(heldUntil, performance.now() + AFTERMATH);
+  isHolding = true;
+  renew();
   navigation.addEventListener('navigate', onNavigate);
   addEventListener(PROMPT, onPrompt, true);
   addEventListener('copy', onCopy, true);
@@ -77,14 +88,12 @@ export function holdPrompts(): void {
 export function beginHold(): void {
   notes.clear();
   permissions.clear();
-  // A dialog of the page's can keep the action waiting for any time.
-  heldUntil = Number.POSITIVE_INFINITY;
   actingUntil = performance.now() + LONGEST_ACTION;
   holdPrompts();
 }
 
 export function endHold(): void {
-  heldUntil = Math.min(heldUntil, performance.now() + AFTERMATH);
+  renew();
   actingUntil = 0;
 }
 

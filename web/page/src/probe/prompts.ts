@@ -19,6 +19,11 @@ export function decide(): void {
   for (const call of calls) call();
 }
 
+/** A click or key in a document that no action has claimed is the user's. */
+function isUndecided(): boolean {
+  return undecided !== undefined && !navigator.userActivation.isActive;
+}
+
 function isHeld(detail: string): boolean {
   return [now() - born < NEW_FOR ? top : null, window].some((view) => {
     try {
@@ -33,13 +38,13 @@ function isHeld(detail: string): boolean {
 /** A held call fails as it would if the user had cancelled its dialog. */
 function unlessHeld(prompt: Prompt, cancelled: string, run: () => unknown): unknown {
   const attempt = () => (isHeld(prompt) ? Promise.reject(new DOMException('It was cancelled.', cancelled)) : run());
-  return undecided ? new Promise<void>((resolve) => undecided?.push(resolve)).then(attempt) : attempt();
+  return isUndecided() ? new Promise<void>((resolve) => undecided?.push(resolve)).then(attempt) : attempt();
 }
 
 function guardPrinting(): void {
   window.print = guarded(window.print, (run) => {
     const attempt = () => void (isHeld('print') || run());
-    if (undecided) undecided.push(attempt);
+    if (isUndecided()) undecided?.push(attempt);
     else attempt();
   });
 }

@@ -1,5 +1,5 @@
 // The bytes of a file that the browser shows in place of a page. They are asked for again, which the cache mostly answers.
-import type { ReadShownFile } from '../../../protocol/inpage';
+import type { FetchShownFile, ReadShownFile } from '../../../protocol/inpage';
 import { Refused } from '../refusal';
 
 const PIECE_BYTES = 3 << 20;
@@ -19,19 +19,26 @@ function nameOf(response: Response): string {
   }
 }
 
+/** A link that works once may answer with a notice the second time. */
+async function isWhatIsShown(file: Blob): Promise<boolean> {
+  if (document.contentType === 'application/pdf') return (await file.slice(0, 1024).text()).includes('%PDF-');
+  return file.size > 0 && ['', document.contentType].includes(file.type.split(';')[0] ?? '');
+}
+
 /** Answers with the file's name. */
-export async function fetchShownFile(): Promise<string> {
+export async function fetchShownFile({ ms }: FetchShownFile): Promise<string> {
   const refuse = (why: string): never => {
     throw new Refused('download_failed', `the file is shown, but its address ${why} now`);
   };
   // A redirect could lead out of the allowed sites.
-  const response = await fetch(location.href, { cache: 'force-cache', redirect: 'error' }).catch(() =>
-    refuse('cannot be read'),
-  );
+  const response = await fetch(location.href, {
+    cache: 'force-cache',
+    redirect: 'error',
+    signal: AbortSignal.timeout(ms),
+  }).catch(() => refuse('cannot be read'));
   if (!response.ok) refuse(`answers with HTTP ${response.status}`);
   content = await response.blob().catch(() => refuse('gives only a part'));
-  // A link that works once may lead to a page that says so.
-  if (content.type.startsWith('text/html')) refuse('gives a web page');
+  if (!(await isWhatIsShown(content))) refuse('gives something else');
   return nameOf(response);
 }
 
