@@ -45,7 +45,7 @@ impl Session {
         if tick.is_err() {
             let message = format!("{sent}the page stands still: it is very busy, or behind the browser's print dialog");
             return Error::new(code, message)
-                .with_hint("Take a snapshot. `reload` or `open URL` closes a print dialog.");
+                .with_hint("Check the page before you try again. `reload` or `open URL` closes a print dialog.");
         }
         Error::new(code, format!("{sent}the call did not finish in time"))
     }
