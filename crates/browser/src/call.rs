@@ -28,6 +28,11 @@ pub(crate) struct Call<'a> {
     pub used: &'a UsedTargets,
 }
 
+/// For a script in the page, which cannot be given an instant.
+pub(crate) fn ms_until(limit: Instant) -> u32 {
+    u32::try_from(limit.saturating_duration_since(Instant::now()).as_millis()).unwrap_or(u32::MAX)
+}
+
 impl Call<'_> {
     pub async fn run(&self, call: PageCall) -> Step<ToolOutput> {
         let report = match call {

@@ -114,6 +114,16 @@ impl Target<'_> {
         self.wait_until(&format!("([...document.querySelectorAll('button')].find({named}).click(), true)"));
     }
 
+    /// Real input, which a page cannot tell from a person's.
+    pub fn click_at(&self, x: u32, y: u32) {
+        for kind in ["mousePressed", "mouseReleased"] {
+            self.send(
+                "Input.dispatchMouseEvent",
+                json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}),
+            );
+        }
+    }
+
     /// Replaces a field's text, as typing would.
     #[track_caller]
     pub fn fill(&self, selector: &str, text: &str) {

@@ -9,7 +9,7 @@ use tabhand_protocol::text::clip;
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::report::Action;
-use crate::call::Call;
+use crate::call::{Call, ms_until};
 use crate::fault::{Fault, Step};
 use crate::session::DownloadState;
 use crate::tab::{Frame, Navigation, Tab};
@@ -105,7 +105,7 @@ impl Call<'_> {
         let inner =
             action.frame.clone().filter(|frame| frame.tab.id == tab.id && frame.owner().is_some() && frame.is_alive());
         let frames: Vec<_> = [main].into_iter().chain(inner).collect();
-        let quiet = Quiet { ms: u32::try_from(cap.saturating_duration_since(Instant::now()).as_millis()).unwrap_or(0) };
+        let quiet = Quiet { ms: ms_until(*cap) };
         let activities = tokio::select! {
             activities = join_all(frames.iter().map(|frame| frame.call(&quiet))) => activities,
             () = tab.until(|state| state.activity.navigation().map(drop)) => return Ok(false),

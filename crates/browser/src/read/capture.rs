@@ -86,7 +86,7 @@ impl Call<'_> {
 
     pub async fn pdf(&self, Pdf { path }: Pdf) -> Step<Capture> {
         // Printing it would give a picture of the viewer.
-        if self.tab.state().mime == PDF {
+        if self.tab.state().shows_pdf() {
             let path = self.context.unless_taken(self.context.destination(&path)?);
             let bytes = save(self.copy_shown_file().await?, &path).await?.bytes.unwrap_or_default();
             let (mime, path) = (PDF.to_owned(), Some(path));

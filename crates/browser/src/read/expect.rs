@@ -14,7 +14,7 @@ use crate::call::{Call, USABLE_WITHIN};
 use crate::fault::{Fault, Step};
 use crate::file_type;
 use crate::session::DownloadState;
-use crate::tab::{Frame, PDF};
+use crate::tab::Frame;
 use crate::target::Target;
 use crate::view::PageView;
 use crate::words::{Mention, mention};
@@ -77,7 +77,7 @@ impl Call<'_> {
             return Ok((main, Some(self.judge_download(wanted, text.as_deref(), *gone)?)));
         }
         if let Some(text) = text {
-            require(self.tab.state().mime != PDF, || "the page is a PDF, whose text is not read")?;
+            require(!self.tab.state().shows_pdf(), || "the page is a PDF, whose text is not read")?;
             let (frame, root) = self.scope_of(target.as_deref()).await?;
             let without_input = Some(root.is_none());
             let view = View { root, style: ViewStyle::Markdown, full: true, without_input, ..View::default() };

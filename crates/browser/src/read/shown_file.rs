@@ -2,9 +2,8 @@
 
 use tabhand_protocol::inpage::{FetchShownFile, ReadShownFile};
 use tabhand_protocol::{Error, ErrorCode};
-use tokio::time::Instant;
 
-use crate::call::Call;
+use crate::call::{Call, ms_until};
 use crate::fault::Step;
 use crate::files::{free_path, from_pieces, move_file};
 use crate::session::{Download, DownloadState};
@@ -29,8 +28,7 @@ impl Call<'_> {
             return Err(error.with_hint("The user can save it from the tab. `screenshot` shows it.").into());
         }
         let frame = Frame::main(&tab).await?;
-        let ms = u32::try_from(self.wrap_up.saturating_duration_since(Instant::now()).as_millis()).unwrap_or(u32::MAX);
-        let name = frame.call(&FetchShownFile { ms }).await?;
+        let name = frame.call(&FetchShownFile { ms: ms_until(self.wrap_up) }).await?;
         let folder = self.context.downloads();
         let pieces = from_pieces(|offset| frame.call(&ReadShownFile { offset }), folder).await?;
         let copy = free_path(folder, &self.session.masked(name.clone()));

@@ -10,7 +10,6 @@ use super::url_pattern::lands_on;
 use crate::act::{outline, plain_receipt};
 use crate::call::Call;
 use crate::fault::{Fault, Step};
-use crate::tab::PDF;
 use crate::target::Target;
 use crate::words::mention;
 
@@ -58,7 +57,7 @@ impl Call<'_> {
             }
             if let Some(text) = &text {
                 let shown = outline(&call.tab, None).await?.uncovered_if(gone).words();
-                let is_read = call.tab.state().mime != PDF;
+                let is_read = !call.tab.state().shows_pdf();
                 met.push(is_read && mention(&self.session.masked(shown), text).proves(gone));
             }
             Ok(!met.contains(&false))

@@ -9,7 +9,7 @@ use tabhand_protocol::tools::page::Dialog;
 
 use super::activity::Activity;
 use super::frame::{WORLD_NAME, World};
-use super::loads::Loads;
+use super::loads::{Loads, PDF};
 use super::logs::Logs;
 use super::screencast::Screencast;
 use super::{ARRIVAL_BINDING, prepare_target, text};
@@ -109,6 +109,10 @@ impl TabState {
 
     pub fn is_alive(&self, world: &World) -> bool {
         self.worlds.get(&world.frame_id).is_some_and(|current| current.document == world.document)
+    }
+
+    pub fn shows_pdf(&self) -> bool {
+        self.mime == PDF
     }
 
     pub fn is_detached(&self) -> bool {

@@ -108,9 +108,7 @@ fn the_browsers_own_dialogs_open_for_the_user_and_not_for_an_action() {
     assert!(site.marks("printing").is_empty());
 
     let tab = browser.devtools.find(&order);
-    for kind in ["mousePressed", "mouseReleased"] {
-        tab.send("Input.dispatchMouseEvent", json!({"type": kind, "x": 9, "y": 9, "button": "left", "clickCount": 1}));
-    }
+    tab.click_at(9, 9);
     site.wait_for_mark("printing");
     assert_has(&home.error(&["--timeout", "5s", "wait", "1"]).message, "print dialog");
     home.ok(&["reload"]);

@@ -57,6 +57,19 @@ fn a_lent_tab_is_not_reloaded_if_a_form_may_have_led_to_it() {
 }
 
 #[test]
+fn the_users_own_click_on_another_apps_link_is_not_held_back() {
+    let Desktop { home, browser, site, .. } = &Desktop::new();
+    let contact = site.page("/contact", "<a href=mailto:ada@shop.test style='position:fixed;top:0;left:0'>Mail</a>");
+    home.ok(&["open", &contact]);
+    assert_has(&home.ok(&["click", "text=Mail"]), "not opened");
+    // This listener comes after ours, and stands in for the other app.
+    let tab = browser.devtools.find(&contact);
+    tab.eval("addEventListener('click', (event) => { mark('held', event.defaultPrevented); event.preventDefault() })");
+    tab.click_at(9, 9);
+    assert_eq!(site.wait_for_mark("held"), false);
+}
+
+#[test]
 fn a_lent_page_keeps_its_own_print_and_open() {
     let Desktop { home, browser, site, .. } = &Desktop::new();
     let html = "<script>function print(line) { mark('said', line) } function open(line) { print(line) }</script>
