@@ -1,7 +1,7 @@
 //! Device emulation and the window's size.
 
 use futures::future::try_join_all;
-use tabhand_protocol::ErrorCode;
+use tabhand_protocol::{Error, ErrorCode};
 use tabhand_protocol::inpage::{Measure, Paint};
 use tabhand_protocol::tools::page::{ActionReport, Emulate, Window};
 
@@ -44,7 +44,9 @@ impl Call<'_> {
         };
         if let Err(Fault::Browser(why)) = change(wanted, &applied).await {
             change(&applied, wanted).await?;
-            return Err(Fault::new(ErrorCode::InvalidParams, format!("the browser cannot emulate that: {why}")));
+            let hint = "Name a locale such as de-DE, and a time zone such as Europe/Berlin or Asia/Shanghai.";
+            let error = Error::new(ErrorCode::InvalidParams, format!("the browser cannot emulate that: {why}"));
+            return Err(error.with_hint(hint).into());
         }
         wanted.clone_into(&mut self.tab.shared.emulation.lock());
         Ok(())

@@ -9,6 +9,7 @@ mod runs;
 mod saving;
 mod surroundings;
 mod tools;
+mod zone_names;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -40,6 +40,7 @@ pub async fn add(
     let _saving = daemon.schedules.saving.lock().await;
     daemon.schedules.check_room()?;
     let AddSchedule { name, task, timing, time_zone, mode, options, images, record } = params;
+    time_zone.iter().try_for_each(|name| super::zone_names::check(name, Timestamp::now()))?;
     let time_zone = time_zone.map_or_else(|| zone_of(&context.caller, Timestamp::now()), Ok)?;
     let base = author.map_or_else(|| defaults(daemon, context, &options), |author| Ok(author.own_options()))?;
     let options = options.over(&base);
@@ -67,6 +68,7 @@ pub async fn edit(
     let _saving = daemon.schedules.saving.lock().await;
     let old = daemon.schedules.get(&params.id)?;
     author.iter().try_for_each(|author| author.check_holds(&old))?;
+    params.time_zone.iter().try_for_each(|name| super::zone_names::check(name, Timestamp::now()))?;
     let base = if params.reset { defaults(daemon, editor, &params.options)? } else { old.job.options.clone() };
     let job = Job {
         name: params.name.or(old.job.name.clone()),

@@ -359,3 +359,16 @@ fn a_file_that_cannot_be_read_or_written_is_reported_and_starts_nothing() {
     desk.wait_for_run(&stuck, 1, "completed");
     assert_eq!(fs::read(desk.file(&newer)).unwrap(), untouched);
 }
+
+#[test]
+fn an_offset_in_place_of_a_zone_is_refused_with_a_zone_that_has_it() {
+    let desk = Desk::new();
+    let add = |zone| ["schedule", "add", "--daily", "09:00", "--time-zone", zone, "Look"];
+    assert!(desk.error(&add("UTC+8")).hint.contains("Asia/Shanghai"));
+    let saved = desk.data(&add("Asia/Shanghai"));
+    let id = text(&saved["id"]);
+    desk.ok(&["schedule", "pause", &id]);
+    assert!(text(&saved["next_run"]).ends_with("T09:00:00+08:00"), "{saved}");
+    assert!(desk.error(&["schedule", "edit", &id, "--time-zone", "GMT-5"]).hint.contains("America/Bogota"));
+    desk.ok(&["schedule", "remove", &id]);
+}

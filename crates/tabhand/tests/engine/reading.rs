@@ -58,6 +58,9 @@ browser_tests! {
         page.assert_clicks("Go");
         assert_eq!(page.data(&["screenshot", "phone.png"])["image"]["width"], 393);
         page.refuses("invalid_params", &["emulate", "--timezone", "Mars/Olympus"]);
+        assert_has(&page.home.error(&["emulate", "--timezone", "UTC+8"]).hint, &["Asia/Shanghai"]);
+        page.ok(&["emulate", "--timezone", "GMT+8"]);
+        assert_eq!(page.eval("new Date(0).getHours()"), 8);
         page.refuses("invalid_params", &["emulate", "toaster"]);
         page.ok(&["emulate", "--reset"]);
         page.show(&html);
