@@ -67,6 +67,7 @@ fn save(store: &Store, update: UpdateSettings) -> Result<()> {
     let settings = Settings {
         defaults,
         storage_budget_mb: update.storage_budget_mb.unwrap_or(old.storage_budget_mb),
+        delete_archived: update.delete_archived.unwrap_or(old.delete_archived || update.keep_archived_days.is_some()),
         keep_archived_days: update.keep_archived_days.unwrap_or(old.keep_archived_days),
     };
     Ok(store.set_document(DOCUMENT, "", &settings)?)

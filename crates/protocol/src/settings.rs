@@ -21,7 +21,9 @@ params! {
         #[serde(default)]
         pub reset_defaults: bool,
         pub storage_budget_mb: Option<u32>,
+        /// Giving it turns `delete_archived` on, unless that is given too.
         pub keep_archived_days: Option<u32>,
+        pub delete_archived: Option<bool>,
     }
 }
 
@@ -32,13 +34,22 @@ wire! {
         pub defaults: ChatOptions,
         /// Past this, the least recently used conversations are archived. Starred ones stay.
         pub storage_budget_mb: u32,
-        /// Archived conversations are deleted after this long. Starred ones stay.
+        /// Whether archived conversations are ever deleted. Starred ones stay.
+        pub delete_archived: bool,
+        /// With `delete_archived`, they are deleted after this long.
         pub keep_archived_days: u32,
     }
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { defaults: ChatOptions::default(), storage_budget_mb: 1024, keep_archived_days: 30 }
+        Self { defaults: ChatOptions::default(), storage_budget_mb: 1024, delete_archived: false, keep_archived_days: 30 }
+    }
+}
+
+impl Settings {
+    /// How long an archived conversation stays. `None` is for ever.
+    pub fn days_until_deletion(&self) -> Option<u32> {
+        self.delete_archived.then_some(self.keep_archived_days)
     }
 }

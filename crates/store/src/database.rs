@@ -11,7 +11,7 @@ use crate::rescue::{self, Wreck};
 use crate::{Result, StoreError, private};
 
 /// Only ever append. A new kind of journal event needs a step too, even an empty one, so that older versions refuse it.
-const STEPS: &[M<'_>] = &[M::up(include_str!("migrations/1.sql"))];
+const STEPS: &[M<'_>] = &[M::up(include_str!("migrations/1.sql")), M::up(include_str!("migrations/2.sql"))];
 
 pub fn open(path: &Path) -> Result<Connection> {
     match connect(path, STEPS.len()) {
@@ -82,6 +82,8 @@ pub fn is_corruption(cause: &rusqlite::Error) -> bool {
 mod tests {
     use std::fs;
 
+    use tabhand_protocol::settings::Settings;
+
     use super::*;
     use crate::Store;
 
@@ -92,6 +94,20 @@ mod tests {
         let before = fs::read(Store::path(home.path())).unwrap();
         assert!(matches!(Store::open(home.path()), Err(StoreError::Newer { found: 99, .. })));
         assert_eq!(fs::read(Store::path(home.path())).unwrap(), before);
+    }
+
+    #[test]
+    fn of_the_days_that_format_1_stored_only_a_chosen_number_still_deletes() {
+        for (days, deletes_after) in [(30, None), (7, Some(7)), (0, Some(0))] {
+            let home = tempfile::tempdir().unwrap();
+            let body = format!(r#"{{"defaults":{{"max_steps":40}},"storage_budget_mb":5,"keep_archived_days":{days}}}"#);
+            let old = connect(&Store::path(home.path()), 1).unwrap();
+            old.execute("INSERT INTO documents VALUES ('settings', '', ?)", [body]).unwrap();
+            drop(old);
+            let settings: Settings = Store::open(home.path()).unwrap().document("settings", "").unwrap().unwrap();
+            assert_eq!(settings.days_until_deletion(), deletes_after);
+            assert_eq!((settings.storage_budget_mb, settings.defaults.max_steps), (5, Some(40)));
+        }
     }
 
     #[test]

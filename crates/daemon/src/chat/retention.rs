@@ -45,12 +45,11 @@ pub struct Plan {
 /// `all` is least recently used first. The last one always stays, however large it is.
 pub fn plan(all: &[Footprint], settings: &Settings, now: i64) -> Plan {
     let mut plan = Plan::default();
+    let kept_ms = settings.days_until_deletion().map(|days| i64::from(days) * DAY_MS);
     let mut used: u64 = all.iter().filter(|chat| chat.archived_at.is_none()).map(|chat| chat.bytes).sum();
     for (position, chat) in all.iter().enumerate().filter(|(_, chat)| !chat.starred && !chat.active) {
         match chat.archived_at {
-            Some(at) if (now - at).max(0) >= i64::from(settings.keep_archived_days) * DAY_MS => {
-                plan.delete.push(chat.id.clone())
-            }
+            Some(at) if kept_ms.is_some_and(|kept| (now - at).max(0) >= kept) => plan.delete.push(chat.id.clone()),
             None if used > u64::from(settings.storage_budget_mb) << 20 && position + 1 < all.len() => {
                 used -= chat.bytes;
                 plan.archive.push(chat.id.clone());
@@ -91,10 +90,12 @@ mod tests {
     }
 
     #[test]
-    fn archived_ones_go_after_thirty_days_unless_starred() {
+    fn archived_ones_go_only_if_the_user_chose_so_and_never_when_starred() {
         let archived = |id| Footprint { archived_at: Some(0), ..chat(id) };
         let all = [archived("a"), Footprint { starred: true, ..archived("b") }];
-        assert_eq!(plan(&all, &Settings::default(), 30 * DAY_MS - 1), Plan::default());
-        assert_eq!(plan(&all, &Settings::default(), 30 * DAY_MS).delete, ["a"]);
+        assert_eq!(plan(&all, &Settings::default(), 10_000 * DAY_MS), Plan::default());
+        let chosen = Settings { delete_archived: true, keep_archived_days: 30, ..Settings::default() };
+        assert_eq!(plan(&all, &chosen, 30 * DAY_MS - 1), Plan::default());
+        assert_eq!(plan(&all, &chosen, 30 * DAY_MS).delete, ["a"]);
     }
 }

@@ -189,6 +189,7 @@ fn a_clock_that_jumps_reorders_nothing_deletes_nothing_and_cuts_no_reply() {
 
     let archived = answered(&desk, "Archived");
     desk.ok(&["chat", "archive", &archived]);
+    desk.ok(&["chat", "settings", "--keep-archived-days", "30"]);
     desk.model.push(Reply::text("Here.").hold(&gate));
     let running = desk.spawn(&["run", "Ahead", "--json"]);
     desk.model.wait_for_requests(2);
@@ -204,4 +205,28 @@ fn a_clock_that_jumps_reorders_nothing_deletes_nothing_and_cuts_no_reply() {
     assert!(updated(&ahead) - updated(&behind) >= 799 && desk.chat(&ahead)["state"] == "completed");
     assert_eq!(titles(&desk), ["Behind", "Ahead"]);
     assert_eq!(desk.chat("last")["id"], behind);
+}
+
+#[test]
+fn an_archived_conversation_outlasts_the_years_unless_the_user_names_a_number_of_days() {
+    let desk = Desk::new();
+    let jump = movable_clock(&desk, Timers::NoticeNothing);
+    let archived = answered(&desk, "Archived");
+    desk.ok(&["chat", "archive", &archived]);
+    // A jump is believed once it has lasted a day.
+    for days in ["+400d", "+402d"] {
+        jump(days);
+        assert!(titles(&desk).is_empty());
+    }
+    assert_eq!(desk.chat(&archived)["title"], "Archived");
+    desk.ok(&["chat", "settings", "--keep-archived-days", "500"]);
+    assert!(desk.ok(&["chat", "settings", "--keep-archived-days", "never"]).contains("never deleted"));
+    for days in ["+600d", "+602d"] {
+        jump(days);
+        assert!(titles(&desk).is_empty());
+    }
+    assert_eq!(desk.chat(&archived)["title"], "Archived");
+
+    desk.ok(&["chat", "settings", "--keep-archived-days", "30"]);
+    assert_eq!(desk.error(&["chat", "show", &archived]).code, "not_found");
 }

@@ -108,6 +108,7 @@ fn opens_whole(folder: &Path) {
     for (command, then) in answers.as_object().unwrap() {
         assert_holds(&answer(&home, command), then, command);
     }
+    assert_eq!(answer(&home, "chat settings")["delete_archived"], false);
 
     let id = text(&answers["chat list"]["conversations"][1]["id"]);
     model.push(Reply::text("A lamp."));

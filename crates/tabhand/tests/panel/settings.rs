@@ -70,13 +70,14 @@ fn first_run_tests_a_key_and_the_settings_reach_the_daemon() {
     let defaults = &settings["defaults"];
     assert_eq!(
         json!([
+            settings["delete_archived"],
             settings["keep_archived_days"],
             defaults["max_steps"],
             defaults["allow_keyboard"],
             defaults["allow_eval"],
             defaults["provider"]
         ]),
-        json!([7, 7, true, null, "openai-compatible"])
+        json!([true, 7, 7, true, null, "openai-compatible"])
     );
 
     panel.press("Providers and keys");

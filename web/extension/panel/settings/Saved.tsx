@@ -49,6 +49,10 @@ export function Rights() {
   );
 }
 
+function deletionAfter(days: string): UpdateSettings {
+  return days ? { keep_archived_days: Number(days) } : { delete_archived: false };
+}
+
 export function Storage() {
   const { settings, save, outcome } = useSettings();
   return (
@@ -57,7 +61,7 @@ export function Storage() {
         <Form
           submit="save"
           onSubmit={(value) =>
-            save({ storage_budget_mb: Number(value('budget')), keep_archived_days: Number(value('days')) })
+            save({ storage_budget_mb: Number(value('budget')), ...deletionAfter(value('days')) })
           }
         >
           <Field
@@ -74,9 +78,8 @@ export function Storage() {
             name="days"
             type="number"
             min={1}
-            required
             help="keepDaysHelp"
-            defaultValue={settings.keep_archived_days}
+            defaultValue={settings.delete_archived ? settings.keep_archived_days : ''}
           />
         </Form>
       )}

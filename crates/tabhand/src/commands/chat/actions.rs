@@ -11,7 +11,7 @@ use tabhand_protocol::chat::{
 use tabhand_protocol::settings::{GetSettings, UpdateSettings};
 use tabhand_protocol::{Error, ErrorCode, Method, Result};
 
-use super::{Chat, Format, describe, follow, whole_context};
+use super::{Chat, Deletion, Format, describe, follow, whole_context};
 use crate::app::App;
 use crate::cli::usage;
 use crate::client::Client;
@@ -65,7 +65,12 @@ impl Chat {
             }
             Self::Settings { storage_budget_mb, keep_archived_days, reset, options } => {
                 let defaults = Box::new(options.into());
-                let update = UpdateSettings { defaults, reset_defaults: reset, storage_budget_mb, keep_archived_days };
+                let mut update = UpdateSettings { defaults, reset_defaults: reset, storage_budget_mb, ..Default::default() };
+                match keep_archived_days {
+                    Some(Deletion::Never) => update.delete_archived = Some(false),
+                    Some(Deletion::AfterDays(days)) => update.keep_archived_days = Some(days),
+                    None => {}
+                }
                 if update == UpdateSettings::default() {
                     return chats.print(Origin::Ours, &GetSettings {}, describe::settings);
                 }

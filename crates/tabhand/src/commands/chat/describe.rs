@@ -156,9 +156,10 @@ pub fn options(options: &ChatOptions) -> String {
 }
 
 pub fn settings(settings: &Settings) -> String {
+    let days = settings.days_until_deletion().map_or_else(|| "never deleted".to_owned(), |days| days.to_string());
     let storage = [
         ["storage-budget-mb".to_owned(), settings.storage_budget_mb.to_string()],
-        ["keep-archived-days".to_owned(), settings.keep_archived_days.to_string()],
+        ["keep-archived-days".to_owned(), days],
     ];
     table(option_rows(&settings.defaults).into_iter().chain(storage))
 }

@@ -172,9 +172,9 @@ pub enum Chat {
         /// Past this, the least recently used conversations are archived [default: 1024]
         #[arg(long, value_name = "MB")]
         storage_budget_mb: Option<u32>,
-        /// Archived conversations are deleted after this long [default: 30]
-        #[arg(long, value_name = "DAYS")]
-        keep_archived_days: Option<u32>,
+        /// Delete archived conversations after this many days, or `never` [default: never]
+        #[arg(long, value_name = "DAYS", value_parser = deletion)]
+        keep_archived_days: Option<Deletion>,
         /// Forget the saved defaults
         #[arg(long)]
         reset: bool,
@@ -188,6 +188,19 @@ pub enum Format {
     #[value(alias = "md")]
     Markdown,
     Json,
+}
+
+#[derive(Clone, Copy)]
+pub enum Deletion {
+    Never,
+    AfterDays(u32),
+}
+
+fn deletion(written: &str) -> Result<Deletion, &'static str> {
+    if written.eq_ignore_ascii_case("never") {
+        return Ok(Deletion::Never);
+    }
+    written.parse().map(Deletion::AfterDays).map_err(|_| "give a number of days, or `never`")
 }
 
 /// Agents run on the user's keys, logins and proxies, so they need the whole environment. It is never stored.
