@@ -30,7 +30,11 @@ export interface Settings {
    */
   storage_budget_mb?: number;
   /**
-   * Archived conversations are deleted after this long. Starred ones stay.
+   * Whether archived conversations are ever deleted. Starred ones stay.
+   */
+  delete_archived?: boolean;
+  /**
+   * With `delete_archived`, they are deleted after this long.
    */
   keep_archived_days?: number;
 }
@@ -44,5 +48,9 @@ export interface UpdateSettings {
    */
   reset_defaults?: boolean;
   storage_budget_mb?: number | null;
+  /**
+   * Giving it turns `delete_archived` on, unless that is given too.
+   */
   keep_archived_days?: number | null;
+  delete_archived?: boolean | null;
 }

@@ -34,9 +34,6 @@ pub async fn run(turn: &mut Turn<'_>, call: SequenceCall) -> Result<ToolOutput> 
 /// A step that did its own part may still leave the sequence short of what was asked.
 fn unless_blocked(output: ToolOutput, earlier: &[ToolOutput]) -> Result<ToolOutput> {
     let ToolOutput::Action(report) = &output else { return Ok(output) };
-    if !report.invalid_fields.is_empty() {
-        return Err(Error::new(ErrorCode::SubmitBlocked, output.to_string()));
-    }
     let was_set = |field: &&TargetInfo| {
         earlier
             .iter()

@@ -59,6 +59,7 @@ pub struct Answer {
     body: Vec<u8>,
     delay: Duration,
     latch: Option<Latch>,
+    hangs_up: bool,
 }
 
 /// Holds answers back until a test opens it.
@@ -151,7 +152,7 @@ impl Visit {
 
 impl Answer {
     pub fn new(content_type: &str, body: impl Into<Vec<u8>>) -> Self {
-        let answer = Self { status: 200, headers: Vec::new(), body: body.into(), delay: Duration::ZERO, latch: None };
+        let answer = Self { status: 200, headers: Vec::new(), body: body.into(), delay: Duration::ZERO, latch: None, hangs_up: false };
         answer.header("content-type", content_type)
     }
 
@@ -166,6 +167,11 @@ impl Answer {
 
     pub fn redirect(location: &str) -> Self {
         Self::text("").status(302).header("location", location)
+    }
+
+    /// Takes the request, and closes the connection without a word.
+    pub fn hang_up() -> Self {
+        Self { hangs_up: true, ..Self::text("") }
     }
 
     pub fn attachment(name: &str, body: impl Into<Vec<u8>>) -> Self {
@@ -221,6 +227,10 @@ async fn respond(State(shared): State<Arc<Shared>>, request: axum::extract::Requ
     }
     if let Some(latch) = &answer.latch {
         let _ = latch.0.subscribe().wait_for(|open| *open).await;
+    }
+    if answer.hangs_up {
+        // This ends the connection's task, and prints nothing as a panic would.
+        std::panic::resume_unwind(Box::new(()));
     }
     let head = Response::builder().status(answer.status);
     answer

@@ -172,6 +172,7 @@ impl Call<'_> {
             report.notes.extend(state.activity.failures());
             report.notes.extend(state.activity.chooser.as_ref().map(|chooser| chooser_note(chooser).to_owned()));
             let thrown = state.activity.thrown.take();
+            tab.shared.loads.writes.forget(state.activity.background());
             state.activity.end();
             (state.load_error.clone(), thrown)
         };
@@ -193,7 +194,13 @@ impl Call<'_> {
         let Some(after) = after else { return Ok((report, false)) };
         let is_new = action.before.as_ref().is_none_or(|before| before.document() != after.document());
         if let Some(cause) = load_error.filter(|_| is_new) {
-            let error = not_loaded(&report.url, &cause);
+            let mut error = not_loaded(&report.url, &cause);
+            // A popup may send its form before its requests can be watched.
+            let loader = tab.state().loader.clone();
+            let went_unseen = tab.id != self.tab.id && tab.shared.loads.was_posted(&loader).is_none();
+            if went_unseen && tab.may_answer_a_form().await? {
+                error = Error::new(ErrorCode::OutcomeUnknown, format!("{error}, and its form may have been sent"));
+            }
             return Err(Error { message: format!("{}, but {}", report.receipt.summary, error.message), ..error }.into());
         }
         compare(&action, &after, &mut report)?;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tabhand_protocol::tools::ToolOutput;
 use tabhand_protocol::tools::page::PageCall;
-use tabhand_protocol::{Effect, ErrorCode, Result};
+use tabhand_protocol::{Effect, Error, ErrorCode, Result};
 use tokio::time::{Instant, timeout_at};
 
 use super::Session;
@@ -26,12 +26,19 @@ impl Session {
         let navigates = leaving || matches!(call, PageCall::Back(_) | PageCall::Forward(_) | PageCall::Reload(_));
         // What was blocked before a navigation must not be taken for its failure.
         let earlier = if navigates { self.fence().take_reports() } else { Vec::new() };
+        let changes = call.effect() == Effect::BrowserMutation;
+        if let Some(lost) = self.take_lost_write() {
+            let message = format!("nothing was done, because since the last reply {lost}, so its outcome is unknown");
+            return Err(Error::new(ErrorCode::OutcomeUnknown, self.masked(message)));
+        }
+        let _acting = changes.then(|| self.shared.loads.writes.begin_action());
         let attempt = Box::pin(self.attempt(call, context, context.deadline - reserve * 3));
         let result = match timeout_at(context.deadline - reserve, attempt).await {
             Ok(result) => result.map_err(|fault| self.explain(fault, context)),
             Err(_) => Err(self.diagnose(context, reserve / 2, leaving).await),
         };
-        let result = self.tell_blocked(navigates, earlier, result).map_err(|error| self.located(error));
+        let result = self.tell_blocked(navigates, earlier, result).and_then(unless_submit_blocked);
+        let result = self.unless_write_lost(result).map_err(|error| self.located(error));
         let secrets = self.shared.secrets.lock();
         match result {
             Ok(mut output) => {
@@ -71,6 +78,23 @@ impl Session {
         }
     }
 
+    /// Whatever else a call found, it must not pass for a success, or for a failure that is safe to try again.
+    fn unless_write_lost(&self, result: Result<ToolOutput>) -> Result<ToolOutput> {
+        let Some(lost) = self.take_lost_write() else { return result };
+        let found = match result {
+            Ok(output @ ToolOutput::Action(_)) => format!("\n{output}"),
+            Ok(_) => String::new(),
+            Err(error) => format!("\n{error}"),
+        };
+        Err(Error::new(ErrorCode::OutcomeUnknown, format!("{lost}, so its outcome is unknown{found}")))
+    }
+
+    fn take_lost_write(&self) -> Option<String> {
+        // Reading a tab's state applies the events that have arrived.
+        self.attached_now().iter().for_each(|tab| drop(tab.state()));
+        self.shared.loads.writes.take_lost()
+    }
+
     /// When the tab changed between calls, input meant for the old one must not land in the new one.
     fn require_news_told(&self, call: &PageCall) -> Step<()> {
         let blind_input =
@@ -82,4 +106,17 @@ impl Session {
         let news = std::mem::take(&mut state.news).join("; ");
         Err(Fault::new(ErrorCode::NotActionable, format!("nothing was done, because since the last reply {news}")))
     }
+}
+
+/// The input arrived, but the browser's validation kept its form from being sent.
+fn unless_submit_blocked(output: ToolOutput) -> Result<ToolOutput> {
+    let ToolOutput::Action(mut report) = output else { return Ok(output) };
+    // A script that checked the fields and then loaded another page was not stopped by them.
+    if report.status.is_some() {
+        report.invalid_fields.clear();
+    }
+    if report.invalid_fields.is_empty() {
+        return Ok(ToolOutput::Action(report));
+    }
+    Err(Error::new(ErrorCode::SubmitBlocked, report.to_string()))
 }

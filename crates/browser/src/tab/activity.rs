@@ -124,6 +124,16 @@ impl Activity {
         self.requests.values().filter(|request| request.caused)
     }
 
+    /// The first word on a request that is about to be sent. [`Self::background`] has the last.
+    pub fn may_be_caused(&self, request: &Value) -> bool {
+        if self.watching { !self.loading } else { !self.polled.contains_key(&endpoint_of(request)) }
+    }
+
+    /// The ids of the requests that the page made by itself during this watch.
+    pub fn background(&self) -> impl Iterator<Item = &String> {
+        self.requests.iter().filter(|(_, request)| !request.caused).map(|(id, _)| id)
+    }
+
     pub fn made_a_request(&self) -> bool {
         self.caused().next().is_some()
     }
@@ -224,7 +234,7 @@ impl Activity {
         if !shapes_the_page || for_a_worker || self.requests.contains_key(id) || self.requests.len() >= MOST_TRACKED {
             return;
         }
-        let endpoint = format!("{} {}", text(&params["request"]["method"]), url.split('?').next().unwrap_or(url));
+        let endpoint = endpoint_of(params);
         let repeats = self.requests.values().filter(|earlier| earlier.endpoint == endpoint && earlier.ended.is_some());
         let loops = self.loading && repeats.filter(|earlier| earlier.url == url).count() >= REPEATS_OF_A_LOOP;
         if (!self.watching || loops) && self.polled.len() + self.asked_once.len() < MOST_TRACKED {
@@ -271,4 +281,9 @@ impl Activity {
             request.failure = request.failure.take().or(failure);
         }
     }
+}
+
+fn endpoint_of(params: &Value) -> String {
+    let url = text(&params["request"]["url"]);
+    format!("{} {}", text(&params["request"]["method"]), url.split('?').next().unwrap_or(url))
 }

@@ -1,5 +1,7 @@
 //! How a session's recent documents were loaded. It outlasts a tab's attachment, which the PDF viewer ends.
 
+mod writes;
+
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -7,6 +9,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::time::Instant;
 
+use self::writes::Writes;
 use super::text;
 use crate::CdpEvent;
 
@@ -16,7 +19,10 @@ const VIEWER_STARTS_WITHIN: Duration = Duration::from_secs(10);
 const MOST_REMEMBERED: usize = 500;
 
 #[derive(Default)]
-pub(crate) struct Loads(Mutex<State>);
+pub(crate) struct Loads {
+    state: Mutex<State>,
+    pub writes: Writes,
+}
 
 #[derive(Default)]
 struct State {
@@ -29,7 +35,7 @@ impl Loads {
     pub fn apply(&self, CdpEvent { method, params, .. }: &CdpEvent) {
         match method.as_str() {
             "Network.requestWillBeSent" if params["type"] == "Document" => {
-                let posted = &mut self.0.lock().posted;
+                let posted = &mut self.state.lock().posted;
                 posted.push_front((text(&params["loaderId"]).to_owned(), params["request"]["method"] == "POST"));
                 posted.truncate(MOST_REMEMBERED);
             }
@@ -40,18 +46,18 @@ impl Loads {
 
     pub fn note_type(&self, mime: &str) {
         if mime == PDF {
-            self.0.lock().last_pdf = Some(Instant::now());
+            self.state.lock().last_pdf = Some(Instant::now());
         }
     }
 
     /// `None` if the request went unseen.
     pub fn was_posted(&self, loader: &str) -> Option<bool> {
-        self.0.lock().posted.iter().find(|(known, _)| known == loader).map(|(_, posted)| *posted)
+        self.state.lock().posted.iter().find(|(known, _)| known == loader).map(|(_, posted)| *posted)
     }
 
     /// The viewer is an extension. As it starts, Chrome takes the debugger of any other extension off the tab.
     pub fn expects_pdf_viewer(&self) -> bool {
-        self.0.lock().last_pdf.is_some_and(|shown| shown.elapsed() < VIEWER_STARTS_WITHIN)
+        self.state.lock().last_pdf.is_some_and(|shown| shown.elapsed() < VIEWER_STARTS_WITHIN)
     }
 }
 

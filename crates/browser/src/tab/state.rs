@@ -165,6 +165,7 @@ impl Follow for TabState {
     fn apply(&mut self, event: CdpEvent) {
         self.logs.apply(&event);
         self.loads.apply(&event);
+        self.loads.writes.apply(&event, |request| self.activity.may_be_caused(request));
         self.ear.iter_mut().for_each(|ear| ear.hear(&event, &self.main_frame, &self.url));
         self.activity.apply(&event, &self.main_frame);
         let CdpEvent { child, method, params } = event;

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use tabhand_protocol::chat::{ChatRequest, ChatState, Conversation, Ending, Message, StepOutcome};
+use tabhand_protocol::chat::{ChatEvent, ChatRequest, ChatState, Conversation, Ending, Message, StepOutcome, Verdict};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
+use super::feed::entries_after;
+use super::live::Live;
 use super::machine::Command;
 use super::{review, session};
 use crate::Daemon;
@@ -30,17 +32,30 @@ pub fn rename(daemon: &Daemon, id: &str, title: String) {
 pub fn ending(daemon: &Daemon, id: &str) -> Result<Option<Ending>> {
     let live = daemon.chats.get(id)?;
     let Some(ending) = live.view().request.and_then(|request| request.ending) else { return Ok(None) };
-    if !matches!(ending.state, ChatState::Stopped | ChatState::Failed) {
+    // Only checks that passed show that an agent went on to find out what came of such a step.
+    let is_cut_short = matches!(ending.state, ChatState::Stopped | ChatState::Failed);
+    let is_unproven = ending.state == ChatState::Completed && ending.verdict != Verdict::ChecksPassed;
+    if !is_cut_short && !is_unproven {
         return Ok(Some(ending));
     }
-    // It was cut short, so no agent went on to look at what came of such a step.
-    let review = review::review(&live)?;
-    let Some(action) = review.actions.iter().rfind(|action| action.outcome == StepOutcome::Unknown) else {
-        return Ok(Some(ending));
-    };
-    let error =
-        Error::new(ErrorCode::OutcomeUnknown, format!("it {} after an unknown step: {}", ending.state, action.summary));
+    let mut step = step_with_lost_input(&live)?;
+    if is_cut_short && step.is_none() {
+        let unknown = review::review(&live)?.actions.into_iter().rfind(|action| action.outcome == StepOutcome::Unknown);
+        step = unknown.map(|action| action.summary);
+    }
+    let Some(step) = step else { return Ok(Some(ending)) };
+    let error = Error::new(ErrorCode::OutcomeUnknown, format!("it {} after an unknown step: {step}", ending.state));
     Ok(Some(Ending { state: ChatState::Unknown, error: Some(error), ..ending }))
+}
+
+/// The summary of the last step that reported an unknown outcome. A read can, for the action before it.
+fn step_with_lost_input(live: &Live) -> Result<Option<String>> {
+    let first = live.view().request.map_or(1, |request| request.first_seq);
+    let mut entries = entries_after(&live.store, &live.id, first - 1)?.into_iter().rev();
+    Ok(entries.find_map(|entry| match entry.event {
+        ChatEvent::StepEnded { result, .. } if result.error.as_ref()?.code == ErrorCode::OutcomeUnknown => Some(result.summary),
+        _ => None,
+    }))
 }
 
 pub async fn until_ended(daemon: &Daemon, id: &str) -> Result<Ending> {

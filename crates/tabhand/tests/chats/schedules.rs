@@ -372,3 +372,30 @@ fn an_offset_in_place_of_a_zone_is_refused_with_a_zone_that_has_it() {
     assert!(desk.error(&["schedule", "edit", &id, "--time-zone", "GMT-5"]).hint.contains("America/Bogota"));
     desk.ok(&["schedule", "remove", &id]);
 }
+
+#[test]
+fn an_order_whose_answer_is_lost_is_unknown_to_a_replay_and_holds_its_schedule() {
+
+
+    let desk = Desk::new();
+    let shop = desk.site.page("/shop", "<form method=post action=/order><button>Order</button></form>");
+    desk.site.page("/order", "Thank you");
+    let id = text(&desk.play(&[], [open(&shop), click("button")])["conversation"]);
+    desk.ok(&["skill", "from-chat", &id, "--name", "order"]);
+    let add = |task: &[&str]| text(&desk.data(&[&["schedule", "add", "--every", "30d"], task].concat())["id"]);
+    let (replayed, by_agent) = (add(&["--replay", "/order"]), add(&["Order it"]));
+    desk.ok(&["schedule", "run-now", &replayed]);
+
+    desk.site.route("/order", |_| Answer::hang_up());
+    assert_eq!(desk.error(&["skill", "replay", "order"]).exit, 4);
+    assert_eq!(desk.events("last", "step_ended").pop().unwrap()["result"]["outcome"], "unknown");
+    desk.model.push(open(&shop)).push(click("button")).push(Reply::text("The shop is down."));
+    for schedule in [replayed, by_agent] {
+        desk.run(&["schedule", "run-now", &schedule]);
+        let orders = desk.site.visits("/order").len();
+        assert_eq!(desk.data(&["schedule", "show", &schedule])["runs"][0]["state"], "unknown");
+        assert_eq!(desk.error(&["schedule", "run-now", &schedule]).code, "conflict");
+        assert_eq!(desk.site.visits("/order").len(), orders);
+        desk.ok(&["schedule", "remove", &schedule]);
+    }
+}

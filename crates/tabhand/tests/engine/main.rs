@@ -14,5 +14,6 @@ mod prompts;
 mod reading;
 mod refs;
 mod seeing;
+mod submitting;
 mod typing;
 mod waiting;

@@ -116,6 +116,7 @@ impl Reader {
         if result.outcome == StepOutcome::Unknown && result.call.effect > Effect::TransientInput {
             self.performance.notes.push(ReviewNote::UnknownStep { summary: result.call.summary.clone() });
         }
+        // The journals of 0.1 hold such a click as done.
         let was_blocked = result.output.contains("\nthe form was not sent:");
         matches!(result.outcome, StepOutcome::Done | StepOutcome::Arrived) && !was_blocked
     }

@@ -115,6 +115,7 @@ fn stopped(id: &str, steps: &[TraceStep], at: usize, cause: Error, can_be_repair
         ErrorCode::OutcomeUnknown => format!("It may have happened. See `tabhand chat review {id}` before you replay it again."),
         _ if can_be_repaired => "The steps before it were done. Record the task again, or add --takeover to let an agent go on from such a step.".to_owned(),
         ErrorCode::CheckFailed => format!("The steps before it were done. See them with `tabhand chat show {id}`."),
+        ErrorCode::SubmitBlocked => "Give arguments that these fields accept.".to_owned(),
         _ => cause.hint,
     };
     Error { code: cause.code, message, hint }

@@ -224,10 +224,6 @@ impl<'a> Player<'a> {
 
 /// The action itself was done, but the page would not have it.
 fn refusal_in(report: &ActionReport, later: &[TraceStep]) -> Result<()> {
-    if !report.invalid_fields.is_empty() {
-        let message = format!("the form was not sent: {}", report.invalid_fields.join("; "));
-        return Err(Error::new(ErrorCode::SubmitBlocked, message).with_hint("Give arguments that these fields accept."));
-    }
     // Only a page that is being left is not looked at again. The next step would land on it, or on its successor.
     let is_unseen = report.snapshot.is_none() && report.changes.is_none() && report.title.is_empty();
     if let Some(busy) = report.busy.as_ref().filter(|busy| is_unseen && busy.starts_with("waiting for")) {

@@ -61,7 +61,8 @@ wire! {
         #[schemars(with = "super::RefsSchema")]
         pub refs: Refs,
         pub dialog: Option<Dialog>,
-        /// The fields that stopped a form from being sent, each with its reason.
+        /// The fields that stopped a form from being sent, each with its reason. Such a report is the message of a
+        /// `submit_blocked` error, so a success has none.
         pub invalid_fields: Vec<String>,
         pub downloads: Vec<DownloadInfo>,
         /// Fields that were set just before, and that setting this one changed again.

@@ -1,0 +1,112 @@
+//! The requests of an action that may change something on a server, followed until they are answered.
+//!
+//! If the connection is lost after one left, the server may have acted on it, and nobody can tell.
+
+use std::collections::{HashMap, HashSet};
+
+use parking_lot::Mutex;
+use serde_json::Value;
+use tabhand_protocol::text::clip;
+
+use crate::CdpEvent;
+use crate::tab::text;
+
+const SAFE_METHODS: [&str; 3] = ["GET", "HEAD", "OPTIONS"];
+const MOST_TRACKED: usize = 2000;
+
+#[derive(Default)]
+pub(crate) struct Writes(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    /// How many calls that may change something are running. A dialog's answer runs beside another call.
+    acting: usize,
+    requests: HashMap<String, Write>,
+    /// The requests that were put on a connection. The browser may say so before it announces them.
+    sent: HashSet<String>,
+}
+
+struct Write {
+    /// Its method and address.
+    name: String,
+    /// An answer has begun to come, which may be a redirect.
+    answered: bool,
+    failure: Option<String>,
+}
+
+/// While it lives, new requests count as the call's.
+pub(crate) struct Acting<'a>(&'a Writes);
+
+impl Drop for Acting<'_> {
+    fn drop(&mut self) {
+        let mut state = self.0.0.lock();
+        state.acting -= 1;
+        // An answer that is still coming is a stream, which the page renews when it breaks.
+        state.requests.retain(|_, write| !write.answered || write.failure.is_some());
+        let State { requests, sent, .. } = &mut *state;
+        sent.retain(|id| requests.contains_key(id));
+    }
+}
+
+impl Writes {
+    pub fn begin_action(&self) -> Acting<'_> {
+        self.0.lock().acting += 1;
+        Acting(self)
+    }
+
+    /// `may_be_ours` judges a script's request by its event.
+    pub fn apply(&self, CdpEvent { method, params, .. }: &CdpEvent, may_be_ours: impl Fn(&Value) -> bool) {
+        let mut state = self.0.lock();
+        let id = text(&params["requestId"]);
+        let is_known = state.requests.contains_key(id);
+        let is_watching = state.acting > 0 && state.requests.len() < MOST_TRACKED;
+        match method.as_str() {
+            "Network.requestWillBeSent" | "Network.responseReceived" if is_known => {
+                state.requests.entry(id.to_owned()).and_modify(|write| write.answered = true);
+            }
+            "Network.requestWillBeSent" if is_watching => {
+                let (method, url) = (text(&params["request"]["method"]), text(&params["request"]["url"]));
+                let is_ours = match text(&params["type"]) {
+                    "Document" => true,
+                    "XHR" | "Fetch" => may_be_ours(params),
+                    _ => false,
+                };
+                if is_ours && !SAFE_METHODS.contains(&method) {
+                    let name = format!("{method} {}", clip(url.split('?').next().unwrap_or(url), 150));
+                    state.requests.insert(id.to_owned(), Write { name, answered: false, failure: None });
+                }
+            }
+            "Network.requestWillBeSentExtraInfo" if is_watching || is_known => drop(state.sent.insert(id.to_owned())),
+            "Network.loadingFailed" if is_the_networks_fault(params) => {
+                let failure = text(&params["errorText"]).to_owned();
+                state.requests.entry(id.to_owned()).and_modify(|write| write.failure = Some(failure));
+            }
+            "Network.loadingFinished" | "Network.loadingFailed" => drop(state.requests.remove(id)),
+            _ => {}
+        }
+    }
+
+    /// For requests that the page turns out to have made by itself.
+    pub fn forget<'a>(&self, ids: impl Iterator<Item = &'a String>) {
+        let requests = &mut self.0.lock().requests;
+        ids.for_each(|id| drop(requests.remove(id)));
+    }
+
+    /// Words for a request whose connection was lost after it left. Each is told once.
+    pub fn take_lost(&self) -> Option<String> {
+        let State { requests, sent, .. } = &mut *self.0.lock();
+        let failed = requests.extract_if(|_, write| write.failure.is_some());
+        let lost = failed.filter_map(|(id, Write { name, answered, failure })| {
+            let failure = failure?;
+            // A service worker sends it unseen, and passes on no cause.
+            let may_have_left = answered || sent.contains(&id) || failure == "net::ERR_FAILED";
+            may_have_left.then(|| format!("the connection was lost after {name} was sent ({failure})"))
+        });
+        lost.min()
+    }
+}
+
+/// Neither did the page call it off, nor did one of the browser's rules stop it.
+fn is_the_networks_fault(failed: &Value) -> bool {
+    failed["errorText"] != "net::ERR_ABORTED" && failed["blockedReason"].is_null() && failed["corsErrorStatus"].is_null()
+}
