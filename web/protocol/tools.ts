@@ -704,7 +704,8 @@ export interface ActionReport {
   };
   dialog?: Dialog | null;
   /**
-   * The fields that stopped a form from being sent, each with its reason.
+   * The fields that stopped a form from being sent, each with its reason. Such a report is the message of a
+   * `submit_blocked` error, so a success has none.
    */
   invalid_fields: string[];
   downloads: DownloadInfo[];

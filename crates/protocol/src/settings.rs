@@ -43,7 +43,12 @@ wire! {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { defaults: ChatOptions::default(), storage_budget_mb: 1024, delete_archived: false, keep_archived_days: 30 }
+        Self {
+            defaults: ChatOptions::default(),
+            storage_budget_mb: 1024,
+            delete_archived: false,
+            keep_archived_days: 30,
+        }
     }
 }
 

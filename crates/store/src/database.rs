@@ -100,7 +100,8 @@ mod tests {
     fn of_the_days_that_format_1_stored_only_a_chosen_number_still_deletes() {
         for (days, deletes_after) in [(30, None), (7, Some(7)), (0, Some(0))] {
             let home = tempfile::tempdir().unwrap();
-            let body = format!(r#"{{"defaults":{{"max_steps":40}},"storage_budget_mb":5,"keep_archived_days":{days}}}"#);
+            let body =
+                format!(r#"{{"defaults":{{"max_steps":40}},"storage_budget_mb":5,"keep_archived_days":{days}}}"#);
             let old = connect(&Store::path(home.path()), 1).unwrap();
             old.execute("INSERT INTO documents VALUES ('settings', '', ?)", [body]).unwrap();
             drop(old);

@@ -152,7 +152,14 @@ impl Visit {
 
 impl Answer {
     pub fn new(content_type: &str, body: impl Into<Vec<u8>>) -> Self {
-        let answer = Self { status: 200, headers: Vec::new(), body: body.into(), delay: Duration::ZERO, latch: None, hangs_up: false };
+        let answer = Self {
+            status: 200,
+            headers: Vec::new(),
+            body: body.into(),
+            delay: Duration::ZERO,
+            latch: None,
+            hangs_up: false,
+        };
         answer.header("content-type", content_type)
     }
 

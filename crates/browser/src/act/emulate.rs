@@ -1,9 +1,9 @@
 //! Device emulation and the window's size.
 
 use futures::future::try_join_all;
-use tabhand_protocol::{Error, ErrorCode};
 use tabhand_protocol::inpage::{Measure, Paint};
 use tabhand_protocol::tools::page::{ActionReport, Emulate, Window};
+use tabhand_protocol::{Error, ErrorCode};
 
 use super::report::plain_receipt;
 use crate::call::Call;

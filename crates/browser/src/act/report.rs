@@ -193,8 +193,11 @@ impl Call<'_> {
         }
         let Some(after) = after else { return Ok((report, false)) };
         let is_new = action.before.as_ref().is_none_or(|before| before.document() != after.document());
+        // A popup that was attached while it loaded may have failed with no event to say so.
+        let load_error = load_error
+            .or_else(|| after.url.starts_with("chrome-error:").then(|| "the browser shows its error page".to_owned()));
         if let Some(cause) = load_error.filter(|_| is_new) {
-            let mut error = not_loaded(&report.url, &cause);
+            let mut error = not_loaded(if report.url.is_empty() { "the page" } else { &report.url }, &cause);
             // A popup may send its form before its requests can be watched.
             let loader = tab.state().loader.clone();
             let went_unseen = tab.id != self.tab.id && tab.shared.loads.was_posted(&loader).is_none();

@@ -53,7 +53,9 @@ fn step_with_lost_input(live: &Live) -> Result<Option<String>> {
     let first = live.view().request.map_or(1, |request| request.first_seq);
     let mut entries = entries_after(&live.store, &live.id, first - 1)?.into_iter().rev();
     Ok(entries.find_map(|entry| match entry.event {
-        ChatEvent::StepEnded { result, .. } if result.error.as_ref()?.code == ErrorCode::OutcomeUnknown => Some(result.summary),
+        ChatEvent::StepEnded { result, .. } if result.error.as_ref()?.code == ErrorCode::OutcomeUnknown => {
+            Some(result.summary)
+        }
         _ => None,
     }))
 }

@@ -21,9 +21,8 @@ pub fn check(name: &str, now: Timestamp) -> Result<()> {
     if name == "UTC" || TimeZone::get(name).is_ok() || is_full_rule {
         return Ok(());
     }
-    let has_offset = |zone: &&str| {
-        TimeZone::get(zone).is_ok_and(|zone| Some(zone.to_offset(now).seconds()) == seconds_east(name))
-    };
+    let has_offset =
+        |zone: &&str| TimeZone::get(zone).is_ok_and(|zone| Some(zone.to_offset(now).seconds()) == seconds_east(name));
     let zones: Vec<_> = WELL_KNOWN.split(' ').filter(has_offset).collect();
     let hint = match zones.is_empty() {
         true => "Name one such as Europe/Berlin, America/New_York or Asia/Shanghai.".to_owned(),

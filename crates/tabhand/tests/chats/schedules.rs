@@ -375,8 +375,6 @@ fn an_offset_in_place_of_a_zone_is_refused_with_a_zone_that_has_it() {
 
 #[test]
 fn an_order_whose_answer_is_lost_is_unknown_to_a_replay_and_holds_its_schedule() {
-
-
     let desk = Desk::new();
     let shop = desk.site.page("/shop", "<form method=post action=/order><button>Order</button></form>");
     desk.site.page("/order", "Thank you");

@@ -60,9 +60,7 @@ export function Storage() {
       {settings && (
         <Form
           submit="save"
-          onSubmit={(value) =>
-            save({ storage_budget_mb: Number(value('budget')), ...deletionAfter(value('days')) })
-          }
+          onSubmit={(value) => save({ storage_budget_mb: Number(value('budget')), ...deletionAfter(value('days')) })}
         >
           <Field
             label="budget"

@@ -59,6 +59,7 @@ impl Writes {
         let mut state = self.0.lock();
         let id = text(&params["requestId"]);
         let is_known = state.requests.contains_key(id);
+        let has_failed = state.requests.get(id).is_some_and(|write| write.failure.is_some());
         let is_watching = state.acting > 0 && state.requests.len() < MOST_TRACKED;
         match method.as_str() {
             "Network.requestWillBeSent" | "Network.responseReceived" if is_known => {
@@ -77,6 +78,8 @@ impl Writes {
                 }
             }
             "Network.requestWillBeSentExtraInfo" if is_watching || is_known => drop(state.sent.insert(id.to_owned())),
+            // The error page loads under the id of the request that failed.
+            "Network.loadingFinished" | "Network.loadingFailed" if has_failed => {}
             "Network.loadingFailed" if is_the_networks_fault(params) => {
                 let failure = text(&params["errorText"]).to_owned();
                 state.requests.entry(id.to_owned()).and_modify(|write| write.failure = Some(failure));
@@ -108,5 +111,7 @@ impl Writes {
 
 /// Neither did the page call it off, nor did one of the browser's rules stop it.
 fn is_the_networks_fault(failed: &Value) -> bool {
-    failed["errorText"] != "net::ERR_ABORTED" && failed["blockedReason"].is_null() && failed["corsErrorStatus"].is_null()
+    failed["errorText"] != "net::ERR_ABORTED"
+        && failed["blockedReason"].is_null()
+        && failed["corsErrorStatus"].is_null()
 }

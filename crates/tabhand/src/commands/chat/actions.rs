@@ -65,7 +65,8 @@ impl Chat {
             }
             Self::Settings { storage_budget_mb, keep_archived_days, reset, options } => {
                 let defaults = Box::new(options.into());
-                let mut update = UpdateSettings { defaults, reset_defaults: reset, storage_budget_mb, ..Default::default() };
+                let mut update =
+                    UpdateSettings { defaults, reset_defaults: reset, storage_budget_mb, ..Default::default() };
                 match keep_archived_days {
                     Some(Deletion::Never) => update.delete_archived = Some(false),
                     Some(Deletion::AfterDays(days)) => update.keep_archived_days = Some(days),
