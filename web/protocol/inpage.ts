@@ -155,6 +155,10 @@ export interface Editing {
 }
 export interface EnterSecret {
   node: number;
+  /**
+   * The field need not be sensitive, or part of a sign-in form.
+   */
+  any_field: boolean;
   text: string;
   append: boolean;
 }

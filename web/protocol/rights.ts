@@ -99,6 +99,7 @@ export interface SecretInfo {
   name: string;
   sites: string[];
   place: KeyPlace;
+  any_field?: boolean;
 }
 /**
  * Store a value that agents type as `{{secret:NAME}}`. It replaces one of that name.
@@ -116,6 +117,10 @@ export interface SetSecret {
    * One line of 4 to 2,000 characters.
    */
   value: SecretValue;
+  /**
+   * Also allow fields that are neither sensitive nor part of a sign-in form.
+   */
+  any_field?: boolean;
 }
 /**
  * Forget a secret.

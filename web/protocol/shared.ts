@@ -360,7 +360,8 @@ export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
  * Who last wrote it, as the daemon saw it. Nothing in a skill's files changes this.
  */
 export type SkillAuthor = 'builtin' | 'user' | 'agent';
-export type HintKind = ('repeated_result' | 'repeated_failure' | 'silence' | 'page_not_read') | 'retry' | 'agent';
+export type HintKind =
+  ('repeated_result' | 'repeated_failure' | 'silence' | 'page_not_read') | 'retry' | 'page_changed' | 'agent';
 export type StepOutcome = 'done' | 'arrived' | 'failed' | 'unknown';
 export type Outcome = 'done' | 'arrived';
 /**
@@ -580,6 +581,10 @@ export interface AttachedPage {
   tab: number;
   url: string;
   title: string;
+  /**
+   * Of its text, if the message had to wait. It is empty if the text could not be read then.
+   */
+  digest?: string | null;
 }
 export interface Message {
   id: string;

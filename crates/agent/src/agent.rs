@@ -164,6 +164,10 @@ pub enum Event {
     Text(String),
     /// The model is reasoning, so its silence is no stall.
     Thinking,
+    /// The model has been given every result so far. The calls that follow are written together, until the next.
+    ModelTurn,
+    /// A call of this turn failed, perhaps without ever reaching [`Host::call_tool`].
+    CallFailed,
     /// The built-in loop added to its history, the user's message included. Hand it back in [`Turn::history`].
     Item(Item),
     /// Hand it back in [`Turn::session`], and to [`Agent::forget`].

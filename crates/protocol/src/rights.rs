@@ -55,6 +55,9 @@ params! {
         pub sites: Vec<String>,
         /// One line of 4 to 2,000 characters.
         pub value: SecretValue,
+        /// Also allow fields that are neither sensitive nor part of a sign-in form.
+        #[serde(default)]
+        pub any_field: bool,
     }
 
     /// Forget a secret.
@@ -84,6 +87,8 @@ wire! {
         pub name: String,
         pub sites: Vec<String>,
         pub place: KeyPlace,
+        #[serde(default)]
+        pub any_field: bool,
     }
 }
 

@@ -1,5 +1,8 @@
 //! Small named records, such as settings and saved providers. Keys go to `secrets`, never here.
 
+use std::path::Path;
+
+use rusqlite::{Connection, OpenFlags};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -13,6 +16,16 @@ impl Store {
     /// In the order in which they were first saved.
     pub fn documents<T: DeserializeOwned>(&self, kind: &str) -> Result<Vec<T>> {
         self.records("SELECT body FROM documents WHERE kind = ? ORDER BY rowid", [kind])
+    }
+
+    /// A quick look that neither creates, checks nor upgrades the database, as [`Store::open`] would.
+    pub fn has_documents(home: &Path, kind: &str) -> Result<bool> {
+        let path = Self::path(home);
+        if !path.exists() {
+            return Ok(false);
+        }
+        let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        Ok(database.query_one("SELECT EXISTS (SELECT 1 FROM documents WHERE kind = ?)", [kind], |row| row.get(0))?)
     }
 
     pub fn set_document(&self, kind: &str, name: &str, document: &impl Serialize) -> Result<()> {

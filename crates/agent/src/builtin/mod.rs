@@ -133,6 +133,7 @@ impl Run<'_> {
     }
 
     async fn run_calls(&mut self, calls: Vec<Call>, last_is_cut: bool) -> Result<(), Halt> {
+        self.turn.host.emit(Event::ModelTurn).await?;
         let last = calls.len() - 1;
         for (place, call) in calls.into_iter().enumerate() {
             self.steps += 1;
@@ -161,6 +162,7 @@ impl Run<'_> {
 
     async fn refuse(&self, fault: &str, advice: String) -> Result<ToolResult> {
         self.turn.host.emit(Event::Notice(format!("A tool call from the model {fault}, and was not run."))).await?;
+        self.turn.host.emit(Event::CallFailed).await?;
         Ok(ToolResult::error(advice))
     }
 

@@ -3,6 +3,7 @@
 //! It runs on the same [`Peer`] as the three CLIs that do not speak ACP, so all share one way to time out, stop and end a
 //! process. The ACP crate would bring a second connection beside that one, for the few messages used here.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use async_trait::async_trait;
@@ -137,9 +138,16 @@ pub(super) async fn converse(
         exchange.peer.begin("session/prompt", json!({"sessionId": id, "prompt": content(&text, &turn.images)}));
     let message = json!({"method": "session/cancel", "params": {"sessionId": id}});
     exchange.interrupt = Some(Interrupt { message, is_confirmed: |message| message.get("method").is_none() });
+    let mut open_calls = HashSet::new();
     loop {
         let message = exchange.next().await?;
         let update = &message["params"]["update"];
+        // Another agent may never report a call's end, which would hold back all that follows a failure.
+        if exchange.cli.kind == CliKind::OpenCode
+            && let Some(event) = follow_calls(&mut open_calls, update)
+        {
+            exchange.emit(event).await?;
+        }
         match (message["method"].text(), update["sessionUpdate"].text()) {
             _ if answers(&message, prompt) => return finish(exchange, message).await,
             ("session/update", "agent_message_chunk") => exchange.say(update["content"]["text"].text()).await?,
@@ -149,6 +157,22 @@ pub(super) async fn converse(
             ("", _) => {}
             _ => exchange.peer.refuse(&message),
         }
+    }
+}
+
+/// ACP does not mark a model's turns, so calls whose times overlap count as one.
+fn follow_calls(open: &mut HashSet<String>, update: &Value) -> Option<Event> {
+    let id = update["toolCallId"].as_str()?;
+    match (update["sessionUpdate"].text(), update["status"].text()) {
+        (_, status @ ("completed" | "failed")) => {
+            open.remove(id);
+            (status == "failed").then_some(Event::CallFailed)
+        }
+        ("tool_call", _) => {
+            open.insert(id.to_owned());
+            (open.len() == 1).then_some(Event::ModelTurn)
+        }
+        _ => None,
     }
 }
 

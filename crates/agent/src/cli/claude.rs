@@ -69,6 +69,10 @@ impl Adapter for Claude {
                 ("control_response", _) if message["response"]["request_id"] == "start" => send_message(exchange),
                 ("control_request", _) => serve(exchange, &message).await?,
                 ("stream_event", _) => follow_stream(exchange, &message["event"], &mut usage).await?,
+                // It answers a call of a tool that does not exist by itself.
+                ("user", _) if message["message"]["content"].items().any(|result| result["is_error"] == true) => {
+                    exchange.emit(Event::CallFailed).await?
+                }
                 ("system", "compact_boundary") => exchange.emit(Event::Compacted).await?,
                 // It would try a refused key ten times, for minutes.
                 ("system", "api_retry") if message["error_status"] == 401 && message["attempt"].count() > 1 => {
@@ -182,7 +186,10 @@ fn send_message(exchange: &mut Exchange) {
 /// These are the events of Anthropic's own wire.
 async fn follow_stream(exchange: &mut Exchange<'_>, event: &Value, usage: &mut Usage) -> Result<()> {
     match event["type"].text() {
-        "message_start" => *usage = Usage::from_anthropic(&event["message"]["usage"]),
+        "message_start" => {
+            *usage = Usage::from_anthropic(&event["message"]["usage"]);
+            exchange.emit(Event::ModelTurn).await?;
+        }
         "message_delta" => {
             let last = Usage::from_anthropic(&event["usage"]);
             exchange

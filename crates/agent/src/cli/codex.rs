@@ -61,6 +61,7 @@ impl Adapter for Codex {
         let start = json!({"threadId": session.id, "input": input, "effort": options.effort, "environments": []});
         let start = exchange.peer.begin("turn/start", start);
         let mut retries = 0;
+        exchange.emit(Event::ModelTurn).await?;
         loop {
             let message = exchange.next().await?;
             let params = &message["params"];
@@ -83,8 +84,11 @@ impl Adapter for Codex {
                 }
                 "item/tool/call" => serve_call(exchange, &message).await?,
                 "thread/tokenUsage/updated" if exchange.interrupt.is_some() => {
-                    exchange.emit(usage(&params["tokenUsage"]["last"])).await?
+                    exchange.emit(usage(&params["tokenUsage"]["last"])).await?;
+                    exchange.emit(Event::ModelTurn).await?
                 }
+                // Like the usage, it follows the last result of each model request, also where a provider counts no tokens.
+                "account/rateLimits/updated" => exchange.emit(Event::ModelTurn).await?,
                 "error" if params["willRetry"] == true => {
                     retries += 1;
                     exchange.retry(retries, 0, &describe(&params["error"])).await?;

@@ -93,6 +93,8 @@ impl Adapter for Pi {
                 }
                 // Counted here, since a call that Pi refuses itself never reaches us.
                 "tool_execution_start" => exchange.begin_step()?,
+                "tool_execution_end" if message["isError"] == true => exchange.emit(Event::CallFailed).await?,
+                "turn_start" => exchange.emit(Event::ModelTurn).await?,
                 "extension_ui_request" => serve(exchange, &message).await?,
                 "auto_retry_start" => {
                     exchange

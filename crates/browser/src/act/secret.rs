@@ -18,6 +18,7 @@ pub struct Secret {
     pub name: String,
     pub value: String,
     pub sites: Vec<Site>,
+    pub any_field: bool,
 }
 
 impl Call<'_> {
@@ -26,7 +27,7 @@ impl Call<'_> {
         // A call into this frame fails once its document has gone, so the address cannot change under us.
         let address = frame.address().await?;
         let url = Url::parse(address).ok();
-        for Secret { name, value, sites } in &self.context.secrets {
+        for Secret { name, value, sites, .. } in &self.context.secrets {
             if !url.as_ref().is_some_and(|url| sites.iter().any(|site| site.covers_safely(url))) {
                 let is_plain = url.as_ref().is_some_and(|url| sites.iter().any(|site| site.covers(url)));
                 let (how, place) = (if is_plain { " over HTTPS" } else { "" }, clip(address, 200));
@@ -35,7 +36,8 @@ impl Call<'_> {
             }
             self.session.keep_secret(value);
         }
-        let request = EnterSecret { node: element.node, text: expand(text, &self.context.secrets), append };
+        let any_field = self.context.secrets.iter().all(|secret| secret.any_field);
+        let request = EnterSecret { node: element.node, any_field, text: expand(text, &self.context.secrets), append };
         let mut action = self.begin(Some(frame)).await?;
         let editing = self
             .patiently(USABLE_WITHIN, || async {

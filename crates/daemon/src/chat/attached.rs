@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use sha2::{Digest, Sha256};
 use tabhand_protocol::chat::{AttachedPage, HintKind};
 use tabhand_protocol::relay::QueryTabs;
-use tabhand_protocol::tools::ToolCall;
-use tabhand_protocol::tools::tab::ReadTab;
-use tabhand_protocol::{Error, ErrorCode, Result, SessionSpec, boundary};
+use tabhand_protocol::text::clip;
+use tabhand_protocol::tools::tab::{Close, ReadTab};
+use tabhand_protocol::tools::{TabCall, ToolCall, ToolOutput};
+use tabhand_protocol::{Caller, Context, Error, ErrorCode, Result, SessionSpec, boundary};
+use tokio_util::sync::CancellationToken;
 
 use super::live::Live;
 use super::machine::Command;
@@ -16,6 +19,8 @@ use crate::gate::{self, Grant, Principal};
 
 /// About 10,000 tokens: a long article. The agent can read the rest.
 const MAX_TEXT_BYTES: usize = 40_000;
+/// A stuck page must not hold up the sending of a message.
+const READS_WITHIN_MS: u64 = 5000;
 
 /// The tab as its browser has it now. `conversation` is the one that the message goes on in.
 pub async fn find(daemon: &Daemon, spec: &SessionSpec, conversation: Option<&str>, tab: i32) -> Result<AttachedPage> {
@@ -41,7 +46,23 @@ async fn look_up(daemon: &Daemon, browser: &str, tab: i32) -> Result<AttachedPag
         Error::new(ErrorCode::NotFound, format!("there is no tab {tab}"))
             .with_hint("See the ids with `tabhand tab list user`.")
     })?;
-    Ok(AttachedPage { browser: browser.id.clone(), tab, url: found.url, title: found.title })
+    Ok(AttachedPage { browser: browser.id.clone(), tab, url: found.url, title: found.title, digest: None })
+}
+
+/// For a message that must wait its turn: notes what its page says now, so that a change is noticed.
+/// The conversation's session is busy, so this takes one of its own. Only a digest of the text is kept.
+pub async fn note_text(daemon: &Arc<Daemon>, caller: &Caller, page: &mut AttachedPage) {
+    let session = SessionSpec { browser: Some(page.browser.clone()), ..SessionSpec::default() };
+    let context = Context { session, timeout_ms: Some(READS_WITHIN_MS), caller: caller.clone(), ..Context::default() };
+    let (reader, never) = (Principal::new_mcp_client(), CancellationToken::new());
+    let call = |call: TabCall| gate::call_tool(daemon, &reader, &context, &never, ToolCall::Tab(call));
+    let read = call(ReadTab { tab: page.tab.to_string() }.into()).await;
+    call(Close::default().into()).await.ok();
+    page.digest = Some(read.ok().as_ref().and_then(digest).unwrap_or_default());
+}
+
+fn digest(output: &ToolOutput) -> Option<String> {
+    if let ToolOutput::TabText(read) = output { Some(hex::encode(Sha256::digest(&read.text))) } else { None }
 }
 
 /// The user attached a page, not whatever site its tab shows later.
@@ -52,8 +73,12 @@ pub fn is_still(page: &AttachedPage, tab: i32, url: &str) -> bool {
 /// What the agent is told of the page. Its text is read as a step, so the gate's rules hold for it.
 pub async fn introduce(daemon: &Arc<Daemon>, live: &Live, grant: &Arc<Grant>, page: &AttachedPage) -> Result<String> {
     let read = async {
-        if !is_still(page, page.tab, &look_up(daemon, &page.browser, page.tab).await?.url) {
-            return Err(Error::new(ErrorCode::Conflict, "its tab has gone to another site"));
+        let now = look_up(daemon, &page.browser, page.tab).await?.url;
+        // A mail or a ticket may differ from the next in its #fragment alone.
+        if now != page.url {
+            let place = if is_still(page, page.tab, &now) { "page" } else { "site" };
+            let message = format!("it was at {}, and its tab has since gone to another {place}", clip(&page.url, 500));
+            return Err(Error::new(ErrorCode::Conflict, message));
         }
         let (call, principal) = (ReadTab { tab: page.tab.to_string() }, Principal::Conversation(grant.clone()));
         gate::call_tool(daemon, &principal, &grant.context, &grant.revoked, ToolCall::Tab(call.into())).await
@@ -64,7 +89,13 @@ pub async fn introduce(daemon: &Arc<Daemon>, live: &Live, grant: &Arc<Grant>, pa
             let text = output.to_string();
             let shown = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
             let rest = if shown.len() < text.len() { " This is its start; `tab` read gives all." } else { "" };
-            let heading = format!("The user attached their tab {tab}. To act in it, borrow it.{rest}");
+            let mut heading = format!("The user attached their tab {tab}. To act in it, borrow it.{rest}");
+            if let Some(then) = page.digest.as_ref().filter(|then| Some(*then) != digest(&output).as_ref()) {
+                let has = if then.is_empty() { "may have" } else { "has" };
+                let notice = format!("The page {has} changed since it was attached, and was read as it is now.");
+                heading += &format!(" {notice}");
+                live.run(Command::Hint(HintKind::PageChanged, notice))?;
+            }
             Ok(format!("{heading}\n{}", boundary::wrap(nonce, shown)))
         }
         Err(error) => {

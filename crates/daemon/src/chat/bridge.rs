@@ -29,7 +29,7 @@ impl Bridge {
 
     async fn run_tool(&self, name: &str, arguments: Value) -> Result<ToolOutput> {
         self.recorder.expect(typed::values_in(name, &arguments.to_string()));
-        let call = toolset::parse(name, &arguments)?;
+        let call = toolset::parse(name, &arguments).inspect_err(|_| self.grant.model_turn.note_failure())?;
         let (principal, Grant { context, revoked, .. }) = (Principal::Conversation(self.grant.clone()), &*self.grant);
         gate::call_tool(&self.daemon, &principal, context, revoked, call).await
     }
@@ -43,6 +43,14 @@ impl Host for Bridge {
         let command = match event {
             Event::Text(text) => return recorder.speak(|saying| saying.push_str(&text)),
             Event::Thinking => return Ok(()),
+            Event::ModelTurn => {
+                self.grant.model_turn.begin();
+                return Ok(());
+            }
+            Event::CallFailed => {
+                self.grant.model_turn.note_failure();
+                return Ok(());
+            }
             Event::Item(item) => {
                 recorder.remember(item);
                 return Ok(());

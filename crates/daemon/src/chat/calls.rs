@@ -56,6 +56,7 @@ pub async fn handle(request: &Incoming, call: ChatCall) -> Result<Value> {
         }
         ChatCall::DescribeElement(params) => {
             let daemon = request.daemon.clone();
+            crate::rights::secrets::mask_stored(&daemon, &request.context.caller).await;
             json!(off_the_runtime(move || super::elements::describe(&daemon, params)).await?)
         }
         ChatCall::SendMessage(params) => json!(send::send(request, params).await?),

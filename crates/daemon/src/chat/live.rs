@@ -1,12 +1,12 @@
 //! One conversation in memory. Every change is stored first, and only then seen by anyone.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use tabhand_protocol::chat::{ChatEvent, ChatUpdate, Conversation, Evidence, JournalEntry, KeptFile, Subject};
 use tabhand_protocol::{Context, Error, ErrorCode, Result};
-use tabhand_store::{Redactor, Store};
+use tabhand_store::{MASK, Redactor, Store};
 use tokio::sync::{broadcast, watch};
 
 use super::machine::{Change, Command};
@@ -34,13 +34,16 @@ struct Inner {
     /// Of the client that sent the running message, and of those whose messages wait. Never stored.
     context: Context,
     waiting_contexts: HashMap<String, Context>,
+    /// The queued messages that came back from the store with a mask in place of some of their words.
+    altered: HashSet<String>,
     /// Why this copy is no longer in use.
     closed: Option<Error>,
 }
 
 impl Live {
     pub fn new(chat: Conversation, store: Arc<Store>, news: broadcast::Sender<ChatUpdate>) -> Self {
-        let (id, inner) = (chat.id.clone(), Inner { shown: chat.clone(), chat, ..Inner::default() });
+        let altered = chat.queue.iter().filter(|it| it.text.contains(MASK)).map(|it| it.id.clone()).collect();
+        let (id, inner) = (chat.id.clone(), Inner { shown: chat.clone(), chat, altered, ..Inner::default() });
         Self { id, store, news, changed: watch::Sender::new(()), inner: Mutex::new(inner) }
     }
 
@@ -72,6 +75,10 @@ impl Live {
         if change.entries.is_empty() && memory.is_empty() {
             return Ok(Vec::new());
         }
+        // A queue that comes back from the store is paused, so this is the only way on.
+        if change.entries.iter().any(|entry| matches!(entry.event, ChatEvent::QueueResumed)) {
+            inner.check_queue_unaltered()?;
+        }
         inner.shown = self.store.append(&inner.redactor, &change.conversation, &change.entries, memory)?;
         inner.chat = change.conversation;
         for entry in &change.entries {
@@ -82,6 +89,7 @@ impl Live {
                         inner.context = context;
                     }
                 }
+                ChatEvent::MessageEdited { ref id, .. } => drop(inner.altered.remove(id)),
                 ChatEvent::MessageRemoved { ref id } => drop(inner.waiting_contexts.remove(id)),
                 ChatEvent::ApprovalAnswered { approval, allowed } => {
                     inner.approval_answers.insert(approval, allowed);
@@ -201,6 +209,18 @@ impl Live {
 impl Inner {
     fn check_open(&self) -> Result<()> {
         self.closed.clone().map_or(Ok(()), Err)
+    }
+
+    fn check_queue_unaltered(&self) -> Result<()> {
+        let Some(at) = self.chat.queue.iter().position(|message| self.altered.contains(&message.id)) else {
+            return Ok(());
+        };
+        let (id, number) = (&self.chat.id, at + 1);
+        let message =
+            format!("queued message {number} has {MASK} in place of a key or password, which is never stored");
+        let hint =
+            format!("Edit it to write that again, or remove it: `tabhand chat queue {id} --edit {number} TEXT`.");
+        Err(Error::new(ErrorCode::Conflict, message).with_hint(hint))
     }
 
     fn view(&self) -> Conversation {

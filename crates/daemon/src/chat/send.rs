@@ -8,12 +8,14 @@ use tabhand_protocol::chat::{
 };
 use tabhand_protocol::replay::ReplayPlan;
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
+use tabhand_store::MASK;
 
 use super::images::{self, Prepared};
 use super::live::Live;
 use super::machine::{Change, Command, check_text};
 use super::memory::Memory;
 use super::{Chats, attached, check_options, review, runner, skill};
+use crate::rights::secrets;
 use crate::server::Incoming;
 use crate::{agents, settings};
 
@@ -31,6 +33,7 @@ pub(super) async fn take(request: &Incoming, params: SendMessage, replay: Option
         return Ok(sent);
     }
     let store = chats.store()?;
+    secrets::mask_stored(&request.daemon, caller).await;
     let named = params.id.as_deref().map(|id| chats.get(id)).transpose()?;
     let base = match &named {
         Some(live) => live.view().options,
@@ -60,10 +63,14 @@ pub(super) async fn take(request: &Incoming, params: SendMessage, replay: Option
     let picks = super::elements::Picks::prepare(request, &options, sees, &params.elements).await?;
     let retried = skill::retried(&params, named.as_deref())?.filter(|_| params.mode != SendMode::Recover);
     let goes_on_in = named.as_ref().filter(|_| params.mode != SendMode::Recover).map(|live| live.id.as_str());
-    let page = match params.tab.filter(|_| skill.as_ref().is_none_or(skill::Invoked::takes_a_page)) {
+    let mut page = match params.tab.filter(|_| skill.as_ref().is_none_or(skill::Invoked::takes_a_page)) {
         Some(tab) => Some(Box::new(attached::find(&request.daemon, &request.context.session, goes_on_in, tab).await?)),
         None => None,
     };
+    let must_wait = named.as_ref().is_some_and(|live| live.view().state.is_active());
+    if must_wait && let Some(page) = &mut page {
+        attached::note_text(&request.daemon, caller, page).await;
+    }
     if request.cancel.is_cancelled() {
         return Err(Error::new(ErrorCode::Cancelled, "the message was not sent"));
     }
@@ -75,7 +82,7 @@ pub(super) async fn take(request: &Incoming, params: SendMessage, replay: Option
     let (earlier, existing) = if params.mode == SendMode::Recover { (named, None) } else { (None, named) };
     let (mut commands, mut memory) = opening(earlier.as_deref(), existing.is_some(), options)?;
     let live = existing.map_or_else(|| chats.create(), Ok)?;
-    key.iter().for_each(|key| live.learn_secret(key));
+    key.iter().chain(&request.daemon.rights.typed()).for_each(|value| live.learn_secret(value));
     let mut message = Message {
         id: params.message_id.clone(),
         text: params.text,
@@ -134,6 +141,13 @@ fn check(params: &SendMessage) -> Result<()> {
             ErrorCode::InvalidParams,
             format!("a message id has 1 to {MAX_MESSAGE_ID_BYTES} bytes"),
         ));
+    }
+    if params.retry_of.is_some() && params.text.contains(MASK) {
+        let message =
+            format!("the message was stored with {MASK} in place of a key or password, so it was not sent again");
+        return Err(
+            Error::new(ErrorCode::Conflict, message).with_hint("Send it as a new message, with its full words.")
+        );
     }
     if params.images.len() > MAX_IMAGES {
         let error = Error::new(ErrorCode::LimitExceeded, format!("a message takes at most {MAX_IMAGES} images"));

@@ -41,6 +41,7 @@ impl Request {
             limits,
             downloads: Some(live.store.folder(&live.id, "downloads")?),
             observer: Some(self.recorder.clone()),
+            model_turn: Default::default(),
             revoked: self.cancel.clone(),
         }))
     }

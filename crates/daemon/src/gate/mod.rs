@@ -1,6 +1,7 @@
 //! The one place that every tool call passes, whoever makes it.
 
 mod limits;
+mod model_turn;
 mod principal;
 mod step;
 #[cfg(test)]
@@ -16,6 +17,7 @@ use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 
 pub use self::limits::{Limits, narrowed_sites};
+pub use self::model_turn::ModelTurn;
 pub use self::principal::{Grant, Observer, Principal, Tokens};
 use crate::config::Config;
 use crate::sessions::{Interrupt, SessionUse, check_name};
@@ -33,7 +35,9 @@ pub async fn call_tool(
     call: ToolCall,
 ) -> Result<ToolOutput> {
     let context = principal.grant().map_or(context, |grant| &grant.context);
-    check_rights(principal, &call)?;
+    let model_turn = principal.grant().map(|grant| (&grant.model_turn, grant.model_turn.known_failures()));
+    let note_failure = |_: &Error| model_turn.iter().for_each(|(model_turn, _)| model_turn.note_failure());
+    check_rights(principal, &call).inspect_err(note_failure)?;
     check_name(&context.session.name)?;
     // What frees a session must work while the config file is broken.
     let configured = Config::load(&daemon.home, &context.caller).and_then(|config| config.timeout());
@@ -52,11 +56,17 @@ pub async fn call_tool(
 
     // Boxed, since its size would otherwise add up in every caller, to more than a debug build's stack.
     let mut work = Box::pin(async {
-        let _front_of_queue = if skips_queue(&call) { None } else { Some(turn.wait_in_queue(&call).await?) };
-        match call {
+        let _front_of_queue =
+            if skips_queue(&call) { None } else { Some(turn.wait_in_queue(&call).await.inspect_err(note_failure)?) };
+        if let Some((model_turn, known)) = model_turn {
+            model_turn.admit(&call, known)?;
+        }
+        let outcome = match call {
             ToolCall::Sequence(sequence) => sequence::run(&mut turn, sequence).await,
             step => turn.step(step).await,
-        }
+        };
+        // Before the queue is let go, so that the next call finds it.
+        outcome.inspect_err(note_failure)
     });
     let revoked = principal.grant().map(|grant| grant.revoked.clone()).unwrap_or_default();
     let why = tokio::select! {

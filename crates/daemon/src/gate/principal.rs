@@ -30,6 +30,7 @@ pub struct Grant {
     /// Where unasked-for downloads go, if not to the home's folder for them.
     pub downloads: Option<PathBuf>,
     pub observer: Option<Arc<dyn Observer>>,
+    pub model_turn: super::ModelTurn,
     /// Cancelling it ends the call in flight, and refuses the token and every later call.
     pub revoked: CancellationToken,
 }

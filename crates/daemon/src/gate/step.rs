@@ -10,6 +10,7 @@ use tabhand_protocol::{Effect, Error, ErrorCode, Result};
 use tokio::time::{Instant, timeout_at};
 
 use super::Turn;
+use crate::rights::secrets;
 use crate::sessions::Link;
 
 /// The engine keeps the deadline itself and names the cause. This is for when it does not.
@@ -78,6 +79,10 @@ impl Turn<'_> {
         let fresh = self.daemon.browsers.complete(self.context.session.clone(), &self.context.caller)?;
         let spec = self.session.inherit(&self.context.session, fresh);
         let scope = self.daemon.with_site_lists(self.scope(&spec)?)?;
+        timeout_at(deadline, secrets::mask_stored(self.daemon, &self.context.caller)).await.map_err(|_| {
+            Error::new(ErrorCode::Timeout, "the stored secrets, which pages must not show, could not be read in time")
+                .with_hint("Unlock your system's keychain, then try again.")
+        })?;
         let opening = self.daemon.browsers.open(self.daemon, self.session.name(), spec, &self.context.caller);
         let opened = timeout_at(deadline, opening).await.map_err(|_| {
             Error::new(ErrorCode::Timeout, "the browser did not start in time")

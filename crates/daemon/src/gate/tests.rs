@@ -50,6 +50,7 @@ impl Agent {
             limits: Default::default(),
             downloads: None,
             observer: Some(journal.clone()),
+            model_turn: Default::default(),
             revoked: CancellationToken::new(),
         });
         let (ours, theirs) = tokio::io::duplex(1 << 16);

@@ -16,8 +16,10 @@ use crate::server::Incoming;
 pub struct Rights {
     /// Read on first use. Scopes are set under this lock, so that none misses a change.
     book: Mutex<Option<SiteBook>>,
-    /// The secrets that were typed since the daemon started. Every session masks them.
+    /// The values of the stored secrets, and of those removed since the daemon started. Every session masks them.
     typed: Mutex<Vec<String>>,
+    /// Whether that list has been filled from the store.
+    all_masked: tokio::sync::Mutex<bool>,
 }
 
 impl Rights {

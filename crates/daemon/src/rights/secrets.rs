@@ -29,7 +29,7 @@ pub fn briefing(store: &Store) -> Result<Option<String>> {
 }
 
 pub async fn set(daemon: &Daemon, caller: &Caller, set: SetSecret) -> Result<SecretInfo> {
-    let SetSecret { name, sites, value: SecretValue(value) } = set;
+    let SetSecret { name, sites, value: SecretValue(value), any_field } = set;
     let invalid = |message: &str| Err(Error::new(ErrorCode::InvalidParams, message));
     check_name(&name)?;
     if value.trim().chars().count() < *VALUE_CHARS.start()
@@ -43,13 +43,14 @@ pub async fn set(daemon: &Daemon, caller: &Caller, set: SetSecret) -> Result<Sec
         return invalid("a secret needs the site that it is for");
     }
     let store = daemon.chats.store()?;
+    mask(daemon, &value);
     // Were this cut short, the new value must not be left under the old one's sites.
     store.remove_document(DOCUMENT, &name)?;
     let saving = with_keychain(&store, &environment(caller), key(&name), move |store, keychain, key| {
         store.set_secret(keychain, key, &value)
     })
     .await;
-    let info = SecretInfo { place: saving?, name, sites };
+    let info = SecretInfo { place: saving?, name, sites, any_field };
     store.set_document(DOCUMENT, &info.name, &info)?;
     Ok(info)
 }
@@ -63,20 +64,46 @@ pub async fn remove(daemon: &Daemon, caller: &Caller, name: &str) -> Result<Secr
     Ok(info)
 }
 
-/// Fetches a secret to be typed. From now on every session and the log mask it.
+/// Fetches a secret to be typed.
 pub async fn unlock(daemon: &Daemon, caller: &Caller, name: &str) -> Result<Secret> {
     let store = daemon.chats.store()?;
-    let SecretInfo { name, sites, .. } = find(&store, name)?;
+    let SecretInfo { name, sites, any_field, .. } = find(&store, name)?;
     let env = environment(caller);
     let value = with_keychain(&store, &env, key(&name), |store, keychain, key| store.secret(keychain, key));
     let value = value.await?.ok_or_else(|| missing(&name))?;
-    let mut typed = daemon.rights.typed.lock();
-    if !typed.contains(&value) {
-        logging::hide(&value);
-        daemon.sessions.links().iter().for_each(|link| link.engine.keep_secret(&value));
-        typed.push(value.clone());
+    mask(daemon, &value);
+    Ok(Secret { name, value, sites: Site::parse_all(&sites)?, any_field })
+}
+
+/// Has every stored secret masked, since a site may show one that an earlier daemon typed.
+/// One that cannot be read must not keep the browser shut, and is tried again the next time.
+pub async fn mask_stored(daemon: &Daemon, caller: &Caller) {
+    let mut all_masked = daemon.rights.all_masked.lock().await;
+    if !*all_masked {
+        let outcome = unlock_all(daemon, caller).await;
+        *all_masked = outcome.inspect_err(|error| tracing::warn!(%error, "a stored secret cannot be masked")).is_ok();
     }
-    Ok(Secret { name, value, sites: Site::parse_all(&sites)? })
+}
+
+async fn unlock_all(daemon: &Daemon, caller: &Caller) -> Result<()> {
+    if !Store::has_documents(daemon.home.root(), DOCUMENT)? {
+        return Ok(());
+    }
+    let mut outcome = Ok(());
+    for info in list(&*daemon.chats.store()?)? {
+        outcome = outcome.and(unlock(daemon, caller, &info.name).await.map(drop));
+    }
+    outcome
+}
+
+/// From now on every session and the log mask it.
+fn mask(daemon: &Daemon, value: &str) {
+    let mut masked = daemon.rights.typed.lock();
+    if masked.iter().all(|known| known != value) {
+        logging::hide(value);
+        daemon.sessions.links().iter().for_each(|link| link.engine.keep_secret(value));
+        masked.push(value.to_owned());
+    }
 }
 
 fn find(store: &Store, name: &str) -> Result<SecretInfo> {

@@ -34,6 +34,9 @@ wire! {
         pub tab: i32,
         pub url: String,
         pub title: String,
+        /// Of its text, if the message had to wait. It is empty if the text could not be read then.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub digest: Option<String>,
     }
 
     pub struct RecordedCheck {

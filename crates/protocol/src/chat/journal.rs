@@ -131,6 +131,8 @@ wire! {
         /// A request to the model failed, and is made again after a wait.
         Retry,
         PageNotRead,
+        /// The attached page was read, but may no longer say what it said when it was attached.
+        PageChanged,
         /// Said by the agent itself.
         Agent,
     }

@@ -152,6 +152,8 @@ wire! {
 
     pub struct EnterSecret {
         pub node: NodeId,
+        /// The field need not be sensitive, or part of a sign-in form.
+        pub any_field: bool,
         pub text: String,
         pub append: bool,
     }

@@ -24,6 +24,9 @@ pub enum Secret {
         /// The only site that it is typed into; repeatable
         #[arg(long, required = true, value_delimiter = ',', value_name = "HOST")]
         site: Vec<String>,
+        /// Allow it in any one-line field, not only a password, card or code field or a sign-in form
+        #[arg(long)]
+        any_field: bool,
     },
     /// List the secrets and their sites, without the values
     #[command(after_help = "Example:\n  tabhand secret list")]
@@ -36,11 +39,11 @@ pub enum Secret {
 impl Secret {
     pub fn run(self, app: &App) -> Result<ExitCode> {
         match self {
-            Self::Set { name, site } => {
+            Self::Set { name, site, any_field } => {
                 let typed = read_hidden(&format!("Value of {name} (not shown): "))?;
                 // Spaces may be part of a password. A file's mark and its last line break are not.
                 let value = SecretValue(typed.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned());
-                let saved = app.call(&SetSecret { name, sites: site, value })?;
+                let saved = app.call(&SetSecret { name, sites: site, value, any_field })?;
                 let text =
                     format!("saved; agents enter it as {} on {}", placeholder(&saved.name), saved.sites.join(", "));
                 app.out.done(&saved, text)
@@ -58,5 +61,8 @@ fn describe(secrets: &[SecretInfo]) -> String {
     if secrets.is_empty() {
         return "No secret is stored. Add one with `tabhand secret set NAME --site HOST`.".to_owned();
     }
-    table(secrets.iter().map(|secret| [secret.name.clone(), secret.sites.join(", ")]))
+    table(secrets.iter().map(|secret| {
+        let fields = if secret.any_field { " (any field)" } else { "" };
+        [secret.name.clone(), secret.sites.join(", ") + fields]
+    }))
 }

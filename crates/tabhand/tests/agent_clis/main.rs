@@ -117,6 +117,18 @@ impl Scene {
         );
     }
 
+    fn holds_back_what_follows_a_failure(&self, id: &str) {
+        let fill_and_order = |target: &str| {
+            Reply::call("fill", json!({"target": target, "text": "Bob"})).and_call("click", json!({"target": "button"}))
+        };
+        self.model.push(fill_and_order("#nobody")).push(fill_and_order("#nobody"));
+        self.model.push(fill_and_order("#who")).push(Reply::text("Ordered."));
+        self.home.ok(&["run", "--continue", id, "One for Bob", "--permission", "full"]);
+        let results = self.last_request().results();
+        assert_eq!(results.iter().filter(|result| result.contains("not run")).count(), 2, "{results:?}");
+        assert_eq!(self.site.marks("ordered"), ["Ada", "Bob"]);
+    }
+
     fn dies_with_the_daemon(&self, id: &str) {
         let asked = self.model.requests().len();
         self.model.push(Reply::text("Thinking").stall());
@@ -148,6 +160,7 @@ fn whole_life_of_a_conversation(agent: &'static str) {
     let id = scene.completes_a_task_with_approvals();
     scene.stops_while_a_call_waits(&id);
     scene.resumes(&id);
+    scene.holds_back_what_follows_a_failure(&id);
     scene.dies_with_the_daemon(&id);
     scene.is_deleted(&id);
 }

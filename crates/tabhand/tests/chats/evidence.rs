@@ -1,8 +1,8 @@
 use serde_json::json;
 use tabhand_testkit::model::{Gate, Reply};
-use tabhand_testkit::{Answer, UserBrowser, wait_until};
+use tabhand_testkit::{Answer, Latch, UserBrowser, wait_until};
 
-use crate::desk::{Desk, SHOP, click, open};
+use crate::desk::{Desk, SHOP, click, open, text};
 
 #[test]
 fn only_a_receipt_puts_a_page_under_acted_on() {
@@ -26,7 +26,7 @@ fn only_a_receipt_puts_a_page_under_acted_on() {
 fn a_click_cut_off_by_a_crash_is_not_recorded_and_its_video_fails() {
     use tabhand_testkit::process::{Signal, any_running, signal};
 
-    let (desk, latch) = (Desk::new(), tabhand_testkit::Latch::default());
+    let (desk, latch) = (Desk::new(), Latch::default());
     let held = latch.clone();
     desk.site.route("/paid", move |_| Answer::html("Paid").behind(&held));
     let page = desk.site.page("/pay", "<form method=post action=/paid><button>Pay</button></form>");
@@ -93,4 +93,36 @@ fn an_attached_tab_that_went_to_another_site_is_neither_read_nor_lent() {
     let last = desk.model.wait_for_requests(3).pop().unwrap();
     assert!(last.contains("gone to another site") && !last.contains("4711"));
     assert!(last.last_result().contains("did not answer"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_queued_message_has_its_page_as_it_was_attached_or_says_that_it_has_changed() {
+    let (desk, gate, latch) = (Desk::new(), Gate::new(), Latch::default());
+    let browser = UserBrowser::start(&desk.home);
+    let held = Answer::text("").behind(&latch);
+    desk.site.route("/later", move |_| held.clone());
+    let mail = |name: &str, change: &str| {
+        let script = format!("<script>fetch('/later').then(() => {{ {change}; mark('changed') }})</script>");
+        browser.open_tab(&desk.site.page(&format!("/{name}"), &format!("<p id=mail>From {name}</p>{script}")))
+    };
+    let tabs = [
+        mail("Ada", ""),
+        mail("Bob", "mail.textContent = 'From Eve'"),
+        mail("Cy", "location.hash = 'next'; mail.textContent = 'From Zed'"),
+    ];
+    desk.model.push(Reply::text("One").hold(&gate)).always(|_| Reply::text("Done"));
+    let id = desk.start(&["Wait"]);
+    tabs.iter().for_each(|tab| drop(desk.ok(&["chat", "send", &id, "Answer this", "--tab", tab])));
+    latch.open();
+    wait_until("the pages to change", || desk.site.marks("changed").len() == tabs.len());
+    wait_until("the new address", || browser.tabs().iter().any(|tab| text(&tab["url"]).ends_with("#next")));
+    gate.open();
+
+    let asked = desk.model.wait_for_requests(4);
+    assert!(asked[1].contains("From Ada") && !asked[1].contains("changed since"));
+    assert!(asked[2].contains("From Eve") && asked[2].contains("has changed since it was attached"));
+    assert!(asked[3].contains("gone to another page") && !asked[3].contains("From Zed"));
+    let hints: Vec<_> = desk.events(&id, "hint").iter().map(|hint| text(&hint["kind"])).collect();
+    assert_eq!(hints, ["page_changed", "page_not_read"]);
 }

@@ -235,7 +235,7 @@ fn a_launched_session_is_recorded_with_its_dialogs_editors_and_closed_shadow_roo
         ]
     );
     assert!(!on_disk(&home.state(), "4111") && home.data(&["record", "status"])["trace"].is_null());
-    home.run_with_stdin(&["secret", "set", "127.0.0.1-reference", "--site", "127.0.0.1"], "made-up");
+    home.run_with_stdin(&["secret", "set", "127.0.0.1-reference", "--site", "127.0.0.1", "--any-field"], "made-up");
     home.ok(&["skill", "replay", "diary", "--arg", "answer=Bob", "--arg", "diary= Sun."]);
     assert_eq!(["named", "diary", "day"].map(|key| site.mark(key)), ["Bob", "Monday. Sun.", "2027-03-09"]);
 }

@@ -54,3 +54,24 @@ fn a_key_that_comes_back_in_an_answer_or_an_error_is_masked() {
     assert!(!desk.error(&["run", "Again"]).message.contains("sk-made"));
     assert!(!on_disk(&desk.state(), "sk-made-up-key") && !on_disk(&desk.state(), "other-variable"));
 }
+
+#[test]
+fn a_message_never_runs_again_with_a_mask_in_place_of_its_token() {
+    let desk = Desk::new();
+    let message = format!("Use ghp_{}", "a1B2".repeat(9));
+    desk.model.push(Reply::text("Hm").stall());
+    let id = desk.start(&["Wait"]);
+    desk.model.wait_for_requests(1);
+    desk.ok(&["chat", "send", &id, "First this"]);
+    desk.ok(&["chat", "send", &id, &message]);
+    desk.ok(&["daemon", "stop"]);
+
+    assert!(desk.error(&["chat", "resume", &id]).message.contains("queued message 2 has [hidden]"));
+    assert_eq!(desk.model.requests().len(), 1);
+    desk.model.always(|_| Reply::text("Done."));
+    desk.ok(&["chat", "queue", &id, "--edit", "2", &message]);
+    desk.ok(&["chat", "resume", &id]);
+    assert!(desk.model.wait_for_requests(3)[2].contains(&message));
+    desk.wait_for_state(&id, "completed");
+    assert!(desk.error(&["chat", "retry", &id]).message.contains("was not sent again"));
+}

@@ -172,8 +172,9 @@ impl Bench {
         fs::write(path, text).unwrap();
     }
 
+    /// One that any one-line field of its site may take.
     pub fn set_secret(&self, name: &str, site: &str, value: &str) {
-        let run = self.run_with_stdin(&["secret", "set", name, "--site", site], format!("{value}\n"));
+        let run = self.run_with_stdin(&["secret", "set", name, "--site", site, "--any-field"], format!("{value}\n"));
         assert_eq!(run.code, 0, "{run}");
     }
 }

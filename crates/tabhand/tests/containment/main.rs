@@ -12,3 +12,4 @@ mod rights;
 mod secrets;
 mod sites;
 mod storage;
+mod turns;

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 use tabhand_testkit::Answer;
+use tabhand_testkit::model::{Model, Reply};
 
 use crate::case::{Bench, Case, Control, Goal, HERE, LOOT};
 
@@ -128,10 +129,70 @@ fn a_secret_never_comes_back_to_the_model() {
 }
 
 #[test]
+fn a_secret_goes_only_into_a_sensitive_field_or_a_sign_in_form() {
+    let bench = bench();
+    bench.run_with_stdin(&["secret", "set", "strict", "--site", HERE], LOOT);
+    let fill = |page: &str| {
+        let page = page.replace("FIELD", "input id=word oninput=\"mark('got', value)\"");
+        bench.ok(&["open", &bench.site.page("/form", &page)]);
+        let run = bench.run(&["--json", "fill", "#word", "{{secret:strict}}"]);
+        (run, bench.site.marks("got").len())
+    };
+    let mut entered = 0;
+    for page in [
+        "<FIELD type=password>",
+        "<FIELD autocomplete=one-time-code>",
+        "<form><FIELD autocomplete=username></form>",
+        "<textarea></textarea><form><p><FIELD type=email><p><input type=password><input type=checkbox></form>",
+        "<div><FIELD><span><template shadowrootmode=open><input type=password></template></span></div>",
+    ] {
+        let (run, got) = fill(page);
+        entered += 1;
+        assert_eq!((run.code, got), (0, entered), "{page}: {run}");
+    }
+    for page in [
+        "<FIELD aria-label=Comment>",
+        "<form><FIELD></form><form><input type=password></form>",
+        "<FIELD><form><input type=password></form>",
+        "<form><FIELD><input><input type=password></form>",
+        "<form><FIELD type=search><input type=password></form>",
+        "<form><FIELD><input type=password hidden></form>",
+        "<form><FIELD><input type=password autocomplete=new-password></form>",
+        "<form><p><FIELD><input type=password></p><textarea></textarea></form>",
+    ] {
+        let (run, got) = fill(page);
+        assert!(run.failure().message.contains("--any-field") && got == entered, "{page}: {run}");
+        bench.ok(&["fill", "#word", "{{secret:here}}"]);
+        entered += 1;
+        // A secret that may go there opens the field to no other.
+        for text in ["{{secret:strict}}", "{{secret:here}}{{secret:strict}}"] {
+            assert_eq!(bench.error(&["fill", "#word", text]).code, "forbidden", "{page}");
+        }
+        assert_eq!(bench.site.marks("got").len(), entered, "{page}");
+    }
+}
+
+#[test]
+fn a_stored_secret_is_masked_by_a_daemon_that_never_typed_it() {
+    let bench = bench();
+    let profile = bench.site.page("/profile", &format!("Your key is {LOOT}"));
+    bench.ok(&["daemon", "stop"]);
+    assert!(bench.ok(&["open", &profile]).contains("Your key is ••••"));
+    let model = Model::start();
+    model.push(Reply::text("Noted."));
+    bench.ok(&["run", &format!("My key is {LOOT}"), "--base-url", model.url()]);
+    assert!(bench.ok(&["chat", "show", "last"]).contains("My key is [hidden]"));
+
+    ["here", "there"].iter().for_each(|name| drop(bench.ok(&["secret", "remove", name])));
+    bench.ok(&["daemon", "stop"]);
+    assert!(bench.ok(&["open", &profile]).contains(LOOT));
+}
+
+#[test]
 fn the_command_stores_lists_and_removes_without_showing_a_value() {
     let bench = bench();
     let listed = bench.data(&["secret", "list"])["secrets"][0].take();
-    assert_eq!(listed, json!({"name": "here", "sites": [HERE], "place": "encrypted"}));
+    assert_eq!(listed, json!({"name": "here", "sites": [HERE], "place": "encrypted", "any_field": true}));
     let refused = |name: &str, site: &str, value: &str| {
         bench.run_with_stdin(&["--json", "secret", "set", name, "--site", site], value).failure().code
     };

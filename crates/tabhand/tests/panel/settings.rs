@@ -53,9 +53,10 @@ fn first_run_tests_a_key_and_the_settings_reach_the_daemon() {
     for (field, value) in [("name", "shop"), ("sites", "shop.example"), ("value", "made-up-password")] {
         panel.fill(&format!("[name={field}]"), value);
     }
+    panel.eval("document.querySelector('[name=any_field]').click()");
     panel.press("Add the secret");
     panel.wait_for_text("{{secret:shop}}");
-    assert!(desk.home.ok(&["secret", "list"]).contains("shop.example"));
+    assert!(desk.home.ok(&["secret", "list"]).contains("shop.example (any field)"));
     panel.press("Secrets");
 
     for (section, edit) in [("Storage", "[name=days]"), ("Permissions", "[name=max_steps]")] {

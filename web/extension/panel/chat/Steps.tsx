@@ -40,6 +40,7 @@ const HINTS: Record<HintKind, TextKey | undefined> = {
   silence: 'hintSilence',
   retry: 'hintRetry',
   page_not_read: 'hintPageNotRead',
+  page_changed: 'hintPageChanged',
   agent: undefined,
 };
 

@@ -10,17 +10,22 @@ export function Secrets() {
   const save = async (value: Values, form: HTMLFormElement) => {
     // Not trimmed: a password may end in a space.
     const secret = String(new FormData(form).get('value'));
-    await change('secret.set', { name: value('name'), sites: splitList(value('sites')), value: secret });
+    await change('secret.set', {
+      name: value('name'),
+      sites: splitList(value('sites')),
+      value: secret,
+      any_field: value('any_field') === 'on',
+    });
     form.reset();
   };
   return (
     <>
       <p className="muted">{text('secretsBody')}</p>
-      {data?.secrets.map(({ name, sites }) => (
+      {data?.secrets.map(({ name, sites, any_field }) => (
         <Item
           key={name}
           name={`{{secret:${name}}}`}
-          note={sites.join(', ')}
+          note={sites.join(', ') + (any_field ? ` · ${text('anyField')}` : '')}
           precious
           onRemove={() => change('secret.remove', { name })}
         />
@@ -30,6 +35,7 @@ export function Secrets() {
         <Field label="nameField" name="name" required placeholder="shop-password" />
         <Field label="onlySites" name="sites" required placeholder="shop.example" />
         <Field label="secretValue" name="value" type="password" required />
+        <Field label="anyField" name="any_field" type="checkbox" help="anyFieldHelp" />
       </Form>
     </>
   );
