@@ -67,6 +67,12 @@ pub(super) async fn take(request: &Incoming, params: SendMessage, replay: Option
         Some(tab) => Some(Box::new(attached::find(&request.daemon, &request.context.session, goes_on_in, tab).await?)),
         None => None,
     };
+    // A retry is about the page that was attached, wherever its tab has gone since.
+    if let Some(first) = retried.as_ref().and_then(|earlier| earlier.page.as_ref())
+        && let Some(page) = page.as_mut().filter(|page| (page.tab, &page.browser) == (first.tab, &first.browser))
+    {
+        (page.url, page.title) = (first.url.clone(), first.title.clone());
+    }
     let must_wait = named.as_ref().is_some_and(|live| live.view().state.is_active());
     if must_wait && let Some(page) = &mut page {
         attached::note_text(&request.daemon, caller, page).await;

@@ -125,4 +125,7 @@ fn a_queued_message_has_its_page_as_it_was_attached_or_says_that_it_has_changed(
     assert!(asked[3].contains("gone to another page") && !asked[3].contains("From Zed"));
     let hints: Vec<_> = desk.events(&id, "hint").iter().map(|hint| text(&hint["kind"])).collect();
     assert_eq!(hints, ["page_changed", "page_not_read"]);
+    desk.wait_for_state(&id, "completed");
+    desk.ok(&["chat", "retry", &id]);
+    assert!(!desk.model.wait_for_requests(5)[4].contains("From Zed"));
 }
