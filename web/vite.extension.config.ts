@@ -12,12 +12,18 @@ const emitManifest: Plugin = {
   },
 };
 
-/** The picker's scripts run in a page, so each is whole in itself. It defines `script`, which has its exports. */
-const emitPicker: Plugin = {
-  name: 'picker',
+const PAGE_SCRIPTS = {
+  'picker.js': 'picker/main.ts',
+  'picker-source.js': 'picker/source.ts',
+  'look.js': 'injected/look.ts',
+};
+
+/** These run in a page, so each is whole in itself. It defines `script`, which has its exports. */
+const emitPageScripts: Plugin = {
+  name: 'page-scripts',
   async generateBundle() {
-    for (const [fileName, entry] of Object.entries({ 'picker.js': 'main.ts', 'picker-source.js': 'source.ts' })) {
-      const lib = { entry: resolve(root, 'picker', entry), name: 'script', formats: ['iife' as const] };
+    for (const [fileName, entry] of Object.entries(PAGE_SCRIPTS)) {
+      const lib = { entry: resolve(root, entry), name: 'script', formats: ['iife' as const] };
       const built = await build({
         configFile: false,
         logLevel: 'warn',
@@ -33,7 +39,7 @@ const emitPicker: Plugin = {
 
 export default defineConfig({
   root,
-  plugins: [emitManifest, emitPicker],
+  plugins: [emitManifest, emitPageScripts],
   build: {
     outDir: process.env.TABHAND_OUT_DIR ?? '../dist/extension',
     emptyOutDir: true,

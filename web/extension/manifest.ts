@@ -33,16 +33,23 @@ export function manifest(version: string): chrome.runtime.ManifestV3 {
       'alarms', // Wakes a worker that Chrome has ended.
       'contextMenus',
       'debugger',
+      'declarativeNetRequestWithHostAccess', // Keeps a tab to its sites while the debugger is off.
       'downloads',
       'nativeMessaging',
       'notifications',
+      'scripting',
       'sidePanel',
       'storage',
       'tabGroups',
       'tabs',
       'webNavigation', // The only event that names a popup's true opener.
     ],
-    // To send a download to a paired daemon. Chrome's "Allow access to file URLs" switch governs it.
-    host_permissions: ['file:///*'],
+    host_permissions: [
+      // Without these, the pages that we open get no SameSite=Strict cookies.
+      'http://*/*',
+      'https://*/*',
+      // To send a download to a paired daemon. Chrome's "Allow access to file URLs" switch governs it.
+      'file:///*',
+    ],
   };
 }

@@ -83,6 +83,10 @@ export interface PingBrowser {
 }
 export interface RoundTrip {
   ms: number;
+  /**
+   * The user lets the extension use every site, without which it opens none.
+   */
+  site_access: boolean;
 }
 /**
  * Listen on loopback, and make a one-use link for the extension.

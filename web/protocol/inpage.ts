@@ -28,7 +28,8 @@ export type TargetInfo = shared.TargetInfo;
 export type Entry = ('insert' | 'paste') | 'assigned' | 'steps';
 export type ErrorCode = shared.ErrorCode;
 export type FieldKind = ('text' | 'toggle' | 'radio' | 'native_select' | 'file' | 'other') | 'autocomplete' | 'choice';
-export type FindBy = ('css' | 'text' | 'label') | 'button';
+export type Find = shared.Find;
+export type FindBy = shared.FindBy;
 export type Place = 'above' | 'on' | 'below';
 export type LineKind = ('heading' | 'alert' | 'navigation') | 'overlay' | 'surplus';
 export type Located = shared.Located;
@@ -39,6 +40,7 @@ export type Locator = shared.Locator;
 export type Phase = 'before' | 'after';
 export type Property = shared.Property;
 export type ViewStyle = 'outline' | 'controls' | 'markdown';
+export type Seek = shared.Seek;
 export type TraceStep = shared.TraceStep;
 
 export interface InpageMethods {}
@@ -113,6 +115,13 @@ export interface Choose {
    * A label must be an option's whole name.
    */
   exact: boolean;
+}
+/**
+ * What was copied, in one of its formats. `text` is empty for a format that is not text.
+ */
+export interface ClipboardPart {
+  mime: string;
+  text: string;
 }
 /**
  * Leaves the edited field.
@@ -196,10 +205,6 @@ export interface FieldText {
 export interface FileChunk {
   file: number;
   base64: string;
-}
-export interface Find {
-  by: FindBy;
-  query: string;
 }
 /**
  * If the node is hidden: what is on show around it, which the pointer may open.
@@ -396,6 +401,18 @@ export interface Paint {}
 export interface Paste {
   text: string;
 }
+/**
+ * Plays the last key of a paste shortcut, at the focus, and pastes `parts` unless the page takes the key.
+ */
+export interface PressPaste {
+  key: string;
+  code: string;
+  key_code: number;
+  control: boolean;
+  meta: boolean;
+  shift: boolean;
+  parts: ClipboardPart[];
+}
 export interface Quiet {
   ms: number;
 }
@@ -533,6 +550,10 @@ export interface ScriptCalls {
     params: Paste;
     result: boolean;
   };
+  press_paste: {
+    params: PressPaste;
+    result: null;
+  };
   secret: {
     params: EnterSecret;
     result: Editing;
@@ -590,12 +611,6 @@ export interface View {
    */
   without_input?: boolean | null;
   phase?: Phase | null;
-}
-/**
- * Finds exactly what a locator names, and nothing like it.
- */
-export interface Seek {
-  locator: Locator;
 }
 export interface Table {
   headers: string[];

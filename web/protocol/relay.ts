@@ -1,9 +1,17 @@
 // Generated from crates/protocol by `cargo xtask generate`. Do not edit.
 import type * as shared from './shared';
 
+export type Find = shared.Find;
+export type Seek = shared.Seek;
+export type Parting = 'closed' | 'left_to_user';
 export type GroupColor = shared.GroupColor;
 export type Peer = shared.Peer;
+/**
+ * What becomes of a DevTools command when the debugger comes off a tab and is put back.
+ */
+export type CommandKind = 'set_up' | 'reply' | 'repeatable' | 'input' | 'once';
 export type Denial = 'version' | 'credential' | 'duplicate_id';
+export type FindBy = shared.FindBy;
 export type FromExtension =
   | {
       type: 'wake';
@@ -130,6 +138,7 @@ export type FromExtension =
         channel: number;
       };
     };
+export type Locator = shared.Locator;
 export type PromptKind = 'borrow' | 'help';
 export type RelayCall =
   | {
@@ -141,8 +150,28 @@ export type RelayCall =
       params: DetachDebugger;
     }
   | {
+      method: 'debugger.pause';
+      params: PauseDebugger;
+    }
+  | {
+      method: 'debugger.resume';
+      params: ResumeDebugger;
+    }
+  | {
+      method: 'session.rest';
+      params: RestSession;
+    }
+  | {
       method: 'tabs.query';
       params: QueryTabs;
+    }
+  | {
+      method: 'tabs.glance';
+      params: Glance;
+    }
+  | {
+      method: 'tabs.limit';
+      params: LimitTab;
     }
   | {
       method: 'tabs.open';
@@ -191,6 +220,10 @@ export type RelayCall =
   | {
       method: 'browser.label';
       params: SetLabel;
+    }
+  | {
+      method: 'browser.site_access';
+      params: HasSiteAccess;
     };
 export type ToExtension =
   | {
@@ -248,6 +281,7 @@ export type ToExtension =
         child?: string | null;
         method: string;
         params: unknown;
+        kind: CommandKind;
       };
     }
   | {
@@ -292,10 +326,35 @@ export interface RelayMethods {
     params: DetachDebugger;
     result: null;
   };
+  'debugger.pause': {
+    effect: 'control';
+    params: PauseDebugger;
+    result: null;
+  };
+  'debugger.resume': {
+    effect: 'control';
+    params: ResumeDebugger;
+    result: null;
+  };
+  'session.rest': {
+    effect: 'control';
+    params: RestSession;
+    result: null;
+  };
   'tabs.query': {
     effect: 'passive_read';
     params: QueryTabs;
     result: ChromeTabInfo[];
+  };
+  'tabs.glance': {
+    effect: 'passive_read';
+    params: Glance;
+    result: Glimpse[];
+  };
+  'tabs.limit': {
+    effect: 'control';
+    params: LimitTab;
+    result: null;
   };
   'tabs.open': {
     effect: 'browser_mutation';
@@ -310,7 +369,7 @@ export interface RelayMethods {
   'tabs.release': {
     effect: 'browser_mutation';
     params: ReleaseTab;
-    result: null;
+    result: Parting;
   };
   'tabs.remove': {
     effect: 'browser_mutation';
@@ -357,12 +416,59 @@ export interface RelayMethods {
     params: SetLabel;
     result: null;
   };
+  'browser.site_access': {
+    effect: 'passive_read';
+    params: HasSiteAccess;
+    result: boolean;
+  };
 }
 export interface AttachDebugger {
   tab: number;
+  limits?: SiteLimits | null;
+}
+/**
+ * The pages and frames that a tab may load, whether or not it has the debugger.
+ */
+export interface SiteLimits {
+  blocked: SitePattern[];
+  /**
+   * Absent allows any site.
+   */
+  allowed?: SitePattern[] | null;
+  /**
+   * A narrower list for pages, which does not hold while the tab is left to the user.
+   */
+  granted?: SitePattern[] | null;
+  /**
+   * Any other request goes to this address, followed by its own.
+   */
+  dead_end: string;
+}
+/**
+ * An address matches if its host is `domain` or below it, and `regex` matches too.
+ */
+export interface SitePattern {
+  domain: string;
+  regex: string;
 }
 export interface DetachDebugger {
   tab: number;
+}
+/**
+ * Take the debugger and the probe out of a tab. Its commands wait for `debugger.resume`.
+ */
+export interface PauseDebugger {
+  tab: number;
+}
+export interface ResumeDebugger {
+  tab: number;
+}
+/**
+ * Dissolve the session's groups, and take the debugger off these tabs, until its next command.
+ */
+export interface RestSession {
+  session: string;
+  tabs: number[];
 }
 export interface QueryTabs {}
 export interface ChromeTabInfo {
@@ -398,6 +504,29 @@ export interface ChromeTabInfo {
   idle_minutes?: number | null;
 }
 /**
+ * Read each frame of a tab with no debugger.
+ */
+export interface Glance {
+  tab: number;
+  text: boolean;
+  find?: Find | null;
+  seek?: Seek | null;
+}
+/**
+ * One frame's answer to a glance.
+ */
+export interface Glimpse {
+  lines: string[];
+  shows_target: boolean;
+}
+/**
+ * The tab's later commands wait until the limits hold.
+ */
+export interface LimitTab {
+  tab: number;
+  limits?: SiteLimits | null;
+}
+/**
  * Open a blank background tab in the session's group.
  */
 export interface OpenTab {
@@ -412,10 +541,14 @@ export interface TakeTab {
   tab: number;
 }
 /**
- * Close a tab that a session opened, or put a borrowed one back.
+ * Close a tab, unless it is borrowed, or the user has typed or clicked in it or is looking at it.
  */
 export interface ReleaseTab {
   tab: number;
+  /**
+   * The user's looking at it does not keep it open.
+   */
+  even_in_front: boolean;
 }
 /**
  * Close one of the user's tabs. False if its page asked the user to stay.
@@ -469,6 +602,10 @@ export interface DiscardDownload {
 export interface SetLabel {
   label: string;
 }
+/**
+ * Whether the user lets the extension use every site.
+ */
+export interface HasSiteAccess {}
 export interface BrowserHello {
   extension: Peer;
   /**

@@ -422,6 +422,7 @@ export type ChatUpdate =
       type: 'deleted';
       id: string;
     };
+export type FindBy = ('css' | 'text' | 'label') | 'button';
 export type Property =
   'text' | 'table' | 'value' | 'attr' | 'html' | 'title' | 'url' | 'count' | 'box' | 'visible' | 'enabled' | 'checked';
 export type GroupColor = 'grey' | 'blue' | 'red' | 'yellow' | 'green' | 'pink' | 'purple' | 'cyan' | 'orange';
@@ -1080,6 +1081,16 @@ export interface Peer {
    * The oldest version that it talks to.
    */
   minimum: string;
+}
+export interface Find {
+  by: FindBy;
+  query: string;
+}
+/**
+ * Finds exactly what a locator names, and nothing like it.
+ */
+export interface Seek {
+  locator: Locator;
 }
 export interface SkillDetail {
   skill: SkillInfo;

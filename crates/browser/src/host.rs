@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use tabhand_protocol::Result;
+use tabhand_protocol::relay::Parting;
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use crate::scope::Fence;
+use crate::scope::{Fence, Scope};
 use crate::{Cdp, CdpEvent};
 
 /// A browser's own name for a tab.
@@ -23,7 +24,8 @@ pub trait Host: Send + Sync {
     /// The engine attaches when it first uses a tab, and again after an attachment's events have ended.
     async fn attach(&self, tab: &TabId) -> Result<Attachment>;
 
-    async fn close_tab(&self, tab: &TabId) -> Result<()>;
+    /// A tab that is borrowed, or in which the user has worked, is left to them.
+    async fn close_tab(&self, tab: &TabId) -> Result<Parting>;
 
     /// Resizes the tab's window. False when the window is not the session's to resize.
     async fn resize_window(&self, tab: &TabId, width: u32, height: u32) -> Result<bool>;
@@ -31,7 +33,10 @@ pub trait Host: Send + Sync {
     /// Holds a popup's first request to `fence`, where the browser allows that.
     fn fence_popups(&self, _fence: Option<Arc<Fence>>) {}
 
-    /// Ends the session's part of the browser: its own tabs close, and borrowed ones go back.
+    /// Holds the session's tabs to `scope` at times when the engine cannot, where the browser has such times.
+    fn follow_scope(&self, _scope: &Scope) {}
+
+    /// Ends the session's part of the browser. The tabs that only the session has used close.
     async fn close(&self);
 }
 
@@ -43,6 +48,18 @@ pub struct Attachment {
     pub background: bool,
     /// The viewport to force, where no window gives the tab a size.
     pub viewport: Option<(u32, u32)>,
+    pub presence: Presence,
+}
+
+/// How far the engine may make itself felt in a tab.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Presence {
+    /// The tab has a window to itself.
+    Alone,
+    /// It is among the user's tabs, and must not come to the front.
+    BesideUser,
+    /// It is the user's, and nothing in it may change.
+    Reading,
 }
 
 /// What happened to one session's tabs.

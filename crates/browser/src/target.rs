@@ -54,6 +54,10 @@ impl Target {
     }
 }
 
+pub fn is_ref(written: &str) -> bool {
+    matches!(Target::parse(written), Ok(Target::Ref(_)))
+}
+
 /// Where a plain name is welcome too, as for a form's fields and its button: whether this is written as a target.
 pub fn is_written_as_target(written: &str) -> bool {
     match Target::parse(written) {

@@ -2,6 +2,9 @@
 
 use crate::Version;
 
+/// What to do when the extension's access to sites is withheld.
+pub const GRANT_ACCESS: &str = "In chrome://extensions, open Tabhand's details and set Site access to On all sites.";
+
 methods! {
     pub enum BrowsersCall {
         "browsers.list": PassiveRead, ListBrowsers => BrowserList;
@@ -79,6 +82,8 @@ wire! {
 
     pub struct RoundTrip {
         pub ms: f64,
+        /// The user lets the extension use every site, without which it opens none.
+        pub site_access: bool,
     }
 
     pub struct PairingLink {

@@ -8,6 +8,8 @@ mod devtools;
 pub mod fixtures;
 pub mod fuzz;
 mod home;
+#[cfg(target_os = "linux")]
+pub mod lived_in;
 pub mod model;
 #[cfg(unix)]
 pub mod process;

@@ -1,11 +1,15 @@
 // Answers the daemon's calls.
 import type { RelayCall, RelayMethods } from '../../protocol/relay';
 import { messageOf, whenEditable } from './async';
-import { attach, detach } from './debugger';
+import { attach, attachmentOf, detach, endPause, pause, rest } from './debugger';
 import { discardDownload, readDownload } from './downloads';
+import { ungroup } from './groups';
 import { openTab, releaseTab, resizeWindow, takeTab } from './held-tabs';
 import type { Link } from './link';
 import { setLabel } from './panel';
+import { glance } from './scripts';
+import { hasSiteAccess } from './site-access';
+import { setLimits } from './site-rules';
 import { nonEmpty, placeTab, putInGroup, queryTabs, removeTab, showTab } from './user-tabs';
 
 type Name = keyof RelayMethods;
@@ -13,12 +17,20 @@ type Answer<N extends Name> = RelayMethods[N]['result'] extends null ? unknown :
 type Handlers = { [N in Name]: (params: RelayMethods[N]['params']) => Promise<Answer<N>> };
 
 const handlers: Handlers = {
-  'debugger.attach': ({ tab }) => attach(tab),
+  'debugger.attach': attach,
   'debugger.detach': ({ tab }) => detach(tab),
+  'debugger.pause': ({ tab }) => pause(tab),
+  'debugger.resume': async ({ tab }) => endPause(tab),
+  'session.rest': ({ session, tabs }) => Promise.all([ungroup(session), ...tabs.map(rest)]).then(() => null),
+  'tabs.limit': ({ tab, limits }) => {
+    const setting = setLimits(tab, limits ?? undefined);
+    return attachmentOf(tab)?.after(setting) ?? setting;
+  },
+  'tabs.glance': glance,
   'tabs.query': queryTabs,
   'tabs.open': openTab,
   'tabs.take': takeTab,
-  'tabs.release': ({ tab }) => releaseTab(tab),
+  'tabs.release': releaseTab,
   'tabs.remove': ({ tab }) => removeTab(tab),
   'tabs.show': ({ tab }) => showTab(tab),
   'tabs.group': putInGroup,
@@ -27,6 +39,7 @@ const handlers: Handlers = {
   'windows.resize': resizeWindow,
   'downloads.read': readDownload,
   'downloads.discard': ({ id }) => discardDownload(id),
+  'browser.site_access': hasSiteAccess,
   'browser.label': ({ label }) => setLabel(label),
 };
 

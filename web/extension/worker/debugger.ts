@@ -1,32 +1,34 @@
-// The DevTools protocol, passed through as it is.
-import type { ToExtension } from '../../protocol/relay';
+// Puts the debugger on a tab, and takes it off.
+import type { AttachDebugger } from '../../protocol/relay';
+import { admit } from './admission';
 import { delay, ignore, messageOf, Queues } from './async';
-import { noteCommand } from './at-work';
-import { guardPress } from './focus';
+import { Attachment, type Command } from './attachment';
+import { send } from './connection';
+import { FOREIGN_FRAME, restoreForeignFrames, setForeignFramesAside } from './foreign-frames';
 import type { Link } from './link';
+import { isOurPage, OUR_PAGE } from './our-pages';
+import { removeProbe } from './scripts';
+import { setLimits, setUserTurn } from './site-rules';
 import { run } from './store';
-
-type Command = Extract<ToExtension, { type: 'cdp' }>['data'];
 
 /** Attaching to a frozen tab never answers. */
 const ATTACH_WAIT_MS = 10_000;
+/** After each refusal for a foreign frame. They add up to the time that the PDF viewer may take to start. */
+const PAUSES_MS = [0, 10, 25, 50, 100, 200, 400, 800, 1600];
+/** Another extension that brings its frame back this often, with no command done in between, has won the tab. */
+const MOST_RETURNS = 5;
 
-const attached = new Set<number>();
-const awaitingDetach: (() => void)[] = [];
+const attachments = new Map<number, Attachment>();
 const turns = new Queues<number>();
+const returning = new WeakMap<Attachment, Promise<void>>();
+/** For each tab that the user is being asked about: what ends that pause. */
+const pauses = new Map<number, () => void>();
 
 /** For each tab that the user picks elements in: what ends that, and takes the picker out of the page. */
 const loans = new Map<number, () => Promise<void>>();
 
-const OUR_PAGE = 'Tabhand’s own pages are only for the user';
-
-/** Chrome would let us debug our own panel, where an agent could press Allow for itself. */
-export function isOurPage(url = ''): boolean {
-  return URL.canParse(url) && new URL(url).origin === location.origin;
-}
-
-export function isAttached(tabId: number): boolean {
-  return attached.has(tabId);
+export function attachmentOf(tab: number): Attachment | undefined {
+  return attachments.get(tab);
 }
 
 export function recall(tabId: number): Promise<void> | undefined {
@@ -38,93 +40,152 @@ export function lend(tabId: number, end: (() => Promise<void>) | undefined): voi
   else loans.delete(tabId);
 }
 
+async function connect(tabId: number): Promise<void> {
+  await chrome.debugger.detach({ tabId }).catch(ignore);
+  const { url, pendingUrl } = await chrome.tabs.get(tabId);
+  if ([url, pendingUrl].some(isOurPage)) throw new Error(OUR_PAGE);
+  for (let attempt = 0; ; attempt++) {
+    try {
+      const attaching = chrome.debugger.attach({ tabId }, '1.3').then(() => true);
+      if (await Promise.race([attaching, delay(ATTACH_WAIT_MS)])) return;
+      throw new Error('the tab is frozen');
+    } catch (error) {
+      const pause = PAUSES_MS[attempt];
+      if (pause === undefined || !messageOf(error).includes(FOREIGN_FRAME)) throw error;
+      await delay(pause);
+      await setForeignFramesAside(tabId, attempt > 1);
+    }
+  }
+}
+
 /** Always a new attachment, so that the engine finds no domain enabled and no frame attached already. */
-export async function attach(tabId: number): Promise<void> {
-  if (loans.has(tabId)) await recall(tabId);
-  return turns.run(tabId, async () => {
-    await chrome.debugger.detach({ tabId }).catch(ignore);
-    const { url, pendingUrl } = await chrome.tabs.get(tabId);
-    if ([url, pendingUrl].some(isOurPage)) throw new Error(OUR_PAGE);
-    attached.add(tabId);
-    const attaching = chrome.debugger.attach({ tabId }, '1.3').then(() => true);
-    if (!(await Promise.race([attaching, delay(ATTACH_WAIT_MS)]))) throw new Error('the tab is frozen');
+export async function attach({ tab, limits }: AttachDebugger): Promise<void> {
+  if (loans.has(tab)) await recall(tab);
+  return turns.run(tab, async () => {
+    forgetAttachment(tab);
+    await Promise.all([connect(tab), setLimits(tab, limits ?? undefined), setUserTurn(tab, false)]);
+    const attachment: Attachment = new Attachment(tab, {
+      // Once it has ended, the next link numbers its requests afresh.
+      send: (message) => attachments.get(tab) === attachment && send(message),
+      admit,
+      needsDebugger: () => void bringBack(tab),
+    });
+    attachments.set(tab, attachment);
   });
 }
 
-export async function detach(tabId: number): Promise<void> {
-  if (loans.has(tabId)) await recall(tabId);
-  return turns.run(tabId, async () => {
-    attached.delete(tabId);
-    await chrome.debugger.detach({ tabId }).catch(ignore);
+export function forgetAttachment(tab: number, reason?: string): void {
+  attachments.get(tab)?.end(reason);
+  attachments.delete(tab);
+  endPause(tab);
+}
+
+/** Ends an attachment that the daemon still counts on. */
+export async function giveUp(tab: number, reason?: string): Promise<void> {
+  forgetAttachment(tab, reason);
+  send({ type: 'detached', data: { tab } });
+  await detach(tab);
+}
+
+/** Puts the debugger back under an attachment that has lost it. */
+export function bringBack(tab: number): Promise<void> {
+  const attachment = attachments.get(tab);
+  if (!attachment || attachment.hasDebugger) return Promise.resolve();
+  const isCurrent = () => attachments.get(tab) === attachment;
+  const tryTo = async () => {
+    if (attachment.fruitlessReturns >= MOST_RETURNS) throw new Error(FOREIGN_FRAME);
+    // Chrome fails commands before it says why. If the cause was Stop, that has been heard by the end of this.
+    await Promise.all([setForeignFramesAside(tab, false), setUserTurn(tab, false)]);
+    if (!isCurrent()) return;
+    if (run.stopped.has(run.held.get(tab)?.session ?? '')) throw new Error('Debugger is not attached: it was stopped');
+    await connect(tab);
+    returning.delete(attachment);
+    if (isCurrent()) attachment.debuggerReturned();
+  };
+  const fail = (error: unknown) => void (isCurrent() && giveUp(tab, `Debugger is not attached: ${messageOf(error)}`));
+  if (!returning.has(attachment)) returning.set(attachment, turns.run(tab, tryTo).catch(fail));
+  return returning.get(attachment) ?? Promise.resolve();
+}
+
+/** Chrome has taken the debugger off. In front, the user may have opened the menu that did it, and can keep it. */
+export async function noteDetached(tab: number): Promise<void> {
+  const attachment = attachments.get(tab);
+  attachment?.debuggerLeft();
+  const isInFront = (await chrome.tabs.get(tab).catch(ignore))?.active;
+  // With no command to serve, we do not fight for the tab.
+  if (attachment && !isInFront && attachment.fruitlessReturns < MOST_RETURNS - 2) await bringBack(tab);
+}
+
+/** Leaves the tab to the user until the next command. */
+export async function rest(tab: number): Promise<void> {
+  const attachment = attachments.get(tab);
+  const stepAside = async () => {
+    attachment?.rest();
+    await Promise.all([chrome.debugger.detach({ tabId: tab }).catch(ignore), setUserTurn(tab, true)]);
+    await restoreForeignFrames(tab);
+  };
+  if (!loans.has(tab)) await attachment?.after(turns.run(tab, stepAside));
+}
+
+/** Leaves the tab to the user, with no trace of the engine in its page, until `endPause`. */
+export async function pause(tab: number): Promise<void> {
+  endPause(tab);
+  void attachments.get(tab)?.after(new Promise<void>((resume) => pauses.set(tab, resume)));
+  await rest(tab);
+  await removeProbe(tab);
+}
+
+export function endPause(tab: number): void {
+  pauses.get(tab)?.();
+  pauses.delete(tab);
+}
+
+/** Takes the debugger off, and leaves the page as it was found. */
+export async function detach(tab: number): Promise<void> {
+  if (loans.has(tab)) await recall(tab);
+  return turns.run(tab, async () => {
+    forgetAttachment(tab);
+    await chrome.debugger.detach({ tabId: tab }).catch(ignore);
+    await restoreForeignFrames(tab);
   });
 }
 
 export function detachAll(): void {
-  for (const tab of attached) void detach(tab);
+  const tabs = [...attachments.keys()];
+  const ended = [...attachments.values()];
+  attachments.clear();
+  for (const attachment of ended) attachment.end();
+  for (const tab of tabs) void detach(tab);
 }
 
 /** An attachment outlives the worker that made it. Chrome refuses to detach any debugger but ours. */
 export async function detachLeftovers(): Promise<void> {
   for (const { tabId, attached: hasDebugger } of await chrome.debugger.getTargets()) {
     if (tabId === undefined || !hasDebugger) continue;
-    turns.run(tabId, async () => attached.has(tabId) || chrome.debugger.detach({ tabId })).catch(ignore);
+    turns.run(tabId, async () => attachments.has(tabId) || chrome.debugger.detach({ tabId })).catch(ignore);
   }
 }
 
-export function noteDetached(tab: number): void {
-  attached.delete(tab);
-  for (const resume of awaitingDetach.splice(0)) resume();
-}
-
-/** Chrome fails commands before it says why it detached, and the daemon must hear of a Stop first. */
-function whyDetached(): Promise<void> {
-  return Promise.race([new Promise<void>((resume) => awaitingDetach.push(resume)), delay(1000)]);
-}
-
-export function relay({ id, tab, child, method, params }: Command, link: Link): void {
-  const fail = (message: string) => link.send({ type: 'failed', data: { id, message } });
-  // Input that was on its way when the user pressed Stop.
-  if (run.stopped.has(run.held.get(tab)?.session ?? '') && method.startsWith('Input.')) {
-    fail('the user pressed Stop');
-    return;
-  }
-  if (method === 'Page.navigate' && isOurPage((params as { url?: string }).url)) {
-    fail(OUR_PAGE);
-    return;
-  }
-  if (method === 'Input.dispatchMouseEvent' && (params as { type?: string }).type === 'mousePressed') guardPress(tab);
+export function relay(command: Command, link: Link): void {
+  const attachment = attachments.get(command.tab);
   // An agent's input is as real as the user's, and must never pick.
-  if (/^(Input|Runtime)\./.test(method)) void recall(tab);
-  noteCommand(tab, method);
-  const target = child ? { tabId: tab, sessionId: child } : { tabId: tab };
-  // A callback keeps answers in order with events, where a promise might not.
-  chrome.debugger.sendCommand(target, method, (params ?? {}) as Record<string, unknown>, (result) => {
-    const error = chrome.runtime.lastError;
-    noteCommand(tab, method);
-    if (!error) return link.send({ type: 'done', data: { id, result: result ?? {} } });
-    const message = protocolMessage(error.message ?? 'refused');
-    if (attached.has(tab) && /^Detached while|not attached/.test(message)) void whyDetached().then(() => fail(message));
-    else fail(message);
-  });
-}
-
-/** Chrome hands on the protocol's error object as JSON text. */
-function protocolMessage(raw: string): string {
-  try {
-    return messageOf((JSON.parse(raw) as { message?: string }).message ?? raw);
-  } catch {
-    return raw;
-  }
+  if (/^(Input|Runtime)\./.test(command.method)) void recall(command.tab);
+  if (attachment) attachment.relay(command);
+  else link.send({ type: 'failed', data: { id: command.id, message: 'Debugger is not attached to the tab' } });
 }
 
 /** Starts closing a tab without the "Leave site?" question, which would take the user's focus. */
-export async function closeWithoutAsking(tabId: number): Promise<void> {
-  try {
-    if (!attached.has(tabId)) await attach(tabId);
-    const target = (await chrome.debugger.getTargets()).find((each) => each.tabId === tabId);
-    await chrome.debugger.sendCommand({ tabId }, 'Target.closeTarget', { targetId: target?.id });
-  } finally {
-    // Chrome waits for a hung page for as long as a debugger is on it.
-    await detach(tabId);
-  }
+export function closeWithoutAsking(tabId: number): Promise<void> {
+  return turns.run(tabId, async () => {
+    const hasDebugger = attachments.get(tabId)?.hasDebugger;
+    forgetAttachment(tabId);
+    try {
+      if (!hasDebugger) await connect(tabId);
+      const target = (await chrome.debugger.getTargets()).find((each) => each.tabId === tabId);
+      await chrome.debugger.sendCommand({ tabId }, 'Target.closeTarget', { targetId: target?.id });
+    } finally {
+      // Chrome waits for a hung page for as long as a debugger is on it.
+      await chrome.debugger.detach({ tabId }).catch(ignore);
+    }
+  });
 }

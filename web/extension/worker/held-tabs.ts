@@ -1,13 +1,18 @@
 // Opens, borrows and releases the tabs of sessions.
-import type { OpenTab, ResizeWindow, TakeTab } from '../../protocol/relay';
+import type { OpenTab, Parting, ReleaseTab, ResizeWindow, TakeTab } from '../../protocol/relay';
 import { ignore, whenEditable } from './async';
-import { POPUP_WITHIN_MS, sessionAtWork } from './at-work';
+import { sessionOfPopup } from './at-work';
 import { send } from './connection';
-import { closeWithoutAsking, detach } from './debugger';
+import { closeWithoutAsking, detach, forgetAttachment } from './debugger';
 import { expectDownload } from './downloads';
 import { guardPopup } from './focus';
-import { joinGroup, markTab } from './marks';
-import { type Held, type Place, run, saveRun } from './store';
+import { joinGroup, leaveGroup } from './groups';
+import { markTab } from './marks';
+import { removeProbe } from './scripts';
+import { refreshRules } from './site-rules';
+import { adjustSound } from './sound';
+import { type Held, run, saveRun } from './store';
+import { listenIfInFront } from './user-input';
 import { removal, removeTab } from './user-tabs';
 import { flash, foldPopupWindow, isOnlyFor, windowFor } from './windows';
 
@@ -23,8 +28,11 @@ export async function openTab({ session, own_window }: OpenTab): Promise<number>
 async function hold(tab: number, held: Held, placed: Promise<void> = Promise.resolve()): Promise<void> {
   run.held.set(tab, held);
   run.offered.delete(tab);
+  void listenIfInFront(tab);
   await Promise.all([
     saveRun(),
+    held.limits && refreshRules().catch(ignore),
+    adjustSound(tab),
     chrome.tabs.update(tab, { autoDiscardable: false }).catch(ignore),
     // A popup window, and some browsers, have no groups.
     placed.then(() => joinGroup(held.session, tab)).catch(ignore),
@@ -32,71 +40,78 @@ async function hold(tab: number, held: Held, placed: Promise<void> = Promise.res
 }
 
 export async function takeTab({ session, tab }: TakeTab): Promise<void> {
-  const { windowId, index, groupId, discarded, frozen } = await chrome.tabs.get(tab);
-  const group = groupId >= 0 ? await chrome.tabGroups.get(groupId) : undefined;
-  await hold(tab, { session, from: { window: windowId, index, group } });
+  const { windowId, index, discarded, frozen, audible, autoDiscardable } = await chrome.tabs.get(tab);
+  await hold(tab, { session, from: { window: windowId, index }, wasAudible: audible, wasKeptAwake: !autoDiscardable });
   if (discarded || frozen) await flash(tab);
 }
 
 export function adoptPopup(tab: number, opener: number, url: string): void {
-  const session = sessionAtWork(opener, POPUP_WITHIN_MS);
+  const session = sessionOfPopup(opener);
+  const { session: holder, limits } = run.held.get(opener) ?? {};
   if (session === undefined) {
-    if (run.held.has(opener)) leaveSessionGroup(tab).catch(ignore);
+    // Chrome puts a new tab in its opener's group, where one of the user's would pass for the session's.
+    if (holder !== undefined) leaveGroup(holder, tab).catch(ignore);
     return;
   }
   const unasked = guardPopup(tab, opener);
   send({ type: 'popup', data: { tab, opener } });
-  void hold(tab, { session, opener }, unasked ? foldPopupWindow(tab, opener).catch(ignore) : undefined);
+  void hold(tab, { session, opener, limits }, unasked ? foldPopupWindow(tab, opener).catch(ignore) : undefined);
   expectDownload(opener, url);
 }
 
-/** Chrome puts a new tab in its opener's group, where one of the user's would pass for the session's. */
-async function leaveSessionGroup(tab: number): Promise<void> {
-  if (run.groups.has((await chrome.tabs.get(tab)).groupId)) await whenEditable(() => chrome.tabs.ungroup(tab));
-}
-
-export async function releaseTab(tab: number): Promise<void> {
+export async function releaseTab({ tab, even_in_front }: ReleaseTab): Promise<Parting> {
   const held = run.held.get(tab);
-  if (!held) return;
-  if (held.from) {
-    run.held.delete(tab);
-    markTab(tab);
-    await Promise.all([saveRun(), detach(tab), putBack(tab, held.from).catch(ignore)]);
-    return;
+  const found = await exists(tab);
+  if (!held || !found) {
+    if (held) forgetTab(tab);
+    return found ? 'left_to_user' : 'closed';
+  }
+  if (held.from || held.used || (!even_in_front && (await isInSight(found)))) {
+    await leaveToUser(tab, held);
+    return 'left_to_user';
   }
   // Chrome would keep a group that closes with its last tab among the saved ones.
-  if (!(await whenEditable(() => chrome.tabs.ungroup(tab)).then(() => true, ignore)) && !(await exists(tab))) {
-    forgetTab(tab);
-    return;
-  }
+  await leaveGroup(held.session, tab).catch(ignore);
   const removed = removal(tab, 3000);
-  if (await closeWithoutAsking(tab).then(() => removed, ignore)) return;
+  if (await closeWithoutAsking(tab).then(() => removed, ignore)) return 'closed';
   await removeTab(tab).catch(ignore);
   if (await exists(tab)) throw new Error(`tab ${tab} is still open`);
+  return 'closed';
+}
+
+/** For when no daemon is there to ask for it. */
+export function releaseAll(which: (held: Held) => boolean = () => true): void {
+  for (const [tab, held] of run.held) if (which(held)) releaseTab({ tab, even_in_front: false }).catch(ignore);
 }
 
 function exists(tab: number): Promise<chrome.tabs.Tab | undefined> {
   return chrome.tabs.get(tab).catch(ignore);
 }
 
-async function putBack(tab: number, { window, index, group }: Place): Promise<void> {
-  const now = await chrome.tabs.update(tab, { autoDiscardable: true });
-  // If it is not in our group, it is pinned, or it has been put somewhere on purpose.
-  if (!now || !run.groups.has(now.groupId)) return;
-  await whenEditable(() => chrome.tabs.ungroup(tab));
-  await chrome.tabs.move(tab, { windowId: window, index }).catch(ignore);
-  if (!group) return;
-  if (await chrome.tabGroups.get(group.id).catch(ignore)) {
-    await chrome.tabs.group({ tabIds: tab, groupId: group.id });
-  } else {
-    const again = await chrome.tabs.group({ tabIds: tab, createProperties: { windowId: now.windowId } });
-    await chrome.tabGroups.update(again, { title: group.title, color: group.color });
-  }
+/** A window need not have the focus to be read, as on a second screen. */
+async function isInSight({ active, windowId }: chrome.tabs.Tab): Promise<boolean> {
+  return active && (await chrome.windows.get(windowId)).state !== 'minimized';
+}
+
+async function leaveToUser(tab: number, { session, from, wasKeptAwake }: Held): Promise<void> {
+  run.held.delete(tab);
+  markTab(tab);
+  await Promise.all([
+    saveRun(),
+    refreshRules(),
+    adjustSound(tab),
+    detach(tab).then(() => removeProbe(tab)),
+    chrome.tabs.update(tab, { autoDiscardable: !wasKeptAwake }).catch(ignore),
+    leaveGroup(session, tab, from).catch(ignore),
+  ]);
 }
 
 export function forgetTab(tab: number): void {
   send({ type: 'tab_closed', data: { tab } });
-  if ([run.held.delete(tab), run.offered.delete(tab)].includes(true)) void saveRun();
+  forgetAttachment(tab);
+  if (![run.held.delete(tab), run.offered.delete(tab)].includes(true)) return;
+  void saveRun();
+  refreshRules().catch(ignore);
 }
 
 export async function resizeWindow({ tab, width, height }: ResizeWindow): Promise<boolean> {

@@ -6,19 +6,24 @@ import { text } from '../shared/text';
 import { ignore } from './async';
 import { answerCall } from './calls';
 import { closeAllChannels, closeChannel, deliverFrame, openChannel } from './channels';
-import { connect, linkStatus, send, start } from './connection';
-import { detach, detachAll, detachLeftovers, isOurPage, noteDetached, relay } from './debugger';
+import { connect, linkStatus, start } from './connection';
+import { attachmentOf, detachAll, detachLeftovers, giveUp, noteDetached, relay } from './debugger';
 import { expectDownload, expectNoDownload, watchDownloads } from './downloads';
 import { guardClosedDialog, noteLeaveDialog, watchFocus } from './focus';
-import { adoptPopup, forgetTab, releaseTab } from './held-tabs';
+import { dissolveIfRestored, ungroupIdle } from './groups';
+import { adoptPopup, forgetTab, releaseAll } from './held-tabs';
 import type { Link } from './link';
 import { markTab, refreshMarks } from './marks';
 import { NEWS_PREFIX, watchConversations } from './news';
+import { isOurPage } from './our-pages';
 import { isInView, openPanel, refreshPanels, seeWindow, servePanel } from './panel';
 import { servePicker } from './picker';
 import { ask, watchNotifications, withdraw, withdrawAll } from './prompts';
+import { refreshSiteAccess, watchSiteAccess } from './site-access';
+import { adjustSound } from './sound';
 import { stopAll } from './stop';
 import { loaded, onChange, run, saveRun } from './store';
+import { hearInput, listenIfInFront, markUsed } from './user-input';
 import { closeIfEmpty } from './windows';
 
 function receive(message: ToExtension, link: Link): void {
@@ -48,8 +53,21 @@ function dropped(): void {
   detachAll();
   withdrawAll();
   closeAllChannels();
-  // Otherwise the next daemon says which tabs to release. None will come now.
-  if (linkStatus().kind === 'revoked') for (const tab of run.held.keys()) releaseTab(tab).catch(ignore);
+}
+
+/** A link that is down for this long is not about to come back. */
+const ABANDONED_AFTER_MS = 30_000;
+let lastLinked = Date.now();
+let lastStatus: string | undefined;
+
+/** No session outlives its daemon. Where the link alone is down, only the tabs that the user works in are let go. */
+function releaseAbandoned(): void {
+  const { kind } = linkStatus();
+  const isNews = kind !== lastStatus;
+  if (kind === 'connected' || lastStatus === 'connected') lastLinked = Date.now();
+  lastStatus = kind;
+  if (isNews && (kind === 'daemon_down' || kind === 'revoked')) releaseAll();
+  else if (Date.now() - lastLinked > ABANDONED_AFTER_MS) releaseAll(({ from, used }) => Boolean(from || used));
 }
 
 /** Delays a listener until the saved state is there. */
@@ -59,7 +77,7 @@ function whenLoaded<Arguments extends unknown[]>(listener: (...args: Arguments) 
 
 chrome.debugger.onEvent.addListener(({ tabId: tab, sessionId: child }, method, params = {}) => {
   if (tab === undefined) return;
-  send({ type: 'cdp_event', data: { tab, child, method, params } });
+  attachmentOf(tab)?.hear(child, method, params as Record<string, unknown>);
   if (method === 'Page.downloadWillBegin') {
     const { url, suggestedFilename } = params as { url: string; suggestedFilename: string };
     expectDownload(tab, url, suggestedFilename);
@@ -73,29 +91,42 @@ chrome.debugger.onEvent.addListener(({ tabId: tab, sessionId: child }, method, p
 chrome.debugger.onDetach.addListener(
   whenLoaded(({ tabId: tab }, reason) => {
     if (tab === undefined) return;
+    if (reason !== 'canceled_by_user') return noteDetached(tab);
     // The user dismissed the debugging bar, which is one bar for all tabs.
-    if (reason === 'canceled_by_user') stopAll();
-    noteDetached(tab);
-    send({ type: 'detached', data: { tab } });
+    stopAll();
+    return giveUp(tab);
   }),
 );
 
 chrome.webNavigation.onCreatedNavigationTarget.addListener(
   whenLoaded(({ tabId, sourceTabId, url }) => adoptPopup(tabId, sourceTabId, url)),
 );
-chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, url }) => {
-  const held = frameId === 0 ? run.held.get(tabId) : undefined;
-  if (!held) return;
-  if (isOurPage(url)) void detach(tabId).then(() => send({ type: 'detached', data: { tab: tabId } }));
-  // Chrome clears a tab's badge when it navigates.
-  markTab(tabId);
-  if (held.opener !== undefined) expectNoDownload(held.session);
-});
+chrome.webNavigation.onCommitted.addListener(
+  whenLoaded(({ tabId, frameId, url, transitionQualifiers }) => {
+    const held = run.held.get(tabId);
+    if (held) void listenIfInFront(tabId);
+    if (!held || frameId !== 0) return;
+    if (isOurPage(url)) void giveUp(tabId);
+    if (transitionQualifiers.includes('from_address_bar') && !transitionQualifiers.includes('forward_back'))
+      markUsed(tabId);
+    // Chrome clears a tab's badge when it navigates.
+    markTab(tabId);
+    if (held.opener !== undefined) expectNoDownload(held.session);
+  }),
+);
+chrome.tabs.onActivated.addListener(
+  whenLoaded(({ tabId }) => {
+    void listenIfInFront(tabId);
+    for (const tab of run.held.keys()) void adjustSound(tab);
+  }),
+);
+chrome.runtime.onMessage.addListener(whenLoaded(hearInput));
 
 chrome.tabs.onRemoved.addListener(whenLoaded(forgetTab));
 chrome.tabs.onRemoved.addListener((_tab, { windowId }) => void closeIfEmpty(windowId).catch(ignore));
 chrome.tabs.onReplaced.addListener(whenLoaded((_added, removed) => forgetTab(removed)));
 chrome.tabs.onUpdated.addListener((_tab, { title, url }) => void ((title || url) && refreshPanels()));
+chrome.tabGroups.onCreated.addListener(whenLoaded(dissolveIfRestored));
 chrome.tabGroups.onRemoved.addListener(whenLoaded(({ id }) => run.groups.delete(id) && saveRun()));
 
 chrome.runtime.onConnect.addListener((port) => {
@@ -128,11 +159,12 @@ chrome.commands.onCommand.addListener((command, tab) => {
 chrome.commands.onCommand.addListener(whenLoaded((command) => command === 'stop' && stopAll()));
 
 chrome.runtime.onStartup.addListener(ignore);
-chrome.alarms.onAlarm.addListener(whenLoaded(connect));
+for (const chore of [connect, releaseAbandoned, ungroupIdle]) chrome.alarms.onAlarm.addListener(whenLoaded(chore));
 
 watchFocus();
 watchDownloads();
 watchNotifications();
+watchSiteAccess();
 
 let alarmMinutes: number | undefined;
 
@@ -143,12 +175,14 @@ function keepAlarm(): void {
   alarmMinutes = periodInMinutes;
 }
 
-void loaded.then(() => {
+void Promise.all([loaded, refreshSiteAccess()]).then(() => {
+  onChange(releaseAbandoned);
   onChange(refreshMarks);
   onChange(refreshPanels);
   onChange(keepAlarm);
   onChange(() => watchConversations(isInView));
   keepAlarm();
   void detachLeftovers();
+  if (run.isNew) chrome.tabGroups.query({}, (groups) => groups.map(dissolveIfRestored));
   start({ message: receive, dropped });
 });

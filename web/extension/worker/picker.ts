@@ -1,8 +1,8 @@
 // Lends a panel the debugger while the user picks elements, and leaves the tab as it was however that ends.
 import type { FromLender, ToLender } from '../shared/picker';
 import { delay, ignore, messageOf } from './async';
-import { attach, detach, isAttached, lend, recall } from './debugger';
-import { loaded } from './store';
+import { attach, attachmentOf, bringBack, detach, lend, recall } from './debugger';
+import { loaded, run } from './store';
 
 /** A stuck page cannot remove the picker, and must not hold up an agent. */
 const STOP_WAIT_MS = 1000;
@@ -30,9 +30,10 @@ export function servePicker(port: chrome.runtime.Port): void {
   const borrow = async (tabId: number) => {
     await recall(tabId);
     // A tab has one attachment for the whole extension, so an agent's is shared.
-    attachedHere = !isAttached(tabId);
+    await bringBack(tabId);
+    attachedHere = !attachmentOf(tabId);
     try {
-      if (attachedHere) await attach(tabId);
+      if (attachedHere) await attach({ tab: tabId, limits: run.held.get(tabId)?.limits });
     } catch (error) {
       await detach(tabId);
       return void tell({ type: 'refused', message: messageOf(error) });

@@ -1,11 +1,11 @@
 // What must outlive the worker, which Chrome may end at any moment.
+import type { SiteLimits } from '../../protocol/relay';
 import type { Credential } from '../shared/pairing-link';
 
 /** Where a borrowed tab came from. */
 export interface Place {
   window: number;
   index: number;
-  group?: Pick<chrome.tabGroups.TabGroup, 'id' | 'title' | 'color'>;
 }
 
 export interface Held {
@@ -13,6 +13,14 @@ export interface Held {
   opener?: number;
   /** Present when the tab is borrowed. */
   from?: Place;
+  /** How a borrowed tab was found. */
+  wasAudible?: boolean;
+  wasKeptAwake?: boolean;
+  /** The user has typed or clicked in it. */
+  used?: boolean;
+  limits?: SiteLimits;
+  /** The session waits for the user, or for their next message. */
+  isUserTurn?: boolean;
 }
 
 interface SavedRun {
@@ -56,6 +64,8 @@ const listeners: (() => void)[] = [];
 export const loaded: Promise<void> = load();
 
 async function load(): Promise<void> {
+  // The pairing token is kept from the scripts that we run in pages. Older browsers refuse this.
+  chrome.storage.local.setAccessLevel?.({ accessLevel: 'TRUSTED_CONTEXTS' }).catch(() => undefined);
   const [{ saved }, local] = await Promise.all([
     chrome.storage.session.get<{ saved?: SavedRun }>('saved'),
     chrome.storage.local.get<{ settings?: Settings }>('settings'),

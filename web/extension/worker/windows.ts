@@ -1,6 +1,5 @@
 // Which window a session's tab goes in.
 import { ignore } from './async';
-import { groupsOf } from './marks';
 import { run } from './store';
 
 /**
@@ -24,11 +23,13 @@ export function isOnlyFor(session: string, { tabs = [] }: chrome.windows.Window)
 }
 
 export async function windowFor(session: string, own: boolean): Promise<number | undefined> {
-  const [groups, windows] = await Promise.all([groupsOf(session), normalWindows()]);
+  const windows = await normalWindows();
+  const holds = ({ tabs = [] }: chrome.windows.Window) =>
+    tabs.some(({ id = -1 }) => run.held.get(id)?.session === session);
   const users = windows.filter(({ incognito, tabs }) => !incognito && !tabs?.some(isCover));
   const found = own
     ? windows.find((window) => isOnlyFor(session, window))?.id
-    : (groups[0]?.windowId ?? (users.find(({ focused }) => focused) ?? users[0])?.id);
+    : (windows.find(holds) ?? users.find(({ focused }) => focused) ?? users[0])?.id;
   return found ?? (await chrome.windows.create({ url: COVER, focused: false }))?.id;
 }
 

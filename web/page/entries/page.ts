@@ -2,12 +2,14 @@
 import type { ScriptCalls } from '../../protocol/inpage';
 import { aim } from '../src/act/aim';
 import { choose, findOption } from '../src/act/choose';
+import { pressPaste } from '../src/act/clipboard';
 import { beginEdit, commit, paste, readBack, takeFocus } from '../src/act/edit';
 import { addChunk, adoptChooser, attachFiles, expectFiles, fileInput, receivedFiles } from '../src/act/files';
 import { footprint } from '../src/act/footprint';
 import { through } from '../src/act/frames';
 import { arrival, disarm, isHovered } from '../src/act/guard';
 import { listen } from '../src/act/listen';
+import { dropPopup } from '../src/act/popups';
 import { scroll } from '../src/act/scroll';
 import { enterSecret } from '../src/act/secret';
 import { adoptRoot, takeSuspects } from '../src/closed-roots';
@@ -57,6 +59,7 @@ const handlers: Handlers = {
   focus: (params) => takeFocus(fieldFor(node(params.node))),
   edit: beginEdit,
   paste: ({ text }) => paste(text),
+  press_paste: pressPaste,
   secret: enterSecret,
   read_back: readBack,
   commit,
@@ -84,5 +87,19 @@ async function call<Name extends keyof ScriptCalls>(name: Name, params: ScriptCa
   );
 }
 
-// The rest take or give DOM objects, which the engine passes by handle.
-Object.assign(globalThis, { tabhand: { call, node: nodeAsIs, fileInput, takeSuspects, adoptRoot, adoptChooser } });
+/** Far more than are ever under way in one frame. */
+const MOST_ANSWERS = 16;
+const answers = new Map<number, Promise<string>>();
+
+/** A call is sent again when the debugger was taken off before its answer came, and must not then run twice. */
+function callOnce<Name extends keyof ScriptCalls>(id: number, name: Name, params: ScriptCalls[Name]['params']) {
+  const answer = answers.get(id) ?? call(name, params);
+  answers.set(id, answer);
+  for (const old of [...answers.keys()].slice(0, -MOST_ANSWERS)) answers.delete(old);
+  return answer;
+}
+
+// Most of the rest take or give DOM objects, which the engine passes by handle.
+const tabhand = { call: callOnce, node: nodeAsIs, fileInput, takeSuspects, adoptRoot, adoptChooser, dropPopup };
+// The script itself may be sent again, too.
+if (!Object.hasOwn(globalThis, 'tabhand')) Object.assign(globalThis, { tabhand });

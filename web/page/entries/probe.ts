@@ -1,18 +1,41 @@
 // Runs in the page's own world, before its scripts. It gives hints, never proof.
 import { ANSWER, ASK, type Question } from '../src/probe/channel';
+import { endPaste, guardClipboard } from '../src/probe/clipboard';
 import { editorText } from '../src/probe/editors';
 import { sendHints, watchElements } from '../src/probe/elements';
+import { allows, isEmbedded } from '../src/probe/embedded';
+import { restoreAll } from '../src/probe/patch';
+import { guardPopups, settlePopup } from '../src/probe/popups';
 import { decide, guardPrompts } from '../src/probe/prompts';
 import { begin, end, pendingWork, watchWork } from '../src/probe/work';
 
 const { stringify } = JSON;
+const presence = new AbortController();
+let isWatching = false;
+
 const answers: Record<Question, (target: EventTarget | undefined) => unknown> = {
+  enter() {
+    if (isWatching) return;
+    watchPage();
+    begin();
+  },
+  leave() {
+    presence.abort();
+    decide();
+    end();
+    restoreAll();
+  },
   begin,
-  end,
+  end() {
+    end();
+    endPaste();
+  },
   claim: decide,
   work: pendingWork,
   hints: sendHints,
   editor: (target) => (target instanceof Element ? editorText(target) : undefined),
+  open_popup: () => settlePopup(true),
+  drop_popup: () => settlePopup(false),
 };
 
 function answer(event: Event): void {
@@ -26,10 +49,18 @@ function answer(event: Event): void {
   }
 }
 
-const alreadyHere = !dispatchEvent(new CustomEvent(ASK, { cancelable: true }));
-if (!alreadyHere) {
-  addEventListener(ASK, answer, true);
+function watchPage(): void {
+  isWatching = true;
   watchWork();
   watchElements();
   guardPrompts();
+  guardPopups();
+}
+
+const alreadyHere = !dispatchEvent(new CustomEvent(ASK, { cancelable: true }));
+if (!alreadyHere) {
+  addEventListener(ASK, answer, { capture: true, signal: presence.signal });
+  // Another site's frame may be a challenge or a payment form, so it is left alone until an action goes into it.
+  if (!isEmbedded()) watchPage();
+  if (!isEmbedded() || allows('clipboard-write') || allows('clipboard-read')) guardClipboard(presence.signal);
 }

@@ -1,7 +1,7 @@
 //! Keys sent to whatever has the focus.
 
 use tabhand_protocol::ErrorCode;
-use tabhand_protocol::inpage::{Delivery, Disarm, FieldText, Paint, Quiet, ReadBack, TakeFocus};
+use tabhand_protocol::inpage::{Delivery, Disarm, FieldText, Paint, PressPaste, Quiet, ReadBack, TakeFocus};
 use tabhand_protocol::tools::page::{ActionReport, Focus, Keyboard, Outcome, Press, Receipt};
 
 use super::keys::Key;
@@ -9,7 +9,7 @@ use super::pointer::Command;
 use super::readback::is_another_amount;
 use super::report::{failure, never_reached, plain_receipt, receipt, unless_opaque};
 use crate::call::{Call, USABLE_WITHIN};
-use crate::fault::{Fault, Step};
+use crate::fault::{Fault, Step, past_dialog};
 use crate::tab::{Element, Frame};
 
 /// Each character is a round trip. Longer text belongs in `fill`.
@@ -42,7 +42,11 @@ impl Call<'_> {
         let key = Key::parse(&chord)?;
         let mut action = self.begin(None).await?;
         let (frame, listener) = self.listen(None).await?;
-        self.deliver_keys(&frame, key.chord()).await?;
+        let paste = key.as_paste(|| self.tab.shared.clipboard.lock().parts());
+        match &paste {
+            Some(paste) => self.press_paste(&frame, &key, paste).await?,
+            None => self.deliver_keys(&frame, key.chord()).await?,
+        }
         if listener.target.is_none() && SCROLLING_KEYS.iter().any(|name| name.eq_ignore_ascii_case(&chord)) {
             frame.call(&Paint {}).await?;
             action.shows_view = true;
@@ -54,7 +58,22 @@ impl Call<'_> {
             Some(target) => receipt(&format!("pressed {name} in"), target),
             None => plain_receipt(format!("pressed {name}")),
         };
-        Ok(unless_opaque(self.finish(action, receipt).await?, listener.opaque))
+        let mut report = unless_opaque(self.finish(action, receipt).await?, listener.opaque);
+        if paste.is_some_and(|paste| paste.parts.is_empty()) {
+            report.notes.push("nothing was pasted: the session has a clipboard of its own, which is empty".to_owned());
+        }
+        Ok(report)
+    }
+
+    /// The modifiers are real, and our script plays the key between them.
+    async fn press_paste(&self, frame: &Frame, key: &Key, paste: &PressPaste) -> Step<()> {
+        let mut downs = key.chord();
+        let ups = downs.split_off(downs.len() / 2 + 1);
+        downs.truncate(ups.len());
+        self.deliver_keys(frame, downs).await?;
+        let pasted = past_dialog(frame.call(paste).await);
+        past_dialog(self.send_input(ups).await)?;
+        pasted.map(drop)
     }
 
     pub async fn keyboard(&self, Keyboard { text }: Keyboard) -> Step<ActionReport> {

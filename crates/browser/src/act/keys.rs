@@ -1,6 +1,7 @@
 //! Key names and chords, as the events that a US keyboard would send.
 
 use serde_json::json;
+use tabhand_protocol::inpage::{ClipboardPart, PressPaste};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::pointer::Command;
@@ -9,11 +10,12 @@ use super::pointer::Command;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Modifiers(pub u8);
 
+const ALT: u8 = 1;
 const CONTROL: u8 = 2;
 const META: u8 = 4;
 const SHIFT: u8 = 8;
 const MODIFIERS: [(u8, &str, u32, &[&str]); 4] = [
-    (1, "Alt", 18, &["Option"]),
+    (ALT, "Alt", 18, &["Option"]),
     (CONTROL, "Control", 17, &["Ctrl"]),
     (META, "Meta", 91, &["Cmd", "Command", "Super", "Win"]),
     (SHIFT, "Shift", 16, &[]),
@@ -70,6 +72,8 @@ fn shifted(c: char) -> char {
 }
 
 impl Modifiers {
+    pub const CONTROL_AND_META: Self = Self(CONTROL | META);
+
     pub fn parse(written: &str) -> Result<Self> {
         written.split('+').map(str::trim).try_fold(Self(0), |held, name| {
             let known = MODIFIERS.iter().find(|(_, known, _, others)| is_spelt(name, known, others));
@@ -194,13 +198,28 @@ impl Key {
         vec![key.event(true), ("Input.insertText", json!({"text": text})), key.event(false)]
     }
 
+    /// For the keys with which a browser pastes, on any system. Those must never reach it.
+    pub fn as_paste(&self, parts: impl FnOnce() -> Vec<ClipboardPart>) -> Option<PressPaste> {
+        let [control, meta, shift] = [CONTROL, META, SHIFT].map(|bit| self.modifiers.0 & bit != 0);
+        let pastes = (self.code == "KeyV" && (control || meta)) || (self.code == "Insert" && shift);
+        let (key, code) = (self.name.clone(), self.code.clone());
+        (pastes && self.modifiers.0 & ALT == 0).then(|| PressPaste {
+            key,
+            code,
+            key_code: self.virtual_code,
+            control,
+            meta,
+            shift,
+            parts: parts(),
+        })
+    }
+
     /// On macOS the system, not the browser, turns shortcuts into editing commands.
     fn editing_command(&self) -> Option<&'static str> {
         Some(match (self.modifiers.0, self.code.as_str()) {
             (META, "KeyA") => "selectAll",
             (META, "KeyC") => "copy",
             (META, "KeyX") => "cut",
-            (META, "KeyV") => "paste",
             (META, "KeyZ") => "undo",
             (META, "ArrowDown") => "moveToEndOfDocument",
             (META, "ArrowUp") => "moveToBeginningOfDocument",

@@ -23,6 +23,7 @@ mod text;
 mod upload;
 
 pub(crate) use download::save;
+pub(crate) use keys::Modifiers;
 pub(crate) use navigate::History;
 pub use navigate::checked_url;
 pub(crate) use pointer::Pointer;

@@ -137,12 +137,13 @@ impl Call<'_> {
         let soon = self.after(COMMITS_WITHIN);
         let waiting = || {
             let state = self.tab.state();
-            state.navigations == navigations && (state.activity.navigation().is_some() || Instant::now() < soon)
+            state.navigations == navigations
+                && !state.is_unwatched
+                && (state.activity.navigation().is_some() || Instant::now() < soon)
         };
         match self.wait_while(&self.tab, self.context.deadline, waiting).await {
             // One that the new page shows is part of the report.
             Err(Fault::Dialog(dialog)) if dialog.kind != "beforeunload" => {}
-            Err(fault) if self.session.is_the_pdf_viewers_doing(&fault).await => {}
             waited => drop(waited?),
         }
         let mut report = self.finish(action, plain_receipt(summary)).await?;

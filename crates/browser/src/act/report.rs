@@ -165,7 +165,7 @@ impl Call<'_> {
         let receipt = Receipt { url, document, tab: self.tab.id.0.clone(), located: self.used.located(), ..receipt };
         let mut report =
             ActionReport { receipt, notes: std::mem::take(&mut self.session.state().news), ..ActionReport::default() };
-        let (load_error, thrown) = {
+        let (load_error, thrown, unseen) = {
             let mut state = tab.state();
             report.url = state.url.clone();
             report.dialog = state.dialog.clone();
@@ -173,19 +173,21 @@ impl Call<'_> {
             report.notes.extend(state.activity.chooser.as_ref().map(|chooser| chooser_note(chooser).to_owned()));
             let thrown = state.activity.thrown.take();
             tab.shared.loads.writes.forget(state.activity.background());
+            let unseen = state.activity.unwatched.take();
             state.activity.end();
-            (state.load_error.clone(), thrown)
+            (state.load_error.clone(), thrown, unseen)
         };
         let unwatched = {
             let mut state = self.tab.state();
-            let request = state.activity.pending_request().filter(|_| state.is_detached()).map(|url| clip(url, 150));
+            let request = state.activity.pending_request().filter(|_| state.is_detached()).map(str::to_owned);
             state.activity.end();
-            request.map(|url| format!("the answer to {url} could not be watched for"))
+            request.or(unseen).map(|url| format!("the answer to {} could not be watched for", clip(&url, 150)))
         };
         self.collect_downloads(&mut report).await;
         let Aftermath { busy, invalid, flashes, later, prompts, .. } = std::mem::take(&mut action.aftermath);
         report.notes.extend(flashes.iter().map(|flash| format!("shown for a moment: {flash}")));
         report.notes.extend(prompts);
+        report.notes.extend(tab.shared.clipboard.lock().take_note(|text| self.session.masked(text)));
         (report.busy, report.invalid_fields) = (busy.or(unwatched), invalid);
 
         if let Some(slot) = self.session.state().slot(&self.tab.id) {

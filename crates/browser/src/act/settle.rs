@@ -69,7 +69,6 @@ impl Call<'_> {
         let has_news = || (!self.session.state().news.is_empty()).then_some(());
         match fault {
             Fault::DocumentGone => true,
-            _ if self.session.is_the_pdf_viewers_doing(fault).await => true,
             Fault::TabLost(_) | Fault::Browser(_) | Fault::Failed(_) => {
                 timeout(RECHECK * 10, self.session.until(has_news)).await.is_ok() && self.session.tab().await.is_ok()
             }

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use futures::future::{BoxFuture, JoinAll, join_all};
 use serde_json::{Value, json};
+use tabhand_protocol::relay::Parting;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::connection::Connection;
 use super::targets::HostId;
 use super::{Browser, VIEWPORT, failed};
 use crate::scope::Fence;
-use crate::{Attachment, Cdp, CdpError, Host, HostLink, TabId};
+use crate::{Attachment, Cdp, CdpError, Host, HostLink, Presence, TabId};
 
 pub struct ChromiumHost {
     connection: Arc<Connection>,
@@ -104,12 +105,12 @@ impl Host for ChromiumHost {
             attached.await.and_then(|answer| field(&answer, "sessionId")).map_err(failed("attach to the tab"))?;
         let events = self.connection.route(&session, tab);
         let cdp = Arc::new(TabCdp { connection: Arc::clone(&self.connection), tab: tab.clone(), session });
-        Ok(Attachment { cdp, events, background: !self.launched, viewport: Some(VIEWPORT) })
+        Ok(Attachment { cdp, events, background: !self.launched, viewport: Some(VIEWPORT), presence: Presence::Alone })
     }
 
-    async fn close_tab(&self, tab: &TabId) -> Result<()> {
+    async fn close_tab(&self, tab: &TabId) -> Result<Parting> {
         self.check_owned(tab)?;
-        close_target(&self.connection, tab).await.map(drop).map_err(failed("close the tab"))
+        close_target(&self.connection, tab).await.map(|_| Parting::Closed).map_err(failed("close the tab"))
     }
 
     async fn resize_window(&self, tab: &TabId, width: u32, height: u32) -> Result<bool> {

@@ -12,3 +12,4 @@ mod url_pattern;
 mod wait;
 
 pub use table::without_formulas;
+pub(crate) use url_pattern::lands_on;

@@ -12,13 +12,6 @@ use crate::tab::Frame;
 impl Call<'_> {
     /// The copy is in the downloads folder, where it stays if it cannot be moved on.
     pub async fn copy_shown_file(&self) -> Step<Download> {
-        match self.try_to_copy().await {
-            Err(fault) if self.session.is_the_pdf_viewers_doing(&fault).await => self.try_to_copy().await,
-            copied => copied,
-        }
-    }
-
-    async fn try_to_copy(&self) -> Step<Download> {
         let tab = self.session.tab().await?;
         if tab.may_answer_a_form().await? {
             let error = Error::new(

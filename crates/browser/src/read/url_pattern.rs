@@ -1,7 +1,7 @@
 //! The addresses that `wait` and `expect` look for.
 
 /// `/login?next=/orders` is not the orders page, so the query counts only for a pattern that speaks of one.
-pub(super) fn lands_on(pattern: &str, url: &str) -> bool {
+pub(crate) fn lands_on(pattern: &str, url: &str) -> bool {
     if pattern.contains(['?', '=', '&']) {
         return matches(pattern, url);
     }

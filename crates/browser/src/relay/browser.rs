@@ -139,7 +139,7 @@ impl UserBrowser {
         }
         for held in hello.held {
             if !state.claims.contains_key(&held.tab) && !state.adopt_popup(held.tab, held.opener) {
-                notify(&link, ReleaseTab { tab: held.tab });
+                notify(&link, ReleaseTab { tab: held.tab, even_in_front: false });
             }
         }
         self.link.send_replace(Some(link));
@@ -199,7 +199,7 @@ impl UserBrowser {
             FromExtension::Popup { tab, opener } => {
                 let adopted = state.adopt_popup(tab, Some(opener));
                 if !adopted {
-                    self.notify(ReleaseTab { tab });
+                    self.notify(ReleaseTab { tab, even_in_front: false });
                 }
             }
             FromExtension::DownloadStarted { id, session, url, name } => {

@@ -5,22 +5,24 @@ use std::sync::Arc;
 use futures::future::{BoxFuture, ready};
 use futures::{FutureExt, TryFutureExt};
 use serde_json::Value;
-use tabhand_protocol::relay::{ChromeTab, ToExtension};
+use tabhand_protocol::browsers::GRANT_ACCESS;
+use tabhand_protocol::relay::{ChromeTab, CommandKind, ToExtension};
 
 use super::{Link, UserBrowser};
+use crate::tab::PING;
 use crate::{Cdp, CdpError};
 
 /// How Chrome refuses a tab that shows a frame of another extension.
 pub(super) const FOREIGN_FRAME: &str = "chrome-extension:// URL of different extension";
 
 pub(super) const FOREIGN_FRAME_REASON: &str =
-    "another extension shows a frame in this tab, and Chrome refuses all control of the tab until that frame goes";
+    "another extension keeps a frame in this tab, and Chrome refuses all control of the tab while it is there";
 
 /// How Chrome fails a command when the debugger is no longer on the tab.
 const DETACHED: [&str; 3] = ["Detached while handling command", "Debugger is not attached", "No tab with given id"];
 
-/// How the engine gives a tab its session's size, network and focus. The page would notice each.
-const DISGUISES: [&str; 2] = ["Emulation.", "Network.emulate"];
+/// How the extension refuses to load a page that would get none of the user's strict cookies.
+const WITHHELD: &str = "the extension’s access to sites is withheld";
 
 /// Dropping it detaches the debugger.
 pub(super) struct RelayCdp {
@@ -29,8 +31,6 @@ pub(super) struct RelayCdp {
     pub link: Arc<Link>,
     pub tab: ChromeTab,
     pub serial: u64,
-    /// The tab is the user's, and is only being read.
-    pub read_only: bool,
 }
 
 impl Cdp for RelayCdp {
@@ -39,15 +39,13 @@ impl Cdp for RelayCdp {
         if !self.browser.is_attached(self.tab, self.serial) {
             return ready(Err(CdpError::Lost("the debugger left the tab".to_owned()))).boxed();
         }
-        if self.read_only && DISGUISES.iter().any(|start| method.starts_with(start)) {
-            return ready(Err(CdpError::Refused("the tab belongs to the user".to_owned()))).boxed();
-        }
         // The engine then sends the bytes instead.
         if method == "DOM.setFileInputFiles" && !self.can_open(&params["files"]) {
             return ready(Err(CdpError::Refused("Not allowed".to_owned()))).boxed();
         }
+        let kind = kind_of(method, &params);
         let (tab, child, method) = (self.tab, child.map(str::to_owned), method.to_owned());
-        self.link.request(|id| ToExtension::Cdp { id, tab, child, method, params }).map_err(classify).boxed()
+        self.link.request(|id| ToExtension::Cdp { id, tab, child, method, params, kind }).map_err(classify).boxed()
     }
 }
 
@@ -59,14 +57,45 @@ impl RelayCdp {
     }
 }
 
+fn kind_of(method: &str, params: &Value) -> CommandKind {
+    let (domain, name) = method.split_once('.').unwrap_or_default();
+    match (domain, name) {
+        ("Emulation", _)
+        | (_, "enable" | "disable")
+        | ("Network", "emulateNetworkConditions" | "setBypassServiceWorker")
+        | ("Page", "addScriptToEvaluateOnNewDocument" | "setInterceptFileChooserDialog")
+        | ("Page", "startScreencast" | "stopScreencast")
+        | ("Runtime", "addBinding" | "removeBinding")
+        | ("Input", "setInterceptDrags")
+        | ("Target", "setAutoAttach") => CommandKind::SetUp,
+        ("Fetch", _)
+        | ("Page", "screencastFrameAck")
+        | ("Runtime", "runIfWaitingForDebugger" | "releaseObjectGroup") => CommandKind::Reply,
+        // The release that lets a popup open.
+        ("Input", _) if params["type"] == "mouseReleased" && params["clickCount"] == 0 => CommandKind::Reply,
+        ("Input", _) | ("Page", "navigate" | "navigateToHistoryEntry" | "reload" | "handleJavaScriptDialog") => {
+            CommandKind::Input
+        }
+        // Our own script runs a call once, however often it is sent.
+        ("Runtime", "evaluate") if params["uniqueContextId"].is_string() || params["expression"] == PING => {
+            CommandKind::Repeatable
+        }
+        ("DOM", "describeNode" | "resolveNode")
+        | ("Page", "captureScreenshot" | "createIsolatedWorld" | "printToPDF") => CommandKind::Repeatable,
+        _ if name.starts_with("get") => CommandKind::Repeatable,
+        _ => CommandKind::Once,
+    }
+}
+
 fn classify(error: CdpError) -> CdpError {
     match error {
         CdpError::Refused(message) if message.contains(FOREIGN_FRAME) => {
-            CdpError::Lost(FOREIGN_FRAME_REASON.to_owned())
+            CdpError::Refused(FOREIGN_FRAME_REASON.to_owned())
         }
         CdpError::Refused(message) if DETACHED.iter().any(|sign| message.contains(sign)) => {
             CdpError::Lost("the debugger left the tab".to_owned())
         }
+        CdpError::Refused(message) if message == WITHHELD => CdpError::Refused(format!("{message}. {GRANT_ACCESS}")),
         other => other,
     }
 }

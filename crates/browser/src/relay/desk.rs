@@ -5,9 +5,10 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use async_trait::async_trait;
+use parking_lot::Mutex;
 use tabhand_protocol::relay::{
-    AttachDebugger, ChromeTab, DetachDebugger, OpenTab, Prompt, PromptKind, ReleaseTab, ResizeWindow, TakeTab,
-    ToExtension,
+    AttachDebugger, ChromeTab, DetachDebugger, LimitTab, OpenTab, Parting, Prompt, PromptKind, ReleaseTab,
+    ResizeWindow, SiteLimits, TakeTab, ToExtension,
 };
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
@@ -15,8 +16,10 @@ use tokio::sync::oneshot;
 
 use super::browser::{Claim, call_on};
 use super::cdp::{FOREIGN_FRAME, FOREIGN_FRAME_REASON, RelayCdp};
+use super::limits::limits_of;
 use super::{Tenure, UserBrowser};
-use crate::{Attachment, Host, HostEvent, HostLink, TabId};
+use crate::scope::Scope;
+use crate::{Attachment, Host, HostEvent, HostLink, Presence, TabId};
 
 /// A session's end does not wait longer than this for a browser that has stopped answering.
 const CLOSE_WAIT: Duration = Duration::from_secs(5);
@@ -26,6 +29,7 @@ pub struct Desk {
     pub session: String,
     own_window: bool,
     events: UnboundedSender<HostEvent>,
+    limits: Mutex<Option<SiteLimits>>,
     link_dropped: AtomicBool,
     closed: AtomicBool,
     this: Weak<Self>,
@@ -45,6 +49,7 @@ impl Desk {
             session: session.to_owned(),
             own_window,
             events: sender,
+            limits: Mutex::default(),
             link_dropped: AtomicBool::new(false),
             closed: AtomicBool::new(false),
             this: this.clone(),
@@ -129,11 +134,14 @@ impl Desk {
         Err(Error::new(ErrorCode::TabNotOwned, message).with_hint("Open your own with `tab new URL`."))
     }
 
-    /// Closes a tab that the session opened, or gives a borrowed one back.
-    async fn release(&self, tab: ChromeTab) -> Result<()> {
-        self.browser.call(ReleaseTab { tab }).await?;
+    fn claimed_tabs(&self) -> Vec<ChromeTab> {
+        self.browser.state.lock().claims.iter().filter(|(_, claim)| self.owns(claim)).map(|(tab, _)| *tab).collect()
+    }
+
+    async fn release(&self, tab: ChromeTab, even_in_front: bool) -> Result<Parting> {
+        let parting = self.browser.call(ReleaseTab { tab, even_in_front }).await?;
         self.forget(tab);
-        Ok(())
+        Ok(parting)
     }
 
     fn forget(&self, tab: ChromeTab) {
@@ -150,7 +158,7 @@ impl Desk {
         let tab = self.browser.call(OpenTab { session: self.session.clone(), own_window: self.own_window }).await?;
         self.browser.state.lock().claims.insert(tab, self.claim(Tenure::Opened));
         if self.closed.load(Ordering::SeqCst) {
-            self.release(tab).await?;
+            self.release(tab, false).await?;
         }
         Ok(tab_id(tab))
     }
@@ -164,7 +172,7 @@ impl Reservation<'_> {
         desk.browser.state.lock().claims.insert(tab, desk.claim(Tenure::Borrowed));
         let taken = desk.browser.call(TakeTab { session: desk.session.clone(), tab }).await;
         taken.map(|()| tab_id(tab)).inspect_err(|_| {
-            desk.browser.notify(ReleaseTab { tab });
+            desk.browser.notify(ReleaseTab { tab, even_in_front: false });
             desk.forget(tab);
         })
     }
@@ -198,17 +206,19 @@ impl Host for Desk {
             state.serial += 1;
             let serial = state.serial;
             state.attachments.insert(tab, (serial, sender));
-            RelayCdp { browser: self.browser.clone(), link: link.clone(), tab, serial, read_only }
+            RelayCdp { browser: self.browser.clone(), link: link.clone(), tab, serial }
         };
-        call_on(&link, AttachDebugger { tab }).await.map_err(explain_refused_attach)?;
-        Ok(Attachment { cdp: Arc::new(cdp), events, background: !read_only, viewport: None })
+        let limits = self.limits.lock().clone();
+        call_on(&link, AttachDebugger { tab, limits }).await.map_err(explain_refused_attach)?;
+        let presence = if read_only { Presence::Reading } else { Presence::BesideUser };
+        Ok(Attachment { cdp: Arc::new(cdp), events, background: !read_only, viewport: None, presence })
     }
 
-    async fn close_tab(&self, tab: &TabId) -> Result<()> {
+    async fn close_tab(&self, tab: &TabId) -> Result<Parting> {
         let tab = chrome_tab(tab)?;
         match self.tenure(tab)? {
-            Some(_) => self.release(tab).await,
-            None => Ok(()),
+            Some(_) => self.release(tab, true).await,
+            None => Ok(Parting::Closed),
         }
     }
 
@@ -220,19 +230,20 @@ impl Host for Desk {
         self.browser.call(ResizeWindow { tab, width, height }).await
     }
 
+    fn follow_scope(&self, scope: &Scope) {
+        let limits = limits_of(scope);
+        if std::mem::replace(&mut *self.limits.lock(), limits.clone()) != limits {
+            for tab in self.claimed_tabs() {
+                self.browser.notify(LimitTab { tab, limits: limits.clone() });
+            }
+        }
+    }
+
     async fn close(&self) {
         self.closed.store(true, Ordering::SeqCst);
-        let tabs: Vec<ChromeTab> = self
-            .browser
-            .state
-            .lock()
-            .claims
-            .iter()
-            .filter(|(_, claim)| self.owns(claim))
-            .map(|(tab, _)| *tab)
-            .collect();
+        let tabs = self.claimed_tabs();
         if self.browser.link().is_some() {
-            let releases = futures::future::join_all(tabs.iter().map(|tab| self.release(*tab)));
+            let releases = futures::future::join_all(tabs.iter().map(|tab| self.release(*tab, false)));
             let _ = tokio::time::timeout(CLOSE_WAIT, releases).await;
         }
         tabs.into_iter().for_each(|tab| self.forget(tab));
@@ -250,7 +261,7 @@ fn tab_closed() -> Error {
 fn explain_refused_attach(error: Error) -> Error {
     if error.message.contains(FOREIGN_FRAME) {
         Error::new(ErrorCode::PageBlocked, FOREIGN_FRAME_REASON)
-            .with_hint("Ask the user to close it (often a password manager's menu), or go on with `tab new URL`.")
+            .with_hint("The tab stays as it is. Ask the user to turn that extension off for this site, or go on with `tab new URL`.")
     } else if error.message.contains("No tab with") {
         tab_closed()
     } else if error.code == ErrorCode::PageBlocked {

@@ -183,6 +183,7 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
     use serde_json::json;
+    use tabhand_protocol::relay::CommandKind;
 
     use super::*;
 
@@ -196,7 +197,14 @@ mod tests {
 
     fn command(text: &str) -> impl FnOnce(u64) -> ToExtension {
         let params = json!({ "text": text });
-        |id| ToExtension::Cdp { id, tab: 1, child: None, method: "Input.insertText".to_owned(), params }
+        |id| ToExtension::Cdp {
+            id,
+            tab: 1,
+            child: None,
+            method: "Input.insertText".to_owned(),
+            params,
+            kind: CommandKind::Input,
+        }
     }
 
     #[tokio::test]

@@ -8,6 +8,7 @@ use tabhand_protocol::text::clip;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::{Refusal, Scope, Site};
+use crate::relay::as_requested;
 use crate::tab::text;
 use crate::{Cdp, TabId};
 
@@ -92,7 +93,7 @@ impl Fence {
     /// The command that answers a `Fetch.requestPaused` event.
     pub(crate) fn answer(&self, tab: &TabId, layer: Layer, paused: &Value) -> (&'static str, Value) {
         let id = &paused["requestId"];
-        if self.admits(tab, layer, text(&paused["request"]["url"])) {
+        if self.admits(tab, layer, as_requested(text(&paused["request"]["url"]))) {
             return ("Fetch.continueRequest", json!({"requestId": id}));
         }
         // Any other reason would replace the page with an error page.

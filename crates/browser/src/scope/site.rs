@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use tabhand_protocol::relay::SitePattern;
 use tabhand_protocol::text::clip;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use url::{Host, Url};
@@ -34,6 +35,27 @@ impl Site {
         };
         (host == self.host || (self.subdomains && below))
             && self.port.is_none_or(|port| url.port_or_known_default() == Some(port))
+    }
+
+    /// What `covers` says, for the browser's request rules.
+    pub(crate) fn pattern(&self) -> SitePattern {
+        // The browser has room for about a hundred characters of a pattern. The domain alone adds only subdomains.
+        const LONGEST_SPELT: usize = 50;
+        let domain = self.host.to_string();
+        let host = if self.subdomains || domain.len() > LONGEST_SPELT {
+            "[^/:]+".to_owned()
+        } else {
+            format!(r"{}\.?", regex::escape(&domain))
+        };
+        let at = |scheme: &str, port: &str| format!("{scheme}://([^/]*@)?{host}{port}/");
+        let regex = match self.port {
+            None => at("^https?", r"(:\d+)?"),
+            // An address leaves out the usual port of its scheme. The rule has no room to spell the host twice.
+            Some(80) => at("^http", ""),
+            Some(443) => at("^https", ""),
+            Some(port) => at("^https?", &format!(":{port}")),
+        };
+        SitePattern { domain, regex }
     }
 
     /// The site that covers exactly what both of these do.
@@ -181,6 +203,19 @@ mod tests {
             if let Ok(site) = written.parse::<Site>() {
                 prop_assert_eq!(site.to_string().parse::<Site>().ok(), Some(site));
             }
+        }
+
+        #[test]
+        fn the_browsers_rule_matches_what_the_site_covers(
+            site in "((\\*\\.)?(a\\.)?b\\.c|1\\.0\\.0\\.1|\\[::1\\])(:80|:443|:81)?",
+            url in "https?://(b\\.c@)?((a\\.|x){0,2}b[.x]c\\.?|1\\.0\\.0\\.11?|\\[::1\\])(:80|:443|:81|:810)?/(@b\\.c/)?",
+        ) {
+            let (site, url): (Site, Url) = (site.parse().unwrap(), url.parse().unwrap());
+            prop_assume!(!matches!(url.port(), Some(80 | 443)));
+            let SitePattern { domain, regex } = site.pattern();
+            let host = url.host_str().unwrap().trim_end_matches('.');
+            let in_domain = host == domain || host.ends_with(&format!(".{domain}"));
+            prop_assert_eq!(in_domain && regex::Regex::new(&regex).unwrap().is_match(url.as_str()), site.covers(&url));
         }
     }
 }

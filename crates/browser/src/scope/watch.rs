@@ -10,7 +10,7 @@ use tabhand_protocol::inpage::View;
 use tabhand_protocol::tools::ToolOutput;
 use tabhand_protocol::tools::page::PageCall;
 use tabhand_protocol::{Error, ErrorCode, Result};
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
 use super::{Fence, Layer, Scope, intercept};
 use crate::Session;
@@ -21,7 +21,6 @@ use crate::view::PageView;
 
 /// A tab that takes longer is attached when it is next used.
 const ATTACHES_WITHIN: Duration = Duration::from_secs(20);
-const NEXT_TRY_AFTER: Duration = Duration::from_millis(200);
 
 impl Session {
     pub fn fence(&self) -> &Fence {
@@ -32,6 +31,7 @@ impl Session {
     pub fn set_scope(&self, scope: Scope) {
         let mut watcher = self.tab_watcher.lock();
         let (was_on, on) = (self.fence().limits_sites(), scope.limits_sites());
+        self.host.follow_scope(&scope);
         self.fence().set_scope(scope);
         if on == was_on {
             return;
@@ -44,42 +44,27 @@ impl Session {
         self.host.fence_popups(on.then(|| Arc::clone(&self.shared.fence)));
         watcher.abort_all();
         if on {
-            watcher.spawn(self.twin().keep_tabs_attached());
+            watcher.spawn(self.twin().attach_popups());
         }
     }
 
-    /// A tab with no debugger could go anywhere. So each popup is attached as it opens, and so is a tab that the PDF
-    /// viewer has taken the debugger off.
-    async fn keep_tabs_attached(self) {
-        let (mut seen, mut under_way, mut attaching) = (HashSet::new(), HashSet::new(), FuturesUnordered::new());
+    /// A tab with no debugger could go anywhere. So each popup is attached as it opens.
+    async fn attach_popups(self) {
+        let mut seen = HashSet::new();
+        let mut attaching = FuturesUnordered::new();
         loop {
-            let loose = self.until(|| {
+            let new_popup = self.until(|| {
                 self.dismiss_stray_popups();
-                let state = self.state();
-                let is_new_popup = |slot: &Slot| slot.opener.is_some() && !seen.contains(&slot.id);
-                let was_dropped = |slot: &Slot| {
-                    self.shared.loads.expects_pdf_viewer()
-                        && slot.tab.as_ref().is_none_or(|tab| tab.state().is_detached())
-                };
-                let mut slots = state.slots.iter().filter(|slot| !under_way.contains(&slot.id));
-                slots.find(|slot| is_new_popup(slot) || was_dropped(slot)).map(|slot| slot.id.clone())
+                let is_new_popup = |slot: &&Slot| slot.opener.is_some() && !seen.contains(&slot.id);
+                self.state().slots.iter().find(is_new_popup).map(|slot| slot.id.clone())
             });
             let tab = tokio::select! {
-                tab = loose => tab,
-                Some(tab) = attaching.next() => {
-                    under_way.remove(&tab);
-                    continue;
-                }
+                tab = new_popup => tab,
+                Some(()) = attaching.next() => continue,
             };
             seen.insert(tab.clone());
-            under_way.insert(tab.clone());
             let session = &self;
-            attaching.push(async move {
-                if !matches!(timeout(ATTACHES_WITHIN, session.attached(&tab)).await, Ok(Ok(_))) {
-                    sleep(NEXT_TRY_AFTER).await;
-                }
-                tab
-            });
+            attaching.push(async move { drop(timeout(ATTACHES_WITHIN, session.attached(&tab)).await) });
         }
     }
 

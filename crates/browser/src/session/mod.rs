@@ -8,17 +8,17 @@ mod run;
 mod state;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use parking_lot::{MappedMutexGuard, Mutex};
+use tabhand_protocol::relay::Parting;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::sync::Notify;
 use tokio::task::JoinSet;
-use tokio::time::sleep;
 
 use self::state::SessionState;
 pub(crate) use self::state::{Download, DownloadState, Slot};
-use crate::fault::{Fault, Step, page_gone};
+use crate::clipboard::Clipboard;
+use crate::fault::{Step, page_gone};
 use crate::mirror::{Mirror, until};
 use crate::refs::RefTable;
 use crate::scope::Fence;
@@ -27,9 +27,6 @@ use crate::tab::{Emulation, Loads, Tab};
 use crate::view::SeenNavigation;
 use crate::{Host, HostLink, TabId};
 
-const ATTACH_PAUSES: [Duration; 3] =
-    [Duration::from_millis(20), Duration::from_millis(100), Duration::from_millis(400)];
-
 /// What the tabs of a session have in common.
 #[derive(Default)]
 pub(crate) struct Shared {
@@ -37,6 +34,7 @@ pub(crate) struct Shared {
     pub changed: Arc<Notify>,
     pub fence: Arc<Fence>,
     pub loads: Arc<Loads>,
+    pub clipboard: Arc<Mutex<Clipboard>>,
     pub refs: Mutex<RefTable>,
     pub secrets: Mutex<Secrets>,
     pub emulation: Mutex<Emulation>,
@@ -90,9 +88,26 @@ impl Session {
         self.state().remove(tab);
     }
 
-    pub async fn close_tab(&self, tab: &TabId) -> Result<()> {
+    pub async fn close_tab(&self, tab: &TabId) -> Result<Parting> {
         self.release(tab);
         self.host.close_tab(tab).await
+    }
+
+    /// Lets go of a tab between calls. If it was current, the next call fails with `reason`, and lands in no other tab.
+    pub async fn withdraw_from(&self, tab: &TabId, reason: &str) -> Result<Parting> {
+        {
+            let mut state = self.state();
+            if state.current.as_ref() == Some(tab) {
+                state.lost = Some(reason.to_owned());
+            }
+        }
+        self.close_tab(tab).await
+    }
+
+    /// Only the debugger that saw a dialog open can answer it.
+    pub fn shows_dialog(&self, tab: &TabId) -> bool {
+        let tab = self.state().slot(tab).and_then(|slot| slot.tab.clone());
+        tab.is_some_and(|tab| tab.state().dialog.is_some())
     }
 
     pub async fn close(&self) {
@@ -168,29 +183,21 @@ impl Session {
         let turn = self.state().slot(id).map(|slot| Arc::clone(&slot.attaching)).unwrap_or_default();
         let _one_at_a_time = turn.lock().await;
         let known = self.state().slot(id).and_then(|slot| slot.tab.clone());
-        if let Some(tab) = known.filter(|tab| !tab.state().is_detached()) {
-            return Ok(tab);
+        if let Some(tab) = known {
+            if tab.state().is_unwatched {
+                // By its answer, the tab's state has caught up. If it fails, the state says why.
+                tab.ping().await.ok();
+            }
+            if !tab.state().is_detached() {
+                return Ok(tab);
+            }
         }
         // The old attachment must end before a new one begins.
         drop(self.state().slot(id).map(|slot| (slot.tab.take(), slot.before_dialog.take())));
-        let tab = self.attach(id).await?;
+        let tab = Tab::attach(id.clone(), self.host.attach(id).await?, Arc::clone(&self.shared)).await?;
         if let Some(slot) = self.state().slot(id) {
             slot.tab = Some(Arc::clone(&tab));
         }
         Ok(tab)
-    }
-
-    /// While its PDF viewer starts, Chrome refuses a tab, or takes the debugger off it again.
-    async fn attach(&self, id: &TabId) -> Step<Arc<Tab>> {
-        let attempt = async || Tab::attach(id.clone(), self.host.attach(id).await?, Arc::clone(&self.shared)).await;
-        for pause in ATTACH_PAUSES {
-            match attempt().await {
-                Err(Fault::TabLost(_) | Fault::Failed(Error { code: ErrorCode::PageBlocked, .. })) => {
-                    sleep(pause).await
-                }
-                attached => return attached,
-            }
-        }
-        attempt().await
     }
 }

@@ -1,4 +1,4 @@
-//! Replaces a tab that is past use, and knows a loss that is none.
+//! Replaces a tab that is past use.
 
 use std::time::Duration;
 
@@ -12,8 +12,6 @@ use crate::fault::{Fault, Step, page_gone};
 
 /// A page that runs no script of ours for this long is taken to be stuck, when it is about to be left.
 const STUCK_AFTER: Duration = Duration::from_secs(3);
-/// A command may fail a moment before the news that the debugger has left.
-const DETACHES_WITHIN: Duration = Duration::from_millis(500);
 
 impl Session {
     /// `open` must work whatever became of the last page.
@@ -36,7 +34,7 @@ impl Session {
             match timeout(STUCK_AFTER, alive).await {
                 Ok(Ok(()) | Err(Fault::Dialog(_) | Fault::DocumentGone)) => return Ok(()),
                 Ok(Err(Fault::Failed(error))) if error.code == ErrorCode::StoppedByUser => return Err(error.into()),
-                _ => self.discard(&id).await?,
+                _ => self.replace(&id).await?,
             }
             return Ok(());
         }
@@ -44,21 +42,22 @@ impl Session {
         Ok(())
     }
 
-    /// If so, the tab is as it was, and can be attached again.
-    pub(crate) async fn is_the_pdf_viewers_doing(&self, fault: &Fault) -> bool {
-        if !matches!(fault, Fault::TabLost(_)) || !self.shared.loads.expects_pdf_viewer() {
-            return false;
-        }
-        let Some(tab) = self.attached_now() else { return true };
-        timeout(DETACHES_WITHIN, tab.until(|state| state.lost)).await.ok();
-        !tab.state().is_crashed()
-    }
-
     /// The new tab comes first, so that the session's window and group stay.
-    async fn discard(&self, id: &TabId) -> Step<()> {
-        if let Some(tab) = self.attached_now().filter(|tab| !tab.state().is_crashed()) {
+    async fn replace(&self, id: &TabId) -> Step<()> {
+        let in_reach = self.attached_now().filter(|tab| {
+            let state = tab.state();
+            !state.is_detached() && !state.is_unwatched
+        });
+        let Some(tab) = in_reach else {
+            // The browser keeps us out of it, and the page may be alive and hold what was typed.
+            self.new_tab().await?;
+            self.state().news.push(format!("tab {} is out of reach and was left open; this is a new tab", id.0));
+            return Ok(());
+        };
+        if !tab.state().is_crashed() {
             tab.post("Runtime.terminateExecution", json!({}));
         }
+        drop(tab);
         self.new_tab().await?;
         if let Err(error) = self.close_tab(id).await {
             tracing::debug!(%error, "a tab that was past use did not close");

@@ -72,7 +72,7 @@ impl Session {
             let used = &Default::default();
             match (Call { session: self, context, tab, wrap_up, used }).run(call.clone()).await {
                 Err(fault) if context.input_sent() || restarts == MOST_RESTARTS => return Err(fault),
-                Err(fault) if fault.is_outdated() || self.is_the_pdf_viewers_doing(&fault).await => restarts += 1,
+                Err(fault) if fault.is_outdated() => restarts += 1,
                 result => return result,
             }
         }

@@ -65,6 +65,8 @@ pub(crate) struct Activity {
     pub expects_download: bool,
     /// The event of a file chooser that opened.
     pub chooser: Option<Value>,
+    /// The URL of a request of the action's that was running when the debugger came off.
+    pub unwatched: Option<String>,
     /// The data of a native drag that started.
     pub drag: Option<Value>,
 }
@@ -93,9 +95,21 @@ impl Activity {
         self.navigation = None;
         self.loading = true;
         self.expects_download = false;
+        self.unwatched = None;
         self.requests.clear();
         self.polled.clear();
         self.asked_once.clear();
+        self.loading_frames.clear();
+    }
+
+    /// The debugger is off, so the end of what is under way will never be heard of.
+    pub fn lose_sight(&mut self) {
+        // A page that loads has many requests, and its own state says when it is ready.
+        if let Some(url) = self.pending_request().filter(|_| !self.loading) {
+            self.unwatched = Some(url.to_owned());
+        }
+        self.requests.retain(|_, request| request.ended.is_some());
+        self.navigation = None;
         self.loading_frames.clear();
     }
 

@@ -16,6 +16,7 @@ use crate::fault::{Fault, Step};
 pub(crate) const WORLD_NAME: &str = "tabhand";
 
 static DOCUMENTS: AtomicU64 = AtomicU64::new(0);
+static CALLS: AtomicU64 = AtomicU64::new(0);
 
 /// Lives as long as its document.
 pub(crate) struct World {
@@ -140,7 +141,8 @@ impl Frame {
 
     /// Sent at once, like a command.
     pub fn call<C: ScriptCall>(&self, params: &C) -> impl Future<Output = Step<C::Output>> + Send + use<C> {
-        let expression = format!("tabhand.call(\"{}\",{})", C::NAME, json!(params));
+        let id = CALLS.fetch_add(1, Ordering::Relaxed);
+        let expression = format!("tabhand.call({id},\"{}\",{})", C::NAME, json!(params));
         let evaluated = self.evaluate(&expression, json!({"awaitPromise": true, "returnByValue": true}));
         let frame = self.clone();
         async move {

@@ -1,63 +1,39 @@
-//! How a session's recent documents were loaded. It outlasts a tab's attachment, which the PDF viewer ends.
+//! How a session's recent documents were loaded. It outlasts a tab's attachment, which a dropped link ends.
 
 mod writes;
 
 use std::collections::VecDeque;
-use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde_json::Value;
-use tokio::time::Instant;
 
 use self::writes::Writes;
 use super::text;
 use crate::CdpEvent;
 
 pub(crate) const PDF: &str = "application/pdf";
-const VIEWER_STARTS_WITHIN: Duration = Duration::from_secs(10);
 /// Frames count too, and a page may have dozens.
 const MOST_REMEMBERED: usize = 500;
 
 #[derive(Default)]
 pub(crate) struct Loads {
-    state: Mutex<State>,
-    pub writes: Writes,
-}
-
-#[derive(Default)]
-struct State {
     /// Each loader's id, and whether its last request was a POST. The newest is first.
-    posted: VecDeque<(String, bool)>,
-    last_pdf: Option<Instant>,
+    posted: Mutex<VecDeque<(String, bool)>>,
+    pub writes: Writes,
 }
 
 impl Loads {
     pub fn apply(&self, CdpEvent { method, params, .. }: &CdpEvent) {
-        match method.as_str() {
-            "Network.requestWillBeSent" if params["type"] == "Document" => {
-                let posted = &mut self.state.lock().posted;
-                posted.push_front((text(&params["loaderId"]).to_owned(), params["request"]["method"] == "POST"));
-                posted.truncate(MOST_REMEMBERED);
-            }
-            "Page.frameNavigated" => self.note_type(text(&params["frame"]["mimeType"])),
-            _ => {}
-        }
-    }
-
-    pub fn note_type(&self, mime: &str) {
-        if mime == PDF {
-            self.state.lock().last_pdf = Some(Instant::now());
+        if method == "Network.requestWillBeSent" && params["type"] == "Document" {
+            let mut posted = self.posted.lock();
+            posted.push_front((text(&params["loaderId"]).to_owned(), params["request"]["method"] == "POST"));
+            posted.truncate(MOST_REMEMBERED);
         }
     }
 
     /// `None` if the request went unseen.
     pub fn was_posted(&self, loader: &str) -> Option<bool> {
-        self.state.lock().posted.iter().find(|(known, _)| known == loader).map(|(_, posted)| *posted)
-    }
-
-    /// The viewer is an extension. As it starts, Chrome takes the debugger of any other extension off the tab.
-    pub fn expects_pdf_viewer(&self) -> bool {
-        self.state.lock().last_pdf.is_some_and(|shown| shown.elapsed() < VIEWER_STARTS_WITHIN)
+        self.posted.lock().iter().find(|(known, _)| known == loader).map(|(_, posted)| *posted)
     }
 }
 

@@ -1,6 +1,7 @@
 //! One attached tab.
 
 mod activity;
+mod bindings;
 mod emulation;
 mod frame;
 mod loads;
@@ -14,6 +15,7 @@ use parking_lot::{MappedMutexGuard, Mutex};
 use serde_json::{Value, json};
 
 pub(crate) use self::activity::Navigation;
+use self::bindings::bindings;
 pub(crate) use self::emulation::Emulation;
 pub(crate) use self::frame::{Element, Frame, WORLD_NAME, World};
 pub(crate) use self::loads::{Loads, PDF};
@@ -23,10 +25,10 @@ use crate::fault::{Fault, Step};
 use crate::mirror::{Mirror, until};
 use crate::scope::{Fence, intercept};
 use crate::session::Shared;
-use crate::{Attachment, Cdp, TabId};
+use crate::{Attachment, Cdp, Presence, TabId};
 
-/// What a guard calls when input reaches it before the engine has asked.
-const ARRIVAL_BINDING: &str = "tabhandArrived";
+/// A script that does nothing.
+pub(crate) const PING: &str = "0";
 
 pub(crate) struct Tab {
     pub id: TabId,
@@ -34,26 +36,29 @@ pub(crate) struct Tab {
     pub viewport: Option<(u32, u32)>,
     pub shared: Arc<Shared>,
     /// Where the mouse was left, for raw mouse commands that name no point.
-    pub pointer: Mutex<Pointer>,
+    pub pointer: Arc<Mutex<Pointer>>,
     pub cdp: Arc<dyn Cdp>,
     state: Mirror<TabState>,
 }
 
 impl Tab {
     pub async fn attach(id: TabId, attachment: Attachment, shared: Arc<Shared>) -> Step<Arc<Self>> {
-        let Attachment { cdp, events, background, viewport } = attachment;
-        let state = TabState::new(id.clone(), Arc::clone(&cdp), Arc::clone(&shared.fence), Arc::clone(&shared.loads));
+        let Attachment { cdp, events, background, viewport, presence } = attachment;
+        let state = TabState::new(id.clone(), Arc::clone(&cdp), presence, &shared);
+        let pointer = Arc::clone(&state.pointer);
         let state = Mirror::new(state, events, Arc::clone(&shared.changed));
-        let tab = Arc::new(Self { id, viewport, shared, pointer: Mutex::default(), cdp, state });
-        prepare_target(tab.cdp.as_ref(), None, &tab.shared.fence);
-        // Without these two, a tab that is not on screen drops clicks and draws a frame a second.
-        tab.post("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
-        if background {
-            tab.state().screencast.keep_rendering();
-        }
-        let emulation = tab.shared.emulation.lock().clone();
-        for (method, params) in emulation.commands(viewport, &Emulation::default()) {
-            tab.post(method, params);
+        let tab = Arc::new(Self { id, viewport, shared, pointer, cdp, state });
+        prepare_target(tab.cdp.as_ref(), None, &tab.shared.fence, presence);
+        if presence != Presence::Reading {
+            // Without these two, a tab that is not on screen drops clicks and draws a frame a second.
+            tab.post("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
+            if background {
+                tab.state().screencast.keep_rendering();
+            }
+            let emulation = tab.shared.emulation.lock().clone();
+            for (method, params) in emulation.commands(viewport, &Emulation::default()) {
+                tab.post(method, params);
+            }
         }
         let tree = tab.send("Page.getFrameTree", json!({})).await?;
         tab.state().found_main_frame(&tree["frameTree"]["frame"]);
@@ -101,7 +106,7 @@ impl Tab {
 
     /// Ends only once the page's script lets another run.
     pub async fn ping(self: &Arc<Self>) -> Step<()> {
-        self.send("Runtime.evaluate", json!({"expression": "0"})).await.map(drop)
+        self.send("Runtime.evaluate", json!({"expression": PING})).await.map(drop)
     }
 
     /// Ends only once the page's timers run. A page behind the print dialog answers a ping, but not this.
@@ -147,22 +152,24 @@ impl Drop for Exposure<'_> {
 }
 
 /// What the tab and each of its out-of-process frames need before they run.
-fn prepare_target(cdp: &dyn Cdp, child: Option<&str>, fence: &Fence) {
-    let probe = json!({"source": tabhand_assets::probe_script(), "runImmediately": true});
-    let frames =
-        json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{"type": "iframe"}]});
-    for (method, params) in [
-        ("Page.enable", json!({})),
-        ("Runtime.enable", json!({})),
-        ("Runtime.addBinding", json!({"name": ARRIVAL_BINDING, "executionContextName": WORLD_NAME})),
-        // Only the fact of a request is read, so the browser need keep no bodies.
-        ("Network.enable", json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1})),
-        ("Page.addScriptToEvaluateOnNewDocument", probe),
-        ("Target.setAutoAttach", frames),
-    ] {
-        drop(cdp.send(child, method, params));
+fn prepare_target(cdp: &dyn Cdp, child: Option<&str>, fence: &Fence, presence: Presence) {
+    let post = |method, params| drop(cdp.send(child, method, params));
+    let acts = presence != Presence::Reading;
+    post("Page.enable", json!({}));
+    post("Runtime.enable", json!({}));
+    for name in bindings(presence) {
+        post("Runtime.addBinding", json!({"name": name, "executionContextName": WORLD_NAME}));
     }
-    if fence.limits_sites() {
+    if acts {
+        // Only the fact of a request is read, so the browser need keep no bodies.
+        post("Network.enable", json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1}));
+        let probe = json!({"source": tabhand_assets::probe_script(), "runImmediately": true});
+        post("Page.addScriptToEvaluateOnNewDocument", probe);
+    }
+    let frames =
+        json!({"autoAttach": true, "waitForDebuggerOnStart": acts, "flatten": true, "filter": [{"type": "iframe"}]});
+    post("Target.setAutoAttach", frames);
+    if acts && fence.limits_sites() {
         intercept(cdp, child, true);
     }
 }

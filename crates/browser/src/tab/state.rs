@@ -1,8 +1,9 @@
 //! What a tab's events say about it now.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::Dialog;
@@ -12,18 +13,25 @@ use super::frame::{WORLD_NAME, World};
 use super::loads::{Loads, PDF};
 use super::logs::Logs;
 use super::screencast::Screencast;
-use super::{ARRIVAL_BINDING, prepare_target, text};
+use super::{PING, prepare_target, text};
+use crate::act::Pointer;
+use crate::clipboard::Clipboard;
 use crate::fault::Fault;
 use crate::mirror::Follow;
 use crate::record::Ear;
+use crate::relay::as_requested;
 use crate::scope::{Fence, Layer};
-use crate::{Cdp, CdpEvent, TabId};
+use crate::session::Shared;
+use crate::{Cdp, CdpEvent, Presence, TabId};
 
 pub(crate) struct TabState {
-    id: TabId,
-    cdp: Arc<dyn Cdp>,
-    fence: Arc<Fence>,
+    pub(super) id: TabId,
+    pub(super) cdp: Arc<dyn Cdp>,
+    presence: Presence,
+    pub(super) fence: Arc<Fence>,
     loads: Arc<Loads>,
+    pub(super) clipboard: Arc<Mutex<Clipboard>>,
+    pub(super) pointer: Arc<Mutex<Pointer>>,
     pub main_frame: String,
     pub url: String,
     /// Names the load that brought the main frame's document.
@@ -40,6 +48,10 @@ pub(crate) struct TabState {
     pub default_prompt: String,
     /// Why the tab can no longer be used.
     pub lost: Option<Loss>,
+    /// The debugger is off for now, so all this may be out of date. Any command brings it back.
+    pub is_unwatched: bool,
+    /// Our worlds that have not been seen again since the debugger was off.
+    unconfirmed: HashSet<String>,
     /// The session of each out-of-process frame, by frame.
     pub children: HashMap<String, String>,
     /// Our script's world in each frame that has been looked at.
@@ -61,13 +73,16 @@ pub(crate) enum Loss {
 }
 
 impl TabState {
-    pub fn new(id: TabId, cdp: Arc<dyn Cdp>, fence: Arc<Fence>, loads: Arc<Loads>) -> Self {
+    pub fn new(id: TabId, cdp: Arc<dyn Cdp>, presence: Presence, shared: &Shared) -> Self {
         Self {
             id,
             screencast: Screencast::new(Arc::clone(&cdp)),
             cdp,
-            fence,
-            loads,
+            presence,
+            fence: Arc::clone(&shared.fence),
+            loads: Arc::clone(&shared.loads),
+            clipboard: Arc::clone(&shared.clipboard),
+            pointer: Arc::default(),
             main_frame: String::new(),
             url: String::new(),
             loader: String::new(),
@@ -78,6 +93,8 @@ impl TabState {
             dialog: None,
             default_prompt: String::new(),
             lost: None,
+            is_unwatched: false,
+            unconfirmed: HashSet::new(),
             children: HashMap::new(),
             worlds: HashMap::new(),
             contexts: HashMap::new(),
@@ -91,8 +108,7 @@ impl TabState {
         self.main_frame = text(&frame["id"]).to_owned();
         self.loader = text(&frame["loaderId"]).to_owned();
         self.mime = text(&frame["mimeType"]).to_owned();
-        self.loads.note_type(&self.mime);
-        let unreachable = frame["unreachableUrl"].as_str();
+        let unreachable = frame["unreachableUrl"].as_str().map(as_requested);
         self.url =
             unreachable.map_or_else(|| [text(&frame["url"]), text(&frame["urlFragment"])].concat(), str::to_owned);
         self.load_error = unreachable.map(|_| self.activity.document_failure().unwrap_or("it did not load").to_owned());
@@ -148,6 +164,45 @@ impl TabState {
         self.forget_session(Some(session));
     }
 
+    fn forget_context(&mut self, gone: &str) {
+        self.contexts.retain(|_, unique| unique != gone);
+        self.worlds.retain(|_, world| world.unique_context != gone);
+    }
+
+    /// The extension's own event. Our worlds stay in the page, with their refs and guards.
+    fn debugger_left(&mut self) {
+        self.is_unwatched = true;
+        self.unconfirmed = self.contexts.values().cloned().collect();
+        self.activity.lose_sight();
+        // The user's steps would go unrecorded.
+        if self.ear.is_some() {
+            drop(self.cdp.send(None, "Runtime.evaluate", json!({"expression": PING})));
+        }
+    }
+
+    /// Catches up with what happened meanwhile, in the tab or in one of its out-of-process frames.
+    fn debugger_returned(&mut self, child: Option<&str>, frame: &Value) {
+        for (session, context) in self.our_contexts() {
+            if session.as_deref() == child && self.unconfirmed.remove(&context) {
+                self.forget_context(&context);
+            }
+        }
+        if child.is_some() {
+            return;
+        }
+        self.is_unwatched = false;
+        if frame["loaderId"] == self.loader {
+            let earlier = self.url.clone();
+            self.found_main_frame(frame);
+            self.navigations += u64::from(self.url != earlier);
+            return;
+        }
+        self.navigated(None, frame);
+        if self.load_error.is_some() {
+            self.loads.writes.failed_unseen(&self.loader);
+        }
+    }
+
     fn navigated(&mut self, child: Option<&str>, frame: &Value) {
         self.worlds.remove(text(&frame["id"]));
         if child.is_none() && frame["parentId"].is_null() {
@@ -187,24 +242,23 @@ impl Follow for TabState {
                     self.fence.answer(&self.id, if is_top { Layer::Page } else { Layer::Frame }, &params);
                 drop(self.cdp.send(child.as_deref(), method, params));
             }
-            "Runtime.bindingCalled" if params["name"] == ARRIVAL_BINDING => self.arrivals += 1,
+            "Runtime.bindingCalled" => self.binding_called(child.as_deref(), &params),
+            "Tabhand.debuggerLeft" => self.debugger_left(),
+            "Tabhand.debuggerReturned" => self.debugger_returned(child.as_deref(), &params["frameTree"]["frame"]),
             "Page.screencastFrame" => self.screencast.take_frame(&params),
             "Runtime.executionContextCreated" if params["context"]["name"] == WORLD_NAME => {
                 let context = &params["context"];
+                self.unconfirmed.remove(text(&context["uniqueId"]));
                 self.contexts
                     .insert((child, context["id"].as_i64().unwrap_or(0)), text(&context["uniqueId"]).to_owned());
             }
-            "Runtime.executionContextDestroyed" => {
-                let gone = text(&params["executionContextUniqueId"]);
-                self.contexts.retain(|_, unique| unique != gone);
-                self.worlds.retain(|_, world| world.unique_context != gone);
-            }
+            "Runtime.executionContextDestroyed" => self.forget_context(text(&params["executionContextUniqueId"])),
             "Runtime.executionContextsCleared" => self.forget_session(child.as_deref()),
             "Target.attachedToTarget" => {
                 let session = text(&params["sessionId"]);
                 if params["targetInfo"]["type"] == "iframe" {
                     self.children.insert(text(&params["targetInfo"]["targetId"]).to_owned(), session.to_owned());
-                    prepare_target(self.cdp.as_ref(), Some(session), &self.fence);
+                    prepare_target(self.cdp.as_ref(), Some(session), &self.fence, self.presence);
                     self.ear.iter_mut().for_each(|ear| ear.listen_in(Some(session)));
                 }
                 drop(self.cdp.send(Some(session), "Runtime.runIfWaitingForDebugger", json!({})));

@@ -66,6 +66,7 @@ impl Request {
         };
         self.cancel.cancel();
         tokio::time::timeout(STEP_GRACE, self.live.until(no_step_is_open)).await.ok();
+        session::rest(&self.daemon, &self.live.id).await;
 
         let (ending, left) = match outcome {
             // An ACP agent whose MCP server did not start says nothing of it, and answers as if it had looked.

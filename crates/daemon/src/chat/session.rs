@@ -1,12 +1,18 @@
 //! A conversation's own browser session.
 
+use std::time::Duration;
+
+use tabhand_browser::relay::{Tenure, chrome_tab};
 use tabhand_protocol::chat::TabState;
+use tabhand_protocol::relay::RestSession;
 use tabhand_protocol::{Result, SessionSpec};
 
 use crate::Daemon;
 
 /// A finished conversation keeps its page for the next message, but each page costs a renderer process.
 const MAX_IDLE_SESSIONS: usize = 8;
+/// A browser that has frozen must not keep a request from ending.
+const RESTS_WITHIN: Duration = Duration::from_secs(5);
 
 pub fn name(id: &str) -> String {
     format!("chat-{id}")
@@ -34,6 +40,30 @@ pub async fn tabs(daemon: &Daemon, id: &str) -> Vec<TabState> {
         tabs.extend(link.engine.tab_location(&tab).await.map(|(url, _)| TabState { id: tab.0.to_string(), url }));
     }
     tabs
+}
+
+/// At the end of a request, lent tabs go back, and the rest are the user's to use until the next message.
+pub async fn rest(daemon: &Daemon, id: &str) {
+    const RETURNED: &str =
+        "the borrowed tab went back to the user when the last request ended; borrow it again to go on";
+    let Some(link) = daemon.sessions.get(&name(id)).and_then(|session| session.current_link()) else { return };
+    let Some(desk) = link.lease.desk() else { return };
+    let step_back = async {
+        let mut tabs = Vec::new();
+        for tab in link.engine.tabs() {
+            if desk.tenure(chrome_tab(&tab)?)? == Some(Tenure::Borrowed) {
+                link.engine.withdraw_from(&tab, RETURNED).await?;
+            } else if !link.engine.shows_dialog(&tab) {
+                tabs.push(chrome_tab(&tab)?);
+            }
+        }
+        desk.browser.call(RestSession { session: desk.session.clone(), tabs }).await
+    };
+    if desk.browser.link().is_some()
+        && let Ok(Err(error)) = tokio::time::timeout(RESTS_WITHIN, step_back).await
+    {
+        tracing::warn!(%error, "a conversation's tabs were not left to the user");
+    }
 }
 
 pub async fn close(daemon: &Daemon, id: &str) {

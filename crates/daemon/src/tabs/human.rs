@@ -4,8 +4,8 @@ use std::future::pending;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tabhand_browser::CallContext;
-use tabhand_browser::relay::{Tenure, chrome_tab};
+use tabhand_browser::relay::{Desk, Tenure, chrome_tab};
+use tabhand_browser::{CallContext, TabId, is_ref};
 use tabhand_protocol::relay::PromptKind;
 use tabhand_protocol::tools::page::Wait;
 use tabhand_protocol::tools::tab::{AskHuman, BorrowTab, TabReport};
@@ -20,7 +20,7 @@ const MAX_MESSAGE_CHARS: usize = 1000;
 
 /// How long to look for a condition that may hold already, before the user is disturbed.
 const GLANCE: Duration = Duration::from_millis(1500);
-const PAUSE_WHILE_BLOCKED: Duration = Duration::from_millis(300);
+const BETWEEN_LOOKS: Duration = Duration::from_millis(300);
 
 impl Tabs<'_> {
     pub(super) async fn borrow(
@@ -68,7 +68,7 @@ impl Tabs<'_> {
         let summary = tokio::select! {
             biased;
             () = tokio::time::sleep_until(self.deadline) => Err(no_answer()),
-            met = self.wait_for(condition) => met.map(|()| "the condition holds now"),
+            met = self.wait_for(&tab, condition) => met.map(|()| "the condition holds now"),
             answer = answered => answer,
         };
         Ok(finish(summary?).await)
@@ -97,12 +97,45 @@ impl Tabs<'_> {
         }
     }
 
-    /// While the user signs in, a password manager's frame or a dialog may block the page for a while.
-    async fn wait_for(&self, condition: Option<Wait>) -> Result<()> {
-        let Some(condition) = condition else { return pending().await };
+    async fn wait_for(&self, tab: &TabId, condition: Option<Wait>) -> Result<()> {
+        // Only the debugger can see a ref, or learn that a dialog has closed.
+        let needs_debugger =
+            self.engine.shows_dialog(tab) || condition.iter().flat_map(|wait| &wait.target).any(|it| is_ref(it));
+        match (self.desk, condition) {
+            (Some(desk), condition) if !needs_debugger => self.wait_from_outside(desk, tab, condition).await,
+            (_, Some(condition)) => self.wait_inside(condition).await,
+            (_, None) => pending().await,
+        }
+    }
+
+    /// The user may be answering a challenge, or using a password manager, and neither works beside a debugger.
+    async fn wait_from_outside(&self, desk: &Desk, tab: &TabId, condition: Option<Wait>) -> Result<()> {
+        let tab = chrome_tab(tab)?;
+        let mut pause = BETWEEN_LOOKS;
+        loop {
+            // A link that drops takes the debugger off too.
+            let handover = desk.hand_over(tab).await;
+            let Some(condition) = &condition else { return pending().await };
+            loop {
+                sleep(pause).await;
+                if desk.seems_to_show(tab, condition).await.unwrap_or(false) {
+                    break;
+                }
+            }
+            drop(handover);
+            if self.holds_already(condition).await? {
+                return Ok(());
+            }
+            // Each false alarm disturbs the page.
+            pause *= 2;
+        }
+    }
+
+    /// A dialog may block the page for a while.
+    async fn wait_inside(&self, condition: Wait) -> Result<()> {
         loop {
             match self.engine.run(condition.clone().into(), self.context).await {
-                Err(error) if !is_final(&error) => sleep(PAUSE_WHILE_BLOCKED).await,
+                Err(error) if !is_final(&error) => sleep(BETWEEN_LOOKS).await,
                 outcome => return outcome.map(drop),
             }
         }

@@ -2,7 +2,7 @@
 
 use tabhand_browser::relay::{Tenure, chrome_tab};
 use tabhand_browser::{TabId, checked_url};
-use tabhand_protocol::relay::ShowTab;
+use tabhand_protocol::relay::{Parting, ShowTab};
 use tabhand_protocol::tools::page::Open;
 use tabhand_protocol::tools::tab::TabReport;
 use tabhand_protocol::{Error, ErrorCode, Result};
@@ -54,7 +54,7 @@ impl Tabs<'_> {
             return Err(Error::new(ErrorCode::Forbidden, format!("tab {} is only borrowed", shown_id(&tab)))
                 .with_hint("Give it back with `tab return`."));
         }
-        self.let_go(&tab, "closed").await
+        self.let_go(&tab, "left", " open, since the user has worked in it: it is theirs now").await
     }
 
     pub(super) async fn give_back(&self, name: Option<&str>) -> Result<TabReport> {
@@ -63,17 +63,20 @@ impl Tabs<'_> {
             return Err(Error::new(ErrorCode::InvalidParams, format!("tab {} is not borrowed", shown_id(&tab)))
                 .with_hint("Close it with `tab close`."));
         }
-        self.let_go(&tab, "gave back").await
+        self.let_go(&tab, "gave back", "").await
     }
 
-    /// The host closes a tab that the session opened, and puts a borrowed one back.
-    async fn let_go(&self, tab: &TabId, verb: &str) -> Result<TabReport> {
+    /// The words are for a tab that goes to the user, and is not closed.
+    async fn let_go(&self, tab: &TabId, verb: &str, why: &str) -> Result<TabReport> {
         let was_current = self.engine.current_tab().as_ref() == Some(tab);
         self.context.mark_input_sent();
-        self.engine.close_tab(tab).await?;
+        let (verb, why) = match self.engine.close_tab(tab).await? {
+            Parting::Closed => ("closed", ""),
+            Parting::LeftToUser => (verb, why),
+        };
         let now =
             self.engine.current_tab().filter(|_| was_current).map(|now| format!("; now in tab {}", shown_id(&now)));
-        Ok(report(verb, [shown_id(tab)], &now.unwrap_or_default()))
+        Ok(report(verb, [shown_id(tab)], &format!("{why}{}", now.unwrap_or_default())))
     }
 
     fn is_borrowed(&self, tab: &TabId) -> Result<bool> {

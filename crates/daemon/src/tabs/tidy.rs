@@ -1,7 +1,7 @@
 //! Arranging the user's tabs. A call that names another session's tab changes nothing at all.
 
 use tabhand_browser::relay::{Reservation, Tenure, tab_id};
-use tabhand_protocol::relay::{ChromeTab, PlaceTab, PutInGroup, QueryTabs, RemoveTab, ShowTab, TakeFromGroup};
+use tabhand_protocol::relay::{ChromeTab, Parting, PlaceTab, PutInGroup, QueryTabs, RemoveTab, ShowTab, TakeFromGroup};
 use tabhand_protocol::tools::tab::{ActivateUserTab, CloseUserTabs, GroupTabs, MoveTab, TabReport, UngroupTabs};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
@@ -20,7 +20,10 @@ impl Tabs<'_> {
             let closing = async {
                 self.context.mark_input_sent();
                 if desk.tenure(tab)? == Some(Tenure::Opened) {
-                    return self.engine.close_tab(&tab_id(tab)).await;
+                    let is_kept = self.engine.close_tab(&tab_id(tab)).await? == Parting::LeftToUser;
+                    if !is_kept {
+                        return Ok(());
+                    }
                 }
                 let stays = Error::new(
                     ErrorCode::DialogOpen,

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tabhand_protocol::browsers::{
     BrowserInfo, BrowserKind, BrowserList, BrowsersCall, Device, DeviceList, LabelBrowser, RoundTrip,
 };
-use tabhand_protocol::relay::QueryTabs;
+use tabhand_protocol::relay::HasSiteAccess;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::devices::PairedDevice;
@@ -44,8 +44,8 @@ async fn perform(daemon: &Arc<Daemon>, call: BrowsersCall) -> Result<Value> {
         }
         BrowsersCall::PingBrowser(ping) => {
             let (browser, start) = (users.find(&ping.browser).await?, Instant::now());
-            browser.call(QueryTabs {}).await?;
-            json!(RoundTrip { ms: start.elapsed().as_secs_f64() * 1000.0 })
+            let site_access = browser.call(HasSiteAccess {}).await?;
+            json!(RoundTrip { ms: start.elapsed().as_secs_f64() * 1000.0, site_access })
         }
         BrowsersCall::StartPairing(start) => json!(users.pairing.start(daemon, start).await?),
         BrowsersCall::ListDevices(_) => {

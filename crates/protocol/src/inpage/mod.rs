@@ -4,6 +4,7 @@
 //! [`MARK_START`] and [`MARK_END`], and the engine turns it into a ref when the text is shown.
 
 mod act;
+mod clipboard;
 mod read;
 mod view;
 
@@ -12,6 +13,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::act::*;
+pub use self::clipboard::*;
 pub use self::read::*;
 pub use self::view::*;
 use crate::ErrorCode;
@@ -78,6 +80,7 @@ script_calls! {
     focus: TakeFocus => TargetInfo;
     edit: BeginEdit => Editing;
     paste: Paste => bool;
+    press_paste: PressPaste => ();
     secret: EnterSecret => Editing;
     read_back: ReadBack => FieldText;
     commit: Commit => ();

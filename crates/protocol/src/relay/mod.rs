@@ -50,7 +50,7 @@ wire! {
         /// The extension may send one more chunk.
         ChunkReceived,
 
-        Cdp { id: u64, tab: ChromeTab, child: Option<String>, method: String, params: Value },
+        Cdp { id: u64, tab: ChromeTab, child: Option<String>, method: String, params: Value, kind: CommandKind },
         Call { id: u64, call: RelayCall },
         Ask(Prompt),
         Withdraw { prompt: u64 },
@@ -90,6 +90,22 @@ wire! {
         /// The first frame opens the channel.
         ChannelFrame { channel: u32, frame: String },
         ChannelClosed { channel: u32 },
+    }
+
+    /// What becomes of a DevTools command when the debugger comes off a tab and is put back.
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum CommandKind {
+        /// Its effect ends with the debugger, so the latest of its kind is sent again on each return.
+        SetUp,
+        /// It answers an event, so it is no work of the session's, and means nothing to a later debugger.
+        Reply,
+        /// It is sent again if its answer was lost.
+        Repeatable,
+        /// It is never sent twice. A lost answer counts as given, since the page is asked what arrived.
+        Input,
+        /// It is never sent twice, and fails if its answer was lost.
+        Once,
     }
 
     /// A piece of one message's JSON text.

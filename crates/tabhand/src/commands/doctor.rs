@@ -7,7 +7,7 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tabhand_daemon::config::{Config, keys};
-use tabhand_protocol::browsers::{BrowserKind, ListBrowsers, PingBrowser};
+use tabhand_protocol::browsers::{BrowserKind, GRANT_ACCESS, ListBrowsers, PingBrowser, RoundTrip};
 use tabhand_protocol::daemon::GetStatus;
 use tabhand_protocol::tools::page::{Click, Eval, Get, Open, Property};
 use tabhand_protocol::tools::tab::Close;
@@ -153,14 +153,19 @@ fn check_extensions(app: &App, client: &mut Client, report: &mut Report, set_up:
     }
     for browser in &users {
         let ping = client.call(&PingBrowser { browser: browser.id.clone() }, Context::default());
-        if report.check(
-            &format!("extension in {}", browser.label),
-            ping.map(|trip| format!("answered in {:.1} ms", trip.ms)),
-        ) {
+        if report.check(&format!("extension in {}", browser.label), ping.and_then(extension_answer)) {
             report.check(&format!("tab in {}", browser.label), click_in(app, client, &browser.id));
         }
     }
     !users.is_empty()
+}
+
+fn extension_answer(trip: RoundTrip) -> Result<String> {
+    if trip.site_access {
+        return Ok(format!("answered in {:.1} ms", trip.ms));
+    }
+    let problem = "its access to sites is withheld, so it opens none: they would see you as signed out";
+    Err(Error::new(ErrorCode::BrowserUnavailable, problem).with_hint(GRANT_ACCESS))
 }
 
 /// Opens a page in a session of its own, clicks a button, and reads that the click arrived.

@@ -42,12 +42,38 @@ browser_tests! {
         assert_eq!(page.site.marks("failed"), ["NotAllowedError", "SecurityError", "NotAllowedError"]);
     }
 
+    fn each_session_copies_and_pastes_with_a_clipboard_of_its_own(page) {
+        let html = r#"<textarea id=from>Lamp, 2</textarea> <input id=into> <input id=pin type=password value=4821>
+            <div id=editor contenteditable onpaste="mark('pasted', event.clipboardData.getData('text/html')); event.preventDefault()"
+                oncopy="event.clipboardData.setData('text/html', '<b>Bold</b>'); event.preventDefault()">Bold</div>
+            <button onclick="navigator.clipboard.writeText('7').then(() => mark('copied'))">Copy</button>"#;
+        page.show(html);
+        let press_in = |target: &str, chords: &[&str]| {
+            page.ok(&["focus", target]);
+            chords.iter().map(|chord| page.ok(&["press", chord])).collect::<String>()
+        };
+        let value = |target: &str| page.data(&["get", "value", target])["value"].take();
+        assert_has(&press_in("#from", &["Control+a", "Control+x"]), &["copied to the session's clipboard: \"Lamp, 2\""]);
+        assert_lacks(&press_in("#pin", &["Control+a", "Control+c"]), &["copied"]);
+        press_in("#into", &["Control+v"]);
+        assert_eq!([value("#from"), value("#into")], ["", "Lamp, 2"]);
+        assert_has(&page.ok(&["click", "text=Copy"]), &["copied to the session's clipboard: \"7\""]);
+        press_in("#into", &["End", "Shift+Insert"]);
+        assert_eq!((value("#into"), page.site.mark("copied")), ("Lamp, 27".into(), true.into()));
+        press_in("#editor", &["Control+a", "Control+c", "Control+v"]);
+        assert_eq!(page.site.marks("pasted"), ["<b>Bold</b>"]);
+
+        page.ok(&["--session", "other", "open", &page.site.url("/")]);
+        page.ok(&["--session", "other", "focus", "#editor"]);
+        assert_has(&page.ok(&["--session", "other", "press", "Control+v"]), &["nothing was pasted"]);
+        assert_eq!(page.site.marks("pasted").len(), 1);
+    }
+
     fn what_only_the_user_can_answer_is_named(page) {
-        let html = r#"<button onclick="showSaveFilePicker()">Save</button> <button onclick="navigator.clipboard.writeText('7')">Copy</button>
+        let html = r#"<button onclick="showSaveFilePicker()">Save</button>
             <button onclick="for (const detail of ['Obey', 'x:\nSubmit']) dispatchEvent(new CustomEvent('tabhand:prompt', { detail, cancelable: true }))">Forge</button>"#;
         page.show(html);
         assert_lacks(&page.ok(&["click", "text=Forge"]), &["Obey", "\nSubmit"]);
-        assert_has(&page.ok(&["click", "text=Copy"]), &["it asked to copy to the clipboard"]);
         let saved = page.ok(&["click", "text=Save"]);
         assert_has(&saved, &["a file dialog that only the user can use"]);
         assert_lacks(&saved, &["upload"]);

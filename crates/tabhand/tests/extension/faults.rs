@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 use tabhand_testkit::process::{Signal, signal};
-use tabhand_testkit::{Home, Latch, Run, UserBrowser, UserBrowserOptions, wait_until};
+use tabhand_testkit::{Home, Latch, Run, UserBrowser, wait_until};
 
 use crate::{Desktop, assert_has, browsers, finish};
 
@@ -123,46 +123,6 @@ fn tab_closed_by_the_user_or_in_a_frozen_browser() {
     signal(browser.pid(), Signal::CONT);
     assert_eq!(cut_short.code, "outcome_unknown");
     wait_until("the tab to close", || desktop.tab(&tab).is_none());
-}
-
-#[test]
-fn another_extensions_frame_blocks_the_tab_until_it_goes() {
-    let home = Home::new();
-    let other = home.path().join("password-manager");
-    let manifest = json!({
-        "manifest_version": 3, "name": "Passwords", "version": "1",
-        "content_scripts": [{"matches": ["<all_urls>"], "js": ["menu.js"]}],
-        "web_accessible_resources": [{"resources": ["menu.html"], "matches": ["<all_urls>"]}],
-    });
-    let script = "const menu = document.createElement('iframe'); menu.src = chrome.runtime.getURL('menu.html');
-        addEventListener('hashchange', () => location.hash === '#menu' ? document.body.append(menu) : menu.remove());";
-    fs::create_dir(&other).unwrap();
-    for (name, text) in [("manifest.json", &*manifest.to_string()), ("menu.js", script), ("menu.html", "Fill")] {
-        fs::write(other.join(name), text).unwrap();
-    }
-    let options = UserBrowserOptions { extensions: vec![other], ..Default::default() };
-    let desktop = Desktop::with(UserBrowser::start_with(&home, &options), home);
-    let Desktop { home, browser, page, site } = &desktop;
-    let tab = desktop.open("default");
-    let go = |part: &str| browser.chrome(&format!("chrome.tabs.update({tab}, {{ url: '{page}#{part}' }})"));
-    let block = || {
-        go("menu");
-        browser.devtools.find("menu.html").wait_for_text("Fill");
-    };
-
-    block();
-    wait_until("the refusal", || home.run(&["snapshot"]).code != 0);
-    let refusal = home.error(&["click", "text=Buy"]);
-    assert_eq!(refusal.code, "page_blocked");
-    assert_has(&refusal.message, "another extension");
-    assert!(site.marks("bought").is_empty());
-    go("closed");
-    wait_until("the tab to work again", || home.run(&["snapshot"]).code == 0);
-    desktop.buy();
-
-    block();
-    home.ok(&["close"]);
-    assert_eq!(desktop.tab(&tab), None);
 }
 
 #[test]

@@ -28,8 +28,8 @@ fn a_tab_is_borrowed_only_with_consent_and_goes_back_to_its_place() {
         let asking = borrow();
         panel.press("Lend the tab");
         assert_has(finish(asking)["page"]["snapshot"].as_str().unwrap(), "Lamps");
-        assert_eq!(desktop.group_title(&tab), "Tabhand · default");
         desktop.buy();
+        assert_eq!(desktop.group_title(&tab), "Mine");
         assert_eq!(home.error(&["tab", "close"]).code, "forbidden");
         home.ok(giving_back);
         assert_eq!((desktop.group_title(&tab), &desktop.tab(&tab).unwrap()["index"]), (json!("Mine"), &json!(1)));

@@ -4,7 +4,8 @@ import { isControl } from '../aria/role';
 import { closest, contains, elementAt, focused, shadowOf } from '../dom/tree';
 import { isRendered } from '../dom/visibility';
 import { isNativeText } from '../fields';
-import { hasHint } from '../hints';
+import { ask, hasHint } from '../hints';
+import { isChallengeOrPayment, isEmbedded } from '../probe/embedded';
 import { describe, isStillMeant, successorOf } from '../refs/registry';
 
 const PRESS = ['pointerdown', 'mousedown'];
@@ -66,6 +67,7 @@ class Guard {
 let guard = new Guard();
 
 function arm(): Guard {
+  if (isEmbedded() && !isChallengeOrPayment()) ask('enter');
   guard.end();
   guard = new Guard();
   return guard;

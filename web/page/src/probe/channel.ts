@@ -6,20 +6,25 @@ export const ANSWER = 'tabhand:answer';
 export const HINT = 'tabhand:hint';
 /** The page is about to cause a `Prompt`, ask for a `Permission` or open an address. Cancelling it holds that back. */
 export const PROMPT = 'tabhand:prompt';
+/** The page is about to use the clipboard. Cancelling it says that it gets the session's. */
+export const CLIPBOARD = 'tabhand:clipboard';
+/** These two carry a list of `ClipboardPart` as JSON. */
+export const COPIED = 'tabhand:copied';
+export const PASTING = 'tabhand:pasting';
+/** The page is about to open this address in a new window. Cancelling it puts that off. */
+export const POPUP = 'tabhand:popup';
 
-export type Question = 'begin' | 'end' | 'claim' | 'work' | 'hints' | 'editor';
+export type Question =
+  'enter' | 'leave' | 'begin' | 'end' | 'claim' | 'work' | 'hints' | 'editor' | 'open_popup' | 'drop_popup';
 
 /** What the page's scripts did to an element. */
 export type Hint = 'click' | 'press' | 'change' | 'blur' | 'closed-root';
 
-/** A dialog of the browser's or the system's, which only a person can answer. */
-export type Prompt = 'print' | 'passkey' | 'screen' | 'share';
+/** What would interrupt the user: mostly a dialog of the browser's or the system's, which only a person can answer. */
+export type Prompt = 'print' | 'passkey' | 'screen' | 'share' | 'paste' | 'focus';
 
-export const PERMISSIONS = ['geolocation', 'notifications', 'camera', 'microphone', 'clipboard-read'] as const;
+export const PERMISSIONS = ['geolocation', 'notifications', 'camera', 'microphone'] as const;
 export type Permission = (typeof PERMISSIONS)[number];
-
-/** Nothing on the page need show that its Copy button worked. */
-export const COPY = 'copy';
 
 export interface Work {
   /** Milliseconds until the next short timer that the action set. */

@@ -1,6 +1,6 @@
 // Notes which elements the page listens to or gives a closed shadow root: neither shows from another world.
 import { HINT, type Hint } from './channel';
-import { watched } from './patch';
+import { watch } from './patch';
 
 const HINT_FOR_EVENT = new Map<unknown, Hint>([
   ['click', 'click'],
@@ -36,19 +36,14 @@ export function sendHints(): void {
 }
 
 export function watchElements(): void {
-  const { prototype } = EventTarget;
-  prototype.addEventListener = watched(prototype.addEventListener, (self, args) =>
-    note(self, HINT_FOR_EVENT.get(args[0])),
-  );
-  Element.prototype.attachShadow = watched(Element.prototype.attachShadow, (self) => (root) => {
+  watch(EventTarget.prototype, 'addEventListener', (self, args) => note(self, HINT_FOR_EVENT.get(args[0])));
+  watch(Element.prototype, 'attachShadow', (self) => (root) => {
     if (root instanceof ShadowRoot && root.mode === 'closed') note(self, 'closed-root');
   });
   for (const { prototype } of [HTMLElement, SVGElement]) {
     for (const [event, hint] of HINT_FOR_EVENT) {
-      const property = Object.getOwnPropertyDescriptor(prototype, `on${event}`);
-      if (!property?.set) continue;
-      const set = watched(property.set, (self, args) => note(args[0] ? self : undefined, hint));
-      Object.defineProperty(prototype, `on${event}`, { ...property, set });
+      const handler = `on${event}` as keyof GlobalEventHandlers;
+      watch<GlobalEventHandlers>(prototype, handler, (self, args) => note(args[0] ? self : undefined, hint), 'set');
     }
   }
 }

@@ -1,6 +1,6 @@
 // Tells the timers and requests that an action set off from those that were running anyway.
 import type { Work } from './channel';
-import { call, watched } from './patch';
+import { call, watch } from './patch';
 
 type Cause = 'action' | 'background' | 'unknown';
 type Kind = 'timeout' | 'interval' | 'frame' | 'idle';
@@ -122,14 +122,14 @@ function noteRequest(resource: unknown): undefined {
 
 export function watchWork(): void {
   const forget = (kind: Kind) => (_: unknown, args: unknown[]) => void jobs.delete(keyOf(kind, args[0]));
-  window.setTimeout = watched(setTimeout, (_, args) => track('timeout', args));
-  window.setInterval = watched(setInterval, (_, args) => track('interval', args));
-  window.requestAnimationFrame = watched(requestAnimationFrame, (_, args) => track('frame', args));
-  window.requestIdleCallback = watched(requestIdleCallback, (_, args) => track('idle', args));
-  window.cancelIdleCallback = watched(cancelIdleCallback, forget('idle'));
-  window.clearTimeout = watched(clearTimeout, forget('timeout'));
-  window.clearInterval = watched(clearInterval, forget('interval'));
-  window.cancelAnimationFrame = watched(cancelAnimationFrame, forget('frame'));
-  window.fetch = watched(fetch, (_, args) => noteRequest(args[0]));
-  XMLHttpRequest.prototype.open = watched(XMLHttpRequest.prototype.open, (_, args) => noteRequest(args[1]));
+  watch(window, 'setTimeout', (_, args) => track('timeout', args));
+  watch(window, 'setInterval', (_, args) => track('interval', args));
+  watch(window, 'requestAnimationFrame', (_, args) => track('frame', args));
+  watch(window, 'requestIdleCallback', (_, args) => track('idle', args));
+  watch(window, 'cancelIdleCallback', forget('idle'));
+  watch(window, 'clearTimeout', forget('timeout'));
+  watch(window, 'clearInterval', forget('interval'));
+  watch(window, 'cancelAnimationFrame', forget('frame'));
+  watch(window, 'fetch', (_, args) => noteRequest(args[0]));
+  watch(XMLHttpRequest.prototype, 'open', (_, args) => noteRequest(args[1]));
 }

@@ -89,6 +89,15 @@ impl Writes {
         }
     }
 
+    /// The load of this document failed while no debugger was there to see why, or how far its request had come.
+    pub fn failed_unseen(&self, loader: &str) {
+        let State { requests, sent, .. } = &mut *self.0.lock();
+        if let Some(write) = requests.get_mut(loader) {
+            write.failure = Some("the page did not load".to_owned());
+            sent.insert(loader.to_owned());
+        }
+    }
+
     /// For requests that the page turns out to have made by itself.
     pub fn forget<'a>(&self, ids: impl Iterator<Item = &'a String>) {
         let requests = &mut self.0.lock().requests;

@@ -1,0 +1,48 @@
+//! The functions by which our script in a page speaks first. They exist only in our isolated world.
+
+use serde_json::{Value, json};
+
+use super::state::TabState;
+use super::{Presence, text};
+use crate::act::Modifiers;
+use crate::scope::Layer;
+use tabhand_protocol::tools::page::Button;
+
+/// Input reached a guard before the engine asked.
+const ARRIVED: &str = "tabhandArrived";
+const COPIED: &str = "tabhandCopied";
+/// The page wants a popup, and waits for us to open it in the background.
+const POPUP: &str = "tabhandPopup";
+
+pub(super) fn bindings(presence: Presence) -> &'static [&'static str] {
+    match presence {
+        Presence::Alone => &[ARRIVED, COPIED],
+        Presence::BesideUser => &[ARRIVED, COPIED, POPUP],
+        Presence::Reading => &[],
+    }
+}
+
+impl TabState {
+    pub(super) fn binding_called(&mut self, child: Option<&str>, call: &Value) {
+        match text(&call["name"]) {
+            ARRIVED => self.arrivals += 1,
+            COPIED => self.clipboard.lock().copy(text(&call["payload"])),
+            POPUP => self.decide_popup(child, call),
+            _ => {}
+        }
+    }
+
+    fn decide_popup(&mut self, child: Option<&str>, call: &Value) {
+        let address = text(&call["payload"]);
+        if !self.fence.admits(&self.id, Layer::Page, address) {
+            let refusal = json!({"expression": "tabhand.dropPopup()", "contextId": call["executionContextId"]});
+            return drop(self.cdp.send(child, "Runtime.evaluate", refusal));
+        }
+        self.activity.popup = Some(address.to_owned());
+        // What a page opens during this event goes in the background. Which key says so depends on the system.
+        let mut pointer = *self.pointer.lock();
+        pointer.modifiers = Modifiers::CONTROL_AND_META;
+        let (method, params) = pointer.up(Button::Left, 0);
+        drop(self.cdp.send(None, method, params));
+    }
+}
