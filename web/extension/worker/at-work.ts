@@ -3,9 +3,9 @@
 import { type Held, run } from './store';
 
 /** For this long after a click, Chrome lets a page open a popup. */
-const POPUP_WITHIN_MS = 5000;
+export const POPUP_WITHIN_MS = 5000;
 /** A server may take a while to build a file. */
-const DOWNLOAD_WITHIN_MS = 60_000;
+export const DOWNLOAD_WITHIN_MS = 60_000;
 /** A page's report of input comes soon after it, so few are needed. */
 const MOST_SPANS = 200;
 
@@ -15,7 +15,9 @@ const WORK = /^(Input\.|Runtime\.(evaluate|callFunctionOn)$|Page\.(navigate|relo
 interface Doings {
   lastWork: number;
   lastUserInput: number;
-  /** When each of the session's latest inputs left, and when the page had taken it. */
+  /** The user's steps are the session's own. */
+  isRecording?: boolean;
+  /** When each of the session's latest inputs and navigations left, and when the page had taken it. */
   inputs: { from: number; until: number }[];
 }
 
@@ -38,11 +40,17 @@ export function noteCommand(tab: number, method: string): () => void {
   const own = doingsIn(held);
   const span = { from: Date.now(), until: Number.POSITIVE_INFINITY };
   own.lastWork = span.from;
-  if (method.startsWith('Input.') && own.inputs.push(span) > MOST_SPANS) own.inputs.shift();
+  if (/^(Input|Page)\./.test(method) && own.inputs.push(span) > MOST_SPANS) own.inputs.shift();
   return () => {
     span.until = Date.now();
     own.lastWork = span.until;
   };
+}
+
+/** The recorder reports through this binding, for as long as a recording lasts. */
+export function noteBinding(tab: number, name: string | undefined, isAdded: boolean): void {
+  const held = run.held.get(tab);
+  if (held && name === 'tabhandReport') doingsIn(held).isRecording = isAdded;
 }
 
 /** Notes input that a page saw at this time. True if it was the user's. */
@@ -53,20 +61,12 @@ export function noteInput(held: Held, at: number): boolean {
   return isUsers;
 }
 
-function sessionAtWork(tab: number, withinMs: number): string | undefined {
+/** The session that has caused what happens in this tab now. None if the user has. */
+export function sessionAtWork(tab: number, withinMs: number): string | undefined {
   const held = run.held.get(tab);
-  const isShared = held && (held.from || held.used);
-  return isShared && Date.now() - doingsIn(held).lastWork > withinMs ? undefined : held?.session;
-}
-
-/** The session that has caused a popup of this tab's now. None if the user has. */
-export function sessionOfPopup(opener: number): string | undefined {
-  const held = run.held.get(opener);
-  const { lastUserInput = 0, inputs = [] } = (held && doings.get(held)) ?? {};
-  const followsUser = lastUserInput > Math.max(inputs.at(-1)?.from ?? 0, Date.now() - POPUP_WITHIN_MS);
-  return followsUser ? undefined : sessionAtWork(opener, POPUP_WITHIN_MS);
-}
-
-export function sessionOfDownload(tab: number): string | undefined {
-  return sessionAtWork(tab, DOWNLOAD_WITHIN_MS);
+  if (!held || !(held.from || held.used)) return held?.session;
+  const { lastWork, lastUserInput, inputs, isRecording } = doingsIn(held);
+  const since = Date.now() - withinMs;
+  const followsUser = lastUserInput > Math.max(inputs.at(-1)?.from ?? 0, since);
+  return isRecording || (lastWork >= since && !followsUser) ? held.session : undefined;
 }

@@ -1,6 +1,6 @@
 // Tells the daemon of downloads that a session's tab started, and of no others.
 import type { ReadDownload } from '../../protocol/relay';
-import { sessionOfDownload } from './at-work';
+import { DOWNLOAD_WITHIN_MS, sessionAtWork } from './at-work';
 import { send } from './connection';
 import { run, settings } from './store';
 
@@ -24,7 +24,7 @@ const running = new Set<number>();
 const finished = new Map<number, { path: string; content?: Blob }>();
 
 export function expectDownload(tab: number, url: string, name?: string): void {
-  const session = sessionOfDownload(tab);
+  const session = sessionAtWork(tab, DOWNLOAD_WITHIN_MS);
   if (session === undefined) return;
   const entry = { session, url, name };
   expected.add(entry);

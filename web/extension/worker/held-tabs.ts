@@ -1,7 +1,7 @@
 // Opens, borrows and releases the tabs of sessions.
 import type { OpenTab, Parting, ReleaseTab, ResizeWindow, TakeTab } from '../../protocol/relay';
 import { ignore, whenEditable } from './async';
-import { sessionOfPopup } from './at-work';
+import { POPUP_WITHIN_MS, sessionAtWork } from './at-work';
 import { send } from './connection';
 import { closeWithoutAsking, detach, forgetAttachment } from './debugger';
 import { expectDownload } from './downloads';
@@ -46,7 +46,7 @@ export async function takeTab({ session, tab }: TakeTab): Promise<void> {
 }
 
 export function adoptPopup(tab: number, opener: number, url: string): void {
-  const session = sessionOfPopup(opener);
+  const session = sessionAtWork(opener, POPUP_WITHIN_MS);
   const { session: holder, limits } = run.held.get(opener) ?? {};
   if (session === undefined) {
     // Chrome puts a new tab in its opener's group, where one of the user's would pass for the session's.

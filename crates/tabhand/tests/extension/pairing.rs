@@ -4,6 +4,7 @@ use std::fs;
 use std::net::{TcpListener, TcpStream};
 
 use serde_json::{Value, json};
+use tabhand_testkit::process::{Signal, signal};
 use tabhand_testkit::{Home, UserBrowser, UserBrowserOptions, extension_origin, wait_until};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
@@ -57,6 +58,18 @@ fn a_paired_browser_works_with_files_and_across_restarts_until_it_is_revoked() {
     assert_eq!(desktop.site.mark("trusted"), false);
     assert_eq!(fs::read_dir(home.path().join("Downloads")).map_or(0, Iterator::count), 0);
 
+    // A paired browser cannot tell a daemon that died from a link that is down, and so waits a while.
+    let (lent, panel) = (browser.open_tab(&desktop.page), browser.panel());
+    let asking = home.spawn(&["--json", "tab", "borrow", &lent]);
+    panel.press("Lend the tab");
+    crate::finish(asking);
+    drop(panel);
+    signal(home.daemon_pid().unwrap(), Signal::KILL);
+    wait_until("the lent tab to go back", || {
+        browser.chrome("void (Date.now = ((now) => () => now() + 30_000)(Date.now))");
+        desktop.group_title(&lent).is_null()
+    });
+    desktop.wait_until_connected();
     home.ok(&["daemon", "stop"]);
     desktop.wait_until_connected();
     let tab = desktop.open("default");

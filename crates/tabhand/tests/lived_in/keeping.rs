@@ -4,7 +4,7 @@ use serde_json::json;
 use tabhand_testkit::lived_in::LivedIn;
 use tabhand_testkit::model::Reply;
 use tabhand_testkit::process::{Signal, signal};
-use tabhand_testkit::{Home, wait_until};
+use tabhand_testkit::{Answer, Home, wait_until};
 
 use crate::{IS_UNTOUCHED, assert_has, has_debugger, new_tab, start, tab, wait_until_users, with_model};
 
@@ -49,8 +49,16 @@ fn a_tab_that_the_user_worked_in_or_looks_at_is_theirs_however_the_session_ends(
     only_the_agents_tabs_close(user, "stopped", || drop(home.ok(&["daemon", "stop"])));
     only_the_agents_tabs_close(user, "killed", || signal(home.daemon_pid().unwrap(), Signal::KILL));
 
-    let typed = new_tab(user, "default", &user.site.page("/typed", DRAFT));
+    // What the user saves from it is theirs too, however recently the session worked there.
+    user.site.route("/statement", |_| Answer::attachment("statement.csv", "private"));
+    let typed = new_tab(
+        user,
+        "default",
+        &user.site.page("/typed", "<a href=/statement style='position:fixed;inset:0'>Save</a>"),
+    );
     user.click_in(&typed, "/typed");
+    wait_until("the user's download", || home.path().join("Downloads/statement.csv").exists());
+    assert!(!home.ok(&["hover", "a"]).contains("statement.csv"));
     assert_has(&home.ok(&["tab", "close"]), "open, since the user has worked in it");
     wait_until_users(user, &typed);
 }
@@ -72,6 +80,10 @@ fn an_idle_session_has_no_group_and_one_that_expires_leaves_the_users_work() {
 
     user.click_in(&typed, "/typed");
     user.show(&user.notes);
+    // As when the browser restores a group of an earlier run.
+    let restored = format!("await chrome.tabs.group({{ tabIds: {} }})", user.notes);
+    browser.chrome(&format!("chrome.tabGroups.update({restored}, {{ title: 'Tabhand · old' }})"));
+    wait_until_users(user, &user.notes);
     wait_until("the session to expire", || tab(user, &agents).is_null());
     wait_until_users(user, &typed);
 }
