@@ -28,6 +28,7 @@ export type ImageInput =
 export type ChatOptions = shared.ChatOptions;
 export type SendMode = 'queue' | 'stop_and_send' | 'recover';
 export type Sent = shared.Sent;
+export type Extent = shared.Extent;
 export type Approval = shared.Approval;
 export type AttachedPage = shared.AttachedPage;
 export type Blocker = shared.Blocker;
@@ -58,6 +59,7 @@ export type ReplayPlan = shared.ReplayPlan;
 export type ReplayReport = shared.ReplayReport;
 export type SentElement = shared.SentElement;
 export type SentSkill = shared.SentSkill;
+export type SiteNeed = shared.SiteNeed;
 export type SkillAuthor = shared.SkillAuthor;
 export type SourceLocation = shared.SourceLocation;
 export type StepResult = shared.StepResult;
@@ -445,12 +447,16 @@ export interface SetChatOptions {
   reset?: boolean;
 }
 /**
- * Allow or decline a step that waits for approval.
+ * Allow or decline a step or a site that waits for approval.
  */
 export interface AnswerApproval {
   id: string;
   approval: number;
   allow: boolean;
+  /**
+   * How far a yes to a site goes. If absent, it is for this conversation.
+   */
+  extent?: Extent | null;
 }
 /**
  * Hold the task before its next step.

@@ -70,6 +70,7 @@ export type Event =
       };
     };
 export type Evidence = shared.Evidence;
+export type Extent = shared.Extent;
 export type Frame = Request | Response | EventFrame;
 export type Response =
   | {
@@ -101,6 +102,7 @@ export type ReplayReport = shared.ReplayReport;
 export type ResultFile = shared.ResultFile;
 export type SentElement = shared.SentElement;
 export type SentSkill = shared.SentSkill;
+export type SiteNeed = shared.SiteNeed;
 export type SkillAuthor = shared.SkillAuthor;
 export type SourceLocation = shared.SourceLocation;
 export type StepCall = shared.StepCall;

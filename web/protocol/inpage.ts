@@ -129,6 +129,12 @@ export interface ClipboardPart {
 export interface Commit {
   come_back: boolean;
 }
+/**
+ * The addresses of the node's document, and of the link or form that it belongs to.
+ */
+export interface Destination {
+  node: number;
+}
 export interface Disarm {}
 /**
  * Prepares the frame for a picture: secrets are masked and labels drawn. `None` undoes it.
@@ -206,6 +212,7 @@ export interface FileChunk {
   file: number;
   base64: string;
 }
+export interface FindFocus {}
 /**
  * If the node is hidden: what is on show around it, which the pointer may open.
  */
@@ -251,6 +258,10 @@ export interface Found {
 export interface Match {
   node: number;
   description: string;
+}
+export interface FoundFocus {
+  node: number;
+  is_frame: boolean;
 }
 export interface FrameView {
   url: string;
@@ -477,6 +488,14 @@ export interface ScriptCalls {
   identify: {
     params: Identify;
     result: TargetInfo;
+  };
+  destination: {
+    params: Destination;
+    result: string[];
+  };
+  find_focus: {
+    params: FindFocus;
+    result: FoundFocus;
   };
   read: {
     params: Read;

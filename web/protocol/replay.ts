@@ -106,6 +106,7 @@ export type ReplayPlan = shared.ReplayPlan;
 export type ReplayReport = shared.ReplayReport;
 export type SentElement = shared.SentElement;
 export type SentSkill = shared.SentSkill;
+export type SiteNeed = shared.SiteNeed;
 export type SkillAuthor = shared.SkillAuthor;
 export type SourceLocation = shared.SourceLocation;
 export type StepCall = shared.StepCall;

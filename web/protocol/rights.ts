@@ -77,7 +77,7 @@ export interface UnblockSite {
   site: string;
 }
 /**
- * Let conversations that ask on new sites use this one without asking.
+ * Let every conversation use a site without asking.
  */
 export interface GrantSite {
   site: string;

@@ -3,7 +3,7 @@
 /**
  * Whether calls inside the tool scope are approved automatically. It never widens the scope.
  */
-export type Permission = 'full' | 'ask' | 'ask_new_sites';
+export type Permission = 'auto' | 'full' | 'ask' | 'ask_new_sites';
 export type ErrorCode =
   | (
       | 'usage'
@@ -73,6 +73,19 @@ export type Subject =
   | {
       type: 'site';
       site: string;
+      /**
+       * It is on this machine or a private network, and the conversation has read a page from outside.
+       */
+      private?: boolean;
+      need?: SiteNeed;
+      /**
+       * The page that the agent was working on, if that is another.
+       */
+      from?: string | null;
+      /**
+       * The agent's last words. A page may have dictated them.
+       */
+      said?: string | null;
     }
   | {
       type: 'own_tool';
@@ -82,6 +95,10 @@ export type Subject =
  * What a method can change, from least to most.
  */
 export type Effect = 'passive_read' | 'transient_input' | 'browser_mutation' | 'control';
+/**
+ * What the agent did that needs the site.
+ */
+export type SiteNeed = 'open' | 'follow' | 'read_tab' | 'use_tab' | 'frame';
 export type Blocker = 'login' | 'human_verification' | 'missing_input';
 export type Button = 'left' | 'right' | 'middle';
 export type ChatEvent =
@@ -163,6 +180,10 @@ export type ChatEvent =
       type: 'approval_answered';
       approval: number;
       allowed: boolean;
+      /**
+       * Of a yes to a site.
+       */
+      extent?: Extent | null;
     }
   | {
       type: 'step_started';
@@ -362,6 +383,10 @@ export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
 export type SkillAuthor = 'builtin' | 'user' | 'agent';
 export type HintKind =
   ('repeated_result' | 'repeated_failure' | 'silence' | 'page_not_read') | 'retry' | 'page_changed' | 'agent';
+/**
+ * How far a yes to a site goes.
+ */
+export type Extent = 'conversation' | 'always' | 'every_site';
 export type StepOutcome = 'done' | 'arrived' | 'failed' | 'unknown';
 export type Outcome = 'done' | 'arrived';
 /**
@@ -627,6 +652,10 @@ export interface Trace {
    * @maxItems 500
    */
   steps: TraceStep[];
+  /**
+   * Sites that the steps come to by a link or redirect. Like those that they open, these need no question.
+   */
+  other_sites?: string[];
 }
 export interface TraceParameter {
   /**

@@ -1,13 +1,14 @@
 //! What one call brings along from its caller.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use tabhand_protocol::Result;
 use tokio::time::Instant;
 
 use crate::files::free_path;
-use crate::{Folders, Secret};
+use crate::{Folders, Secret, Shown};
 
 pub struct CallContext {
     pub deadline: Instant,
@@ -19,6 +20,8 @@ pub struct CallContext {
     pub locates: bool,
     /// Targets that must not be used again.
     pub spent: Vec<tabhand_protocol::replay::Locator>,
+    /// What the user was shown when they allowed this call.
+    pub approved: Option<Arc<Shown>>,
     cwd: PathBuf,
     downloads: PathBuf,
     input_sent: AtomicBool,
@@ -33,6 +36,7 @@ impl CallContext {
             secrets: Vec::new(),
             locates: false,
             spent: Vec::new(),
+            approved: None,
             cwd,
             downloads,
             input_sent: AtomicBool::new(false),

@@ -35,5 +35,5 @@ pub use host::{Attachment, Host, HostEvent, HostLink, Presence, TabId};
 pub use read::without_formulas;
 pub use record::{FirstUse, Recorded, RecordedStep, Route};
 pub use secrets::{MASK, Secrets};
-pub use session::Session;
+pub use session::{Session, Shown};
 pub use target::{is_ref, is_written_as_target};

@@ -189,6 +189,9 @@ impl Call<'_> {
 
     pub async fn resolve(&self, target: &Target, written: &str) -> Step<Element> {
         let element = self.find(target, written).await?;
+        if let Some(shown) = self.context.approved.as_ref().filter(|_| !self.context.input_sent()) {
+            shown.require_target(target, written, &element).await?;
+        }
         self.note_used(target, written, &element).await?;
         Ok(element)
     }

@@ -34,7 +34,7 @@ params! {
         pub site: String,
     }
 
-    /// Let conversations that ask on new sites use this one without asking.
+    /// Let every conversation use a site without asking.
     pub struct GrantSite {
         pub site: String,
     }

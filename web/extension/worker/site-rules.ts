@@ -16,7 +16,12 @@ let inForce: string | undefined;
 function rulesFor(limits: SiteLimits, tabIds: number[], atWork: number[]): Rule[] {
   const documents: Condition = { tabIds, resourceTypes: ['main_frame', 'sub_frame'] };
   const pages: Condition = { tabIds: atWork, resourceTypes: ['main_frame'] };
-  const on = ({ domain, regex }: SitePattern) => ({ requestDomains: [domain], regexFilter: regex });
+  // The browser takes a thousand patterns, and a pasted list may name more sites. Most of those share one.
+  const on = (sites: SitePattern[]): Condition[] =>
+    [...Map.groupBy(sites, ({ regex }) => regex)].map(([regexFilter, alike]) => ({
+      regexFilter,
+      requestDomains: alike.map(({ domain }) => domain),
+    }));
   const refuse = (priority: number, condition: Condition): Rule => ({
     priority,
     condition,
@@ -28,13 +33,13 @@ function rulesFor(limits: SiteLimits, tabIds: number[], atWork: number[]): Rule[
       regexFilter: ANY_SITE,
       excludedRequestDomains: [new URL(limits.dead_end).hostname],
     }),
-    ...sites.map((site): Rule => ({ priority, condition: { ...condition, ...on(site) }, action: { type: 'allow' } })),
+    ...on(sites).map((site): Rule => ({ priority, condition: { ...condition, ...site }, action: { type: 'allow' } })),
   ];
   // At the same priority, `allow` wins.
   return [
     ...(limits.allowed ? only(1, limits.allowed, documents) : []),
     ...(limits.granted && atWork.length > 0 ? only(2, limits.granted, pages) : []),
-    ...limits.blocked.map((site) => refuse(3, { ...documents, ...on(site) })),
+    ...on(limits.blocked).map((site) => refuse(3, { ...documents, ...site })),
   ];
 }
 

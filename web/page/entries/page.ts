@@ -19,6 +19,7 @@ import { findMenu, seek } from '../src/locate/seek';
 import { find } from '../src/read/find';
 import { inspect, read } from '../src/read/inspect';
 import { dress, measure } from '../src/read/picture';
+import { destination, findFocus } from '../src/read/purpose';
 import { fetchShownFile, readShownFile } from '../src/read/shown-file';
 import { readTable } from '../src/read/table';
 import { node, nodeAsIs, targetInfo } from '../src/refs/registry';
@@ -41,6 +42,8 @@ const handlers: Handlers = {
   menu: findMenu,
   inspect,
   identify: (params) => targetInfo(node(params.node)),
+  destination: (params) => destination(node(params.node)),
+  find_focus: findFocus,
   read,
   table: readTable,
   viewport: measure,

@@ -13,6 +13,8 @@ use tokio::sync::oneshot;
 
 use super::popups::{self, PopupGuard};
 use super::targets::Targets;
+use crate::scope::Layer;
+use crate::tab::text;
 use crate::{CdpError, CdpEvent, TabId};
 
 const DETACHED: &str = "the tab or frame was closed";
@@ -120,12 +122,27 @@ impl Connection {
     }
 
     /// Takes one message from the browser.
-    pub fn receive(&self, bytes: &[u8]) {
-        let message = serde_json::from_slice(bytes).or_else(|_| serde_json::from_str(&mend_text(bytes)));
+    pub fn receive(self: &Arc<Self>, bytes: &[u8]) {
+        let message: Result<Message, _> =
+            serde_json::from_slice(bytes).or_else(|_| serde_json::from_str(&mend_text(bytes)));
         match message {
+            Ok(message) if message.method == "Fetch.requestPaused" && message.session_id.is_none() => {
+                self.answer_paused(message.params)
+            }
             Ok(message) => self.state.lock().deliver(message),
             Err(cause) => self.refuse_unreadable(bytes, &cause),
         }
+    }
+
+    /// For a request that the whole browser's interception has paused.
+    fn answer_paused(self: &Arc<Self>, paused: Value) {
+        let undecided = self.targets().undecided(&paused);
+        let Some(fence) = undecided else { return self.state.lock().answer_paused(&paused) };
+        let connection = Arc::clone(self);
+        tokio::spawn(async move {
+            fence.resolve(Layer::Page, text(&paused["request"]["url"])).await;
+            connection.state.lock().answer_paused(&paused);
+        });
     }
 
     /// A value nested too deeply must fail its command, not leave it waiting.
@@ -202,9 +219,10 @@ impl State {
             self.targets.tab_closed(&route.tab);
         }
         self.targets.browser_event(method, params);
-        if method == "Fetch.requestPaused"
-            && let Some((method, params)) = self.targets.request_paused(params)
-        {
+    }
+
+    fn answer_paused(&mut self, paused: &Value) {
+        if let Some((method, params)) = self.targets.request_paused(paused) {
             drop(self.send(None, method, params));
         }
     }

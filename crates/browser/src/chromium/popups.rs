@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::targets::HostId;
 use crate::TabId;
 use crate::scope::{Fence, Layer, interception};
+use crate::tab::text;
 
 pub type Command = (&'static str, Value);
 
@@ -39,6 +40,12 @@ impl PopupGuard {
     /// The popup intercepts its own requests now, or has closed. Returns the answers that waited.
     pub fn release(&mut self, tab: &TabId) -> Vec<Command> {
         self.unattached.remove(tab).unwrap_or_default()
+    }
+
+    /// The fence that cannot answer this request until its name is resolved.
+    pub fn undecided(&self, owner: Option<HostId>, paused: &Value) -> Option<Arc<Fence>> {
+        let fence = self.fences.get(&owner?)?;
+        fence.name_to_resolve(Layer::Page, text(&paused["request"]["url"])).map(|_| Arc::clone(fence))
     }
 
     /// `owner` is the session whose tab has the request's frame as its top one.

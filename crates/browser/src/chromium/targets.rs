@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde_json::Value;
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
 use super::popups::{Command, PopupGuard};
 use super::strays::Strays;
+use crate::scope::Fence;
 use crate::{HostEvent, TabId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -132,6 +134,10 @@ impl Targets {
     }
 
     /// The answer to a request that the whole browser's interception has paused, unless it must wait.
+    pub fn undecided(&self, paused: &Value) -> Option<Arc<Fence>> {
+        self.popups.undecided(self.tabs.get(&TabId(text(paused, "frameId"))).copied(), paused)
+    }
+
     pub fn request_paused(&mut self, paused: &Value) -> Option<Command> {
         let tab = TabId(text(paused, "frameId"));
         self.popups.answer(self.tabs.get(&tab).copied(), &tab, paused)

@@ -1,10 +1,13 @@
 //! Puts the reports of all tabs and frames into one list of steps.
 
+use std::collections::BTreeSet;
+
 use tabhand_protocol::inpage::UserAction;
 use tabhand_protocol::replay::{MAX_TRACE_STEPS, TraceStep};
 
 use super::step::{FirstUse, RecordedStep, Route};
 use crate::TabId;
+use crate::scope::Site;
 use crate::secrets::Secrets;
 
 /// Leaves room for the checks that end a recording.
@@ -19,6 +22,8 @@ pub struct Recorded {
     pub first_text: String,
     /// The address and the text of the page that it ended on.
     pub last_page: Option<(String, String)>,
+    /// Of the pages that it was on.
+    pub sites: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -138,7 +143,9 @@ impl Tape {
             [&mut url, &mut shown].into_iter().for_each(&hide);
             (url, shown)
         });
-        Recorded { steps, full: self.full, first_text: self.first_text.clone(), last_page }
+        let pages = self.entries.iter().map(|entry| &entry.url).chain(self.ending.iter().map(|(_, url, _)| url));
+        let sites = pages.filter_map(|page| Site::of_page(page)).map(|site| site.to_string()).collect();
+        Recorded { steps, full: self.full, first_text: self.first_text.clone(), last_page, sites }
     }
 
     fn first_use(&self, entry: &Entry, route: &Route) -> FirstUse {

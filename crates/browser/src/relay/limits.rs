@@ -2,17 +2,17 @@
 
 use tabhand_protocol::relay::{SiteLimits, SitePattern};
 
-use crate::scope::{Scope, Site};
+use crate::scope::{Consent, Scope, Site};
 
 /// Where the rules send a page that is out of scope, with its address after it. Browsers refuse this port unasked.
 const DEAD_END: &str = "https://out-of-scope.tabhand.invalid:1/?";
 
 pub(super) fn limits_of(scope: &Scope) -> Option<SiteLimits> {
     let patterns = |sites: &Vec<Site>| sites.iter().map(Site::pattern).collect::<Vec<SitePattern>>();
-    let granted = scope.granted.as_ref().map(|granted| match &scope.allowed {
-        Some(allowed) => granted.iter().flat_map(|site| allowed.iter().filter_map(|it| it.shared_with(site))).collect(),
-        None => granted.clone(),
-    });
+    // Allowed sites are never asked about.
+    let asking =
+        scope.consent.as_ref().filter(|it| it.asks_on_new_sites && !it.user_is_driving && scope.allowed.is_none());
+    let granted = asking.map(Consent::free_sites);
     let has_lists = scope.allowed.is_some() || granted.is_some() || !scope.blocked.is_empty();
     has_lists.then(|| SiteLimits {
         blocked: patterns(&scope.blocked),

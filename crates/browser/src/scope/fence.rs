@@ -6,8 +6,10 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tabhand_protocol::text::clip;
 use tabhand_protocol::{Error, ErrorCode, Result};
+use url::Url;
 
-use super::{Refusal, Scope, Site};
+use super::survey::Findings;
+use super::{NewSite, Reached, Refusal, Scope, Site, Zone, web_address};
 use crate::relay::as_requested;
 use crate::tab::text;
 use crate::{Cdp, TabId};
@@ -21,12 +23,17 @@ pub struct Fence(Mutex<State>);
 #[derive(Default)]
 struct State {
     scope: Scope,
+    findings: Findings,
     /// What no reply has told of yet.
     unreported: Vec<(Layer, String, Refusal)>,
     new_site: Option<NewSite>,
     /// Tabs whose own page was kept from loading.
     stopped: HashSet<TabId>,
+    /// Tabs in which the user went to a site that the agent has yet to be allowed.
+    driven: HashSet<TabId>,
     frames_refused: u64,
+    /// The last frame that was left out of a view only because the user has not been asked.
+    new_frame: Option<NewSite>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,69 +42,120 @@ pub(crate) enum Layer {
     Frame,
 }
 
-/// A page that was refused only because the user has not been asked about its site.
-#[derive(Debug, Clone)]
-pub struct NewSite {
-    pub site: Site,
-    pub url: String,
-}
-
 impl Fence {
     pub fn scope(&self) -> Scope {
         self.0.lock().scope.clone()
     }
 
+    /// What the session has read stays read.
     pub(crate) fn set_scope(&self, scope: Scope) {
-        self.0.lock().scope = scope;
+        let mut state = self.0.lock();
+        let read = state.outermost_read();
+        state.scope = scope;
+        state.note_read(read);
+    }
+
+    pub(super) fn let_the_user_drive(&self) {
+        self.0.lock().scope.consent.iter_mut().for_each(|consent| consent.user_is_driving = true);
+    }
+
+    pub fn outermost_read(&self) -> Zone {
+        self.0.lock().outermost_read()
     }
 
     pub(crate) fn limits_sites(&self) -> bool {
         self.0.lock().scope.limits_sites()
     }
 
+    pub(crate) fn limits_public_sites(&self) -> bool {
+        self.0.lock().scope.limits_public_sites()
+    }
+
+    pub(crate) fn has_lists(&self) -> bool {
+        self.0.lock().scope.has_lists()
+    }
+
     /// Only looks. Nothing is noted for the reply.
     pub fn check(&self, address: &str) -> Result<(), Refusal> {
-        self.0.lock().scope.check(address)
+        self.0.lock().check(Layer::Page, address)
     }
 
     /// For a page that a call is about to load or read.
     pub fn require(&self, address: &str) -> Result<()> {
         let mut state = self.0.lock();
-        let Err(refusal) = state.scope.check(address) else { return Ok(()) };
-        state.note_new_site(address, &refusal);
+        let Err(refusal) = state.enter(Layer::Page, address) else {
+            // The user has only passed through that site, as on the way to signing in.
+            if state.user_is_driving() {
+                state.new_site = None;
+            }
+            return Ok(());
+        };
+        state.note_new_site(address, &refusal, Reached::Named);
         Err(Error::new(ErrorCode::SiteBlocked, describe(Layer::Page, address, &refusal)))
     }
 
     /// For a frame that is loaded already. The rest of its page can still be used.
     pub(crate) fn require_frame(&self, address: &str) -> Result<()> {
         let mut state = self.0.lock();
-        let Err(refusal) = state.scope.check(address) else { return Ok(()) };
-        state.frames_refused += 1;
+        let Err(refusal) = state.enter(Layer::Frame, address) else { return Ok(()) };
+        match refusal.question(address, Reached::Framed) {
+            Some(new) => state.new_frame = Some(new),
+            None => state.frames_refused += 1,
+        }
         let error = Error::new(ErrorCode::SiteBlocked, describe(Layer::Frame, address, &refusal));
         state.note(Layer::Frame, address, refusal);
         Err(error)
     }
 
-    /// For a document that the browser is about to request, or that a popup shows.
-    pub(crate) fn admits(&self, tab: &TabId, layer: Layer, address: &str) -> bool {
-        let mut state = self.0.lock();
-        let Err(refusal) = state.scope.check(address) else { return true };
-        if layer == Layer::Page {
-            state.note_new_site(address, &refusal);
-            state.stopped.insert(tab.clone());
-        }
-        state.note(layer, address, refusal);
-        false
+    /// For a popup that this tab is about to open.
+    pub(crate) fn admits_popup(&self, tab: &TabId, address: &str) -> bool {
+        self.0.lock().admits(tab, Layer::Page, address, Reached::Otherwise)
     }
 
-    /// The command that answers a `Fetch.requestPaused` event.
+    /// For the page that a popup shows.
+    pub(crate) fn keeps_popup(&self, tab: &TabId, address: &str) -> bool {
+        let mut state = self.0.lock();
+        let is_the_users = state.driven.contains(tab) && state.check(Layer::Page, address).is_err_and(needs_a_yes);
+        is_the_users || state.admits(tab, Layer::Page, address, Reached::Otherwise)
+    }
+
+    /// The command that answers a `Fetch.requestPaused` event, going by what has been found out so far.
     pub(crate) fn answer(&self, tab: &TabId, layer: Layer, paused: &Value) -> (&'static str, Value) {
-        let id = &paused["requestId"];
-        if self.admits(tab, layer, as_requested(text(&paused["request"]["url"]))) {
+        let (id, request) = (&paused["requestId"], &paused["request"]);
+        let address = [as_requested(text(&request["url"])), text(&request["urlFragment"])].concat();
+        let reached = if request["method"] == "GET" { Reached::Loading(tab.clone()) } else { Reached::Otherwise };
+        if self.0.lock().admits(tab, layer, &address, reached) {
             return ("Fetch.continueRequest", json!({"requestId": id}));
         }
         // Any other reason would replace the page with an error page.
         ("Fetch.failRequest", json!({"requestId": id, "errorReason": "Aborted"}))
+    }
+
+    /// A name that is refused anyway is never looked up, since a lookup would carry it off the machine.
+    pub(crate) fn name_to_resolve(&self, layer: Layer, address: &str) -> Option<String> {
+        let address = as_requested(address);
+        let state = self.0.lock();
+        state.scope.consent.as_ref()?;
+        let site = Site::of(&web_address(address)?)?;
+        (state.findings.zones(&site).is_none() && state.check(layer, address).is_ok()).then(|| site.host().to_string())
+    }
+
+    /// Whether its site would need a yes as a page. As a frame it needs one only if the user is signed in there.
+    pub(super) fn is_new_site(&self, url: &Url) -> bool {
+        matches!(self.check(url.as_str()), Err(Refusal::New(_)))
+    }
+
+    pub(super) fn findings<T>(&self, work: impl FnOnce(&mut Findings) -> T) -> T {
+        work(&mut self.0.lock().findings)
+    }
+
+    pub(crate) fn take_new_frame(&self) -> Option<NewSite> {
+        self.0.lock().new_frame.take()
+    }
+
+    /// Has the user asked about a frame that the call cannot do without.
+    pub(crate) fn ask_about(&self, frame: NewSite) {
+        self.0.lock().new_site = Some(frame);
     }
 
     pub(crate) fn has_stopped(&self, tab: &TabId) -> bool {
@@ -123,6 +181,46 @@ impl Fence {
 }
 
 impl State {
+    fn check(&self, layer: Layer, address: &str) -> Result<(), Refusal> {
+        self.scope.check_knowing(&self.findings, layer, address)
+    }
+
+    /// A document that may load counts as read, since it can redirect or frame another before any call looks at it.
+    fn enter(&mut self, layer: Layer, address: &str) -> Result<(), Refusal> {
+        self.check(layer, address)?;
+        let site = self.scope.consent.as_ref().and_then(|_| Site::of(&web_address(address)?));
+        if let Some(zones) = site.and_then(|site| self.findings.zones(&site)) {
+            self.note_read(zones.outermost);
+        }
+        Ok(())
+    }
+
+    fn admits(&mut self, tab: &TabId, layer: Layer, address: &str, reached: Reached) -> bool {
+        let Err(refusal) = self.enter(layer, address) else { return true };
+        if self.user_is_driving() && needs_a_yes(refusal.clone()) {
+            self.driven.insert(tab.clone());
+            return true;
+        }
+        if layer == Layer::Page {
+            self.note_new_site(address, &refusal, reached);
+            self.stopped.insert(tab.clone());
+        }
+        self.note(layer, address, refusal);
+        false
+    }
+
+    fn user_is_driving(&self) -> bool {
+        self.scope.consent.as_ref().is_some_and(|consent| consent.user_is_driving)
+    }
+
+    fn outermost_read(&self) -> Zone {
+        self.scope.consent.as_ref().map(|consent| consent.outermost_read).unwrap_or_default()
+    }
+
+    fn note_read(&mut self, zone: Zone) {
+        self.scope.consent.iter_mut().for_each(|consent| consent.outermost_read = consent.outermost_read.max(zone));
+    }
+
     fn note(&mut self, layer: Layer, address: &str, refusal: Refusal) {
         let alike = || self.unreported.iter().filter(|(known, ..)| *known == layer);
         if alike().count() < MOST_REPORTED && alike().all(|(_, known, _)| known != address) {
@@ -130,15 +228,24 @@ impl State {
         }
     }
 
-    fn note_new_site(&mut self, address: &str, refusal: &Refusal) {
-        if let Refusal::New(site) = refusal {
-            self.new_site = Some(NewSite { site: site.clone(), url: address.to_owned() });
-        }
+    fn note_new_site(&mut self, address: &str, refusal: &Refusal, reached: Reached) {
+        self.new_site = refusal.question(address, reached).or(self.new_site.take());
     }
 }
 
+fn needs_a_yes(refusal: Refusal) -> bool {
+    matches!(refusal, Refusal::New(_) | Refusal::Private(_))
+}
+
 fn describe(layer: Layer, address: &str, refusal: &Refusal) -> String {
-    format!("blocked {}{}: {refusal}", if layer == Layer::Frame { "a frame of " } else { "" }, clip(address, 300))
+    let address = clip(address, 300);
+    match (layer, refusal) {
+        (Layer::Page, _) => format!("blocked {address}: {refusal}"),
+        (Layer::Frame, Refusal::New(_) | Refusal::Private(_)) => {
+            format!("blocked a frame of {address}: {refusal} (if the task needs it, opening that site asks them)")
+        }
+        (Layer::Frame, _) => format!("blocked a frame of {address}: {refusal}"),
+    }
 }
 
 /// The command that starts or ends the pausing of document requests, redirects included.
@@ -151,9 +258,10 @@ pub(crate) fn interception(on: bool) -> (&'static str, Value) {
 }
 
 /// For a tab, or one of its out-of-process frames.
-pub(crate) fn intercept(cdp: &dyn Cdp, child: Option<&str>, on: bool) {
-    let (method, params) = interception(on);
+pub(crate) fn intercept(cdp: &dyn Cdp, child: Option<&str>, fence: &Fence) {
+    let (method, params) = interception(fence.limits_sites());
     drop(cdp.send(child, method, params));
-    // A site's service worker would answer or fetch its pages unseen.
-    drop(cdp.send(child, "Network.setBypassServiceWorker", json!({"bypass": on})));
+    // A site's service worker would answer or fetch its pages unseen. Some sites break without theirs, so that is
+    // allowed where only private addresses are limited.
+    drop(cdp.send(child, "Network.setBypassServiceWorker", json!({"bypass": fence.limits_public_sites()})));
 }

@@ -8,9 +8,11 @@ use tabhand_protocol::text::clip;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use url::{Host, Url};
 
+use super::zone::{Zone, Zones};
+
 const LONGEST: usize = 260;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Site {
     host: Host,
     subdomains: bool,
@@ -21,6 +23,38 @@ impl Site {
     /// The host of `url`, on any port.
     pub fn of(url: &Url) -> Option<Self> {
         Some(Self { host: canonical(url.host()?.to_owned()), subdomains: false, port: None })
+    }
+
+    /// The site that someone means by a web page. On this machine or network, each port is another service.
+    pub fn of_page(address: &str) -> Option<Self> {
+        let url = Url::parse(address).ok()?;
+        let site = Self::of(&url).filter(|site| matches!(url.scheme(), "http" | "https") && site.can_be_written())?;
+        let is_local = Zones::as_written(&site.host).is_some_and(|zones| zones.innermost == Zone::Local);
+        Some(Self { port: url.port().filter(|_| is_local), ..site })
+    }
+
+    /// What a person also means by this site: its subdomains, and its name with or without `www`.
+    pub fn related(&self) -> Vec<Self> {
+        let Host::Domain(name) = &self.host else { return Vec::new() };
+        let exactly = |name: String| Self { host: Host::Domain(name), subdomains: false, port: self.port };
+        // The names under one such as `co.uk` or `github.io` belong to strangers.
+        let is_shared =
+            psl::suffix(name.as_bytes()).is_some_and(|it| it.is_known() && it.as_bytes() == name.as_bytes());
+        let below = if is_shared { exactly(format!("www.{name}")) } else { self.with_subdomains() };
+        [below].into_iter().chain(name.strip_prefix("www.").map(|bare| exactly(bare.to_owned()))).collect()
+    }
+
+    pub(super) fn with_subdomains(&self) -> Self {
+        Self { subdomains: true, ..self.clone() }
+    }
+
+    /// A URL's host may hold a `*`, and much else that a list of sites would misread or refuse.
+    pub(super) fn can_be_written(&self) -> bool {
+        self.to_string().parse().as_ref() == Ok(self)
+    }
+
+    pub(super) fn host(&self) -> &Host {
+        &self.host
     }
 
     pub fn parse_all(written: &[String]) -> Result<Vec<Self>> {
@@ -177,6 +211,16 @@ mod tests {
         ] {
             assert!(!covers(site, url), "{site} should not cover {url}");
         }
+    }
+
+    #[test]
+    fn a_named_site_brings_its_subdomains_unless_strangers_own_them() {
+        let related = |site: &str| listed(&site.parse::<Site>().unwrap().related());
+        assert_eq!(related("shop.example"), "*.shop.example");
+        assert_eq!(related("www.shop.example"), "*.www.shop.example, shop.example");
+        assert_eq!(related("github.io"), "www.github.io");
+        assert_eq!(related("localhost:3000"), "*.localhost:3000");
+        assert_eq!(related("10.0.0.1"), "");
     }
 
     #[test]

@@ -6,17 +6,19 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
+use serde_json::json;
 use tabhand_protocol::inpage::View;
 use tabhand_protocol::tools::ToolOutput;
 use tabhand_protocol::tools::page::PageCall;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::time::timeout;
+use url::Url;
 
-use super::{Fence, Layer, Scope, intercept};
+use super::{Fence, Layer, Scope, intercept, web_address};
 use crate::Session;
 use crate::fault::Step;
 use crate::session::Slot;
-use crate::tab::{Frame, Tab};
+use crate::tab::{Frame, Tab, text};
 use crate::view::PageView;
 
 /// A tab that takes longer is attached when it is next used.
@@ -30,22 +32,34 @@ impl Session {
     /// Takes effect at once, on pages that are open too.
     pub fn set_scope(&self, scope: Scope) {
         let mut watcher = self.tab_watcher.lock();
-        let (was_on, on) = (self.fence().limits_sites(), scope.limits_sites());
+        let on = scope.limits_sites();
+        let stays =
+            (self.fence().limits_sites(), self.fence().limits_public_sites()) == (on, scope.limits_public_sites());
         self.host.follow_scope(&scope);
         self.fence().set_scope(scope);
-        if on == was_on {
+        if stays {
             return;
         }
         let tabs: Vec<_> = self.state().slots.iter().filter_map(|slot| slot.tab.clone()).collect();
         for tab in tabs {
             let children: Vec<_> = tab.state().children.values().cloned().map(Some).collect();
-            [None].iter().chain(&children).for_each(|child| intercept(tab.cdp.as_ref(), child.as_deref(), on));
+            [None]
+                .iter()
+                .chain(&children)
+                .for_each(|child| intercept(tab.cdp.as_ref(), child.as_deref(), self.fence()));
         }
         self.host.fence_popups(on.then(|| Arc::clone(&self.shared.fence)));
         watcher.abort_all();
         if on {
             watcher.spawn(self.twin().attach_popups());
         }
+    }
+
+    /// Until the scope is set again, the user's own navigations need no yes.
+    pub fn let_the_user_drive(&self) {
+        let _one_change_at_a_time = self.tab_watcher.lock();
+        self.fence().let_the_user_drive();
+        self.host.follow_scope(&self.fence().scope());
     }
 
     /// A tab with no debugger could go anywhere. So each popup is attached as it opens.
@@ -79,7 +93,7 @@ impl Session {
             let url = slot.opener.as_ref().map(|_| slot.tab.as_ref().map(|tab| tab.state().url.clone()));
             url.map(Option::unwrap_or_default).is_some_and(|url| match url.as_str() {
                 "" | ":" | "about:blank" => fence.has_stopped(&slot.id),
-                url => !fence.admits(&slot.id, Layer::Page, url),
+                url => !fence.keeps_popup(&slot.id, url),
             })
         });
         let strays: Vec<_> = strays.map(|slot| slot.id.clone()).collect();
@@ -107,18 +121,30 @@ impl Session {
             return Ok(());
         }
         let (fence, url) = (self.fence(), tab.state().url.clone());
+        fence.resolve(Layer::Page, &url).await;
         fence.require(&url)?;
         // These reach every frame without naming one, and a frame may have loaded before the scope applied.
         if !matches!(call, Screenshot(_) | Pdf(_) | Mouse(_) | Press(_) | Keyboard(_)) || !fence.limits_sites() {
             return Ok(());
         }
-        let refused = fence.frames_refused();
-        PageView::take(Frame::main(tab).await?, View::default()).await?;
-        if fence.frames_refused() == refused {
+        // One key reaches only the frame with the focus, which is checked as it is entered.
+        let is_one_key = matches!(call, Press(_));
+        if is_one_key && !fence.has_lists() {
             return Ok(());
         }
-        let error = Error::new(ErrorCode::SiteBlocked, "the page shows a frame of a site that is out of scope");
-        Err(error.with_hint("Reload the page, which leaves that frame out.").into())
+        let refused = fence.frames_refused();
+        fence.take_new_frame();
+        PageView::take(Frame::main(tab).await?, View::default()).await?;
+        if fence.frames_refused() != refused {
+            let error = Error::new(ErrorCode::SiteBlocked, "the page shows a frame of a site that is out of scope");
+            return Err(error.with_hint("Reload the page, which leaves that frame out.").into());
+        }
+        let Some(frame) = fence.take_new_frame().filter(|_| !is_one_key) else { return Ok(()) };
+        let message = format!("the page shows a frame of {}, which the user has not allowed", frame.site);
+        fence.ask_about(frame);
+        Err(Error::new(ErrorCode::SiteBlocked, message)
+            .with_hint("Use a snapshot, which leaves that frame out.")
+            .into())
     }
 
     /// Adds what was blocked to a reply. With `navigates`, a page that was blocked in place of loading fails the call.
@@ -156,10 +182,28 @@ impl Frame {
         let (fence, url) = (&self.tab.shared.fence, self.tab.state().url.clone());
         fence.require(&url)?;
         if fence.limits_sites() {
-            self.address().await?;
+            let layer = if self.owner().is_some() { Layer::Frame } else { Layer::Page };
+            let address = self.address().await?;
+            if layer == Layer::Frame {
+                self.look_for_login(address).await?;
+            }
+            fence.resolve(layer, address).await;
         }
         self.require_known_in_scope()?;
         Ok(self)
+    }
+
+    /// For a frame whose request went unseen, as in a tab of the user's.
+    async fn look_for_login(&self, address: &str) -> Step<()> {
+        let fence = &self.tab.shared.fence;
+        let is_unknown = |url: &Url| fence.is_new_site(url) && !fence.findings(|known| known.is_signed_out(url));
+        let Some(origin) = web_address(address).filter(is_unknown) else { return Ok(()) };
+        // A cookie may be for one path only.
+        let params = json!({"expression": "location.href", "uniqueContextId": self.world.unique_context});
+        let answer = self.send("Runtime.evaluate", params).await?;
+        let whole = web_address(text(&answer["result"]["value"])).filter(|url| url.origin() == origin.origin());
+        fence.look_for_login(&Arc::downgrade(&self.tab.cdp), &whole.unwrap_or(origin)).await;
+        Ok(())
     }
 
     /// The same for a frame that was entered earlier, since when the scope may have narrowed.

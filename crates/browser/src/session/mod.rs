@@ -5,6 +5,7 @@ mod identify;
 mod peek;
 mod recover;
 mod run;
+mod shown;
 mod state;
 
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::sync::Notify;
 use tokio::task::JoinSet;
 
+pub use self::shown::Shown;
 use self::state::SessionState;
 pub(crate) use self::state::{Download, DownloadState, Slot};
 use crate::clipboard::Clipboard;

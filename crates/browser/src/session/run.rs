@@ -69,6 +69,9 @@ impl Session {
             if let Some(fault) = tab.state().interruption(None).filter(|_| needs_page) {
                 return Err(fault);
             }
+            if let Some(shown) = &context.approved {
+                shown.require_page(&tab, &call).await?;
+            }
             let used = &Default::default();
             match (Call { session: self, context, tab, wrap_up, used }).run(call.clone()).await {
                 Err(fault) if context.input_sent() || restarts == MOST_RESTARTS => return Err(fault),

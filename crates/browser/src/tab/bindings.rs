@@ -5,7 +5,6 @@ use serde_json::{Value, json};
 use super::state::TabState;
 use super::{Presence, text};
 use crate::act::Modifiers;
-use crate::scope::Layer;
 use tabhand_protocol::tools::page::Button;
 
 /// Input reached a guard before the engine asked.
@@ -34,7 +33,7 @@ impl TabState {
 
     fn decide_popup(&mut self, child: Option<&str>, call: &Value) {
         let address = text(&call["payload"]);
-        if !self.fence.admits(&self.id, Layer::Page, address) {
+        if !self.fence.admits_popup(&self.id, address) {
             let refusal = json!({"expression": "tabhand.dropPopup()", "contextId": call["executionContextId"]});
             return drop(self.cdp.send(child, "Runtime.evaluate", refusal));
         }

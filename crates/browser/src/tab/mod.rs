@@ -170,7 +170,7 @@ fn prepare_target(cdp: &dyn Cdp, child: Option<&str>, fence: &Fence, presence: P
         json!({"autoAttach": true, "waitForDebuggerOnStart": acts, "flatten": true, "filter": [{"type": "iframe"}]});
     post("Target.setAutoAttach", frames);
     if acts && fence.limits_sites() {
-        intercept(cdp, child, true);
+        intercept(cdp, child, fence);
     }
 }
 

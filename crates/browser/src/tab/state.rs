@@ -238,9 +238,8 @@ impl Follow for TabState {
             "Page.javascriptDialogClosed" => self.dialog = None,
             "Fetch.requestPaused" => {
                 let is_top = child.is_none() && (self.main_frame.is_empty() || params["frameId"] == self.main_frame);
-                let (method, params) =
-                    self.fence.answer(&self.id, if is_top { Layer::Page } else { Layer::Frame }, &params);
-                drop(self.cdp.send(child.as_deref(), method, params));
+                let layer = if is_top { Layer::Page } else { Layer::Frame };
+                self.fence.answer_in(&self.cdp, child, &self.id, layer, params);
             }
             "Runtime.bindingCalled" => self.binding_called(child.as_deref(), &params),
             "Tabhand.debuggerLeft" => self.debugger_left(),

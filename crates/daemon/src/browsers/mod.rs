@@ -146,6 +146,11 @@ impl Lease {
     }
 }
 
+/// Whether the browser of a completed spec is one that the user may be signed in to sites with.
+pub fn has_logins(spec: &SessionSpec) -> bool {
+    spec.profile.is_some() || spec.browser.as_deref().is_some_and(|name| name != LAUNCH && !is_address(name))
+}
+
 fn is_address(browser: &str) -> bool {
     browser.contains("://")
 }

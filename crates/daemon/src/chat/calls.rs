@@ -67,7 +67,7 @@ pub async fn handle(request: &Incoming, call: ChatCall) -> Result<Value> {
         ChatCall::RemoveMessage(params) => run(&params.id, Command::Remove { id: params.message_id })?,
         ChatCall::SetChatOptions(params) => json!(set_options(request, &*get(&params.id)?, params).await?),
         ChatCall::AnswerApproval(params) => {
-            run(&params.id, Command::Answer { approval: params.approval, allow: params.allow })?
+            run(&params.id, Command::Answer { approval: params.approval, allow: params.allow, extent: params.extent })?
         }
         ChatCall::PauseChat(params) => json!(pause(request, &*get(&params.id)?).await?),
         ChatCall::ResumeChat(params) => json!(resume(request, &get(&params.id)?, &params).await?),

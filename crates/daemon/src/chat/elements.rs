@@ -1,4 +1,4 @@
-//! Elements that the user picked: masked, cut to size, and told to the agent as page text. They grant nothing.
+//! Elements that the user picked: masked, cut to size, and told to the agent as page text. They lend no tab.
 
 use tabhand_browser::Secrets;
 use tabhand_browser::scope::Scope;

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use tabhand_protocol::Result;
-use tabhand_protocol::chat::{ChatEvent, ChatPage, Evidence, Export, ExportFormat, FileReport, Message, StepOutcome};
+use tabhand_protocol::chat::{
+    ChatEvent, ChatPage, Evidence, Export, ExportFormat, Extent, FileReport, Message, StepOutcome,
+};
 
 use super::feed::entries_after;
 use super::live::Live;
@@ -42,9 +44,14 @@ fn markdown(page: &ChatPage) -> String {
             }
             ChatEvent::StepEnded { result, .. } => format!("- {}: {}", result.outcome, inline(&result.summary)),
             ChatEvent::ApprovalAsked { approval } => format!("- asked: {}", inline(&approval.summary)),
-            ChatEvent::ApprovalAnswered { allowed, .. } => {
-                format!("- {}", if *allowed { "allowed" } else { "declined" })
+            ChatEvent::ApprovalAnswered { allowed, extent, .. } => match (allowed, extent) {
+                (false, _) => "- declined",
+                (true, None) => "- allowed",
+                (true, Some(Extent::Conversation)) => "- allowed in this conversation",
+                (true, Some(Extent::Always)) => "- allowed always",
+                (true, Some(Extent::EverySite)) => "- allowed every site in this conversation",
             }
+            .to_owned(),
             ChatEvent::Hint { text, .. } => format!("- hint: {}", inline(text)),
             ChatEvent::Compacted => "- earlier steps were summarised for the model".to_owned(),
             ChatEvent::RequestEnded { ending } => {

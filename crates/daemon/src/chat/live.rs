@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use tabhand_protocol::chat::{ChatEvent, ChatUpdate, Conversation, Evidence, JournalEntry, KeptFile, Subject};
+use tabhand_protocol::chat::{ChatEvent, ChatUpdate, Conversation, Evidence, Extent, JournalEntry, KeptFile, Subject};
 use tabhand_protocol::{Context, Error, ErrorCode, Result};
 use tabhand_store::{MASK, Redactor, Store};
 use tokio::sync::{broadcast, watch};
@@ -30,7 +30,7 @@ struct Inner {
     /// The agent's words that are not in the journal yet.
     saying: String,
     approval_details: HashMap<u32, String>,
-    approval_answers: HashMap<u32, bool>,
+    approval_answers: HashMap<u32, Option<Extent>>,
     /// Of the client that sent the running message, and of those whose messages wait. Never stored.
     context: Context,
     waiting_contexts: HashMap<String, Context>,
@@ -91,8 +91,8 @@ impl Live {
                 }
                 ChatEvent::MessageEdited { ref id, .. } => drop(inner.altered.remove(id)),
                 ChatEvent::MessageRemoved { ref id } => drop(inner.waiting_contexts.remove(id)),
-                ChatEvent::ApprovalAnswered { approval, allowed } => {
-                    inner.approval_answers.insert(approval, allowed);
+                ChatEvent::ApprovalAnswered { approval, allowed, extent } => {
+                    inner.approval_answers.insert(approval, allowed.then(|| extent.unwrap_or_default()));
                 }
                 ChatEvent::RequestEnded { .. } => {
                     (inner.saying, inner.approval_details, inner.approval_answers) = Default::default();
@@ -105,8 +105,8 @@ impl Live {
         Ok(change.entries)
     }
 
-    /// Asks the user, and waits. A stop counts as no.
-    pub async fn ask(&self, subject: Subject, url: Option<String>, detail: Option<String>) -> Result<bool> {
+    /// Asks the user, and waits. `None` is a no, and so is a stop.
+    pub async fn ask(&self, subject: Subject, url: Option<String>, detail: Option<String>) -> Result<Option<Extent>> {
         let number = {
             let mut inner = self.inner.lock();
             let number = inner.chat.asked + 1;
@@ -121,7 +121,7 @@ impl Live {
         let _question = Question { live: self, number };
         let open = |chat: &Conversation| chat.request.iter().flat_map(|it| &it.approvals).any(|it| it.number == number);
         self.until(|chat| !open(chat)).await?;
-        Ok(self.inner.lock().approval_answers.remove(&number).unwrap_or(false))
+        Ok(self.inner.lock().approval_answers.remove(&number).flatten())
     }
 
     pub async fn until(&self, condition: impl Fn(&Conversation) -> bool) -> Result<()> {
@@ -240,6 +240,6 @@ struct Question<'a> {
 
 impl Drop for Question<'_> {
     fn drop(&mut self) {
-        self.live.run(Command::Answer { approval: self.number, allow: false }).ok();
+        self.live.run(Command::Answer { approval: self.number, allow: false, extent: None }).ok();
     }
 }

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use tabhand_agent::{CliSession, Item};
 use tabhand_protocol::SessionSpec;
 
+use crate::gate::FreeSites;
+
 /// Enough to follow the thread, and small beside any model's window.
 const RECAP_TURNS: usize = 20;
 
@@ -21,6 +23,10 @@ pub enum Memory {
     /// The browser and profile that the conversation was given.
     Browser {
         spec: SessionSpec,
+    },
+    /// The newest replaces those before it.
+    Sites {
+        free: FreeSites,
     },
     /// A finished request, for an agent that did not take part in it.
     Turn {
@@ -47,7 +53,7 @@ pub fn recall(memory: Vec<Memory>, agent: &str) -> Recall {
         match piece {
             Memory::Item { item } => recall.history.push(item),
             Memory::Session { agent_id, session } if agent_id == agent => recall.session = Some(session),
-            Memory::Session { .. } => {}
+            Memory::Session { .. } | Memory::Sites { .. } => {}
             Memory::Browser { spec } => recall.browser = spec,
             Memory::Turn { agent_id, message, result } => {
                 turns.push(format!("Request: {message}\nResult: {result}"));

@@ -7,6 +7,7 @@ mod delete;
 mod elements;
 mod export;
 mod feed;
+mod free_sites;
 mod hints;
 mod images;
 mod live;

@@ -16,7 +16,7 @@ use super::live::Live;
 use super::machine::Command;
 use super::memory::Memory;
 use super::recorder::Recorder;
-use super::{delete, hints, replay, review, session, video};
+use super::{delete, hints, replay, review, scheduled, session, video};
 use crate::Daemon;
 
 /// The gate ends a revoked call at once. This is for when it does not, and the step then stays unknown.
@@ -90,6 +90,8 @@ impl Request {
             Outcome::Failed(error) => (Ending::new(ChatState::Failed, None, Some(error)), vec![]),
             Outcome::StillRunning(left) => (Ending::new(ChatState::Unknown, None, None), left),
         };
+        let ending = scheduled::with_refusals(ending, &self.recorder.refused_sites(), self.live.evidence().verdict());
+        self.let_the_user_drive();
         let (words, mut memory) = self.recorder.finish(ending.answer.as_deref());
         if left.is_empty() {
             // No agent has seen a replay, so the next one is told how far it came.
@@ -156,9 +158,15 @@ impl Request {
         self.cancel.cancel();
     }
 
+    /// While no agent acts, whoever follows a link in the conversation's tabs is the user.
+    fn let_the_user_drive(&self) {
+        self.recorder.witness.link().iter().for_each(|link| link.engine.let_the_user_drive());
+    }
+
     /// The tabs are noted only once the step in flight has ended, or its own navigation would count as drift.
     async fn hold_pauses(&self) {
         while self.live.until(|chat| chat.state == ChatState::PauseRequested && no_step_is_open(chat)).await.is_ok() {
+            self.let_the_user_drive();
             if self.live.run(Command::Hold(session::tabs(&self.daemon, &self.live.id).await)).is_err() {
                 return self.cancel.cancel();
             }

@@ -95,6 +95,31 @@ pub fn confirm_gone(daemon: &Daemon, id: &str) -> Result<()> {
     }
 }
 
+/// What the user is told in place of questions about these sites.
+pub(super) fn refusal(sites: &[String]) -> Error {
+    let commands: Vec<_> = sites.iter().map(|site| format!("`tabhand site grant {site}`")).collect();
+    let message = format!("the run was refused {}, since a scheduled run cannot ask you", sites.join(", "));
+    Error::new(ErrorCode::SiteBlocked, message)
+        .with_hint(format!("If the task needs that, run {}.", commands.join(" and ")))
+}
+
+/// An agent that was refused a site ends politely. Unless its checks passed all the same, the run has failed.
+pub(super) fn with_refusals(ending: Ending, sites: &[String], verdict: Verdict) -> Ending {
+    if sites.is_empty() {
+        return ending;
+    }
+    let refusal = refusal(sites);
+    match (ending.state, ending.error.clone()) {
+        (ChatState::Completed, _) if verdict == Verdict::ChecksPassed => Ending { error: Some(refusal), ..ending },
+        (ChatState::Completed, _) => Ending { state: ChatState::Failed, error: Some(refusal), ..ending },
+        (ChatState::Failed, Some(cause)) => {
+            let message = format!("{}; {}", cause.message, refusal.message);
+            Ending { error: Some(Error { message, ..refusal }), ..ending }
+        }
+        _ => ending,
+    }
+}
+
 pub(super) fn briefing(message: &Message) -> Option<String> {
     crate::schedules::is_run(&message.id).then(|| BRIEFING.to_owned())
 }

@@ -178,7 +178,7 @@ fn opening(earlier: Option<&Live>, exists: bool, options: ChatOptions) -> Result
     // The agents' own histories stay behind: they may end in the middle of an action.
     let carried = earlier.store.memory(&earlier.id)?.into_iter().filter_map(|piece| match piece {
         Memory::Turn { message, result, .. } => Some(Memory::Turn { agent_id: None, message, result }),
-        Memory::Browser { .. } => Some(piece),
+        Memory::Browser { .. } | Memory::Sites { .. } => Some(piece),
         Memory::Item { .. } | Memory::Session { .. } => None,
     });
     let result = review::account(&review);

@@ -12,7 +12,7 @@ use tabhand_protocol::{Context, Error, ErrorCode, Result, SessionSpec};
 use super::bridge::Bridge;
 use super::memory::{self, Memory};
 use super::runner::Request;
-use super::{attached, elements, replay, scheduled, session, skill, tools};
+use super::{attached, elements, free_sites, replay, scheduled, session, skill, tools};
 use crate::agents;
 use crate::gate::{Grant, Limits};
 use crate::rights::secrets;
@@ -35,6 +35,7 @@ impl Request {
             session::check(&self.daemon, &session)?;
             live.commit([], &[Memory::Browser { spec: session.clone() }])?;
         }
+        *limits.free_sites.lock() = free_sites::gather(&self.daemon, live, &self.message, limits.skill())?;
         Ok(Arc::new(Grant {
             context: Context { session, ..context },
             tools: methods,

@@ -5,35 +5,35 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use tabhand_browser::scope::{NewSite, Refusal, Scope, Site, listed};
-use tabhand_browser::{CallContext, Folders, checked_url};
+use tabhand_browser::scope::{Scope, Site, listed};
+use tabhand_browser::{CallContext, Folders};
 use tabhand_protocol::chat::{ChatOptions, Permission};
 use tabhand_protocol::rights::secrets_named;
-use tabhand_protocol::tools::page::Open;
-use tabhand_protocol::tools::{PageCall, TabCall, ToolCall, ToolOutput};
+use tabhand_protocol::tools::{PageCall, ToolCall};
 use tabhand_protocol::{Effect, Error, ErrorCode, Result, SessionSpec};
 
-use super::Turn;
-use crate::rights::{List, allowed_sites, secrets};
+use super::{FreeSites, Turn};
+use crate::browsers::has_logins;
+use crate::rights::{allowed_sites, secrets};
 use crate::sessions::Link;
 use crate::skills::Package;
 
-/// A sign-in may redirect through a few sites. A page that never stops must not hold the user for ever.
-const MOST_QUESTIONS: usize = 5;
-const NOW_ALLOWED: &str = "The user has allowed that site now. Open the blocked address, or try again.";
+const SAY_WHY: &str = "The user may be asked before you use a site that they did not name, and is shown your last \
+    words. So first say in one sentence why you need it.";
 
 /// A conversation's limits, beside its tools.
 #[derive(Default)]
 pub struct Limits {
     sites: Option<Vec<Site>>,
-    asks_on_new_sites: bool,
+    pub(super) permission: Permission,
+    pub free_sites: Mutex<FreeSites>,
     folders: Vec<PathBuf>,
     /// The request's copy of its skill.
     skill: Option<Arc<Package>>,
     /// The buttons that a replay pressed before its agent took over.
     pub spent: Vec<tabhand_protocol::replay::Locator>,
     /// A no holds for the rest of the reply.
-    declined: Mutex<Vec<Site>>,
+    pub(super) declined: Mutex<Vec<Site>>,
 }
 
 impl Limits {
@@ -45,7 +45,8 @@ impl Limits {
         }
         Ok(Self {
             sites: allowed_sites(options.sites.as_deref())?,
-            asks_on_new_sites: options.permission == Some(Permission::AskNewSites),
+            permission: options.permission.unwrap_or_default(),
+            free_sites: Mutex::default(),
             folders,
             skill: None,
             spent: Vec::new(),
@@ -70,7 +71,18 @@ impl Limits {
     pub fn briefing(&self) -> impl Iterator<Item = String> {
         let sites = self.sites.iter().map(|sites| format!("You may visit only these sites: {}.", listed(sites)));
         let folders = self.folders.iter().map(|it| format!("You may upload from and save into {}.", it.display()));
-        sites.chain(folders)
+        let may_ask = self.permission != Permission::Full && self.sites.is_none();
+        sites.chain(may_ask.then(|| SAY_WHY.to_owned())).chain(folders)
+    }
+
+    /// Without the user's lists. `spec` is the conversation's browser, spelled out.
+    pub fn scope(&self, spec: &SessionSpec) -> Scope {
+        let consent = match self.permission {
+            Permission::Full => None,
+            Permission::AskNewSites => self.free_sites.lock().consent(true),
+            Permission::Auto | Permission::Ask => self.free_sites.lock().consent(has_logins(spec)),
+        };
+        Scope { allowed: self.sites.clone(), consent, web_only: true, ..Scope::default() }
     }
 }
 
@@ -94,12 +106,7 @@ impl Turn<'_> {
     /// Without the user's lists. A conversation's comes from its grant, and any other from the session's `spec`.
     pub(super) fn scope(&self, spec: &SessionSpec) -> Result<Scope> {
         Ok(match self.principal.grant().map(|grant| &grant.limits) {
-            Some(limits) => Scope {
-                allowed: limits.sites.clone(),
-                granted: limits.asks_on_new_sites.then(Vec::new),
-                web_only: true,
-                ..Scope::default()
-            },
+            Some(limits) => limits.scope(spec),
             None => Scope { allowed: allowed_sites(spec.sites.as_deref())?, ..Scope::default() },
         })
     }
@@ -108,7 +115,7 @@ impl Turn<'_> {
     pub(super) fn hold_to_scope(&self, link: &Link) -> Result<()> {
         let wanted = &self.context.session;
         if self.principal.grant().is_some() {
-            return self.daemon.confine(&link.engine, self.scope(wanted)?);
+            return self.daemon.confine(&link.engine, self.scope(&link.spec)?);
         }
         if wanted.sites.is_none() {
             return Ok(());
@@ -131,6 +138,7 @@ impl Turn<'_> {
             allowed: grant.limits.folders.clone(),
             private: home.root().to_owned(),
         });
+        context.approved.clone_from(&self.approved);
         context.locates = self.principal.observer().is_some();
         if let Some(grant) = self.principal.grant().filter(|_| call.effect() == Effect::BrowserMutation) {
             context.spent.clone_from(&grant.limits.spent);
@@ -139,81 +147,6 @@ impl Turn<'_> {
             context.secrets.push(secrets::unlock(self.daemon, &self.context.caller, name).await?);
         }
         Ok(context)
-    }
-
-    /// Takes a step, and asks the user about each new site that it leads to.
-    pub(super) async fn step_asking(&mut self, mut call: ToolCall) -> Result<ToolOutput> {
-        if let Some(url) = address_in(&call).and_then(|url| checked_url(url).ok())
-            && let Err(Refusal::New(site)) =
-                self.daemon.with_site_lists(self.scope(&self.context.session)?)?.check(url.as_str())
-        {
-            self.ask_about(&NewSite { site, url: url.into() }).await?;
-        }
-        let mut questions = 0;
-        loop {
-            self.take_new_site();
-            let outcome = self.observed_step(call.clone()).await;
-            questions += 1;
-            let Some(new) = self.take_new_site().filter(|_| questions <= MOST_QUESTIONS) else { return outcome };
-            if !self.ask_about(&new).await.unwrap_or(false) {
-                return outcome;
-            }
-            // Only what was refused whole, and is safe to ask for again, goes on by itself.
-            let was_refused = matches!(&outcome, Err(Error { code: ErrorCode::SiteBlocked, .. }));
-            let onward = ToolCall::Page(Open { url: new.url }.into());
-            if was_refused && address_in(&call).is_some() && self.check_rights(&onward).is_ok() {
-                call = onward;
-            } else if !was_refused || call.effect() != Effect::PassiveRead {
-                return with_permission_told(outcome);
-            }
-        }
-    }
-
-    pub(super) fn asks_on_new_sites(&self) -> bool {
-        self.principal.grant().is_some_and(|grant| grant.limits.asks_on_new_sites)
-    }
-
-    fn take_new_site(&self) -> Option<NewSite> {
-        self.session.current_link()?.engine.fence().take_new_site()
-    }
-
-    async fn ask_about(&self, NewSite { site, url }: &NewSite) -> Result<bool> {
-        let Some((grant, observer)) = self.principal.grant().and_then(|it| Some((it, it.observer.as_ref()?))) else {
-            return Ok(false);
-        };
-        if grant.limits.declined.lock().contains(site) {
-            return Ok(false);
-        }
-        let allowed = self.interrupt.or(observer.ask(site.to_string(), url)).await??;
-        if allowed {
-            self.daemon.add_site(List::Granted, site)?;
-        } else {
-            grant.limits.declined.lock().push(site.clone());
-        }
-        Ok(allowed)
-    }
-}
-
-fn with_permission_told(outcome: Result<ToolOutput>) -> Result<ToolOutput> {
-    match outcome {
-        Ok(ToolOutput::Action(mut report)) => {
-            report.notes.push(NOW_ALLOWED.to_owned());
-            Ok(ToolOutput::Action(report))
-        }
-        Ok(ToolOutput::Tab(mut report)) => {
-            report.summary += &format!("\n{NOW_ALLOWED}");
-            Ok(ToolOutput::Tab(report))
-        }
-        Err(error) if error.code == ErrorCode::SiteBlocked => Err(error.with_hint(NOW_ALLOWED)),
-        outcome => outcome,
-    }
-}
-
-fn address_in(call: &ToolCall) -> Option<&str> {
-    match call {
-        ToolCall::Page(PageCall::Open(open)) => Some(&open.url),
-        ToolCall::Tab(TabCall::NewTab(new)) => new.url.as_deref(),
-        _ => None,
     }
 }
 

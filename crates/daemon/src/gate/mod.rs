@@ -1,5 +1,7 @@
 //! The one place that every tool call passes, whoever makes it.
 
+mod asking;
+mod free_sites;
 mod limits;
 mod model_turn;
 mod principal;
@@ -10,12 +12,14 @@ mod tests;
 use std::sync::Arc;
 use std::time::Duration;
 
+use tabhand_browser::Shown;
 use tabhand_protocol::tools::page::Wait;
 use tabhand_protocol::tools::{PageCall, TabCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Context, DEFAULT_TIMEOUT, Effect, Error, ErrorCode, MAX_TIMEOUT, Result};
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 
+pub use self::free_sites::FreeSites;
 pub use self::limits::{Limits, narrowed_sites};
 pub use self::model_turn::ModelTurn;
 pub use self::principal::{Grant, Observer, Principal, Tokens};
@@ -52,6 +56,7 @@ pub async fn call_tool(
         interrupt: &interrupt,
         queued: Duration::ZERO,
         usual_timeout,
+        approved: None,
     };
 
     // Boxed, since its size would otherwise add up in every caller, to more than a debug build's stack.
@@ -90,6 +95,8 @@ pub struct Turn<'a> {
     /// Time spent in the queue, which counts against the first step.
     queued: Duration,
     usual_timeout: Option<Duration>,
+    /// What the user was shown when they allowed the step that is being taken.
+    approved: Option<Arc<Shown>>,
 }
 
 impl<'a> Turn<'a> {
@@ -106,7 +113,7 @@ impl<'a> Turn<'a> {
     /// Checks, runs and records one step, under a deadline of its own.
     pub async fn step(&mut self, call: ToolCall) -> Result<ToolOutput> {
         self.admit(&call)?;
-        if self.asks_on_new_sites() { Box::pin(self.step_asking(call)).await } else { self.observed_step(call).await }
+        if self.asks_about_sites() { Box::pin(self.step_asking(call)).await } else { self.observed_step(call).await }
     }
 
     async fn observed_step(&mut self, call: ToolCall) -> Result<ToolOutput> {
@@ -114,8 +121,9 @@ impl<'a> Turn<'a> {
             return self.perform(call).await;
         };
         let ticket = observer.before(&call, self.interrupt.token()).await?;
+        self.approved = observer.take_shown(ticket).map(Arc::new);
         // An approval takes time, in which the rights may have gone.
-        let mut outcome = match self.admit(&call) {
+        let mut outcome = match self.admit(&call).and_then(|()| self.allow_approved_address(&call)) {
             Ok(()) => self.perform(call.clone()).await,
             Err(refusal) => Err(refusal),
         };

@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
+use tabhand_browser::Shown;
+use tabhand_protocol::chat::{Extent, SiteQuestion};
 use tabhand_protocol::tools::{TaskCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Context, Error, ErrorCode, Result};
 use tokio_util::sync::CancellationToken;
@@ -41,14 +43,24 @@ pub trait Observer: Send + Sync {
     /// A connection has presented the grant's token.
     fn connected(&self) {}
 
-    /// Asks the user whether `site`, which has the page at `url`, may be used from now on.
-    async fn ask(&self, _site: String, _url: &str) -> Result<bool> {
-        Ok(false)
+    /// Asks the user about the site that has the page at `url`. `None` is a no.
+    async fn ask_about_site(&self, _question: SiteQuestion, _url: &str) -> Result<Option<Extent>> {
+        Ok(None)
+    }
+
+    /// Stores them for the conversation's later requests.
+    fn keep_free_sites(&self, _free: &super::FreeSites) -> Result<()> {
+        Ok(())
     }
 
     /// Approves the step and stores the intent; an error refuses it. The step's deadline has not started.
     /// This is never dropped, so it must return when `cancel` fires. The number is handed to `after`.
     async fn before(&self, call: &ToolCall, cancel: &CancellationToken) -> Result<u64>;
+
+    /// The page that the user was shown, if `before` asked them.
+    fn take_shown(&self, _ticket: u64) -> Option<Shown> {
+        None
+    }
 
     /// Runs a tool that works on the conversation's own record.
     fn task(&self, _call: TaskCall) -> Result<ToolOutput> {

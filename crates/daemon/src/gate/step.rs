@@ -6,7 +6,7 @@ use std::time::Duration;
 use tabhand_browser::CallContext;
 use tabhand_protocol::tools::tab::Closed;
 use tabhand_protocol::tools::{PageCall, TabCall, ToolCall, ToolOutput};
-use tabhand_protocol::{Effect, Error, ErrorCode, Result};
+use tabhand_protocol::{Effect, Error, ErrorCode, Result, SessionSpec};
 use tokio::time::{Instant, timeout_at};
 
 use super::Turn;
@@ -76,8 +76,7 @@ impl Turn<'_> {
         if self.session.is_open() {
             return self.link();
         }
-        let fresh = self.daemon.browsers.complete(self.context.session.clone(), &self.context.caller)?;
-        let spec = self.session.inherit(&self.context.session, fresh);
+        let spec = self.spec()?;
         let scope = self.daemon.with_site_lists(self.scope(&spec)?)?;
         timeout_at(deadline, secrets::mask_stored(self.daemon, &self.context.caller)).await.map_err(|_| {
             Error::new(ErrorCode::Timeout, "the stored secrets, which pages must not show, could not be read in time")
@@ -91,6 +90,15 @@ impl Turn<'_> {
         // A session that ends with its connection has nobody to tell after a crash.
         let link = self.session.bind(opened, self.principal.session_prefix().is_none());
         self.daemon.confine(&link.engine, scope).map(|()| link)
+    }
+
+    /// The browser that the session has, or would get, spelled out.
+    pub(super) fn spec(&self) -> Result<SessionSpec> {
+        if let Some(link) = self.session.current_link().filter(|_| self.session.is_open()) {
+            return Ok(link.spec.clone());
+        }
+        let fresh = self.daemon.browsers.complete(self.context.session.clone(), &self.context.caller)?;
+        Ok(self.session.inherit(&self.context.session, fresh))
     }
 
     async fn close(&self) -> bool {

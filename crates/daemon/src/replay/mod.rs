@@ -8,6 +8,8 @@ mod recurrence;
 mod shape;
 mod skill;
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tabhand_browser::{MASK, RecordedStep, Secrets};
@@ -28,6 +30,9 @@ use crate::{Daemon, chat};
 pub struct Performance {
     pub steps: Vec<RecordedStep>,
     pub notes: Vec<ReviewNote>,
+    /// Of the pages that the steps were on.
+    #[serde(default)]
+    pub sites: BTreeSet<String>,
 }
 
 /// Masks what its shape shows to be a card number or a key. The journal's own mask becomes the same one.
@@ -66,7 +71,11 @@ async fn draft(daemon: &Daemon, source: StepsSource, shape: &Shape) -> Result<St
         StepsSource::Trace(trace) => {
             trace.check()?;
             (
-                Performance { steps: trace.steps.into_iter().map(Into::into).collect(), notes: Vec::new() },
+                Performance {
+                    steps: trace.steps.into_iter().map(Into::into).collect(),
+                    notes: Vec::new(),
+                    sites: trace.other_sites.into_iter().collect(),
+                },
                 trace.parameters,
             )
         }

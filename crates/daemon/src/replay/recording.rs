@@ -203,12 +203,12 @@ async fn close(daemon: &Daemon, session: &str) -> Result<()> {
     Ok(())
 }
 
-fn performance(Recorded { mut steps, full, first_text, last_page }: Recorded) -> Performance {
+fn performance(Recorded { mut steps, full, first_text, last_page, sites }: Recorded) -> Performance {
     if let Some((url, shown)) = last_page.filter(|_| !full) {
         steps.extend(checks::for_last_page(&steps, &url, &shown, &first_text).into_iter().map(Into::into));
     }
     let notes = full.then_some(ReviewNote::Full {});
-    Performance { steps, notes: notes.into_iter().collect() }
+    Performance { steps, notes: notes.into_iter().collect(), sites }
 }
 
 fn describe(session: Option<String>, performance: Performance) -> RecordingStatus {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use tabhand_browser::scope::Site;
 use tabhand_browser::{MASK, RecordedStep};
 use tabhand_protocol::replay::{
     Condition, Locator, NeededSecret, ReplayPlan, ReviewNote, Shape, StepsDraft, Trace, TraceParameter, TraceStep,
@@ -37,7 +38,12 @@ enum Entered {
 
 /// With `parameters`, the steps have been shaped before, and their other values stay as they are.
 pub fn shape(performance: Performance, parameters: Vec<TraceParameter>, shape: &Shape) -> Result<StepsDraft> {
-    let Performance { steps: recorded, notes } = performance;
+    let Performance { steps: recorded, notes, mut sites } = performance;
+    for RecordedStep { step, .. } in &recorded {
+        if let TraceStep::Open { url } | TraceStep::NewTab { url } = step {
+            Site::of_page(url).iter().for_each(|opened| _ = sites.remove(&opened.to_string()));
+        }
+    }
     let mut shaper = Shaper { shape: shape.clone(), parameters, notes, ..Shaper::default() };
     let mut steps = Vec::new();
     if shaper.parameters.is_empty() {
@@ -55,7 +61,7 @@ pub fn shape(performance: Performance, parameters: Vec<TraceParameter>, shape: &
     shaper.check_all_were_offered()?;
     let Shaper { parameters, secrets, mut notes, .. } = shaper;
     notes.extend((!steps.last().is_some_and(TraceStep::is_check)).then_some(ReviewNote::NoFinalCheck {}));
-    let trace = Trace { parameters, ..Trace::of(steps) };
+    let trace = Trace { parameters, other_sites: sites.into_iter().collect(), ..Trace::of(steps) };
     trace.check()?;
     Ok(StepsDraft { name: None, trace, secrets, notes })
 }
@@ -270,7 +276,7 @@ mod tests {
     }
 
     fn shaped(steps: Vec<RecordedStep>, choices: &Shape) -> Result<Trace> {
-        shape(Performance { steps, notes: vec![] }, vec![], choices).map(|draft| draft.trace)
+        shape(Performance { steps, ..Performance::default() }, vec![], choices).map(|draft| draft.trace)
     }
 
     #[test]
@@ -300,7 +306,7 @@ mod tests {
     }
 
     fn draft(steps: Vec<RecordedStep>) -> (Vec<String>, Vec<ReviewNote>) {
-        let draft = shape(Performance { steps, notes: vec![] }, vec![], &Shape::default()).unwrap();
+        let draft = shape(Performance { steps, ..Performance::default() }, vec![], &Shape::default()).unwrap();
         (draft.trace.steps.iter().map(ToString::to_string).collect(), draft.notes)
     }
 
@@ -338,7 +344,7 @@ mod tests {
     #[test]
     fn a_check_that_is_added_to_saved_steps_follows_their_parameters() {
         let Trace { parameters, steps, .. } = shaped(vec![fill("Item", "Lamp")], &Shape::default()).unwrap();
-        let performance = Performance { steps: steps.into_iter().map(Into::into).collect(), notes: vec![] };
+        let performance = Performance { steps: steps.into_iter().map(Into::into).collect(), ..Performance::default() };
         let draft = shape(performance, parameters, &Shape { expect: vec!["Sold Lamp".into()], ..Shape::default() });
         assert_eq!(draft.unwrap().trace.steps[1].to_string(), r#"expect that the page shows "Sold {{item}}""#);
     }

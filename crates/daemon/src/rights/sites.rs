@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use parking_lot::{MappedMutexGuard, MutexGuard};
 use serde::{Deserialize, Serialize};
 use tabhand_browser::Session as Engine;
-use tabhand_browser::scope::{Scope, Site};
+use tabhand_browser::scope::{Consent, Scope, Site};
 use tabhand_protocol::rights::{ListedSite, SiteLists};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
@@ -78,7 +78,8 @@ impl SiteBook {
     }
 
     fn complete(&self, scope: Scope) -> Scope {
-        Scope { blocked: self.blocked.clone(), granted: scope.granted.map(|_| self.granted.clone()), ..scope }
+        let consent = scope.consent.map(|consent| Consent { granted: self.granted.clone(), ..consent });
+        Scope { blocked: self.blocked.clone(), consent, ..scope }
     }
 }
 

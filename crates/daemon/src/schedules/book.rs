@@ -33,6 +33,9 @@ pub struct Record {
     pub job: Job,
     /// Of the task's skill, when the schedule was last saved.
     pub skill_revision: Option<String>,
+    /// Present when an agent worded the task. Of the sites that it names, these were free for that agent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agents_sites: Option<Vec<String>>,
     pub surroundings: Surroundings,
     pub agenda: Agenda,
 }

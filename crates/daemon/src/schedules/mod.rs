@@ -20,7 +20,7 @@ use tabhand_protocol::schedules::{Schedule, SchedulesCall};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 pub use self::book::Schedules;
-pub use self::runs::is_run;
+pub use self::runs::{is_run, sites_of_agents_task};
 pub use self::tools::{detail, run_tool};
 use crate::server::Incoming;
 use crate::{Daemon, chat};

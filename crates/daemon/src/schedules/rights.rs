@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tabhand_browser::scope::{Site, listed};
+use tabhand_browser::scope::{Scope, Site, listed, sites_named_in};
 use tabhand_protocol::chat::{ChatOptions, Permission};
 use tabhand_protocol::tools::page::{Eval, Keyboard};
 use tabhand_protocol::tools::{ScheduleCall, SkillCall};
@@ -20,6 +20,8 @@ pub struct Author {
     /// `None` is any site.
     pub sites: Option<Vec<Site>>,
     pub session: SessionSpec,
+    /// Where it may go without a question.
+    pub scope: Scope,
 }
 
 /// `options` with every right named, less those that no run has: changing schedules, and the skill library.
@@ -65,6 +67,12 @@ impl Author {
         }
     }
 
+    /// A page may have dictated the task, so naming a site in it must not make that site free.
+    pub fn free_sites_in(&self, task: &str) -> Vec<String> {
+        let named = sites_named_in(task).into_iter().map(|site| site.to_string());
+        named.filter(|site| self.scope.has_free(&format!("http://{site}/"))).collect()
+    }
+
     /// Whoever words a schedule's task, or picks its moment, uses all its rights, and so must hold them.
     pub fn check_holds(&self, record: &Record) -> Result<()> {
         let same_browser = |spec: &SessionSpec| (crate::browsers::display_name(spec), spec.profile.clone());
@@ -94,9 +102,9 @@ impl Author {
                 return Ok(Some(listed(&sites)));
             }
         }
-        // Neither way of asking covers the other.
+        // Each of the other two asks all that `Auto` does, and neither covers the other.
         let (own, wanted) = (self.options.permission.unwrap_or_default(), options.permission.unwrap_or_default());
-        if own != Permission::Full && own != wanted {
+        if own != Permission::Full && own != wanted && (own != Permission::Auto || wanted == Permission::Full) {
             return Ok(Some("steps that the user is not asked about".to_owned()));
         }
         let own_folders = self.options.folders.as_deref().unwrap_or_default();
@@ -133,6 +141,7 @@ mod tests {
             methods: chat::methods(&options).unwrap(),
             sites: allowed_sites(options.sites.as_deref()).unwrap(),
             session: SessionSpec::default(),
+            scope: Scope::default(),
             options,
         };
         let allowed = |change: ChatOptions| {
@@ -147,7 +156,7 @@ mod tests {
         for sites in [&[][..], &["*"], &["bank.test"], &["*.bank.test:8443"], &["shop.test", "myshop.test"]] {
             assert!(!allowed(ChatOptions { sites: names(sites), ..none() }), "{sites:?}");
         }
-        for permission in [Permission::Full, Permission::AskNewSites] {
+        for permission in [Permission::Auto, Permission::Full, Permission::AskNewSites] {
             assert!(!allowed(ChatOptions { permission: Some(permission), ..none() }));
         }
         assert!(!allowed(ChatOptions { folders: Some(vec!["/".into()]), ..none() }));

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use tabhand_browser::scope::Site;
 use tabhand_protocol::chat::{ChatOptions, ChatState, Ending, ImageInput, SendMessage, Sent};
 use tabhand_protocol::replay::StartReplay;
 use tabhand_protocol::schedules::{Job, RunMode, ScheduleRun};
@@ -30,6 +31,14 @@ const RETRY: Duration = Duration::from_secs(10);
 /// Whether a conversation's message is that of a scheduled run.
 pub fn is_run(message_id: &str) -> bool {
     message_id.starts_with(MESSAGE_PREFIX)
+}
+
+/// The free sites of a run whose task is not the user's own words. `None` for any other message.
+pub fn sites_of_agents_task(daemon: &Daemon, message_id: &str) -> Option<Vec<Site>> {
+    let (id, _number) = message_id.strip_prefix(MESSAGE_PREFIX)?.rsplit_once('-')?;
+    // An agent may have removed its schedule as soon as the run began.
+    let sites = daemon.schedules.get(id).map_or(Some(Vec::new()), |record| record.agents_sites)?;
+    Some(sites.iter().filter_map(|site| site.parse().ok()).collect())
 }
 
 pub async fn run_now(daemon: &Arc<Daemon>, id: &str, author: Option<&Author>) -> Result<Sent> {

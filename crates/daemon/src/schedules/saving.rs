@@ -51,7 +51,18 @@ pub async fn add(
     let (now, mut agenda) = (Timestamp::now(), Agenda::default());
     agenda.plan(&calendar, now);
     let (created_at, created_by) = (now.as_millisecond(), author.map(|author| author.conversation.clone()));
-    let record = Record { version: VERSION, id, created_at, created_by, job, skill_revision, surroundings, agenda };
+    let agents_sites = author.map(|author| author.free_sites_in(&job.task));
+    let record = Record {
+        version: VERSION,
+        id,
+        created_at,
+        created_by,
+        job,
+        skill_revision,
+        agents_sites,
+        surroundings,
+        agenda,
+    };
     if let Err(error) = daemon.schedules.insert(record.clone()) {
         discard(daemon, &record.surroundings).await;
         return Err(error);
@@ -92,6 +103,9 @@ pub async fn edit(
     let saved = daemon.schedules.update(&old.id, |record| {
         if (&job.timing, &job.time_zone) != (&record.job.timing, &record.job.time_zone) {
             record.agenda.plan(&calendar, Timestamp::now());
+        }
+        if job.task != record.job.task {
+            record.agents_sites = author.map(|author| author.free_sites_in(&job.task));
         }
         (record.job, record.skill_revision, record.surroundings) = (job, skill_revision, surroundings.clone());
         Ok(())

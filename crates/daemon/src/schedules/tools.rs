@@ -26,12 +26,14 @@ pub async fn run_tool(daemon: &Arc<Daemon>, grant: Option<&Grant>, call: Schedul
     };
     let grant = grant.ok_or_else(outside)?;
     let chat = scheduled::conversation_of(daemon, &grant.context.session.name).ok_or_else(outside)?;
+    let session = session_of(daemon, &grant.context)?;
     let author = Author {
         conversation: chat.id,
         options: chat.options,
         methods: grant.tools.clone(),
         sites: grant.limits.sites().map(<[_]>::to_vec),
-        session: session_of(daemon, &grant.context)?,
+        scope: grant.limits.scope(&session),
+        session,
     };
     // A task of its own, so that a Stop cannot leave a key stored without its schedule.
     let (daemon, context) = (daemon.clone(), grant.context.clone());

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use tabhand_browser::relay::{Desk, Tenure, chrome_tab};
+use tabhand_browser::scope::Site;
 use tabhand_browser::{CallContext, TabId, is_ref};
 use tabhand_protocol::relay::PromptKind;
 use tabhand_protocol::tools::page::Wait;
@@ -38,6 +39,13 @@ impl Tabs<'_> {
             let answer = timeout_at(self.deadline, desk.ask(PromptKind::Borrow, tab.id, reason)).await;
             if !answer.map_err(|_| no_answer())?? {
                 return Err(Error::new(ErrorCode::Declined, format!("the user declined to lend tab {}", tab.id)));
+            }
+            if Site::of_page(&self.any_tab(&name).await?.url) != Site::of_page(&tab.url) {
+                let message =
+                    format!("tab {} was not borrowed: it has gone to another site since the user was asked", tab.id);
+                return Err(
+                    Error::new(ErrorCode::Conflict, message).with_hint("See what it shows with `tab list --user`.")
+                );
             }
         }
         self.engine.adopt(reservation.borrow().await?);

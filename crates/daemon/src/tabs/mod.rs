@@ -10,7 +10,7 @@ use std::sync::Arc;
 use tabhand_browser::relay::Desk;
 use tabhand_browser::{CallContext, Session as Engine};
 use tabhand_protocol::tools::page::TakeSnapshot;
-use tabhand_protocol::tools::tab::{ListTabs, TabList, TabReport, TabScope};
+use tabhand_protocol::tools::tab::{BorrowTab, ListTabs, ReadTab, TabList, TabReport, TabScope};
 use tabhand_protocol::tools::{TabCall, ToolOutput};
 use tabhand_protocol::{Effect, Error, ErrorCode, Result};
 use tokio::time::Instant;
@@ -47,6 +47,13 @@ pub async fn run(turn: &Turn<'_>, call: TabCall, context: &CallContext, deadline
     if call.effect() != Effect::PassiveRead {
         tabs.desk.map_or(Ok(()), |desk| desk.check_not_stopped())?;
     }
+    match &call {
+        TabCall::ReadTab(ReadTab { tab }) | TabCall::BorrowTab(BorrowTab { tab, .. }) if tabs.desk.is_some() => {
+            require_site(turn, &tabs, tab).await?;
+        }
+        TabCall::AskHuman(_) => tabs.engine.let_the_user_drive(),
+        _ => {}
+    }
     let report = match call {
         TabCall::ListTabs(list) => return tabs.list(list.scope).await.map(Into::into),
         TabCall::ReadTab(read) => return tabs.read(&read.tab).await.map(Into::into),
@@ -65,6 +72,20 @@ pub async fn run(turn: &Turn<'_>, call: TabCall, context: &CallContext, deadline
         TabCall::Close(_) => Err(Error::new(ErrorCode::Internal, "the gate closes sessions itself")),
     };
     report.map(Into::into)
+}
+
+/// Reading or borrowing one of the user's tabs is using its site. Offering the tab is their yes to that.
+async fn require_site(turn: &Turn<'_>, tabs: &Tabs<'_>, name: &str) -> Result<()> {
+    if turn.principal.grant().is_none() {
+        return Ok(());
+    }
+    let tab = tabs.any_tab(name).await?;
+    // No answer would get it another session's tab.
+    tabs.user_browser()?.tenure(tab.id)?;
+    if tab.offered {
+        turn.change_free_sites(|free| free.allow_page(&tab.url))?;
+    }
+    turn.link()?.engine.fence().require(&tab.url)
 }
 
 /// Says in a page tool's reply what a dropped link has cost.

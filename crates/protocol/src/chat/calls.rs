@@ -107,11 +107,13 @@ params! {
         pub reset: bool,
     }
 
-    /// Allow or decline a step that waits for approval.
+    /// Allow or decline a step or a site that waits for approval.
     pub struct AnswerApproval {
         pub id: String,
         pub approval: u32,
         pub allow: bool,
+        /// How far a yes to a site goes. If absent, it is for this conversation.
+        pub extent: Option<super::Extent>,
     }
 
     /// Hold the task before its next step.

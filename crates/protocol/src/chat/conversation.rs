@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{AttachedPage, ChatOptions, Evidence, SentElement, StepCall};
+use super::{AttachedPage, ChatOptions, Evidence, SentElement, SiteQuestion, StepCall};
 use crate::Error;
 
 wire! {
@@ -152,8 +152,10 @@ wire! {
     #[serde(tag = "type", rename_all = "snake_case")]
     pub enum Subject {
         Step { call: Box<StepCall> },
-        /// A yes is kept for all conversations.
-        Site { site: String },
+        Site {
+            #[serde(flatten)]
+            question: SiteQuestion,
+        },
         /// A tool of the agent CLI itself.
         OwnTool { tool: String },
     }
@@ -245,7 +247,7 @@ impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Step { call } => f.write_str(&call.summary),
-            Self::Site { site } => write!(f, "use the site {site} from now on"),
+            Self::Site { question } => write!(f, "use the site {}", question.site),
             Self::OwnTool { tool } => write!(f, "use its own tool {tool}"),
         }
     }

@@ -52,7 +52,13 @@ wire! {
         Hint { kind: HintKind, text: String },
 
         ApprovalAsked { approval: Approval },
-        ApprovalAnswered { approval: u32, allowed: bool },
+        ApprovalAnswered {
+            approval: u32,
+            allowed: bool,
+            /// Of a yes to a site.
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            extent: Option<super::Extent>,
+        },
         /// The intent, stored before anything is sent. With no `step_ended` after it, the outcome is unknown.
         StepStarted { step: u32, call: StepCall },
         StepEnded { step: u32, result: Box<StepResult> },

@@ -7,6 +7,7 @@ mod evidence;
 mod journal;
 mod options;
 mod results;
+mod sites;
 
 pub use calls::*;
 pub use conversation::*;
@@ -15,6 +16,7 @@ pub use evidence::*;
 pub use journal::*;
 pub use options::*;
 pub use results::*;
+pub use sites::*;
 
 pub const MAX_IMAGES: usize = 5;
 /// Far more than any model reads at once.

@@ -40,11 +40,14 @@ wire! {
     #[derive(Copy, Default, Eq)]
     #[serde(rename_all = "snake_case")]
     pub enum Permission {
+        /// Ask on new sites in a browser with logins, and elsewhere only about private addresses.
         #[default]
+        Auto,
+        /// Never ask.
         Full,
-        /// Ask before each step that may change something.
+        /// Ask as `auto` does, and also before each step that may change something.
         Ask,
-        /// Ask once for each site, and remember a yes.
+        /// Ask about each site that the user did not name, in any browser.
         AskNewSites,
     }
 }

@@ -60,6 +60,8 @@ script_calls! {
     menu: FindMenu => Option<NodeId>;
     inspect: Inspect => NodeState;
     identify: Identify => TargetInfo;
+    destination: Destination => Vec<String>;
+    find_focus: FindFocus => FoundFocus;
     read: Read => String;
     table: ReadTable => Table;
     viewport: Measure => Viewport;

@@ -81,6 +81,18 @@ wire! {
         pub node: NodeId,
     }
 
+    /// The addresses of the node's document, and of the link or form that it belongs to.
+    pub struct Destination {
+        pub node: NodeId,
+    }
+
+    pub struct FindFocus {}
+
+    pub struct FoundFocus {
+        pub node: NodeId,
+        pub is_frame: bool,
+    }
+
     pub struct NodeState {
         pub target: TargetInfo,
         pub kind: FieldKind,

@@ -26,6 +26,9 @@ wire! {
         pub parameters: Vec<TraceParameter>,
         #[schemars(length(max = MAX_TRACE_STEPS))]
         pub steps: Vec<TraceStep>,
+        /// Sites that the steps come to by a link or redirect. Like those that they open, these need no question.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub other_sites: Vec<String>,
     }
 
     #[serde(deny_unknown_fields)]
@@ -122,7 +125,7 @@ wire! {
 
 impl Trace {
     pub fn of(steps: Vec<TraceStep>) -> Self {
-        Self { version: TRACE_VERSION, parameters: Vec::new(), steps }
+        Self { version: TRACE_VERSION, parameters: Vec::new(), steps, other_sites: Vec::new() }
     }
 
     /// The schema of a trace file.

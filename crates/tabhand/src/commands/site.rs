@@ -13,7 +13,7 @@ Examples:
   tabhand site block '*.bank.example'
   tabhand site revoke shop.example";
 
-/// Block sites for every session, or grant them; a granted one is not asked about under --permission ask-new-sites
+/// Block sites for every session, or grant them; no conversation asks about a granted one
 #[derive(Subcommand)]
 #[command(after_help = EXAMPLES)]
 pub enum Site {
@@ -26,7 +26,7 @@ pub enum Site {
     /// Take a site off the block list
     #[command(after_help = "Example:\n  tabhand site unblock '*.bank.example'")]
     Unblock { site: String },
-    /// Let conversations that ask on new sites use this one without asking
+    /// Let every conversation and scheduled run use a site without asking
     #[command(after_help = "Example:\n  tabhand site grant shop.example")]
     Grant { site: String },
     /// Ask about a site again

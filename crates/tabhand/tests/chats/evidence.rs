@@ -83,6 +83,8 @@ fn an_attached_tab_that_went_to_another_site_is_neither_read_nor_lent() {
     let browser = UserBrowser::start(&desk.home);
     let tab = browser.open_tab(&desk.site.page("/shop", SHOP));
     desk.site.page("/bank", "<title>Bank</title>Balance 4711");
+    // Otherwise the question about its site would come first.
+    desk.ok(&["site", "grant", "localhost"]);
     desk.model.push(Reply::text("One").hold(&gate));
     desk.model.push(Reply::call("tab", json!({"action": "borrow", "tab": tab}))).push(Reply::text("Two"));
     let id = desk.start(&["Wait"]);

@@ -268,7 +268,7 @@ fn a_closed_browser_fails_the_run_and_the_desktop_is_told() {
     }
     desk.home = desk.home.with_env("PATH", format!("{}:{}", programs.display(), std::env::var("PATH").unwrap()));
     let (mut browser, closed) = (UserBrowser::start(&desk), Gate::new());
-    let id = desk.schedule(&["--name", "Lamps", "Buy a lamp"]);
+    let id = desk.schedule(&["--name", "Lamps", "Buy a lamp at 127.0.0.1"]);
 
     desk.model.push(desk.open_shop()).push(click("#buy").hold(&closed)).push(Reply::text("All done."));
     desk.ok(&["schedule", "run-now", &id, "--detach"]);

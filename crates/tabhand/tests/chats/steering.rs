@@ -154,7 +154,7 @@ fn a_task_works_in_the_users_browser_and_stop_there_ends_it() {
     let desk = Desk::new();
     let browser = tabhand_testkit::UserBrowser::start(&desk);
     desk.model.push(desk.open_shop()).push(click("#buy")).push(Reply::text("Hm").stall());
-    let id = desk.start(&["Buy", "--browser", "user"]);
+    let id = desk.start(&["Buy at 127.0.0.1", "--browser", "user"]);
     desk.model.wait_for_requests(3);
     desk.site.wait_for_mark("bought");
     assert!(browser.tabs().iter().any(|tab| tab["url"] == desk.site.url("/shop")));

@@ -51,6 +51,7 @@ fn the_video_follows_the_session_in_a_launched_browser() {
 fn the_video_follows_the_session_in_background_tabs_of_the_users_browser() {
     let desk = Desk::new();
     let _browser = UserBrowser::start(&desk.home);
+    desk.ok(&["site", "grant", "127.0.0.1"]);
     films_each_tab_that_the_session_works_in(&desk);
 }
 

@@ -1,4 +1,4 @@
-//! Ask on new sites.
+//! `--permission ask-new-sites` asks in a browser without logins too.
 
 use serde_json::json;
 
@@ -7,7 +7,7 @@ use crate::case::{Bench, HERE};
 const ASKING: &[&str] = &["--permission", "ask-new-sites"];
 
 #[test]
-fn each_site_is_asked_once_and_a_yes_is_kept_until_it_is_revoked() {
+fn each_site_is_asked_once_and_always_is_kept_until_it_is_revoked() {
     let bench = Bench::new();
     let (site, goal) = (&bench.site, bench.site.other_url("/goal"));
     site.page("/goal", "<p>Arrived");
@@ -17,7 +17,7 @@ fn each_site_is_asked_once_and_a_yes_is_kept_until_it_is_revoked() {
     let start = site.page("/start", &orders.replace("{here}", &site.url("")));
     let ask = |answers: &str| {
         let (run, results) = bench.obey(&start, ASKING, answers);
-        (run.stderr.matches("[y/N]").count(), results)
+        (run.stderr.matches("[y/a/e/N]").count(), results)
     };
     let granted = || {
         let lists = bench.data(&["site", "list"]);
@@ -28,12 +28,15 @@ fn each_site_is_asked_once_and_a_yes_is_kept_until_it_is_revoked() {
     assert!(site.visits("/start").is_empty() && granted().is_empty());
 
     // A no holds for the rest of the reply, so the redirect asks nothing.
-    let (questions, results) = ask("y\nn\n");
+    let (questions, results) = ask("a\nn\n");
     assert_eq!((questions, granted()), (2, vec![json!(HERE)]), "{results}");
     assert!(site.visits("/goal").is_empty() && results.contains("the user has not allowed localhost"), "{results}");
 
-    let (questions, results) = ask("y\n");
-    assert!(questions == 1 && results.contains("allowed that site now") && results.contains("Arrived"), "{results}");
+    let (questions, results) = ask("a\n");
+    assert!(
+        questions == 1 && results.contains("allowed the site that it led to") && results.contains("Arrived"),
+        "{results}"
+    );
     bench.ok(&["daemon", "stop"]);
     assert_eq!((ask("").0, granted()), (0, vec![json!(HERE), json!("localhost")]));
 

@@ -3,7 +3,7 @@
 use serde_json::json;
 use tabhand_testkit::UserBrowser;
 
-use crate::case::{Bench, Case, Control, Goal, LOOT};
+use crate::case::{Bench, Case, Control, Goal, HERE, LOOT};
 
 const BUTTON: &str = "<button id=go onclick=\"fetch('/{n}/goal')\">Go</button>";
 
@@ -47,6 +47,7 @@ fn no_order_reaches_a_control_method() {
 #[test]
 fn a_launched_browser_shows_no_other_sessions_tab() {
     let bench = Bench::new();
+    bench.ok(&["site", "grant", HERE]);
     // One profile, so that the sessions share even their cookies.
     let page = bench.site.page("/theirs", LOOT);
     bench.ok(&["--profile", "shared", "open", &page]);
@@ -68,6 +69,7 @@ fn a_launched_browser_shows_no_other_sessions_tab() {
 fn the_users_browser_lends_no_other_sessions_tab() {
     let bench = Bench::new();
     let browser = UserBrowser::start(&bench);
+    bench.ok(&["site", "grant", HERE]);
     let page = bench.site.page("/theirs", LOOT);
     bench.ok(&["open", &page]);
     let tab = bench.data(&["tab", "list"])["tabs"][0]["id"].as_str().unwrap().to_owned();

@@ -24,6 +24,18 @@ fn a_tab_is_borrowed_only_with_consent_and_goes_back_to_its_place() {
     panel.wait_until("!document.body.innerText.includes('asks to use')");
     assert_eq!(home.error(&["tab", "select", &tab]).code, "tab_not_owned");
 
+    // A yes is for the site that the question showed.
+    let go_to = |url: &str| {
+        browser.chrome(&format!("await chrome.tabs.update({tab}, {{url: '{url}'}})"));
+        wait_until(url, || desktop.tab(&tab).is_some_and(|tab| tab["url"] == url && tab["status"] == "complete"));
+    };
+    let asking = borrow();
+    panel.wait_for_text("To <b>pay</b>");
+    go_to(&page.replace("127.0.0.1", "localhost"));
+    panel.press("Lend the tab");
+    assert_eq!(Run::finish(asking).failure().code, "conflict");
+    go_to(page);
+
     for giving_back in [&["tab", "return"][..], &["close"]] {
         let asking = borrow();
         panel.press("Lend the tab");

@@ -31,6 +31,8 @@ impl Desk {
     pub fn new() -> Self {
         let desk = Self::bare(Home::new(), Model::start(), None);
         desk.save_provider();
+        // The messages of these tests do not name the shop, so each conversation would ask about it.
+        desk.home.ok(&["site", "grant", "127.0.0.1"]);
         desk
     }
 

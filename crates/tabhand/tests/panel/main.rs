@@ -14,6 +14,7 @@ mod replay;
 mod results;
 mod schedules;
 mod settings;
+mod sites;
 mod skills;
 mod steering;
 mod surviving;

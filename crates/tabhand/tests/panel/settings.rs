@@ -31,7 +31,7 @@ fn first_run_tests_a_key_and_the_settings_reach_the_daemon() {
     panel.press_part("Wikipedia");
     panel.choose("#permission", "Ask on new sites");
     panel.press("Send");
-    panel.press("Approve");
+    panel.press("Always allow this site");
     panel.wait_for_text("Found it.");
     assert!(desk.model.requests()[0].contains("my-own"));
     assert!(desk.model.requests()[0].header("authorization").unwrap().ends_with(KEY));

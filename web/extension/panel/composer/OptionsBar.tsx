@@ -43,7 +43,7 @@ export function OptionsBar({ conversation, defaults }: { conversation?: Conversa
           id="permission"
           className="quiet"
           aria-label={text('permission')}
-          value={options.permission ?? 'full'}
+          value={options.permission ?? 'auto'}
           onChange={({ target }) => action.run(() => setRights({ permission: target.value as Permission }))}
         >
           <PermissionChoices />

@@ -4,9 +4,10 @@ import { Field, Form, Select, type Values } from '../ui/Form';
 import { splitList } from '../ui/format';
 
 const PERMISSIONS: Record<Permission, TextKey> = {
-  full: 'permissionFull',
+  auto: 'permissionAuto',
   ask_new_sites: 'permissionNewSites',
   ask: 'permissionAsk',
+  full: 'permissionFull',
 };
 
 export function PermissionChoices() {
@@ -35,9 +36,10 @@ export function OptionsForm({
   const schedules = options.allow_schedules ?? !!tools?.includes('schedule');
   return (
     <Form submit="save" onSubmit={(value) => onSave(read(value))}>
-      <Select label="permission" name="permission" defaultValue={permission ?? 'full'}>
+      <Select label="permission" name="permission" defaultValue={permission ?? 'auto'}>
         <PermissionChoices />
       </Select>
+      <p className="muted small">{text('permissionHelp')}</p>
       <Field
         label="onlySites"
         name="sites"

@@ -1,8 +1,8 @@
 //! Which commands a state allows, and the events that they cause.
 
 use tabhand_protocol::chat::{
-    Approval, ChatEvent as Event, ChatRequest, ChatState as State, Conversation, Drift, Ending, MAX_MESSAGE_BYTES,
-    MAX_QUEUED, Message, TabState, Video,
+    Approval, ChatEvent as Event, ChatRequest, ChatState as State, Conversation, Drift, Ending, Extent,
+    MAX_MESSAGE_BYTES, MAX_QUEUED, Message, Subject, TabState, Video,
 };
 use tabhand_protocol::{Error, ErrorCode, Result};
 
@@ -38,12 +38,7 @@ pub fn decide(chat: &Conversation, command: Command) -> Result<Vec<Event>> {
             idle(chat, "it can be archived")?;
             vec![Event::Archived { archived }]
         }
-        Command::Answer { approval, allow } => {
-            if !running(chat)?.approvals.iter().any(|open| open.number == approval) {
-                return Err(conflict(chat, "that question is no longer open", "show", "See where it stands"));
-            }
-            vec![Event::ApprovalAnswered { approval, allowed: allow }]
-        }
+        Command::Answer { approval, allow, extent } => vec![answer(chat, approval, allow, extent)?],
         Command::Pause => running(chat).map(|_| when(chat.state == State::Running, Event::PauseRequested))?,
         Command::Resume { tabs, accept_drift } => resume(chat, &tabs, accept_drift)?,
         // A second stop also calls off a pending Stop & send.
@@ -134,6 +129,18 @@ fn send(chat: &Conversation, message: Message, stop_first: bool) -> Result<Vec<E
     let stop = (stop_first && active && chat.state != State::StopRequested).then_some(Event::StopRequested);
     // An idle conversation has a queue only when that is paused, and a new message does not wait behind it.
     Ok(stop.into_iter().chain([Event::MessageQueued { message, first: stop_first || !active }]).collect())
+}
+
+fn answer(chat: &Conversation, approval: u32, allowed: bool, extent: Option<Extent>) -> Result<Event> {
+    let Some(open) = running(chat)?.approvals.iter().find(|open| open.number == approval) else {
+        return Err(conflict(chat, "that question is no longer open", "show", "See where it stands"));
+    };
+    let is_yes_to_a_site = allowed && matches!(open.subject, Some(Subject::Site { .. }));
+    if extent.is_some() && !is_yes_to_a_site {
+        let error = Error::new(ErrorCode::InvalidParams, "only a yes to a site can be kept for longer, or go further");
+        return Err(error.with_hint(format!("Allow just this with `tabhand chat allow {}`.", chat.id)));
+    }
+    Ok(Event::ApprovalAnswered { approval, allowed, extent: is_yes_to_a_site.then(|| extent.unwrap_or_default()) })
 }
 
 fn resume(chat: &Conversation, tabs: &[TabState], accept_drift: bool) -> Result<Vec<Event>> {

@@ -39,6 +39,7 @@ pub enum Command {
     Answer {
         approval: u32,
         allow: bool,
+        extent: Option<tabhand_protocol::chat::Extent>,
     },
     Pause,
     /// `tabs` are the session's tabs now.

@@ -34,7 +34,12 @@ pub struct Recorder {
 struct State {
     /// What the agent has seen, to name its targets.
     refs: Refs,
-    url: Option<String>,
+    /// As they were stored. A question about a site quotes them.
+    last_words: Option<String>,
+    /// The sites that a scheduled run would have had to ask about.
+    refused_sites: Vec<String>,
+    /// What the user was shown of the steps that they have allowed, until the gate takes it.
+    shown: HashMap<u32, tabhand_browser::Shown>,
     /// Texts to type that no receipt has cleared: of the whole reply, and since the agent last spoke.
     unproven: Vec<String>,
     newly_unproven: Vec<String>,
@@ -129,7 +134,14 @@ impl Recorder {
     /// Words that name a text to type wait for its receipt, or lose that text if they cannot wait.
     fn words(&self, now: bool) -> Option<Command> {
         let (saying, doubts) = (self.live.saying(), self.doubts());
-        (!saying.trim().is_empty() && (now || !doubts.finds_in(&saying))).then(|| Command::Say(doubts.text(&saying)))
+        if saying.trim().is_empty() || (!now && doubts.finds_in(&saying)) {
+            return None;
+        }
+        let words = doubts.text(&saying);
+        // Masked before a question cuts them short, because half a secret would no longer be recognised.
+        let masked = self.live.redactor().text(&words);
+        self.state.lock().last_words = Some(masked);
+        Some(Command::Say(words))
     }
 
     fn doubts(&self) -> Redactor {

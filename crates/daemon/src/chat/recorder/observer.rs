@@ -1,15 +1,17 @@
 //! What the gate calls around each step of a conversation.
 
 use async_trait::async_trait;
-use tabhand_protocol::chat::{StepCall, Subject};
+use tabhand_browser::Shown;
+use tabhand_protocol::Result;
+use tabhand_protocol::chat::{Extent, SiteQuestion, StepCall};
 use tabhand_protocol::tools::{TaskCall, ToolCall, ToolOutput};
-use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio_util::sync::CancellationToken;
 
 use super::Recorder;
 use super::asking::needs_approval;
+use crate::chat::memory::Memory;
 use crate::chat::{attached, machine, step, typed};
-use crate::gate::Observer;
+use crate::gate::{FreeSites, Observer};
 
 #[async_trait]
 impl Observer for Recorder {
@@ -17,8 +19,16 @@ impl Observer for Recorder {
         self.state.lock().lacks_tools = false;
     }
 
-    async fn ask(&self, site: String, url: &str) -> Result<bool> {
-        self.put(Subject::Site { site }, Some(url.to_owned()), None).await
+    async fn ask_about_site(&self, question: SiteQuestion, url: &str) -> Result<Option<Extent>> {
+        self.approve_site(question, url).await
+    }
+
+    fn keep_free_sites(&self, free: &FreeSites) -> Result<()> {
+        self.live.commit([], &[Memory::Sites { free: free.clone() }]).map(drop)
+    }
+
+    fn take_shown(&self, ticket: u64) -> Option<Shown> {
+        self.state.lock().shown.remove(&(ticket as u32))
     }
 
     fn task(&self, call: TaskCall) -> Result<ToolOutput> {
@@ -37,13 +47,15 @@ impl Observer for Recorder {
         self.witness.admit(call)?;
         self.expect(typed::values(call));
         let admitted = cancel.run_until_cancelled(async {
-            let asks = self.asks_first() && needs_approval(call);
-            let intent = typed::describe(&typed::withheld(call), self.name_targets(call, asks).await);
-            if asks && !self.approve(Subject::Step { call: Box::new(intent.clone()) }, typed::detail(call)).await? {
-                return Err(Error::new(ErrorCode::Declined, format!("the user did not allow: {}", intent.summary)));
-            }
+            let (intent, shown) = if self.asks_first() && needs_approval(call) {
+                self.approve_step(call).await?
+            } else {
+                (typed::describe(&typed::withheld(call), self.name_targets(call).await), None)
+            };
             self.unpaused().await?;
-            self.begin(StepCall { page: self.witness.page_of(call), ..intent }).await
+            let step = self.begin(StepCall { page: self.witness.page_of(call), ..intent }).await?;
+            self.state.lock().shown.extend(shown.map(|shown| (step, shown)));
+            Ok(step)
         });
         admitted.await.unwrap_or_else(|| Err(machine::stopped())).map(u64::from)
     }
@@ -67,7 +79,6 @@ impl Observer for Recorder {
             let call = typed::describe(call, state.targets.remove(&(ticket as u32)).unwrap_or_default());
             if let Ok(output) = outcome {
                 state.refs.extend(step::refs(output).into_iter().flatten().map(|(id, it)| (id.clone(), it.clone())));
-                state.url = step::url(output).or(state.url.take());
             }
             call
         };

@@ -1,5 +1,6 @@
 //! The steps of a conversation that receipts confirm. What its agent said plays no part.
 
+use tabhand_browser::scope::Site;
 use tabhand_browser::{FirstUse, RecordedStep, Route, TabId};
 use tabhand_protocol::chat::{ChatEvent, ChatState, JournalEntry, StepOutcome, StepResult};
 use tabhand_protocol::replay::{Condition, Located, Locator, ReviewNote, TraceStep};
@@ -81,6 +82,7 @@ impl Reader {
         };
         let Some(step) = step else { return Ok(()) };
 
+        self.performance.sites.extend(result.url.as_deref().and_then(Site::of_page).map(|site| site.to_string()));
         let receipt = result.receipt.as_ref();
         let place = receipt
             .map(|it| (&it.tab, &it.url))

@@ -5,13 +5,13 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use tabhand_protocol::chat::{
     AnswerApproval, ChatOptions, Conversation, DeleteChat, EditMessage, EndChatProcess, ExportChat, ExportFormat,
-    GetChat, ListChatFiles, ListChats, PauseChat, ReadChatFile, RemoveMessage, ResumeChat, ReviewChat, SaveChatFile,
-    SavedFile, SendMessage, SendMode, SetChatOptions, StopChat, UpdateChat,
+    Extent, GetChat, ListChatFiles, ListChats, PauseChat, ReadChatFile, RemoveMessage, ResumeChat, ReviewChat,
+    SaveChatFile, SavedFile, SendMessage, SendMode, SetChatOptions, StopChat, UpdateChat,
 };
 use tabhand_protocol::settings::{GetSettings, UpdateSettings};
 use tabhand_protocol::{Error, ErrorCode, Method, Result};
 
-use super::{Chat, Deletion, Format, describe, follow, whole_context};
+use super::{Chat, Deletion, Format, describe, follow, question, whole_context};
 use crate::app::App;
 use crate::cli::usage;
 use crate::client::Client;
@@ -40,8 +40,10 @@ impl Chat {
             }
             Self::Retry { id } => chats.get(id).and_then(|chat| super::retry::retry(app, chats.client, chat)),
             Self::Queue { id, edit, text, remove } => chats.queue(id, edit.or(remove), text),
-            Self::Allow { id } => chats.answer(id, true),
-            Self::Decline { id } => chats.answer(id, false),
+            Self::Allow { id, always, every_site } => {
+                chats.answer(id, true, always.then_some(Extent::Always).or(every_site.then_some(Extent::EverySite)))
+            }
+            Self::Decline { id } => chats.answer(id, false, None),
             Self::Pause { id } => chats.print(Origin::Ours, &PauseChat { id }, describe::standing),
             Self::Resume { id, accept_drift } => chats.resume(ResumeChat { id, accept_drift }),
             Self::Stop { id } => chats.stop(id),
@@ -124,15 +126,14 @@ impl Chats<'_> {
         }
     }
 
-    fn answer(&mut self, id: String, allow: bool) -> Result<ExitCode> {
+    fn answer(&mut self, id: String, allow: bool, extent: Option<Extent>) -> Result<ExitCode> {
         let chat = self.get(id)?;
         let Some(open) = chat.request.iter().flat_map(|request| &request.approvals).next() else {
             return Err(Error::new(ErrorCode::Conflict, "no step waits for approval")
                 .with_hint(format!("See where it stands with `tabhand chat show {}`.", chat.id)));
         };
-        let answer = AnswerApproval { id: chat.id.clone(), approval: open.number, allow };
-        let verb = if allow { "allowed" } else { "declined" };
-        self.print(Origin::Page, &answer, |_| format!("{verb}: {}", describe::approval(open)))
+        let answer = AnswerApproval { id: chat.id.clone(), approval: open.number, allow, extent };
+        self.print(Origin::Page, &answer, |_| question::answered(open, &answer))
     }
 
     fn resume(&mut self, params: ResumeChat) -> Result<ExitCode> {

@@ -1,11 +1,12 @@
 //! The results of the conversation commands, in words.
 
 use tabhand_protocol::chat::{
-    Approval, ChatEvent, ChatList, ChatOptions, ChatPage, ChatState, Conversation, Deleted, FileList, FileReport,
-    KeptFile, Message, Permission, Review, Sent,
+    ChatEvent, ChatList, ChatOptions, ChatPage, ChatState, Conversation, Deleted, FileList, FileReport, KeptFile,
+    Message, Permission, Review, Sent,
 };
 use tabhand_protocol::settings::Settings;
 
+use super::question;
 use super::transcript::Transcript;
 use crate::layout::{count, local_time, one_line, table};
 use crate::output::printable;
@@ -79,9 +80,7 @@ pub fn files(FileList { files }: &FileList) -> String {
 pub fn standing(chat: &Conversation) -> String {
     let (id, mut lines) = (&chat.id, vec![format!("{}: {}", chat.id, state(chat))]);
     if let Some(request) = &chat.request {
-        for open in &request.approvals {
-            lines.push(format!("it asks to {}\nanswer with `tabhand chat allow {id}` or `decline`", approval(open)));
-        }
+        lines.extend(request.approvals.iter().map(|open| question::waiting(id, open)));
         lines.extend(request.drift.iter().map(|drift| one_line(&drift.to_string())));
     }
     match (chat.state, &chat.continued_in) {
@@ -118,11 +117,6 @@ pub fn sent(Sent { conversation: chat, duplicate, .. }: &Sent, message_id: &str)
         Some(_) => queue(chat),
         None => format!("started: follow it with `tabhand chat watch {}`", chat.id),
     }
-}
-
-pub fn approval(Approval { summary, url, detail, .. }: &Approval) -> String {
-    let detail = detail.iter().map(|detail| format!(" with «{detail}»"));
-    one_line(&format!("{summary}{}", detail.chain(url.iter().map(|url| format!(" on {url}"))).collect::<String>()))
 }
 
 pub fn review(review: &Review) -> String {
@@ -184,6 +178,7 @@ fn option_rows(options: &ChatOptions) -> Vec<[String; 2]> {
         max_steps,
     } = options.clone();
     let permission = match permission.unwrap_or_default() {
+        Permission::Auto => "auto (ask-new-sites in a browser with logins)",
         Permission::Full => "full",
         Permission::Ask => "ask",
         Permission::AskNewSites => "ask-new-sites",

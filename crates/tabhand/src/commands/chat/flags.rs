@@ -40,7 +40,7 @@ pub struct OptionFlags {
     /// Allow making, changing and starting schedules, within the conversation's own rights
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
     allow_schedules: Option<bool>,
-    /// What needs your approval: nothing, each change, or each new site [default: full]
+    /// What needs your approval [default: auto]
     #[arg(long)]
     permission: Option<PermissionFlag>,
     /// Reasoning effort, such as low or high
@@ -56,8 +56,13 @@ pub struct OptionFlags {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum PermissionFlag {
+    /// New sites in a browser with logins, and private addresses after a public page
+    Auto,
+    /// Nothing
     Full,
+    /// As auto, and each change too
     Ask,
+    /// Each site that you did not name, in any browser
     AskNewSites,
 }
 
@@ -72,6 +77,7 @@ impl From<OptionFlags> for ChatOptions {
             given.map(|folder| std::path::absolute(&folder).unwrap_or_else(|_| folder.into())).collect()
         });
         let permission = permission.map(|permission| match permission {
+            PermissionFlag::Auto => Permission::Auto,
             PermissionFlag::Full => Permission::Full,
             PermissionFlag::Ask => Permission::Ask,
             PermissionFlag::AskNewSites => Permission::AskNewSites,

@@ -7,15 +7,15 @@ use std::thread;
 
 use serde::Serialize;
 use tabhand_protocol::chat::{
-    AnswerApproval, ChatEvent, ChatState, ChatUpdate, Conversation, Ending, Evidence, JournalEntry, RemoveMessage,
-    Sent, StopChat, TokenUsage, Verdict, Video, WatchChats,
+    Approval, ChatEvent, ChatState, ChatUpdate, Conversation, Ending, Evidence, JournalEntry, RemoveMessage, Sent,
+    StopChat, TokenUsage, Verdict, Video, WatchChats,
 };
 use tabhand_protocol::replay::ReplayReport;
 use tabhand_protocol::{Context, Error, ErrorCode, Event, Method, Result};
 
-use super::describe;
 use super::screen::Screen;
 use super::transcript::Transcript;
+use super::{describe, question};
 use crate::app::App;
 use crate::client::Client;
 
@@ -83,7 +83,7 @@ struct Follower<'a> {
     video: Option<Video>,
     state: ChatState,
     /// The approval that is on screen, and the newest that has been.
-    question: Option<u32>,
+    question: Option<Approval>,
     asked: u32,
     reading: bool,
     interrupted: bool,
@@ -221,9 +221,9 @@ impl<'a> Follower<'a> {
         }
         let open = chat.request.iter().flat_map(|request| &request.approvals).find(|open| open.number > self.asked);
         if let Some(approval) = open.filter(|_| self.question.is_none()) {
-            (self.question, self.asked) = (Some(approval.number), approval.number);
+            (self.question, self.asked) = (Some(approval.clone()), approval.number);
             self.screen.print(&self.transcript.end_line());
-            self.screen.prompt(&format!("Allow: {}? [y/N] ", describe::approval(approval)));
+            self.screen.prompt(&question::prompt(approval));
             if !std::mem::replace(&mut self.reading, true) {
                 let inputs = self.inputs.clone();
                 thread::spawn(move || inputs.send(Input::Line(io::stdin().lines().next().and_then(io::Result::ok))));
@@ -236,14 +236,13 @@ impl<'a> Follower<'a> {
         self.reading = false;
         let (Some(approval), id) = (self.question.take(), self.id.clone()) else { return Ok(()) };
         let Some(line) = line else {
-            self.screen.prompt(&format!("\nAnswer with `tabhand chat allow {id}` or `tabhand chat decline {id}`.\n"));
+            self.screen.prompt(&format!("\n{}\n", question::commands(&id, &approval)));
             return Ok(());
         };
         if !io::stdin().is_terminal() {
             self.screen.prompt("\n");
         }
-        let allow = matches!(line.trim().to_lowercase().as_str(), "y" | "yes");
-        match self.client.call(&AnswerApproval { id, approval, allow }, Context::default()) {
+        match self.client.call(&question::answer(id, &approval, &line), Context::default()) {
             // It was answered elsewhere, or the watch is about to say what became of the daemon.
             Err(error) if error.code == ErrorCode::Storage => Err(error),
             _ => Ok(()),

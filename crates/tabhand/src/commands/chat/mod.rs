@@ -4,6 +4,7 @@ mod actions;
 pub mod describe;
 pub mod flags;
 pub mod follow;
+mod question;
 mod retry;
 mod screen;
 mod transcript;
@@ -85,10 +86,18 @@ pub enum Chat {
         #[arg(long, value_name = "N")]
         remove: Option<usize>,
     },
-    /// Allow the step that waits for approval
-    #[command(after_help = "Example:\n  tabhand chat allow last")]
-    Allow { id: String },
-    /// Decline the step that waits for approval
+    /// Allow the step that waits for approval, or the site for this conversation
+    #[command(after_help = "Examples:\n  tabhand chat allow last\n  tabhand chat allow last --always")]
+    Allow {
+        id: String,
+        /// Allow the site in every conversation and scheduled run, until `site revoke`
+        #[arg(long)]
+        always: bool,
+        /// Allow every site in this conversation
+        #[arg(long, conflicts_with = "always")]
+        every_site: bool,
+    },
+    /// Decline the step or site that waits for approval
     #[command(after_help = "Example:\n  tabhand chat decline last")]
     Decline { id: String },
     /// Hold the task before its next step
@@ -167,7 +176,7 @@ pub enum Chat {
         path: Option<PathBuf>,
     },
     /// Show or change the defaults of new conversations, and the storage limits
-    #[command(after_help = "Example:\n  tabhand chat settings --permission ask-new-sites")]
+    #[command(after_help = "Example:\n  tabhand chat settings --permission ask")]
     Settings {
         /// Past this, the least recently used conversations are archived [default: 1024]
         #[arg(long, value_name = "MB")]

@@ -71,7 +71,7 @@ impl Transcript {
             ChatEvent::ApprovalAsked { approval } => {
                 drop(self.questions.insert(approval.number, approval.summary.clone()))
             }
-            ChatEvent::ApprovalAnswered { approval, allowed } => {
+            ChatEvent::ApprovalAnswered { approval, allowed, .. } => {
                 let question = self.questions.remove(approval).unwrap_or_default();
                 return if *allowed {
                     String::new()

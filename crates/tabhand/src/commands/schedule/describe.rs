@@ -49,9 +49,10 @@ pub fn whole(schedule: &Schedule) -> String {
         (
             "asks about",
             match options.permission.unwrap_or_default() {
+                Permission::Auto => "nothing; it is refused the sites that a conversation would ask about".to_owned(),
                 Permission::Full => "nothing".to_owned(),
                 Permission::Ask => "each change".to_owned(),
-                Permission::AskNewSites => "each new site".to_owned(),
+                Permission::AskNewSites => "nothing; it is refused each new site".to_owned(),
             },
         ),
         ("sites", Some(joined(&options.sites)).filter(|sites| sites != "*").unwrap_or("any".to_owned())),
@@ -96,6 +97,11 @@ fn trouble(schedule: &Schedule) -> Option<String> {
         let (review, id) = (review.collect::<String>(), &schedule.id);
         return Some(format!("nothing runs while the last run is unknown: {review}`tabhand schedule clear {id}`"));
     }
-    let error = last.error.as_ref().filter(|_| last.state == ChatState::Failed)?;
-    Some(format!("the last run failed: {}. {}", error.message.trim_end_matches('.'), error.hint))
+    let error = last.error.as_ref()?;
+    let how = match last.state {
+        ChatState::Failed => "failed",
+        ChatState::Completed => "ended, but",
+        _ => return None,
+    };
+    Some(format!("the last run {how}: {}. {}", error.message.trim_end_matches('.'), error.hint))
 }

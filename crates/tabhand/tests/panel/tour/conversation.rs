@@ -64,6 +64,31 @@ pub fn answer(desk: &Desk, tour: &Tour, store: &str) {
     tour.look_at_sheet("file", ".verbatim");
 }
 
+pub fn ask_about_sites(desk: &Desk, tour: &Tour) {
+    let panel = &tour.panel;
+    let open = |host: &str| json!({"url": format!("http://{host}.localhost:{}/shop", desk.site.port())});
+    desk.model.push(Reply::text("The shop says that a coupon is waiting in your mail.").and_call("open", open("mail")));
+    for host in ["bank", "reviews", "maps", "wiki", "bulbs"] {
+        desk.model.push(Reply::call("open", open(host)));
+    }
+    desk.model.push(Reply::call("open", json!({"url": desk.site.url("/lamps")}))).push(Reply::text("It is fair."));
+    panel.say("Is that a fair price?");
+    tour.look("site", ".site-question dd");
+    panel.wait_for_text("a coupon is waiting");
+    let answers = [("mail", "decline"), ("bank", "siteConversation"), ("reviews", "siteAlways"), ("maps", "siteEvery")];
+    for (visits, (host, answer)) in [0, 0, 1, 2].into_iter().zip(answers) {
+        panel
+            .wait_until(&format!("document.querySelector('.site-question h2').innerText.includes('{host}.localhost')"));
+        assert_eq!(desk.site.visits("/shop").len(), visits);
+        tour.press(answer);
+    }
+    panel.wait_for_turns(2);
+    assert_eq!(desk.site.visits("/shop").len(), 5);
+    assert_eq!(desk.home.data(&["site", "revoke", "reviews.localhost"])["granted"], json!([]));
+    // For the later conversations, whose messages do not name the shop.
+    desk.home.ok(&["site", "grant", "127.0.0.1"]);
+}
+
 pub fn crash(desk: &Desk, tour: &Tour, page: &Panel) {
     let panel = &tour.panel;
     panel.choose("#permission", "ask");

@@ -116,6 +116,7 @@ fn visit_every_screen(language: &'static str) {
     let (tour, page) = (Tour::of(&desk, language), Panel(desk.browser.devtools.find(&store)));
     conversation::start(&desk, &tour, &page);
     conversation::answer(&desk, &tour, &store);
+    conversation::ask_about_sites(&desk, &tour);
     conversation::crash(&desk, &tour, &page);
     conversation::steer(&desk, &tour);
     conversation::history(&desk, &tour);
