@@ -163,3 +163,24 @@ pub fn display_name(spec: &SessionSpec) -> String {
 pub fn shown_browser(browser: &str) -> String {
     if is_address(browser) { without_secrets(browser) } else { browser.to_owned() }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_fresh_context_has_no_logins() {
+        for (browser, profile, expected) in [
+            (LAUNCH, None, false),
+            (LAUNCH, Some("work"), true),
+            ("ws://127.0.0.1:9222/a", None, false),
+            ("ws://127.0.0.1:9222/a", Some("default"), true),
+            (USER, None, true),
+            ("laptop", None, true),
+        ] {
+            let (browser, profile) = (Some(browser.to_owned()), profile.map(str::to_owned));
+            let spec = SessionSpec { browser, profile, ..SessionSpec::default() };
+            assert_eq!(has_logins(&spec), expected, "{spec:?}");
+        }
+    }
+}
