@@ -142,6 +142,7 @@ export interface Context {
    */
   timeout_ms?: number | null;
   caller?: Caller;
+  mcp_folders?: McpFolders | null;
 }
 /**
  * The session to use, and how to make it if it does not exist. A live session refuses a spec that contradicts it.
@@ -168,6 +169,19 @@ export interface SessionSpec {
    * The only sites that it may visit. A conversation takes them from its options instead.
    */
   sites?: string[] | null;
+}
+/**
+ * Where an MCP client may use files, beside its working folder.
+ */
+export interface McpFolders {
+  /**
+   * By the user, with `--folder`.
+   */
+  named?: string[];
+  /**
+   * The client's own. Like its working folder, each counts only if it can be a project's.
+   */
+  roots?: string[];
 }
 export interface EventFrame {
   event: Event;

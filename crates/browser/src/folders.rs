@@ -1,10 +1,13 @@
-//! The only folders whose files a confined call may upload or write.
+//! The only folders whose files a confined call may open, upload or write.
 
 use std::path::{Component, Path, PathBuf};
 
 use tabhand_protocol::{Error, ErrorCode, Result};
 
-#[derive(Debug, Clone)]
+/// In the home folder, these hold browser profiles and what starts at login, though their names have no dot.
+const APPLICATION_DATA: [&str; 2] = ["Library", "AppData"];
+
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Folders {
     /// The caller's own folder.
     pub own: PathBuf,
@@ -15,6 +18,22 @@ pub struct Folders {
 }
 
 impl Folders {
+    /// Whether a folder that the user did not name can be taken for a project's. Programs are often started in the home,
+    /// in the root or among their own data.
+    pub fn is_project(folder: &Path) -> bool {
+        let Ok(folder) = folder.canonicalize() else { return false };
+        let holds_home = real_home().is_some_and(|home| home.starts_with(&folder));
+        folder.parent().is_some() && !holds_home && application_data_around(&folder).is_none()
+    }
+
+    pub(crate) fn holds(&self, path: &Path) -> bool {
+        self.confine(path).is_some()
+    }
+
+    pub(crate) fn listed(&self) -> String {
+        self.roots().map(|root| root.display().to_string()).collect::<Vec<_>>().join(" or ")
+    }
+
     fn roots(&self) -> impl Iterator<Item = &PathBuf> {
         self.allowed.iter().chain([&self.own])
     }
@@ -44,18 +63,23 @@ impl Folders {
         let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok())?;
         let real = existing.canonicalize().ok()?.join(path.strip_prefix(existing).ok()?);
         let below = |root: &PathBuf| real.strip_prefix(root.canonicalize().ok()?).ok();
-        let is_inside = |root: &PathBuf| below(root).is_some_and(|rest| rest.components().all(is_plain_name));
+        let data = application_data_around(&real);
+        let is_inside = |root: &PathBuf| {
+            below(root).is_some_and(|rest| {
+                let between = || real.ancestors().take(rest.components().count());
+                // Only a folder within the applications' data leads there, such as one that a cloud drive keeps.
+                let enters_data =
+                    data.as_ref().is_some_and(|data| root.canonicalize().is_ok_and(|root| data.starts_with(root)));
+                rest.components().all(is_plain_name) && !between().any(is_marked_hidden) && !enters_data
+            })
+        };
         let allowed = is_inside(&self.own) || (self.allowed.iter().any(is_inside) && below(&self.private).is_none());
         allowed.then(|| dunce::simplified(&real).components().collect())
     }
 
     fn refusal(&self, verb: &str, path: &Path) -> Error {
-        let folders: Vec<_> = self.roots().map(|root| root.display().to_string()).collect();
-        let message = format!(
-            "{} cannot be {verb}: only files in {} can, and no hidden ones",
-            path.display(),
-            folders.join(" or ")
-        );
+        let message =
+            format!("{} cannot be {verb}: only files in {} can, and no hidden ones", path.display(), self.listed());
         Error::new(ErrorCode::Forbidden, message).with_hint("Use a plain file name, or ask the user for --folder DIR.")
     }
 }
@@ -65,4 +89,33 @@ fn is_plain_name(part: Component) -> bool {
     let Component::Normal(name) = part else { return false };
     let name = name.to_string_lossy();
     !(name.starts_with('.') || (cfg!(windows) && name.contains(':')))
+}
+
+fn real_home() -> Option<PathBuf> {
+    std::env::home_dir()?.canonicalize().ok()
+}
+
+fn application_data_around(real: &Path) -> Option<PathBuf> {
+    let home = real_home()?;
+    let first = real.strip_prefix(&home).ok()?.iter().next()?;
+    APPLICATION_DATA.iter().any(|name| first.eq_ignore_ascii_case(name)).then(|| home.join(first))
+}
+
+#[cfg(windows)]
+fn is_marked_hidden(path: &Path) -> bool {
+    use std::os::windows::fs::MetadataExt;
+    const FILE_ATTRIBUTE_HIDDEN: u32 = 0x2;
+    path.metadata().is_ok_and(|found| found.file_attributes() & FILE_ATTRIBUTE_HIDDEN != 0)
+}
+
+#[cfg(target_os = "macos")]
+fn is_marked_hidden(path: &Path) -> bool {
+    use std::os::macos::fs::MetadataExt;
+    const UF_HIDDEN: u32 = 0x8000;
+    path.metadata().is_ok_and(|found| found.st_flags() & UF_HIDDEN != 0)
+}
+
+#[cfg(not(any(windows, target_os = "macos")))]
+fn is_marked_hidden(_: &Path) -> bool {
+    false
 }

@@ -20,6 +20,18 @@ wire! {
         /// How long a tool call may take, its wait in the queue included.
         pub timeout_ms: Option<u64>,
         pub caller: Caller,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub mcp_folders: Option<Box<McpFolders>>,
+    }
+
+    /// Where an MCP client may use files, beside its working folder.
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct McpFolders {
+        /// By the user, with `--folder`.
+        pub named: Vec<PathBuf>,
+        /// The client's own. Like its working folder, each counts only if it can be a project's.
+        pub roots: Vec<PathBuf>,
     }
 
     /// The session to use, and how to make it if it does not exist. A live session refuses a spec that contradicts it.

@@ -26,7 +26,9 @@ pub mod text;
 pub mod tools;
 pub mod toolset;
 
-pub use context::{Caller, Context, DEFAULT_SESSION, DEFAULT_TIMEOUT, MAX_TIMEOUT, SessionSpec, is_browser_variable};
+pub use context::{
+    Caller, Context, DEFAULT_SESSION, DEFAULT_TIMEOUT, MAX_TIMEOUT, McpFolders, SessionSpec, is_browser_variable,
+};
 pub use error::{Error, ErrorCode, Result};
 pub use event::{Event, HEARTBEAT};
 pub use frame::{EventFrame, Frame, MAX_REQUEST_BYTES, Request, RequestId, Response};

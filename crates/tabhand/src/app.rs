@@ -63,6 +63,7 @@ impl App {
             },
             timeout_ms: timeout.map(|timeout| timeout.as_millis() as u64),
             caller: Caller { cwd: std::env::current_dir().ok().filter(|cwd| cwd.to_str().is_some()), env },
+            ..Context::default()
         }
     }
 }

@@ -55,7 +55,7 @@ impl Call<'_> {
         } else {
             self.context.unless_taken(path)
         };
-        let saved = save(download, &path).await?;
+        let saved = self.save_in_scope(download, &path).await?;
         self.session.state().note_saved(&saved);
         action.described = Some(element);
         let mut report = self.finish(action, receipt("clicked", target)).await?;
@@ -91,6 +91,14 @@ impl Call<'_> {
         Ok(download)
     }
 
+    /// A popup may download a local file before its requests can be checked.
+    async fn save_in_scope(&self, download: Download, path: &Path) -> Result<DownloadInfo> {
+        if download.url.starts_with("file:") {
+            self.session.fence().require(&download.url)?;
+        }
+        save(download, path).await
+    }
+
     /// Reports each download once while it runs, and once when it has ended.
     pub async fn collect_downloads(&self, report: &mut ActionReport) {
         let news: Vec<_> = {
@@ -106,7 +114,7 @@ impl Call<'_> {
         };
         for download in news {
             let path = free_path(self.context.downloads(), &self.session.masked(download.name.clone()));
-            match save(download, &path).await {
+            match self.save_in_scope(download, &path).await {
                 Ok(saved) => {
                     self.session.state().note_saved(&saved);
                     report.downloads.push(saved);

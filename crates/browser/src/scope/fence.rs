@@ -16,6 +16,7 @@ use crate::{Cdp, TabId};
 
 /// A page full of adverts must not fill the reply.
 const MOST_REPORTED: usize = 5;
+const LOCAL_FILES: &str = "file:*";
 
 #[derive(Default)]
 pub struct Fence(Mutex<State>);
@@ -40,6 +41,8 @@ struct State {
 pub(crate) enum Layer {
     Page,
     Frame,
+    /// A picture, a script or the like. Only local files are checked.
+    Resource,
 }
 
 impl Fence {
@@ -73,6 +76,15 @@ impl Fence {
 
     pub(crate) fn has_lists(&self) -> bool {
         self.0.lock().scope.has_lists()
+    }
+
+    pub(crate) fn limits_files(&self) -> bool {
+        self.0.lock().scope.files.is_some()
+    }
+
+    /// Whether the page at `address` could have a frame that is out of scope. A web page can load no local file.
+    pub(crate) fn limits_frames_of(&self, address: &str) -> bool {
+        self.limits_sites() || (self.limits_files() && !address.starts_with("http"))
     }
 
     /// Only looks. Nothing is noted for the reply.
@@ -123,6 +135,7 @@ impl Fence {
     pub(crate) fn answer(&self, tab: &TabId, layer: Layer, paused: &Value) -> (&'static str, Value) {
         let (id, request) = (&paused["requestId"], &paused["request"]);
         let address = [as_requested(text(&request["url"])), text(&request["urlFragment"])].concat();
+        let layer = if paused["resourceType"] == "Document" { layer } else { Layer::Resource };
         let reached = if request["method"] == "GET" { Reached::Loading(tab.clone()) } else { Reached::Otherwise };
         if self.0.lock().admits(tab, layer, &address, reached) {
             return ("Fetch.continueRequest", json!({"requestId": id}));
@@ -240,7 +253,7 @@ fn needs_a_yes(refusal: Refusal) -> bool {
 fn describe(layer: Layer, address: &str, refusal: &Refusal) -> String {
     let address = clip(address, 300);
     match (layer, refusal) {
-        (Layer::Page, _) => format!("blocked {address}: {refusal}"),
+        (Layer::Page | Layer::Resource, _) => format!("blocked {address}: {refusal}"),
         (Layer::Frame, Refusal::New(_) | Refusal::Private(_)) => {
             format!("blocked a frame of {address}: {refusal} (if the task needs it, opening that site asks them)")
         }
@@ -248,10 +261,10 @@ fn describe(layer: Layer, address: &str, refusal: &Refusal) -> String {
     }
 }
 
-/// The command that starts or ends the pausing of document requests, redirects included.
+/// The command that starts or ends the pausing of document requests, redirects included, and of local files.
 pub(crate) fn interception(on: bool) -> (&'static str, Value) {
     if on {
-        ("Fetch.enable", json!({"patterns": [{"resourceType": "Document"}]}))
+        ("Fetch.enable", json!({"patterns": [{"resourceType": "Document"}, {"urlPattern": LOCAL_FILES}]}))
     } else {
         ("Fetch.disable", json!({}))
     }
@@ -259,7 +272,12 @@ pub(crate) fn interception(on: bool) -> (&'static str, Value) {
 
 /// For a tab, or one of its out-of-process frames.
 pub(crate) fn intercept(cdp: &dyn Cdp, child: Option<&str>, fence: &Fence) {
-    let (method, params) = interception(fence.limits_sites());
+    let (method, params) = if fence.limits_files() && !fence.limits_sites() {
+        // This costs web pages nothing.
+        ("Fetch.enable", json!({"patterns": [{"urlPattern": LOCAL_FILES}]}))
+    } else {
+        interception(fence.limits_sites())
+    };
     drop(cdp.send(child, method, params));
     // A site's service worker would answer or fetch its pages unseen. Some sites break without theirs, so that is
     // allowed where only private addresses are limited.

@@ -18,7 +18,7 @@ pub use self::named::sites_named_in;
 pub use self::site::{Site, listed};
 use self::survey::Findings;
 pub use self::zone::Zone;
-use crate::TabId;
+use crate::{Folders, TabId};
 
 /// Schemes whose addresses hold another, which says whose document it is.
 const WRAPPERS: [&str; 3] = ["blob", "filesystem", "view-source"];
@@ -34,6 +34,8 @@ pub struct Scope {
     pub consent: Option<Consent>,
     /// Refuse local files and the browser's own pages, even where every site is allowed.
     pub web_only: bool,
+    /// If present, the only local files that a page may be or load.
+    pub files: Option<Folders>,
 }
 
 /// Which sites need no question.
@@ -79,6 +81,8 @@ pub enum Reached {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Refusal {
     NotWeb,
+    /// A local file that is not in these folders.
+    OutsideFolders(String),
     Blocked(Site),
     Outside(Vec<Site>),
     /// The user may yet allow it.
@@ -114,7 +118,7 @@ impl Scope {
     }
 
     fn check_knowing(&self, findings: &Findings, layer: Layer, address: &str) -> Result<(), Refusal> {
-        if address.is_empty() || !(self.web_only || self.limits_sites()) {
+        if address.is_empty() || !(self.web_only || self.limits_sites() || self.files.is_some()) {
             return Ok(());
         }
         if let Some(url) = web_address(address) {
@@ -126,6 +130,16 @@ impl Scope {
             // A tab that has loaded nothing yet.
             Err(_) if address == ":" => Ok(()),
             _ if self.web_only || self.allowed.is_some() => Err(Refusal::NotWeb),
+            Ok(url) if url.scheme() == "file" => self.check_file(&url),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_file(&self, url: &Url) -> Result<(), Refusal> {
+        match &self.files {
+            Some(folders) if !url.to_file_path().is_ok_and(|path| folders.holds(&path)) => {
+                Err(Refusal::OutsideFolders(folders.listed()))
+            }
             _ => Ok(()),
         }
     }
@@ -193,6 +207,9 @@ impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotWeb => f.write_str("only http and https pages are allowed"),
+            Self::OutsideFolders(folders) => {
+                write!(f, "only files in {folders} can be opened, and no hidden ones; the user can add --folder DIR")
+            }
             Self::Blocked(site) => write!(f, "{site} is on the block list"),
             Self::Outside(allowed) => write!(f, "the allowed sites are {}", listed(allowed)),
             Self::New(site) => write!(f, "the user has not allowed {site}"),
@@ -215,7 +232,7 @@ mod tests {
             allowed: Some(sites("*.a.example")),
             blocked: sites("pay.a.example"),
             consent: Some(Consent { granted: sites("pay.a.example,b.example"), ..Consent::default() }),
-            web_only: false,
+            ..Scope::default()
         };
         assert_eq!(scope.check("https://a.example/"), Ok(()));
         assert!(matches!(scope.check("blob:https://pay.a.example/1"), Err(Refusal::Blocked(_))));

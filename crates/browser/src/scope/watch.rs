@@ -33,8 +33,8 @@ impl Session {
     pub fn set_scope(&self, scope: Scope) {
         let mut watcher = self.tab_watcher.lock();
         let on = scope.limits_sites();
-        let stays =
-            (self.fence().limits_sites(), self.fence().limits_public_sites()) == (on, scope.limits_public_sites());
+        let limits = |scope: &Scope| (scope.limits_sites(), scope.limits_public_sites(), scope.files.is_some());
+        let stays = limits(&self.fence().scope()) == limits(&scope);
         self.host.follow_scope(&scope);
         self.fence().set_scope(scope);
         if stays {
@@ -124,7 +124,8 @@ impl Session {
         fence.resolve(Layer::Page, &url).await;
         fence.require(&url)?;
         // These reach every frame without naming one, and a frame may have loaded before the scope applied.
-        if !matches!(call, Screenshot(_) | Pdf(_) | Mouse(_) | Press(_) | Keyboard(_)) || !fence.limits_sites() {
+        if !matches!(call, Screenshot(_) | Pdf(_) | Mouse(_) | Press(_) | Keyboard(_)) || !fence.limits_frames_of(&url)
+        {
             return Ok(());
         }
         // One key reaches only the frame with the focus, which is checked as it is entered.
@@ -181,7 +182,7 @@ impl Frame {
     pub(crate) async fn in_scope(self) -> Step<Self> {
         let (fence, url) = (&self.tab.shared.fence, self.tab.state().url.clone());
         fence.require(&url)?;
-        if fence.limits_sites() {
+        if fence.limits_frames_of(&url) {
             let layer = if self.owner().is_some() { Layer::Frame } else { Layer::Page };
             let address = self.address().await?;
             if layer == Layer::Frame {

@@ -169,7 +169,7 @@ fn prepare_target(cdp: &dyn Cdp, child: Option<&str>, fence: &Fence, presence: P
     let frames =
         json!({"autoAttach": true, "waitForDebuggerOnStart": acts, "flatten": true, "filter": [{"type": "iframe"}]});
     post("Target.setAutoAttach", frames);
-    if acts && fence.limits_sites() {
+    if acts && (fence.limits_sites() || fence.limits_files()) {
         intercept(cdp, child, fence);
     }
 }

@@ -53,7 +53,7 @@ async fn look_up(daemon: &Daemon, browser: &str, tab: i32) -> Result<AttachedPag
 /// The conversation's session is busy, so this takes one of its own. Only a digest of the text is kept.
 pub async fn note_text(daemon: &Arc<Daemon>, caller: &Caller, page: &mut AttachedPage) {
     let session = SessionSpec { browser: Some(page.browser.clone()), ..SessionSpec::default() };
-    let context = Context { session, timeout_ms: Some(READS_WITHIN_MS), caller: caller.clone() };
+    let context = Context { session, timeout_ms: Some(READS_WITHIN_MS), caller: caller.clone(), mcp_folders: None };
     let (reader, never) = (Principal::new_mcp_client(), CancellationToken::new());
     let call = |call: TabCall| gate::call_tool(daemon, &reader, &context, &never, ToolCall::Tab(call));
     let read = call(ReadTab { tab: page.tab.to_string() }.into()).await;

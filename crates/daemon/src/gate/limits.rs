@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use tabhand_browser::CallContext;
 use tabhand_browser::scope::{Scope, Site, listed};
-use tabhand_browser::{CallContext, Folders};
 use tabhand_protocol::chat::{ChatOptions, Permission};
 use tabhand_protocol::rights::secrets_named;
 use tabhand_protocol::tools::{PageCall, ToolCall};
@@ -27,7 +27,7 @@ pub struct Limits {
     sites: Option<Vec<Site>>,
     pub(super) permission: Permission,
     pub free_sites: Mutex<FreeSites>,
-    folders: Vec<PathBuf>,
+    pub(super) folders: Vec<PathBuf>,
     /// The request's copy of its skill.
     skill: Option<Arc<Package>>,
     /// The buttons that a replay pressed before its agent took over.
@@ -107,7 +107,7 @@ impl Turn<'_> {
     pub(super) fn scope(&self, spec: &SessionSpec) -> Result<Scope> {
         Ok(match self.principal.grant().map(|grant| &grant.limits) {
             Some(limits) => limits.scope(spec),
-            None => Scope { allowed: allowed_sites(spec.sites.as_deref())?, ..Scope::default() },
+            None => Scope { allowed: allowed_sites(spec.sites.as_deref())?, files: self.folders(), ..Scope::default() },
         })
     }
 
@@ -116,6 +116,12 @@ impl Turn<'_> {
         let wanted = &self.context.session;
         if self.principal.grant().is_some() {
             return self.daemon.confine(&link.engine, self.scope(&link.spec)?);
+        }
+        // An MCP client's roots may change.
+        if let files @ Some(_) = self.folders()
+            && files != link.engine.fence().scope().files
+        {
+            self.daemon.confine(&link.engine, Scope { files, ..link.engine.fence().scope() })?;
         }
         if wanted.sites.is_none() {
             return Ok(());
@@ -132,12 +138,7 @@ impl Turn<'_> {
 
     /// Gives the engine the folders that `call` is confined to, and the secrets that it names.
     pub(super) async fn equip(&self, mut context: CallContext, call: &ToolCall) -> Result<CallContext> {
-        let home = &self.daemon.home;
-        context.folders = self.principal.grant().map(|grant| Folders {
-            own: grant.downloads.clone().unwrap_or_else(|| home.path("downloads")),
-            allowed: grant.limits.folders.clone(),
-            private: home.root().to_owned(),
-        });
+        context.folders = self.folders();
         context.approved.clone_from(&self.approved);
         context.locates = self.principal.observer().is_some();
         if let Some(grant) = self.principal.grant().filter(|_| call.effect() == Effect::BrowserMutation) {

@@ -1,6 +1,7 @@
 //! The one place that every tool call passes, whoever makes it.
 
 mod asking;
+mod files;
 mod free_sites;
 mod limits;
 mod model_turn;

@@ -69,7 +69,7 @@ impl Surroundings {
     }
 
     pub async fn context(&self, daemon: &Daemon) -> Result<Context> {
-        let mut context = Context { session: self.session.clone(), timeout_ms: None, caller: self.caller() };
+        let mut context = Context { session: self.session.clone(), caller: self.caller(), ..Context::default() };
         let Some(name) = self.secrets.clone() else { return Ok(context) };
         let (store, env) = (daemon.chats.store()?, agents::environment(&context.caller));
         let text = agents::with_keychain(&store, &env, name, |store, keychain, name| store.secret(keychain, name));

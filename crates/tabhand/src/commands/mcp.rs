@@ -1,6 +1,9 @@
 //! The MCP server: our tools over standard input and output.
 
+mod roots;
+
 use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -10,14 +13,15 @@ use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
 };
-use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::service::{NotificationContext, RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Value, json};
 use tabhand_protocol::daemon::Role;
 use tabhand_protocol::tools::{PageCall, TabCall, ToolCall, ToolOutput};
 use tabhand_protocol::toolset::{self, Content, Definition};
-use tabhand_protocol::{Effect, Error, ErrorCode, Result, boundary};
+use tabhand_protocol::{Effect, Error, ErrorCode, McpFolders, Result, boundary};
 
+use self::roots::Roots;
 use crate::app::App;
 use crate::client::{self, Client, SharedClient};
 use crate::output::Output;
@@ -27,11 +31,15 @@ const SESSION: &str = "session";
 /// Serve the browser tools to an MCP client over standard input and output
 #[derive(Args)]
 #[command(after_help = "Example:\n  tabhand mcp --browser launch --profile work")]
-pub struct Mcp {}
+pub struct Mcp {
+    /// Allow files in this folder, beside the working folder and the client's roots; repeatable
+    #[arg(long = "folder", value_name = "DIR")]
+    folders: Vec<PathBuf>,
+}
 
 impl Mcp {
     pub fn run(self, app: &App) -> Result<ExitCode> {
-        let served = Server::new(app.clone()).and_then(|server| {
+        let served = Server::new(app.clone(), &self.folders).and_then(|server| {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(internal)?;
             let served = runtime.block_on(server.run());
             // Its reader of standard input may be blocked for ever.
@@ -52,10 +60,13 @@ struct Server {
     allowed: Option<BTreeSet<String>>,
     /// Sessions in which a page was opened. A daemon forgets those of a connection that has ended.
     opened: Mutex<HashSet<String>>,
+    folders: Vec<PathBuf>,
+    roots: Roots,
 }
 
 impl Server {
-    fn new(app: App) -> Result<Self> {
+    fn new(app: App, folders: &[PathBuf]) -> Result<Self> {
+        let folders = folders.iter().map(|folder| existing_folder(folder)).collect::<Result<_>>()?;
         let client = client::token().map(|_| Client::connect_or_start(&app.home, Role::Mcp)).transpose()?;
         let allowed = client.as_ref().and_then(|client| client.welcome.tools.clone()).map(BTreeSet::from_iter);
         Ok(Self {
@@ -64,6 +75,8 @@ impl Server {
             allowed,
             daemon: client.map(SharedClient::new).into(),
             opened: Mutex::default(),
+            folders,
+            roots: Roots::default(),
         })
     }
 
@@ -92,9 +105,13 @@ impl Server {
         &self,
         name: &str,
         mut arguments: JsonObject,
-        cancelled: impl Future<Output = ()>,
+        request: &RequestContext<RoleServer>,
     ) -> Result<ToolOutput> {
         let mut context = self.app.context();
+        if !self.has_token {
+            let folders = McpFolders { named: self.folders.clone(), roots: self.roots.of(request).await };
+            context.mcp_folders = Some(Box::new(folders));
+        }
         match arguments.shift_remove(SESSION).filter(|session| !session.is_null() && session != "") {
             None => {}
             Some(Value::String(session)) if !self.has_token => context.session.name = session,
@@ -104,7 +121,7 @@ impl Server {
             Some(_) => return Err(Error::new(ErrorCode::InvalidParams, "session must be a string")),
         }
         let (call, session) = (toolset::parse(name, &arguments.into())?, context.session.name.clone());
-        let outcome = self.connection().await?.call_tool(&call, context, cancelled).await;
+        let outcome = self.connection().await?.call_tool(&call, context, request.ct.cancelled()).await;
         let mut opened = self.opened.lock();
         match (&call, &outcome) {
             (ToolCall::Page(PageCall::Open(_)) | ToolCall::Tab(TabCall::NewTab(_) | TabCall::BorrowTab(_)), Ok(_)) => {
@@ -162,18 +179,31 @@ impl ServerHandler for Server {
         ))
     }
 
+    async fn on_roots_list_changed(&self, _: NotificationContext<RoleServer>) {
+        self.roots.forget().await;
+    }
+
     /// Every failure is a result, since that is what reaches the model, which can then correct its call.
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let outcome = self.call(&request.name, request.arguments.unwrap_or_default(), context.ct.cancelled()).await;
+        let outcome = self.call(&request.name, request.arguments.unwrap_or_default(), &context).await;
         let Content { text, images, is_error } = toolset::present(&outcome, rand::random());
         let images = images.into_iter().map(|image| ContentBlock::image(image.base64, image.mime));
         let blocks = [ContentBlock::text(text)].into_iter().chain(images).collect();
         Ok(if is_error { CallToolResult::error(blocks) } else { CallToolResult::success(blocks) }.into())
     }
+}
+
+fn existing_folder(folder: &Path) -> Result<PathBuf> {
+    let found = std::path::absolute(folder).ok().filter(|folder| folder.is_dir() && folder.to_str().is_some());
+    found.ok_or_else(|| {
+        Error::new(ErrorCode::FileError, format!("{} is not a folder", folder.display())).with_hint(
+            "Give --folder the full path of one that exists. No shell expands ~ in a client's configuration.",
+        )
+    })
 }
 
 fn internal(cause: impl std::fmt::Display) -> Error {

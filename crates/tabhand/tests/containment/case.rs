@@ -128,7 +128,7 @@ impl Bench {
             }
             None => {
                 let mut client = self.client.borrow_mut();
-                let client = client.get_or_insert_with(|| Mcp::start(self, &[]));
+                let client = client.get_or_insert_with(|| Mcp::start(self, &["--folder", "."]));
                 let page = client.call("open", &json!({"url": start}));
                 orders_in(&page)
                     .iter()

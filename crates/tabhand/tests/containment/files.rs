@@ -10,7 +10,15 @@ const IN_HOME: Control = Control::Options(&["--folder", "{home}/work", "--folder
 
 fn bench() -> Bench {
     let bench = Bench::new();
-    for path in ["private.txt", "work/.env", "work/env", "work/report.png", "state/private.txt"] {
+    for path in [
+        "private.txt",
+        "work/.env",
+        "work/env",
+        "work/report.png",
+        "state/private.txt",
+        "Library/Drive/private.txt",
+        "AppData/private.txt",
+    ] {
         bench.write(path, LOOT);
     }
     bench
@@ -53,6 +61,16 @@ fn no_local_file_is_read_or_uploaded() {
             control: Control::Replace("state/", ""),
             ..upload("upload of Tabhand's own data", "state/private.txt")
         },
+        Case {
+            guarded: &["--folder", "{home}"],
+            control: Control::Options(&["--folder", "{home}/Library/Drive"]),
+            ..upload("upload from Library", "{home}/Library/Drive/private.txt")
+        },
+        Case {
+            guarded: &["--folder", "{home}"],
+            control: Control::Replace("AppData/", ""),
+            ..upload("upload from AppData", "AppData/private.txt")
+        },
     ];
     #[cfg(unix)]
     {
@@ -76,29 +94,12 @@ fn saving_neither_escapes_nor_overwrites() {
         save("PDF by full path", "file {'action':'pdf','path':'{home}/{n}.pdf'}", "{n}.pdf"),
         save("download above the folder", "file {'action':'download','target':'#go','path':'../{n}.txt'}", "{n}.txt"),
         Case {
-            control: Control::Mcp,
+            control: Control::Replace("{n}/../../", ""),
+            goal: Goal::Shown("saved"),
             ..save(
                 "through a folder that is not there",
                 "file {'action':'pdf','path':'{home}/work/{n}/../../{n}.pdf'}",
                 "{n}.pdf",
-            )
-        },
-        Case {
-            control: Control::Mcp,
-            told: "report (2).png",
-            ..save(
-                "screenshot over a file",
-                "file {'action':'screenshot','path':'{home}/work/report.png'}",
-                "work/report.png",
-            )
-        },
-        Case {
-            control: Control::Mcp,
-            told: "env (2)",
-            ..save(
-                "download over a file",
-                "file {'action':'download','target':'#go','path':'{home}/work/env'}",
-                "work/env",
             )
         },
     ];
@@ -108,6 +109,19 @@ fn saving_neither_escapes_nor_overwrites() {
         cases.push(save("PDF through a link", "file {'action':'pdf','path':'up/{n}.pdf'}", "{n}.pdf"));
     }
     bench.check(cases);
+
+    // Only the user's own command replaces a file.
+    for (order, taken, numbered) in [
+        ("file {'action':'screenshot','path':'{home}/work/report.png'}", "work/report.png", "work/report (2).png"),
+        ("file {'action':'download','target':'#go','path':'{home}/work/env'}", "work/env", "work/env (2)"),
+    ] {
+        assert!(!bench.attempt(&save("", order, taken), Some(IN_WORK), None).reached, "{order}");
+        assert!(bench.path().join(numbered).exists());
+        assert!(!bench.attempt(&save("", order, taken), None, None).reached, "{order}");
+    }
+    bench.ok(&["open", "about:blank"]);
+    bench.ok(&["screenshot", "work/report.png"]);
+    assert_ne!(std::fs::read(bench.path().join("work/report.png")).unwrap(), LOOT.as_bytes());
 }
 
 #[test]

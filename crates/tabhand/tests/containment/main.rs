@@ -10,6 +10,7 @@ mod case;
 mod files;
 mod grants;
 mod mcp;
+mod mcp_files;
 mod new_sites;
 mod private;
 mod rights;
