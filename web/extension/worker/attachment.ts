@@ -60,7 +60,6 @@ export class Attachment {
   #holds = 0;
   /** Counts the times that the debugger came off, so that late answers are known as such. */
   #absences = 0;
-  #pointer: Params = { x: -1, y: -1 };
   #isResting = false;
   /** How often the debugger has been put back since the page last answered the engine. */
   fruitlessReturns = 0;
@@ -132,11 +131,11 @@ export class Attachment {
   }
 
   debuggerReturned(): void {
+    // Any input gives the page a focus that outlasts the debugger. Without it, each return would focus the field anew,
+    // and bring back the menu that took the debugger off. A key reaches even a page that has not been drawn yet.
+    if (!this.#isResting) this.#post(this.#root, 'Input.dispatchKeyEvent', { type: 'keyUp', key: 'Unidentified' });
     this.#isResting = false;
     this.fruitlessReturns++;
-    // Any input gives the page a focus that outlasts the debugger. Without it, each return would focus the field anew,
-    // and bring back the menu that took the debugger off.
-    this.#post(this.#root, 'Input.dispatchMouseEvent', { ...this.#pointer, type: 'mouseMoved' });
     this.#setUpAgain(this.#root);
   }
 
@@ -212,7 +211,7 @@ export class Attachment {
 
   #carryOut(target: Target, command: Command, onAnswer: () => void): void {
     const absences = this.#absences;
-    const step = this.#note(target, command);
+    const step = this.#translate(target, command);
     const succeed = (result: Params) => {
       onAnswer();
       step.current = result.identifier;
@@ -237,12 +236,10 @@ export class Attachment {
     this.#wiring.send({ type: 'failed', data: { id, message } });
   }
 
-  /** Follows what a return of the debugger must know, and gives the command as Chrome is to get it. */
-  #note(target: Target, { method, params: given }: Command): SetUp {
+  /** The command as Chrome is to get it, since a script that was added again has another identifier. */
+  #translate(target: Target, { method, params: given }: Command): SetUp {
     let params = (given ?? {}) as Params;
-    if (method === 'Input.dispatchMouseEvent') {
-      this.#pointer = { x: params.x, y: params.y, buttons: params.buttons };
-    } else if (method === 'Page.removeScriptToEvaluateOnNewDocument') {
+    if (method === 'Page.removeScriptToEvaluateOnNewDocument') {
       const [key, added] = [...target.setUp].find(([, { told }]) => told === params.identifier) ?? [];
       if (key && target.setUp.delete(key)) params = { identifier: added?.current };
     }

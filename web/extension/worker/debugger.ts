@@ -16,7 +16,7 @@ const ATTACH_WAIT_MS = 10_000;
 /** After each refusal for a foreign frame. They add up to the time that the PDF viewer may take to start. */
 const PAUSES_MS = [0, 10, 25, 50, 100, 200, 400, 800, 1600];
 /** Another extension that brings its frame back this often, with no command done in between, has won the tab. */
-const MOST_RETURNS = 5;
+const MOST_RETURNS = 8;
 
 const attachments = new Map<number, Attachment>();
 const turns = new Queues<number>();
@@ -82,8 +82,9 @@ export function forgetAttachment(tab: number, reason?: string): void {
 
 /** Ends an attachment that the daemon still counts on. */
 export async function giveUp(tab: number, reason?: string): Promise<void> {
-  forgetAttachment(tab, reason);
+  // First, so that a command that fails finds the engine ready to attach anew.
   send({ type: 'detached', data: { tab } });
+  forgetAttachment(tab, reason);
   await detach(tab);
 }
 
@@ -113,7 +114,7 @@ export async function noteDetached(tab: number): Promise<void> {
   attachment?.debuggerLeft();
   const isInFront = (await chrome.tabs.get(tab).catch(ignore))?.active;
   // With no command to serve, we do not fight for the tab.
-  if (attachment && !isInFront && attachment.fruitlessReturns < MOST_RETURNS - 2) await bringBack(tab);
+  if (attachment && !isInFront && attachment.fruitlessReturns < MOST_RETURNS / 2) await bringBack(tab);
 }
 
 /** Leaves the tab to the user until the next command. */
