@@ -82,9 +82,8 @@ export function forgetAttachment(tab: number, reason?: string): void {
 
 /** Ends an attachment that the daemon still counts on. */
 export async function giveUp(tab: number, reason?: string): Promise<void> {
-  // First, so that a command that fails finds the engine ready to attach anew.
-  send({ type: 'detached', data: { tab } });
   forgetAttachment(tab, reason);
+  send({ type: 'detached', data: { tab } });
   await detach(tab);
 }
 

@@ -19,7 +19,8 @@ export async function restoreForeignFrames(tab: number): Promise<void> {
   });
 }
 
-function setAside(guess: boolean): void {
+async function setAside(guess: boolean): Promise<void> {
+  const LOADS_WITHIN_MS = 1000;
   // The browser's own PDF viewer is an extension too, and is allowed once it has started.
   if (document.contentType === 'application/pdf') return;
   const world: World = globalThis;
@@ -49,7 +50,17 @@ function setAside(guess: boolean): void {
     return isAlone && isBox && (outer === parent || outer.childElementCount === 0) ? boxAround(outer) : element;
   }
 
-  for (const frame of [...framesIn(document)].filter(isForeign)) {
+  /** A frame that is moved just as its document arrives stays in Chrome's books, and blocks the tab for good. */
+  function arrival(frame: HTMLIFrameElement): Promise<unknown> {
+    return new Promise((resolve) => {
+      frame.addEventListener('load', resolve, { once: true });
+      setTimeout(resolve, LOADS_WITHIN_MS);
+    });
+  }
+
+  const frames = [...framesIn(document)].filter(isForeign);
+  await Promise.all(frames.filter((frame) => frame.contentDocument).map(arrival));
+  for (const frame of frames.filter((frame) => frame.isConnected && !frame.contentDocument && isForeign(frame))) {
     const { style } = boxAround(frame);
     const display = style.getPropertyValue('display');
     const priority = style.getPropertyPriority('display');

@@ -20,7 +20,7 @@ pub use self::shown::Shown;
 use self::state::SessionState;
 pub(crate) use self::state::{Download, DownloadState, Slot};
 use crate::clipboard::Clipboard;
-use crate::fault::{Step, page_gone};
+use crate::fault::{Fault, Step, page_gone};
 use crate::mirror::{Mirror, until};
 use crate::refs::RefTable;
 use crate::scope::Fence;
@@ -186,12 +186,14 @@ impl Session {
         let _one_at_a_time = turn.lock().await;
         let known = self.state().slot(id).and_then(|slot| slot.tab.clone());
         if let Some(tab) = known {
-            if tab.state().is_unwatched {
-                // By its answer, the tab's state has caught up. If it fails, the state says why.
-                tab.ping().await.ok();
-            }
-            if !tab.state().is_detached() {
-                return Ok(tab);
+            // By the answer to a ping, the tab's state has caught up.
+            let is_unwatched = tab.state().is_unwatched;
+            let caught_up = if is_unwatched { tab.ping().await } else { Ok(()) };
+            match caught_up {
+                Err(refusal @ Fault::Browser(_)) => return Err(refusal),
+                Err(Fault::TabLost(_)) if !tab.state().is_crashed() => {}
+                _ if tab.state().is_detached() => {}
+                _ => return Ok(tab),
             }
         }
         // The old attachment must end before a new one begins.

@@ -56,7 +56,7 @@ fn a_form_is_read_filled_and_sent_beside_a_password_manager() {
         home.run_with_stdin(&["secret", "set", "pass", "--site", "127.0.0.1", "--site", "localhost"], "made-up-4821");
     assert_eq!(secret.code, 0, "{secret}");
     let pages = [
-        "/login?manager=bar",
+        "/login?manager=bar,busy",
         "/login?manager=menu",
         "/login?manager=bar,menu,slow",
         "/login?manager=bar,menu,unnamed",

@@ -21,6 +21,8 @@ if (habits.includes('bar') && window === top) {
     if (bar.isConnected) return;
     document.documentElement.append(bar);
     load(bar);
+    // The page is busy while the frame loads, so it learns late that the frame has arrived.
+    if (habits.includes('busy')) for (const until = Date.now() + 700; Date.now() < until; );
   };
   keep();
   new MutationObserver(keep).observe(document.documentElement, { childList: true });
