@@ -58,8 +58,8 @@ fn mcp_tools() -> Promises {
 
 fn protocol() -> Promises {
     let mut promises = Promises::default();
-    // The page script is inside the binary, so it never meets another version.
-    for group in catalog::groups().iter().filter(|group| group.name != "inpage") {
+    // Only our own page script and extension speak these, and the manual shows neither.
+    for group in catalog::groups().iter().filter(|group| !["inpage", "relay"].contains(&group.name)) {
         let schema = group.schema();
         let definitions = &schema["definitions"];
         for method in &group.methods {
@@ -71,7 +71,7 @@ fn protocol() -> Promises {
             walk.root(Way::In, method.name, &parts["params"]);
             walk.root(Way::Out, method.name, &parts["result"]);
         }
-        ["Request", "FromExtension"].into_iter().for_each(|sent_to_us| walk.definition(Way::In, sent_to_us));
+        walk.definition(Way::In, "Request");
         walk.rest_as_output();
     }
     promises
