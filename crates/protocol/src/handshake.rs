@@ -7,6 +7,8 @@ use crate::{Error, ErrorCode};
 
 /// The oldest version whose protocol this one still speaks.
 const OLDEST_PEER: Version = Version { major: 0, minor: 1, patch: 0 };
+/// An older extension opens pages without the user's strict cookies, and closes tabs that they have worked in.
+const OLDEST_EXTENSION: Version = Version { major: 0, minor: 2, patch: 0 };
 
 wire! {
     #[derive(Copy, Eq, PartialOrd, Ord)]
@@ -40,6 +42,11 @@ impl Peer {
     /// This build.
     pub fn current() -> Self {
         Self { version: env!("CARGO_PKG_VERSION").parse().expect("Cargo checks the version"), minimum: OLDEST_PEER }
+    }
+
+    /// This build, as an extension meets it.
+    pub fn for_extension() -> Self {
+        Self { minimum: OLDEST_EXTENSION, ..Self::current() }
     }
 
     /// Both sides reach the same verdict.

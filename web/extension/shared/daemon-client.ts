@@ -9,7 +9,7 @@ import type { SchedulesMethods } from '../../protocol/schedules';
 import type { SettingsMethods } from '../../protocol/settings';
 import type { SkillsMethods } from '../../protocol/skills';
 
-export const OLDEST_DAEMON = '0.1.0';
+export const OLDEST_DAEMON = '0.2.0';
 
 type Methods = AgentsMethods &
   ChatMethods &

@@ -94,7 +94,7 @@ impl Visit {
     }
 
     fn greet(&mut self, mut hello: BrowserHello) {
-        let (registry, daemon) = (&self.daemon.user_browsers.registry, Peer::current());
+        let (registry, daemon) = (&self.daemon.user_browsers.registry, Peer::for_extension());
         hello.id = self.device.clone().unwrap_or(hello.id);
         let (id, label, version) = (hello.id.clone(), hello.label.clone(), hello.extension.version);
         let verdict = daemon.meets(hello.extension);

@@ -59,7 +59,7 @@ fn a_slightly_newer_extension_works_with_a_warning() {
 #[test]
 fn an_extension_that_is_too_old_is_refused_until_the_upgrade_reloads_it() {
     let home = Home::new();
-    let browser = UserBrowser::launch_as_version(&home, &UserBrowserOptions::default(), "0.0.1");
+    let browser = UserBrowser::launch_as_version(&home, &UserBrowserOptions::default(), "0.1.0");
     browser.chrome("chrome.storage.local.set({ kept: 1 })");
     // Loading it by hand needs this too.
     let settings = browser.open_tab("chrome://extensions/");
@@ -71,7 +71,7 @@ fn an_extension_that_is_too_old_is_refused_until_the_upgrade_reloads_it() {
     browser.panel().wait_for_text("The versions do not match");
     let refusal = home.error(&["open", "about:blank"]);
     assert_eq!(refusal.exit, 5);
-    assert_has(&refusal.message, "version 0.0.1");
+    assert_has(&refusal.message, "version 0.1.0");
 
     home.ok(&["daemon", "stop"]);
     let upgraded = wait_for("the extension to reload", || browsers(&home).pop());
