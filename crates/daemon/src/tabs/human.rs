@@ -19,8 +19,8 @@ use crate::gate::Observer;
 
 const MAX_MESSAGE_CHARS: usize = 1000;
 
-/// How long to look for a condition that may hold already, before the user is disturbed.
-const GLANCE: Duration = Duration::from_millis(1500);
+/// A page that is stuck must not keep the question from the user.
+const LOOKS_WITHIN: Duration = Duration::from_secs(15);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(300);
 
 impl Tabs<'_> {
@@ -98,8 +98,9 @@ impl Tabs<'_> {
     }
 
     async fn holds_already(&self, condition: &Wait) -> Result<bool> {
-        let glance = CallContext::new(self.deadline.min(Instant::now() + GLANCE), PathBuf::new(), PathBuf::new());
-        match self.engine.run(condition.clone().into(), &glance).await {
+        let glance = CallContext::new(self.deadline.min(Instant::now() + LOOKS_WITHIN), PathBuf::new(), PathBuf::new());
+        let once = Wait { ms: Some(0), ..condition.clone() };
+        match self.engine.run(once.into(), &glance).await {
             Err(error) if is_final(&error) => Err(error),
             outcome => Ok(outcome.is_ok()),
         }

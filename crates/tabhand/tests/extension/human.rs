@@ -164,11 +164,7 @@ fn asking_for_help_ends_when_the_user_answers_or_the_page_shows_it() {
     let desktop = Desktop::new();
     let Desktop { home, browser, site, .. } = &desktop;
     let (tab, panel) = (desktop.open("default"), browser.panel());
-    // The first look is brief, so a busy machine may miss it and ask after all.
-    wait_until("a condition that holds to spare the user", || {
-        browser.chrome(&format!("chrome.tabs.update({}, {{ active: true }})", browser.tabs()[0]["id"]));
-        home.ok(&["ask-human", "Please wait", "--text", "Lamps"]).contains("not asked")
-    });
+    assert_has(&home.ok(&["ask-human", "Please wait", "--text", "Lamps"]), "not asked");
     assert_eq!(desktop.tab(&tab).unwrap()["active"], false);
     assert_eq!(home.error(&["ask-human", " "]).code, "invalid_params");
     assert_has(&home.error(&["ask-human", &"x".repeat(1001)]).message, "1000 characters");
