@@ -77,3 +77,15 @@ need_test_tools() {
     have faketime || install_package faketime libfaketime libfaketime ""
     have heif-convert || install_package libheif-examples libheif-tools libheif ""
 }
+
+# One version everywhere, so that a pass means the same on every machine. Another one on PATH is left as it is.
+need_test_runner() {
+    version=0.9.143
+    ! cargo-nextest --version 2>/dev/null | grep -qF " $version" || return 0
+    folder=${XDG_CACHE_HOME:-$HOME/.cache}/tabhand/nextest-$version
+    PATH="$folder/bin:$PATH"
+    [ ! -x "$folder/bin/cargo-nextest" ] || return 0
+    say "Installing cargo-nextest $version into $folder"
+    # Unoptimised, it builds in far less time, and it only starts other programs.
+    cargo install --quiet --locked --debug --root "$folder" "cargo-nextest@$version" >&2
+}

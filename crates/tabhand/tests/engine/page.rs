@@ -1,21 +1,59 @@
 //! A page under test, and the ways in which tests talk to it.
 
+use std::env;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use serde_json::Value;
 use tabhand_testkit::{Failure, Home, Site, UserBrowser, fixtures};
 
-/// Declares tests that each run on both transports.
+/// Declares cases that each run on both transports. Those of one file share a browser, which costs more than most cases.
 macro_rules! browser_tests {
     ($(fn $name:ident($page:ident) $body:block)+) => {
         $(fn $name($page: &$crate::page::Page) $body)+
 
-        mod launched {
-            $(#[test] fn $name() { super::$name(&$crate::page::Page::new(false)) })+
+        const CASES: &[$crate::page::Case] = &[$((stringify!($name), $name)),+];
+
+        #[test]
+        fn launched() {
+            $crate::page::run_cases(CASES, false);
         }
 
-        mod extension {
-            $(#[test] fn $name() { super::$name(&$crate::page::Page::new(true)) })+
+        #[test]
+        fn extension() {
+            $crate::page::run_cases(CASES, true);
         }
     };
+}
+
+pub type Case = (&'static str, fn(&Page));
+
+/// Gives each case a site and sessions of its own, and names all that fail. `TABHAND_CASE` picks some by a word.
+pub fn run_cases(cases: &[Case], through_extension: bool) {
+    let word = env::var("TABHAND_CASE").unwrap_or_default();
+    let mut failed = Vec::new();
+    let mut shared = None;
+    for (name, case) in cases.iter().filter(|(name, _)| name.contains(&word)) {
+        eprintln!("case {name}");
+        let last = shared.take();
+        // A case that fails takes its browser with it, so that it cannot fail the next.
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            let page = last.map_or_else(|| Page::new(through_extension), Page::renewed);
+            case(&page);
+            page
+        }));
+        match outcome {
+            Ok(page) => shared = Some(page),
+            Err(_) => failed.push(*name),
+        }
+    }
+    assert!(failed.is_empty(), "these cases failed: {failed:#?}");
+}
+
+fn new_site() -> Site {
+    let site = Site::start();
+    site.folder("/npm/", fixtures::folder("node_modules"));
+    site.folder("/widgets/", fixtures::folder("dist"));
+    site
 }
 
 #[track_caller]
@@ -58,11 +96,16 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn new(through_extension: bool) -> Self {
-        let (home, site) = (Home::new(), Site::start());
-        site.folder("/npm/", fixtures::folder("node_modules"));
-        site.folder("/widgets/", fixtures::folder("dist"));
-        Self { _browser: through_extension.then(|| UserBrowser::start(&home)), home, site }
+    fn new(through_extension: bool) -> Self {
+        let home = Home::new();
+        Self { _browser: through_extension.then(|| UserBrowser::start(&home)), home, site: new_site() }
+    }
+
+    fn renewed(self) -> Self {
+        for session in self.data(&["status"])["sessions"].as_array().unwrap() {
+            self.ok(&["--session", session["name"].as_str().unwrap(), "close"]);
+        }
+        Self { site: new_site(), ..self }
     }
 
     /// Opens `html` at `/`, and returns the reply.
