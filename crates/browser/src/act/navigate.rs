@@ -11,8 +11,8 @@ use url::{Host, Url};
 
 use super::report::{Action, plain_receipt};
 use crate::call::Call;
+use crate::cdp::answers::Navigated;
 use crate::fault::{Fault, Step};
-use crate::tab::text;
 
 const SCHEMES: [&str; 6] = ["http", "https", "file", "about", "data", "chrome"];
 /// A page that needs no request, such as an error page, commits within this time or never.
@@ -68,14 +68,14 @@ impl Call<'_> {
         let action = self.begin_unseen(None);
         let navigations = self.tab.state().navigations;
         self.context.mark_input_sent();
-        let answer = match self.tab.send("Page.navigate", json!({"url": url.as_str()})).await {
+        let answer: Navigated = match self.tab.ask("Page.navigate", json!({"url": url.as_str()})).await {
             Err(Fault::Browser(cause)) => return Err(failed(&cause)),
             answer => answer?,
         };
-        match text(&answer["errorText"]) {
-            "" => self.arrive(action, navigations, "opened").await,
-            "net::ERR_ABORTED" if self.session.fence().has_unreported_page() => Err(failed("it was blocked")),
-            "net::ERR_ABORTED" => {
+        match answer.error_text.as_deref() {
+            None | Some("") => self.arrive(action, navigations, "opened").await,
+            Some("net::ERR_ABORTED") if self.session.fence().has_unreported_page() => Err(failed("it was blocked")),
+            Some("net::ERR_ABORTED") => {
                 self.tab.state().activity.expects_download = true;
                 let report =
                     self.finish(action, plain_receipt("the address is a file, so the page stays as it was")).await?;
@@ -84,7 +84,7 @@ impl Call<'_> {
                 }
                 Ok(ActionReport { snapshot: None, status: None, refs: Refs::new(), ..report })
             }
-            cause => {
+            Some(cause) => {
                 let cause = self.tab.state().activity.document_failure().unwrap_or(cause).to_owned();
                 // The error page follows, and must not be taken for the next call's doing.
                 let pending = || self.tab.state().navigations == navigations;
@@ -110,18 +110,13 @@ impl Call<'_> {
             }
             ("Page.reload", json!({"loaderId": loader}))
         } else {
-            let history = self.tab.send("Page.getNavigationHistory", json!({})).await?;
-            let index = usize::try_from(history["currentIndex"].as_i64().unwrap_or(0) + step).ok();
-            // The blank page that a tab starts on is not a place to go back to.
-            let entry = index.map(|index| (index, &history["entries"][index]));
-            let Some((_, entry)) =
-                entry.filter(|(index, entry)| !entry.is_null() && (*index > 0 || entry["url"] != "about:blank"))
-            else {
+            let history = self.tab.history().await?;
+            let Some(entry) = history.entry_at(step) else {
                 let side = if step < 0 { "earlier" } else { "later" };
                 let error = Error::new(ErrorCode::NavigationFailed, format!("this tab has no {side} page"));
                 return Err(error.with_hint("Use `open URL`.").into());
             };
-            ("Page.navigateToHistoryEntry", json!({"entryId": entry["id"]}))
+            ("Page.navigateToHistoryEntry", json!({"entryId": entry.id}))
         };
         let action = self.begin_unseen(None);
         let navigations = self.tab.state().navigations;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use serde_json::{Value, json};
+use serde_json::json;
 use tabhand_protocol::ErrorCode;
 use tabhand_protocol::inpage::{AttachFiles, ExpectFiles, FieldKind, FileChunk, FileInfo, NodeId, ReceivedFiles};
 use tabhand_protocol::tools::page::ActionReport;
@@ -13,9 +13,10 @@ use tokio::io::AsyncReadExt;
 
 use super::report::{failure, receipt};
 use crate::call::Call;
+use crate::cdp::events::FileChooser;
 use crate::fault::{Fault, Step, past_dialog};
 use crate::files::file_error;
-use crate::tab::{Element, Frame, text};
+use crate::tab::{Element, Frame};
 
 /// The script's number for the input that opened a chooser.
 const CHOOSER: NodeId = 0;
@@ -66,30 +67,19 @@ impl Call<'_> {
         let target = self.click_on(button).await?.spot.target;
         self.wait_while(&self.tab, self.after(CHOOSER_OPENS_WITHIN), || self.tab.state().activity.chooser.is_none())
             .await?;
-        let (chooser, world) = {
-            let mut state = self.tab.state();
-            let chooser = state.activity.chooser.take();
-            let world = chooser.as_ref().and_then(|chooser| state.worlds.get(text(&chooser["frameId"])).cloned());
-            (chooser, world)
-        };
         let refused = |why: &str| Fault::new(ErrorCode::NotActionable, format!("{target} was clicked, but {why}"));
-        let chooser = chooser.ok_or_else(|| refused("opened no file chooser"))?;
-        if !has_input(&chooser) {
-            return Err(refused(chooser_note(&chooser)));
-        }
+        let chooser = self.tab.state().activity.chooser.take().ok_or_else(|| refused("opened no file chooser"))?;
+        let input = chooser.backend_node_id.ok_or_else(|| refused(chooser_note(&chooser)))?;
+        let world = self.tab.state().worlds.get(&chooser.frame_id).cloned();
         let frame = Frame { world: world.unwrap_or_else(|| button.frame.world.clone()), ..button.frame.clone() };
-        frame.hand_over(&chooser["backendNodeId"], "adoptChooser").await?;
+        frame.hand_over(input, "adoptChooser").await?;
         Ok(Element { frame, node: CHOOSER })
     }
 }
 
-/// A script's `showOpenFilePicker` or `showSaveFilePicker` has none, and the browser lets nobody answer it for the user.
-fn has_input(chooser: &Value) -> bool {
-    chooser["backendNodeId"].is_number()
-}
-
-pub(super) fn chooser_note(chooser: &Value) -> &'static str {
-    if has_input(chooser) {
+/// The browser lets nobody answer for the user a chooser that no input opened.
+pub(super) fn chooser_note(chooser: &FileChooser) -> &'static str {
+    if chooser.backend_node_id.is_some() {
         "it asks for a file: give one with `upload TARGET FILE`"
     } else {
         "it opened a file dialog that only the user can use, which was cancelled"

@@ -13,8 +13,8 @@ use tokio::sync::oneshot;
 
 use super::popups::{self, PopupGuard};
 use super::targets::Targets;
+use crate::cdp::events::{Event, RequestPaused, abort_request};
 use crate::scope::Layer;
-use crate::tab::text;
 use crate::{CdpError, CdpEvent, TabId};
 
 const DETACHED: &str = "the tab or frame was closed";
@@ -64,8 +64,7 @@ struct Message {
     #[serde(default)]
     result: Value,
     error: Option<Refusal>,
-    #[serde(default)]
-    method: String,
+    method: Option<String>,
     #[serde(default)]
     params: Value,
     session_id: Option<String>,
@@ -126,21 +125,34 @@ impl Connection {
         let message: Result<Message, _> =
             serde_json::from_slice(bytes).or_else(|_| serde_json::from_str(&mend_text(bytes)));
         match message {
-            Ok(message) if message.method == "Fetch.requestPaused" && message.session_id.is_none() => {
-                self.answer_paused(message.params)
+            Ok(Message { id: Some(id), result, error, .. }) => {
+                self.state.lock().answer(id, error.map_or(Ok(result), |error| Err(CdpError::Refused(error.message))));
             }
-            Ok(message) => self.state.lock().deliver(message),
+            Ok(Message { method: Some(method), params, session_id, .. }) => {
+                if let Some(event) = Event::read(&method, &params) {
+                    self.receive_event(session_id, event);
+                }
+            }
+            Ok(_) => tracing::warn!("a message from the browser is neither an answer nor an event"),
             Err(cause) => self.refuse_unreadable(bytes, &cause),
         }
     }
 
+    fn receive_event(self: &Arc<Self>, session: Option<String>, event: Event) {
+        match (session, event) {
+            (Some(session), event) => self.state.lock().forward(session, event),
+            (None, Event::RequestPaused(paused)) => self.answer_paused(paused),
+            (None, event) => self.state.lock().browser_event(event),
+        }
+    }
+
     /// For a request that the whole browser's interception has paused.
-    fn answer_paused(self: &Arc<Self>, paused: Value) {
+    fn answer_paused(self: &Arc<Self>, paused: RequestPaused) {
         let undecided = self.targets().undecided(&paused);
         let Some(fence) = undecided else { return self.state.lock().answer_paused(&paused) };
         let connection = Arc::clone(self);
         tokio::spawn(async move {
-            fence.resolve(Layer::Page, text(&paused["request"]["url"])).await;
+            fence.resolve(Layer::Page, &paused.request.url).await;
             connection.state.lock().answer_paused(&paused);
         });
     }
@@ -192,53 +204,58 @@ impl State {
         answered.map(|answer| answer.unwrap_or_else(|_| Err(CdpError::Lost(DETACHED.to_owned())))).boxed()
     }
 
-    fn deliver(&mut self, Message { id, result, error, method, params, session_id }: Message) {
-        if let Some(id) = id {
-            return self.answer(id, error.map_or(Ok(result), |error| Err(CdpError::Refused(error.message))));
-        }
-        let detached = (method == "Target.detachedFromTarget").then(|| params["sessionId"].as_str()).flatten();
-        let detached = detached.map(str::to_owned);
-        match session_id {
-            Some(session) => self.forward(session, method, params),
-            None => self.browser_event(&method, &params, detached.as_deref()),
-        }
-        if let Some(session) = detached {
-            self.detach(&session);
-        }
-    }
-
     fn answer(&mut self, id: u64, answer: Answer) {
         if let Some(waiting) = self.waiting.remove(&id) {
             let _ = waiting.answer.send(answer);
         }
     }
 
-    fn browser_event(&mut self, method: &str, params: &Value, detached: Option<&str>) {
-        // We forget a route before we detach it, so one that is still here ends because its tab is closing.
-        if let Some(route) = detached.and_then(|session| self.routes.get(session)) {
-            self.targets.tab_closed(&route.tab);
+    fn browser_event(&mut self, event: Event) {
+        match event {
+            Event::DetachedFromTarget(detached) => {
+                // We forget a route before we detach it, so one that is still here ends because its tab is closing.
+                if let Some(route) = self.routes.get(&detached.session_id) {
+                    self.targets.tab_closed(&route.tab);
+                }
+                self.detach(&detached.session_id);
+            }
+            Event::UnreadableRequestPaused(paused) => {
+                let (method, params) = abort_request(&paused.request_id);
+                drop(self.send(None, method, params));
+            }
+            event => self.targets.browser_event(event),
         }
-        self.targets.browser_event(method, params);
     }
 
-    fn answer_paused(&mut self, paused: &Value) {
+    fn answer_paused(&mut self, paused: &RequestPaused) {
         if let Some((method, params)) = self.targets.request_paused(paused) {
             drop(self.send(None, method, params));
         }
     }
 
-    fn forward(&mut self, session: String, method: String, params: Value) {
+    fn forward(&mut self, session: String, event: Event) {
         let Some(route) = self.routes.get(&session) else { return };
-        let (tab, events, is_child) = (route.tab.clone(), route.events.clone(), route.parent.is_some());
-        self.targets.tab_event(&tab, &method, &params);
-        if let ("Target.attachedToTarget", Some(child)) = (method.as_str(), params["sessionId"].as_str()) {
-            self.routes.insert(child.to_owned(), Route { tab, parent: Some(session.clone()), events: events.clone() });
+        let tab = route.tab.clone();
+        let events = route.events.clone();
+        let child = route.parent.is_some().then(|| session.clone());
+        self.targets.tab_event(&tab, &event);
+        if let Event::AttachedToTarget(attached) = &event {
+            let route = Route { tab, parent: Some(session.clone()), events: events.clone() };
+            self.routes.insert(attached.session_id.clone(), route);
         }
-        let crashed = (method == "Inspector.targetCrashed").then(|| session.clone());
-        let _ = events.send(CdpEvent { child: is_child.then_some(session), method, params });
+        let has_crashed = matches!(event, Event::TargetCrashed);
+        let detached = match &event {
+            Event::DetachedFromTarget(detached) => Some(detached.session_id.clone()),
+            _ => None,
+        };
+        // The tab hears first, so that whoever sees a lost command can already tell why.
+        let _ = events.send(CdpEvent { child, event });
         // A dead renderer answers nothing until its tab loads another page.
-        if let Some(session) = crashed {
+        if has_crashed {
             self.fail_waiting(&session, "the page crashed");
+        }
+        if let Some(detached) = detached {
+            self.detach(&detached);
         }
     }
 
@@ -294,6 +311,15 @@ mod tests {
     fn half_a_surrogate_pair_does_not_lose_the_answer() {
         let answer = answer_to(r#"{"id":1,"result":"\ud83d \ud83d\ude00 \\ud83d \ude00"}"#);
         assert_eq!(answer, Ok(json!("\u{FFFD} 😀 \\ud83d \u{FFFD}")));
+    }
+
+    #[test]
+    fn a_paused_request_that_cannot_be_read_is_stopped() {
+        let (connection, mut commands) = Connection::new();
+        connection.receive(br#"{"method":"Fetch.requestPaused","params":{"requestId":"7","request":{}}}"#);
+        let command: Value = serde_json::from_str(&commands.try_recv().unwrap()).unwrap();
+        assert_eq!(command["method"], "Fetch.failRequest");
+        assert_eq!(command["params"]["requestId"], "7");
     }
 
     #[test]

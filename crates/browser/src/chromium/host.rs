@@ -11,6 +11,9 @@ use tabhand_protocol::{Error, ErrorCode, Result};
 use super::connection::Connection;
 use super::targets::HostId;
 use super::{Browser, VIEWPORT, failed};
+use crate::cdp::answers::{BrowserContextId, WindowId};
+use crate::cdp::events::{SessionId, TargetId};
+use crate::cdp::read_answer;
 use crate::scope::Fence;
 use crate::{Attachment, Cdp, CdpError, Host, HostLink, Presence, TabId};
 
@@ -65,16 +68,12 @@ impl ChromiumHost {
 
 async fn new_context(connection: &Connection) -> Result<String> {
     let created = connection.send(None, "Target.createBrowserContext", json!({"disposeOnDetach": true})).await;
-    let created = created.and_then(|answer| field(&answer, "browserContextId"));
+    let created = created.and_then(read_answer).map(|BrowserContextId { browser_context_id }| browser_context_id);
     created.map_err(failed("make a private context (--profile works without one)"))
 }
 
 fn close_target(connection: &Connection, tab: &TabId) -> BoxFuture<'static, Result<Value, CdpError>> {
     connection.send(None, "Target.closeTarget", json!({"targetId": tab.0}))
-}
-
-fn field(answer: &Value, name: &str) -> Result<String, CdpError> {
-    answer[name].as_str().map(str::to_owned).ok_or_else(|| CdpError::Refused(format!("its answer has no {name}")))
 }
 
 #[async_trait]
@@ -88,7 +87,7 @@ impl Host for ChromiumHost {
         let created = self.send_in_context("Target.createTarget", params);
         // A task of its own, so that the tab of a cancelled call is still closed with its session.
         let opening = tokio::spawn(async move {
-            let tab = created.await.and_then(|answer| field(&answer, "targetId")).map(TabId);
+            let tab = created.await.and_then(read_answer).map(|TargetId { target_id }| TabId(target_id));
             let wanted = connection.targets().end_opening(host, tab.as_ref().ok());
             if let (false, Ok(tab)) = (wanted, &tab) {
                 drop(close_target(&connection, tab));
@@ -101,8 +100,8 @@ impl Host for ChromiumHost {
     async fn attach(&self, tab: &TabId) -> Result<Attachment> {
         self.check_owned(tab)?;
         let attached = self.connection.send(None, "Target.attachToTarget", json!({"targetId": tab.0, "flatten": true}));
-        let session =
-            attached.await.and_then(|answer| field(&answer, "sessionId")).map_err(failed("attach to the tab"))?;
+        let SessionId { session_id: session } =
+            attached.await.and_then(read_answer).map_err(failed("attach to the tab"))?;
         let events = self.connection.route(&session, tab);
         let cdp = Arc::new(TabCdp { connection: Arc::clone(&self.connection), tab: tab.clone(), session });
         Ok(Attachment { cdp, events, background: !self.launched, viewport: Some(VIEWPORT), presence: Presence::Alone })
@@ -116,8 +115,8 @@ impl Host for ChromiumHost {
     async fn resize_window(&self, tab: &TabId, width: u32, height: u32) -> Result<bool> {
         self.check_owned(tab)?;
         let window = self.connection.send(None, "Browser.getWindowForTarget", json!({"targetId": tab.0}));
-        let Ok(window) = window.await else { return Ok(false) };
-        let params = json!({"windowId": window["windowId"], "bounds": {"width": width, "height": height}});
+        let Ok(WindowId { window_id }) = window.await.and_then(read_answer) else { return Ok(false) };
+        let params = json!({"windowId": window_id, "bounds": {"width": width, "height": height}});
         Ok(self.connection.send(None, "Browser.setWindowBounds", params).await.is_ok())
     }
 

@@ -4,12 +4,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::targets::HostId;
 use crate::TabId;
+use crate::cdp::events::{RequestPaused, continue_request};
 use crate::scope::{Fence, Layer, interception};
-use crate::tab::text;
 
 pub type Command = (&'static str, Value);
 
@@ -43,15 +43,15 @@ impl PopupGuard {
     }
 
     /// The fence that cannot answer this request until its name is resolved.
-    pub fn undecided(&self, owner: Option<HostId>, paused: &Value) -> Option<Arc<Fence>> {
+    pub(super) fn undecided(&self, owner: Option<HostId>, paused: &RequestPaused) -> Option<Arc<Fence>> {
         let fence = self.fences.get(&owner?)?;
-        fence.name_to_resolve(Layer::Page, text(&paused["request"]["url"])).map(|_| Arc::clone(fence))
+        fence.name_to_resolve(Layer::Page, &paused.request.url).map(|_| Arc::clone(fence))
     }
 
     /// `owner` is the session whose tab has the request's frame as its top one.
-    pub fn answer(&mut self, owner: Option<HostId>, tab: &TabId, paused: &Value) -> Option<Command> {
+    pub(super) fn answer(&mut self, owner: Option<HostId>, tab: &TabId, paused: &RequestPaused) -> Option<Command> {
         let Some(fence) = owner.and_then(|owner| self.fences.get(&owner)) else {
-            return Some(("Fetch.continueRequest", json!({"requestId": paused["requestId"]})));
+            return Some(continue_request(&paused.request_id));
         };
         let answer = fence.answer(tab, Layer::Page, paused);
         match self.unattached.get_mut(tab).filter(|_| answer.0 == "Fetch.continueRequest") {

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde_json::Value;
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
 use super::popups::{Command, PopupGuard};
 use super::strays::Strays;
+use crate::cdp::events::{DownloadProgress, DownloadState, DownloadWillBegin, Event, RequestPaused, Target};
 use crate::scope::Fence;
 use crate::{HostEvent, TabId};
 
@@ -105,56 +105,56 @@ impl Targets {
         }
     }
 
-    pub fn tab_event(&mut self, tab: &TabId, method: &str, params: &Value) {
-        match method {
-            "Page.frameAttached" | "Page.downloadWillBegin" => {
-                drop(self.frames.insert(text(params, "frameId"), tab.clone()))
+    pub(super) fn tab_event(&mut self, tab: &TabId, event: &Event) {
+        match event {
+            Event::FrameAttached(frame) | Event::FrameStartedDownload(frame) => {
+                self.frames.insert(frame.frame_id.clone(), tab.clone());
             }
-            "Page.frameDetached" if params["reason"] != "swap" => drop(self.frames.remove(&text(params, "frameId"))),
+            Event::FrameDetached(frame) if frame.is_removed() => drop(self.frames.remove(&frame.frame_id)),
             _ => {}
         }
     }
 
-    pub fn browser_event(&mut self, method: &str, params: &Value) {
-        match method {
-            "Target.targetCreated" => _ = self.adopt_popup(&params["targetInfo"]),
-            "Target.targetDestroyed" => self.tab_closed(&TabId(text(params, "targetId"))),
-            "Browser.downloadWillBegin" => {
-                if let (None, Some(strays)) = (self.download_started(params), &mut self.strays) {
-                    strays.started(text(params, "guid"), text(params, "suggestedFilename"));
+    pub(super) fn browser_event(&mut self, event: Event) {
+        match event {
+            Event::TargetCreated(created) => _ = self.adopt_popup(created.target_info),
+            Event::TargetDestroyed(target) => self.tab_closed(&TabId(target.target_id)),
+            Event::DownloadWillBegin(download) => {
+                if let (None, Some(strays)) = (self.download_started(download.clone()), &mut self.strays) {
+                    strays.started(download.guid, download.suggested_filename);
                 }
             }
-            "Browser.downloadProgress" if params["state"] != "inProgress" => {
-                if let (None, Some(strays)) = (self.download_ended(params), &mut self.strays) {
-                    strays.ended(&text(params, "guid"));
+            Event::DownloadProgress(download) if download.state != DownloadState::InProgress => {
+                if let (None, Some(strays)) = (self.download_ended(&download), &mut self.strays) {
+                    strays.ended(&download.guid);
                 }
             }
             _ => {}
         }
+    }
+
+    /// The fence that must resolve a name before it can answer this request.
+    pub(super) fn undecided(&self, paused: &RequestPaused) -> Option<Arc<Fence>> {
+        self.popups.undecided(self.tabs.get(&TabId(paused.frame_id.clone())).copied(), paused)
     }
 
     /// The answer to a request that the whole browser's interception has paused, unless it must wait.
-    pub fn undecided(&self, paused: &Value) -> Option<Arc<Fence>> {
-        self.popups.undecided(self.tabs.get(&TabId(text(paused, "frameId"))).copied(), paused)
-    }
-
-    pub fn request_paused(&mut self, paused: &Value) -> Option<Command> {
-        let tab = TabId(text(paused, "frameId"));
+    pub(super) fn request_paused(&mut self, paused: &RequestPaused) -> Option<Command> {
+        let tab = TabId(paused.frame_id.clone());
         self.popups.answer(self.tabs.get(&tab).copied(), &tab, paused)
     }
 
-    fn adopt_popup(&mut self, target: &Value) -> Option<()> {
-        let tab = TabId(text(target, "targetId"));
+    fn adopt_popup(&mut self, target: Target) -> Option<()> {
+        let tab = TabId(target.target_id);
         // A page with a subtype is a prerender, which nobody sees.
-        if target["type"] != "page" || target["subtype"].is_string() || self.contains(&tab) {
+        if target.kind != "page" || target.subtype.is_some() || self.contains(&tab) {
             return None;
         }
-        let opener = TabId(text(target, "openerId"));
-        let (host, opener) = match self.tabs.get(&opener) {
-            Some(host) => (*host, opener),
+        let (host, opener) = match target.opener_id.and_then(|id| self.tabs.get_key_value(&TabId(id))) {
+            Some((opener, host)) => (*host, opener.clone()),
             // A link opened with Control or the middle button names no opener.
             None => {
-                let context = target["browserContextId"].as_str()?;
+                let context = target.browser_context_id.as_deref()?;
                 let (host, owner) = self.hosts.iter().find(|(_, owner)| owner.context.as_deref() == Some(context))?;
                 (*host, owner.front.clone().filter(|_| owner.opening == 0)?)
             }
@@ -167,21 +167,20 @@ impl Targets {
         Some(())
     }
 
-    fn download_started(&mut self, download: &Value) -> Option<()> {
+    fn download_started(&mut self, download: DownloadWillBegin) -> Option<()> {
+        let DownloadWillBegin { guid: id, frame_id: frame, url, suggested_filename: name } = download;
         // A tab's main frame has the tab's id.
-        let frame = text(download, "frameId");
         let host = *self.tabs.get(&self.frames.get(&frame).cloned().unwrap_or(TabId(frame)))?;
-        let (id, url, name) = (text(download, "guid"), text(download, "url"), text(download, "suggestedFilename"));
         self.downloads.insert(id.clone(), host);
         self.tell(host, HostEvent::DownloadStarted { id, url, name });
         Some(())
     }
 
-    fn download_ended(&mut self, download: &Value) -> Option<()> {
-        let (id, host) = self.downloads.remove_entry(&text(download, "guid"))?;
+    fn download_ended(&mut self, download: &DownloadProgress) -> Option<()> {
+        let (id, host) = self.downloads.remove_entry(&download.guid)?;
         // The id comes from the endpoint, and must not lead out of the folder.
         let path = self.hosts.get(&host)?.download_folder.join(PathBuf::from(&id).file_name()?);
-        let event = match (download["state"] == "completed", path.exists()) {
+        let event = match (download.state == DownloadState::Completed, path.exists()) {
             (true, true) => HostEvent::DownloadFinished { id, path },
             (true, false) => {
                 HostEvent::DownloadFailed { id, reason: "it was saved on the browser's own machine".into() }
@@ -197,8 +196,4 @@ impl Targets {
             let _ = owner.events.send(event);
         }
     }
-}
-
-fn text(params: &Value, field: &str) -> String {
-    params[field].as_str().unwrap_or_default().to_owned()
 }

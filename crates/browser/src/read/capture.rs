@@ -6,16 +6,17 @@ use std::path::{Path, PathBuf};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use futures::future::try_join_all;
-use serde_json::{Value, json};
+use serde_json::json;
 use tabhand_protocol::ErrorCode;
 use tabhand_protocol::inpage::{Dress, Measure, Paint, Place, Rect};
 use tabhand_protocol::tools::page::{Capture, ImageSize, Pdf, Refs, Screenshot};
 
 use crate::act::{outline, save};
 use crate::call::Call;
+use crate::cdp::answers::{Base64File, LayoutMetrics};
 use crate::fault::{Fault, Step};
 use crate::files::{file_error, make_parent};
-use crate::tab::{Frame, PDF, text};
+use crate::tab::{Frame, PDF};
 
 /// Models scale anything larger down themselves, and charge for it first.
 const LONGEST_SIDE: f64 = 1568.0;
@@ -38,7 +39,7 @@ impl Call<'_> {
         let format = image_format(path.as_deref())?;
         let (frame, node) = self.scope_of(target.as_deref()).await?;
         let corners = frame.call(&Measure { node, reveal: true }).await?.corners;
-        let metrics = self.tab.send("Page.getLayoutMetrics", json!({}));
+        let metrics = self.tab.ask::<LayoutMetrics>("Page.getLayoutMetrics", json!({}));
         let page = Frame::main(&self.tab).await?.call(&Measure { node: None, reveal: false }).await?;
         let mut area = match (node, full) {
             (Some(_), _) => {
@@ -68,7 +69,7 @@ impl Call<'_> {
 
         let (_dressed, refs) = self.dress(labels, beyond).await?;
         // The clip is measured before the browser's zoom, which the user may have set for this site.
-        let zoom = metrics.await?["cssVisualViewport"]["zoom"].as_f64().unwrap_or(1.0);
+        let zoom = metrics.await?.css_visual_viewport.zoom.unwrap_or(1.0);
         let [x, y, width, height] = [area.x, area.y, area.width, area.height].map(|length| (length * zoom).round());
         let clip = json!({"x": x, "y": y, "width": width, "height": height, "scale": scale / page.pixel_ratio});
         let params = json!({"format": format, "quality": 85, "clip": clip, "captureBeyondViewport": beyond, "optimizeForSpeed": false});
@@ -93,7 +94,7 @@ impl Call<'_> {
             return Ok(Capture { mime, bytes, path, data: None, image: None, refs: Refs::new() });
         }
         let _dressed = self.dress(false, false).await?;
-        let printed = self.tab.send("Page.printToPDF", json!({"printBackground": true})).await?;
+        let printed = self.tab.ask("Page.printToPDF", json!({"printBackground": true})).await?;
         Ok(self.keep(printed, PDF.to_owned(), Some(path)).await?.0)
     }
 
@@ -117,17 +118,17 @@ impl Call<'_> {
         Ok((dressed, refs))
     }
 
-    async fn keep(&self, answer: Value, mime: String, path: Option<PathBuf>) -> Step<(Capture, Vec<u8>)> {
-        let encoded = text(&answer["data"]);
-        let bytes =
-            BASE64_STANDARD.decode(encoded).map_err(|cause| Fault::Browser(format!("its file is damaged: {cause}")))?;
+    async fn keep(&self, file: Base64File, mime: String, path: Option<PathBuf>) -> Step<(Capture, Vec<u8>)> {
+        let bytes = BASE64_STANDARD
+            .decode(&file.data)
+            .map_err(|cause| Fault::Browser(format!("its file is damaged: {cause}")))?;
         let path = path.map(|path| self.context.destination(&path)).transpose()?;
         let path = path.map(|path| self.context.unless_taken(path));
         if let Some(path) = &path {
             make_parent(path).await?;
             tokio::fs::write(path, &bytes).await.map_err(file_error("write", path))?;
         }
-        let data = path.is_none().then(|| encoded.to_owned());
+        let data = path.is_none().then_some(file.data);
         Ok((Capture { mime, bytes: bytes.len() as u64, path, data, image: None, refs: Refs::new() }, bytes))
     }
 }

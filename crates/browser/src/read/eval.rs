@@ -7,8 +7,9 @@ use tabhand_protocol::tools::page::{Eval, Reading};
 
 use crate::act::outline;
 use crate::call::Call;
+use crate::cdp::answers::Evaluated;
+use crate::cdp::objects::RemoteObject;
 use crate::fault::{Fault, Step};
-use crate::tab::text;
 
 const GROUP: &str = "tabhand-eval";
 /// Awaits a promise, and turns what JSON would show as `{}` into something readable.
@@ -28,26 +29,27 @@ impl Call<'_> {
         outline(&self.tab, None).await?;
         self.context.mark_input_sent();
         let params = json!({"expression": script, "replMode": true, "awaitPromise": true, "objectGroup": GROUP});
-        let result = thrown_or_result(self.tab.send("Runtime.evaluate", params).await?)?;
-        let value = if result["objectId"].is_string() {
-            let params = json!({"objectId": result["objectId"], "functionDeclaration": TO_JSON, "awaitPromise": true, "returnByValue": true});
-            let written = self.tab.send("Runtime.callFunctionOn", params).await;
+        let result = thrown_or_result(self.tab.ask("Runtime.evaluate", params).await?)?;
+        let value = if let Some(object) = result.object_id {
+            let params = json!({"objectId": object, "functionDeclaration": TO_JSON, "awaitPromise": true, "returnByValue": true});
+            let written = self.tab.ask("Runtime.callFunctionOn", params).await;
             self.tab.post("Runtime.releaseObjectGroup", json!({"objectGroup": GROUP}));
-            let json = thrown_or_result(written?)?["value"].take();
-            // What is nested too deeply to be read comes as its JSON text.
-            serde_json::from_str(text(&json)).unwrap_or(json)
+            match thrown_or_result(written?)?.into_string() {
+                // What is nested too deeply to be read comes as its JSON text.
+                Some(json) => serde_json::from_str(&json).unwrap_or(Value::String(json)),
+                None => Value::Null,
+            }
         } else {
-            result.get("value").or(result.get("unserializableValue")).cloned().unwrap_or(Value::Null)
+            result.value.or(result.unserializable_value.map(Value::String)).unwrap_or(Value::Null)
         };
         Ok(Reading { value, csv: false })
     }
 }
 
-fn thrown_or_result(mut answer: Value) -> Step<Value> {
-    let Some(details) = answer.get("exceptionDetails") else { return Ok(answer["result"].take()) };
-    let exception = &details["exception"];
-    let thrown =
-        exception["description"].as_str().map(str::to_owned).or_else(|| exception.get("value").map(Value::to_string));
-    let thrown = thrown.unwrap_or_else(|| text(&details["text"]).to_owned());
+fn thrown_or_result(answer: Evaluated) -> Step<RemoteObject> {
+    let Some(details) = answer.exception_details else { return Ok(answer.result) };
+    let describe =
+        |thrown: RemoteObject| thrown.description.or(thrown.value.as_ref().map(Value::to_string)).or(thrown.subtype);
+    let thrown = details.exception.and_then(describe).unwrap_or(details.text);
     Err(Fault::new(ErrorCode::ScriptFailed, format!("the script threw {}", clip(&thrown, 600))))
 }

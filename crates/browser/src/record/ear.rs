@@ -9,9 +9,12 @@ use serde_json::{Value, json};
 use tabhand_protocol::replay::TraceStep;
 
 use super::tape::{Place, Tape};
+use crate::cdp::answers::AddedScript;
+use crate::cdp::events::{DialogClosed, Disposition, Event, StartedNavigating};
+use crate::cdp::{Unreadable, read_answer};
 use crate::secrets::asks_for_secret;
-use crate::tab::{WORLD_NAME, text};
-use crate::{Cdp, CdpError, CdpEvent, TabId};
+use crate::tab::WORLD_NAME;
+use crate::{Cdp, CdpError, TabId};
 
 /// It exists only in our isolated world, so a page cannot report steps of its own.
 const BINDING: &str = "tabhandReport";
@@ -27,9 +30,9 @@ pub(crate) struct Ear {
     /// The answer that names the recorder's script, for each session.
     scripts: Vec<(Option<String>, Answer)>,
     loads: u64,
-    /// Since the last document: the address that the page asked for, and the one that began to load, with its cause.
+    /// Since the last document: the address that the page asked for, and the load that began.
     requested: Option<String>,
-    started: Option<(String, String)>,
+    started: Option<StartedNavigating>,
     dialog: String,
     asks_for_secret: bool,
 }
@@ -54,35 +57,38 @@ impl Ear {
     }
 
     /// `url` is that of the tab's page before this event.
-    pub fn hear(&mut self, CdpEvent { child, method, params }: &CdpEvent, main_frame: &str, url: &str) {
-        let of_the_page = params["frameId"] == main_frame;
-        let step = match method.as_str() {
-            "Runtime.bindingCalled" if params["name"] == BINDING => {
-                match serde_json::from_str(text(&params["payload"])) {
+    pub fn hear(&mut self, child: Option<&str>, event: &Event, main_frame: &str, url: &str) {
+        let step = match event {
+            Event::BindingCalled(call) if call.name == BINDING => {
+                match serde_json::from_str(&call.payload).map_err(Unreadable::from) {
                     Ok(action) => self.tape.lock().report(self.place(url), action),
                     Err(cause) => tracing::warn!(%cause, "the recorder's report cannot be read"),
                 }
                 None
             }
-            "Page.frameRequestedNavigation" if of_the_page && params["disposition"] == "currentTab" => {
-                self.requested = Some(text(&params["url"]).to_owned());
+            Event::FrameRequestedNavigation(requested)
+                if requested.frame_id == main_frame && requested.disposition == Disposition::CurrentTab =>
+            {
+                self.requested = Some(requested.url.clone());
                 None
             }
-            "Page.frameStartedNavigating" if of_the_page => {
-                self.started = Some((text(&params["url"]).to_owned(), text(&params["navigationType"]).to_owned()));
+            Event::FrameStartedNavigating(started) if started.frame_id == main_frame => {
+                self.started = Some(started.clone());
                 None
             }
-            "Page.frameNavigated" if child.is_none() && params["frame"]["parentId"].is_null() => self.navigation(),
-            "Page.frameStoppedLoading" => {
+            Event::FrameNavigated(navigated) if child.is_none() && navigated.frame.parent_id.is_none() => {
+                self.navigation()
+            }
+            Event::FrameStoppedLoading(_) => {
                 self.loads += 1;
                 None
             }
-            "Page.javascriptDialogOpening" => {
-                text(&params["type"]).clone_into(&mut self.dialog);
-                self.asks_for_secret = asks_for_secret(text(&params["message"]));
+            Event::DialogOpening(dialog) => {
+                self.dialog.clone_from(&dialog.kind);
+                self.asks_for_secret = asks_for_secret(&dialog.message);
                 None
             }
-            "Page.javascriptDialogClosed" => self.answer(params),
+            Event::DialogClosed(closed) => self.answer(closed),
             _ => None,
         };
         if let Some(step) = step {
@@ -97,16 +103,17 @@ impl Ear {
 
     /// What the page asked for follows from a step. The rest came from the address bar or the browser's buttons.
     fn navigation(&mut self) -> Option<TraceStep> {
-        let (requested, (url, cause)) = (self.requested.take(), self.started.take()?);
-        if requested.as_ref() == Some(&url) || (requested.is_some() && cause.starts_with("reload")) {
+        let requested = self.requested.take();
+        let started = self.started.take()?;
+        if requested.is_some_and(|requested| requested == started.url || started.is_reload()) {
             return None;
         }
-        Some(if cause.starts_with("reload") { TraceStep::Reload {} } else { TraceStep::Open { url } })
+        Some(if started.is_reload() { TraceStep::Reload {} } else { TraceStep::Open { url: started.url } })
     }
 
-    fn answer(&self, closed: &Value) -> Option<TraceStep> {
-        let accept = closed["result"] == true;
-        let typed = (accept && self.dialog == "prompt").then(|| text(&closed["userInput"]).to_owned());
+    fn answer(&self, closed: &DialogClosed) -> Option<TraceStep> {
+        let accept = closed.accepted;
+        let typed = (accept && self.dialog == "prompt").then(|| closed.user_input.clone());
         // Leaving by the address bar is an `open` step, which is not there yet.
         (self.dialog != "beforeunload" || self.requested.is_some()).then_some(TraceStep::Dialog { accept, text: typed })
     }
@@ -118,7 +125,8 @@ impl Drop for Ear {
             let cdp = Arc::clone(&self.cdp);
             drop(cdp.send(child.as_deref(), "Runtime.removeBinding", json!({"name": BINDING})));
             let remove = added.map(move |script| {
-                let script = json!({"identifier": script.ok()?["identifier"]});
+                let AddedScript { identifier } = script.and_then(read_answer).ok()?;
+                let script = json!({"identifier": identifier});
                 Some(cdp.send(child.as_deref(), "Page.removeScriptToEvaluateOnNewDocument", script))
             });
             if let Ok(runtime) = tokio::runtime::Handle::try_current() {

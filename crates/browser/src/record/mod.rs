@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use parking_lot::Mutex;
-use serde_json::{Value, json};
+use serde_json::json;
 use tabhand_protocol::Result;
 use tokio::time::{Instant, timeout, timeout_at};
 
@@ -20,7 +20,7 @@ pub use self::step::{FirstUse, RecordedStep, Route};
 pub use self::tape::Recorded;
 pub(crate) use self::tape::Tape;
 use crate::fault::Step;
-use crate::tab::{Frame, Tab, text};
+use crate::tab::{Frame, Tab};
 use crate::view::PageView;
 use crate::{Session, TabId};
 
@@ -143,11 +143,6 @@ async fn open_closed_roots(tab: Arc<Tab>) -> Step<PageView> {
 
 /// Without what fields hold, which a check must not take for a result.
 async fn shown_text(tab: &Arc<Tab>) -> String {
-    let read = async {
-        let context = Frame::main(tab).await?.world.unique_context.clone();
-        let params = json!({"expression": "document.body.innerText.slice(0, 1e5)", "uniqueContextId": context});
-        tab.send("Runtime.evaluate", params).await
-    };
-    let answer: Value = timeout(PATIENCE, read).await.ok().and_then(Step::ok).unwrap_or_default();
-    text(&answer["result"]["value"]).to_owned()
+    let read = async { Frame::main(tab).await?.evaluate_string("document.body.innerText.slice(0, 1e5)").await };
+    timeout(PATIENCE, read).await.ok().and_then(Step::ok).unwrap_or_default()
 }

@@ -16,6 +16,7 @@ use tokio::sync::{oneshot, watch};
 
 use super::desk::{Desk, tab_id};
 use super::{Link, download};
+use crate::cdp::events::Event;
 use crate::{CdpError, CdpEvent, HostEvent};
 
 /// While it holds tabs, a killed worker is woken within a few seconds.
@@ -184,8 +185,10 @@ impl UserBrowser {
         let mut state = self.state.lock();
         match message {
             FromExtension::CdpEvent { tab, child, method, params } => {
-                if let Some((_, events)) = state.attachments.get(&tab) {
-                    let _ = events.send(CdpEvent { child, method, params });
+                if let Some((_, events)) = state.attachments.get(&tab)
+                    && let Some(event) = Event::read(&method, &params)
+                {
+                    let _ = events.send(CdpEvent { child, event });
                 }
             }
             FromExtension::Detached { tab } => drop(state.attachments.remove(&tab)),

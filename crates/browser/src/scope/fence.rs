@@ -10,8 +10,8 @@ use url::Url;
 
 use super::survey::Findings;
 use super::{NewSite, Reached, Refusal, Scope, Site, Zone, web_address};
+use crate::cdp::events::{RequestPaused, abort_request, continue_request};
 use crate::relay::as_requested;
-use crate::tab::text;
 use crate::{Cdp, TabId};
 
 /// A page full of adverts must not fill the reply.
@@ -132,16 +132,15 @@ impl Fence {
     }
 
     /// The command that answers a `Fetch.requestPaused` event, going by what has been found out so far.
-    pub(crate) fn answer(&self, tab: &TabId, layer: Layer, paused: &Value) -> (&'static str, Value) {
-        let (id, request) = (&paused["requestId"], &paused["request"]);
-        let address = [as_requested(text(&request["url"])), text(&request["urlFragment"])].concat();
-        let layer = if paused["resourceType"] == "Document" { layer } else { Layer::Resource };
-        let reached = if request["method"] == "GET" { Reached::Loading(tab.clone()) } else { Reached::Otherwise };
+    pub(crate) fn answer(&self, tab: &TabId, layer: Layer, paused: &RequestPaused) -> (&'static str, Value) {
+        let RequestPaused { request_id, request, resource_type, .. } = paused;
+        let address = [as_requested(&request.url), request.url_fragment.as_deref().unwrap_or_default()].concat();
+        let layer = if resource_type == "Document" { layer } else { Layer::Resource };
+        let reached = if request.method == "GET" { Reached::Loading(tab.clone()) } else { Reached::Otherwise };
         if self.0.lock().admits(tab, layer, &address, reached) {
-            return ("Fetch.continueRequest", json!({"requestId": id}));
+            return continue_request(request_id);
         }
-        // Any other reason would replace the page with an error page.
-        ("Fetch.failRequest", json!({"requestId": id, "errorReason": "Aborted"}))
+        abort_request(request_id)
     }
 
     /// A name that is refused anyway is never looked up, since a lookup would carry it off the machine.

@@ -4,15 +4,16 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::time::timeout;
 use url::{Origin, Url};
 
 use super::zone::Zones;
 use super::{Fence, Layer, Site};
+use crate::cdp::answers::{Cookie, Cookies};
+use crate::cdp::events::RequestPaused;
+use crate::cdp::read_answer;
 use crate::relay::as_requested;
-use crate::tab::text;
 use crate::{Cdp, TabId};
 
 const COOKIES_WITHIN: Duration = Duration::from_secs(3);
@@ -24,16 +25,6 @@ pub(super) struct Findings {
     names: HashMap<String, Zones>,
     /// The origins of frames for which the browser had no cookie, each with the path that was looked at.
     signed_out: HashMap<Origin, String>,
-}
-
-#[derive(Deserialize)]
-struct Cookies {
-    cookies: Vec<Cookie>,
-}
-
-#[derive(Deserialize)]
-struct Cookie {
-    path: String,
 }
 
 impl Findings {
@@ -92,7 +83,7 @@ impl Fence {
             return;
         };
         let answer = timeout(COOKIES_WITHIN, answer).await.ok().and_then(Result::ok);
-        let found = answer.and_then(|answer| serde_json::from_value::<Cookies>(answer).ok());
+        let found = answer.and_then(|answer| read_answer::<Cookies>(answer).ok());
         self.findings(|findings| findings.note_cookies(url, found.map(|found| found.cookies)));
     }
 
@@ -103,9 +94,9 @@ impl Fence {
         child: Option<String>,
         tab: &TabId,
         layer: Layer,
-        paused: Value,
+        paused: RequestPaused,
     ) {
-        let address = as_requested(text(&paused["request"]["url"])).to_owned();
+        let address = as_requested(&paused.request.url).to_owned();
         let framed = Url::parse(&address).ok().filter(|url| layer == Layer::Frame && self.is_new_site(url));
         let is_known = framed.is_none() && self.name_to_resolve(layer, &address).is_none();
         let (fence, cdp, tab) = (Arc::clone(self), Arc::downgrade(cdp), tab.clone());

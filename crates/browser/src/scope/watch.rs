@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
-use serde_json::json;
 use tabhand_protocol::inpage::View;
 use tabhand_protocol::tools::ToolOutput;
 use tabhand_protocol::tools::page::PageCall;
@@ -18,7 +17,7 @@ use super::{Fence, Layer, Scope, intercept, web_address};
 use crate::Session;
 use crate::fault::Step;
 use crate::session::Slot;
-use crate::tab::{Frame, Tab, text};
+use crate::tab::{Frame, Tab};
 use crate::view::PageView;
 
 /// A tab that takes longer is attached when it is next used.
@@ -200,9 +199,8 @@ impl Frame {
         let is_unknown = |url: &Url| fence.is_new_site(url) && !fence.findings(|known| known.is_signed_out(url));
         let Some(origin) = web_address(address).filter(is_unknown) else { return Ok(()) };
         // A cookie may be for one path only.
-        let params = json!({"expression": "location.href", "uniqueContextId": self.world.unique_context});
-        let answer = self.send("Runtime.evaluate", params).await?;
-        let whole = web_address(text(&answer["result"]["value"])).filter(|url| url.origin() == origin.origin());
+        let href = self.evaluate_string("location.href").await?;
+        let whole = web_address(&href).filter(|url| url.origin() == origin.origin());
         fence.look_for_login(&Arc::downgrade(&self.tab.cdp), &whole.unwrap_or(origin)).await;
         Ok(())
     }

@@ -8,7 +8,7 @@ use tokio::time::{timeout, timeout_at};
 
 use super::Session;
 use crate::fault::Step;
-use crate::tab::{Frame, text};
+use crate::tab::Frame;
 use crate::view::PageView;
 use crate::{CallContext, TabId};
 
@@ -32,8 +32,9 @@ impl Session {
         self.state().slot(id)?;
         let tab = timeout(PATIENCE, self.attached(id)).await.ok()?.ok()?;
         let history = timeout(PATIENCE, tab.history()).await.ok().and_then(Step::ok);
-        let entry = history.and_then(|mut entries| entries.pop()).unwrap_or_default();
-        let (url, title) = (tab.state().url.clone(), text(&entry["title"]).to_owned());
+        let entry = history.and_then(|history| history.up_to_current().pop());
+        let title = entry.map(|entry| entry.title).unwrap_or_default();
+        let url = tab.state().url.clone();
         Some((self.masked(url), self.masked(title)))
     }
 

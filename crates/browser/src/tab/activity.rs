@@ -7,8 +7,9 @@ use serde_json::Value;
 use tabhand_protocol::text::clip;
 use tokio::time::Instant;
 
-use super::text;
-use crate::CdpEvent;
+use crate::cdp::events::{
+    self, Disposition, Event, FileChooser, FrameId, NavigatedWithinDocument, RequestWillBeSent, Response,
+};
 
 /// A navigation that was asked for but has not started by then never will, as with a `mailto:` link.
 const START_GRACE: Duration = Duration::from_millis(1000);
@@ -63,8 +64,8 @@ pub(crate) struct Activity {
     pub popup: Option<String>,
     /// A navigation or link seems to have turned into a download.
     pub expects_download: bool,
-    /// The event of a file chooser that opened.
-    pub chooser: Option<Value>,
+    /// A file chooser that opened.
+    pub chooser: Option<FileChooser>,
     /// The URL of a request of the action's that was running when the debugger came off.
     pub unwatched: Option<String>,
     /// The data of a native drag that started.
@@ -139,7 +140,7 @@ impl Activity {
     }
 
     /// The first word on a request that is about to be sent. [`Self::background`] has the last.
-    pub fn may_be_caused(&self, request: &Value) -> bool {
+    pub fn may_be_caused(&self, request: &events::Request) -> bool {
         if self.watching { !self.loading } else { !self.polled.contains_key(&endpoint_of(request)) }
     }
 
@@ -188,67 +189,66 @@ impl Activity {
         failures
     }
 
-    pub fn apply(&mut self, CdpEvent { method, params, .. }: &CdpEvent, main_frame: &str) {
-        let frame = text(&params["frameId"]);
-        let id = text(&params["requestId"]);
-        let in_main = frame == main_frame;
-        match method.as_str() {
-            "Network.requestWillBeSent" if params["type"] == "Document" && in_main => {
-                let url = text(&params["request"]["url"]).to_owned();
-                self.navigation = Some(Navigation::Fetching { request: id.to_owned(), url });
+    pub fn apply(&mut self, event: &Event, main_frame: &str) {
+        match event {
+            Event::RequestWillBeSent(sent) if sent.is_document() && sent.frame_id.as_deref() == Some(main_frame) => {
+                let url = sent.request.url.clone();
+                self.navigation = Some(Navigation::Fetching { request: sent.request_id.clone(), url });
                 self.document_failure = None;
             }
-            "Network.requestWillBeSent" => self.started(id, params),
-            "Network.responseReceived" => self.answered(id, &params["response"]),
-            "Network.dataReceived" => {
-                if let Some(request) = self.requests.get_mut(id) {
+            Event::RequestWillBeSent(sent) => self.started(sent),
+            Event::ResponseReceived(received) => self.answered(&received.request_id, &received.response),
+            Event::DataReceived(received) => {
+                if let Some(request) = self.requests.get_mut(&received.request_id) {
                     request.unread_since = None;
                 }
             }
-            "Network.loadingFinished" => self.finished(id, None),
-            "Network.loadingFailed" => self.finished(id, Some(text(&params["errorText"]))),
-            "Page.frameRequestedNavigation" if params["disposition"] != "currentTab" => {
-                if params["disposition"] == "download" {
-                    self.expects_download = true;
-                } else {
-                    self.popup = Some(text(&params["url"]).to_owned());
-                }
-            }
-            "Page.frameRequestedNavigation" | "Page.frameStartedLoading" => {
-                if in_main && self.navigation().is_none() {
-                    self.navigation = Some(Navigation::Requested(Instant::now()));
-                } else if !in_main && self.watching {
-                    self.loading_frames.insert(frame.to_owned());
-                }
-            }
-            "Page.navigatedWithinDocument" | "Page.frameStoppedLoading" => {
-                self.loading_frames.remove(frame);
-                if in_main && matches!(self.navigation, Some(Navigation::Requested(_))) {
+            Event::LoadingFinished(finished) => self.finished(&finished.request_id, None),
+            Event::LoadingFailed(failed) => self.finished(&failed.request_id, Some(&failed.error_text)),
+            Event::FrameRequestedNavigation(requested) => match requested.disposition {
+                Disposition::CurrentTab => self.frame_started(&requested.frame_id, main_frame),
+                Disposition::Download => self.expects_download = true,
+                Disposition::NewTabOrWindow => self.popup = Some(requested.url.clone()),
+            },
+            Event::FrameStartedLoading(frame) => self.frame_started(&frame.frame_id, main_frame),
+            Event::NavigatedWithinDocument(NavigatedWithinDocument { frame_id, .. })
+            | Event::FrameStoppedLoading(FrameId { frame_id }) => {
+                self.loading_frames.remove(frame_id);
+                if frame_id == main_frame && matches!(self.navigation, Some(Navigation::Requested(_))) {
                     self.navigation = None;
                 }
             }
-            "Page.frameDetached" if params["reason"] != "swap" => drop(self.loading_frames.remove(frame)),
-            "Runtime.exceptionThrown" if self.watching && self.thrown.is_none() => {
-                let description = text(&params["exceptionDetails"]["exception"]["description"]);
-                self.thrown = description.lines().next().map(|line| clip(line, 150));
+            Event::FrameDetached(frame) if frame.is_removed() => drop(self.loading_frames.remove(&frame.frame_id)),
+            Event::ExceptionThrown(thrown) if self.watching && self.thrown.is_none() => {
+                self.thrown = thrown.exception_details.headline().map(|line| clip(line, 150));
             }
-            "Page.windowOpen" => self.popup = Some(text(&params["url"]).to_owned()),
-            "Page.downloadWillBegin" => self.expects_download = true,
-            "Page.fileChooserOpened" => self.chooser = Some(params.clone()),
-            "Input.dragIntercepted" => self.drag = Some(params["data"].clone()),
+            Event::WindowOpen(window) => self.popup = Some(window.url.clone()),
+            Event::FrameStartedDownload(_) => self.expects_download = true,
+            Event::FileChooserOpened(chooser) => self.chooser = Some(chooser.clone()),
+            Event::DragIntercepted(drag) => self.drag = Some(drag.data.clone()),
             _ => {}
         }
     }
 
-    fn started(&mut self, id: &str, params: &Value) {
-        let shapes_the_page = matches!(text(&params["type"]), "XHR" | "Fetch" | "Script" | "Stylesheet");
-        let url = text(&params["request"]["url"]);
+    fn frame_started(&mut self, frame: &str, main_frame: &str) {
+        if frame == main_frame && self.navigation().is_none() {
+            self.navigation = Some(Navigation::Requested(Instant::now()));
+        } else if frame != main_frame && self.watching {
+            self.loading_frames.insert(frame.to_owned());
+        }
+    }
+
+    fn started(&mut self, sent: &RequestWillBeSent) {
+        let id = sent.request_id.as_str();
+        let url = sent.request.url.as_str();
+        let resource_type = sent.resource_type.as_deref();
+        let shapes_the_page = matches!(resource_type, Some("XHR" | "Fetch" | "Script" | "Stylesheet"));
         // A worker's script is asked for here, but its end is reported to the worker.
-        let for_a_worker = params["loaderId"] == "" || (params["type"] == "Script" && url.starts_with("blob:"));
+        let for_a_worker = sent.loader_id.is_empty() || (resource_type == Some("Script") && url.starts_with("blob:"));
         if !shapes_the_page || for_a_worker || self.requests.contains_key(id) || self.requests.len() >= MOST_TRACKED {
             return;
         }
-        let endpoint = endpoint_of(params);
+        let endpoint = endpoint_of(&sent.request);
         let repeats = self.requests.values().filter(|earlier| earlier.endpoint == endpoint && earlier.ended.is_some());
         let loops = self.loading && repeats.filter(|earlier| earlier.url == url).count() >= REPEATS_OF_A_LOOP;
         if (!self.watching || loops) && self.polled.len() + self.asked_once.len() < MOST_TRACKED {
@@ -264,17 +264,17 @@ impl Activity {
         }
     }
 
-    fn answered(&mut self, id: &str, response: &Value) {
-        let status = response["status"].as_u64().unwrap_or(0);
+    fn answered(&mut self, id: &str, response: &Response) {
+        let status = response.status;
         if self.is_document(id) {
             // If it then ends with no new page, it was a file.
-            self.expects_download = status != 204 && status != 205 && response["mimeType"] != "text/html";
+            self.expects_download = status != 204 && status != 205 && response.mime_type != "text/html";
             self.document_failure = (status >= 400).then(|| format!("HTTP {status}"));
         }
         if let Some(request) = self.requests.get_mut(id) {
             request.unread_since = Some(Instant::now());
             request.failure = (status >= 400).then(|| format!("HTTP {status}"));
-            request.caused &= !(self.loading && response["mimeType"] == "text/event-stream");
+            request.caused &= !(self.loading && response.mime_type == "text/event-stream");
             self.last_answer = request.caused.then(Instant::now).or(self.last_answer);
         }
     }
@@ -297,7 +297,6 @@ impl Activity {
     }
 }
 
-fn endpoint_of(params: &Value) -> String {
-    let url = text(&params["request"]["url"]);
-    format!("{} {}", text(&params["request"]["method"]), url.split('?').next().unwrap_or(url))
+fn endpoint_of(events::Request { method, url, .. }: &events::Request) -> String {
+    format!("{method} {}", url.split('?').next().unwrap_or(url))
 }

@@ -1,10 +1,11 @@
 //! The functions by which our script in a page speaks first. They exist only in our isolated world.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::Presence;
 use super::state::TabState;
-use super::{Presence, text};
 use crate::act::Modifiers;
+use crate::cdp::events::BindingCalled;
 use tabhand_protocol::tools::page::Button;
 
 /// Input reached a guard before the engine asked.
@@ -22,22 +23,22 @@ pub(super) fn bindings(presence: Presence) -> &'static [&'static str] {
 }
 
 impl TabState {
-    pub(super) fn binding_called(&mut self, child: Option<&str>, call: &Value) {
-        match text(&call["name"]) {
+    pub(super) fn binding_called(&mut self, child: Option<&str>, call: BindingCalled) {
+        match call.name.as_str() {
             ARRIVED => self.arrivals += 1,
-            COPIED => self.clipboard.lock().copy(text(&call["payload"])),
+            COPIED => self.clipboard.lock().copy(&call.payload),
             POPUP => self.decide_popup(child, call),
             _ => {}
         }
     }
 
-    fn decide_popup(&mut self, child: Option<&str>, call: &Value) {
-        let address = text(&call["payload"]);
-        if !self.fence.admits_popup(&self.id, address) {
-            let refusal = json!({"expression": "tabhand.dropPopup()", "contextId": call["executionContextId"]});
+    fn decide_popup(&mut self, child: Option<&str>, call: BindingCalled) {
+        let address = call.payload;
+        if !self.fence.admits_popup(&self.id, &address) {
+            let refusal = json!({"expression": "tabhand.dropPopup()", "contextId": call.execution_context_id});
             return drop(self.cdp.send(child, "Runtime.evaluate", refusal));
         }
-        self.activity.popup = Some(address.to_owned());
+        self.activity.popup = Some(address);
         // What a page opens during this event goes in the background. Which key says so depends on the system.
         let mut pointer = *self.pointer.lock();
         pointer.modifiers = Modifiers::CONTROL_AND_META;

@@ -10,7 +10,10 @@ use serde_json::{Value, json};
 use tabhand_protocol::inpage::{Answer, NodeId, Point, Rect, ScriptCall, Through};
 use tabhand_protocol::{Error, ErrorCode};
 
-use super::{Tab, text};
+use super::Tab;
+use crate::cdp::answers::{CreatedWorld, DescribedNode, Evaluated, ResolvedNode, Serialized, SerializedNode};
+use crate::cdp::objects::RemoteObject;
+use crate::cdp::read_answer;
 use crate::fault::{Fault, Step};
 
 pub(crate) const WORLD_NAME: &str = "tabhand";
@@ -66,9 +69,10 @@ impl Frame {
             Some(id) => id,
             None => {
                 let element = self.handle(&format!("tabhand.node({node})")).await?;
-                let described = self.send("DOM.describeNode", json!({"objectId": element})).await?;
+                let described: DescribedNode =
+                    read_answer(self.send("DOM.describeNode", json!({"objectId": element})).await?)?;
                 self.release_handles();
-                let id = described["node"]["frameId"].as_str().ok_or(Fault::DocumentGone)?.to_owned();
+                let id = described.node.frame_id.ok_or(Fault::DocumentGone)?;
                 self.world.frame_ids.lock().insert(node, id.clone());
                 id
             }
@@ -90,7 +94,7 @@ impl Frame {
         };
         let params = json!({"frameId": frame_id, "worldName": WORLD_NAME});
         let created = tab.send_to(child.as_deref(), "Page.createIsolatedWorld", params).await?;
-        let context = created["executionContextId"].as_i64().unwrap_or_default();
+        let CreatedWorld { execution_context_id: context } = read_answer(created)?;
 
         let mut state = tab.state();
         if let Some(world) = state.worlds.get(&frame_id) {
@@ -127,8 +131,12 @@ impl Frame {
         if let Some(known) = self.world.address.get() {
             return Ok(known);
         }
-        let answer = self.evaluate("/^https?:/.test(origin) ? origin : location.href", json!({})).await?;
-        Ok(self.world.address.get_or_init(|| text(&answer["value"]).to_owned()))
+        let address = self.evaluate_string("/^https?:/.test(origin) ? origin : location.href").await?;
+        Ok(self.world.address.get_or_init(|| address))
+    }
+
+    pub async fn evaluate_string(&self, expression: &str) -> Step<String> {
+        string_in(self.evaluate(expression, json!({})).await?)
     }
 
     pub fn is_alive(&self) -> bool {
@@ -146,7 +154,7 @@ impl Frame {
         let evaluated = self.evaluate(&expression, json!({"awaitPromise": true, "returnByValue": true}));
         let frame = self.clone();
         async move {
-            let answer = serde_json::from_str(text(&evaluated.await?["value"])).map_err(|cause| {
+            let answer = serde_json::from_str(&string_in(evaluated.await?)?).map_err(|cause| {
                 Error::new(ErrorCode::Internal, format!("the page script's {} answer: {cause}", C::NAME))
             })?;
             match answer {
@@ -164,19 +172,15 @@ impl Frame {
         self.tab.shared.refs.lock().expand(self, marked, |_, _| {})
     }
 
-    fn evaluate(&self, expression: &str, mut params: Value) -> impl Future<Output = Step<Value>> + Send + use<> {
+    fn evaluate(&self, expression: &str, mut params: Value) -> impl Future<Output = Step<RemoteObject>> + Send + use<> {
         params["expression"] = json!(expression);
         params["uniqueContextId"] = json!(self.world.unique_context);
         let answer = self.send("Runtime.evaluate", params);
         async move {
-            let mut answer = answer.await?;
-            match answer["exceptionDetails"]["exception"]["description"].as_str() {
-                Some(thrown) => Err(Fault::new(
-                    ErrorCode::Internal,
-                    format!("the page script failed: {}", thrown.lines().next().unwrap_or_default()),
-                )),
-                None => Ok(answer["result"].take()),
-            }
+            let Evaluated { result, exception_details } = read_answer(answer.await?)?;
+            let Some(thrown) = exception_details else { return Ok(result) };
+            let cause = thrown.headline().unwrap_or(&thrown.text);
+            Err(Fault::new(ErrorCode::Internal, format!("the page script failed: {cause}")))
         }
     }
 
@@ -184,7 +188,7 @@ impl Frame {
     pub async fn handle(&self, expression: &str) -> Step<String> {
         let guarded = format!("try{{{expression}}}catch{{}}");
         let object = self.evaluate(&guarded, json!({"objectGroup": WORLD_NAME})).await?;
-        object["objectId"].as_str().map(str::to_owned).ok_or(Fault::DocumentGone)
+        object.object_id.ok_or(Fault::DocumentGone)
     }
 
     pub fn release_handles(&self) {
@@ -192,12 +196,13 @@ impl Frame {
     }
 
     /// Hands the script a node that only the browser can reach.
-    pub async fn hand_over(&self, backend_node: &Value, function: &str) -> Step<()> {
+    pub async fn hand_over(&self, backend_node: i64, function: &str) -> Step<()> {
         let params =
             json!({"backendNodeId": backend_node, "executionContextId": self.world.context, "objectGroup": WORLD_NAME});
-        let node = self.send("DOM.resolveNode", params).await?;
+        let node: ResolvedNode = read_answer(self.send("DOM.resolveNode", params).await?)?;
+        let object = node.object.object_id.ok_or(Fault::DocumentGone)?;
         let declaration = format!("function(){{tabhand.{function}(this)}}");
-        let params = json!({"objectId": node["object"]["objectId"], "functionDeclaration": declaration});
+        let params = json!({"objectId": object, "functionDeclaration": declaration});
         self.send("Runtime.callFunctionOn", params).await.map(drop)
     }
 
@@ -206,9 +211,10 @@ impl Frame {
         let options = json!({"serialization": "deep", "maxDepth": 2, "additionalParameters": {"maxNodeDepth": 0}});
         let params = json!({"serializationOptions": options, "objectGroup": WORLD_NAME});
         let suspects = self.evaluate("tabhand.takeSuspects()", params).await?;
-        let roots = (suspects["deepSerializedValue"]["value"].as_array().into_iter().flatten())
-            .map(|element| &element["value"]["shadowRoot"]["value"]["backendNodeId"])
-            .filter(|root| root.is_number());
+        let suspects: Option<Serialized<Vec<Serialized<SerializedNode>>>> =
+            suspects.deep_serialized_value.map(read_answer).transpose()?;
+        let elements = suspects.and_then(|list| list.value).into_iter().flatten();
+        let roots = elements.filter_map(|element| element.value?.shadow_root_id());
         let opened = join_all(roots.map(|root| self.hand_over(root, "adoptRoot"))).await;
         self.release_handles();
         Ok(opened.iter().any(Result::is_ok))
@@ -234,4 +240,8 @@ impl Frame {
         let ((x, width), (y, height)) = (span(|point| point.x), span(|point| point.y));
         Ok(Rect { x, y, width, height })
     }
+}
+
+fn string_in(result: RemoteObject) -> Step<String> {
+    result.into_string().ok_or_else(|| Fault::new(ErrorCode::Internal, "the page script did not answer with a string"))
 }

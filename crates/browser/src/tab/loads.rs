@@ -5,11 +5,10 @@ mod writes;
 use std::collections::VecDeque;
 
 use parking_lot::Mutex;
-use serde_json::Value;
 
 use self::writes::Writes;
-use super::text;
-use crate::CdpEvent;
+use crate::cdp::answers::HistoryEntry;
+use crate::cdp::events::Event;
 
 pub(crate) const PDF: &str = "application/pdf";
 /// Frames count too, and a page may have dozens.
@@ -23,10 +22,12 @@ pub(crate) struct Loads {
 }
 
 impl Loads {
-    pub fn apply(&self, CdpEvent { method, params, .. }: &CdpEvent) {
-        if method == "Network.requestWillBeSent" && params["type"] == "Document" {
+    pub fn apply(&self, event: &Event) {
+        if let Event::RequestWillBeSent(sent) = event
+            && sent.is_document()
+        {
             let mut posted = self.posted.lock();
-            posted.push_front((text(&params["loaderId"]).to_owned(), params["request"]["method"] == "POST"));
+            posted.push_front((sent.loader_id.clone(), sent.request.method == "POST"));
             posted.truncate(MOST_REMEMBERED);
         }
     }
@@ -38,9 +39,9 @@ impl Loads {
 }
 
 /// The history does not tell a search from a payment, and a reload hides how an entry came. A `#fragment` keeps the POST.
-pub(super) fn may_be_posted(history: &[Value]) -> bool {
-    let document = |entry: &Value| text(&entry["url"]).split('#').next().map(str::to_owned);
+pub(super) fn may_be_posted(history: &[HistoryEntry]) -> bool {
+    let document = |entry: &HistoryEntry| entry.url.split('#').next().map(str::to_owned);
     let current = history.last().and_then(document);
     let mut entries = history.iter().rev().take_while(|entry| document(entry) == current);
-    entries.any(|entry| matches!(text(&entry["transitionType"]), "form_submit" | "reload"))
+    entries.any(|entry| matches!(entry.transition_type.as_str(), "form_submit" | "reload"))
 }

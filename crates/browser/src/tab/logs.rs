@@ -6,8 +6,8 @@ use serde_json::Value;
 use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{ConsoleMessage, NetworkRequest};
 
-use super::text;
-use crate::CdpEvent;
+use crate::cdp::events::{Event, Response};
+use crate::cdp::objects::{PropertyPreview, RemoteObject};
 
 const MOST_KEPT: usize = 500;
 const LONGEST_ENTRY: usize = 1000;
@@ -42,32 +42,36 @@ pub(crate) struct Logs {
 }
 
 impl Logs {
-    pub fn apply(&mut self, CdpEvent { method, params, .. }: &CdpEvent) {
-        let id = text(&params["requestId"]);
-        match method.as_str() {
-            "Runtime.consoleAPICalled" => {
-                let words: Vec<_> = params["args"].as_array().into_iter().flatten().map(describe).collect();
-                self.say(text(&params["type"]), &words.join(" "));
+    pub fn apply(&mut self, event: &Event) {
+        match event {
+            Event::ConsoleCalled(call) => {
+                let words: Vec<_> = call.args.iter().map(describe).collect();
+                self.say(&call.level, &words.join(" "));
             }
-            "Runtime.exceptionThrown" => {
-                let details = &params["exceptionDetails"];
-                self.say("error", &format!("{} {}", text(&details["text"]), describe(&details["exception"])));
+            Event::ExceptionThrown(thrown) => {
+                let details = &thrown.exception_details;
+                match &details.exception {
+                    Some(exception) => self.say("error", &format!("{} {}", details.text, describe(exception))),
+                    None => self.say("error", &details.text),
+                }
             }
-            "Network.requestWillBeSent" => {
-                self.set_status(id, &params["redirectResponse"]);
+            Event::RequestWillBeSent(sent) => {
+                if let Some(redirect) = &sent.redirect_response {
+                    self.set_status(&sent.request_id, redirect);
+                }
                 let request = NetworkRequest {
-                    method: text(&params["request"]["method"]).to_owned(),
-                    url: clip(text(&params["request"]["url"]), LONGEST_URL),
-                    resource: text(&params["type"]).to_lowercase(),
+                    method: sent.request.method.clone(),
+                    url: clip(&sent.request.url, LONGEST_URL),
+                    resource: sent.resource_type.as_deref().unwrap_or("other").to_lowercase(),
                     status: None,
                     failure: None,
                 };
-                self.network.push((id.to_owned(), request));
+                self.network.push((sent.request_id.clone(), request));
             }
-            "Network.responseReceived" => self.set_status(id, &params["response"]),
-            "Network.loadingFailed" => {
-                if let Some(request) = self.request(id).filter(|request| request.status.is_none()) {
-                    request.failure = Some(text(&params["errorText"]).to_owned());
+            Event::ResponseReceived(received) => self.set_status(&received.request_id, &received.response),
+            Event::LoadingFailed(failed) => {
+                if let Some(request) = self.request(&failed.request_id).filter(|request| request.status.is_none()) {
+                    request.failure = Some(failed.error_text.clone());
                 }
             }
             _ => {}
@@ -82,8 +86,8 @@ impl Logs {
         self.network.entries.iter_mut().rev().find(|(known, _)| known == id).map(|(_, request)| request)
     }
 
-    fn set_status(&mut self, id: &str, response: &Value) {
-        let Some(status) = response["status"].as_u64().and_then(|status| u16::try_from(status).ok()) else { return };
+    fn set_status(&mut self, id: &str, response: &Response) {
+        let Ok(status) = u16::try_from(response.status) else { return };
         if let Some(request) = self.request(id) {
             request.status = Some(status);
         }
@@ -91,22 +95,19 @@ impl Logs {
 }
 
 /// A remote object as a console would print it.
-fn describe(object: &Value) -> String {
-    let properties = object["preview"]["properties"].as_array().filter(|_| object["subtype"] != "error");
-    match (&object["value"], properties) {
-        (Value::String(string), _) => string.clone(),
-        (Value::Null, Some(properties)) if object["subtype"] == "array" => {
-            format!("[{}]", properties.iter().map(|item| text(&item["value"])).collect::<Vec<_>>().join(", "))
+fn describe(object: &RemoteObject) -> String {
+    let subtype = object.subtype.as_deref();
+    let shown = |property: &PropertyPreview| property.value.as_ref().unwrap_or(&property.kind).clone();
+    match (&object.value, &object.preview) {
+        (Some(Value::String(text)), _) => text.clone(),
+        (Some(value), _) => value.to_string(),
+        (None, Some(preview)) if subtype == Some("array") => {
+            format!("[{}]", preview.properties.iter().map(shown).collect::<Vec<_>>().join(", "))
         }
-        (Value::Null, Some(properties)) => {
-            let pairs = properties.iter().map(|field| format!("{}: {}", text(&field["name"]), text(&field["value"])));
+        (None, Some(preview)) if subtype != Some("error") => {
+            let pairs = preview.properties.iter().map(|field| format!("{}: {}", field.name, shown(field)));
             format!("{{{}}}", pairs.collect::<Vec<_>>().join(", "))
         }
-        (Value::Null, None) => [&object["description"], &object["subtype"], &object["type"]]
-            .into_iter()
-            .find_map(Value::as_str)
-            .unwrap_or_default()
-            .to_owned(),
-        (value, _) => value.to_string(),
+        (None, _) => object.description.as_deref().or(subtype).unwrap_or(&object.kind).to_owned(),
     }
 }

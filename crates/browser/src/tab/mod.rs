@@ -12,6 +12,7 @@ mod state;
 use std::sync::Arc;
 
 use parking_lot::{MappedMutexGuard, Mutex};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 pub(crate) use self::activity::Navigation;
@@ -21,6 +22,9 @@ pub(crate) use self::frame::{Element, Frame, WORLD_NAME, World};
 pub(crate) use self::loads::{Loads, PDF};
 use self::state::TabState;
 use crate::act::Pointer;
+use crate::cdp::answers::{Base64File, NavigationHistory};
+use crate::cdp::objects::FrameTree;
+use crate::cdp::read_answer;
 use crate::fault::{Fault, Step};
 use crate::mirror::{Mirror, until};
 use crate::scope::{Fence, intercept};
@@ -60,8 +64,8 @@ impl Tab {
                 tab.post(method, params);
             }
         }
-        let tree = tab.send("Page.getFrameTree", json!({})).await?;
-        tab.state().found_main_frame(&tree["frameTree"]["frame"]);
+        let tree: FrameTree = tab.ask("Page.getFrameTree", json!({})).await?;
+        tab.state().found_main_frame(&tree.frame_tree.frame);
         Ok(tab)
     }
 
@@ -76,6 +80,16 @@ impl Tab {
 
     pub fn send(self: &Arc<Self>, method: &str, params: Value) -> impl Future<Output = Step<Value>> + Send + use<> {
         self.send_to(None, method, params)
+    }
+
+    /// Like [`Self::send`], for a command whose answer is read.
+    pub fn ask<T: DeserializeOwned>(
+        self: &Arc<Self>,
+        method: &str,
+        params: Value,
+    ) -> impl Future<Output = Step<T>> + Send + use<T> {
+        let answer = self.send(method, params);
+        async move { Ok(read_answer(answer.await?)?) }
     }
 
     /// Queues the command at once. A dialog or a crash ends the wait, since no answer would come.
@@ -97,8 +111,8 @@ impl Tab {
     }
 
     /// A tab in the background would never answer without a screencast that fits the picture.
-    pub async fn screenshot(self: &Arc<Self>, params: Value) -> Step<Value> {
-        let answer = self.send("Page.captureScreenshot", params);
+    pub async fn screenshot(self: &Arc<Self>, params: Value) -> Step<Base64File> {
+        let answer = self.ask("Page.captureScreenshot", params);
         self.state().screencast.add_screenshot();
         let _exposure = Exposure(self);
         answer.await
@@ -120,15 +134,12 @@ impl Tab {
         let loader = self.state().loader.clone();
         match self.shared.loads.was_posted(&loader) {
             Some(posted) => Ok(posted),
-            None => Ok(loads::may_be_posted(&self.history().await?)),
+            None => Ok(loads::may_be_posted(&self.history().await?.up_to_current())),
         }
     }
 
-    /// The entries up to the current one.
-    pub async fn history(self: &Arc<Self>) -> Step<Vec<Value>> {
-        let history = self.send("Page.getNavigationHistory", json!({})).await?;
-        let count = history["currentIndex"].as_u64().unwrap_or(0) as usize + 1;
-        Ok(history["entries"].as_array().into_iter().flatten().take(count).cloned().collect())
+    pub async fn history(self: &Arc<Self>) -> Step<NavigationHistory> {
+        self.ask("Page.getNavigationHistory", json!({})).await
     }
 
     /// Sends the one command that a page behind a dialog still answers.
@@ -172,9 +183,4 @@ fn prepare_target(cdp: &dyn Cdp, child: Option<&str>, fence: &Fence, presence: P
     if acts && (fence.limits_sites() || fence.limits_files()) {
         intercept(cdp, child, fence);
     }
-}
-
-/// A string field of a DevTools message, or "" if it has none.
-pub(crate) fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
 }

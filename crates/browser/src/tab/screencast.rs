@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use super::emulation::SIDES;
-use super::text;
 use crate::Cdp;
+use crate::cdp::events::ScreencastFrame;
 
 /// How every JPEG starts in base64. The frames that only keep a tab rendering are PNG.
 const JPEG: &str = "/9j/";
@@ -80,10 +80,10 @@ impl Screencast {
         self.restart_in_background();
     }
 
-    pub fn take_frame(&mut self, frame: &Value) {
-        self.post("Page.screencastFrameAck", json!({"sessionId": frame["sessionId"]}));
-        if self.cameras > 0 && text(&frame["data"]).starts_with(JPEG) {
-            self.picture = Some(text(&frame["data"]).into());
+    pub fn take_frame(&mut self, frame: ScreencastFrame) {
+        self.post("Page.screencastFrameAck", json!({"sessionId": frame.session_id}));
+        if self.cameras > 0 && frame.data.starts_with(JPEG) {
+            self.picture = Some(frame.data.into());
             self.pictures += 1;
             self.patience = FIRST_PICTURE_WITHIN;
         }

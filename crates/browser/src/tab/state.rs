@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use serde_json::{Value, json};
+use serde_json::json;
 use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::Dialog;
 
@@ -13,8 +13,10 @@ use super::frame::{WORLD_NAME, World};
 use super::loads::{Loads, PDF};
 use super::logs::Logs;
 use super::screencast::Screencast;
-use super::{PING, prepare_target, text};
+use super::{PING, prepare_target};
 use crate::act::Pointer;
+use crate::cdp::events::{AttachedToTarget, ContextCreated, Event, abort_request};
+use crate::cdp::objects::FrameInfo;
 use crate::clipboard::Clipboard;
 use crate::fault::Fault;
 use crate::mirror::Follow;
@@ -104,13 +106,15 @@ impl TabState {
         }
     }
 
-    pub fn found_main_frame(&mut self, frame: &Value) {
-        self.main_frame = text(&frame["id"]).to_owned();
-        self.loader = text(&frame["loaderId"]).to_owned();
-        self.mime = text(&frame["mimeType"]).to_owned();
-        let unreachable = frame["unreachableUrl"].as_str().map(as_requested);
-        self.url =
-            unreachable.map_or_else(|| [text(&frame["url"]), text(&frame["urlFragment"])].concat(), str::to_owned);
+    pub fn found_main_frame(&mut self, frame: &FrameInfo) {
+        self.main_frame.clone_from(&frame.id);
+        self.loader.clone_from(&frame.loader_id);
+        self.mime.clone_from(&frame.mime_type);
+        let unreachable = frame.unreachable_url.as_deref().map(as_requested);
+        self.url = match unreachable {
+            Some(url) => url.to_owned(),
+            None => [&frame.url, frame.url_fragment.as_deref().unwrap_or_default()].concat(),
+        };
         self.load_error = unreachable.map(|_| self.activity.document_failure().unwrap_or("it did not load").to_owned());
     }
 
@@ -181,7 +185,7 @@ impl TabState {
     }
 
     /// Catches up with what happened meanwhile, in the tab or in one of its out-of-process frames.
-    fn debugger_returned(&mut self, child: Option<&str>, frame: &Value) {
+    fn debugger_returned(&mut self, child: Option<&str>, frame: &FrameInfo) {
         for (session, context) in self.our_contexts() {
             if session.as_deref() == child && self.unconfirmed.remove(&context) {
                 self.forget_context(&context);
@@ -191,7 +195,7 @@ impl TabState {
             return;
         }
         self.is_unwatched = false;
-        if frame["loaderId"] == self.loader {
+        if frame.loader_id == self.loader {
             let earlier = self.url.clone();
             self.found_main_frame(frame);
             self.navigations += u64::from(self.url != earlier);
@@ -203,67 +207,69 @@ impl TabState {
         }
     }
 
-    fn navigated(&mut self, child: Option<&str>, frame: &Value) {
-        self.worlds.remove(text(&frame["id"]));
-        if child.is_none() && frame["parentId"].is_null() {
+    fn navigated(&mut self, child: Option<&str>, frame: &FrameInfo) {
+        self.worlds.remove(&frame.id);
+        if child.is_none() && frame.parent_id.is_none() {
             self.found_main_frame(frame);
             self.navigations += 1;
             self.worlds.clear();
             self.activity.new_document();
         }
     }
+
+    fn child_attached(&mut self, AttachedToTarget { session_id, target_info }: AttachedToTarget) {
+        let session = Some(session_id.as_str());
+        if target_info.kind == "iframe" {
+            self.children.insert(target_info.target_id, session_id.clone());
+            prepare_target(self.cdp.as_ref(), session, &self.fence, self.presence);
+            self.ear.iter_mut().for_each(|ear| ear.listen_in(session));
+        }
+        drop(self.cdp.send(session, "Runtime.runIfWaitingForDebugger", json!({})));
+    }
 }
 
 impl Follow for TabState {
     type Event = CdpEvent;
 
-    fn apply(&mut self, event: CdpEvent) {
+    fn apply(&mut self, CdpEvent { child, event }: CdpEvent) {
         self.logs.apply(&event);
         self.loads.apply(&event);
         self.loads.writes.apply(&event, |request| self.activity.may_be_caused(request));
-        self.ear.iter_mut().for_each(|ear| ear.hear(&event, &self.main_frame, &self.url));
+        self.ear.iter_mut().for_each(|ear| ear.hear(child.as_deref(), &event, &self.main_frame, &self.url));
         self.activity.apply(&event, &self.main_frame);
-        let CdpEvent { child, method, params } = event;
-        match method.as_str() {
-            "Page.frameNavigated" => self.navigated(child.as_deref(), &params["frame"]),
-            "Page.navigatedWithinDocument" if params["frameId"] == self.main_frame => {
-                self.url = text(&params["url"]).to_owned();
+        match event {
+            Event::FrameNavigated(navigated) => self.navigated(child.as_deref(), &navigated.frame),
+            Event::NavigatedWithinDocument(navigated) if navigated.frame_id == self.main_frame => {
+                self.url = navigated.url;
                 self.navigations += 1;
             }
-            "Page.javascriptDialogOpening" => {
-                let message = clip(text(&params["message"]), 500);
-                self.dialog = Some(Dialog { kind: text(&params["type"]).to_owned(), message });
-                self.default_prompt = text(&params["defaultPrompt"]).to_owned();
+            Event::DialogOpening(dialog) => {
+                self.dialog = Some(Dialog { kind: dialog.kind, message: clip(&dialog.message, 500) });
+                self.default_prompt = dialog.default_prompt.unwrap_or_default();
             }
-            "Page.javascriptDialogClosed" => self.dialog = None,
-            "Fetch.requestPaused" => {
-                let is_top = child.is_none() && (self.main_frame.is_empty() || params["frameId"] == self.main_frame);
+            Event::DialogClosed(_) => self.dialog = None,
+            Event::RequestPaused(paused) => {
+                let is_top = child.is_none() && (self.main_frame.is_empty() || paused.frame_id == self.main_frame);
                 let layer = if is_top { Layer::Page } else { Layer::Frame };
-                self.fence.answer_in(&self.cdp, child, &self.id, layer, params);
+                self.fence.answer_in(&self.cdp, child, &self.id, layer, paused);
             }
-            "Runtime.bindingCalled" => self.binding_called(child.as_deref(), &params),
-            "Tabhand.debuggerLeft" => self.debugger_left(),
-            "Tabhand.debuggerReturned" => self.debugger_returned(child.as_deref(), &params["frameTree"]["frame"]),
-            "Page.screencastFrame" => self.screencast.take_frame(&params),
-            "Runtime.executionContextCreated" if params["context"]["name"] == WORLD_NAME => {
-                let context = &params["context"];
-                self.unconfirmed.remove(text(&context["uniqueId"]));
-                self.contexts
-                    .insert((child, context["id"].as_i64().unwrap_or(0)), text(&context["uniqueId"]).to_owned());
+            Event::UnreadableRequestPaused(paused) => {
+                let (method, params) = abort_request(&paused.request_id);
+                drop(self.cdp.send(child.as_deref(), method, params));
             }
-            "Runtime.executionContextDestroyed" => self.forget_context(text(&params["executionContextUniqueId"])),
-            "Runtime.executionContextsCleared" => self.forget_session(child.as_deref()),
-            "Target.attachedToTarget" => {
-                let session = text(&params["sessionId"]);
-                if params["targetInfo"]["type"] == "iframe" {
-                    self.children.insert(text(&params["targetInfo"]["targetId"]).to_owned(), session.to_owned());
-                    prepare_target(self.cdp.as_ref(), Some(session), &self.fence, self.presence);
-                    self.ear.iter_mut().for_each(|ear| ear.listen_in(Some(session)));
-                }
-                drop(self.cdp.send(Some(session), "Runtime.runIfWaitingForDebugger", json!({})));
+            Event::BindingCalled(call) => self.binding_called(child.as_deref(), call),
+            Event::DebuggerLeft => self.debugger_left(),
+            Event::DebuggerReturned(tree) => self.debugger_returned(child.as_deref(), &tree.frame_tree.frame),
+            Event::ScreencastFrame(frame) => self.screencast.take_frame(frame),
+            Event::ContextCreated(ContextCreated { context }) if context.name == WORLD_NAME => {
+                self.unconfirmed.remove(&context.unique_id);
+                self.contexts.insert((child, context.id), context.unique_id);
             }
-            "Target.detachedFromTarget" => self.forget_child(text(&params["sessionId"])),
-            "Inspector.targetCrashed" => match child {
+            Event::ContextDestroyed(context) => self.forget_context(&context.execution_context_unique_id),
+            Event::ContextsCleared => self.forget_session(child.as_deref()),
+            Event::AttachedToTarget(attached) => self.child_attached(attached),
+            Event::DetachedFromTarget(detached) => self.forget_child(&detached.session_id),
+            Event::TargetCrashed => match child {
                 Some(session) => self.forget_child(&session),
                 None => self.lost = Some(Loss::Crashed),
             },

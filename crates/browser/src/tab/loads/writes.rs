@@ -5,11 +5,9 @@
 use std::collections::{HashMap, HashSet};
 
 use parking_lot::Mutex;
-use serde_json::Value;
 use tabhand_protocol::text::clip;
 
-use crate::CdpEvent;
-use crate::tab::text;
+use crate::cdp::events::{Event, LoadingFailed, Request};
 
 const SAFE_METHODS: [&str; 3] = ["GET", "HEAD", "OPTIONS"];
 const MOST_TRACKED: usize = 2000;
@@ -54,37 +52,36 @@ impl Writes {
         Acting(self)
     }
 
-    /// `may_be_ours` judges a script's request by its event.
-    pub fn apply(&self, CdpEvent { method, params, .. }: &CdpEvent, may_be_ours: impl Fn(&Value) -> bool) {
+    /// `may_be_ours` judges a script's request.
+    pub fn apply(&self, event: &Event, may_be_ours: impl Fn(&Request) -> bool) {
+        let Some(id) = event.request_id() else { return };
         let mut state = self.0.lock();
-        let id = text(&params["requestId"]);
         let is_known = state.requests.contains_key(id);
         let has_failed = state.requests.get(id).is_some_and(|write| write.failure.is_some());
         let is_watching = state.acting > 0 && state.requests.len() < MOST_TRACKED;
-        match method.as_str() {
-            "Network.requestWillBeSent" | "Network.responseReceived" if is_known => {
+        match event {
+            Event::RequestWillBeSent(_) | Event::ResponseReceived(_) if is_known => {
                 state.requests.entry(id.to_owned()).and_modify(|write| write.answered = true);
             }
-            "Network.requestWillBeSent" if is_watching => {
-                let (method, url) = (text(&params["request"]["method"]), text(&params["request"]["url"]));
-                let is_ours = match text(&params["type"]) {
-                    "Document" => true,
-                    "XHR" | "Fetch" => may_be_ours(params),
+            Event::RequestWillBeSent(sent) if is_watching => {
+                let Request { method, url, .. } = &sent.request;
+                let is_ours = match sent.resource_type.as_deref() {
+                    Some("Document") => true,
+                    Some("XHR" | "Fetch") => may_be_ours(&sent.request),
                     _ => false,
                 };
-                if is_ours && !SAFE_METHODS.contains(&method) {
+                if is_ours && !SAFE_METHODS.contains(&method.as_str()) {
                     let name = format!("{method} {}", clip(url.split('?').next().unwrap_or(url), 150));
                     state.requests.insert(id.to_owned(), Write { name, answered: false, failure: None });
                 }
             }
-            "Network.requestWillBeSentExtraInfo" if is_watching || is_known => drop(state.sent.insert(id.to_owned())),
+            Event::RequestWentOut(_) if is_watching || is_known => drop(state.sent.insert(id.to_owned())),
             // The error page loads under the id of the request that failed.
-            "Network.loadingFinished" | "Network.loadingFailed" if has_failed => {}
-            "Network.loadingFailed" if is_the_networks_fault(params) => {
-                let failure = text(&params["errorText"]).to_owned();
-                state.requests.entry(id.to_owned()).and_modify(|write| write.failure = Some(failure));
+            Event::LoadingFinished(_) | Event::LoadingFailed(_) if has_failed => {}
+            Event::LoadingFailed(failed) if is_the_networks_fault(failed) => {
+                state.requests.entry(id.to_owned()).and_modify(|write| write.failure = Some(failed.error_text.clone()));
             }
-            "Network.loadingFinished" | "Network.loadingFailed" => drop(state.requests.remove(id)),
+            Event::LoadingFinished(_) | Event::LoadingFailed(_) => drop(state.requests.remove(id)),
             _ => {}
         }
     }
@@ -119,8 +116,6 @@ impl Writes {
 }
 
 /// Neither did the page call it off, nor did one of the browser's rules stop it.
-fn is_the_networks_fault(failed: &Value) -> bool {
-    failed["errorText"] != "net::ERR_ABORTED"
-        && failed["blockedReason"].is_null()
-        && failed["corsErrorStatus"].is_null()
+fn is_the_networks_fault(failed: &LoadingFailed) -> bool {
+    failed.error_text != "net::ERR_ABORTED" && failed.blocked_reason.is_none() && failed.cors_error_status.is_none()
 }
