@@ -50,6 +50,7 @@ export type HintKind = shared.HintKind;
 export type JudgedRequirement = shared.JudgedRequirement;
 export type Located = shared.Located;
 export type Locator = shared.Locator;
+export type MessageOrigin = shared.MessageOrigin;
 export type NamedTarget = shared.NamedTarget;
 export type Outcome = shared.Outcome;
 export type Permission = shared.Permission;

@@ -91,6 +91,7 @@ export type KeptFile = shared.KeptFile;
 export type Located = shared.Located;
 export type Locator = shared.Locator;
 export type Message = shared.Message;
+export type MessageOrigin = shared.MessageOrigin;
 export type NamedTarget = shared.NamedTarget;
 export type Outcome = shared.Outcome;
 export type Permission = shared.Permission;

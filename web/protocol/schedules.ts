@@ -44,6 +44,7 @@ export type JudgedRequirement = shared.JudgedRequirement;
 export type KeptFile = shared.KeptFile;
 export type Locator = shared.Locator;
 export type Message = shared.Message;
+export type MessageOrigin = shared.MessageOrigin;
 export type NamedTarget = shared.NamedTarget;
 export type Permission = shared.Permission;
 export type PickedElement = shared.PickedElement;

@@ -381,6 +381,21 @@ export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
  * Who last wrote it, as the daemon saw it. Nothing in a skill's files changes this.
  */
 export type SkillAuthor = 'builtin' | 'user' | 'agent';
+/**
+ * Who sent a message. The daemon sets it, so no client can pass for a schedule.
+ */
+export type MessageOrigin =
+  | {
+      type: 'client';
+    }
+  | {
+      type: 'schedule';
+      id: string;
+      /**
+       * Present when an agent worded the task. Then only these sites are free, and not all that the task names.
+       */
+      free_sites?: string[] | null;
+    };
 export type HintKind =
   ('repeated_result' | 'repeated_failure' | 'silence' | 'page_not_read') | 'retry' | 'page_changed' | 'agent';
 /**
@@ -627,6 +642,7 @@ export interface Message {
    * It asks for a video.
    */
   record?: boolean;
+  origin?: MessageOrigin;
 }
 /**
  * A message's own copy of the steps that it replays.
@@ -992,6 +1008,10 @@ export interface ChatRequest {
    */
   number: number;
   message_id: string;
+  /**
+   * Where its message came from.
+   */
+  origin?: MessageOrigin;
   /**
    * Where its entries start in the journal.
    */

@@ -63,15 +63,11 @@ pub fn read_head(path: &Path) -> io::Result<Vec<u8>> {
 
 /// The text, if the bytes are UTF-16 or an 8-bit encoding.
 pub(crate) fn text_of(bytes: &[u8]) -> Option<String> {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    let text = match bytes {
-        [b'%', b'P', b'D', b'F', b'-', ..] => return None,
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-    };
+    if bytes.starts_with(b"%PDF-") {
+        return None;
+    }
+    // Damage is let through: the bytes may be cut short, or in an 8-bit encoding.
+    let text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
     (!text.contains(|c: char| c < ' ' && !"\t\n\r\x0c\x1a\x1b".contains(c))).then_some(text)
 }
 

@@ -4,11 +4,12 @@ use std::fs::{self, File, TryLockError};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use tabhand_home::config::{Config, keys};
+use tabhand_home::{Home, logging, socket, storage_error};
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::time::timeout;
 
-use crate::config::{Config, keys};
-use crate::{Daemon, Home, logging, server, socket, storage_error};
+use crate::server::{self, Daemon};
 
 const LOCK_FILE: &str = "daemon.lock";
 const DISCOVERY_FILE: &str = "daemon.json";
@@ -27,7 +28,7 @@ pub fn run(home: Home, ready: impl FnOnce()) -> Result<()> {
     let _lock = lock(&home)?;
     logging::start(&home)?;
     // Some file systems have no permissions at all.
-    if let Err(cause) = crate::owner_only::restrict(home.root()) {
+    if let Err(cause) = tabhand_home::owner_only::restrict(home.root()) {
         tracing::warn!(%cause, "cannot close the home to other users");
     }
     let runtime = tokio::runtime::Runtime::new()
@@ -39,7 +40,8 @@ pub fn run(home: Home, ready: impl FnOnce()) -> Result<()> {
 
 /// Waits for a daemon that is stopping, but not for one that is serving.
 fn lock(home: &Home) -> Result<File> {
-    let (file, give_up) = (home.lock_file(LOCK_FILE)?, Instant::now() + 3 * STOP_GRACE);
+    let file = home.lock_file(LOCK_FILE)?;
+    let give_up = Instant::now() + 3 * STOP_GRACE;
     loop {
         match file.try_lock() {
             Ok(()) => return Ok(file),
@@ -62,13 +64,13 @@ async fn serve(home: Home, ready: impl FnOnce()) -> Result<()> {
     home.write(DISCOVERY_FILE, serde_json::json!(daemon.info).to_string().as_bytes())?;
     let listener = socket::listen(&home).map_err(storage_error("listen at", &daemon.info.socket))?;
     tracing::info!(pid = daemon.info.pid, version = %daemon.info.version, "started");
-    daemon.user_browsers.start(&daemon).await;
-    crate::schedules::start(&daemon);
+    server::resume_pairing(&daemon).await;
+    crate::schedules::start(&daemon.scheduler);
     ready();
 
     let reason = tokio::select! {
         never = server::accept(&daemon, listener) => match never {},
-        () = daemon.shutdown.cancelled() => "asked to",
+        () = daemon.lifetime.shutdown.cancelled() => "asked to",
         () = signalled => "signalled",
         reason = tidy_until_idle(&daemon) => reason,
     };
@@ -84,12 +86,12 @@ async fn stop(daemon: &Arc<Daemon>) {
         let _ = fs::remove_file(socket::address(&daemon.home));
         let _ = fs::remove_file(daemon.home.path(DISCOVERY_FILE));
     }
-    if !daemon.shutdown.is_cancelled() {
+    if !daemon.lifetime.shutdown.is_cancelled() {
         let _ = daemon.begin_stop(false);
     }
-    daemon.tasks.close();
-    let _ = timeout(STOP_GRACE, daemon.tasks.wait()).await;
-    daemon.chats.checkpoint();
+    daemon.lifetime.tasks.close();
+    let _ = timeout(STOP_GRACE, daemon.lifetime.tasks.wait()).await;
+    daemon.database.checkpoint();
     daemon.sessions.close_where(|_| true).await;
     let _ = timeout(STOP_GRACE, daemon.browsers.pool.close_all()).await;
 }
@@ -114,7 +116,7 @@ async fn tidy_until_idle(daemon: &Daemon) -> &'static str {
         if !owns_home(daemon) {
             return "its discovery file was removed";
         }
-        if daemon.work.idle_for(daemon_idle) && daemon.presence.idle_for(daemon_idle) {
+        if daemon.lifetime.work.idle_for(daemon_idle) && daemon.lifetime.presence.idle_for(daemon_idle) {
             return "idle";
         }
     }
@@ -123,7 +125,8 @@ async fn tidy_until_idle(daemon: &Daemon) -> &'static str {
 #[cfg(unix)]
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     Ok(async move {
         tokio::select! {
             _ = terminate.recv() => {}
@@ -135,8 +138,10 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
 #[cfg(windows)]
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
-    let (mut interrupt, mut quit, mut close, mut shutdown) =
-        (ctrl_c()?, ctrl_break()?, ctrl_close()?, ctrl_shutdown()?);
+    let mut interrupt = ctrl_c()?;
+    let mut quit = ctrl_break()?;
+    let mut close = ctrl_close()?;
+    let mut shutdown = ctrl_shutdown()?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

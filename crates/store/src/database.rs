@@ -11,7 +11,11 @@ use crate::rescue::{self, Wreck};
 use crate::{Result, StoreError, private};
 
 /// Only ever append. A new kind of journal event needs a step too, even an empty one, so that older versions refuse it.
-const STEPS: &[M<'_>] = &[M::up(include_str!("migrations/1.sql")), M::up(include_str!("migrations/2.sql"))];
+const STEPS: &[M<'_>] = &[
+    M::up(include_str!("migrations/1.sql")),
+    M::up(include_str!("migrations/2.sql")),
+    M::up(include_str!("migrations/3.sql")),
+];
 
 pub fn open(path: &Path) -> Result<Connection> {
     match connect(path, STEPS.len()) {
@@ -94,6 +98,32 @@ mod tests {
         let before = fs::read(Store::path(home.path())).unwrap();
         assert!(matches!(Store::open(home.path()), Err(StoreError::Newer { found: 99, .. })));
         assert_eq!(fs::read(Store::path(home.path())).unwrap(), before);
+    }
+
+    #[test]
+    fn runs_that_format_1_stored_get_their_schedule_as_origin() {
+        use tabhand_protocol::chat::{ChatEvent, ChatRequest, Conversation, JournalEntry, Message, MessageOrigin};
+
+        let run = MessageOrigin::Schedule { id: "0123456789".into(), free_sites: None };
+        for (id, origin) in [("schedule-0123456789-12", run), ("schedule-x", MessageOrigin::Client)] {
+            let home = tempfile::tempdir().unwrap();
+            let request = ChatRequest { message_id: id.into(), ..Default::default() };
+            let view = serde_json::json!(Conversation { id: "a".into(), request: Some(request), ..Default::default() });
+            let event =
+                ChatEvent::MessageQueued { message: Message { id: id.into(), ..Default::default() }, first: false };
+            let entry = serde_json::json!(JournalEntry { seq: 1, version: 1, at: 0, request: None, event });
+            let old = connect(&Store::path(home.path()), 1).unwrap();
+            old.execute("INSERT INTO conversations VALUES ('a', '', 0, 0, NULL, 0, 0, ?, 1)", [view.to_string()])
+                .unwrap();
+            old.execute("INSERT INTO entries VALUES ('a', 1, ?)", [entry.to_string()]).unwrap();
+            old.execute("INSERT INTO messages VALUES (?, 'a', 1, '')", [id]).unwrap();
+            drop(old);
+
+            let store = Store::open(home.path()).unwrap();
+            assert_eq!(store.conversation("a").unwrap().unwrap().request.unwrap().origin, origin);
+            let entry = store.entries("a", crate::Page::After(0), 1).unwrap().remove(0);
+            assert!(matches!(entry.event, ChatEvent::MessageQueued { message, .. } if message.origin == origin));
+        }
     }
 
     #[test]

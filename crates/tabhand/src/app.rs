@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use tabhand_daemon::Home;
-use tabhand_daemon::config::Key;
+use tabhand_home::Home;
+use tabhand_home::config::Key;
 use tabhand_protocol::daemon::Role;
 use tabhand_protocol::{Caller, Context, DEFAULT_SESSION, Method, Result, SessionSpec, is_browser_variable};
 

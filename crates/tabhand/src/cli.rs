@@ -6,8 +6,8 @@ use std::time::Duration;
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
-pub use tabhand_daemon::config::parse_duration;
-use tabhand_daemon::config::{parse_switch, parse_timeout};
+pub use tabhand_home::config::parse_duration;
+use tabhand_home::config::{parse_switch, parse_timeout};
 use tabhand_protocol::{Error, ErrorCode};
 
 use crate::commands::Command;

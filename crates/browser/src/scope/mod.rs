@@ -1,6 +1,7 @@
 //! Where a session may go. The daemon says so; the engine holds every load and every read to it.
 
 mod fence;
+mod list;
 mod named;
 mod site;
 mod survey;
@@ -14,6 +15,7 @@ use url::Url;
 
 pub use self::fence::Fence;
 pub(crate) use self::fence::{Layer, intercept, interception};
+pub use self::list::{MAX_SITES, allowed_sites, narrowed_sites, too_many_sites};
 pub use self::named::sites_named_in;
 pub use self::site::{Site, listed};
 use self::survey::Findings;

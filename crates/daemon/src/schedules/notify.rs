@@ -3,11 +3,10 @@
 use std::process::Stdio;
 use std::time::Duration;
 
+use tabhand_home::Home;
+use tabhand_home::config::{Config, keys};
 use tabhand_protocol::Caller;
 use tokio::process::Command;
-
-use crate::Home;
-use crate::config::{Config, keys};
 
 /// Windows shows a balloon only while its program lives.
 const PATIENCE: Duration = Duration::from_secs(15);
@@ -20,7 +19,8 @@ const POWERSHELL: &str = "Add-Type -AssemblyName System.Windows.Forms, System.Dr
 /// The texts go as arguments or variables, never into a script. A desktop that shows nothing is no error.
 pub async fn desktop(home: Home, caller: Caller, title: String, body: String) {
     // Some notification servers read the body as markup.
-    let (title, escaped) = (format!("Tabhand: {title}"), body.replace('&', "&amp;").replace('<', "&lt;"));
+    let escaped = body.replace('&', "&amp;").replace('<', "&lt;");
+    let title = format!("Tabhand: {title}");
     let (program, arguments) = match std::env::consts::OS {
         "macos" => ("osascript", vec!["-e", APPLESCRIPT, &title, &body]),
         "windows" => ("powershell", vec!["-NoProfile", "-NonInteractive", "-Command", POWERSHELL]),
@@ -29,7 +29,10 @@ pub async fn desktop(home: Home, caller: Caller, title: String, body: String) {
     let found = which::which_in(program, caller.var("PATH"), caller.cwd.clone().unwrap_or_default());
     // A run that failed on a broken config file is worth telling of.
     let wanted = Config::load(&home, &caller).and_then(|config| config.switch(&keys::NOTIFY));
-    let Some(program) = found.ok().filter(|_| wanted != Ok(Some(false))) else { return };
+    if wanted == Ok(Some(false)) {
+        return;
+    }
+    let Ok(program) = found else { return };
     let mut command = Command::new(program);
     command.args(arguments).env_clear().envs(&caller.env).env("TABHAND_TITLE", &title).env("TABHAND_BODY", &body);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).kill_on_drop(true);
@@ -48,7 +51,8 @@ mod tests {
     #[tokio::test]
     async fn the_config_file_turns_it_off() {
         let folder = tempfile::tempdir().unwrap();
-        let (home, told) = (Home::at(folder.path()).unwrap(), folder.path().join("told"));
+        let home = Home::at(folder.path()).unwrap();
+        let told = folder.path().join("told");
         for program in ["notify-send", "osascript"].map(|name| home.path(name)) {
             fs::write(&program, format!("#!/bin/sh\n: >{told:?}")).unwrap();
             fs::set_permissions(program, fs::Permissions::from_mode(0o755)).unwrap();

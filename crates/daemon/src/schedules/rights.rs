@@ -2,15 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use tabhand_browser::scope::{Scope, Site, listed, sites_named_in};
+use tabhand_browser::scope::{Scope, Site, allowed_sites, listed, sites_named_in};
+use tabhand_chat::tools::methods as methods_of;
 use tabhand_protocol::chat::{ChatOptions, Permission};
 use tabhand_protocol::tools::page::{Eval, Keyboard};
 use tabhand_protocol::tools::{ScheduleCall, SkillCall};
 use tabhand_protocol::{Error, ErrorCode, Method, Result, SessionSpec};
 
-use super::book::Record;
-use crate::chat;
-use crate::rights::allowed_sites;
+use super::table::Record;
 
 /// A conversation whose agent works on schedules, with the rights of its running request.
 pub struct Author {
@@ -26,7 +25,7 @@ pub struct Author {
 
 /// `options` with every right named, less those that no run has: changing schedules, and the skill library.
 pub fn spelled_out(options: ChatOptions) -> Result<ChatOptions> {
-    let mut methods = chat::methods(&options)?;
+    let mut methods = methods_of(&options)?;
     methods.retain(|method| !ScheduleCall::writes(method) && !SkillCall::has(method));
     let sites = allowed_sites(options.sites.as_deref())?;
     Ok(ChatOptions {
@@ -75,7 +74,7 @@ impl Author {
 
     /// Whoever words a schedule's task, or picks its moment, uses all its rights, and so must hold them.
     pub fn check_holds(&self, record: &Record) -> Result<()> {
-        let same_browser = |spec: &SessionSpec| (crate::browsers::display_name(spec), spec.profile.clone());
+        let same_browser = |spec: &SessionSpec| (tabhand_sessions::browsers::display_name(spec), spec.profile.clone());
         let excess = if same_browser(&record.surroundings.session) != same_browser(&self.session) {
             Some("another browser, with other logins".to_owned())
         } else if !record.job.images.is_empty() {
@@ -92,7 +91,7 @@ impl Author {
 
     /// The first right in `options` that this conversation lacks.
     fn excess(&self, options: &ChatOptions) -> Result<Option<String>> {
-        if let Some(method) = chat::methods(options)?.difference(&self.methods).next() {
+        if let Some(method) = methods_of(options)?.difference(&self.methods).next() {
             return Ok(Some(format!("the tool {method}")));
         }
         if let Some(own) = &self.sites {
@@ -103,7 +102,8 @@ impl Author {
             }
         }
         // Each of the other two asks all that `Auto` does, and neither covers the other.
-        let (own, wanted) = (self.options.permission.unwrap_or_default(), options.permission.unwrap_or_default());
+        let own = self.options.permission.unwrap_or_default();
+        let wanted = options.permission.unwrap_or_default();
         if own != Permission::Full && own != wanted && (own != Permission::Auto || wanted == Permission::Full) {
             return Ok(Some("steps that the user is not asked about".to_owned()));
         }
@@ -138,7 +138,7 @@ mod tests {
         };
         let author = Author {
             conversation: String::new(),
-            methods: chat::methods(&options).unwrap(),
+            methods: methods_of(&options).unwrap(),
             sites: allowed_sites(options.sites.as_deref()).unwrap(),
             session: SessionSpec::default(),
             scope: Scope::default(),
@@ -167,7 +167,7 @@ mod tests {
     fn a_run_may_list_schedules_and_write_neither_them_nor_skills() {
         let all = ChatOptions { allow_skills: Some(true), allow_schedules: Some(true), ..ChatOptions::default() };
         let stored = spelled_out(all).unwrap();
-        let methods = chat::methods(&stored).unwrap();
+        let methods = methods_of(&stored).unwrap();
         let managing = methods.iter().filter(|name| name.starts_with("schedule.") || name.starts_with("library."));
         assert_eq!(managing.collect::<Vec<_>>(), ["schedule.list"]);
     }

@@ -8,53 +8,40 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use tabhand_browser::scope::Site;
-use tabhand_protocol::chat::{ChatOptions, ChatState, Ending, ImageInput, SendMessage, Sent};
+use tabhand_chat::request::send::{self, Sender};
+use tabhand_chat::scheduled;
+use tabhand_protocol::chat::{ChatOptions, ChatState, Ending, ImageInput, MessageOrigin, SendMessage, Sent};
 use tabhand_protocol::replay::StartReplay;
 use tabhand_protocol::schedules::{Job, RunMode, ScheduleRun};
 use tabhand_protocol::skills::{SkillAuthor, SkillInfo, named_in};
 use tabhand_protocol::text::clip_line;
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
+use tabhand_sessions::rights::secrets;
+use tabhand_skills::{Library, traces};
 use tokio::sync::oneshot;
 
-use super::book::Record;
-use super::notify;
 use super::rights::{Author, pinned};
-use crate::Daemon;
-use crate::chat::{self, scheduled};
-use crate::server::Incoming;
+use super::table::Record;
+use super::{Scheduler, notify};
 
-const MESSAGE_PREFIX: &str = "schedule-";
 /// Between tries to store how a run ended, as on a full disk.
 const RETRY: Duration = Duration::from_secs(10);
 
-/// Whether a conversation's message is that of a scheduled run.
-pub fn is_run(message_id: &str) -> bool {
-    message_id.starts_with(MESSAGE_PREFIX)
-}
-
-/// The free sites of a run whose task is not the user's own words. `None` for any other message.
-pub fn sites_of_agents_task(daemon: &Daemon, message_id: &str) -> Option<Vec<Site>> {
-    let (id, _number) = message_id.strip_prefix(MESSAGE_PREFIX)?.rsplit_once('-')?;
-    // An agent may have removed its schedule as soon as the run began.
-    let sites = daemon.schedules.get(id).map_or(Some(Vec::new()), |record| record.agents_sites)?;
-    Some(sites.iter().filter_map(|site| site.parse().ok()).collect())
-}
-
-pub async fn run_now(daemon: &Arc<Daemon>, id: &str, author: Option<&Author>) -> Result<Sent> {
-    let (record, number) = daemon.schedules.update(id, |record| {
+pub async fn run_now(scheduler: &Arc<Scheduler>, id: &str, author: Option<&Author>) -> Result<Sent> {
+    let (record, number) = scheduler.schedules.update(id, |record| {
         author.iter().try_for_each(|author| author.check_holds(record))?;
         record.agenda.run_now(Timestamp::now()).map_err(|run| in_the_way(id, &run))
     })?;
     let panicked = |_| Error::new(ErrorCode::Internal, "the run panicked as it started");
-    start(daemon, record, number).await.map_err(panicked)?
+    start(scheduler, record, number).await.map_err(panicked)?
 }
 
 /// The answer comes once the run has its conversation.
-pub fn start(daemon: &Arc<Daemon>, record: Record, number: u32) -> oneshot::Receiver<Result<Sent>> {
+pub fn start(scheduler: &Arc<Scheduler>, record: Record, number: u32) -> oneshot::Receiver<Result<Sent>> {
     let (tell, told) = oneshot::channel();
-    let (run, working) = (Run { daemon: daemon.clone(), record, number }, daemon.work.hold());
-    daemon.tasks.spawn(async move {
+    let run = Run { scheduler: scheduler.clone(), record, number };
+    let working = scheduler.lifetime.work.hold();
+    scheduler.lifetime.tasks.spawn(async move {
         let sent = run.begin().await;
         let conversation = sent.as_ref().map(|sent| sent.conversation.id.clone()).map_err(Clone::clone);
         conversation.iter().for_each(|conversation| run.attach(conversation));
@@ -62,7 +49,7 @@ pub fn start(daemon: &Arc<Daemon>, record: Record, number: u32) -> oneshot::Rece
         match conversation {
             Ok(conversation) => run.see_out(&conversation).await,
             // The claim stays, and the next daemon starts it.
-            Err(_) if run.daemon.shutdown.is_cancelled() => {}
+            Err(_) if run.scheduler.lifetime.shutdown.is_cancelled() => {}
             Err(error) => run.finish(Ending::new(ChatState::Failed, None, Some(error))).await,
         }
         drop(working);
@@ -71,41 +58,43 @@ pub fn start(daemon: &Arc<Daemon>, record: Record, number: u32) -> oneshot::Rece
 }
 
 /// Deals with the runs that were claimed and not finished when the last daemon went.
-pub fn take_up(daemon: &Arc<Daemon>) {
-    for record in daemon.schedules.running() {
+pub fn take_up(scheduler: &Arc<Scheduler>) {
+    for record in scheduler.schedules.running() {
         let Some(ScheduleRun { number, conversation, .. }) = record.agenda.running().cloned() else { continue };
-        let run = Run { daemon: daemon.clone(), record, number };
-        let ending = match scheduled::find(daemon, &run.message_id()) {
+        let run = Run { scheduler: scheduler.clone(), record, number };
+        let ending = match scheduled::find(&scheduler.chats, &run.message_id()) {
             Ok(None) if conversation.is_none() => {
-                start(daemon, run.record, number);
+                start(scheduler, run.record, number);
                 continue;
             }
             Ok(Some(conversation)) => {
                 run.attach(&conversation);
-                scheduled::ending(daemon, &conversation).map(|ending| ending.unwrap_or_else(|| lost(&"it is active")))
+                scheduled::ending(&scheduler.chats, &conversation)
+                    .map(|ending| ending.unwrap_or_else(|| lost(&"it is active")))
             }
             Ok(None) => Ok(lost(&"its conversation is gone")),
             Err(cause) => Err(cause),
         };
         let ending = ending.unwrap_or_else(|cause| lost(&cause));
         run.store(&ending).ok();
-        daemon.tasks.spawn(async move { run.finish(ending).await });
+        scheduler.lifetime.tasks.spawn(async move { run.finish(ending).await });
     }
 }
 
 /// Brings the agendas up to the conversations, so that whoever saw a run end is never told that it still runs.
-pub fn note_endings(daemon: &Arc<Daemon>) {
-    for record in daemon.schedules.running() {
+pub fn note_endings(scheduler: &Arc<Scheduler>) {
+    for record in scheduler.schedules.running() {
         if let Some(ScheduleRun { number, conversation: Some(conversation), .. }) = record.agenda.running().cloned()
-            && let Ok(Some(ending)) = scheduled::ending(daemon, &conversation)
+            && let Ok(Some(ending)) = scheduled::ending(&scheduler.chats, &conversation)
         {
-            Run { daemon: daemon.clone(), record, number }.store(&ending).ok();
+            Run { scheduler: scheduler.clone(), record, number }.store(&ending).ok();
         }
     }
 }
 
 pub fn in_the_way(id: &str, run: &ScheduleRun) -> Error {
-    let (number, conversation) = (run.number, run.conversation.as_deref().unwrap_or("ID"));
+    let number = run.number;
+    let conversation = run.conversation.as_deref().unwrap_or("ID");
     if run.needs_review() {
         let hint = format!("Review it with `tabhand chat review {conversation}`, then `tabhand schedule clear {id}`.");
         return Error::new(ErrorCode::Conflict, format!("the outcome of run {number} is unknown")).with_hint(hint);
@@ -115,22 +104,23 @@ pub fn in_the_way(id: &str, run: &ScheduleRun) -> Error {
 }
 
 /// The skill that `job` runs, if it can run with the arguments given.
-pub fn check_skill(daemon: &Daemon, caller: &Caller, job: &Job) -> Result<Option<SkillInfo>> {
+pub fn check_skill(scheduler: &Scheduler, caller: &Caller, job: &Job) -> Result<Option<SkillInfo>> {
     if job.mode != RunMode::Agent {
-        crate::replay::plan(daemon, caller, &replay_of(daemon, caller, job)?)?;
+        let stored = secrets::list(&*scheduler.database.store()?)?;
+        traces::plan(&scheduler.skills, &stored, caller, &replay_of(&scheduler.skills, caller, job)?)?;
     }
     let Some((name, _)) = named_in(&job.task) else { return Ok(None) };
-    let skill = daemon.skills.find_enabled(caller, name)?;
+    let skill = scheduler.skills.find_enabled(caller, name)?;
     skill.package.document.arguments(&job.task)?;
     Ok(Some(skill.info))
 }
 
-fn replay_of(daemon: &Daemon, caller: &Caller, job: &Job) -> Result<StartReplay> {
+fn replay_of(library: &Library, caller: &Caller, job: &Job) -> Result<StartReplay> {
     let (name, _) = named_in(&job.task).ok_or_else(|| {
         Error::new(ErrorCode::InvalidParams, "the task of a replay names its skill")
             .with_hint("Write it as /NAME, with any arguments as NAME=VALUE.")
     })?;
-    let arguments = daemon.skills.find_enabled(caller, name)?.package.document.arguments(&job.task)?;
+    let arguments = library.find_enabled(caller, name)?.package.document.arguments(&job.task)?;
     // An agent would read these words. A replay would pass over them, and use the recorded values.
     if !arguments.text.is_empty() {
         let message = format!("{:?} is given for no parameter of /{name}", clip_line(&arguments.text, 80));
@@ -153,7 +143,7 @@ fn lost(cause: &dyn std::fmt::Display) -> Ending {
 }
 
 struct Run {
-    daemon: Arc<Daemon>,
+    scheduler: Arc<Scheduler>,
     /// As it was when the run was claimed. An edit counts from the next run on.
     record: Record,
     number: u32,
@@ -161,12 +151,17 @@ struct Run {
 
 impl Run {
     fn message_id(&self) -> String {
-        format!("{MESSAGE_PREFIX}{}-{}", self.record.id, self.number)
+        format!("schedule-{}-{}", self.record.id, self.number)
+    }
+
+    fn origin(&self) -> MessageOrigin {
+        MessageOrigin::Schedule { id: self.record.id.clone(), free_sites: self.record.agents_sites.clone() }
     }
 
     fn message(&self, options: ChatOptions) -> SendMessage {
         let job = &self.record.job;
-        let (text, images) = (job.task.clone(), job.images.iter().cloned().map(ImageInput::Path).collect());
+        let text = job.task.clone();
+        let images = job.images.iter().cloned().map(ImageInput::Path).collect();
         SendMessage {
             message_id: self.message_id(),
             text,
@@ -179,25 +174,31 @@ impl Run {
 
     /// A run that cannot start still gets its conversation, so that it shows wherever the others do.
     async fn begin(&self) -> Result<Sent> {
-        let (daemon, job) = (&self.daemon, &self.record.job);
+        let scheduler = &self.scheduler;
+        let job = &self.record.job;
         let stopping = || Error::new(ErrorCode::Cancelled, "the daemon is stopping, so the run starts with the next");
-        let sent = match daemon.shutdown.run_until_cancelled(self.send()).await {
+        let sent = match scheduler.lifetime.shutdown.run_until_cancelled(self.send()).await {
             Some(Ok(sent)) => sent,
-            Some(Err(error)) if !daemon.shutdown.is_cancelled() => {
-                chat::store_refused(&daemon.chats, self.message(job.options.clone()), error)?
+            Some(Err(error)) if !scheduler.lifetime.shutdown.is_cancelled() => {
+                send::store_refused(&scheduler.chats, self.origin(), self.message(job.options.clone()), error)?
             }
             _ => return Err(stopping()),
         };
-        scheduled::rename(daemon, &sent.conversation.id, format!("{} (run {})", self.record.title(), self.number));
+        scheduled::rename(
+            &scheduler.chats,
+            &sent.conversation.id,
+            format!("{} (run {})", self.record.title(), self.number),
+        );
         Ok(sent)
     }
 
     async fn send(&self) -> Result<Sent> {
-        let (daemon, job) = (&self.daemon, &self.record.job);
-        let context = self.record.surroundings.context(daemon).await?;
-        daemon.browsers.check_reachable(daemon, &context.session, &context.caller).await?;
+        let scheduler = &self.scheduler;
+        let job = &self.record.job;
+        let context = self.record.surroundings.context(&scheduler.database).await?;
+        scheduler.browsers.check_reachable(&context.session, &context.caller).await?;
         // Or an agent could lend itself this schedule's rights, by way of the library.
-        if let Some(skill) = check_skill(daemon, &context.caller, job)?
+        if let Some(skill) = check_skill(scheduler, &context.caller, job)?
             && skill.author == SkillAuthor::Agent
             && self.record.skill_revision.as_ref() != Some(&skill.revision)
         {
@@ -205,17 +206,19 @@ impl Run {
             let hint = format!("Read the skill, and accept it with `tabhand schedule edit {}`.", self.record.id);
             return Err(Error::new(ErrorCode::Forbidden, message).with_hint(hint));
         }
-        let (options, request) = (pinned(job.options.clone())?, Incoming::from_within(daemon, context));
+        let options = pinned(job.options.clone())?;
+        let sender = Sender { context, origin: self.origin(), cancel: scheduler.lifetime.shutdown.clone(), gone: None };
         if job.mode == RunMode::Agent {
-            return chat::send(&request, self.message(options)).await;
+            return send::send(&scheduler.chats, &sender, self.message(options)).await;
         }
-        let replay = replay_of(daemon, &request.context.caller, job)?;
-        chat::replay::start(&request, StartReplay { options, message_id: self.message_id(), ..replay }).await
+        let replay = replay_of(&scheduler.skills, &sender.context.caller, job)?;
+        send::start_replay(&scheduler.chats, &sender, StartReplay { options, message_id: self.message_id(), ..replay })
+            .await
     }
 
     /// If this cannot be stored, the message's id still leads to the conversation.
     fn attach(&self, conversation: &str) {
-        let attached = self.daemon.schedules.update(&self.record.id, |record| {
+        let attached = self.scheduler.schedules.update(&self.record.id, |record| {
             record.agenda.attach(self.number, conversation);
             Ok(())
         });
@@ -223,7 +226,7 @@ impl Run {
     }
 
     async fn see_out(&self, conversation: &str) {
-        let ending = match scheduled::until_ended(&self.daemon, conversation).await {
+        let ending = match scheduled::until_ended(&self.scheduler.chats, conversation).await {
             Ok(ending) => ending,
             // Only the user deletes a conversation, and that stops it first.
             Err(cause) if cause.code == ErrorCode::NotFound => Ending::new(ChatState::Stopped, None, None),
@@ -231,14 +234,14 @@ impl Run {
         };
         let keeps_its_page = ending.state == ChatState::Unknown;
         self.finish(ending).await;
-        if !keeps_its_page && !self.daemon.shutdown.is_cancelled() {
-            scheduled::close_session(&self.daemon, conversation).await;
-            scheduled::unload_finished(&self.daemon);
+        if !keeps_its_page && !self.scheduler.lifetime.shutdown.is_cancelled() {
+            scheduled::close_session(&self.scheduler.chats, conversation).await;
+            scheduled::unload_finished(&self.scheduler.chats);
         }
     }
 
     fn store(&self, ending: &Ending) -> Result<()> {
-        let stored = self.daemon.schedules.update(&self.record.id, |record| {
+        let stored = self.scheduler.schedules.update(&self.record.id, |record| {
             record.agenda.finish(self.number, ending, Timestamp::now());
             Ok(())
         });
@@ -246,22 +249,22 @@ impl Run {
     }
 
     async fn finish(&self, ending: Ending) {
-        let daemon = &self.daemon;
+        let scheduler = &self.scheduler;
         tracing::info!(schedule = self.record.id, run = self.number, state = %ending.state, "a run ended");
         // A connected extension tells of every conversation that it saw at work.
-        if !daemon.shutdown.is_cancelled() && !daemon.user_browsers.any_connected() {
+        if !scheduler.lifetime.shutdown.is_cancelled() && !scheduler.browsers.user.any_connected() {
             let run = ScheduleRun { state: ending.state, verdict: Some(ending.verdict), ..ScheduleRun::default() };
             let cause = ending.error.iter().map(|error| format!(": {error}")).collect::<String>();
             let body = format!("Run {} {}{cause}", self.number, run.headline());
             tokio::spawn(notify::desktop(
-                self.daemon.home.clone(),
+                self.scheduler.home.clone(),
                 self.record.surroundings.caller(),
                 self.record.title(),
                 body,
             ));
         }
         while self.store(&ending).is_err_and(|error| error.code != ErrorCode::NotFound) {
-            if daemon.shutdown.run_until_cancelled(tokio::time::sleep(RETRY)).await.is_none() {
+            if scheduler.lifetime.shutdown.run_until_cancelled(tokio::time::sleep(RETRY)).await.is_none() {
                 return;
             }
         }

@@ -3,6 +3,9 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use tabhand_chat::tools::check_options;
+use tabhand_chat::{agents, new_id, settings};
+use tabhand_home::environment;
 use tabhand_protocol::chat::{ChatOptions, MAX_IMAGES};
 use tabhand_protocol::schedules::{AddSchedule, EditSchedule, Job, RunMode, SavedSchedule, Schedule};
 use tabhand_protocol::skills::SkillAuthor;
@@ -11,12 +14,11 @@ use tabhand_protocol::{Context, Error, ErrorCode, Method, Result};
 use tabhand_store::Redactor;
 
 use super::agenda::Agenda;
-use super::book::{Record, VERSION};
 use super::calendar::{Calendar, zone_of};
 use super::rights::{Author, spelled_out};
-use super::runs;
 use super::surroundings::{Surroundings, session_of};
-use crate::{Daemon, agents, chat, settings};
+use super::table::{Record, VERSION};
+use super::{Scheduler, runs};
 
 const MAX_NAME_CHARS: usize = 100;
 /// The whole schedule is written again at each run, and every list carries it. Anything longer belongs in a skill.
@@ -32,25 +34,28 @@ struct Ready {
 }
 
 pub async fn add(
-    daemon: &Arc<Daemon>,
+    scheduler: &Arc<Scheduler>,
     context: &Context,
     params: AddSchedule,
     author: Option<&Author>,
 ) -> Result<SavedSchedule> {
-    let _saving = daemon.schedules.saving.lock().await;
-    daemon.schedules.check_room()?;
+    let _saving = scheduler.schedules.saving.lock().await;
+    scheduler.schedules.check_room()?;
     let AddSchedule { name, task, timing, time_zone, mode, options, images, record } = params;
     time_zone.iter().try_for_each(|name| super::zone_names::check(name, Timestamp::now()))?;
     let time_zone = time_zone.map_or_else(|| zone_of(&context.caller, Timestamp::now()), Ok)?;
-    let base = author.map_or_else(|| defaults(daemon, context, &options), |author| Ok(author.own_options()))?;
+    let base = author.map_or_else(|| defaults(scheduler, context, &options), |author| Ok(author.own_options()))?;
     let options = options.over(&base);
     let job = Job { name, task, timing, time_zone, mode, options, images, record };
-    let id = chat::new_id();
-    let Ready { job, calendar, skill_revision, surroundings, warning } = prepare(daemon, context, job, author).await?;
+    let id = new_id();
+    let Ready { job, calendar, skill_revision, surroundings, warning } =
+        prepare(scheduler, context, job, author).await?;
 
-    let (now, mut agenda) = (Timestamp::now(), Agenda::default());
+    let now = Timestamp::now();
+    let mut agenda = Agenda::default();
     agenda.plan(&calendar, now);
-    let (created_at, created_by) = (now.as_millisecond(), author.map(|author| author.conversation.clone()));
+    let created_at = now.as_millisecond();
+    let created_by = author.map(|author| author.conversation.clone());
     let agents_sites = author.map(|author| author.free_sites_in(&job.task));
     let record = Record {
         version: VERSION,
@@ -63,24 +68,24 @@ pub async fn add(
         surroundings,
         agenda,
     };
-    if let Err(error) = daemon.schedules.insert(record.clone()) {
-        discard(daemon, &record.surroundings).await;
+    if let Err(error) = scheduler.schedules.insert(record.clone()) {
+        discard(scheduler, &record.surroundings).await;
         return Err(error);
     }
     Ok(SavedSchedule { schedule: record.view(), warning })
 }
 
 pub async fn edit(
-    daemon: &Arc<Daemon>,
+    scheduler: &Arc<Scheduler>,
     editor: &Context,
     params: EditSchedule,
     author: Option<&Author>,
 ) -> Result<SavedSchedule> {
-    let _saving = daemon.schedules.saving.lock().await;
-    let old = daemon.schedules.get(&params.id)?;
+    let _saving = scheduler.schedules.saving.lock().await;
+    let old = scheduler.schedules.get(&params.id)?;
     author.iter().try_for_each(|author| author.check_holds(&old))?;
     params.time_zone.iter().try_for_each(|name| super::zone_names::check(name, Timestamp::now()))?;
-    let base = if params.reset { defaults(daemon, editor, &params.options)? } else { old.job.options.clone() };
+    let base = if params.reset { defaults(scheduler, editor, &params.options)? } else { old.job.options.clone() };
     let job = Job {
         name: params.name.or(old.job.name.clone()),
         task: params.task.unwrap_or(old.job.task.clone()),
@@ -95,50 +100,54 @@ pub async fn edit(
     let had_no_agent = old.job.options.agent.is_none() || old.job.mode == RunMode::Replay;
     let moved = address(&job) != address(&old.job) || (had_no_agent && job.mode != RunMode::Replay);
     let context = match author {
-        Some(_) => old.surroundings.context(daemon).await?,
-        None => old.surroundings.edited(daemon, editor, moved).await?,
+        Some(_) => old.surroundings.context(&scheduler.database).await?,
+        None => old.surroundings.edited(&scheduler.database, editor, moved).await?,
     };
-    let Ready { job, calendar, skill_revision, surroundings, warning } = prepare(daemon, &context, job, author).await?;
+    let Ready { job, calendar, skill_revision, surroundings, warning } =
+        prepare(scheduler, &context, job, author).await?;
 
-    let saved = daemon.schedules.update(&old.id, |record| {
+    let saved = scheduler.schedules.update(&old.id, |record| {
         if (&job.timing, &job.time_zone) != (&record.job.timing, &record.job.time_zone) {
             record.agenda.plan(&calendar, Timestamp::now());
         }
         if job.task != record.job.task {
             record.agents_sites = author.map(|author| author.free_sites_in(&job.task));
         }
-        (record.job, record.skill_revision, record.surroundings) = (job, skill_revision, surroundings.clone());
+        record.job = job;
+        record.skill_revision = skill_revision;
+        record.surroundings = surroundings.clone();
         Ok(())
     });
-    discard(daemon, if saved.is_ok() { &old.surroundings } else { &surroundings }).await;
+    discard(scheduler, if saved.is_ok() { &old.surroundings } else { &surroundings }).await;
     Ok(SavedSchedule { schedule: saved?.0.view(), warning })
 }
 
-pub async fn remove(daemon: &Daemon, id: &str, author: Option<&Author>) -> Result<Schedule> {
-    let _saving = daemon.schedules.saving.lock().await;
-    let record = daemon.schedules.get(id)?;
+pub async fn remove(scheduler: &Scheduler, id: &str, author: Option<&Author>) -> Result<Schedule> {
+    let _saving = scheduler.schedules.saving.lock().await;
+    let record = scheduler.schedules.get(id)?;
     if let Some(author) = author {
         author.check_holds(&record)?;
         // Or it could make the schedule anew, and so repeat that run.
         record.agenda.obstacle().map_or(Ok(()), |run| Err(runs::in_the_way(id, run)))?;
     }
     // A locked keychain must not keep a schedule running. It keeps the key, and the user is told.
-    let record = daemon.schedules.remove(id)?;
-    record.surroundings.forget(daemon).await.map_err(|cause| {
+    let record = scheduler.schedules.remove(id)?;
+    record.surroundings.forget(&scheduler.database).await.map_err(|cause| {
         Error::new(cause.code, format!("the schedule was removed, but not its key: {cause}"))
             .with_hint("Remove Tabhand's entry that starts with schedule/ from your system's keychain.")
     })?;
     Ok(record.view())
 }
 
-fn defaults(daemon: &Daemon, context: &Context, given: &ChatOptions) -> Result<ChatOptions> {
-    settings::for_new_conversation(&*daemon.chats.store()?, &context.caller, given)
+fn defaults(scheduler: &Scheduler, context: &Context, given: &ChatOptions) -> Result<ChatOptions> {
+    settings::for_new_conversation(&*scheduler.database.store()?, &context.caller, given)
 }
 
 /// Stored options name every tool, so a switch must change that list, and a new list must not meet an old switch.
 fn edited_options(change: ChatOptions, mut base: ChatOptions) -> ChatOptions {
     if change.tools.is_some() {
-        (base.allow_eval, base.allow_keyboard) = (None, None);
+        base.allow_eval = None;
+        base.allow_keyboard = None;
     }
     let switches = [(change.allow_eval, Eval::NAME), (change.allow_keyboard, Keyboard::NAME)];
     let mut options = change.over(&base);
@@ -148,15 +157,20 @@ fn edited_options(change: ChatOptions, mut base: ChatOptions) -> ChatOptions {
     options
 }
 
-async fn prepare(daemon: &Arc<Daemon>, context: &Context, mut job: Job, author: Option<&Author>) -> Result<Ready> {
+async fn prepare(
+    scheduler: &Arc<Scheduler>,
+    context: &Context,
+    mut job: Job,
+    author: Option<&Author>,
+) -> Result<Ready> {
     job.name = job.name.map(|name| name.trim().to_owned()).filter(|name| !name.is_empty());
     check(&job)?;
     let calendar = Calendar::new(&job.timing, &job.time_zone)?;
     calendar.check(Timestamp::now())?;
-    let store = daemon.chats.store()?;
-    chat::check_options(&job.options)?;
+    let store = scheduler.database.store()?;
+    check_options(&job.options)?;
     agents::check_names(&store, &job.options)?;
-    let skill = runs::check_skill(daemon, &context.caller, &job)?;
+    let skill = runs::check_skill(scheduler, &context.caller, &job)?;
     // As in a conversation, a built-in skill brings its own tools where none are named.
     if let Some(builtin) = skill.as_ref().filter(|skill| skill.author == SkillAuthor::Builtin) {
         job.options.tools = job.options.tools.or(builtin.tools.clone());
@@ -165,15 +179,16 @@ async fn prepare(daemon: &Arc<Daemon>, context: &Context, mut job: Job, author: 
     author.iter().try_for_each(|author| author.check_covers(&job.options))?;
     let skill_revision = skill.map(|skill| skill.revision);
 
-    let (mut key, mut warning) = (None, None);
+    let mut key = None;
+    let mut warning = None;
     if job.mode != RunMode::Replay {
-        match agents::choose(&store, &agents::environment(&context.caller), job.options.clone()).await {
+        match agents::choose(&store, &environment(&context.caller), job.options.clone()).await {
             Ok(chosen) => (job.options, key) = (chosen.options, chosen.key),
             Err(error) if may_mend(&error) => warning = Some(error),
             Err(error) => return Err(error),
         }
     }
-    match daemon.browsers.check_spec(&session_of(daemon, context)?, &context.caller) {
+    match scheduler.browsers.check_spec(&session_of(&scheduler.browsers, context)?, &context.caller) {
         Err(error) if may_mend(&error) => warning = warning.or(Some(error)),
         checked => checked?,
     }
@@ -181,7 +196,7 @@ async fn prepare(daemon: &Arc<Daemon>, context: &Context, mut job: Job, author: 
     check_no_credential(&job, key)?;
     // A plain replay calls no agent, so it keeps no key, and a locked keychain cannot stop it.
     let needs = if job.mode == RunMode::Replay { &ChatOptions::default() } else { &job.options };
-    let surroundings = Surroundings::keep(daemon, context, needs, key).await?;
+    let surroundings = Surroundings::keep(&scheduler.database, &scheduler.browsers, context, needs, key).await?;
     Ok(Ready { job, calendar, skill_revision, surroundings, warning })
 }
 
@@ -226,8 +241,8 @@ fn check_no_credential(job: &Job, key: Option<&str>) -> Result<()> {
         .with_hint("Store it with `tabhand secret set NAME --site HOST`, and name it in the task instead."))
 }
 
-async fn discard(daemon: &Daemon, surroundings: &Surroundings) {
-    if let Err(error) = surroundings.forget(daemon).await {
+async fn discard(scheduler: &Scheduler, surroundings: &Surroundings) {
+    if let Err(error) = surroundings.forget(&scheduler.database).await {
         tracing::warn!(%error, "cannot remove a key that no schedule uses");
     }
 }

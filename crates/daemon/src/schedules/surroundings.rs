@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use tabhand_agent::provider::PROVIDERS;
+use tabhand_home::config::keys;
+use tabhand_home::{Database, environment, with_keychain};
 use tabhand_protocol::chat::{BUILTIN, ChatOptions};
 use tabhand_protocol::{Caller, Context, Error, ErrorCode, Result, SessionSpec};
+use tabhand_sessions::browsers::{Browsers, display_name};
 
-use crate::config::keys;
-use crate::server::panel::is_inherited;
-use crate::{Daemon, agents, browsers};
+use crate::inherited::is_inherited;
 
 const KEY_VARIABLE: &str = "TABHAND_API_KEY";
 const OURS: [&str; 4] = ["TABHAND_CHROME", "TABHAND_CHROME_ARGS", "TABHAND_FFMPEG", "TABHAND_NOTIFY"];
@@ -35,8 +36,15 @@ struct Secrets {
 
 impl Surroundings {
     /// Keeps of `context` what a run with `options` needs. `key` is the one that the built-in agent would use now.
-    pub async fn keep(daemon: &Daemon, context: &Context, options: &ChatOptions, key: Option<&str>) -> Result<Self> {
-        let (mut session, caller) = (session_of(daemon, context)?, &context.caller);
+    pub async fn keep(
+        database: &Database,
+        browsers: &Browsers,
+        context: &Context,
+        options: &ChatOptions,
+        key: Option<&str>,
+    ) -> Result<Self> {
+        let mut session = session_of(browsers, context)?;
+        let caller = &context.caller;
         let picked = |wanted: &dyn Fn(&str, &str) -> bool| -> BTreeMap<_, _> {
             let kept = caller.env.iter().filter(|(name, value)| wanted(name, value));
             kept.map(|(name, value)| (name.clone(), value.clone())).collect()
@@ -44,7 +52,7 @@ impl Surroundings {
         let mut env = picked(&|name, _| is_plain(name));
         // No profile that is made the default later may lend it its logins.
         env.insert(keys::PROFILE.variable.to_owned(), String::new());
-        let shown = browsers::display_name(&session);
+        let shown = display_name(&session);
         let secrets = Secrets {
             env: picked(&|name, value| !is_plain(name) && is_needed(name, value, options, key)),
             browser: session.browser.replace(shown.clone()).filter(|whole| *whole != shown),
@@ -52,9 +60,11 @@ impl Surroundings {
         let mut kept = Self { session, cwd: caller.cwd.clone(), env, secrets: None };
         if secrets != Secrets::default() {
             // A new name each time, so that a crash never leaves a new key beside an old address.
-            let (name, value) = (format!("schedule/{}", crate::chat::new_id()), serde_json::json!(secrets).to_string());
-            let (store, env) = (daemon.chats.store()?, agents::environment(caller));
-            agents::with_keychain(&store, &env, name.clone(), move |store, keychain, name| {
+            let name = format!("schedule/{}", tabhand_chat::new_id());
+            let value = serde_json::json!(secrets).to_string();
+            let store = database.store()?;
+            let env = environment(caller);
+            with_keychain(&store, &env, name.clone(), move |store, keychain, name| {
                 store.set_secret(keychain, name, &value)
             })
             .await?;
@@ -68,11 +78,12 @@ impl Surroundings {
         Caller { cwd: self.cwd.clone(), env: self.env.clone() }
     }
 
-    pub async fn context(&self, daemon: &Daemon) -> Result<Context> {
+    pub async fn context(&self, database: &Database) -> Result<Context> {
         let mut context = Context { session: self.session.clone(), caller: self.caller(), ..Context::default() };
         let Some(name) = self.secrets.clone() else { return Ok(context) };
-        let (store, env) = (daemon.chats.store()?, agents::environment(&context.caller));
-        let text = agents::with_keychain(&store, &env, name, |store, keychain, name| store.secret(keychain, name));
+        let store = database.store()?;
+        let env = environment(&context.caller);
+        let text = with_keychain(&store, &env, name, |store, keychain, name| store.secret(keychain, name));
         let secrets: Secrets = text.await?.and_then(|text| serde_json::from_str(&text).ok()).ok_or_else(|| {
             Error::new(ErrorCode::ModelAuth, "the schedule's key is no longer in the credential store")
                 .with_hint("Give it again: run `tabhand schedule edit ID` with TABHAND_API_KEY set.")
@@ -84,9 +95,9 @@ impl Surroundings {
 
     /// What an edit is saved with. A key stays with the address that it was given for, and an edit brings no key
     /// along by accident: only `TABHAND_API_KEY`, or a move to another agent or address, takes the editor's.
-    pub async fn edited(&self, daemon: &Daemon, editor: &Context, moved: bool) -> Result<Context> {
+    pub async fn edited(&self, database: &Database, editor: &Context, moved: bool) -> Result<Context> {
         let new_key = editor.caller.var(KEY_VARIABLE).is_some();
-        let mut context = match self.context(daemon).await {
+        let mut context = match self.context(database).await {
             Err(_) if moved || new_key => Context { session: self.session.clone(), ..Context::default() },
             context => context?,
         };
@@ -101,15 +112,16 @@ impl Surroundings {
         Ok(context)
     }
 
-    pub async fn forget(&self, daemon: &Daemon) -> Result<()> {
+    pub async fn forget(&self, database: &Database) -> Result<()> {
         let Some(name) = self.secrets.clone() else { return Ok(()) };
-        let (store, env) = (daemon.chats.store()?, agents::environment(&self.caller()));
-        agents::with_keychain(&store, &env, name, |store, keychain, name| store.remove_secret(keychain, name)).await
+        let store = database.store()?;
+        let env = environment(&self.caller());
+        with_keychain(&store, &env, name, |store, keychain, name| store.remove_secret(keychain, name)).await
     }
 }
 
-pub fn session_of(daemon: &Daemon, context: &Context) -> Result<SessionSpec> {
-    let spec = daemon.browsers.complete(context.session.clone(), &context.caller)?;
+pub fn session_of(browsers: &Browsers, context: &Context) -> Result<SessionSpec> {
+    let spec = browsers.complete(context.session.clone(), &context.caller)?;
     Ok(SessionSpec { name: String::new(), sites: None, ..spec })
 }
 

@@ -2,91 +2,84 @@
 
 use std::sync::Arc;
 
-use tabhand_protocol::chat::{ChatOptions, Permission};
+use async_trait::async_trait;
+use tabhand_chat::ScheduleTools;
+use tabhand_protocol::chat::{ChatOptions, Conversation, Permission};
 use tabhand_protocol::schedules::{AddSchedule, EditSchedule, RunMode, SavedSchedule, Schedule, Timing};
 use tabhand_protocol::text::clip_line;
 use tabhand_protocol::tools::schedule::{CreateSchedule, ScheduleLine, ScheduleReport, UpdateSchedule};
 use tabhand_protocol::tools::{ScheduleCall, ToolOutput};
 use tabhand_protocol::{Context, Error, ErrorCode, Result};
+use tabhand_sessions::gate::Grant;
 
 use super::rights::Author;
 use super::surroundings::session_of;
-use super::{runs, saving};
-use crate::Daemon;
-use crate::chat::scheduled;
-use crate::gate::Grant;
+use super::{Scheduler, runs, saving};
 
 /// Enough to tell schedules apart, without fifty whole tasks in the model's context.
 const TASK_CHARS: usize = 300;
 
-pub async fn run_tool(daemon: &Arc<Daemon>, grant: Option<&Grant>, call: ScheduleCall) -> Result<ToolOutput> {
-    let outside = || {
-        Error::new(ErrorCode::Unsupported, "only the agent of a conversation has this tool")
-            .with_hint("Use `tabhand schedule`.")
-    };
-    let grant = grant.ok_or_else(outside)?;
-    let chat = scheduled::conversation_of(daemon, &grant.context.session.name).ok_or_else(outside)?;
-    let session = session_of(daemon, &grant.context)?;
-    let author = Author {
-        conversation: chat.id,
-        options: chat.options,
-        methods: grant.tools.clone(),
-        sites: grant.limits.sites().map(<[_]>::to_vec),
-        scope: grant.limits.scope(&session),
-        session,
-    };
-    // A task of its own, so that a Stop cannot leave a key stored without its schedule.
-    let (daemon, context) = (daemon.clone(), grant.context.clone());
-    let work = daemon.tasks.clone().spawn(async move { carry_out(&daemon, &context, &author, call).await });
-    Ok(work.await.map_err(|cause| Error::new(ErrorCode::Internal, cause.to_string()))??.into())
+#[async_trait]
+impl ScheduleTools for Scheduler {
+    async fn run(self: Arc<Self>, chat: Conversation, grant: &Grant, call: ScheduleCall) -> Result<ToolOutput> {
+        let session = session_of(&self.browsers, &grant.context)?;
+        let author = Author {
+            conversation: chat.id,
+            options: chat.options,
+            methods: grant.tools.clone(),
+            sites: grant.limits.sites().map(<[_]>::to_vec),
+            scope: grant.limits.scope(&session),
+            session,
+        };
+        // A task of its own, so that a Stop cannot leave a key stored without its schedule.
+        let context = grant.context.clone();
+        let work = self.lifetime.tasks.clone().spawn(async move { carry_out(&self, &context, &author, call).await });
+        Ok(work.await.map_err(|cause| Error::new(ErrorCode::Internal, cause.to_string()))??.into())
+    }
 }
 
 async fn carry_out(
-    daemon: &Arc<Daemon>,
+    scheduler: &Arc<Scheduler>,
     context: &Context,
     author: &Author,
     call: ScheduleCall,
 ) -> Result<ScheduleReport> {
-    runs::note_endings(daemon);
+    runs::note_endings(scheduler);
     Ok(match call {
         ScheduleCall::ReadSchedules(_) => {
-            let all = daemon.schedules.list().schedules;
+            let all = scheduler.schedules.list().schedules;
             report(format!("schedules: {}", all.len()), all)
         }
         ScheduleCall::CreateSchedule(new) => {
             let CreateSchedule { task, cron, every_minutes, name, time_zone, tools, sites, permission } = new;
             let timing = timing(cron, every_minutes)?.ok_or_else(one_timing)?;
-            let (options, mode) = (options(tools, sites, permission), RunMode::Agent);
+            let options = options(tools, sites, permission);
+            let mode = RunMode::Agent;
             let add = AddSchedule { name, task, timing, time_zone, mode, options, images: Vec::new(), record: false };
-            saved("created", saving::add(daemon, context, add, Some(author)).await?)
+            saved("created", saving::add(scheduler, context, add, Some(author)).await?)
         }
         ScheduleCall::UpdateSchedule(change) => {
             let UpdateSchedule { id, task, cron, every_minutes, name, time_zone, tools, sites, permission, paused } =
                 change;
-            let (timing, options) = (timing(cron, every_minutes)?, options(tools, sites, permission));
+            let timing = timing(cron, every_minutes)?;
+            let options = options(tools, sites, permission);
             let edit = EditSchedule { id, name, task, timing, time_zone, options, ..EditSchedule::default() };
-            let mut edited = saving::edit(daemon, context, edit, Some(author)).await?;
+            let mut edited = saving::edit(scheduler, context, edit, Some(author)).await?;
             if let Some(paused) = paused {
-                edited.schedule = super::pause(daemon, &edited.schedule.id, paused)?;
+                edited.schedule = super::pause(scheduler, &edited.schedule.id, paused)?;
             }
             saved("updated", edited)
         }
         ScheduleCall::TriggerSchedule(params) => {
-            let conversation = runs::run_now(daemon, &params.id, Some(author)).await?.conversation.id;
+            let conversation = runs::run_now(scheduler, &params.id, Some(author)).await?.conversation.id;
             let summary = format!("started a run, in conversation {conversation}; it reports to the user, not to you");
-            report(summary, vec![daemon.schedules.get(&params.id)?.view()])
+            report(summary, vec![scheduler.schedules.get(&params.id)?.view()])
         }
-        ScheduleCall::DeleteSchedule(params) => {
-            report(format!("removed schedule {}", saving::remove(daemon, &params.id, Some(author)).await?.id), vec![])
-        }
+        ScheduleCall::DeleteSchedule(params) => report(
+            format!("removed schedule {}", saving::remove(scheduler, &params.id, Some(author)).await?.id),
+            vec![],
+        ),
     })
-}
-
-/// What someone who is asked to approve `call` needs to see.
-pub fn detail(call: &ScheduleCall) -> String {
-    let params = call.params();
-    let given = params.as_object().into_iter().flatten().filter(|(name, value)| *name != "id" && !value.is_null());
-    given.map(|(name, value)| format!("{name}: {value}")).collect::<Vec<_>>().join(", ")
 }
 
 /// Models fill in a zero or an empty list where they mean nothing.

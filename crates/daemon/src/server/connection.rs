@@ -7,23 +7,23 @@ use std::sync::Arc;
 
 use futures::{FutureExt, StreamExt};
 use parking_lot::Mutex;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tabhand_protocol::chat::WatchChats;
 use tabhand_protocol::daemon::{DaemonCall, GetStatus, Hello, Role, StopDaemon, Welcome};
 use tabhand_protocol::{
     Caller, Compatibility, Error, ErrorCode, Event, EventFrame, Frame, HEARTBEAT, Method, Peer, Request, RequestId,
     Response, Result,
 };
+use tabhand_sessions::gate::Principal;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::sync::mpsc;
 use tokio_util::codec::FramedRead;
 use tokio_util::sync::CancellationToken;
 
-use super::dispatch::dispatch;
+use super::Daemon;
+use super::dispatch::{dispatch, encode};
+use super::incoming::{Incoming, Outbox};
 use super::lines::Lines;
-use super::{Incoming, Outbox};
-use crate::Daemon;
-use crate::gate::Principal;
 
 const MAX_IN_FLIGHT: usize = 256;
 
@@ -41,10 +41,10 @@ pub async fn serve_as(
     stream: impl AsyncRead + AsyncWrite + Send + 'static,
     caller: Option<Caller>,
 ) {
-    let _present = daemon.presence.hold();
+    let _present = daemon.lifetime.presence.hold();
     let (reader, writer) = tokio::io::split(stream);
     let (frames, outgoing) = mpsc::channel(OUTBOX_FRAMES);
-    let outbox = Outbox { frames, closed: daemon.shutdown.child_token() };
+    let outbox = Outbox { frames, closed: daemon.lifetime.shutdown.child_token() };
     let gone = outbox.closed.clone().drop_guard();
     tokio::spawn(async move {
         let _gone = gone;
@@ -116,7 +116,7 @@ impl Connection {
 
     fn answer_at_once(&mut self, call: DaemonCall) -> Result<Value> {
         match call {
-            DaemonCall::Hello(hello) => return self.greet(hello).map(|welcome| json!(welcome)),
+            DaemonCall::Hello(hello) => return self.greet(hello).map(encode::<Hello>),
             DaemonCall::CancelRequest(cancel) => {
                 self.in_flight.lock().get(&cancel.id).into_iter().for_each(|token| token.cancel())
             }
@@ -126,7 +126,7 @@ impl Connection {
             }
             DaemonCall::GetStatus(_) => {
                 self.principal(call.name())?.require_owner(call.name())?;
-                return Ok(json!(self.daemon.status()));
+                return Ok(encode::<GetStatus>(self.daemon.status()));
             }
             DaemonCall::StopDaemon(ref stop) => {
                 self.principal(call.name())?.require_owner(call.name())?;
@@ -141,11 +141,12 @@ impl Connection {
             return Err(Error::new(ErrorCode::Forbidden, "a connection says hello only once"));
         }
         let principal = match (token, role) {
-            (Some(token), _) => Principal::Conversation(self.daemon.tokens.redeem(&token)?),
+            (Some(token), _) => Principal::Conversation(self.daemon.gate.tokens.redeem(&token)?),
             (None, Role::Mcp) => Principal::new_mcp_client(),
             (None, Role::Owner) => Principal::Owner,
         };
-        let (daemon, tools) = (Peer::current(), principal.tools().map(|tools| tools.iter().cloned().collect()));
+        let daemon = Peer::current();
+        let tools = principal.tools().map(|tools| tools.iter().cloned().collect());
         self.greeted = Some(Greeted { principal, client });
         Ok(Welcome { daemon, compatibility: daemon.meets(client), pid: self.daemon.info.pid, tools })
     }
@@ -167,7 +168,8 @@ impl Connection {
         if std::mem::replace(&mut self.subscribed, true) {
             return;
         }
-        let (mut events, outbox) = (self.daemon.events.subscribe(), self.outbox.clone());
+        let mut events = self.daemon.events.subscribe();
+        let outbox = self.outbox.clone();
         tokio::spawn(async move {
             loop {
                 tokio::select! {
@@ -182,13 +184,13 @@ impl Connection {
     async fn start(&mut self, Request { id, method, params, context }: Request) -> Result<()> {
         let principal = self.principal(&method)?.clone();
         let cancel = self.register(id)?;
-        let request =
-            Incoming { daemon: Arc::clone(&self.daemon), id, principal, context, cancel, outbox: self.outbox.clone() };
+        let request = Incoming { id, principal, context, cancel, outbox: self.outbox.clone() };
         // An open panel watches for hours, which must not keep an upgrade from replacing the daemon.
-        let working = (method != WatchChats::NAME).then(|| self.daemon.work.hold());
+        let working = (method != WatchChats::NAME).then(|| self.daemon.lifetime.work.hold());
         let in_flight = Arc::clone(&self.in_flight);
+        let daemon = Arc::clone(&self.daemon);
         let mut handling = Box::pin(async move {
-            let answer = AssertUnwindSafe(dispatch(&request, &method, params)).catch_unwind().await;
+            let answer = AssertUnwindSafe(dispatch(&daemon, &request, &method, params)).catch_unwind().await;
             let answer = answer.unwrap_or_else(|_| Err(Error::new(ErrorCode::Internal, format!("{method} panicked"))));
             tracing::debug!(method, error = ?answer.as_ref().err().map(|error| error.code), "answered");
             in_flight.lock().remove(&id);
@@ -197,7 +199,7 @@ impl Connection {
         });
         // Starting it here puts the calls of one connection into a session's queue in the order they were sent.
         if futures::poll!(&mut handling).is_pending() {
-            self.daemon.tasks.spawn(handling);
+            self.daemon.lifetime.tasks.spawn(handling);
         }
         Ok(())
     }

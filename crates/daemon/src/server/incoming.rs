@@ -1,16 +1,13 @@
-//! What a method's handler is given.
+//! A request that is being answered, and the way back to its client.
 
-use std::sync::Arc;
-
-use tabhand_protocol::{Context, Event, EventFrame, Frame, RequestId};
+use tabhand_chat::request::send::Sender;
+use tabhand_protocol::chat::MessageOrigin;
+use tabhand_protocol::{Context, Error, ErrorCode, Event, EventFrame, Frame, RequestId, Result};
+use tabhand_sessions::gate::Principal;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
-use crate::Daemon;
-use crate::gate::Principal;
-
 pub struct Incoming {
-    pub daemon: Arc<Daemon>,
     pub id: RequestId,
     pub principal: Principal,
     pub context: Context,
@@ -20,11 +17,21 @@ pub struct Incoming {
 }
 
 impl Incoming {
-    /// A request that the daemon makes in the owner's name. Nobody hears its events.
-    pub fn from_within(daemon: &Arc<Daemon>, context: Context) -> Self {
-        let outbox = Outbox { frames: mpsc::channel(1).0, closed: daemon.shutdown.clone() };
-        let cancel = daemon.shutdown.child_token();
-        Self { daemon: daemon.clone(), id: 0, principal: Principal::Owner, context, cancel, outbox }
+    /// This client as the sender of a message.
+    pub fn sender(&self) -> Sender {
+        Sender {
+            context: self.context.clone(),
+            origin: MessageOrigin::Client,
+            cancel: self.cancel.clone(),
+            gone: Some(self.outbox.closed.clone()),
+        }
+    }
+
+    pub async fn unless_cancelled<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        self.cancel
+            .run_until_cancelled(work)
+            .await
+            .unwrap_or_else(|| Err(Error::new(ErrorCode::Cancelled, "cancelled")))
     }
 }
 

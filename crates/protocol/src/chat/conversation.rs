@@ -67,6 +67,9 @@ wire! {
         /// Counts from 1.
         pub number: u32,
         pub message_id: String,
+        /// Where its message came from.
+        #[serde(default, skip_serializing_if = "MessageOrigin::is_client")]
+        pub origin: MessageOrigin,
         /// Where its entries start in the journal.
         pub first_seq: u64,
         /// How many steps it has started.
@@ -124,6 +127,23 @@ wire! {
         /// It asks for a video.
         #[serde(default)]
         pub record: bool,
+        #[serde(default, skip_serializing_if = "MessageOrigin::is_client")]
+        pub origin: MessageOrigin,
+    }
+
+    /// Who sent a message. The daemon sets it, so no client can pass for a schedule.
+    #[derive(Default)]
+    #[serde(tag = "type", rename_all = "snake_case")]
+    pub enum MessageOrigin {
+        #[default]
+        Client,
+        /// A run of a schedule, which nobody may be watching.
+        Schedule {
+            id: String,
+            /// Present when an agent worded the task. Then only these sites are free, and not all that the task names.
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            free_sites: Option<Vec<String>>,
+        },
     }
 
     /// A file kept with its conversation, and verified on every read.
@@ -259,5 +279,15 @@ impl fmt::Display for Drift {
             Some(now) => write!(f, "a tab was on {} and is now on {now}", self.was),
             None => write!(f, "the tab that was on {} has closed", self.was),
         }
+    }
+}
+
+impl MessageOrigin {
+    pub fn is_client(&self) -> bool {
+        matches!(self, Self::Client)
+    }
+
+    pub fn is_schedule(&self) -> bool {
+        matches!(self, Self::Schedule { .. })
     }
 }

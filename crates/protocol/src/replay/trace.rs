@@ -139,7 +139,6 @@ impl Trace {
         struct Versioned {
             version: u32,
         }
-        let text = text.trim_start_matches('\u{feff}');
         let broken = |cause: serde_json::Error| invalid(format!("the steps cannot be read: {cause}"));
         check_version(serde_json::from_str::<Versioned>(text).map_err(broken)?.version)?;
         let trace: Self = serde_json::from_str(text).map_err(broken)?;

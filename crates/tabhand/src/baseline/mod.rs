@@ -13,7 +13,7 @@ use std::path::Path;
 use clap::CommandFactory;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
-use tabhand_daemon::config::keys;
+use tabhand_home::config::keys;
 use tabhand_protocol::{ErrorCode, catalog, toolset};
 
 use self::promises::{Promises, Way};

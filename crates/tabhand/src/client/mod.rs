@@ -10,7 +10,7 @@ use interprocess::local_socket::Stream;
 use interprocess::local_socket::traits::Stream as _;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tabhand_daemon::Home;
+use tabhand_home::Home;
 use tabhand_protocol::daemon::{Hello, Role, StopDaemon, Welcome};
 use tabhand_protocol::tools::ToolCall;
 use tabhand_protocol::{
@@ -42,7 +42,7 @@ impl io::Read for Shared {
 impl Client {
     /// `None` when no daemon is running. The daemon may be of any version.
     pub fn connect(home: &Home, role: Role) -> Result<Option<Self>> {
-        let stream = match tabhand_daemon::connect(home) {
+        let stream = match tabhand_home::socket::connect(home) {
             Ok(stream) => stream,
             Err(cause) if is_absent(&cause) => return Ok(None),
             Err(cause) => {

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
 use serde::Deserialize;
-use tabhand_daemon::{Home, storage_error, this_program};
+use tabhand_home::{Home, storage_error, this_program};
 use tabhand_protocol::daemon::Role;
 use tabhand_protocol::{Error, ErrorCode, Result};
 

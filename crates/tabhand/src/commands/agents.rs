@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
-use tabhand_daemon::config::keys;
+use tabhand_home::config::keys;
 use tabhand_protocol::Result;
 use tabhand_protocol::agents::{
     AddAgent, AgentInfo, AgentList, ConfigChange, ConfigureAgent, ListAgents, RemoveAgent, RestoreAgent,

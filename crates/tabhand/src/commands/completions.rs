@@ -4,7 +4,7 @@ use clap::{ArgAction, Args, Command, CommandFactory};
 use clap_complete::Shell;
 use schemars::JsonSchema;
 use serde::Serialize;
-use tabhand_daemon::config::keys;
+use tabhand_home::config::keys;
 use tabhand_protocol::Result;
 
 use crate::app::App;

@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use clap::{Args, Subcommand};
 use schemars::JsonSchema;
 use serde::Serialize;
-use tabhand_daemon::config::{self, Config, Key, Value, keys};
-use tabhand_daemon::{default_browser, shown_browser};
+use tabhand_home::config::{self, Config, Key, Value, keys};
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
+use tabhand_sessions::browsers::{default_browser, shown_browser};
 
 use crate::app::App;
 use crate::client::token;

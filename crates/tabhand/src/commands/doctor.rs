@@ -6,7 +6,7 @@ use std::time::Instant;
 use clap::Args;
 use schemars::JsonSchema;
 use serde::Serialize;
-use tabhand_daemon::config::{Config, keys};
+use tabhand_home::config::{Config, keys};
 use tabhand_protocol::browsers::{BrowserKind, GRANT_ACCESS, ListBrowsers, PingBrowser, RoundTrip};
 use tabhand_protocol::daemon::GetStatus;
 use tabhand_protocol::tools::page::{Click, Eval, Get, Open, Property};

@@ -4,7 +4,8 @@ use std::process::ExitCode;
 use clap::Args;
 use schemars::JsonSchema;
 use serde::Serialize;
-use tabhand_daemon::{log_files, storage_error};
+use tabhand_home::logging::log_files;
+use tabhand_home::storage_error;
 use tabhand_protocol::Result;
 
 use crate::app::App;

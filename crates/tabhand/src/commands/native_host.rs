@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use clap::Args;
 use interprocess::local_socket::Stream;
-use tabhand_daemon::user_browsers::HostPresence;
+use tabhand_home::extension::HostPresence;
 use tabhand_protocol::Result;
 use tabhand_protocol::relay::{FromExtension, NATIVE_HOST_GREETING, ToExtension};
 
@@ -43,7 +43,7 @@ impl NativeHost {
         // After an upgrade has replaced this program, the extension starts the new one.
         let running = program_on_disk();
         while running.is_some() && program_on_disk() == running {
-            if let Ok(stream) = tabhand_daemon::connect(&app.home) {
+            if let Ok(stream) = tabhand_home::socket::connect(&app.home) {
                 let _ = from_daemon(Arc::new(stream), &daemon);
                 // A request from before this daemon's time must not undo its stop.
                 woken.try_iter().for_each(drop);
@@ -62,7 +62,7 @@ impl NativeHost {
 }
 
 fn program_on_disk() -> Option<(u64, Option<SystemTime>)> {
-    let file = tabhand_daemon::this_program().and_then(std::fs::metadata).ok()?;
+    let file = tabhand_home::this_program().and_then(std::fs::metadata).ok()?;
     Some((file.len(), file.modified().ok()))
 }
 

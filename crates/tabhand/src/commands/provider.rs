@@ -2,7 +2,7 @@ use std::io::{self, IsTerminal, Read};
 use std::process::ExitCode;
 
 use clap::Subcommand;
-use tabhand_daemon::config::keys;
+use tabhand_home::config::keys;
 use tabhand_protocol::agents::{
     AddProvider, ApiKey, KeyPlace, ListModels, ListProviders, ModelInfo, ProviderInfo, ProviderList, RemoveProvider,
 };
@@ -102,10 +102,10 @@ pub fn read_hidden(prompt: &str) -> Result<String> {
 }
 
 /// Another encoding is refused, since a guess would store something that the user never wrote.
-pub fn read_text(mut source: impl Read) -> io::Result<String> {
+pub fn read_text(mut source: io::Take<impl Read>) -> io::Result<String> {
     let mut bytes = Vec::new();
     source.read_to_end(&mut bytes)?;
-    tabhand_daemon::decode_text(&bytes).ok_or_else(|| io::Error::other("it is not text in UTF-8 or UTF-16"))
+    tabhand_home::text::decode_document(&bytes).map_err(io::Error::other)
 }
 
 fn key_place(provider: &ProviderInfo) -> &'static str {

@@ -41,8 +41,8 @@ impl Secret {
         match self {
             Self::Set { name, site, any_field } => {
                 let typed = read_hidden(&format!("Value of {name} (not shown): "))?;
-                // Spaces may be part of a password. A file's mark and its last line break are not.
-                let value = SecretValue(typed.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned());
+                // Spaces may be part of a password. A file's last line break is not.
+                let value = SecretValue(typed.trim_end_matches(['\r', '\n']).to_owned());
                 let saved = app.call(&SetSecret { name, sites: site, value, any_field })?;
                 let text =
                     format!("saved; agents enter it as {} on {}", placeholder(&saved.name), saved.sites.join(", "));

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use clap::Args;
 use schemars::JsonSchema;
 use serde::Serialize;
-use tabhand_daemon::user_browsers::{extension_folder, unpack_extension};
+use tabhand_home::extension::{extension_folder, unpack_extension};
 use tabhand_protocol::relay::EXTENSION_ID;
 use tabhand_protocol::{Error, ErrorCode, Result};
 

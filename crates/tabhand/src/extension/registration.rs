@@ -6,8 +6,9 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tabhand_daemon::user_browsers::{extension_folder, setup_record, unpack_extension};
-use tabhand_daemon::{replace_file, storage_error};
+use tabhand_home::extension::{extension_folder, setup_record, unpack_extension};
+use tabhand_home::files::replace_file;
+use tabhand_home::storage_error;
 use tabhand_protocol::relay::{EXTENSION_ID, NATIVE_HOST_NAME};
 use tabhand_protocol::{Error, ErrorCode, Result};
 

@@ -114,3 +114,20 @@ fn what_an_agent_may_record_in_one_request() {
     let length = |request: usize, list: &str| ended[request]["ending"]["evidence"][list].as_array().unwrap().len();
     assert_eq!((length(0, "checks"), length(1, "acted_on")), (200, 50));
 }
+
+#[test]
+fn files_that_a_command_reads_whole() {
+    let desk = Desk::new();
+    let write_padded = |text: &str, bytes: usize| {
+        std::fs::write(desk.path().join("file"), text.to_owned() + &" ".repeat(bytes - text.len())).unwrap();
+    };
+    assert_limit(1 << 20, "1024 KiB", |bytes| {
+        write_padded("Use the browser.", bytes);
+        desk.run(&["--json", "install-skill", "--dir", "skills", "--from", "file"])
+    });
+    let trace = json!({"version": 1, "parameters": [], "steps": [{"type": "open", "url": "http://127.0.0.1/"}]});
+    assert_limit(8 << 20, "8192 KiB", |bytes| {
+        write_padded(&trace.to_string(), bytes);
+        desk.run(&["--json", "skill", "from-recording", "file", "--name", "padded"])
+    });
+}

@@ -397,3 +397,20 @@ fn an_order_whose_answer_is_lost_is_unknown_to_a_replay_and_holds_its_schedule()
         desk.ok(&["schedule", "remove", &schedule]);
     }
 }
+
+#[test]
+fn only_a_real_run_is_told_that_nobody_is_watching() {
+    let desk = Desk::new();
+    desk.model.always(|_| Reply::text("Done."));
+    let id = desk.schedule(&["Look"]);
+    let forged = desk.data(&["run", "--message-id", &format!("schedule-{id}-7"), "Look"]);
+    assert_eq!(desk.chat(&text(&forged["conversation"]))["request"]["origin"], Value::Null);
+
+    desk.ok(&["schedule", "run-now", &id]);
+    let run = desk.wait_for_run(&id, 1, "completed");
+    assert_eq!(desk.chat(&text(&run["conversation"]))["request"]["origin"], json!({"type": "schedule", "id": id}));
+    let told: Vec<_> =
+        desk.model.requests().iter().map(|request| request.contains("the user is not watching")).collect();
+    assert_eq!(told, [false, true]);
+    desk.ok(&["schedule", "remove", &id]);
+}

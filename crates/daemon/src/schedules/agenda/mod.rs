@@ -5,6 +5,7 @@ mod tests;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
+use tabhand_protocol::Result;
 use tabhand_protocol::chat::{ChatState, Ending};
 use tabhand_protocol::schedules::{ScheduleRun, Trigger};
 
@@ -94,7 +95,9 @@ impl Agenda {
     /// Only the first word on how a run ended counts.
     pub fn finish(&mut self, number: u32, ending: &Ending, now: Timestamp) {
         if let Some(run) = self.running_as(number) {
-            (run.state, run.verdict, run.error) = (ending.state, Some(ending.verdict), ending.error.clone());
+            run.state = ending.state;
+            run.verdict = Some(ending.verdict);
+            run.error = ending.error.clone();
             run.ended_at = Some(now.as_millisecond());
         }
     }

@@ -22,7 +22,8 @@ fn time(text: &str) -> Timestamp {
 
 impl Bench {
     fn new(timing: Timing, start: &str) -> Self {
-        let (calendar, mut agenda) = (Calendar::new(&timing, ZONE).unwrap(), Agenda::default());
+        let calendar = Calendar::new(&timing, ZONE).unwrap();
+        let mut agenda = Agenda::default();
         agenda.plan(&calendar, time(start));
         Self { calendar, agenda, now: time(start) }
     }
@@ -203,7 +204,9 @@ proptest! {
         let mut bench = Bench::new(timing, start);
         let mut had_turn = BTreeSet::from([latest(bench.now)]);
         for step in steps {
-            let (before, owed, free) = (bench.now, bench.agenda.next, bench.agenda.obstacle().is_none());
+            let before = bench.now;
+let owed = bench.agenda.next;
+let free = bench.agenda.obstacle().is_none();
             let now = match step {
                 Step::Minutes(minutes) => before + SignedDuration::from_mins(minutes),
                 Step::ToNextDue => owed.unwrap_or(before),
@@ -230,7 +233,8 @@ proptest! {
 
     #[test]
     fn an_interval_is_never_far_off_and_never_runs_twice_in_a_period(jumps in prop::collection::vec(-150..150i64, 0..60)) {
-        let (mut bench, period) = (Bench::hourly(), SignedDuration::from_hours(1));
+        let mut bench = Bench::hourly();
+let period = SignedDuration::from_hours(1);
         let mut last = bench.now;
         for minutes in jumps {
             let now = bench.now + SignedDuration::from_mins(minutes);

@@ -59,7 +59,7 @@ pub(super) fn parse_step(words: &[String], around: &Surroundings) -> Result<Tool
 }
 
 fn read_script(script: &str) -> Result<Vec<Result<Vec<String>>>> {
-    let script = script.trim_start_matches('\u{feff}').trim();
+    let script = script.trim();
     if script.starts_with('[') {
         let steps: Vec<Vec<String>> = serde_json::from_str(script)
             .map_err(|cause| usage(format!("expected a JSON array of arrays of strings: {cause}")))?;

@@ -180,7 +180,7 @@ impl Chats<'_> {
         let export = self.call(&ExportChat { id, format })?;
         match output {
             Some(path) => {
-                let file = tabhand_daemon::save_new(path, export.text.as_bytes())?;
+                let file = tabhand_home::files::save_new(path, export.text.as_bytes())?;
                 self.app.out.done(&file, saved(&file))
             }
             None => self.app.out.done_from(Origin::Data, &export, &export.text),

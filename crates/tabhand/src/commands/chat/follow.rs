@@ -323,7 +323,7 @@ impl<'a> Follower<'a> {
 }
 
 /// Passes updates on until the watch ends, and answers with the reason. It never starts a daemon.
-fn stream(home: &tabhand_daemon::Home, watch: &WatchChats, inputs: &Sender<Input>) -> Error {
+fn stream(home: &tabhand_home::Home, watch: &WatchChats, inputs: &Sender<Input>) -> Error {
     let gone = || Error::new(ErrorCode::DaemonUnavailable, "the daemon has exited");
     let watched = Client::connect(home, Default::default()).and_then(|client| {
         client.ok_or_else(gone)?.call_streaming(watch, Context::default(), |event| {

@@ -10,6 +10,9 @@ use sha2::{Digest, Sha256};
 const RECORD_FILE: &str = ".origin.json";
 const RECORD_VERSION: u32 = 1;
 
+/// An agent reads the whole file into its context, so a real one is far smaller.
+pub const MAX_BYTES: u64 = 1 << 20;
+
 pub struct Skill {
     pub text: Vec<u8>,
     pub origin: Origin,
@@ -50,7 +53,7 @@ impl Skill {
                 record.as_ref().filter(|record| record.version == RECORD_VERSION && record.sha256 == Some(present));
             ours.is_some_and(|record| record.origin == Origin::Bundled || self.origin == Origin::Custom)
         };
-        let outcome = match fs::read(path).map(|present| digest(&present)) {
+        let outcome = match tabhand_home::files::read_up_to(path, 2 * MAX_BYTES).map(|present| digest(&present)) {
             Ok(present) if present == wanted => Outcome::Current,
             Ok(present) => {
                 if replaceable(present) {
@@ -60,6 +63,7 @@ impl Skill {
                 }
             }
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Outcome::Installed,
+            Err(cause) if cause.kind() == io::ErrorKind::FileTooLarge => Outcome::Kept,
             Err(cause) => return Err(cause),
         };
         if let Outcome::Installed | Outcome::Updated = outcome {

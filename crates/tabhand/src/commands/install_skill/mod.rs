@@ -2,9 +2,9 @@
 
 mod copy;
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::{env, fs};
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -12,7 +12,6 @@ use serde::Serialize;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use self::copy::{Origin, Outcome, Skill};
-use super::provider::read_text;
 use crate::app::App;
 
 const BUNDLED: &str = include_str!("SKILL.md");
@@ -88,7 +87,7 @@ impl InstallSkill {
 
 /// As UTF-8, which is all that the harnesses read.
 fn read_own(path: &Path) -> Result<String> {
-    let text = fs::File::open(path).and_then(read_text).map_err(|cause| file_error(path, &cause))?;
+    let text = tabhand_home::files::read_document(path, copy::MAX_BYTES)?;
     if text.trim().is_empty() {
         return Err(Error::new(ErrorCode::InvalidSkill, format!("{} is empty", path.display())));
     }

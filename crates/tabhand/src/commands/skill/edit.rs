@@ -6,7 +6,7 @@ use std::process::{Command, ExitCode};
 
 use clap::Args;
 use serde_json::Value;
-use tabhand_daemon::storage_error;
+use tabhand_home::storage_error;
 use tabhand_protocol::skills::{GetSkill, SaveSkill, SkillDetail, SkillDraft};
 use tabhand_protocol::{Error, ErrorCode, Result};
 

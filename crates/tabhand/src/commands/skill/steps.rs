@@ -22,6 +22,9 @@ use crate::output::Origin;
 /// Enough to recognise a value, and to keep a step on a line or two.
 const LONGEST_LINE: usize = 200;
 
+/// Room for the largest trace, indented and in UTF-16.
+const MAX_TRACE_FILE_BYTES: u64 = 8 << 20;
+
 #[derive(Subcommand)]
 pub enum Steps {
     /// Run a skill's recorded steps, without a model
@@ -117,10 +120,8 @@ impl Steps {
             Self::FromChat { id, name, flags } => save(app, StepsSource::Chat(id), name, flags),
             Self::FromRecording { file: None, name, flags } => save(app, StepsSource::Recording, name, flags),
             Self::FromRecording { file: Some(path), name, flags } => {
-                let unreadable =
-                    |cause| Error::new(ErrorCode::FileError, format!("cannot read {}: {cause}", path.display()));
-                let text = tabhand_daemon::decode_text(&std::fs::read(&path).map_err(unreadable)?);
-                save(app, StepsSource::Trace(Trace::parse(&text.unwrap_or_default())?), name, flags)
+                let text = tabhand_home::files::read_document(&path, MAX_TRACE_FILE_BYTES)?;
+                save(app, StepsSource::Trace(Trace::parse(&text)?), name, flags)
             }
             Self::Repair { id, accept } => {
                 let repair = if accept {

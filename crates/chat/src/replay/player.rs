@@ -1,0 +1,252 @@
+//! Takes a trace's steps through the gate, one at a time, until one does not hold.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tabhand_browser::TabId;
+use tabhand_protocol::replay::{Condition, TraceStep};
+use tabhand_protocol::tools::page::{self, ActionReport, Dialog, Expect, Wait};
+use tabhand_protocol::tools::tab::{AskHuman, NewTab, SelectTab};
+use tabhand_protocol::tools::task::{Conclude, Requirement};
+use tabhand_protocol::tools::{PageCall, ToolCall, ToolOutput};
+use tabhand_protocol::{Effect, Error, ErrorCode, Method, Result};
+use tabhand_sessions::gate::{Gate, Grant};
+use tabhand_sessions::sessions::SessionLink;
+use tokio::time::Instant;
+
+use super::final_checks;
+use crate::steps::step;
+
+/// A page may ask its server before it opens a tab.
+const TAB_OPENS_WITHIN: Duration = Duration::from_secs(5);
+
+pub struct Player<'a> {
+    gate: &'a Gate,
+    grant: Arc<Grant>,
+    /// In the order of their first use.
+    tabs: Vec<TabId>,
+    /// The tab that the steps mean, whichever a popup has made current.
+    meant: Option<TabId>,
+    /// The checks that have passed since the last action, which would void them.
+    checks: Vec<Requirement>,
+    dialog: Option<Dialog>,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(gate: &'a Gate, grant: Arc<Grant>) -> Self {
+        Self { gate, grant, tabs: Vec::new(), meant: None, checks: Vec::new(), dialog: None }
+    }
+
+    /// Fails with the index of the step that did not hold. No step is ever tried twice.
+    pub async fn play(&mut self, steps: &[TraceStep], from: usize) -> Result<(), (usize, Error)> {
+        let calls: Vec<_> = steps.iter().map(|step| self.call_for(step.clone())).collect();
+        // Half a task is worse than none, so a missing right is found before the first step.
+        for (at, call) in calls.iter().enumerate().skip(from) {
+            if let Some(call) = call.as_ref().filter(|call| !self.may(call.name())) {
+                let message = format!("{} is not among this replay's tools, so nothing was done", call.name());
+                return Err((at, Error::new(ErrorCode::Forbidden, message)));
+            }
+        }
+        for (at, call) in calls.into_iter().enumerate().skip(from) {
+            self.step(&steps[at], call, &steps[at + 1..]).await.map_err(|error| (at, error))?;
+        }
+        match self.dialog.take() {
+            Some(dialog) => {
+                Err((steps.len() - 1, Error::new(ErrorCode::DialogOpen, format!("{dialog}, which no step answers"))))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The verdict comes from the checks that no later step has outdated.
+    pub async fn conclude(&mut self) -> Result<()> {
+        const MOST_REQUIREMENTS: usize = 30;
+        let requirements: Vec<_> = self.checks.drain(..).take(MOST_REQUIREMENTS).collect();
+        if !requirements.is_empty() && self.may(Conclude::NAME) {
+            self.call(ToolCall::Task(Conclude { requirements, blocked: None }.into())).await?;
+        }
+        Ok(())
+    }
+
+    async fn step(&mut self, step: &TraceStep, call: Option<ToolCall>, later: &[TraceStep]) -> Result<()> {
+        if let TraceStep::SwitchTab { tab, url } = step {
+            self.meant = Some(self.tab_numbered(*tab, url.as_deref()).await?);
+        }
+        let opens_tab = matches!(step, TraceStep::NewTab { .. });
+        if !opens_tab {
+            self.turn_to_meant_tab().await?;
+        }
+        let Some(mut call) = call else { return Ok(()) };
+        if let (TraceStep::Expect(Condition { selector: Some(selector), target: Some(_), .. }), Some(link)) =
+            (step, self.link())
+            && let ToolCall::Page(PageCall::Expect(expect)) = &mut call
+            && link.engine.identify(selector).await.is_some()
+        {
+            expect.target = Some(selector.clone());
+        }
+        if call.effect() > Effect::TransientInput {
+            self.checks.clear();
+        }
+        let output = self.call(call).await?;
+        if let ToolOutput::Check(check) = &output {
+            let text = step.to_string().chars().take(200).collect();
+            self.checks.push(Requirement { text, checks: check.id.iter().cloned().collect() });
+        }
+        if opens_tab || self.meant.is_none() {
+            let opened = step::receipt(&output).map(|receipt| TabId(receipt.tab.clone()));
+            self.meant = opened.or_else(|| self.link()?.engine.current_tab());
+            self.tabs.extend(self.meant.clone());
+        }
+        let shown = if let ToolOutput::Tab(tab) = &output { tab.page.as_deref() } else { Some(&output) };
+        let Some(ToolOutput::Action(report)) = shown else { return Ok(()) };
+        self.dialog = report.dialog.clone();
+        refusal_in(report, later)
+    }
+
+    async fn call(&self, call: ToolCall) -> Result<ToolOutput> {
+        let changes = call.effect() > Effect::TransientInput;
+        let outcome = self.gate.call_granted(&self.grant, call).await;
+        outcome.map_err(|error| match error.code {
+            ErrorCode::Timeout | ErrorCode::PageUnresponsive if changes => {
+                Error { code: ErrorCode::OutcomeUnknown, ..error }
+            }
+            _ => error,
+        })
+    }
+
+    fn may(&self, method: &str) -> bool {
+        self.grant.tools.contains(method)
+    }
+
+    fn link(&self) -> Option<Arc<SessionLink>> {
+        self.gate.sessions.get(&self.grant.context.session.name)?.current_link()
+    }
+
+    async fn tab_numbered(&mut self, number: u32, url: Option<&str>) -> Result<TabId> {
+        if let Some(known) = (number as usize).checked_sub(1).and_then(|index| self.tabs.get(index)) {
+            return Ok(known.clone());
+        }
+        let give_up = Instant::now() + TAB_OPENS_WITHIN;
+        loop {
+            let found = self.unused_tab(url).await;
+            if found.is_ok() || Instant::now() >= give_up || self.grant.revoked.is_cancelled() {
+                return found.inspect(|tab| self.tabs.push(tab.clone()));
+            }
+            tokio::time::sleep(TAB_OPENS_WITHIN / 100).await;
+        }
+    }
+
+    /// The newest, unless `url` picks another.
+    async fn unused_tab(&self, url: Option<&str>) -> Result<TabId> {
+        let none = || Error::new(ErrorCode::TargetNotFound, "no new tab has opened");
+        let link = self.link().ok_or_else(none)?;
+        let mut unused: Vec<_> = link.engine.tabs().into_iter().filter(|tab| !self.tabs.contains(tab)).collect();
+        let Some(url) = url.filter(|_| unused.len() > 1) else { return unused.pop().ok_or_else(none) };
+        let mut there = Vec::new();
+        for tab in &unused {
+            there.extend(link.engine.tab_location(tab).await.filter(|(now, _)| now == url).map(|_| tab));
+        }
+        match there[..] {
+            [only] => Ok(only.clone()),
+            _ => {
+                let message = format!("{} of {} new tabs are at that address", there.len(), unused.len());
+                Err(Error::new(ErrorCode::AmbiguousTarget, message))
+            }
+        }
+    }
+
+    async fn turn_to_meant_tab(&self) -> Result<()> {
+        let Some((link, meant)) = self.link().zip(self.meant.as_ref()) else { return Ok(()) };
+        if link.engine.current_tab().as_ref() != Some(meant) {
+            self.call(ToolCall::Tab(SelectTab { tab: meant.0.clone() }.into())).await?;
+        }
+        link.engine.forget_news();
+        Ok(())
+    }
+
+    /// `None` for a step that needs no call of its own.
+    fn call_for(&self, step: TraceStep) -> Option<ToolCall> {
+        let call: PageCall = match step {
+            TraceStep::SwitchTab { .. } => return None,
+            TraceStep::NewTab { url } => return Some(ToolCall::Tab(NewTab { url: Some(url) }.into())),
+            TraceStep::Ask { message, text, url } => {
+                return Some(ToolCall::Tab(AskHuman { message, text, url, target: None }.into()));
+            }
+            TraceStep::Open { url } => page::Open { url }.into(),
+            TraceStep::Back {} => page::Back {}.into(),
+            TraceStep::Forward {} => page::Forward {}.into(),
+            TraceStep::Reload {} => page::Reload {}.into(),
+            TraceStep::Click { target, button, modifiers } => {
+                page::Click { target: target.target(), button: button.unwrap_or_default(), modifiers }.into()
+            }
+            TraceStep::Dblclick { target } => page::DoubleClick { target: target.target() }.into(),
+            TraceStep::Hover { target } => page::Hover { target: target.target() }.into(),
+            TraceStep::Focus { target } => page::Focus { target: target.target() }.into(),
+            TraceStep::Check { target } => page::Check { target: target.target() }.into(),
+            TraceStep::Uncheck { target } => page::Uncheck { target: target.target() }.into(),
+            TraceStep::Fill { target, text, replace } => page::Fill { target: target.target(), text, replace }.into(),
+            TraceStep::Type { target, text } => page::Type { target: target.target(), text }.into(),
+            TraceStep::Set { target, value } => page::SetField { label: target.target(), value }.into(),
+            TraceStep::Select { target, labels } => page::Select { target: target.target(), labels }.into(),
+            TraceStep::Drag { from, to } => page::Drag { from: from.target(), to: to.target() }.into(),
+            TraceStep::Press { key } => page::Press { key }.into(),
+            TraceStep::Keyboard { text } => page::Keyboard { text }.into(),
+            TraceStep::Scroll { target, direction, pixels } => {
+                page::Scroll { direction, pixels, target: target.map(|it| it.target()) }.into()
+            }
+            TraceStep::Upload { target, files } => {
+                page::Upload { target: target.target(), files: files.iter().map(|file| self.path(file)).collect() }
+                    .into()
+            }
+            TraceStep::Download { target, path } => {
+                page::Download { target: target.target(), path: path.into() }.into()
+            }
+            TraceStep::Dialog { accept, text } => page::AnswerDialog { accept, text }.into(),
+            TraceStep::Wait(condition) => {
+                let Expect { target, text, url, gone, .. } = condition.expect();
+                Wait { target, text, url, gone, ms: None }.into()
+            }
+            // An empty argument leaves nothing to look for.
+            TraceStep::Expect(Condition { selector: Some(words), .. }) if words.trim() == "text=" => return None,
+            TraceStep::Expect(condition) => condition.expect().into(),
+        };
+        Some(ToolCall::Page(call))
+    }
+
+    /// The gate still decides whether the file may be read.
+    fn path(&self, file: &str) -> PathBuf {
+        let beside_caller = self.grant.context.caller.cwd.as_ref().map(|cwd| cwd.join(file));
+        beside_caller.filter(|path| path.exists()).unwrap_or_else(|| file.into())
+    }
+}
+
+/// The action itself was done, but the page would not have it.
+fn refusal_in(report: &ActionReport, later: &[TraceStep]) -> Result<()> {
+    // Only a page that is being left is not looked at again. The next step would land on it, or on its successor.
+    let is_unseen = report.snapshot.is_none() && report.changes.is_none() && report.title.is_empty();
+    if let Some(busy) = report.busy.as_ref().filter(|busy| is_unseen && busy.starts_with("waiting for")) {
+        return Err(Error::new(ErrorCode::OutcomeUnknown, format!("time ran out while {busy}")));
+    }
+    match report.status.filter(|status| !may_be_on_the_way(*status, later)) {
+        Some(status) => {
+            Err(Error::new(ErrorCode::NavigationFailed, format!("{} answered with HTTP {status}", report.url)))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Whether a page that came with `status` can be part of a task that goes on with the `later` steps.
+fn may_be_on_the_way(status: u16, later: &[TraceStep]) -> bool {
+    let acts_again = final_checks(later) > 0;
+    match status {
+        ..400 => true,
+        // A wiki offers to create the page, and a check may want it gone.
+        404 | 410 => acts_again || later.iter().any(TraceStep::is_check),
+        // It may be the form to log in with.
+        401 | 403 => acts_again,
+        // The recorded form was refused too, and was then corrected.
+        400..500 => later.first().is_some_and(|next| !next.clone().values_mut().is_empty()),
+        _ => false,
+    }
+}

@@ -1,0 +1,12 @@
+//! A message from its arrival to the end of its reply: `send` takes it, and `runner` carries it out.
+
+mod agent_host;
+mod attached;
+mod free_sites;
+mod own_tools;
+mod replaying;
+pub(crate) mod runner;
+pub mod send;
+pub(crate) mod skill;
+mod turn;
+mod unattended;

@@ -1,0 +1,130 @@
+//! Carries out a request whose steps come from a skill, and lets an agent take over where they stop.
+
+use tabhand_agent::Outcome;
+use tabhand_protocol::chat::HintKind;
+use tabhand_protocol::replay::{Locator, ReplayPlan, ReplayReport, TraceStep};
+use tabhand_protocol::{Error, ErrorCode, Result, boundary};
+
+use super::runner::RunningRequest;
+use crate::journal::machine::Command;
+use crate::replay::player::Player;
+use crate::replay::{final_checks, repair};
+
+/// With these the step's input never reached the page, and the page is what has changed.
+const REPAIRABLE: [ErrorCode; 6] = [
+    ErrorCode::TargetNotFound,
+    ErrorCode::AmbiguousTarget,
+    ErrorCode::NotActionable,
+    ErrorCode::Covered,
+    ErrorCode::NoSuchOption,
+    ErrorCode::StaleRef,
+];
+
+/// How an agent joins a replay that has stopped.
+pub struct Takeover {
+    /// What it is asked, in place of the message.
+    pub briefing: String,
+    /// The gate refuses these, whatever the agent makes of its briefing.
+    pub spent: Vec<Locator>,
+}
+
+pub(super) async fn run(request: &RunningRequest, plan: &ReplayPlan) -> (Outcome, ReplayReport) {
+    let steps = tabhand_skills::traces::bound_steps(plan);
+    let mut report = ReplayReport { skill: plan.skill.clone(), steps: steps.len() as u32, ..ReplayReport::default() };
+    let outcome = match play(request, plan, &steps, &mut report).await {
+        Ok(outcome) => outcome,
+        Err(error) if request.cancel.is_cancelled() && error.code != ErrorCode::OutcomeUnknown => Outcome::Stopped,
+        Err(Error { code: ErrorCode::StoppedByUser, .. }) => Outcome::Stopped,
+        Err(error) => Outcome::Failed(error),
+    };
+    (outcome, report)
+}
+
+async fn play(
+    request: &RunningRequest,
+    plan: &ReplayPlan,
+    steps: &[TraceStep],
+    report: &mut ReplayReport,
+) -> Result<Outcome> {
+    let mut player = Player::new(&request.chats.gate, request.rights()?);
+    let Err((at, cause)) = player.play(steps, 0).await else {
+        player.conclude().await?;
+        return Ok(Outcome::Completed { answer: String::new() });
+    };
+    report.stopped_at = Some(at as u32 + 1);
+    let can_be_repaired = REPAIRABLE.contains(&cause.code) && at < final_checks(steps);
+    let stop = stopped(&request.journal.id, steps, at, cause, can_be_repaired);
+    if !plan.takeover || !can_be_repaired || request.cancel.is_cancelled() {
+        return Err(stop);
+    }
+
+    request.journal.run(Command::Hint(HintKind::Agent, format!("An agent takes over from step {}.", at + 1)))?;
+    report.agent_from = Some(request.writer.steps() + 1);
+    let outcome =
+        request.reply(Some(Takeover { briefing: briefing(plan, steps, at, &stop), spent: spent(steps, at) })).await;
+    let Outcome::Completed { .. } = outcome else { return Ok(outcome) };
+    let evidence = request.journal.evidence();
+    if evidence.unrecorded > 0 {
+        let error = Error::new(ErrorCode::OutcomeUnknown, "the outcome of one of the agent's steps is unknown");
+        return Err(
+            error.with_hint(format!("See what may have happened with `tabhand chat review {}`.", request.journal.id))
+        );
+    }
+    if evidence.blocked.is_some() || !repair::agent_acted(&request.journal, report)? {
+        let hint = "Read the agent's answer, or record the task again.";
+        return Err(
+            Error { message: format!("{stop}\nthe agent did not finish the task either"), ..stop }.with_hint(hint)
+        );
+    }
+    // The skill's own checks judge the agent's work, in whichever tab it ended.
+    let mut player = Player::new(&request.chats.gate, request.rights()?);
+    player
+        .play(steps, final_checks(steps))
+        .await
+        .map_err(|(at, cause)| stopped(&request.journal.id, steps, at, cause, false))?;
+    player.conclude().await?;
+    report.repairable = true;
+    Ok(outcome)
+}
+
+fn stopped(id: &str, steps: &[TraceStep], at: usize, cause: Error, can_be_repaired: bool) -> Error {
+    let message = format!("stopped at step {} of {}, {}: {cause}", at + 1, steps.len(), steps[at]);
+    let hint = match cause.code {
+        ErrorCode::OutcomeUnknown => format!("It may have happened. See `tabhand chat review {id}` before you replay it again."),
+        _ if can_be_repaired => "The steps before it were done. Record the task again, or add --takeover to let an agent go on from such a step.".to_owned(),
+        ErrorCode::CheckFailed => format!("The steps before it were done. See them with `tabhand chat show {id}`."),
+        ErrorCode::SubmitBlocked => "Give arguments that these fields accept.".to_owned(),
+        _ => cause.hint,
+    };
+    Error { code: cause.code, message, hint }
+}
+
+/// The buttons that were pressed before step `at`, and that no later step presses again.
+fn spent(steps: &[TraceStep], at: usize) -> Vec<Locator> {
+    let button = |step: &TraceStep| match step {
+        TraceStep::Click { target, .. } if target.role == "button" => Some(target.clone()),
+        _ => None,
+    };
+    let later: Vec<_> = steps[at..].iter().filter_map(button).collect();
+    steps[..at].iter().filter_map(button).filter(|done| later.iter().all(|it| it.name != done.name)).collect()
+}
+
+/// The steps quote pages, so they go inside the boundary.
+fn briefing(plan: &ReplayPlan, steps: &[TraceStep], at: usize, stop: &Error) -> String {
+    let list = |from: usize, to: usize| {
+        let lines = (from..to).map(|index| format!("{}. {}", index + 1, steps[index]));
+        boundary::wrap(rand::random(), &lines.collect::<Vec<_>>().join("\n"))
+    };
+    format!(
+        "The user's recorded task /{} was being replayed, and the page has changed since it was recorded. \
+         Take over in the tab that is open, starting with a snapshot.\n\n\
+         These steps are done. Do not repeat any of them, and do not start again:\n{}\n\n\
+         Why it stopped:\n{}\n\n\
+         The user wants what these remaining steps do, with exactly these values, and nothing more:\n{}\n\n\
+         If the thing that a step is about is not there, do not use another in its place: say so and stop.",
+        plan.skill,
+        list(0, at),
+        boundary::wrap(rand::random(), &stop.message),
+        list(at, steps.len()),
+    )
+}

@@ -1,0 +1,30 @@
+//! How a request differs when nobody is watching it.
+
+use tabhand_protocol::Error;
+use tabhand_protocol::chat::{ChatState, Ending, Message, Verdict};
+
+use crate::steps::writer::site_refusal;
+
+const BRIEFING: &str = "This is a scheduled run, and the user is not watching. \
+    Do not ask questions: if something is missing, stop and say what.";
+
+/// A run that was refused a site has failed, although its agent reports no failure, unless its checks passed anyway.
+pub(super) fn with_refusals(ending: Ending, sites: &[String], verdict: Verdict) -> Ending {
+    if sites.is_empty() {
+        return ending;
+    }
+    let refusal = site_refusal(sites);
+    match (ending.state, ending.error.clone()) {
+        (ChatState::Completed, _) if verdict == Verdict::ChecksPassed => Ending { error: Some(refusal), ..ending },
+        (ChatState::Completed, _) => Ending { state: ChatState::Failed, error: Some(refusal), ..ending },
+        (ChatState::Failed, Some(cause)) => {
+            let message = format!("{}; {}", cause.message, refusal.message);
+            Ending { error: Some(Error { message, ..refusal }), ..ending }
+        }
+        _ => ending,
+    }
+}
+
+pub(super) fn briefing(message: &Message) -> Option<String> {
+    message.origin.is_schedule().then(|| BRIEFING.to_owned())
+}

@@ -1,0 +1,170 @@
+//! Adds to a request's steps what its evidence needs: the page that each was aimed at, and the ids of checks.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tabhand_browser::checked_url;
+use tabhand_protocol::chat::{CheckState, Message, RecordedCheck, StepResult};
+use tabhand_protocol::tools::page::{Expect, Open};
+use tabhand_protocol::tools::tab::NewTab;
+use tabhand_protocol::tools::task::{Conclude, Conclusion, SaveResult};
+use tabhand_protocol::tools::{PageCall, TabCall, TaskCall, ToolCall, ToolOutput};
+use tabhand_protocol::{Error, ErrorCode, Result};
+use tabhand_sessions::gate::PageReader;
+
+use crate::files::results;
+use crate::journal::Journal;
+use crate::journal::machine::evidence;
+
+/// A request's evidence is stored again with every step, so it must stay small.
+const MAX_CHECKS: usize = 200;
+const MAX_REQUIREMENTS: usize = 30;
+const MAX_REQUIREMENT_CHARS: usize = 500;
+
+const NO_BROWSER: [ErrorCode; 4] =
+    [ErrorCode::BrowserNotFound, ErrorCode::BrowserUnavailable, ErrorCode::AmbiguousBrowser, ErrorCode::PageGone];
+
+pub struct EvidenceCollector {
+    journal: Arc<Journal>,
+    /// The digests of the files that this request saved, by path.
+    saved: Mutex<HashMap<PathBuf, String>>,
+    /// What the last `get` answered, so that the agent can save it without writing it out.
+    last_read: Mutex<Option<String>>,
+    /// Why no browser could be had, unless a page has answered since.
+    missing_browser: Mutex<Option<Error>>,
+}
+
+impl EvidenceCollector {
+    pub fn new(journal: Arc<Journal>) -> Self {
+        Self { journal, saved: Mutex::default(), last_read: Mutex::default(), missing_browser: Mutex::default() }
+    }
+
+    /// Why the request had no browser. An agent reports no failure then, so the request must.
+    /// A page that is gone counts only in a scheduled run: a user who is watching may have closed it on purpose.
+    pub fn missing_browser(&self, message: &Message) -> Option<Error> {
+        let missing = self.missing_browser.lock().clone();
+        missing.filter(|error| error.code != ErrorCode::PageGone || message.origin.is_schedule())
+    }
+
+    pub fn admit(&self, call: &ToolCall) -> Result<()> {
+        if matches!(call, ToolCall::Page(PageCall::Expect(_))) && self.journal.evidence().checks.len() >= MAX_CHECKS {
+            return Err(Error::new(ErrorCode::LimitExceeded, format!("a request may make {MAX_CHECKS} checks"))
+                .with_hint("Conclude with those that you have."));
+        }
+        Ok(())
+    }
+
+    /// It is the session's own tab that counts, never the one that the user has in front.
+    pub fn page_of(call: &ToolCall, page: &PageReader<'_>) -> Option<String> {
+        match call {
+            ToolCall::Page(PageCall::Open(Open { url }))
+            | ToolCall::Tab(TabCall::NewTab(NewTab { url: Some(url) })) => {
+                checked_url(url).ok().map(|url| url.to_string())
+            }
+            ToolCall::Page(_) => page.url(),
+            _ => None,
+        }
+    }
+
+    pub fn task(&self, call: TaskCall) -> Result<ToolOutput> {
+        match call {
+            TaskCall::Conclude(conclusion) => conclude(&self.journal, conclusion).map(Into::into),
+            TaskCall::SaveResult(SaveResult { name, text }) => {
+                let text = text.or_else(|| self.last_read.lock().clone());
+                results::save_text(&self.journal, &name, text).map(Into::into)
+            }
+        }
+    }
+
+    /// Puts a check's id into what the agent is told.
+    pub fn number_check(&self, call: &ToolCall, outcome: &mut Result<ToolOutput>) {
+        let ToolCall::Page(PageCall::Expect(_)) = call else { return };
+        let id = next_id(&self.journal);
+        if let Ok(ToolOutput::Check(check)) = outcome {
+            check.id = Some(id.clone());
+            let is_old = |path: &PathBuf| {
+                !self.saved.lock().contains_key(path)
+                    && check.downloads.iter().all(|new| new.path.as_ref() != Some(path))
+            };
+            if let Some(old) = check.download.as_ref().filter(|download| download.path.as_ref().is_some_and(is_old)) {
+                let message = format!("{:?} was not downloaded in this request", old.name);
+                *outcome = Err(Error::new(ErrorCode::CheckFailed, message).with_hint("Download it again."));
+            }
+        }
+        if let Err(error) = outcome {
+            error.message = format!("check {id} failed: {error}");
+        }
+    }
+
+    /// Takes note of a step that has ended, and adds its check.
+    pub fn note(&self, step: u32, call: &ToolCall, outcome: &Result<ToolOutput>, mut result: StepResult) -> StepResult {
+        let saved = result.files.iter().filter_map(|it| Some((it.path.clone()?.into(), it.file.digest.clone())));
+        self.saved.lock().extend(saved);
+        match outcome {
+            Err(error) if NO_BROWSER.contains(&error.code) => *self.missing_browser.lock() = Some(error.clone()),
+            Ok(_) if matches!(call, ToolCall::Page(_)) => *self.missing_browser.lock() = None,
+            _ => {}
+        }
+        match call {
+            ToolCall::Page(PageCall::Get(_)) => *self.last_read.lock() = outcome.as_ref().ok().map(ToString::to_string),
+            ToolCall::Page(PageCall::Expect(expect)) => result.check = Some(self.check(step, expect, outcome)),
+            _ => {}
+        }
+        result
+    }
+
+    /// A check that could not be made counts as failed.
+    fn check(&self, step: u32, expect: &Expect, outcome: &Result<ToolOutput>) -> RecordedCheck {
+        // Redacted before it is cut, because half a secret would no longer be recognised.
+        let summary = self.journal.redactor().text(&expect.to_string()).chars().take(MAX_REQUIREMENT_CHARS).collect();
+        let failed = RecordedCheck {
+            id: next_id(&self.journal),
+            step,
+            summary,
+            state: CheckState::Failed,
+            url: None,
+            tab: Default::default(),
+            document: Default::default(),
+            digest: None,
+        };
+        let Ok(ToolOutput::Check(check)) = outcome else { return failed };
+        RecordedCheck {
+            state: CheckState::Passed,
+            url: Some(check.url.clone()),
+            tab: check.tab.clone(),
+            document: check.document.clone(),
+            digest: check.download.as_ref().and_then(|file| self.saved.lock().get(file.path.as_ref()?).cloned()),
+            ..failed
+        }
+    }
+}
+
+fn next_id(journal: &Journal) -> String {
+    format!("c{}", journal.view().checked + 1)
+}
+
+/// What the conclusion will come to once its step is stored.
+fn conclude(journal: &Journal, conclusion: Conclude) -> Result<Conclusion> {
+    let Conclude { requirements, blocked } = &conclusion;
+    if requirements.is_empty() && blocked.is_none() {
+        return Err(Error::new(ErrorCode::InvalidParams, "give at least one requirement, or say what blocks you"));
+    }
+    let fits = requirements.len() <= MAX_REQUIREMENTS
+        && requirements.iter().all(|requirement| {
+            (1..=MAX_REQUIREMENT_CHARS).contains(&requirement.text.trim().chars().count())
+                && requirement.checks.len() <= MAX_CHECKS
+                && requirement.checks.iter().all(|id| id.trim().trim_start_matches(['c', 'C']).parse::<u32>().is_ok())
+        });
+    if !fits {
+        let message = format!(
+            "give at most {MAX_REQUIREMENTS} requirements of 1 to {MAX_REQUIREMENT_CHARS} characters, \
+             and cite checks by ids such as c1"
+        );
+        return Err(Error::new(ErrorCode::InvalidParams, message));
+    }
+    let mut so_far = journal.evidence();
+    evidence::conclude(&mut so_far, conclusion);
+    Ok(Conclusion { verdict: so_far.verdict(), requirements: so_far.requirements })
+}

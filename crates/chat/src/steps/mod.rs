@@ -1,0 +1,7 @@
+//! Journalling a reply: the agent's words, its steps, and what they prove.
+
+pub mod evidence;
+pub mod hints;
+pub mod step;
+pub mod typed;
+pub mod writer;

@@ -1,0 +1,89 @@
+//! What the gate calls around each step of a conversation.
+
+use async_trait::async_trait;
+use tabhand_protocol::Result;
+use tabhand_protocol::chat::{Extent, SiteQuestion, StepCall};
+use tabhand_protocol::tools::{ToolCall, ToolOutput};
+use tabhand_sessions::gate::{BegunStep, FreeSites, PageReader, Supervisor};
+use tokio_util::sync::CancellationToken;
+
+use super::ReplyWriter;
+use super::asking::needs_approval;
+use crate::journal::machine;
+use crate::journal::memory::Memory;
+use crate::steps::evidence::EvidenceCollector;
+use crate::steps::{step, typed};
+
+#[async_trait]
+impl Supervisor for ReplyWriter {
+    async fn approve_site(&self, question: SiteQuestion, url: &str, page: &PageReader<'_>) -> Result<Option<Extent>> {
+        self.ask_about_site(question, url, page).await
+    }
+
+    fn store_free_sites(&self, free: &FreeSites) -> Result<()> {
+        self.journal.commit([], &[Memory::Sites { free: free.clone() }]).map(drop)
+    }
+
+    async fn begin_step(
+        &self,
+        call: &ToolCall,
+        page: &PageReader<'_>,
+        cancel: &CancellationToken,
+    ) -> Result<BegunStep> {
+        self.collector.admit(call)?;
+        self.expect(typed::values(call));
+        let admitted = cancel.run_until_cancelled(async {
+            let (intent, shown) = if self.asks_first() && needs_approval(call) {
+                self.approve_step(call, page).await?
+            } else {
+                (typed::describe(&typed::withheld(call), self.name_targets(call, page).await), None)
+            };
+            self.unpaused().await?;
+            let number = self.begin(StepCall { page: EvidenceCollector::page_of(call, page), ..intent }).await?;
+            Ok(BegunStep { number, shown })
+        });
+        admitted.await.unwrap_or_else(|| Err(machine::stopped()))
+    }
+
+    fn end_step(
+        &self,
+        number: u32,
+        call: &ToolCall,
+        page: &PageReader<'_>,
+        mut outcome: Result<ToolOutput>,
+    ) -> Result<ToolOutput> {
+        self.collector.number_check(call, &mut outcome);
+        let values = typed::values(call);
+        let receipt = outcome.as_ref().ok().and_then(step::receipt);
+        // A card number is a secret in any field, and a prompt has no field at all.
+        let sensitive = receipt.is_some_and(|receipt| receipt.target.as_ref().is_some_and(|target| target.sensitive))
+            || values.iter().any(|value| page.is_secret(value));
+        if sensitive {
+            values.iter().for_each(|value| self.journal.learn_secret(value));
+        }
+        let described = {
+            let mut state = self.state.lock();
+            if receipt.is_some() {
+                state.unproven.retain(|value| !values.contains(value));
+                state.newly_unproven.retain(|value| !values.contains(value));
+            }
+            let call = if receipt.is_some() && !sensitive { call } else { &typed::withheld(call) };
+            let call = typed::describe(call, state.targets.remove(&number).unwrap_or_default());
+            if let Ok(output) = &outcome {
+                state.refs.extend(step::refs(output).into_iter().flatten().map(|(id, it)| (id.clone(), it.clone())));
+            }
+            call
+        };
+        let unproven_mask = typed::redactor(if receipt.is_some() { &[] } else { &values });
+        let result = self.collector.note(
+            number,
+            call,
+            &outcome,
+            step::result(&self.journal, described, &outcome, &unproven_mask),
+        );
+        if let Err(error) = self.end(number, result) {
+            tracing::error!(id = self.journal.id, %error, "cannot store a step's outcome, so it stays unknown");
+        }
+        outcome
+    }
+}

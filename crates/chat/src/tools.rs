@@ -1,0 +1,80 @@
+//! The tools and instructions that a conversation's agent is given.
+
+use std::collections::BTreeSet;
+
+use tabhand_agent::{Image, ToolDefinition, ToolResult};
+use tabhand_protocol::chat::ChatOptions;
+use tabhand_protocol::tools::page::{Eval, Keyboard};
+use tabhand_protocol::tools::task::Conclude;
+use tabhand_protocol::tools::{ScheduleCall, SkillCall, ToolCall, ToolOutput};
+use tabhand_protocol::{Error, ErrorCode, Method, Result, boundary, toolset};
+use tabhand_sessions::gate::Limits;
+
+/// Rearranging the user's own tabs is a right that they grant by name.
+const ONLY_ON_REQUEST: &str = "tidy.";
+
+const ROLE: &str = "You do tasks for the user in a real web browser, where they may be logged in. \
+    Do what they asked and no more. When you have finished, answer briefly with what you found or did. \
+    Report only what the tools showed, and say so plainly if you could not finish or cannot tell.";
+
+const PROOF: &str = "The user is shown a verdict that comes from checks, not from your words. \
+    After your last action, check the result with `expect`; then `conclude` with each requirement and its checks. \
+    Checks are numbered c1, c2… through the conversation, so one `batch` can hold the last action, the checks and `conclude`. \
+    Any later action on that tab, closing it too, voids them. \
+    If a login, human verification or missing input stops you, conclude with `blocked`. \
+    A question that you answer by reading needs neither.";
+
+pub fn instructions(methods: &BTreeSet<String>) -> String {
+    let proof = methods.contains(Conclude::NAME).then_some(PROOF);
+    [ROLE, toolset::GUIDE].into_iter().chain(proof).chain([boundary::EXPLANATION]).collect::<Vec<_>>().join("\n\n")
+}
+
+/// The conversation's tool scope.
+pub fn methods(options: &ChatOptions) -> Result<BTreeSet<String>> {
+    let mut methods = match &options.tools {
+        Some(names) => toolset::methods_named(names.iter().map(String::as_str))?,
+        None => {
+            let names = ToolCall::table().map(|method| method.name);
+            names.filter(|name| !name.starts_with(ONLY_ON_REQUEST)).map(str::to_owned).collect()
+        }
+    };
+    // These two act on no named element, so no receipt can say what they did.
+    for (method, allowed) in [(Eval::NAME, options.allow_eval), (Keyboard::NAME, options.allow_keyboard)] {
+        let is_it = |name: &String| name == method || method.strip_prefix("page.") == Some(name);
+        if !allowed.unwrap_or_else(|| options.tools.iter().flatten().any(is_it)) {
+            methods.remove(method);
+        }
+    }
+    // A skill outlasts the conversation that wrote it. Its own files come with running it.
+    let has_library = options.allow_skills.unwrap_or(options.tools.is_some());
+    methods.retain(|method| !SkillCall::has(method) || (has_library && SkillCall::is_library(method)));
+    // So does a schedule. Whoever is given the tool by name may list them in any case.
+    let named = options.tools.is_some();
+    let may_schedule = options.allow_schedules.unwrap_or(options.tools.is_some());
+    methods.retain(|method| !ScheduleCall::has(method) || may_schedule || (named && !ScheduleCall::writes(method)));
+    Ok(methods)
+}
+
+pub fn definitions(methods: &BTreeSet<String>) -> Vec<ToolDefinition> {
+    let define = |tool: toolset::Definition| ToolDefinition {
+        name: tool.name.to_owned(),
+        description: tool.description,
+        schema: tool.schema.into(),
+    };
+    toolset::definitions(Some(methods)).into_iter().map(define).collect()
+}
+
+pub fn present(outcome: &Result<ToolOutput>) -> ToolResult {
+    let toolset::Content { text, images, is_error } = toolset::present(outcome, rand::random());
+    let images = images.into_iter().map(|picture| Image { media_type: picture.mime, base64: picture.base64.into() });
+    ToolResult { text, images: images.collect(), is_error }
+}
+
+/// Refuses options that no reply could run with, whatever its agent.
+pub fn check_options(options: &ChatOptions) -> Result<()> {
+    if options.max_steps == Some(0) {
+        return Err(Error::new(ErrorCode::InvalidParams, "the step budget must be at least 1"));
+    }
+    Limits::of(options)?;
+    methods(options).map(drop)
+}

@@ -1,0 +1,64 @@
+//! `chat.watch`: sends a client the changes of one conversation, or of all.
+
+use std::time::Duration;
+
+use tabhand_chat::Chats;
+use tabhand_chat::journal::Journal;
+use tabhand_chat::journal::feed::Feed;
+use tabhand_protocol::chat::{ChatUpdate, WatchChats};
+use tabhand_protocol::{Error, ErrorCode, Event, Result};
+use tokio_util::sync::CancellationToken;
+
+use super::incoming::Incoming;
+
+/// How long a watcher is kept while the daemon stops, so that it learns how the request ended.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(6);
+
+pub async fn watch(request: &Incoming, chats: &Chats, shutdown: &CancellationToken, params: WatchChats) -> Result<()> {
+    match params.id {
+        Some(id) => watch_one(request, &*chats.get(&id)?, shutdown, params.after).await,
+        None => watch_all(request, chats).await,
+    }
+}
+
+async fn watch_one(request: &Incoming, journal: &Journal, shutdown: &CancellationToken, after: u64) -> Result<()> {
+    let mut feed = Feed::new(after);
+    let mut changes = journal.changes();
+    let mut leaving = false;
+    loop {
+        let updates = feed.next(journal)?;
+        if updates.is_empty() {
+            if leaving {
+                // A stopping daemon waits for its handlers, but not for its sockets.
+                tokio::time::timeout(SHUTDOWN_GRACE, request.outbox.flush()).await.ok();
+                return Ok(());
+            }
+            tokio::select! {
+                _ = changes.changed() => {}
+                () = request.cancel.cancelled() => leaving = true,
+            }
+            if leaving && shutdown.is_cancelled() {
+                tokio::time::timeout(SHUTDOWN_GRACE, journal.until(|chat| !chat.state.is_active())).await.ok();
+            }
+        }
+        for update in updates {
+            if !emit(request, update).await {
+                return Ok(());
+            }
+        }
+    }
+}
+
+async fn watch_all(request: &Incoming, chats: &Chats) -> Result<()> {
+    let mut news = chats.subscribe();
+    while let Some(update) = request.cancel.run_until_cancelled(news.recv()).await {
+        let behind =
+            |_| Error::new(ErrorCode::LimitExceeded, "this watcher fell behind").with_hint("List and watch again.");
+        emit(request, update.map_err(behind)?).await;
+    }
+    Ok(())
+}
+
+async fn emit(request: &Incoming, update: ChatUpdate) -> bool {
+    request.outbox.emit(Event::Chat(update), Some(request.id)).await
+}

@@ -1,0 +1,147 @@
+//! Which sites, files and secrets a step may reach.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use parking_lot::Mutex;
+use tabhand_browser::CallContext;
+use tabhand_browser::scope::{Scope, Site, allowed_sites, listed, narrowed_sites};
+use tabhand_protocol::chat::{ChatOptions, Permission};
+use tabhand_protocol::rights::secrets_named;
+use tabhand_protocol::tools::{PageCall, ToolCall};
+use tabhand_protocol::{Effect, Error, ErrorCode, Result, SessionSpec};
+
+use super::{FreeSites, SessionCall};
+use crate::browsers::has_logins;
+use crate::rights::secrets;
+use crate::sessions::SessionLink;
+
+const SAY_WHY: &str = "The user may be asked before you use a site that they did not name, and is shown your last \
+    words. So first say in one sentence why you need it.";
+
+/// A conversation's limits, beside its tools.
+#[derive(Default)]
+pub struct Limits {
+    sites: Option<Vec<Site>>,
+    pub(super) permission: Permission,
+    pub free_sites: Mutex<FreeSites>,
+    pub(super) folders: Vec<PathBuf>,
+    /// The buttons that a replay pressed before its agent took over.
+    pub spent: Vec<tabhand_protocol::replay::Locator>,
+    /// A no holds for the rest of the reply.
+    pub(super) declined: Mutex<Vec<Site>>,
+}
+
+impl Limits {
+    pub fn of(options: &ChatOptions) -> Result<Self> {
+        let folders = options.folders.clone().unwrap_or_default();
+        if let Some(folder) = folders.iter().find(|folder| !folder.is_absolute() || !folder.is_dir()) {
+            let error = Error::new(ErrorCode::FileError, format!("{} is not a folder", folder.display()));
+            return Err(error.with_hint("Give the full path of a folder that exists, or allow none with --folder ''."));
+        }
+        Ok(Self {
+            sites: allowed_sites(options.sites.as_deref())?,
+            permission: options.permission.unwrap_or_default(),
+            free_sites: Mutex::default(),
+            folders,
+            spent: Vec::new(),
+            declined: Mutex::default(),
+        })
+    }
+
+    /// These limits for a request that runs a skill, which is limited to `skills_sites`.
+    pub fn within(self, skills_sites: &[String]) -> Result<Self> {
+        Ok(Self { sites: narrowed_sites(self.sites(), skills_sites)?, ..self })
+    }
+
+    pub fn sites(&self) -> Option<&[Site]> {
+        self.sites.as_deref()
+    }
+
+    /// What the agent is told, so that it wastes no steps. Nothing depends on its listening.
+    pub fn briefing(&self) -> impl Iterator<Item = String> {
+        let sites = self.sites.iter().map(|sites| format!("You may visit only these sites: {}.", listed(sites)));
+        let folders = self.folders.iter().map(|it| format!("You may upload from and save into {}.", it.display()));
+        let may_ask = self.permission != Permission::Full && self.sites.is_none();
+        sites.chain(may_ask.then(|| SAY_WHY.to_owned())).chain(folders)
+    }
+
+    /// Without the user's lists. `spec` is the conversation's browser, spelled out.
+    pub fn scope(&self, spec: &SessionSpec) -> Scope {
+        let consent = match self.permission {
+            Permission::Full => None,
+            Permission::AskNewSites => self.free_sites.lock().consent(true),
+            Permission::Auto | Permission::Ask => self.free_sites.lock().consent(has_logins(spec)),
+        };
+        Scope { allowed: self.sites.clone(), consent, web_only: true, ..Scope::default() }
+    }
+}
+
+impl SessionCall<'_> {
+    /// Without the user's lists. A conversation's comes from its grant, and any other from the session's `spec`.
+    pub(super) fn scope(&self, spec: &SessionSpec) -> Result<Scope> {
+        Ok(match self.principal.grant().map(|grant| &grant.limits) {
+            Some(limits) => limits.scope(spec),
+            None => Scope { allowed: allowed_sites(spec.sites.as_deref())?, files: self.folders(), ..Scope::default() },
+        })
+    }
+
+    /// A conversation's limits may change between replies. A session keeps the sites that it was opened with.
+    pub(super) fn hold_to_scope(&self, link: &SessionLink) -> Result<()> {
+        let wanted = &self.context.session;
+        if self.principal.grant().is_some() {
+            return self.gate.rights.confine(&link.engine, self.scope(&link.spec)?);
+        }
+        // An MCP client's roots may change.
+        if let files @ Some(_) = self.folders()
+            && files != link.engine.fence().scope().files
+        {
+            self.gate.rights.confine(&link.engine, Scope { files, ..link.engine.fence().scope() })?;
+        }
+        if wanted.sites.is_none() {
+            return Ok(());
+        }
+        let wanted = self.scope(wanted)?.allowed;
+        let held = link.engine.fence().scope().allowed;
+        let spelt = |sites: &Option<Vec<Site>>| sites.iter().flatten().map(Site::to_string).collect::<BTreeSet<_>>();
+        if spelt(&wanted) == spelt(&held) {
+            return Ok(());
+        }
+        let held = held.map_or_else(|| "any site".to_owned(), |sites| listed(&sites));
+        Err(Error::new(ErrorCode::Conflict, format!("session {} is open for {held}", self.session.name()))
+            .with_hint("Close it first, or use another --session."))
+    }
+
+    /// Gives the engine the folders that `call` is confined to, and the secrets that it names.
+    pub(super) async fn equip(&self, mut context: CallContext, call: &ToolCall) -> Result<CallContext> {
+        context.folders = self.folders();
+        context.approved.clone_from(&self.approved);
+        context.locates = self.principal.grant().is_some();
+        if call.effect() == Effect::BrowserMutation
+            && let Some(grant) = self.principal.grant()
+        {
+            context.spent.clone_from(&grant.limits.spent);
+        }
+        for name in secrets_in(call)? {
+            context.secrets.push(secrets::unlock(&self.gate.rights, &self.context.caller, name).await?);
+        }
+        Ok(context)
+    }
+}
+
+/// A placeholder stands for its secret only where one field is named. Anywhere else it is never looked up.
+fn secrets_in(call: &ToolCall) -> Result<BTreeSet<&str>> {
+    let (text, names_a_field) = match call {
+        ToolCall::Page(PageCall::Fill(fill)) => (fill.text.as_str(), fill.replace.is_none()),
+        ToolCall::Page(PageCall::Type(typing)) => (typing.text.as_str(), true),
+        ToolCall::Page(PageCall::SetField(field)) => (field.value.as_str(), true),
+        ToolCall::Page(PageCall::Keyboard(typing)) => (typing.text.as_str(), false),
+        ToolCall::Page(PageCall::AnswerDialog(answer)) => (answer.text.as_deref().unwrap_or_default(), false),
+        _ => ("", false),
+    };
+    let names: BTreeSet<_> = secrets_named(text).collect();
+    if names.is_empty() || names_a_field {
+        return Ok(names);
+    }
+    Err(Error::new(ErrorCode::Forbidden, "a secret goes only into a whole text field").with_hint("Use `fill`."))
+}

@@ -1,0 +1,133 @@
+//! Carries out a step that the gate has admitted.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tabhand_browser::CallContext;
+use tabhand_protocol::tools::tab::Closed;
+use tabhand_protocol::tools::{PageCall, TabCall, ToolCall, ToolOutput};
+use tabhand_protocol::{Effect, Error, ErrorCode, Result, SessionSpec};
+use tokio::time::{Instant, timeout_at};
+
+use super::{Grant, SessionCall, tab_calls};
+use crate::rights::secrets;
+use crate::sessions::SessionLink;
+
+/// The engine keeps the deadline itself and names the cause. This is for when it does not.
+const BACKSTOP: Duration = Duration::from_secs(2);
+
+impl SessionCall<'_> {
+    pub(super) async fn perform(&mut self, call: ToolCall) -> Result<ToolOutput> {
+        let allowed = self.timeout(&call);
+        let effect = call.effect();
+        let deadline = Instant::now() + allowed.saturating_sub(std::mem::take(&mut self.queued));
+        let home = &self.gate.home;
+        let cwd = self.context.caller.cwd.clone().unwrap_or_else(|| home.path("downloads"));
+        let downloads = self.principal.grant().and_then(|grant| grant.downloads.clone());
+        let engine_context = CallContext::new(deadline, cwd, downloads.unwrap_or_else(|| home.path("downloads")));
+        let engine_context = self.interrupt.or(self.equip(engine_context, &call)).await??;
+
+        let running = timeout_at(deadline + BACKSTOP, self.route(call, &engine_context, deadline));
+        let cut_short = match self.interrupt.or(running).await {
+            // The page may have acted on the input before it went.
+            Ok(Ok(Err(loss))) if loss.code == ErrorCode::PageGone => loss,
+            Ok(Ok(outcome)) => return outcome,
+            Ok(Err(_)) => Error::new(ErrorCode::Timeout, format!("the browser did not answer within {allowed:?}")),
+            Err(interruption) => interruption,
+        };
+        if effect == Effect::BrowserMutation && engine_context.input_sent() {
+            let message = format!("the input was sent and its outcome is unknown: {cut_short}");
+            return Err(Error::new(ErrorCode::OutcomeUnknown, message));
+        }
+        Err(cut_short)
+    }
+
+    async fn route(&self, call: ToolCall, engine_context: &CallContext, deadline: Instant) -> Result<ToolOutput> {
+        match call {
+            ToolCall::Page(call) => {
+                let link = if starts_afresh(&call, self.session.was_lost()) {
+                    self.connect(deadline).await?
+                } else {
+                    self.link()?
+                };
+                link.engine
+                    .run(call, engine_context)
+                    .await
+                    .map(|output| crate::tabs::note_dropped_link(&link.lease, output))
+            }
+            ToolCall::Tab(TabCall::Close(_)) => Ok(Closed { was_open: self.close().await }.into()),
+            ToolCall::Tab(call) => tab_calls::run(self, call, engine_context, deadline).await,
+            ToolCall::Task(call) => self.require_grant("Start one with `tabhand run TASK`.")?.own_tools.task(call),
+            ToolCall::Skill(call) => {
+                let grant = self.require_grant("Use `tabhand skill`.")?;
+                grant.own_tools.skill(grant, call)
+            }
+            ToolCall::Schedule(call) => {
+                let grant = self.require_grant("Use `tabhand schedule`.")?;
+                grant.own_tools.schedule(grant, call).await
+            }
+            ToolCall::Sequence(call) => {
+                Err(Error::new(ErrorCode::InvalidParams, format!("{} cannot be a step of itself", call.name())))
+            }
+        }
+    }
+
+    fn require_grant(&self, hint: &str) -> Result<&Grant> {
+        let refusal =
+            || Error::new(ErrorCode::Unsupported, "only the agent of a conversation has this tool").with_hint(hint);
+        self.principal.grant().ok_or_else(refusal)
+    }
+
+    /// The session's browser, or why it has none.
+    pub fn link(&self) -> Result<Arc<SessionLink>> {
+        let link = self.session.link(&self.context.session)?;
+        self.hold_to_scope(&link).map(|()| link)
+    }
+
+    /// The session's browser, which is started or joined first if need be.
+    pub async fn connect(&self, deadline: Instant) -> Result<Arc<SessionLink>> {
+        if self.session.is_open() {
+            return self.link();
+        }
+        let spec = self.spec()?;
+        let scope = self.gate.rights.with_site_lists(self.scope(&spec)?)?;
+        timeout_at(deadline, secrets::mask_stored(&self.gate.rights, &self.context.caller)).await.map_err(|_| {
+            Error::new(ErrorCode::Timeout, "the stored secrets, which pages must not show, could not be read in time")
+                .with_hint("Unlock your system's keychain, then try again.")
+        })?;
+        let opening = self.gate.browsers.open(self.session.name(), spec, &self.context.caller);
+        let opened = timeout_at(deadline, opening).await.map_err(|_| {
+            Error::new(ErrorCode::Timeout, "the browser did not start in time")
+                .with_hint("Try again, or allow more time with --timeout.")
+        })??;
+        // A session that ends with its connection has nobody to tell after a crash.
+        let link = self.session.bind(opened, self.principal.session_prefix().is_none());
+        self.gate.rights.confine(&link.engine, scope).map(|()| link)
+    }
+
+    /// The browser that the session has, or would get, spelled out.
+    pub(super) fn spec(&self) -> Result<SessionSpec> {
+        if self.session.is_open()
+            && let Some(link) = self.session.current_link()
+        {
+            return Ok(link.spec.clone());
+        }
+        let fresh = self.gate.browsers.complete(self.context.session.clone(), &self.context.caller)?;
+        Ok(self.session.inherit(&self.context.session, fresh))
+    }
+
+    async fn close(&self) -> bool {
+        let was_open = self.session.close(Some(self.interrupt)).await;
+        self.gate.browsers.pool.close_unused().await;
+        was_open
+    }
+}
+
+/// Whether the call makes sense without a page. Settings may come before the first `open`, but must not hide a loss.
+fn starts_afresh(call: &PageCall, page_was_lost: bool) -> bool {
+    match call {
+        PageCall::Open(_) => true,
+        PageCall::Emulate(_) | PageCall::Window(_) => !page_was_lost,
+        _ => false,
+    }
+}
