@@ -4,6 +4,7 @@ import { endPaste, guardClipboard } from '../src/probe/clipboard';
 import { editorText } from '../src/probe/editors';
 import { sendHints, watchElements } from '../src/probe/elements';
 import { allows, isEmbedded } from '../src/probe/embedded';
+import { keepFocusSteady } from '../src/probe/focus';
 import { restoreAll } from '../src/probe/patch';
 import { guardPopups, settlePopup } from '../src/probe/popups';
 import { decide, guardPrompts } from '../src/probe/prompts';
@@ -51,6 +52,7 @@ function answer(event: Event): void {
 
 function watchPage(): void {
   isWatching = true;
+  keepFocusSteady(presence.signal);
   watchWork();
   watchElements();
   guardPrompts();

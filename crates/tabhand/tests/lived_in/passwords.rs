@@ -81,6 +81,13 @@ fn a_form_is_read_filled_and_sent_beside_a_password_manager() {
             assert_eq!(sent[done..], ["user=ada.lovelace&pass=made-up-4821&note=Hello"], "{page}");
         }
     });
+
+    // The debugger's coming and going does not make the page think that its field was left.
+    home.ok(&["open", &(site.page("/strict", "<input autofocus onblur=\"mark('left')\">") + "?manager=menu")]);
+    home.ok(&["type", "input", "ada"]);
+    assert_eq!(site.marks("left").len(), 0);
+    home.ok(&["press", "Tab"]);
+    site.wait_for_mark("left");
 }
 
 #[test]
