@@ -87,6 +87,13 @@ export interface Aim {
   still: boolean;
 }
 /**
+ * Whether the page objects to being left for `url`, or by `step` entries of the history. 0 is a reload.
+ */
+export interface AsksToStay {
+  url?: string | null;
+  step: number;
+}
+/**
  * Builds files from the chunks, where the browser may not read them from disk.
  */
 export interface AttachFiles {
@@ -567,6 +574,10 @@ export interface ScriptCalls {
   };
   paste: {
     params: Paste;
+    result: boolean;
+  };
+  asks_to_stay: {
+    params: AsksToStay;
     result: boolean;
   };
   press_paste: {

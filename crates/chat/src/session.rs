@@ -55,7 +55,7 @@ pub async fn rest(sessions: &Sessions, id: &str) {
         for tab in link.engine.tabs() {
             if desk.tenure(chrome_tab(&tab)?)? == Some(Tenure::Borrowed) {
                 link.engine.withdraw_from(&tab, RETURNED).await?;
-            } else if !link.engine.shows_dialog(&tab) {
+            } else if link.engine.prepare_handover(&tab) {
                 tabs.push(chrome_tab(&tab)?);
             }
         }

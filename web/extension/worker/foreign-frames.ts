@@ -50,6 +50,14 @@ async function setAside(guess: boolean): Promise<void> {
     return isAlone && isBox && (outer === parent || outer.childElementCount === 0) ? boxAround(outer) : element;
   }
 
+  /** A frame that is changed while it is out of the page drops its document at once, and adds nothing to the history. */
+  function reinsert(frame: HTMLIFrameElement, change: () => void): void {
+    const { parentNode, nextSibling } = frame;
+    frame.remove();
+    change();
+    parentNode?.insertBefore(frame, nextSibling);
+  }
+
   /** A frame that is moved just as its document arrives stays in Chrome's books, and blocks the tab for good. */
   function arrival(frame: HTMLIFrameElement): Promise<unknown> {
     return new Promise((resolve) => {
@@ -65,12 +73,10 @@ async function setAside(guess: boolean): Promise<void> {
     const display = style.getPropertyValue('display');
     const priority = style.getPropertyPriority('display');
     // `srcdoc` outranks `src`, and the frame stays where its owner put it, which would replace one that was removed.
-    frame.srcdoc = '';
-    // Moving a frame drops its document at once.
-    frame.parentNode?.insertBefore(frame, frame.nextSibling);
+    reinsert(frame, () => frame.setAttribute('srcdoc', ''));
     style.setProperty('display', 'none', 'important');
     world.tabhandRestorers.push(() => {
-      frame.removeAttribute('srcdoc');
+      reinsert(frame, () => frame.removeAttribute('srcdoc'));
       if (style.getPropertyPriority('display') === 'important') style.setProperty('display', display, priority);
     });
   }

@@ -8,6 +8,7 @@ import { addChunk, adoptChooser, attachFiles, expectFiles, fileInput, receivedFi
 import { footprint } from '../src/act/footprint';
 import { through } from '../src/act/frames';
 import { arrival, disarm, isHovered } from '../src/act/guard';
+import { asksToStay, leave, letLeave } from '../src/act/leaving';
 import { listen } from '../src/act/listen';
 import { dropPopup } from '../src/act/popups';
 import { scroll } from '../src/act/scroll';
@@ -62,6 +63,7 @@ const handlers: Handlers = {
   focus: (params) => takeFocus(fieldFor(node(params.node))),
   edit: beginEdit,
   paste: ({ text }) => paste(text),
+  asks_to_stay: asksToStay,
   press_paste: pressPaste,
   secret: enterSecret,
   read_back: readBack,
@@ -103,6 +105,16 @@ function callOnce<Name extends keyof ScriptCalls>(id: number, name: Name, params
 }
 
 // Most of the rest take or give DOM objects, which the engine passes by handle.
-const tabhand = { call: callOnce, node: nodeAsIs, fileInput, takeSuspects, adoptRoot, adoptChooser, dropPopup };
+const tabhand = {
+  call: callOnce,
+  node: nodeAsIs,
+  fileInput,
+  takeSuspects,
+  adoptRoot,
+  adoptChooser,
+  dropPopup,
+  leave,
+  letLeave,
+};
 // The script itself may be sent again, too.
 if (!Object.hasOwn(globalThis, 'tabhand')) Object.assign(globalThis, { tabhand });

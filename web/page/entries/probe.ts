@@ -55,7 +55,7 @@ function watchPage(): void {
   keepFocusSteady(presence.signal);
   watchWork();
   watchElements();
-  guardPrompts();
+  guardPrompts(presence.signal);
   guardPopups();
 }
 

@@ -26,6 +26,6 @@ pub(crate) use download::save;
 pub(crate) use keys::Modifiers;
 pub(crate) use navigate::History;
 pub use navigate::checked_url;
-pub(crate) use pointer::Pointer;
+pub(crate) use pointer::{Command, Pointer};
 pub(crate) use report::{outline, plain_receipt};
 pub use secret::Secret;

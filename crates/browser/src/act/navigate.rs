@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use serde_json::json;
+use tabhand_protocol::inpage::AsksToStay;
 use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{ActionReport, Open, Refs};
 use tabhand_protocol::{Error, ErrorCode, Result};
@@ -65,10 +66,12 @@ impl Call<'_> {
     pub async fn open(&self, Open { url }: Open) -> Step<ActionReport> {
         let url = checked_url(&url)?;
         let failed = |cause: &str| Fault::from(not_loaded(url.as_str(), cause));
+        let navigation = ("Page.navigate", json!({"url": url.as_str()}));
+        self.tab.ask_before_leaving(AsksToStay { url: Some(url.to_string()), step: 0 }, &navigation).await?;
         let action = self.begin_unseen(None);
         let navigations = self.tab.state().navigations;
         self.context.mark_input_sent();
-        let answer: Navigated = match self.tab.ask("Page.navigate", json!({"url": url.as_str()})).await {
+        let answer: Navigated = match self.tab.ask(navigation.0, navigation.1).await {
             Err(Fault::Browser(cause)) => return Err(failed(&cause)),
             answer => answer?,
         };
@@ -100,7 +103,7 @@ impl Call<'_> {
             History::Forward => ("went forward", 1),
             History::Reload => ("reloaded", 0),
         };
-        let (method, params) = if step == 0 {
+        let navigation = if step == 0 {
             // The browser asks a person first, but not us.
             let loader = self.tab.state().loader.clone();
             if self.tab.may_answer_a_form().await? {
@@ -118,10 +121,11 @@ impl Call<'_> {
             };
             ("Page.navigateToHistoryEntry", json!({"entryId": entry.id}))
         };
+        self.tab.ask_before_leaving(AsksToStay { url: None, step }, &navigation).await?;
         let action = self.begin_unseen(None);
         let navigations = self.tab.state().navigations;
         self.context.mark_input_sent();
-        match self.tab.send(method, params).await {
+        match self.tab.send(navigation.0, navigation.1).await {
             Ok(_) | Err(Fault::DocumentGone) => self.arrive(action, navigations, summary).await,
             Err(fault) => Err(fault),
         }

@@ -166,7 +166,8 @@ impl Scope {
         match (is_private, is_free) {
             (false, true) => Ok(()),
             _ if !site.can_be_written() => Err(Refusal::NotWeb),
-            (true, _) => Err(Refusal::Private(site)),
+            // A yes to one service must not open every other port of this machine.
+            (true, _) => Err(Refusal::Private(Site::of_page(url.as_str()).unwrap_or(site))),
             (false, false) => Err(Refusal::New(site)),
         }
     }

@@ -106,10 +106,14 @@ impl Session {
         self.close_tab(tab).await
     }
 
-    /// Only the debugger that saw a dialog open can answer it.
-    pub fn shows_dialog(&self, tab: &TabId) -> bool {
+    /// Readies a tab for being left to the user. False while it shows a dialog, which no later debugger could answer.
+    pub fn prepare_handover(&self, tab: &TabId) -> bool {
         let tab = self.state().slot(tab).and_then(|slot| slot.tab.clone());
-        tab.is_some_and(|tab| tab.state().dialog.is_some())
+        tab.is_none_or(|tab| {
+            let mut state = tab.state();
+            state.withdraw_own_question();
+            state.dialog.is_none()
+        })
     }
 
     pub async fn close(&self) {

@@ -1,23 +1,26 @@
 //! The functions by which our script in a page speaks first. They exist only in our isolated world.
 
 use serde_json::json;
+use tabhand_protocol::tools::page::Button;
 
 use super::Presence;
+use super::leaving::HeldLeave;
 use super::state::TabState;
 use crate::act::Modifiers;
 use crate::cdp::events::BindingCalled;
-use tabhand_protocol::tools::page::Button;
 
 /// Input reached a guard before the engine asked.
 const ARRIVED: &str = "tabhandArrived";
 const COPIED: &str = "tabhandCopied";
 /// The page wants a popup, and waits for us to open it in the background.
 const POPUP: &str = "tabhandPopup";
+/// The page objects to a navigation, which our script has held up.
+const LEAVING: &str = "tabhandLeaving";
 
 pub(super) fn bindings(presence: Presence) -> &'static [&'static str] {
     match presence {
         Presence::Alone => &[ARRIVED, COPIED],
-        Presence::BesideUser => &[ARRIVED, COPIED, POPUP],
+        Presence::BesideUser => &[ARRIVED, COPIED, POPUP, LEAVING],
         Presence::Reading => &[],
     }
 }
@@ -28,6 +31,10 @@ impl TabState {
             ARRIVED => self.arrivals += 1,
             COPIED => self.clipboard.lock().copy(&call.payload),
             POPUP => self.decide_popup(child, call),
+            LEAVING => {
+                let consent = json!({"expression": "tabhand.leave()", "contextId": call.execution_context_id});
+                self.hold_leave(HeldLeave { consent: ("Runtime.evaluate", consent), navigation: None });
+            }
             _ => {}
         }
     }

@@ -4,6 +4,7 @@ mod activity;
 mod bindings;
 mod emulation;
 mod frame;
+mod leaving;
 mod loads;
 mod logs;
 mod screencast;
@@ -144,6 +145,10 @@ impl Tab {
 
     /// Sends the one command that a page behind a dialog still answers.
     pub async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Step<()> {
+        let held = self.state().take_held_leave();
+        if let Some(held) = held {
+            return if accept { self.leave(held).await } else { Ok(()) };
+        }
         let params = json!({"accept": accept, "promptText": text.unwrap_or_default()});
         self.cdp.send(None, "Page.handleJavaScriptDialog", params).await.map(drop).map_err(Fault::from)
     }

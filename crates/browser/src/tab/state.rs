@@ -10,6 +10,7 @@ use tabhand_protocol::tools::page::Dialog;
 
 use super::activity::Activity;
 use super::frame::{WORLD_NAME, World};
+use super::leaving::HeldLeave;
 use super::loads::{Loads, PDF};
 use super::logs::Logs;
 use super::screencast::Screencast;
@@ -29,7 +30,7 @@ use crate::{Cdp, CdpEvent, Presence, TabId};
 pub(crate) struct TabState {
     pub(super) id: TabId,
     pub(super) cdp: Arc<dyn Cdp>,
-    presence: Presence,
+    pub(super) presence: Presence,
     pub(super) fence: Arc<Fence>,
     loads: Arc<Loads>,
     pub(super) clipboard: Arc<Mutex<Clipboard>>,
@@ -46,6 +47,8 @@ pub(crate) struct TabState {
     /// Counts the input that guards confirmed unasked.
     pub arrivals: u64,
     pub dialog: Option<Dialog>,
+    /// Present while `dialog` is our own question, and not the browser's.
+    pub(super) held_leave: Option<HeldLeave>,
     /// What a prompt's field holds until it is edited.
     pub default_prompt: String,
     /// Why the tab can no longer be used.
@@ -93,6 +96,7 @@ impl TabState {
             navigations: 0,
             arrivals: 0,
             dialog: None,
+            held_leave: None,
             default_prompt: String::new(),
             lost: None,
             is_unwatched: false,
@@ -213,6 +217,7 @@ impl TabState {
             self.found_main_frame(frame);
             self.navigations += 1;
             self.worlds.clear();
+            self.withdraw_own_question();
             self.activity.new_document();
         }
     }
@@ -244,6 +249,7 @@ impl Follow for TabState {
                 self.navigations += 1;
             }
             Event::DialogOpening(dialog) => {
+                self.held_leave = None;
                 self.dialog = Some(Dialog { kind: dialog.kind, message: clip(&dialog.message, 500) });
                 self.default_prompt = dialog.default_prompt.unwrap_or_default();
             }

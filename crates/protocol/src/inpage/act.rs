@@ -162,6 +162,12 @@ wire! {
         pub text: String,
     }
 
+    /// Whether the page objects to being left for `url`, or by `step` entries of the history. 0 is a reload.
+    pub struct AsksToStay {
+        pub url: Option<String>,
+        pub step: i64,
+    }
+
     pub struct ReadBack {}
 
     pub struct FieldText {

@@ -82,6 +82,7 @@ script_calls! {
     focus: TakeFocus => TargetInfo;
     edit: BeginEdit => Editing;
     paste: Paste => bool;
+    asks_to_stay: AsksToStay => bool;
     press_paste: PressPaste => ();
     secret: EnterSecret => Editing;
     read_back: ReadBack => FieldText;

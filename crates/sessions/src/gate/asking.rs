@@ -14,6 +14,7 @@ use crate::rights::List;
 /// A sign-in may redirect through a few sites. A page that never stops must not hold the user for ever.
 const MOST_QUESTIONS: usize = 5;
 const NOW_ALLOWED: &str = "The user has allowed that site now, but what was blocked has not been sent again.";
+const NOT_ALLOWED: &str = "That site was not granted for this reply. Do not try another way to it.";
 
 impl SessionCall<'_> {
     pub(super) fn asks_about_sites(&self) -> bool {
@@ -36,8 +37,13 @@ impl SessionCall<'_> {
             self.note_reading().unwrap_or_else(|error| tracing::error!(%error, "cannot store what was read"));
             questions += 1;
             let Some(new) = self.take_new_site() else { break outcome };
-            if questions > MOST_QUESTIONS || !self.ask_about(&new, need_of(&call, &new)).await.unwrap_or(false) {
+            if questions > MOST_QUESTIONS {
                 break outcome;
+            }
+            match self.ask_about(&new, need_of(&call, &new)).await {
+                Ok(true) => {}
+                Ok(false) => break with_note(outcome, NOT_ALLOWED),
+                Err(_) => break outcome,
             }
             // Input is never repeated, and neither is a form's request.
             let was_refused = matches!(&outcome, Err(Error { code: ErrorCode::SiteBlocked, .. }));
@@ -133,7 +139,7 @@ impl SessionCall<'_> {
 fn need_of(call: &ToolCall, new: &NewSite) -> SiteNeed {
     match (&new.reached, call) {
         (Reached::Framed, _) => SiteNeed::Frame,
-        _ if address_in(call).is_some_and(|url| Site::of(&url).as_ref() == Some(&new.site)) => SiteNeed::Open,
+        _ if address_in(call).is_some_and(|url| new.site.covers(&url)) => SiteNeed::Open,
         (Reached::Loading(_) | Reached::Otherwise, _) => SiteNeed::Follow,
         (Reached::Named, ToolCall::Tab(TabCall::ReadTab(_))) => SiteNeed::ReadTab,
         (Reached::Named, _) if address_in(call).is_some() => SiteNeed::Follow,

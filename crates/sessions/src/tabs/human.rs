@@ -112,7 +112,7 @@ impl Tabs<'_> {
     async fn wait_for(&self, tab: &TabId, condition: Option<Wait>) -> Result<()> {
         // Only the debugger can see a ref, or learn that a dialog has closed.
         let needs_debugger =
-            self.engine.shows_dialog(tab) || condition.iter().flat_map(|wait| &wait.target).any(|it| is_ref(it));
+            !self.engine.prepare_handover(tab) || condition.iter().flat_map(|wait| &wait.target).any(|it| is_ref(it));
         match (self.desk, condition) {
             (Some(desk), condition) if !needs_debugger => self.wait_from_outside(desk, tab, condition).await,
             (_, Some(condition)) => self.wait_inside(condition).await,

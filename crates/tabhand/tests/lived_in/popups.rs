@@ -1,4 +1,4 @@
-//! A page's new tabs and windows open behind the user's.
+//! A page's new tabs, its windows and its "Leave site?" stay behind the user's tab.
 
 use tabhand_testkit::lived_in::LivedIn;
 
@@ -51,4 +51,33 @@ fn no_key_of_the_users_is_lost_to_one_and_none_is_asked_for_out_of_scope() {
 
     home.ok(&["--session", "free", "open", &opener]);
     assert_has(&home.ok(&["--session", "free", "click", "text=Away"]), "Elsewhere");
+}
+
+#[test]
+fn a_page_with_unsaved_changes_asks_the_agent_and_not_the_user() {
+    let user = &start();
+    let LivedIn { home, site, browser, .. } = user;
+    let next = site.page("/next", "Next page");
+    let html = "<textarea></textarea> <a href=/next>Onward</a> <script>onbeforeunload = (event) => {
+        localStorage.asked = Number(localStorage.asked ?? 0) + 1; if (document.querySelector('textarea').value) event.preventDefault() }</script>";
+    let draft = site.page("/draft", html);
+    browser.chrome("void chrome.tabs.onActivated.addListener((front) => globalThis.cameToFront = front)");
+    home.ok(&["open", &next]);
+    user.while_typing(|| {
+        for leaving in [&["open", &next][..], &["click", "text=Onward"], &["back"]] {
+            home.ok(&["open", &draft]);
+            home.ok(&["fill", "textarea", "Half a thought"]);
+            assert_has(&home.run(leaving).to_string(), "dialog");
+            assert_has(&home.ok(&["dialog", "dismiss"]), "stayed on the page");
+            assert_eq!(home.ok(&["get", "value", "textarea"]), "Half a thought");
+            assert_has(&home.run(leaving).to_string(), "dialog");
+            home.ok(&["dialog", "accept"]);
+            home.ok(&["wait", "--text", "Next page"]);
+        }
+        // With nothing to lose, the page is asked once and the agent not at all.
+        home.ok(&["open", &draft]);
+        assert_has(&home.ok(&["click", "text=Onward"]), "Next page");
+    });
+    assert_eq!(home.ok(&["eval", "Number(localStorage.asked)"]), "7");
+    assert!(browser.chrome("globalThis.cameToFront").is_null());
 }

@@ -12,9 +12,11 @@ const HAS_BAR: &str = "!passwords.hasAttribute('srcdoc') && passwords.checkVisib
 fn a_tab_that_is_only_read_and_a_frame_that_guards_itself_are_not_changed() {
     let user = &start();
     let LivedIn { home, site, browser, notes, .. } = user;
-    assert_has(&home.ok(&["tab", "read", notes]), "Dear Grace");
     let page = user.notes_page();
+    let entries = page.eval("history.length");
+    assert_has(&home.ok(&["tab", "read", notes]), "Dear Grace");
     page.wait_until(HAS_BAR);
+    assert_eq!(page.eval("history.length"), entries);
     assert_eq!(page.eval(IS_UNTOUCHED), true);
     user.while_typing(|| home.ok(&["--session", "limited", "--sites", "127.0.0.1", "tab", "read", notes]));
 

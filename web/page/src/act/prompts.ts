@@ -5,6 +5,7 @@ import { ask } from '../hints';
 import { PERMISSIONS, PROMPT, type Prompt } from '../probe/channel';
 import { holdClipboard } from './clipboard';
 import { beginActing, hold, isActing, isHolding } from './hold';
+import { holdLeaving } from './leaving';
 import { holdPopups } from './popups';
 
 export { endHold } from './hold';
@@ -59,6 +60,7 @@ export function holdPrompts(): void {
   holdClipboard();
   holdPopups();
   navigation.addEventListener('navigate', onNavigate);
+  holdLeaving();
   addEventListener(PROMPT, onPrompt, true);
   // Added anew, to come after the page's own.
   removeEventListener('click', onClick);

@@ -13,6 +13,8 @@ export const COPIED = 'tabhand:copied';
 export const PASTING = 'tabhand:pasting';
 /** The page is about to open this address in a new window. Cancelling it puts that off. */
 export const POPUP = 'tabhand:popup';
+/** The browser is asking the page whether it may be left. Cancelling it says that the page has been asked already. */
+export const UNLOADING = 'tabhand:unloading';
 
 export type Question =
   'enter' | 'leave' | 'begin' | 'end' | 'claim' | 'work' | 'hints' | 'editor' | 'open_popup' | 'drop_popup';

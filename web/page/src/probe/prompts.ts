@@ -1,5 +1,5 @@
 // Asks our world before a script opens one of the browser's own dialogs, since only the page's world sees those calls.
-import { type Permission, PROMPT, type Prompt } from './channel';
+import { type Permission, PROMPT, type Prompt, UNLOADING } from './channel';
 import { isHeld } from './held';
 import { guard, isBuiltIn, watch } from './patch';
 
@@ -64,7 +64,12 @@ function watchPermissions(): void {
   }
 }
 
-export function guardPrompts(): void {
+function onUnloading(event: Event): void {
+  if (event.isTrusted && isHeld(UNLOADING)) event.stopImmediatePropagation();
+}
+
+export function guardPrompts(signal: AbortSignal): void {
+  if (window === top) addEventListener('beforeunload', onUnloading, { capture: true, signal });
   if (undecided) later(decide, CLAIMED_WITHIN);
   guardPrinting();
   guardRequests();
