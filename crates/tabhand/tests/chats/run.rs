@@ -167,7 +167,7 @@ fn a_conversation_returns_to_its_profile_after_a_restart() {
     desk.ok(&["run", "Hello", "--profile", "work"]);
     desk.ok(&["daemon", "stop"]);
     desk.model.push(desk.open_shop()).push(Reply::text("ok"));
-    desk.ok(&["run", "Open the shop", "--continue", "last"]);
+    desk.ok(&["run", &format!("Open the shop at {}", desk.site.url("/shop")), "--continue", "last"]);
     assert!(desk.state().join("profiles/work").exists());
 }
 
