@@ -39,6 +39,7 @@ export type ChatState = shared.ChatState;
 export type ChatUpdate = shared.ChatUpdate;
 export type CheckState = shared.CheckState;
 export type Citation = shared.Citation;
+export type Did = shared.Did;
 export type Direction = shared.Direction;
 export type Drift = shared.Drift;
 export type Effect = shared.Effect;

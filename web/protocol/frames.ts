@@ -14,6 +14,7 @@ export type ChatUpdate = shared.ChatUpdate;
 export type CheckState = shared.CheckState;
 export type Citation = shared.Citation;
 export type Conversation = shared.Conversation;
+export type Did = shared.Did;
 export type Direction = shared.Direction;
 export type Drift = shared.Drift;
 export type Effect = shared.Effect;

@@ -311,6 +311,10 @@ export interface NodeInfo {
   id: number;
   role: string;
   name: string;
+  /**
+   * The view marks it as holding a value that the page refuses.
+   */
+  invalid?: boolean;
 }
 export interface Hovered {}
 export interface Identify {

@@ -404,6 +404,20 @@ export type HintKind =
 export type Extent = 'conversation' | 'always' | 'every_site';
 export type StepOutcome = 'done' | 'arrived' | 'failed' | 'unknown';
 export type Outcome = 'done' | 'arrived';
+export type Did =
+  | {
+      type: 'checked';
+    }
+  | {
+      type: 'unchecked';
+    }
+  | {
+      type: 'filled';
+    }
+  | {
+      type: 'selected';
+      labels: string[];
+    };
 /**
  * Whether a file's bytes are of the type that its name claims.
  */
@@ -536,6 +550,10 @@ export interface Error {
    * What to do next.
    */
   hint: string;
+  /**
+   * The outcome is unknown, although `code` names the cause instead of saying `outcome_unknown`.
+   */
+  may_have_happened?: boolean;
 }
 export interface AgentProcess {
   pid: number;
@@ -822,6 +840,10 @@ export interface StepResult {
    * The page on show afterwards.
    */
   url?: string | null;
+  /**
+   * The HTTP status of that page, when the step loaded it.
+   */
+  status?: number | null;
   files: ResultFile[];
   check?: RecordedCheck | null;
   /**
@@ -838,6 +860,10 @@ export interface Receipt {
    * In plain words, such as `clicked button "Remove" (row: Lamp)`.
    */
   summary: string;
+  /**
+   * How it set a field.
+   */
+  did?: Did | null;
   target?: TargetInfo | null;
   /**
    * The page that was acted on.

@@ -3,6 +3,7 @@ import type * as shared from './shared';
 
 export type Receipt = shared.Receipt;
 export type TargetInfo = shared.TargetInfo;
+export type Busy = 'request' | 'navigation' | 'page' | 'timer';
 export type Property = shared.Property;
 export type TableFormat = 'csv' | 'json';
 export type Located = shared.Located;
@@ -343,6 +344,7 @@ export type ScheduleCall =
 export type Permission = shared.Permission;
 export type CheckState = shared.CheckState;
 export type Citation = shared.Citation;
+export type Did = shared.Did;
 export type Locator = shared.Locator;
 export type Outcome = shared.Outcome;
 export type ParameterKind = shared.ParameterKind;
@@ -721,6 +723,10 @@ export interface ActionReport {
    * What was still going on when the wait ran out.
    */
   busy?: string | null;
+  /**
+   * What kind of thing `busy` describes.
+   */
+  busy_with?: Busy | null;
 }
 export interface RefInfo {
   role: string;

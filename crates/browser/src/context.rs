@@ -48,7 +48,7 @@ impl CallContext {
         self.input_sent.load(Ordering::SeqCst)
     }
 
-    /// For tools outside the engine, before they change anything in the browser.
+    /// For tools outside the engine, before they change anything.
     pub fn mark_input_sent(&self) {
         self.set_input_sent(true);
     }

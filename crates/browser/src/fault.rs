@@ -40,18 +40,16 @@ impl Fault {
         matches!(self, Self::NotYet(_) | Self::Failed(_))
     }
 
-    pub fn into_error(self, input_sent: bool) -> Error {
-        let is_loss = match &self {
+    /// The page or the browser went away under the call, which therefore cannot tell how far it got.
+    pub fn is_loss(&self) -> bool {
+        match self {
             Self::Failed(error) => matches!(error.code, ErrorCode::BrowserUnavailable | ErrorCode::PageGone),
             Self::Dialog(_) | Self::NotYet(_) => false,
             Self::DocumentGone | Self::TabLost(_) | Self::Browser(_) => true,
-        };
-        if is_loss && input_sent {
-            return Error::new(
-                ErrorCode::OutcomeUnknown,
-                format!("the input was sent and its outcome is unknown: {self}"),
-            );
         }
+    }
+
+    pub fn into_error(self) -> Error {
         let code = match self {
             Self::Failed(error) | Self::NotYet(error) => return error,
             Self::TabLost(reason) => return page_gone(&reason),
@@ -103,13 +101,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn any_loss_after_input_is_an_unknown_outcome_and_a_refusal_is_not() {
-        let code = |fault: Fault, input_sent| fault.into_error(input_sent).code;
+    fn a_page_or_browser_that_is_gone_is_a_loss_and_a_refusal_is_not() {
         for lost in [ErrorCode::BrowserUnavailable, ErrorCode::PageGone] {
-            assert_eq!(code(Fault::new(lost, "gone"), true), ErrorCode::OutcomeUnknown);
-            assert_eq!(code(Fault::new(lost, "gone"), false), lost);
+            assert!(Fault::new(lost, "gone").is_loss());
         }
-        assert_eq!(code(Fault::TabLost("crashed".to_owned()), true), ErrorCode::OutcomeUnknown);
-        assert_eq!(code(Fault::new(ErrorCode::ValueRejected, "cut"), true), ErrorCode::ValueRejected);
+        assert!(Fault::TabLost("crashed".to_owned()).is_loss());
+        assert!(!Fault::new(ErrorCode::ValueRejected, "cut").is_loss());
     }
 }

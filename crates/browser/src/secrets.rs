@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde_json::Value;
 use tabhand_protocol::spelling::Spellings;
 use tabhand_protocol::tools::ToolOutput;
-use tabhand_protocol::tools::page::Refs;
+use tabhand_protocol::tools::page::{Did, Refs};
 
 pub const MASK: &str = "••••";
 /// Shorter values, such as a card's three-digit code, are masked in their field only: elsewhere they are anything.
@@ -67,6 +67,9 @@ impl Secrets {
                 texts.extend([&mut receipt.summary, &mut receipt.url, &mut report.url, &mut report.title]);
                 if let Some(target) = &mut receipt.target {
                     texts.extend(std::iter::once(&mut target.name).chain(&mut target.context));
+                }
+                if let Some(Did::Selected { labels }) = &mut receipt.did {
+                    texts.extend(labels);
                 }
                 texts.extend(receipt.located.iter_mut().flat_map(|target| target.texts_mut()));
                 texts.extend(report.snapshot.iter_mut().chain(&mut report.changes).chain(&mut report.busy));

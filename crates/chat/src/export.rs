@@ -65,7 +65,27 @@ fn markdown(page: &ChatPage) -> String {
             ChatEvent::Video { of, video } if !video.is_pending() => {
                 format!("- video of request {of}: {}", inline(&video.to_string()))
             }
-            _ => continue,
+            ChatEvent::StepStarted { .. }
+            | ChatEvent::Video { .. }
+            | ChatEvent::Created { .. }
+            | ChatEvent::OptionsChanged { .. }
+            | ChatEvent::Renamed { .. }
+            | ChatEvent::Starred { .. }
+            | ChatEvent::Archived { .. }
+            | ChatEvent::Continued { .. }
+            | ChatEvent::MessageQueued { .. }
+            | ChatEvent::MessageEdited { .. }
+            | ChatEvent::MessageRemoved { .. }
+            | ChatEvent::QueueResumed
+            | ChatEvent::ProcessStarted { .. }
+            | ChatEvent::ProcessesEnded
+            | ChatEvent::Usage { .. }
+            | ChatEvent::PauseRequested
+            | ChatEvent::Paused { .. }
+            | ChatEvent::DriftFound { .. }
+            | ChatEvent::Resumed
+            | ChatEvent::StopRequested
+            | ChatEvent::FileDelivered { .. } => continue,
         };
         let is_item = block.starts_with("- ");
         document += &format!("{}{block}\n", if in_list && is_item { "" } else { "\n" });

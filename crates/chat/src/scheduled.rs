@@ -47,9 +47,7 @@ fn step_with_lost_input(journal: &Journal) -> Result<Option<String>> {
     let first = journal.view().request.map_or(1, |request| request.first_seq);
     let mut entries = entries_after(&journal.store, &journal.id, first - 1)?.into_iter().rev();
     Ok(entries.find_map(|entry| match entry.event {
-        ChatEvent::StepEnded { result, .. } if result.error.as_ref()?.code == ErrorCode::OutcomeUnknown => {
-            Some(result.summary)
-        }
+        ChatEvent::StepEnded { result, .. } if result.outcome == StepOutcome::Unknown => Some(result.summary),
         _ => None,
     }))
 }

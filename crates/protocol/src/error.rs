@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::Effect;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure as every client sees it. `message` may quote a page; `hint` never does.
@@ -13,17 +15,45 @@ pub struct Error {
     pub message: String,
     /// What to do next.
     pub hint: String,
+    /// The outcome is unknown, although `code` names the cause instead of saying `outcome_unknown`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_have_happened: bool,
 }
 
 impl Error {
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), hint: code.hint().to_owned() }
+        Self { code, message: message.into(), hint: code.hint().to_owned(), may_have_happened: false }
     }
 
     /// Replaces the table's hint with a more exact one.
     #[must_use]
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
         Self { hint: hint.into(), ..self }
+    }
+
+    /// The error for a call that this one cut short: its time ran out, it was stopped, or the page or a link was lost.
+    /// If it could change something and `was_sent`, its outcome is unknown. Nothing else decides that for such a call.
+    #[must_use]
+    pub fn cut_short(self, effect: Effect, was_sent: bool) -> Self {
+        if !was_sent || self.is_outcome_unknown() {
+            return self;
+        }
+        let sent = match effect {
+            Effect::PassiveRead | Effect::TransientInput => return self,
+            Effect::BrowserMutation => "input",
+            Effect::Control => "request",
+        };
+        let message = format!("the {sent} was sent and its outcome is unknown: {self}");
+        // The caller needs this code's hint to get away from the page.
+        if self.code == ErrorCode::PageUnresponsive {
+            return Self { message, may_have_happened: true, ..self };
+        }
+        Self::new(ErrorCode::OutcomeUnknown, message)
+    }
+
+    /// Whether what was asked may have happened all the same, and so must not be tried again unchecked.
+    pub fn is_outcome_unknown(&self) -> bool {
+        self.code == ErrorCode::OutcomeUnknown || self.may_have_happened
     }
 }
 
@@ -110,4 +140,23 @@ error_codes! {
     Timeout => 4, "Look at the page, or allow more time with --timeout.";
     PageUnresponsive => 4, "Leave the page with `open URL`.";
     OutcomeUnknown => 4, "It may have happened. Check before you try again.";
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_change_that_was_sent_has_an_unknown_outcome() {
+        for cause in [ErrorCode::Timeout, ErrorCode::PageUnresponsive, ErrorCode::PageGone, ErrorCode::Cancelled] {
+            let cause = Error::new(cause, "it ended");
+            let cut_short = |effect, was_sent| cause.clone().cut_short(effect, was_sent);
+            assert_eq!(cut_short(Effect::BrowserMutation, false), cause);
+            assert_eq!(cut_short(Effect::TransientInput, true), cause);
+            assert!(!cause.is_outcome_unknown());
+            let unknown = cut_short(Effect::BrowserMutation, true);
+            assert!(unknown.is_outcome_unknown() && unknown.code.exit_code() == 4, "{unknown:?}");
+            assert_eq!(unknown.clone().cut_short(Effect::BrowserMutation, true), unknown);
+        }
+    }
 }

@@ -188,9 +188,9 @@ impl Catalog {
         let name = name.strip_prefix('/').unwrap_or(name);
         self.named(name).ok_or_else(|| match self.broken_in(name) {
             Some((folder, error)) => Error {
-                code: error.code,
                 message: format!("{}: {error}", folder.display()),
                 hint: format!("{} To be rid of it, remove its folder.", error.hint),
+                ..error.clone()
             },
             None => Error::new(ErrorCode::NotFound, format!("there is no skill named {name}")).with_hint(
                 "See `tabhand skill list`. To send a message that only starts with a slash, put a space before it.",

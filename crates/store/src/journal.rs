@@ -60,6 +60,7 @@ impl Store {
         let seq = i64::try_from(seq).unwrap_or(i64::MAX);
         let mut entries: Vec<JournalEntry> = self.records(query, params![id, seq, limit])?;
         entries.sort_by_key(|entry| entry.seq);
+        entries.iter_mut().for_each(crate::old_entries::complete);
         Ok(entries)
     }
 

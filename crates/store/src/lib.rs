@@ -9,6 +9,7 @@ mod error;
 mod files;
 mod journal;
 mod listing;
+mod old_entries;
 mod private;
 mod redact;
 mod rescue;

@@ -2,7 +2,7 @@
 
 use tabhand_protocol::ErrorCode;
 use tabhand_protocol::inpage::{FieldKind, NodeState};
-use tabhand_protocol::tools::page::ActionReport;
+use tabhand_protocol::tools::page::{ActionReport, Did, Receipt};
 
 use super::report::{failure, receipt};
 use crate::call::Call;
@@ -12,7 +12,7 @@ use crate::tab::Element;
 impl Call<'_> {
     pub async fn set_checked(&self, element: &Element, wanted: bool) -> Step<ActionReport> {
         let NodeState { target, kind, checked, mixed, .. } = element.state().await?;
-        let word = if wanted { "checked" } else { "unchecked" };
+        let (did, word) = if wanted { (Did::Checked, "checked") } else { (Did::Unchecked, "unchecked") };
         let Some(checked) = checked else {
             return Err(Fault::new(ErrorCode::NotActionable, format!("{target} is not a checkbox, radio or switch")));
         };
@@ -25,7 +25,9 @@ impl Call<'_> {
         let mut action = self.begin(Some(&element.frame)).await?;
         action.described = Some(element.clone());
         if checked == wanted && !mixed {
-            return self.finish(action, receipt(&format!("already {word}:"), target)).await;
+            return self
+                .finish(action, Receipt { did: Some(did), ..receipt(&format!("already {word}:"), target) })
+                .await;
         }
         self.click_on(element).await?;
         self.settle(&mut action).await?;
@@ -37,7 +39,7 @@ impl Call<'_> {
             state = element.state_afterwards(&action).await?;
         }
         match state.map(|state| !state.mixed && state.checked == Some(wanted)) {
-            Some(true) => self.finish(action, receipt(word, target)).await,
+            Some(true) => self.finish(action, Receipt { did: Some(did), ..receipt(word, target) }).await,
             Some(false) => {
                 let message = format!("{target} was clicked, but did not become {word}");
                 Err(failure(ErrorCode::ValueRejected, &message, self.finish(action, receipt("clicked", target)).await?))

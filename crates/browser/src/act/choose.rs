@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tabhand_protocol::ErrorCode;
 use tabhand_protocol::inpage::{BeginEdit, Choose, FieldKind, FindOption, NodeState, OptionSearch, Paint};
-use tabhand_protocol::tools::page::{ActionReport, Outcome};
+use tabhand_protocol::tools::page::{ActionReport, Did, Outcome};
 
 use super::keys::Key;
 use super::report::{Action, failure, receipt};
@@ -58,6 +58,7 @@ impl Call<'_> {
         }
 
         let mut receipt = receipt(&format!("selected {} in", quoted(&chosen)), state.target.clone());
+        receipt.did = Some(Did::Selected { labels: chosen.clone() });
         let Some(NodeState { shown, .. }) = element.state_afterwards(&action).await? else {
             let receipt = element.unverified(&action, receipt);
             return self.finish(action, receipt).await;

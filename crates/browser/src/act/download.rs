@@ -83,6 +83,7 @@ impl Call<'_> {
         let ended = || ours().filter(|download| download.state != DownloadState::Running);
         let Ok(download) = timeout_at(self.wrap_up, self.session.until(ended)).await else {
             let error = Error::new(ErrorCode::Timeout, "the download started, and is still running");
+            let error = Error { may_have_happened: true, ..error };
             return Err(error
                 .with_hint("Do not click again: `wait 5000` reports where it is saved once it ends.")
                 .into());

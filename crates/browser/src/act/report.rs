@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 use tabhand_protocol::inpage::{Phase, View};
 use tabhand_protocol::text::clip;
-use tabhand_protocol::tools::page::{ActionReport, Outcome, Receipt, TargetInfo};
+use tabhand_protocol::tools::page::{ActionReport, Busy, Outcome, Receipt, TargetInfo};
 use tabhand_protocol::{Error, ErrorCode};
 
 use super::navigate::not_loaded;
@@ -181,14 +181,17 @@ impl Call<'_> {
             let mut state = self.tab.state();
             let request = state.activity.pending_request().filter(|_| state.is_detached()).map(str::to_owned);
             state.activity.end();
-            request.or(unseen).map(|url| format!("the answer to {} could not be watched for", clip(&url, 150)))
+            request
+                .or(unseen)
+                .map(|url| (Busy::Request, format!("the answer to {} could not be watched for", clip(&url, 150))))
         };
         self.collect_downloads(&mut report).await;
         let Aftermath { busy, invalid, flashes, later, prompts, .. } = std::mem::take(&mut action.aftermath);
         report.notes.extend(flashes.iter().map(|flash| format!("shown for a moment: {flash}")));
         report.notes.extend(prompts);
         report.notes.extend(tab.shared.clipboard.lock().take_note(|text| self.session.masked(text)));
-        (report.busy, report.invalid_fields) = (busy.or(unwatched), invalid);
+        (report.busy_with, report.busy) = busy.or(unwatched).unzip();
+        report.invalid_fields = invalid;
 
         if let Some(slot) = self.session.state().slot(&self.tab.id) {
             slot.before_dialog = action.before.take_if(|_| report.dialog.is_some());
@@ -210,6 +213,7 @@ impl Call<'_> {
         }
         compare(&action, &after, &mut report)?;
         if let Some(later) = later.filter(|_| had_no_effect(&report) && report.busy.is_none()) {
+            report.busy_with = Some(Busy::Timer);
             report.busy = Some(format!("it set a timer that fires in {:.1} s", f64::from(later) / 1000.0));
         }
         let in_vain = has_no_news(&report) && action.before.is_some_and(|before| before.says_the_same_as(&after));
@@ -237,7 +241,9 @@ fn compare(action: &Action, after: &PageView, report: &mut ActionReport) -> Step
         if after.unread > 0 && !changed {
             report.notes.push("nothing changed near the viewport; the page is too long to compare whole".to_owned());
         }
-        if let Some(Element { frame, node }) = &action.described {
+        if let Some(Element { frame, node }) = &action.described
+            && !after.is_invalid(frame.world.document, *node)
+        {
             difference.omit(frame.world.document, *node);
         }
         Some(difference)

@@ -3,7 +3,7 @@
 use tabhand_protocol::inpage::EnterSecret;
 use tabhand_protocol::rights::placeholder;
 use tabhand_protocol::text::clip;
-use tabhand_protocol::tools::page::ActionReport;
+use tabhand_protocol::tools::page::{ActionReport, Did};
 use tabhand_protocol::{Error, ErrorCode};
 use url::Url;
 
@@ -50,7 +50,11 @@ impl Call<'_> {
             })
             .await?;
         let field = self.read_back(frame, &mut action).await?;
-        self.conclude(action, element.clone(), "filled", &editing, field).await
+        let mut report = self.conclude(action, element.clone(), "filled", &editing, field).await?;
+        if !append {
+            report.receipt.did = Some(Did::Filled);
+        }
+        Ok(report)
     }
 }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use futures::future::join_all;
 use tabhand_protocol::inpage::{Activity, Quiet};
 use tabhand_protocol::text::clip;
+use tabhand_protocol::tools::page::Busy;
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::report::Action;
@@ -24,7 +25,8 @@ const RECHECK: Duration = Duration::from_millis(40);
 /// What was learnt while waiting.
 #[derive(Default)]
 pub(crate) struct Aftermath {
-    pub busy: Option<String>,
+    /// What is still going on, with words for it.
+    pub busy: Option<(Busy, String)>,
     /// The page is between two documents, and cannot be read.
     pub in_transit: bool,
     /// Milliseconds until a long timer of the action's.
@@ -85,8 +87,8 @@ impl Call<'_> {
                     Some(Navigation::Fetching { url, .. }) => clip(url, 200),
                     _ => "the next page".to_owned(),
                 };
-                action.aftermath =
-                    Aftermath { busy: Some(format!("waiting for {url}")), in_transit: true, ..Aftermath::default() };
+                let busy = Some((Busy::Navigation, format!("waiting for {url}")));
+                action.aftermath = Aftermath { busy, in_transit: true, ..Aftermath::default() };
                 return Ok(true);
             }
             // A page that reloads itself over and over must not hold the call to its deadline.
@@ -122,7 +124,7 @@ impl Call<'_> {
             let waiting = || !navigating() && is_loading() && !tab.state().activity.ended_since(mark);
             self.wait_while(tab, *cap, waiting).await?;
             let request = tab.state().activity.pending_request().map(|url| format!("waiting for {}", clip(url, 150)));
-            action.aftermath.busy = request.or(action.aftermath.busy.take());
+            action.aftermath.busy = request.map(|words| (Busy::Request, words)).or(action.aftermath.busy.take());
             return Ok(false);
         }
         if tab.state().activity.popup.is_some() || self.session.current_tab().as_ref() != Some(&tab.id) {
@@ -193,7 +195,7 @@ impl Aftermath {
             state.activity.attribute(&activity.action_urls, &activity.background_urls);
             state.activity.expects_download |= activity.download;
         }
-        self.busy = self.busy.take().or(activity.busy);
+        self.busy = self.busy.take().or(activity.busy.map(|words| (Busy::Page, words)));
         self.later = activity.later.or(self.later.filter(|_| frame.owner().is_some()));
         let add = |list: &mut Vec<String>, item: String| {
             if !list.contains(&item) {

@@ -3,7 +3,7 @@
 use tabhand_protocol::ErrorCode;
 use tabhand_protocol::inpage::{BeginEdit, Commit, Disarm, Editing, Entry, FieldText, Paste, ReadBack};
 use tabhand_protocol::text::clip;
-use tabhand_protocol::tools::page::{ActionReport, Fill, Outcome, Type};
+use tabhand_protocol::tools::page::{ActionReport, Did, Fill, Outcome, Type};
 
 use super::keyboard::check_typable;
 use super::keys::{Key, Modifiers};
@@ -80,7 +80,9 @@ impl Call<'_> {
         }
         // Text that ran on into other fields does not count for `fill`.
         let field = field.map(|field| FieldText { spread: None, ..field });
-        self.conclude(action, element.clone(), "filled", &editing, field).await
+        let mut report = self.conclude(action, element.clone(), "filled", &editing, field).await?;
+        report.receipt.did = Some(Did::Filled);
+        Ok(report)
     }
 
     /// Replaces the field's text, or a part of it, with no check of the result.

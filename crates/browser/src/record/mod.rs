@@ -19,7 +19,7 @@ pub(crate) use self::ear::Ear;
 pub use self::step::{FirstUse, RecordedStep, Route};
 pub use self::tape::Recorded;
 pub(crate) use self::tape::Tape;
-use crate::fault::Step;
+use crate::fault::{Fault, Step};
 use crate::tab::{Frame, Tab};
 use crate::view::PageView;
 use crate::{Session, TabId};
@@ -32,7 +32,7 @@ const PATIENCE: Duration = Duration::from_secs(5);
 impl Session {
     /// Starts in the current tab. [`Self::keep_recording`] must run until [`Self::stop_recording`].
     pub async fn start_recording(&self) -> Result<()> {
-        let tab = self.tab().await.map_err(|fault| fault.into_error(false))?;
+        let tab = self.tab().await.map_err(Fault::into_error)?;
         let tape = Arc::new(Mutex::new(Tape::default()));
         let url = tab.state().url.clone();
         tape.lock().begin(&tab.id, &url);

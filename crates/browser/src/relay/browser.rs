@@ -313,10 +313,13 @@ pub(super) async fn call_on<M: Method + Into<RelayCall>>(link: &Link, params: M)
             let error = Error::new(ErrorCode::PageBlocked, format!("the browser refused: {message}"));
             Err(error.with_hint("See how things stand with `tab list --all`."))
         }
-        Err(CdpError::Lost(reason)) if M::EFFECT == Effect::BrowserMutation => {
-            Err(Error::new(ErrorCode::OutcomeUnknown, format!("the outcome is unknown: {reason}")))
+        // These only set the extension up, and are made again on the next link.
+        Err(CdpError::Lost(reason)) if M::EFFECT == Effect::Control => {
+            Err(Error::new(ErrorCode::BrowserUnavailable, reason))
         }
-        Err(CdpError::Lost(reason)) => Err(Error::new(ErrorCode::BrowserUnavailable, reason)),
+        Err(CdpError::Lost(reason)) => {
+            Err(Error::new(ErrorCode::BrowserUnavailable, reason).cut_short(M::EFFECT, true))
+        }
     }
 }
 

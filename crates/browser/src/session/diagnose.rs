@@ -8,46 +8,46 @@ use tabhand_protocol::{Error, ErrorCode};
 use tokio::time::timeout;
 
 use super::Session;
-use crate::CallContext;
 use crate::fault::Fault;
 use crate::tab::Navigation;
 
 impl Session {
     /// The host may know better why a tab was lost.
-    pub(super) fn explain(&self, fault: Fault, context: &CallContext) -> Error {
+    pub(super) fn explain(&self, fault: Fault) -> Error {
         let reason = self.state().gone.clone();
         match (fault, reason) {
             (Fault::TabLost(_), Some(reason)) => Fault::TabLost(reason),
             (fault, _) => fault,
         }
-        .into_error(context.input_sent())
+        .into_error()
     }
 
-    pub(super) async fn diagnose(&self, context: &CallContext, patience: Duration, leaving: bool) -> Error {
-        let sent =
-            if context.input_sent() && !leaving { "the input was sent and its outcome is unknown: " } else { "" };
-        let code = if sent.is_empty() { ErrorCode::Timeout } else { ErrorCode::OutcomeUnknown };
-        let Some(tab) = self.attached_now() else {
-            return Error::new(code, format!("{sent}the browser did not answer in time"));
-        };
+    /// `cut_short` turns the cause into the call's error.
+    pub(super) async fn diagnose(
+        &self,
+        patience: Duration,
+        leaving: bool,
+        cut_short: impl Fn(Error) -> Error,
+    ) -> Error {
+        let timed_out = |cause: &str| cut_short(Error::new(ErrorCode::Timeout, cause));
+        let Some(tab) = self.attached_now() else { return timed_out("the browser did not answer in time") };
         let navigation = tab.state().activity.navigation().cloned();
         if let Some(Navigation::Fetching { url, .. }) = navigation {
             if leaving {
                 tab.post("Page.stopLoading", json!({}));
             }
-            return Error::new(ErrorCode::Timeout, format!("{sent}{} did not answer in time", clip(&url, 200)));
+            return timed_out(&format!("{} did not answer in time", clip(&url, 200)));
         }
         let (ping, tick) = tokio::join!(timeout(patience, tab.ping()), timeout(patience, tab.tick()));
         if ping.is_err() {
-            let message = format!("{sent}the page is not responding: its script is busy or stuck in a loop");
-            return Error::new(ErrorCode::PageUnresponsive, message);
+            let cause = "the page is not responding: its script is busy or stuck in a loop";
+            return cut_short(Error::new(ErrorCode::PageUnresponsive, cause));
         }
         if tick.is_err() {
-            let message = format!("{sent}the page stands still: it is very busy, or behind the browser's print dialog");
-            return Error::new(code, message)
+            return timed_out("the page stands still: it is very busy, or behind the browser's print dialog")
                 .with_hint("Check the page before you try again. `reload` or `open URL` closes a print dialog.");
         }
-        Error::new(code, format!("{sent}the call did not finish in time"))
+        timed_out("the call did not finish in time")
     }
 
     /// A failure says where the page is now.

@@ -7,7 +7,7 @@ use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::time::{timeout, timeout_at};
 
 use super::Session;
-use crate::fault::Step;
+use crate::fault::{Fault, Step};
 use crate::tab::Frame;
 use crate::view::PageView;
 use crate::{CallContext, TabId};
@@ -49,6 +49,6 @@ impl Session {
         };
         let view = timeout_at(context.deadline, Box::pin(read)).await;
         let view = view.map_err(|_| Error::new(ErrorCode::Timeout, format!("tab {} did not answer in time", id.0)))?;
-        Ok(self.masked(view.map_err(|fault| fault.into_error(false))?.markdown()))
+        Ok(self.masked(view.map_err(Fault::into_error)?.markdown()))
     }
 }

@@ -26,16 +26,22 @@ impl Session {
         let navigates = leaving || matches!(call, PageCall::Back(_) | PageCall::Forward(_) | PageCall::Reload(_));
         // What was blocked before a navigation must not be taken for its failure.
         let earlier = if navigates { self.fence().take_reports() } else { Vec::new() };
-        let changes = call.effect() == Effect::BrowserMutation;
+        let effect = call.effect();
         if let Some(lost) = self.take_lost_write() {
             let message = format!("nothing was done, because since the last reply {lost}, so its outcome is unknown");
             return Err(Error::new(ErrorCode::OutcomeUnknown, self.masked(message)));
         }
-        let _acting = changes.then(|| self.shared.loads.writes.begin_action());
+        let _acting = (effect == Effect::BrowserMutation).then(|| self.shared.loads.writes.begin_action());
         let attempt = Box::pin(self.attempt(call, context, context.deadline - reserve * 3));
         let result = match timeout_at(context.deadline - reserve, attempt).await {
-            Ok(result) => result.map_err(|fault| self.explain(fault, context)),
-            Err(_) => Err(self.diagnose(context, reserve / 2, leaving).await),
+            Ok(Ok(output)) => Ok(output),
+            Ok(Err(loss)) if loss.is_loss() => Err(self.explain(loss).cut_short(effect, context.input_sent())),
+            Ok(Err(fault)) => Err(self.explain(fault)),
+            Err(_) => {
+                // An address that is slow to load is stopped, and is safe to open again.
+                let was_sent = context.input_sent() && !leaving;
+                Err(self.diagnose(reserve / 2, leaving, |cause| cause.cut_short(effect, was_sent)).await)
+            }
         };
         let result = self.tell_blocked(navigates, earlier, result).and_then(unless_submit_blocked);
         let result = self.unless_write_lost(result).map_err(|error| self.located(error));

@@ -59,9 +59,7 @@ impl Difference {
 
     /// Drops the line of a control whose new state the receipt gives already.
     pub fn omit(&mut self, document: u64, node: NodeId) {
-        self.added.retain(|line| {
-            !(line.document == document && nodes_in(&line.text).eq([node]) && !line.text.contains(" invalid"))
-        });
+        self.added.retain(|line| !(line.document == document && nodes_in(&line.text).eq([node])));
     }
 
     /// No control but this one came or changed. Text may have, such as a character count.

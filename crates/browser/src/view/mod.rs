@@ -6,7 +6,7 @@ mod layout;
 mod print;
 mod tokens;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use futures::FutureExt;
@@ -52,6 +52,8 @@ pub(crate) struct PageView {
     /// The documents of those that are in the viewport.
     pub on_screen: Vec<u64>,
     nodes: HashMap<(u64, NodeId), RefInfo>,
+    /// The fields that are marked as invalid.
+    invalid: HashSet<(u64, NodeId)>,
     /// Items of a huge page that were too far from the viewport to be read.
     pub unread: u32,
 }
@@ -80,11 +82,12 @@ impl PageView {
         let FrameView { url, title, status, lines, nodes, secrets, unread, is_pdf, .. } = own;
         secrets.iter().for_each(|secret| frame.tab.shared.secrets.lock().learn(secret));
         let document = frame.world.document;
+        let invalid = nodes.iter().filter(|node| node.invalid).map(|node| (document, node.id)).collect();
         let nodes =
             nodes.into_iter().map(|node| ((document, node.id), RefInfo { role: node.role, name: node.name })).collect();
         let remark = is_pdf.then(|| pdf_remark(&frame, &url));
         let (frames, on_screen) = (vec![frame], vec![document]);
-        let mut view = Self { url, title, status, lines: Vec::new(), frames, on_screen, nodes, unread };
+        let mut view = Self { url, title, status, lines: Vec::new(), frames, on_screen, nodes, invalid, unread };
         view.lines.extend(remark.map(|text| ViewLine { text, document, is_remark: true, ..ViewLine::default() }));
         let mut children = children.into_iter();
         for Line { text, place, kind, covered, ticking, frame } in lines {
@@ -116,6 +119,7 @@ impl PageView {
             self.on_screen.extend(child.on_screen);
         }
         self.nodes.extend(child.nodes);
+        self.invalid.extend(child.invalid);
         self.unread += child.unread;
     }
 
@@ -130,6 +134,10 @@ impl PageView {
         };
         (self.document(), &self.url, self.lines.len()) == (other.document(), &other.url, other.lines.len())
             && self.lines.iter().zip(&other.lines).all(same)
+    }
+
+    pub fn is_invalid(&self, document: u64, node: NodeId) -> bool {
+        self.invalid.contains(&(document, node))
     }
 
     pub fn document(&self) -> u64 {

@@ -3,8 +3,8 @@
 use tabhand_browser::scope::Site;
 use tabhand_browser::{FirstUse, RecordedStep, Route, TabId};
 use tabhand_protocol::chat::{ChatEvent, ChatState, JournalEntry, StepOutcome, StepResult};
-use tabhand_protocol::replay::{Condition, Located, Locator, ReviewNote, TraceStep};
-use tabhand_protocol::tools::page::{Button, Expect, Receipt, Wait};
+use tabhand_protocol::replay::{ReviewNote, TraceStep};
+use tabhand_protocol::tools::page::Receipt;
 use tabhand_protocol::tools::{PageCall, TabCall, TaskCall, ToolCall};
 use tabhand_protocol::{Effect, Error, ErrorCode, Result};
 use tabhand_skills::traces::{RecordedSteps, hide_credentials};
@@ -36,6 +36,9 @@ pub fn confirmed(entries: Vec<JournalEntry>, from: u32) -> Result<RecordedSteps>
     let mut reader = Reader::default();
     for entry in entries {
         let ChatEvent::StepEnded { step, result } = entry.event else { continue };
+        if is_blocked_submit(entry.version, &result) {
+            continue;
+        }
         match reader.read(*result) {
             _ if step < from => reader.performed = RecordedSteps::default(),
             read => read.map_err(|error| Error { message: format!("step {step} {error}"), ..error })?,
@@ -57,8 +60,15 @@ struct Reader {
 
 impl Reader {
     fn read(&mut self, result: StepResult) -> Result<()> {
-        let call = ToolCall::decode(&result.call.method, &result.call.params).and_then(Result::ok);
-        let Some(call) = call.filter(|_| self.counts(&result)) else { return Ok(()) };
+        let Some(Ok(call)) = ToolCall::decode(&result.call.method, &result.call.params) else { return Ok(()) };
+        match result.outcome {
+            StepOutcome::Done | StepOutcome::Arrived => {}
+            StepOutcome::Unknown if result.call.effect > Effect::TransientInput => {
+                self.performed.notes.push(ReviewNote::UnknownStep { summary: result.call.summary });
+                return Ok(());
+            }
+            StepOutcome::Unknown | StepOutcome::Failed => return Ok(()),
+        }
         let step = match call {
             ToolCall::Tab(TabCall::NewTab(new)) => {
                 self.makes_tab = true;
@@ -116,146 +126,60 @@ impl Reader {
         self.performed.steps.push(step);
     }
 
-    fn counts(&mut self, result: &StepResult) -> bool {
-        if result.outcome == StepOutcome::Unknown && result.call.effect > Effect::TransientInput {
-            self.performed.notes.push(ReviewNote::UnknownStep { summary: result.call.summary.clone() });
-        }
-        // The journals of 0.1 hold such a click as done.
-        let was_blocked = result.output.contains("\nthe form was not sent:");
-        matches!(result.outcome, StepOutcome::Done | StepOutcome::Arrived) && !was_blocked
-    }
-
     fn step_for(&mut self, call: PageCall, result: &StepResult) -> Result<Option<TraceStep>> {
-        let nth = |index: usize| {
-            let located = result.receipt.as_ref().and_then(|receipt| receipt.located.get(index));
-            located.map(|it| it.locator.clone()).ok_or_else(|| unfit(result, "has no receipt that names its target"))
-        };
-        let target = || nth(0);
-        Ok(Some(match call {
-            // Tidying an address would escape its mask.
-            PageCall::Open(open) if open.url.contains(MASK) => TraceStep::Open { url: open.url },
-            PageCall::Open(open) => {
-                TraceStep::Open { url: tabhand_browser::checked_url(&open.url).map_or(open.url, String::from) }
-            }
-            PageCall::Back(_) => TraceStep::Back {},
-            PageCall::Forward(_) => TraceStep::Forward {},
-            PageCall::Reload(_) => TraceStep::Reload {},
-            PageCall::Click(click) => {
-                let button = Some(click.button).filter(|button| *button != Button::Left);
-                TraceStep::Click { target: target()?, button, modifiers: click.modifiers }
-            }
-            PageCall::DoubleClick(_) => TraceStep::Dblclick { target: target()? },
-            PageCall::Hover(_) => TraceStep::Hover { target: target()? },
-            PageCall::Focus(_) => TraceStep::Focus { target: target()? },
-            PageCall::Check(_) => TraceStep::Check { target: target()? },
-            PageCall::Uncheck(_) => TraceStep::Uncheck { target: target()? },
-            PageCall::Fill(fill) => TraceStep::Fill { target: target()?, text: fill.text, replace: fill.replace },
-            PageCall::Type(typing) => TraceStep::Type { target: target()?, text: typing.text },
-            PageCall::Select(select) => {
-                TraceStep::Select { target: target()?, labels: chosen(&result.summary).unwrap_or(select.labels) }
-            }
-            // The receipt says what kind of field it was.
-            PageCall::SetField(field) => match result.summary.trim_start_matches("already ").split([' ', ':']).next() {
-                Some("checked") => TraceStep::Check { target: target()? },
-                Some("unchecked") => TraceStep::Uncheck { target: target()? },
-                Some("filled") => TraceStep::Fill { target: target()?, text: field.value, replace: None },
-                _ => match chosen(&result.summary) {
-                    Some(labels) => TraceStep::Select { target: target()?, labels },
-                    None => TraceStep::Set { target: target()?, value: field.value },
-                },
-            },
-            PageCall::Drag(_) => TraceStep::Drag { from: target()?, to: nth(1)? },
-            PageCall::Press(press) => TraceStep::Press { key: press.key },
-            PageCall::Keyboard(typing) => TraceStep::Keyboard { text: typing.text },
-            PageCall::Scroll(scroll) => {
-                TraceStep::Scroll { target: target().ok(), direction: scroll.direction, pixels: scroll.pixels }
-            }
-            PageCall::Upload(upload) => TraceStep::Upload {
-                target: target()?,
-                files: upload.files.iter().map(|file| file.display().to_string()).collect(),
-            },
-            PageCall::Download(download) => {
-                TraceStep::Download { target: target()?, path: download.path.display().to_string() }
-            }
-            PageCall::AnswerDialog(answer) => TraceStep::Dialog { accept: answer.accept, text: answer.text },
-            PageCall::Wait(Wait { target, text, url, gone, .. })
-                if target.is_some() || text.is_some() || url.is_some() =>
-            {
-                return Ok(self
-                    .condition(Expect { target, text, url, gone, ..Expect::default() }, None)
-                    .map(TraceStep::Wait));
-            }
-            PageCall::Expect(expect) => {
-                return Ok(self.condition(expect, result.located.as_ref()).map(TraceStep::Expect));
-            }
-            PageCall::Mouse(_) => {
-                return Err(unfit(result, "acts on coordinates, where another visit may have something else"));
-            }
-            PageCall::Eval(_) | PageCall::Emulate(_) | PageCall::Window(_) | PageCall::Pdf(_) => {
-                self.performed.notes.push(ReviewNote::UnreplayableStep { summary: result.call.summary.clone() });
-                return Ok(None);
-            }
-            PageCall::Wait(_)
-            | PageCall::TakeSnapshot(_)
-            | PageCall::Get(_)
-            | PageCall::Screenshot(_)
-            | PageCall::Console(_)
-            | PageCall::Network(_) => return Ok(None),
-        }))
-    }
-
-    fn condition(&mut self, expect: Expect, located: Option<&Located>) -> Option<Condition> {
-        let summary = expect.to_string();
-        let Expect { target: written, text, url, count, value, download, gone } = expect;
-        // Words are a target already, and say better what was looked for than the element that held them.
-        let is_words = written.as_ref().is_some_and(|it| it.starts_with("text="));
-        let mut target = located.filter(|it| it.unique && !is_words).map(|it| it.locator.clone());
-        let is_ref = |written: &String| {
-            let number = written.trim_start_matches("ref=").trim_start_matches('@').strip_prefix('e');
-            number.is_some_and(|it| it.parse::<u64>().is_ok())
-        };
-        // Text that is being checked may differ next time, so it names its element only when the selector no longer does.
-        let by_its_text =
-            |target: &mut Locator| text.is_some() && !target.name.is_empty() && !is_field_or_region(&target.role);
-        let fallback = target.take_if(by_its_text).filter(|_| !gone && !written.as_ref().is_some_and(is_ref));
-        let selector = written.filter(|_| target.is_none());
-        let target = target.or(fallback);
-        let selector = match selector {
-            Some(written) if is_ref(&written) && text.is_some() && !gone && count.is_none() && value.is_none() => {
-                self.performed.notes.push(ReviewNote::WidenedCheck { summary });
-                None
-            }
-            Some(written) if is_ref(&written) => {
-                self.performed.notes.push(ReviewNote::DroppedCheck { summary });
-                return None;
-            }
-            selector => selector,
-        };
-        Some(Condition { target, selector, text, url, count, value, download, gone })
-    }
-}
-
-/// These are named by a label, and never by what they show.
-fn is_field_or_region(role: &str) -> bool {
-    role.ends_with("box")
-        || ["status", "alert", "log", "table", "grid", "list", "dialog", "region", "form", "group"].contains(&role)
-}
-
-/// The whole names of the options in a receipt such as `selected "Red", "Blue" in …`. The call may have had only their starts.
-fn chosen(summary: &str) -> Option<Vec<String>> {
-    let mut rest = summary.strip_prefix("selected ")?;
-    let mut labels = Vec::new();
-    loop {
-        let mut quoted = serde_json::Deserializer::from_str(rest).into_iter();
-        labels.push(quoted.next()?.ok()?);
-        match rest[quoted.byte_offset()..].strip_prefix(", ") {
-            Some(more) => rest = more,
-            None => return Some(labels),
+        let mut step = TraceStep::from_call(call, result, &mut self.performed.notes)?;
+        // Tidying an address would escape its mask.
+        if let Some(TraceStep::Open { url }) = &mut step
+            && !url.contains(MASK)
+            && let Ok(tidy) = tabhand_browser::checked_url(url)
+        {
+            *url = tidy.into();
         }
+        Ok(step)
     }
 }
 
-fn unfit(result: &StepResult, why: &str) -> Error {
-    Error::new(ErrorCode::Unsupported, format!("({}) {why}, so the task cannot be replayed", result.call.summary))
-        .with_hint("Make a skill of instructions instead, with `tabhand skill create`.")
+/// Version 1 of the journal stored a submit that the browser blocked as done, and said so only in its output.
+/// The line that is read here directly follows the receipt, where a page cannot put one.
+fn is_blocked_submit(version: u32, result: &StepResult) -> bool {
+    let receipt_lines = if result.outcome == StepOutcome::Arrived { 2 } else { 1 };
+    version == 1
+        && result.receipt.is_some()
+        && result.output.lines().nth(receipt_lines) == Some("the form was not sent:")
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    /// The steps made of one call, stored as version 1 stored it.
+    fn steps_of_version_1(method: &str, params: Value, output: &str) -> Vec<String> {
+        let summary = output.lines().next();
+        let located = json!({"locator": {"role": "button", "name": "Send"}, "unique": true});
+        let receipt = json!({"outcome": "done", "summary": summary, "url": "https://shop.example/", "document": "1", "tab": "1", "located": [located]});
+        let call = json!({"method": method, "effect": "browser_mutation", "summary": method, "params": params});
+        let result = json!({"outcome": "done", "summary": summary, "call": call, "receipt": receipt, "output": output, "files": []});
+        let event = json!({"type": "step_ended", "step": 1, "result": result});
+        let entry = serde_json::from_value(json!({"seq": 1, "version": 1, "at": 0, "event": event})).unwrap();
+        // The first step opens the page.
+        confirmed(vec![entry], 0).unwrap().steps.iter().skip(1).map(|recorded| recorded.step.to_string()).collect()
+    }
+
+    #[test]
+    fn an_old_journals_blocked_submit_is_left_out_and_its_pages_cannot_pose_as_one() {
+        let click = |output| steps_of_version_1("page.click", json!({"target": "button"}), output);
+        assert_eq!(click("clicked button\nthe form was not sent:\ntextbox @e1: it is required"), [""; 0]);
+        assert_eq!(
+            click("clicked button · HTTP 200\nHelp · https://shop.example/\nthe form was not sent:"),
+            [r#"click button "Send""#]
+        );
+    }
+
+    #[test]
+    fn an_old_receipt_that_does_not_say_how_a_field_was_set_still_gives_a_step() {
+        let steps = steps_of_version_1("page.set", json!({"label": "Gift", "value": "yes"}), "checked button");
+        assert_eq!(steps, [r#"set button "Send" = "yes""#]);
+    }
 }

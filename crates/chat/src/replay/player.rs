@@ -1,13 +1,13 @@
 //! Takes a trace's steps through the gate, one at a time, until one does not hold.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use tabhand_browser::TabId;
 use tabhand_protocol::replay::{Condition, TraceStep};
-use tabhand_protocol::tools::page::{self, ActionReport, Dialog, Expect, Wait};
-use tabhand_protocol::tools::tab::{AskHuman, NewTab, SelectTab};
+use tabhand_protocol::tools::page::{ActionReport, Busy, Dialog};
+use tabhand_protocol::tools::tab::SelectTab;
 use tabhand_protocol::tools::task::{Conclude, Requirement};
 use tabhand_protocol::tools::{PageCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Effect, Error, ErrorCode, Method, Result};
@@ -105,14 +105,7 @@ impl<'a> Player<'a> {
     }
 
     async fn call(&self, call: ToolCall) -> Result<ToolOutput> {
-        let changes = call.effect() > Effect::TransientInput;
-        let outcome = self.gate.call_granted(&self.grant, call).await;
-        outcome.map_err(|error| match error.code {
-            ErrorCode::Timeout | ErrorCode::PageUnresponsive if changes => {
-                Error { code: ErrorCode::OutcomeUnknown, ..error }
-            }
-            _ => error,
-        })
+        self.gate.call_granted(&self.grant, call).await
     }
 
     fn may(&self, method: &str) -> bool {
@@ -167,55 +160,15 @@ impl<'a> Player<'a> {
 
     /// `None` for a step that needs no call of its own.
     fn call_for(&self, step: TraceStep) -> Option<ToolCall> {
-        let call: PageCall = match step {
-            TraceStep::SwitchTab { .. } => return None,
-            TraceStep::NewTab { url } => return Some(ToolCall::Tab(NewTab { url: Some(url) }.into())),
-            TraceStep::Ask { message, text, url } => {
-                return Some(ToolCall::Tab(AskHuman { message, text, url, target: None }.into()));
-            }
-            TraceStep::Open { url } => page::Open { url }.into(),
-            TraceStep::Back {} => page::Back {}.into(),
-            TraceStep::Forward {} => page::Forward {}.into(),
-            TraceStep::Reload {} => page::Reload {}.into(),
-            TraceStep::Click { target, button, modifiers } => {
-                page::Click { target: target.target(), button: button.unwrap_or_default(), modifiers }.into()
-            }
-            TraceStep::Dblclick { target } => page::DoubleClick { target: target.target() }.into(),
-            TraceStep::Hover { target } => page::Hover { target: target.target() }.into(),
-            TraceStep::Focus { target } => page::Focus { target: target.target() }.into(),
-            TraceStep::Check { target } => page::Check { target: target.target() }.into(),
-            TraceStep::Uncheck { target } => page::Uncheck { target: target.target() }.into(),
-            TraceStep::Fill { target, text, replace } => page::Fill { target: target.target(), text, replace }.into(),
-            TraceStep::Type { target, text } => page::Type { target: target.target(), text }.into(),
-            TraceStep::Set { target, value } => page::SetField { label: target.target(), value }.into(),
-            TraceStep::Select { target, labels } => page::Select { target: target.target(), labels }.into(),
-            TraceStep::Drag { from, to } => page::Drag { from: from.target(), to: to.target() }.into(),
-            TraceStep::Press { key } => page::Press { key }.into(),
-            TraceStep::Keyboard { text } => page::Keyboard { text }.into(),
-            TraceStep::Scroll { target, direction, pixels } => {
-                page::Scroll { direction, pixels, target: target.map(|it| it.target()) }.into()
-            }
-            TraceStep::Upload { target, files } => {
-                page::Upload { target: target.target(), files: files.iter().map(|file| self.path(file)).collect() }
-                    .into()
-            }
-            TraceStep::Download { target, path } => {
-                page::Download { target: target.target(), path: path.into() }.into()
-            }
-            TraceStep::Dialog { accept, text } => page::AnswerDialog { accept, text }.into(),
-            TraceStep::Wait(condition) => {
-                let Expect { target, text, url, gone, .. } = condition.expect();
-                Wait { target, text, url, gone, ms: None }.into()
-            }
-            // An empty argument leaves nothing to look for.
-            TraceStep::Expect(Condition { selector: Some(words), .. }) if words.trim() == "text=" => return None,
-            TraceStep::Expect(condition) => condition.expect().into(),
-        };
-        Some(ToolCall::Page(call))
+        let mut call = step.into_call()?;
+        if let ToolCall::Page(PageCall::Upload(upload)) = &mut call {
+            upload.files = upload.files.iter().map(|file| self.path(file)).collect();
+        }
+        Some(call)
     }
 
     /// The gate still decides whether the file may be read.
-    fn path(&self, file: &str) -> PathBuf {
+    fn path(&self, file: &Path) -> PathBuf {
         let beside_caller = self.grant.context.caller.cwd.as_ref().map(|cwd| cwd.join(file));
         beside_caller.filter(|path| path.exists()).unwrap_or_else(|| file.into())
     }
@@ -223,9 +176,8 @@ impl<'a> Player<'a> {
 
 /// The action itself was done, but the page would not have it.
 fn refusal_in(report: &ActionReport, later: &[TraceStep]) -> Result<()> {
-    // Only a page that is being left is not looked at again. The next step would land on it, or on its successor.
-    let is_unseen = report.snapshot.is_none() && report.changes.is_none() && report.title.is_empty();
-    if let Some(busy) = report.busy.as_ref().filter(|busy| is_unseen && busy.starts_with("waiting for")) {
+    // The next step would land on the page that is being left, or on its successor.
+    if let (Some(Busy::Navigation), Some(busy)) = (report.busy_with, &report.busy) {
         return Err(Error::new(ErrorCode::OutcomeUnknown, format!("time ran out while {busy}")));
     }
     match report.status.filter(|status| !may_be_on_the_way(*status, later)) {

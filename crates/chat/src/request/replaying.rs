@@ -33,7 +33,7 @@ pub(super) async fn run(request: &RunningRequest, plan: &ReplayPlan) -> (Outcome
     let mut report = ReplayReport { skill: plan.skill.clone(), steps: steps.len() as u32, ..ReplayReport::default() };
     let outcome = match play(request, plan, &steps, &mut report).await {
         Ok(outcome) => outcome,
-        Err(error) if request.cancel.is_cancelled() && error.code != ErrorCode::OutcomeUnknown => Outcome::Stopped,
+        Err(error) if request.cancel.is_cancelled() && !error.is_outcome_unknown() => Outcome::Stopped,
         Err(Error { code: ErrorCode::StoppedByUser, .. }) => Outcome::Stopped,
         Err(error) => Outcome::Failed(error),
     };
@@ -89,14 +89,15 @@ async fn play(
 
 fn stopped(id: &str, steps: &[TraceStep], at: usize, cause: Error, can_be_repaired: bool) -> Error {
     let message = format!("stopped at step {} of {}, {}: {cause}", at + 1, steps.len(), steps[at]);
-    let hint = match cause.code {
+    let code = if cause.is_outcome_unknown() { ErrorCode::OutcomeUnknown } else { cause.code };
+    let hint = match code {
         ErrorCode::OutcomeUnknown => format!("It may have happened. See `tabhand chat review {id}` before you replay it again."),
         _ if can_be_repaired => "The steps before it were done. Record the task again, or add --takeover to let an agent go on from such a step.".to_owned(),
         ErrorCode::CheckFailed => format!("The steps before it were done. See them with `tabhand chat show {id}`."),
         ErrorCode::SubmitBlocked => "Give arguments that these fields accept.".to_owned(),
         _ => cause.hint,
     };
-    Error { code: cause.code, message, hint }
+    Error::new(code, message).with_hint(hint)
 }
 
 /// The buttons that were pressed before step `at`, and that no later step presses again.

@@ -98,7 +98,7 @@ impl RunningRequest {
                 (Ending::new(ChatState::Completed, answer, None), vec![])
             }
             Outcome::Stopped => (Ending::new(ChatState::Stopped, None, None), vec![]),
-            Outcome::Failed(error) if error.code == ErrorCode::OutcomeUnknown && replay.is_some() => {
+            Outcome::Failed(error) if error.is_outcome_unknown() && replay.is_some() => {
                 (Ending::new(ChatState::Unknown, None, Some(error)), vec![])
             }
             Outcome::Failed(error) => (Ending::new(ChatState::Failed, None, Some(error)), vec![]),

@@ -3,7 +3,7 @@
 use tabhand_protocol::chat::{StepCall, StepOutcome, StepResult};
 use tabhand_protocol::tools::ToolOutput;
 use tabhand_protocol::tools::page::{Outcome, Receipt, Refs};
-use tabhand_protocol::{Effect, Error, ErrorCode, Result};
+use tabhand_protocol::{Error, ErrorCode, Result};
 use tabhand_store::Redactor;
 
 use crate::files::results;
@@ -29,19 +29,17 @@ pub fn result(journal: &Journal, call: StepCall, outcome: &Result<ToolOutput>, u
                 error: None,
                 output: shorten(&output.to_string()),
                 url: url(output).or_else(|| tab_read(output)),
+                status: if let ToolOutput::Action(report) = output { report.status } else { None },
                 files: results::keep_all(journal, output),
                 check: None,
                 located: if let ToolOutput::Check(check) = output { check.located.clone() } else { None },
             }
         }
         Err(error) => {
-            let out_of_time = matches!(error.code, ErrorCode::Timeout | ErrorCode::PageUnresponsive);
-            let unknown =
-                error.code == ErrorCode::OutcomeUnknown || (out_of_time && call.effect > Effect::TransientInput);
             let message = shorten(&error.message);
             let cause = message.lines().next().unwrap_or_default();
             StepResult {
-                outcome: if unknown { StepOutcome::Unknown } else { StepOutcome::Failed },
+                outcome: if error.is_outcome_unknown() { StepOutcome::Unknown } else { StepOutcome::Failed },
                 summary: if error.code == ErrorCode::CheckFailed {
                     cause.to_owned()
                 } else {
@@ -52,6 +50,7 @@ pub fn result(journal: &Journal, call: StepCall, outcome: &Result<ToolOutput>, u
                 error: Some(Error { message, ..error.clone() }),
                 output: String::new(),
                 url: None,
+                status: None,
                 files: Vec::new(),
                 check: None,
                 located: None,

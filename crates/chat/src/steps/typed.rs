@@ -4,7 +4,7 @@ use serde_json::Value;
 use tabhand_agent::{Item, Part};
 use tabhand_protocol::chat::{NamedTarget, StepCall};
 use tabhand_protocol::rights::{placeholder, secrets_named};
-use tabhand_protocol::tools::{PageCall, ScheduleCall, SequenceCall, SkillCall, TaskCall, ToolCall};
+use tabhand_protocol::tools::{PageCall, ScheduleCall, SkillCall, TaskCall, ToolCall};
 use tabhand_protocol::toolset;
 use tabhand_store::{MASK, Redactor};
 
@@ -25,26 +25,9 @@ pub fn withheld(call: &ToolCall) -> ToolCall {
 }
 
 fn slots(call: &mut ToolCall) -> Vec<&mut String> {
-    let mut slots = match call {
-        ToolCall::Page(PageCall::Fill(fill)) => [&mut fill.text].into_iter().chain(&mut fill.replace).collect(),
-        ToolCall::Page(PageCall::Type(typing)) => vec![&mut typing.text],
-        ToolCall::Page(PageCall::Keyboard(typing)) => vec![&mut typing.text],
-        ToolCall::Page(PageCall::SetField(field)) => vec![&mut field.value],
-        ToolCall::Page(PageCall::AnswerDialog(answer)) => answer.text.iter_mut().collect(),
-        ToolCall::Sequence(SequenceCall::Form(form)) => form.fields.iter_mut().map(|field| &mut field.value).collect(),
-        ToolCall::Sequence(SequenceCall::Batch(batch)) => batch.steps.iter_mut().flat_map(slots).collect(),
-        _ => Vec::new(),
-    };
+    let mut slots = call.typed_mut();
     slots.retain(|text| !is_placeholder(text));
     slots
-}
-
-/// The elements that `call` names, as it writes them.
-pub fn targets(call: &ToolCall) -> Vec<String> {
-    let params = call.params();
-    // A field's label says what it is already, and could be mistaken for a selector.
-    let label = params["label"].as_str().filter(|label| label.starts_with('@'));
-    ["target", "from", "to"].iter().filter_map(|field| params[field].as_str()).chain(label).map(str::to_owned).collect()
 }
 
 pub fn describe(call: &ToolCall, targets: Vec<NamedTarget>) -> StepCall {

@@ -9,8 +9,8 @@ use super::{
 use crate::tools::page::{Receipt, TargetInfo};
 use crate::{Effect, Error};
 
-/// The format of the events below. It rises when an old reader would misread a new event.
-pub const JOURNAL_VERSION: u32 = 1;
+/// The format of the events below. It rises when an event of one version would be misread as one of another.
+pub const JOURNAL_VERSION: u32 = 2;
 
 wire! {
     pub struct JournalEntry {
@@ -109,6 +109,9 @@ wire! {
         pub output: String,
         /// The page on show afterwards.
         pub url: Option<String>,
+        /// The HTTP status of that page, when the step loaded it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub status: Option<u16>,
         pub files: Vec<ResultFile>,
         pub check: Option<RecordedCheck>,
         /// A check's target, named so that a replay finds it.

@@ -88,5 +88,8 @@ wire! {
         pub id: NodeId,
         pub role: String,
         pub name: String,
+        /// The view marks it as holding a value that the page refuses.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub invalid: bool,
     }
 }

@@ -1,5 +1,6 @@
 //! Recording what the user does, making a skill of it, and replaying that skill without a model.
 
+mod calls;
 mod locator;
 mod notes;
 mod trace;

@@ -203,10 +203,7 @@ impl TraceStep {
 
     /// It enters text of its own, and does not pick among the page's.
     pub fn is_typing(&self) -> bool {
-        matches!(
-            self,
-            Self::Fill { .. } | Self::Type { .. } | Self::Set { .. } | Self::Keyboard { .. } | Self::Dialog { .. }
-        )
+        self.clone().into_call().is_some_and(|mut call| !call.typed_mut().is_empty())
     }
 
     /// What a replay would find only once it had done the steps before.
@@ -270,7 +267,25 @@ impl TraceStep {
             Self::Set { value, .. } => vec![value],
             Self::Select { labels: values, .. } | Self::Upload { files: values, .. } => values.iter_mut().collect(),
             Self::Dialog { text, .. } => text.iter_mut().collect(),
-            _ => Vec::new(),
+            Self::Open { .. }
+            | Self::NewTab { .. }
+            | Self::SwitchTab { .. }
+            | Self::Back { .. }
+            | Self::Forward { .. }
+            | Self::Reload { .. }
+            | Self::Click { .. }
+            | Self::Dblclick { .. }
+            | Self::Hover { .. }
+            | Self::Focus { .. }
+            | Self::Check { .. }
+            | Self::Uncheck { .. }
+            | Self::Drag { .. }
+            | Self::Press { .. }
+            | Self::Scroll { .. }
+            | Self::Download { .. }
+            | Self::Ask { .. }
+            | Self::Wait(_)
+            | Self::Expect(_) => Vec::new(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod output;
 pub mod page;
+mod parameter;
 pub mod schedule;
 mod sequence;
 pub mod skill;
@@ -15,6 +16,7 @@ use serde_json::Value;
 
 pub use output::ToolOutput;
 pub use page::PageCall;
+pub use parameter::Parameter;
 pub use schedule::ScheduleCall;
 pub use sequence::*;
 pub use skill::SkillCall;

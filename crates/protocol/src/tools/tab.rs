@@ -6,6 +6,7 @@
 use crate::text::clip_line;
 use std::fmt;
 
+use super::Parameter;
 use super::page::Wait;
 
 methods! {
@@ -28,6 +29,28 @@ methods! {
         "tidy.move": BrowserMutation, MoveTab => TabReport;
 
         "human.ask": BrowserMutation, AskHuman => TabReport;
+    }
+}
+
+impl TabCall {
+    pub fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        match self {
+            Self::AskHuman(ask) => ask.target.as_deref().map(Parameter::Target).into_iter().collect(),
+            Self::Close(_)
+            | Self::ListTabs(_)
+            | Self::ReadTab(_)
+            | Self::SelectTab(_)
+            | Self::ActivateTab(_)
+            | Self::NewTab(_)
+            | Self::CloseTab(_)
+            | Self::BorrowTab(_)
+            | Self::ReturnTab(_)
+            | Self::ActivateUserTab(_)
+            | Self::CloseUserTabs(_)
+            | Self::GroupTabs(_)
+            | Self::UngroupTabs(_)
+            | Self::MoveTab(_) => Vec::new(),
+        }
     }
 }
 

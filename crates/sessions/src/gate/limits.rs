@@ -8,7 +8,7 @@ use tabhand_browser::CallContext;
 use tabhand_browser::scope::{Scope, Site, allowed_sites, listed, narrowed_sites};
 use tabhand_protocol::chat::{ChatOptions, Permission};
 use tabhand_protocol::rights::secrets_named;
-use tabhand_protocol::tools::{PageCall, ToolCall};
+use tabhand_protocol::tools::{Parameter, ToolCall};
 use tabhand_protocol::{Effect, Error, ErrorCode, Result, SessionSpec};
 
 use super::{FreeSites, SessionCall};
@@ -123,25 +123,24 @@ impl SessionCall<'_> {
             context.spent.clone_from(&grant.limits.spent);
         }
         for name in secrets_in(call)? {
-            context.secrets.push(secrets::unlock(&self.gate.rights, &self.context.caller, name).await?);
+            context.secrets.push(secrets::unlock(&self.gate.rights, &self.context.caller, &name).await?);
         }
         Ok(context)
     }
 }
 
 /// A placeholder stands for its secret only where one field is named. Anywhere else it is never looked up.
-fn secrets_in(call: &ToolCall) -> Result<BTreeSet<&str>> {
-    let (text, names_a_field) = match call {
-        ToolCall::Page(PageCall::Fill(fill)) => (fill.text.as_str(), fill.replace.is_none()),
-        ToolCall::Page(PageCall::Type(typing)) => (typing.text.as_str(), true),
-        ToolCall::Page(PageCall::SetField(field)) => (field.value.as_str(), true),
-        ToolCall::Page(PageCall::Keyboard(typing)) => (typing.text.as_str(), false),
-        ToolCall::Page(PageCall::AnswerDialog(answer)) => (answer.text.as_deref().unwrap_or_default(), false),
-        _ => ("", false),
-    };
-    let names: BTreeSet<_> = secrets_named(text).collect();
-    if names.is_empty() || names_a_field {
-        return Ok(names);
+fn secrets_in(call: &ToolCall) -> Result<BTreeSet<String>> {
+    let mut names = BTreeSet::new();
+    for parameter in call.clone().parameters() {
+        match parameter {
+            Parameter::FieldText(text) => names.extend(secrets_named(text).map(str::to_owned)),
+            Parameter::LooseText(text) if secrets_named(text).next().is_some() => {
+                let error = Error::new(ErrorCode::Forbidden, "a secret goes only into a whole text field");
+                return Err(error.with_hint("Use `fill`."));
+            }
+            Parameter::LooseText(_) | Parameter::HeldText(_) | Parameter::Target(_) | Parameter::Label(_) => {}
+        }
     }
-    Err(Error::new(ErrorCode::Forbidden, "a secret goes only into a whole text field").with_hint("Use `fill`."))
+    Ok(names)
 }

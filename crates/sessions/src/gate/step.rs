@@ -6,7 +6,7 @@ use std::time::Duration;
 use tabhand_browser::CallContext;
 use tabhand_protocol::tools::tab::Closed;
 use tabhand_protocol::tools::{PageCall, TabCall, ToolCall, ToolOutput};
-use tabhand_protocol::{Effect, Error, ErrorCode, Result, SessionSpec};
+use tabhand_protocol::{Error, ErrorCode, Result, SessionSpec};
 use tokio::time::{Instant, timeout_at};
 
 use super::{Grant, SessionCall, tab_calls};
@@ -28,18 +28,14 @@ impl SessionCall<'_> {
         let engine_context = self.interrupt.or(self.equip(engine_context, &call)).await??;
 
         let running = timeout_at(deadline + BACKSTOP, self.route(call, &engine_context, deadline));
-        let cut_short = match self.interrupt.or(running).await {
+        let cause = match self.interrupt.or(running).await {
             // The page may have acted on the input before it went.
             Ok(Ok(Err(loss))) if loss.code == ErrorCode::PageGone => loss,
             Ok(Ok(outcome)) => return outcome,
             Ok(Err(_)) => Error::new(ErrorCode::Timeout, format!("the browser did not answer within {allowed:?}")),
             Err(interruption) => interruption,
         };
-        if effect == Effect::BrowserMutation && engine_context.input_sent() {
-            let message = format!("the input was sent and its outcome is unknown: {cut_short}");
-            return Err(Error::new(ErrorCode::OutcomeUnknown, message));
-        }
-        Err(cut_short)
+        Err(cause.cut_short(effect, engine_context.input_sent()))
     }
 
     async fn route(&self, call: ToolCall, engine_context: &CallContext, deadline: Instant) -> Result<ToolOutput> {
@@ -64,6 +60,7 @@ impl SessionCall<'_> {
             }
             ToolCall::Schedule(call) => {
                 let grant = self.require_grant("Use `tabhand schedule`.")?;
+                engine_context.mark_input_sent();
                 grant.own_tools.schedule(grant, call).await
             }
             ToolCall::Sequence(call) => {

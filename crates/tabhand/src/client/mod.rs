@@ -184,12 +184,10 @@ fn lost(cause: &io::Error, effect: Effect) -> Error {
         _ if is_absent(cause) => "the daemon exited before it answered".to_owned(),
         _ => format!("the daemon's answer cannot be read ({cause})"),
     };
-    match effect {
-        Effect::BrowserMutation | Effect::Control => {
-            Error::new(ErrorCode::OutcomeUnknown, format!("{what}, so the outcome is unknown"))
-        }
-        _ if frozen => Error::new(ErrorCode::Timeout, what)
-            .with_hint("End its process, whose id is in daemon.json in TABHAND_HOME."),
-        _ => Error::new(ErrorCode::DaemonUnavailable, what),
-    }
+    let error = if frozen {
+        Error::new(ErrorCode::Timeout, what).with_hint("End its process, whose id is in daemon.json in TABHAND_HOME.")
+    } else {
+        Error::new(ErrorCode::DaemonUnavailable, what)
+    };
+    error.cut_short(effect, true)
 }

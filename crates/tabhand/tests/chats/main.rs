@@ -14,6 +14,7 @@ mod locators;
 #[cfg(unix)]
 mod old_homes;
 mod providers;
+mod receipts;
 #[cfg(unix)]
 mod recording;
 #[cfg(unix)]

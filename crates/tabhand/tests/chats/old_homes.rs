@@ -111,6 +111,11 @@ fn opens_whole(folder: &Path) {
     assert_eq!(answer(&home, "chat settings")["delete_archived"], false);
 
     let id = text(&answers["chat list"]["conversations"][1]["id"]);
+    home.ok(&["skill", "from-chat", &id, "--name", "again"]);
+    let steps_of =
+        |skill: &str| fs::read_to_string(home.state().join("skills").join(skill).join("steps.json")).unwrap();
+    assert_eq!(steps_of("again"), steps_of("order"));
+
     model.push(Reply::text("A lamp."));
     home.ok(&["run", "--continue", &id, "What was it?", "--provider", "box", "--base-url", model.url()]);
     let asked = model.requests().pop().unwrap();

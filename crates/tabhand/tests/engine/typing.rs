@@ -7,6 +7,12 @@ use crate::page::{assert_has, assert_lacks};
 const CODE: &str = "if (ready) {\n  go(\"now\", [1, 2]);\n\n}";
 
 browser_tests! {
+    fn a_filled_field_is_shown_again_only_if_it_is_invalid(page) {
+        page.show("<input aria-label='Why it is invalid' oninput=\"ariaInvalid = value === 'no'\">");
+        assert_lacks(&page.ok(&["fill", "input", "late"]), &["\n+"]);
+        assert_has(&page.ok(&["fill", "input", "no"]), &["\n+ textbox", "= \"no\" invalid"]);
+    }
+
     fn fill_sets_inputs_of_every_type(page) {
         let values = [
             ("text", "東京 🏠"), ("email", "ada@example.com"), ("number", "-4.5"), ("search", "-v"), ("tel", "+47 22"), ("url", "https://a.test"),

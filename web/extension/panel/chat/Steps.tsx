@@ -47,8 +47,7 @@ const HINTS: Record<HintKind, TextKey | undefined> = {
 function describe({ call, result }: Step): string {
   const words = wordStep(result?.call ?? call, result);
   const cause = result?.error && result.error.code !== 'check_failed' && textFor('error', result.error.code);
-  // A receipt's summary ends so when the site answered with an error.
-  const status = result?.receipt && result.summary.match(/\((HTTP \d+)\)$/)?.[1];
+  const status = result?.status && result.status >= 400 && `HTTP ${result.status}`;
   return [words, cause || status].filter(Boolean).join(' · ');
 }
 

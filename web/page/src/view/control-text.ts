@@ -25,20 +25,28 @@ export function controlText(element: Element, node: NodeInfo, shown: string, ful
   if (holdsValue) parts.push(valueText(element, shown, full));
   else if (shown && /[\p{L}\p{N}]/u.test(shown) && !squeeze(name).includes(squeeze(shown)))
     parts.push(`shows ${quote(shown)}`);
-  parts.push(...stateWords(element, role), detail(element, name, full));
+  parts.push(...noteStates(element, node), detail(element, name, full));
   return parts.filter(Boolean).join(' ');
 }
 
 /** What stands before the content of a control that is too big to be one phrase. */
-export function openingText(element: Element, { role, name, id }: NodeInfo, alwaysNamed: boolean): string {
+export function openingText(element: Element, node: NodeInfo, alwaysNamed: boolean): string {
+  const { role, name, id } = node;
   const named = name && (alwaysNamed || isEditingHost(element) || element.hasAttribute('aria-label'));
   const parts = [
     isControlRole(role) ? role : 'clickable',
     named && quote(name),
     mark(id),
-    ...stateWords(element, role),
+    ...noteStates(element, node),
   ];
   return `${parts.filter(Boolean).join(' ')}:`;
+}
+
+/** The words for its states. Also notes on `node` the one that the engine acts on. */
+function noteStates(element: Element, node: NodeInfo): string[] {
+  const states = stateWords(element, node.role);
+  if (states.includes('invalid')) node.invalid = true;
+  return states;
 }
 
 function squeeze(text: string): string {

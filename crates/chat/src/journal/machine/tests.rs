@@ -38,6 +38,7 @@ fn end_step(step: u32) -> Command {
         error: None,
         output,
         url: None,
+        status: None,
         files,
         check: None,
         located: None,

@@ -32,7 +32,7 @@ impl ReplyWriter {
         let mut url = page.url();
         let mut targets = Vec::new();
         let mut shown = None;
-        let written = typed::targets(call);
+        let written = call.targets();
         if let ToolCall::Page(page_call) = call
             && !matches!(page_call, PageCall::Open(_) | PageCall::Emulate(_) | PageCall::Window(_))
             && let Some(preview) = page.preview(page_call, &written).await
@@ -81,7 +81,7 @@ impl ReplyWriter {
     /// It costs no look at the page, if the agent saw the ref.
     pub(super) async fn name_targets(&self, call: &ToolCall, page: &PageReader<'_>) -> Vec<NamedTarget> {
         let mut targets = Vec::new();
-        for written in typed::targets(call) {
+        for written in call.targets() {
             let mut element = self.seen(&written);
             if element.is_none() && written.starts_with('@') {
                 element = page.identify(&written).await;

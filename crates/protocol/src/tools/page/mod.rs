@@ -12,6 +12,8 @@ pub use read::*;
 pub use reading::*;
 pub use report::*;
 
+use super::Parameter::{self, FieldText, HeldText, Label, LooseText, Target};
+
 methods! {
     pub enum PageCall {
         "page.open": BrowserMutation, Open => ActionReport;
@@ -50,5 +52,58 @@ methods! {
         "page.download": BrowserMutation, Download => ActionReport;
         "page.dialog": BrowserMutation, AnswerDialog => ActionReport;
         "page.eval": BrowserMutation, Eval => Reading;
+    }
+}
+
+impl PageCall {
+    /// Text that is not listed here goes into the journal unmasked, so this match takes no wildcard arm.
+    pub fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        match self {
+            Self::Fill(Fill { target, text, replace: None }) | Self::Type(Type { target, text }) => {
+                vec![Target(target), FieldText(text)]
+            }
+            Self::Fill(Fill { target, text, replace: Some(part) }) => {
+                vec![Target(target), LooseText(text), HeldText(part)]
+            }
+            Self::SetField(field) => field.parameters(),
+            Self::Keyboard(Keyboard { text }) => vec![LooseText(text)],
+            Self::AnswerDialog(AnswerDialog { text, .. }) => text.iter_mut().map(LooseText).collect(),
+
+            Self::Drag(Drag { from, to }) => vec![Target(from), Target(to)],
+            Self::Click(Click { target, .. })
+            | Self::DoubleClick(DoubleClick { target })
+            | Self::Hover(Hover { target })
+            | Self::Focus(Focus { target })
+            | Self::Check(Check { target })
+            | Self::Uncheck(Uncheck { target })
+            | Self::Select(Select { target, .. })
+            | Self::Upload(Upload { target, .. })
+            | Self::Download(Download { target, .. }) => vec![Target(target)],
+            Self::TakeSnapshot(TakeSnapshot { target, .. })
+            | Self::Get(Get { target, .. })
+            | Self::Wait(Wait { target, .. })
+            | Self::Expect(Expect { target, .. })
+            | Self::Screenshot(Screenshot { target, .. })
+            | Self::Scroll(Scroll { target, .. }) => target.as_deref().map(Target).into_iter().collect(),
+
+            Self::Open(_)
+            | Self::Back(_)
+            | Self::Forward(_)
+            | Self::Reload(_)
+            | Self::Pdf(_)
+            | Self::Console(_)
+            | Self::Network(_)
+            | Self::Emulate(_)
+            | Self::Window(_)
+            | Self::Press(_)
+            | Self::Mouse(_)
+            | Self::Eval(_) => Vec::new(),
+        }
+    }
+}
+
+impl SetField {
+    pub(super) fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        vec![Label(&self.label), FieldText(&mut self.value)]
     }
 }

@@ -12,6 +12,9 @@ wire! {
         pub outcome: Outcome,
         /// In plain words, such as `clicked button "Remove" (row: Lamp)`.
         pub summary: String,
+        /// How it set a field.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub did: Option<Did>,
         pub target: Option<TargetInfo>,
         /// The page that was acted on.
         pub url: String,
@@ -32,6 +35,16 @@ wire! {
         Done,
         /// The input arrived, but its effect cannot be read, as on a canvas.
         Arrived,
+    }
+
+    #[serde(tag = "type", rename_all = "snake_case")]
+    pub enum Did {
+        Checked,
+        Unchecked,
+        /// Replaced its text, or a part of that.
+        Filled,
+        /// With the whole names of the options, of which the call may have given only the starts.
+        Selected { labels: Vec<String> },
     }
 
     /// An element, named so that a later visit can find it again.
@@ -71,6 +84,21 @@ wire! {
         pub notes: Vec<String>,
         /// What was still going on when the wait ran out.
         pub busy: Option<String>,
+        /// What kind of thing `busy` describes.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub busy_with: Option<Busy>,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Busy {
+        /// The next page has not come, and the last one can no longer be read.
+        Navigation,
+        Request,
+        /// The page still loads, moves or changes.
+        Page,
+        /// A timer that fires too late to wait for.
+        Timer,
     }
 
     pub struct Dialog {

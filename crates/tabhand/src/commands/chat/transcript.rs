@@ -91,7 +91,21 @@ impl Transcript {
             ChatEvent::Resumed => return self.note("resumed"),
             ChatEvent::StopRequested => return self.note("stop requested, waiting for confirmation"),
             ChatEvent::RequestEnded { ending } => return self.ending(ending).concat(),
-            _ => {}
+            ChatEvent::Created { .. }
+            | ChatEvent::OptionsChanged { .. }
+            | ChatEvent::Renamed { .. }
+            | ChatEvent::Starred { .. }
+            | ChatEvent::Archived { .. }
+            | ChatEvent::Continued { .. }
+            | ChatEvent::MessageQueued { .. }
+            | ChatEvent::MessageEdited { .. }
+            | ChatEvent::MessageRemoved { .. }
+            | ChatEvent::QueueResumed
+            | ChatEvent::ProcessStarted { .. }
+            | ChatEvent::ProcessesEnded
+            | ChatEvent::PauseRequested
+            | ChatEvent::DriftFound { .. }
+            | ChatEvent::FileDelivered { .. } => {}
         }
         String::new()
     }
