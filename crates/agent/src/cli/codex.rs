@@ -1,5 +1,6 @@
 //! Codex, through `codex app-server`. Our tools are its dynamic tools, which it calls over the same pipe.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use async_trait::async_trait;
@@ -7,13 +8,14 @@ use serde_json::{Value, json};
 use tabhand_protocol::Result;
 use tokio::process::Command;
 
+use super::codex_order::CallOrder;
 use super::exchange::{Exchange, Interrupt, MAX_RESULT_CHARS, SERVER};
 use super::peer::{Peer, answers};
 use super::{Adapter, Cli, CliStatus, files};
 use crate::agent::Halt;
 use crate::json::Lenient;
 use crate::provider::Model;
-use crate::{CliSession, Event, Image, Options, ToolDefinition, Turn, Usage};
+use crate::{CliSession, Event, Image, Options, ToolDefinition, ToolResult, Turn, Usage};
 
 /// Each would give the model a way to act that does not pass the gate, or would keep a copy of the conversation.
 const FEATURES_OFF: &[&str] = &[
@@ -58,6 +60,8 @@ impl Adapter for Codex {
         let texts = note.into_iter().chain([exchange.text()]).map(|text| json!({"type": "text", "text": text}));
         let input: Value =
             texts.chain(turn.images.iter().map(|image| json!({"type": "image", "url": image.data_url()}))).collect();
+        let mut order = CallOrder::new(session.file.clone(), SERVER);
+        let mut run_ahead = HashMap::new();
         let start = json!({"threadId": session.id, "input": input, "effort": options.effort, "environments": []});
         let start = exchange.peer.begin("turn/start", start);
         let mut retries = 0;
@@ -82,7 +86,7 @@ impl Adapter for Codex {
                 "item/completed" if params["item"]["type"] == "agentMessage" => {
                     exchange.settle_answer(params["item"]["text"].text()).await?
                 }
-                "item/tool/call" => serve_call(exchange, &message).await?,
+                "item/tool/call" => serve_call(exchange, &message, &mut order, &mut run_ahead).await?,
                 "thread/tokenUsage/updated" if exchange.interrupt.is_some() => {
                     exchange.emit(usage(&params["tokenUsage"]["last"])).await?;
                     exchange.emit(Event::ModelTurn).await?
@@ -240,11 +244,37 @@ fn declaration(tool: &ToolDefinition) -> Value {
     json!({"type": "function", "name": tool.name, "description": tool.description, "inputSchema": tool.schema})
 }
 
-async fn serve_call(exchange: &mut Exchange<'_>, request: &Value) -> Result<(), Halt> {
-    let (tool, arguments) = (request["params"]["tool"].text(), &request["params"]["arguments"]);
-    let result = match tool {
-        ADDED_TOOL => exchange.call_tool(arguments["name"].text(), &arguments["arguments"]).await?,
-        _ => exchange.call_tool(tool, arguments).await?,
+async fn run_call(exchange: &mut Exchange<'_>, tool: &str, arguments: &Value) -> Result<ToolResult, Halt> {
+    match tool {
+        ADDED_TOOL => exchange.call_tool(arguments["name"].text(), &arguments["arguments"]).await,
+        _ => exchange.call_tool(tool, arguments).await,
+    }
+}
+
+/// Calls that this one has overtaken run first. `run_ahead` keeps their results until Codex asks for them.
+async fn serve_call(
+    exchange: &mut Exchange<'_>,
+    request: &Value,
+    order: &mut CallOrder,
+    run_ahead: &mut HashMap<String, ToolResult>,
+) -> Result<(), Halt> {
+    let params = &request["params"];
+    let id = params["callId"].text();
+    let result = match run_ahead.remove(id) {
+        Some(result) => result,
+        None => {
+            for earlier in order.overtaken_by(id).await {
+                match serde_json::from_str(&earlier.arguments) {
+                    Ok(arguments) => {
+                        let result = run_call(exchange, &earlier.name, &arguments).await?;
+                        run_ahead.insert(earlier.call_id, result);
+                    }
+                    // Codex answers that one by itself.
+                    Err(_) => exchange.emit(Event::CallFailed).await?,
+                }
+            }
+            run_call(exchange, params["tool"].text(), &params["arguments"]).await?
+        }
     };
     let image = |image: &Image| json!({"type": "inputImage", "imageUrl": image.data_url()});
     let items: Value = [json!({"type": "inputText", "text": result.text})]

@@ -3,6 +3,7 @@
 mod acp;
 mod claude;
 mod codex;
+mod codex_order;
 pub mod config;
 mod exchange;
 mod files;
