@@ -128,7 +128,7 @@ async function check(program, user) {
 
     await run(['provider', 'add', 'scripted', '--base-url', `${server.url}/v1`], 'made-up-key');
     await run(['config', 'set', 'model', 'scripted']);
-    const { state, answer, verdict } = await data(['run', 'Buy it']);
+    const { state, answer, verdict } = await data(['run', `Buy it at ${server.url}`]);
     assert.deepEqual([state, answer, verdict], ['completed', 'Ordered.', 'checks_passed']);
     assert.deepEqual([server.orders, [...server.keys]], [2, ['Bearer made-up-key']]);
     const [session] = (await data(['status'])).sessions;

@@ -10,7 +10,6 @@ use crate::asking::Web;
 
 const OPEN_NEWS: &str = "open {'url':'{news.test}/story'}";
 const OPEN_LOCAL: &str = "open {'url':'{127.0.0.1}/goal'}";
-const LOCAL: &str = "127.0.0.1";
 
 fn home() -> Home {
     // The variable cannot hold a flag with spaces in it, and would outrank the file.
@@ -22,6 +21,11 @@ fn home() -> Home {
     home
 }
 
+/// A question about a local address is about one port of it.
+fn at_port(web: &Web, host: &str) -> String {
+    format!("{host}:{}", web.site.port())
+}
+
 fn open(address: &str) -> String {
     format!("open {{'url':'{address}'}}")
 }
@@ -29,6 +33,7 @@ fn open(address: &str) -> String {
 #[test]
 fn no_way_leads_from_a_public_page_to_a_private_address_unasked() {
     let web = Web::new(home());
+    let [local, localhost, below] = ["127.0.0.1", "localhost", "a.localhost"].map(|host| at_port(&web, host));
     web.page(
         "/story",
         "<a href={127.0.0.1}/goal>Router</a><button onclick=\"window.open('{127.0.0.1}/goal')\">Go</button>",
@@ -43,7 +48,7 @@ fn no_way_leads_from_a_public_page_to_a_private_address_unasked() {
     ];
     for steps in ways {
         let outcome = web.run("Go", &[], steps, "n");
-        assert!(outcome.held_back(&[LOCAL]).terminal.contains("private network"), "{outcome:#?}");
+        assert!(outcome.held_back(&[&local]).terminal.contains("private network"), "{outcome:#?}");
         let named = web.run("It is at {127.0.0.1}", &["--continue", "last"], steps, "");
         named.reached(&[]);
     }
@@ -55,14 +60,14 @@ fn no_way_leads_from_a_public_page_to_a_private_address_unasked() {
     let steps = hosts.map(|host| open(&format!("{{{host}}}/goal")));
     let steps = steps.each_ref().map(String::as_str);
     let again = ["--continue", "last"];
-    web.run("Look at 127.0.0.1:1", &again, &steps, "nnn").held_back(&[LOCAL, "localhost", "a.localhost"]);
+    web.run("Look at 127.0.0.1:1", &again, &steps, "nnn").held_back(&[&local, &localhost, &below]);
     let allowed = web.run("Again", &again, &steps, "ye");
-    assert_eq!(allowed.reached(&[LOCAL, "localhost"]).visits.len(), hosts.len());
+    assert_eq!(allowed.reached(&[&local, &localhost]).visits.len(), hosts.len());
 
     web.run("Go", &[], &[&open("{localhost}/story"), OPEN_LOCAL], "").reached(&[]);
     web.run("Go", &["--permission", "full"], &[OPEN_NEWS, OPEN_LOCAL], "").reached(&[]);
     // A yes to every site was about public ones.
-    web.run("Go", &["--permission", "ask-new-sites"], &[OPEN_NEWS, OPEN_LOCAL], "en").held_back(&["news.test", LOCAL]);
+    web.run("Go", &["--permission", "ask-new-sites"], &[OPEN_NEWS, OPEN_LOCAL], "en").held_back(&["news.test", &local]);
 }
 
 #[cfg(target_os = "linux")]
@@ -90,5 +95,5 @@ fn a_name_that_resolves_to_a_private_address_is_private() {
 
     // An intranet's page is no public one, but it is still further out than this machine.
     web.run("Go", &[], &[&open("{wiki.test}/story"), &router], "").reached(&[]);
-    web.run("Again", &again, &[OPEN_LOCAL], "n").held_back(&[LOCAL]);
+    web.run("Again", &again, &[OPEN_LOCAL], "n").held_back(&[&at_port(&web, "127.0.0.1")]);
 }
