@@ -14,6 +14,7 @@ pub type RequestId = u64;
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(untagged)]
+#[allow(clippy::large_enum_variant, reason = "a frame is taken apart at once; paths are larger on Windows")]
 pub enum Frame {
     Request(Request),
     Response(Response),
