@@ -8,8 +8,14 @@ export type KeyPlace = shared.KeyPlace;
 export type ApiKey = string;
 export type Error = shared.Error;
 export type ChatOptions = shared.ChatOptions;
+export type ChatRemedy = shared.ChatRemedy;
 export type ErrorCode = shared.ErrorCode;
+export type Listing = shared.Listing;
 export type Permission = shared.Permission;
+export type Remedy = shared.Remedy;
+export type ScheduleRemedy = shared.ScheduleRemedy;
+export type SkillRemedy = shared.SkillRemedy;
+export type ToolRemedy = shared.ToolRemedy;
 
 export interface AgentsMethods {
   'provider.list': {

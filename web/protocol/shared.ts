@@ -4,6 +4,8 @@
  * Whether calls inside the tool scope are approved automatically. It never widens the scope.
  */
 export type Permission = 'auto' | 'full' | 'ask' | 'ask_new_sites';
+export type ChatRemedy =
+  'show' | 'review' | 'stop' | 'resume' | 'continue' | 'allow' | 'edit_queue' | 'list_files' | 'end_process';
 export type ErrorCode =
   | (
       | 'usage'
@@ -61,6 +63,120 @@ export type ErrorCode =
       | 'outcome_unknown'
     )
   | 'other';
+/**
+ * A next step. Later versions add kinds: for one that you do not know, show the error's `hint`.
+ */
+export type Remedy =
+  | {
+      kind: 'tool';
+      tool: ToolRemedy;
+    }
+  | {
+      kind: 'list';
+      what: Listing;
+    }
+  | {
+      kind: 'chat';
+      id: string;
+      action: ChatRemedy;
+    }
+  | {
+      kind: 'schedule';
+      id: string;
+      action: ScheduleRemedy;
+    }
+  | {
+      kind: 'skill';
+      name: string;
+      action: SkillRemedy;
+    }
+  | {
+      kind: 'clear_run';
+      schedule: string;
+      conversation?: string | null;
+    }
+  | {
+      kind: 'start_chat';
+    }
+  | {
+      kind: 'create_skill';
+    }
+  | {
+      kind: 'start_recording';
+    }
+  | {
+      kind: 'stop_recording';
+    }
+  | {
+      kind: 'set_up_model';
+    }
+  | {
+      kind: 'store_key';
+      provider?: string | null;
+    }
+  | {
+      kind: 'store_secret';
+    }
+  | {
+      kind: 'grant_sites';
+      sites: string[];
+    }
+  | {
+      kind: 'allow_folder';
+    }
+  | {
+      kind: 'set_rights';
+    }
+  | {
+      kind: 'set_config';
+      key: string;
+      value: string;
+    }
+  | {
+      kind: 'unset_config';
+      key: string;
+    }
+  | {
+      kind: 'allow_more_time';
+    }
+  | {
+      kind: 'flag';
+      flag: string;
+    }
+  | {
+      kind: 'read_help';
+    }
+  | {
+      kind: 'read_log';
+    }
+  | {
+      kind: 'run_doctor';
+    }
+  | {
+      kind: 'restart_daemon';
+    }
+  | {
+      kind: 'set_up_extension';
+    };
+export type ToolRemedy =
+  | 'open'
+  | 'find'
+  | 'answer_dialog'
+  | 'type_text'
+  | 'await_download'
+  | 'list_all_tabs'
+  | 'list_user_tabs'
+  | 'new_tab'
+  | 'select_tab'
+  | 'borrow_tab'
+  | 'return_tab'
+  | 'close_tab'
+  | 'close_user_tab'
+  | 'activate_user_tab';
+export type Listing =
+  'agents' | 'providers' | 'chats' | 'schedules' | 'skills' | 'sites' | 'sessions' | 'paired_browsers';
+export type ScheduleRemedy = 'show' | 'accept_skill';
+export type SkillRemedy = ('show' | 'enable') | 'learn_steps';
 export type KeyPlace = 'keychain' | 'encrypted';
 /**
  * What an approval is asked for.
@@ -547,9 +663,17 @@ export interface Error {
   code: ErrorCode;
   message: string;
   /**
-   * What to do next.
+   * What to do next, for a terminal: `advice`, then `remedy` as a command.
    */
   hint: string;
+  /**
+   * Beside a `remedy`, the part of `hint` that suits every client.
+   */
+  advice?: string | null;
+  /**
+   * The next step, for a client that words it itself. Without one, `hint` suits every client.
+   */
+  remedy?: Remedy | null;
   /**
    * The outcome is unknown, although `code` names the cause instead of saying `outcome_unknown`.
    */

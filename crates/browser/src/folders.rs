@@ -2,6 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 /// In the home folder, these hold browser profiles and what starts at login, though their names have no dot.
@@ -80,7 +81,7 @@ impl Folders {
     fn refusal(&self, verb: &str, path: &Path) -> Error {
         let message =
             format!("{} cannot be {verb}: only files in {} can, and no hidden ones", path.display(), self.listed());
-        Error::new(ErrorCode::Forbidden, message).with_hint("Use a plain file name, or ask the user for --folder DIR.")
+        Error::new(ErrorCode::Forbidden, message).with_hint("Use a plain file name.").and_remedy(Remedy::AllowFolder)
     }
 }
 

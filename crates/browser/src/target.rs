@@ -6,6 +6,7 @@ use std::time::Duration;
 use futures::FutureExt;
 use futures::future::{BoxFuture, join_all};
 use tabhand_protocol::inpage::{Find, FindBy, Found, NodeId, ScriptCall, Seek};
+use tabhand_protocol::remedy::ToolRemedy;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use crate::call::Call;
@@ -225,7 +226,10 @@ impl Call<'_> {
                 ErrorCode::StaleRef,
                 format!("@e{number} is in tab {}, not the current one", element.frame.tab.id.0),
             );
-            return Err(error.with_hint("Switch to it with `tab select ID`, or take a new snapshot.").into());
+            return Err(error
+                .with_hint("Take a new snapshot, unless you mean that tab.")
+                .and_remedy(ToolRemedy::SelectTab)
+                .into());
         }
         element.frame.require_known_in_scope()?;
         Ok(element)

@@ -8,6 +8,7 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use tabhand_home::{Database, Home};
 use tabhand_protocol::chat::{ChatUpdate, Conversation};
+use tabhand_protocol::remedy::{Listing, Remedy};
 use tabhand_protocol::tools::{ScheduleCall, ToolOutput};
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tabhand_sessions::Lifetime;
@@ -96,8 +97,7 @@ impl Chats {
         let store = self.store()?;
         let last = if id == LAST { store.list(&Filter::default(), 1)?.pop() } else { None };
         if id == LAST && last.is_none() {
-            return Err(Error::new(ErrorCode::NotFound, "there is no conversation yet")
-                .with_hint("Start one with `tabhand run TASK`."));
+            return Err(Error::new(ErrorCode::NotFound, "there is no conversation yet").with_remedy(Remedy::StartChat));
         }
         let id = last.as_ref().map_or(id, |chat| &chat.id);
         let mut all = self.loaded.lock();
@@ -153,7 +153,7 @@ pub fn new_id() -> String {
 }
 
 pub(crate) fn not_found(id: &str) -> Error {
-    Error::new(ErrorCode::NotFound, format!("there is no conversation {id}")).with_hint("See `tabhand chat list`.")
+    Error::new(ErrorCode::NotFound, format!("there is no conversation {id}")).with_remedy(Listing::Chats)
 }
 
 #[cfg(test)]

@@ -10,6 +10,7 @@ use tabhand_protocol::chat::{
     AnswerApproval, ChatFile, ChatList, ChatOptions, ChatPage, ChatState, Conversation, Deleted, EditMessage, GetChat,
     ListChats, MAX_PAGE, ResumeChat, Review, SaveChatFile, SavedFile, SetChatOptions, UpdateChat,
 };
+use tabhand_protocol::remedy::{ChatRemedy, Remedy};
 use tabhand_protocol::{Caller, Context, Error, ErrorCode, Result};
 use tabhand_store::{Filter, Page};
 use tokio_util::sync::CancellationToken;
@@ -152,7 +153,7 @@ async fn wait(
 ) -> Result<Conversation> {
     let unconfirmed = || {
         Error::new(ErrorCode::Cancelled, "it was requested, but is not confirmed yet")
-            .with_hint(format!("See where it stands with `tabhand chat show {}`.", journal.id))
+            .with_remedy(Remedy::chat(&journal.id, ChatRemedy::Show))
     };
     cancel.run_until_cancelled(journal.until(condition)).await.ok_or_else(unconfirmed)??;
     Ok(journal.view())

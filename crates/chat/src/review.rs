@@ -2,6 +2,7 @@
 
 use tabhand_agent::ProcessId;
 use tabhand_protocol::chat::{AgentProcess, ChatEvent, Conversation, Review, ReviewedAction, StepOutcome};
+use tabhand_protocol::remedy::{ChatRemedy, Remedy};
 use tabhand_protocol::{Effect, Error, ErrorCode, Result};
 
 use crate::journal::Journal;
@@ -63,7 +64,7 @@ pub fn confirm_gone(journal: &Journal) -> Result<()> {
         None => Ok(()),
         Some(AgentProcess { pid, .. }) => {
             Err(Error::new(ErrorCode::Conflict, format!("agent process {pid} is still running"))
-                .with_hint(format!("End it with `tabhand chat end-process {}`.", journal.id)))
+                .with_remedy(Remedy::chat(&journal.id, ChatRemedy::EndProcess)))
         }
     }
 }

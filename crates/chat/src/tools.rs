@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use tabhand_agent::{Image, ToolDefinition, ToolResult};
 use tabhand_protocol::chat::ChatOptions;
+use tabhand_protocol::remedy::ModelReader;
 use tabhand_protocol::tools::page::{Eval, Keyboard};
 use tabhand_protocol::tools::task::Conclude;
 use tabhand_protocol::tools::{ScheduleCall, SkillCall, ToolCall, ToolOutput};
@@ -65,7 +66,8 @@ pub fn definitions(methods: &BTreeSet<String>) -> Vec<ToolDefinition> {
 }
 
 pub fn present(outcome: &Result<ToolOutput>) -> ToolResult {
-    let toolset::Content { text, images, is_error } = toolset::present(outcome, rand::random());
+    let toolset::Content { text, images, is_error } =
+        toolset::present(outcome, ModelReader::Conversation, rand::random());
     let images = images.into_iter().map(|picture| Image { media_type: picture.mime, base64: picture.base64.into() });
     ToolResult { text, images: images.collect(), is_error }
 }

@@ -9,6 +9,7 @@ use tabhand_browser::Recorded;
 use tabhand_browser::relay::{Desk, Tenure, chrome_tab};
 use tabhand_home::Database;
 use tabhand_protocol::relay::{ChromeTabInfo, QueryTabs, TakeFromGroup, TakeTab};
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::replay::{RecordingStatus, ReviewNote, StartRecording, TRACE_VERSION};
 use tabhand_protocol::tools::ToolCall;
 use tabhand_protocol::tools::page::Open;
@@ -65,7 +66,7 @@ pub async fn start(
     let mut running = recordings.running.lock().await;
     if running.as_ref().is_some_and(|running| !running.task.is_finished()) {
         let error = Error::new(ErrorCode::Conflict, "a recording is running already");
-        return Err(error.with_hint("End it with `tabhand record stop`."));
+        return Err(error.with_remedy(Remedy::StopRecording));
     }
     let mut context = context.clone();
     let is_open = |name: &str| recordings.gate.sessions.get(name).is_some_and(|session| session.is_open());
@@ -134,7 +135,9 @@ fn no_first_tab(asked: Option<i32>, found: usize) -> Error {
         (None, 0) => "no web page is in front".to_owned(),
         (None, _) => format!("{found} windows have a web page in front"),
     };
-    Error::new(ErrorCode::NotFound, message).with_hint("Give a URL, or --tab with an id from `tabhand tab list user`.")
+    Error::new(ErrorCode::NotFound, message)
+        .with_hint("Give a URL, or name one of your tabs.")
+        .and_remedy(Remedy::flag("--tab ID"))
 }
 
 fn is_web(tab: &ChromeTabInfo) -> bool {
@@ -273,11 +276,10 @@ pub fn forget(recordings: &Recordings) -> Result<()> {
 pub async fn kept(recordings: &Recordings) -> Result<RecordedSteps> {
     if recordings.running.lock().await.as_ref().is_some_and(|running| !running.task.is_finished()) {
         let error = Error::new(ErrorCode::Conflict, "the recording is still running");
-        return Err(error.with_hint("End it with `tabhand record stop`."));
+        return Err(error.with_remedy(Remedy::StopRecording));
     }
-    load(recordings)?.ok_or_else(|| {
-        Error::new(ErrorCode::NotFound, "there is no recording").with_hint("Make one with `tabhand record start`.")
-    })
+    load(recordings)?
+        .ok_or_else(|| Error::new(ErrorCode::NotFound, "there is no recording").with_remedy(Remedy::StartRecording))
 }
 
 fn load(recordings: &Recordings) -> Result<Option<RecordedSteps>> {

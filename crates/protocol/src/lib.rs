@@ -16,6 +16,7 @@ mod frame;
 mod handshake;
 pub mod inpage;
 pub mod relay;
+pub mod remedy;
 pub mod replay;
 pub mod rights;
 pub mod schedules;

@@ -1,6 +1,7 @@
 //! The arguments in a message: `NAME=VALUE` pairs and free text.
 
 use serde_json::{Map, Value, json};
+use tabhand_protocol::remedy::{Remedy, SkillRemedy};
 use tabhand_protocol::skills::{SkillParameter, argument, named_in};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
@@ -70,7 +71,7 @@ impl Document {
         for (key, value) in pairs {
             if !known.iter().any(|parameter| parameter.name == key) {
                 let error = self.wrong(format!("there is no parameter named {key}"));
-                return Err(Error { hint: format!("{} Put text that holds = in double quotes.", error.hint), ..error });
+                return Err(error.and_hint("Put text that holds = in double quotes."));
             }
             if values.insert(key.to_owned(), Property::named(schema, key).read(&value)).is_some() {
                 return Err(self.wrong(format!("{key} is given twice")));
@@ -92,7 +93,7 @@ impl Document {
     fn wrong(&self, message: String) -> Error {
         let name = &self.draft.name;
         Error::new(ErrorCode::InvalidParams, format!("/{name}: {message}"))
-            .with_hint(format!("See its parameters with `tabhand skill show {name}`."))
+            .with_remedy(Remedy::skill(name, SkillRemedy::Show))
     }
 }
 

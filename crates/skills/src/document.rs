@@ -4,9 +4,9 @@ use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 use tabhand_browser::scope::allowed_sites;
 use tabhand_home::text::decode_document;
-use tabhand_protocol::Result;
 use tabhand_protocol::skills::{SkillDraft, is_name_char};
 use tabhand_protocol::text::one_line;
+use tabhand_protocol::{Error, ErrorCode, Result};
 
 use crate::front_matter::{self, plain, scalar, split, take, take_own, words};
 use crate::pattern::Pattern;
@@ -61,7 +61,7 @@ impl Document {
             url_patterns: list(PATTERNS, "url-patterns")?.unwrap_or_default(),
             parameters: take_schema(&mut others, &mut warnings)?,
         };
-        allowed_sites(Some(&draft.sites)).map_err(|error| invalid(error.message).with_hint(error.hint))?;
+        allowed_sites(Some(&draft.sites)).map_err(|error| Error { code: ErrorCode::InvalidSkill, ..error })?;
         draft.url_patterns.iter().try_for_each(|pattern| Pattern::parse(pattern).map(drop))?;
         warnings.extend(whitelist::warning(draft.tools.as_deref()));
         warnings.extend(stray_limits(&draft, &others));
@@ -159,7 +159,7 @@ pub fn slug(written: &str) -> Result<String> {
     Ok(name)
 }
 
-pub fn bad_name(written: &str) -> tabhand_protocol::Error {
+pub fn bad_name(written: &str) -> Error {
     invalid(format!("{} cannot be a skill's name", quoted(written)))
         .with_hint(format!("Use up to {MAX_NAME_CHARS} lowercase letters, digits, - and _, such as order-lamp."))
 }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tabhand_agent::cli::CliKind;
 use tabhand_home::{Home, environment, storage_error};
+use tabhand_protocol::remedy::{Listing, Remedy, SkillRemedy};
 use tabhand_protocol::skills::{STEPS_FILE, SkillAuthor, SkillInfo, SkillList, SkillProblem, SkillSource};
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
 
@@ -98,7 +99,7 @@ impl Library {
         let skill = self.find(caller, name)?;
         if !skill.info.enabled {
             let error = Error::new(ErrorCode::Conflict, format!("the skill {name} is disabled"));
-            return Err(error.with_hint(format!("Switch it on with `tabhand skill enable {name}`.")));
+            return Err(error.with_remedy(Remedy::skill(name, SkillRemedy::Enable)));
         }
         Ok(skill)
     }
@@ -187,14 +188,11 @@ impl Catalog {
     pub fn get(&self, name: &str) -> Result<&Listed> {
         let name = name.strip_prefix('/').unwrap_or(name);
         self.named(name).ok_or_else(|| match self.broken_in(name) {
-            Some((folder, error)) => Error {
-                message: format!("{}: {error}", folder.display()),
-                hint: format!("{} To be rid of it, remove its folder.", error.hint),
-                ..error.clone()
-            },
-            None => Error::new(ErrorCode::NotFound, format!("there is no skill named {name}")).with_hint(
-                "See `tabhand skill list`. To send a message that only starts with a slash, put a space before it.",
-            ),
+            Some((folder, error)) => Error { message: format!("{}: {error}", folder.display()), ..error.clone() }
+                .and_hint("To be rid of it, remove its folder."),
+            None => Error::new(ErrorCode::NotFound, format!("there is no skill named {name}"))
+                .with_hint("To send a message that only starts with a slash, put a space before it.")
+                .and_remedy(Listing::Skills),
         })
     }
 }

@@ -69,7 +69,7 @@ pub fn checked(names: &[String], held: Option<&BTreeSet<String>>) -> Result<Vec<
                 Error::new(ErrorCode::Forbidden, format!("a skill may not manage skills or schedules ({name})"));
             return Err(error.with_hint("Take it off the list."));
         }
-        let methods = methods.map_err(|error| invalid(error.message).with_hint(error.hint))?;
+        let methods = methods.map_err(|error| Error { code: ErrorCode::InvalidSkill, ..error })?;
         let Some(held) = held.filter(|held| !methods.is_subset(held)) else {
             kept.push(name.to_owned());
             continue;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use tabhand_home::storage_error;
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::skills::{SaveSkill, SkillAuthor, SkillInfo, SkillSource, SwitchSkill};
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
 
@@ -94,7 +95,9 @@ impl Library {
                 continue;
             }
             if !may_replace && let Some(old) = old {
-                return Err(taken(old).with_hint("Replace it with --replace, or rename it first."));
+                return Err(taken(old)
+                    .with_hint("Rename it first, or replace it.")
+                    .and_remedy(Remedy::flag("--replace")));
             }
             let new = new_record(SkillSource::Imported, from.clone());
             let record = Record { id: old.map_or(new.id, |old| old.record.id.clone()), ..new };
@@ -175,7 +178,9 @@ fn one_of_each(packages: Vec<Package>) -> Result<impl Iterator<Item = Package>> 
         let name = package.name().to_owned();
         if by_name.insert(name.clone(), package).is_some_and(|twin| twin != by_name[&name]) {
             let error = invalid(format!("it holds two skills named {name}, which differ"));
-            return Err(error.with_hint("Pick one by its path, such as --only skills/NAME."));
+            return Err(error
+                .with_hint("Pick one by its path, such as skills/NAME.")
+                .and_remedy(Remedy::flag("--only PATH")));
         }
     }
     Ok(by_name.into_values())

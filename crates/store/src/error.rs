@@ -1,6 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Error, ErrorCode};
 
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;
@@ -46,13 +47,13 @@ impl From<StoreError> for Error {
                 "Run the command again to go on with what was rescued. `sqlite3 FILE .recover` may find more.",
             ),
             StoreError::Database(ref cause) if crate::database::is_corruption(cause) => error(ErrorCode::Storage)
-                .with_hint(
-                    "Run `tabhand daemon stop`. The next command keeps the database aside, and rescues what it can.",
-                ),
+                .with_hint("At its next start the daemon keeps the database aside, and rescues what it can.")
+                .and_remedy(Remedy::RestartDaemon),
             StoreError::Unavailable { .. } => error(ErrorCode::FileError).with_hint("Attach or make the file again."),
             StoreError::Keychain(_) | StoreError::NotInKeychain | StoreError::Undecryptable => {
                 error(ErrorCode::Storage)
-                    .with_hint("Unlock the keychain, or store the key again with `tabhand provider add ID`.")
+                    .with_hint("Unlock the keychain, or store the key again.")
+                    .and_remedy(Remedy::StoreKey { provider: None })
             }
             _ => error(ErrorCode::Storage),
         }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use serde_json::{Value, json};
+use tabhand_protocol::remedy::Listing;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
@@ -55,7 +56,8 @@ impl Peer {
 
     pub fn failure(&self, what: impl std::fmt::Display) -> Error {
         Error::new(ErrorCode::AgentFailed, format!("{} {what}", self.name))
-            .with_hint("See `tabhand agents`, and check that it works when you run it yourself.")
+            .with_hint("Check that it works when you run it yourself.")
+            .and_remedy(Listing::Agents)
     }
 
     /// A failed write shows up as the end of the output.

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use reqwest::Method;
 use serde_json::Value;
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::table::{Auth, Vision};
@@ -56,7 +57,8 @@ impl Endpoint {
             Ok(models) if !models.is_empty() => Ok(models[0].id.clone()),
             Err(failure) if failure.kind != FailureKind::WrongAddress => Err(self.explain(&failure)),
             _ => Err(Error::new(ErrorCode::NoAgent, format!("{} lists no model.", self.provider().name))
-                .with_hint("Name one with --model, and check the base URL.")),
+                .with_hint("Check the base URL, and name a model.")
+                .and_remedy(Remedy::flag("--model"))),
         }
     }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use reqwest::header::HeaderValue;
 use reqwest::{Client, Method, NoProxy, Proxy, RequestBuilder, Response, redirect};
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::text::clip_line;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use url::{Host, Url};
@@ -86,13 +87,15 @@ impl Endpoint {
         };
         let base = parse_base(base_url.or(from_env.as_deref()).or(provider.base_url).ok_or_else(|| {
             Error::new(ErrorCode::Usage, format!("the provider {} needs a base URL", provider.id))
-                .with_hint("Give one, such as --base-url http://127.0.0.1:8080/v1.")
+                .with_hint("Give one, such as http://127.0.0.1:8080/v1.")
+                .and_remedy(Remedy::flag("--base-url URL"))
         })?)?;
         let key = given.or_else(|| Key::usual(provider, env)).filter(|_| provider.auth != Auth::None);
         match (&key, provider.key_variables.first()) {
             (None, Some(variable)) => {
                 return Err(Error::new(ErrorCode::ModelAuth, format!("there is no key for {}", provider.name))
-                    .with_hint(format!("Store one with `tabhand provider add {}`, or set {variable}.", provider.id)));
+                    .with_hint(format!("It needs a stored key, or one in {variable}."))
+                    .and_remedy(Remedy::StoreKey { provider: Some(provider.id.to_string()) }));
             }
             (Some(key), _) if !key.secret.bytes().all(|byte| byte.is_ascii_graphic()) => {
                 let message = format!("{} holds a space, or another character that no key has", key.describe());
@@ -168,7 +171,8 @@ impl Endpoint {
                 }
                 key => {
                     error(ErrorCode::ModelAuth, if key.is_some() { "refused the stored key" } else { "wants a key" })
-                        .with_hint(format!("Store a key with `tabhand provider add {id}`, or set TABHAND_API_KEY."))
+                        .with_hint("It needs a stored key, or one in TABHAND_API_KEY.")
+                        .and_remedy(Remedy::StoreKey { provider: Some(id.to_string()) })
                 }
             },
             FailureKind::Unreachable => error(ErrorCode::ModelUnreachable, &format!("cannot be reached at {base}")),

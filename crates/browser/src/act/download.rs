@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use tabhand_protocol::remedy::ToolRemedy;
 use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{self, ActionReport, DownloadInfo, Receipt};
 use tabhand_protocol::{Error, ErrorCode, Result};
@@ -84,9 +85,7 @@ impl Call<'_> {
         let Ok(download) = timeout_at(self.wrap_up, self.session.until(ended)).await else {
             let error = Error::new(ErrorCode::Timeout, "the download started, and is still running");
             let error = Error { may_have_happened: true, ..error };
-            return Err(error
-                .with_hint("Do not click again: `wait 5000` reports where it is saved once it ends.")
-                .into());
+            return Err(error.with_hint("Do not click again.").and_remedy(ToolRemedy::AwaitDownload).into());
         };
         self.session.state().downloads.retain(|other| other.id != download.id);
         Ok(download)

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 use tabhand_protocol::inpage::{ClipboardPart, PressPaste};
+use tabhand_protocol::remedy::ToolRemedy;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::pointer::Command;
@@ -123,9 +124,9 @@ impl Key {
             _ => Self::named(name),
         };
         key.map(|key| key.with(held)).ok_or_else(|| {
-            Error::new(ErrorCode::InvalidParams, format!("\"{name}\" is not a key")).with_hint(
-                "Give one character or a name such as Enter, Tab, Escape or ArrowDown. For text, use `keyboard type`.",
-            )
+            Error::new(ErrorCode::InvalidParams, format!("\"{name}\" is not a key"))
+                .with_hint("Give one character or a name such as Enter, Tab, Escape or ArrowDown.")
+                .and_remedy(ToolRemedy::TypeText)
         })
     }
 

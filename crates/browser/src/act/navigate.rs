@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 use tabhand_protocol::inpage::AsksToStay;
+use tabhand_protocol::remedy::ToolRemedy;
 use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{ActionReport, Open, Refs};
 use tabhand_protocol::{Error, ErrorCode, Result};
@@ -108,8 +109,11 @@ impl Call<'_> {
             let loader = self.tab.state().loader.clone();
             if self.tab.may_answer_a_form().await? {
                 let message = "the page may be a form's answer, and a reload would send that form again";
-                let hint = "`open URL`, without any #fragment, loads the address and sends nothing.";
-                return Err(Error::new(ErrorCode::NotActionable, message).with_hint(hint).into());
+                let hint = "Opening the address, without any #fragment, loads it and sends nothing.";
+                return Err(Error::new(ErrorCode::NotActionable, message)
+                    .with_hint(hint)
+                    .and_remedy(ToolRemedy::Open)
+                    .into());
             }
             ("Page.reload", json!({"loaderId": loader}))
         } else {
@@ -117,7 +121,7 @@ impl Call<'_> {
             let Some(entry) = history.entry_at(step) else {
                 let side = if step < 0 { "earlier" } else { "later" };
                 let error = Error::new(ErrorCode::NavigationFailed, format!("this tab has no {side} page"));
-                return Err(error.with_hint("Use `open URL`.").into());
+                return Err(error.with_remedy(ToolRemedy::Open).into());
             };
             ("Page.navigateToHistoryEntry", json!({"entryId": entry.id}))
         };

@@ -77,7 +77,7 @@ impl Process {
         let hint = if said.contains("sandbox") {
             "Its sandbox needs user namespaces. In a container you trust, set TABHAND_CHROME_ARGS=--no-sandbox."
         } else if self.headed {
-            "--headed needs a display. Without one, leave it out."
+            "A headed browser needs a display. Without one, launch it headless."
         } else {
             "Check that it is Chrome or Chromium, and that no other browser has this profile open."
         };

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::tools::page::{ActionReport, Wait};
 use tabhand_protocol::{Error, ErrorCode};
 use tokio::time::{Instant, sleep};
@@ -30,7 +31,8 @@ impl Call<'_> {
         if time.is_some_and(|time| time > left) {
             let message = format!("this call has time to wait {} ms at most", left.as_millis());
             return Err(Error::new(ErrorCode::LimitExceeded, message)
-                .with_hint("Allow more time with --timeout.")
+                .with_hint("Wait in shorter steps.")
+                .and_remedy(Remedy::AllowMoreTime)
                 .into());
         }
         let mut action = self.begin_unseen(None);

@@ -10,6 +10,7 @@ use tabhand_protocol::browsers::{BrowserInfo, BrowserKind, ExtensionInfo};
 use tabhand_protocol::relay::{
     BrowserHello, ChromeTab, DetachDebugger, FromExtension, Prompt, RelayCall, ReleaseTab, ToExtension,
 };
+use tabhand_protocol::remedy::{Remedy, ToolRemedy};
 use tabhand_protocol::{Effect, Error, ErrorCode, Method, Result};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::{oneshot, watch};
@@ -307,11 +308,11 @@ pub(super) async fn call_on<M: Method + Into<RelayCall>>(link: &Link, params: M)
     match link.request(|id| ToExtension::Call { id, call: params.into() }).await {
         Ok(result) => serde_json::from_value(result).map_err(|cause| {
             Error::new(ErrorCode::VersionMismatch, format!("the extension's answer to {} is odd: {cause}", M::NAME))
-                .with_hint("Run `tabhand setup`, then reload the extension.")
+                .with_remedy(Remedy::SetUpExtension)
         }),
         Err(CdpError::Refused(message)) => {
             let error = Error::new(ErrorCode::PageBlocked, format!("the browser refused: {message}"));
-            Err(error.with_hint("See how things stand with `tab list --all`."))
+            Err(error.with_remedy(ToolRemedy::ListAllTabs))
         }
         // These only set the extension up, and are made again on the next link.
         Err(CdpError::Lost(reason)) if M::EFFECT == Effect::Control => {

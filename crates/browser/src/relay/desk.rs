@@ -10,6 +10,7 @@ use tabhand_protocol::relay::{
     AttachDebugger, ChromeTab, DetachDebugger, LimitTab, OpenTab, Parting, Prompt, PromptKind, ReleaseTab,
     ResizeWindow, SiteLimits, TakeTab, ToExtension,
 };
+use tabhand_protocol::remedy::ToolRemedy;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::sync::oneshot;
@@ -131,7 +132,7 @@ impl Desk {
             return Ok(claim.tenure);
         }
         let message = format!("tab {tab} belongs to session {:?}", claim.desk.session);
-        Err(Error::new(ErrorCode::TabNotOwned, message).with_hint("Open your own with `tab new URL`."))
+        Err(Error::new(ErrorCode::TabNotOwned, message).with_remedy(ToolRemedy::NewTab))
     }
 
     fn claimed_tabs(&self) -> Vec<ChromeTab> {
@@ -261,11 +262,16 @@ fn tab_closed() -> Error {
 fn explain_refused_attach(error: Error) -> Error {
     if error.message.contains(FOREIGN_FRAME) {
         Error::new(ErrorCode::PageBlocked, FOREIGN_FRAME_REASON)
-            .with_hint("The tab stays as it is. Ask the user to turn that extension off for this site, or go on with `tab new URL`.")
+            .with_hint(
+                "The tab stays as it is. Ask the user to turn that extension off for this site, or go on elsewhere.",
+            )
+            .and_remedy(ToolRemedy::NewTab)
     } else if error.message.contains("No tab with") {
         tab_closed()
     } else if error.code == ErrorCode::PageBlocked {
-        error.with_hint("Chrome keeps extensions out of its own pages and the Web Store. Go on with `tab new URL`.")
+        error
+            .with_hint("Chrome keeps extensions out of its own pages and the Web Store.")
+            .and_remedy(ToolRemedy::NewTab)
     } else {
         error
     }

@@ -45,7 +45,7 @@ impl Session {
         }
         if tick.is_err() {
             return timed_out("the page stands still: it is very busy, or behind the browser's print dialog")
-                .with_hint("Check the page before you try again. `reload` or `open URL` closes a print dialog.");
+                .with_hint("Check the page before you try again. `reload` or `open` closes a print dialog.");
         }
         timed_out("the call did not finish in time")
     }

@@ -7,6 +7,7 @@ use tabhand_agent::provider::Endpoint;
 use tabhand_agent::{Agent, Builtin, Environment};
 use tabhand_home::config::COMPATIBLE;
 use tabhand_protocol::chat::{BUILTIN, ChatOptions};
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tabhand_store::Store;
 
@@ -26,7 +27,9 @@ pub async fn choose(store: &Arc<Store>, env: &Environment, options: ChatOptions)
     if let Some(id) = options.agent.as_deref().filter(|id| *id != BUILTIN) {
         if options.provider.is_some() || options.base_url.is_some() {
             let message = format!("{id} runs on its own login, so it takes no provider or base URL");
-            return Err(Error::new(ErrorCode::Usage, message).with_hint("Leave those out, or use --agent builtin."));
+            return Err(Error::new(ErrorCode::Usage, message)
+                .with_hint("Leave those out, or pick the built-in agent.")
+                .and_remedy(Remedy::flag("--agent builtin")));
         }
         return cli(installed::kind(store, id)?, env, options);
     }
@@ -72,10 +75,9 @@ pub async fn find_endpoint(
 }
 
 pub fn no_agent() -> Error {
-    Error::new(ErrorCode::NoAgent, "no model is set up yet").with_hint(
-        "Store a key with `tabhand provider add anthropic` (or openai, gemini: see `tabhand provider list`),\n\
-         or start Ollama, or log in to Codex, Claude Code, OpenCode or Pi (see `tabhand agents`).",
-    )
+    Error::new(ErrorCode::NoAgent, "no model is set up yet")
+        .with_hint("It takes a provider's key, a running Ollama, or a login to Codex, Claude Code, OpenCode or Pi.")
+        .and_remedy(Remedy::SetUpModel)
 }
 
 /// Local servers take any key, so users give `ollama` or `none`. Masking such a word would garble the answers.

@@ -34,7 +34,7 @@ pub fn restore(store: &Store, id: &str) -> Result<ConfigChange> {
     let mut stack = stack(store, id)?;
     let Some(undo) = stack.pop() else {
         let error = Error::new(ErrorCode::NotFound, format!("Tabhand has made no change to the configuration of {id}"));
-        return Err(error.with_hint("Only what `tabhand agents configure --apply` wrote can be undone."));
+        return Err(error.with_hint("Only a change that Tabhand applied can be undone."));
     };
     let Restored { preview, kept } = config::restore(&undo)?;
     store.set_document(UNDO, id, &stack)?;

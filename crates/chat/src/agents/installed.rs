@@ -8,6 +8,7 @@ use tabhand_home::config::{self, keys};
 use tabhand_home::{Home, check_name};
 use tabhand_protocol::agents::{AddAgent, AgentInfo, ModelInfo};
 use tabhand_protocol::chat::BUILTIN;
+use tabhand_protocol::remedy::Listing;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tabhand_store::Store;
 
@@ -88,7 +89,7 @@ pub async fn add(store: &Store, env: &Environment, agent: AddAgent) -> Result<Ag
 pub fn remove(store: &Store, id: &str) -> Result<()> {
     if store.document::<AddAgent>(ADDED, id)?.is_none() {
         let error = Error::new(ErrorCode::NotFound, format!("no agent was added as {id}"));
-        return Err(error.with_hint("See `tabhand agents`."));
+        return Err(error.with_remedy(Listing::Agents));
     }
     config::forget(&Home::at(store.home())?, &keys::AGENT, id)?;
     store.remove_document(ADDED, id)?;

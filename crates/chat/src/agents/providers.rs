@@ -7,6 +7,7 @@ use tabhand_agent::provider::{Endpoint, PROVIDERS, Provider};
 use tabhand_home::config::{self, keys};
 use tabhand_home::{Home, check_name, with_keychain};
 use tabhand_protocol::agents::{AddProvider, ProviderInfo, ProviderKind, ProviderList};
+use tabhand_protocol::remedy::Listing;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tabhand_store::Store;
 
@@ -64,7 +65,7 @@ pub async fn add(store: &Arc<Store>, env: &Environment, add: AddProvider) -> Res
 pub async fn remove(store: &Arc<Store>, env: &Environment, id: &str) -> Result<ProviderInfo> {
     let Some(info) = store.document(DOCUMENT, id)? else {
         let error = Error::new(ErrorCode::NotFound, format!("no provider is saved as {id}"));
-        return Err(error.with_hint("See `tabhand provider list`."));
+        return Err(error.with_remedy(Listing::Providers));
     };
     config::forget(&Home::at(store.home())?, &keys::PROVIDER, id)?;
     with_keychain(store, env, key_name(id), |store, keychain, name| store.remove_secret(keychain, name)).await?;

@@ -11,6 +11,7 @@ use tabhand_home::files::save_new;
 use tabhand_protocol::chat::{
     ChatEvent, CopyState, Delivery, Evidence, FileList, FileReport, KeptFile, ResultFile, SavedFile, TypeMatch, Video,
 };
+use tabhand_protocol::remedy::{ChatRemedy, Remedy};
 use tabhand_protocol::tools::ToolOutput;
 use tabhand_protocol::tools::page::DownloadInfo;
 use tabhand_protocol::{Error, ErrorCode, Result};
@@ -175,13 +176,13 @@ pub fn read(journal: &Journal, written: &str) -> Result<(KeptFile, Vec<u8>)> {
     };
     let files = recorded(journal)?.into_iter().map(|report| report.file.file);
     let mut found: BTreeMap<_, _> = files.filter(meant).map(|file| (file.digest.clone(), file)).collect();
-    let hint = format!("See the names and digests with `tabhand chat files {}`.", journal.id);
+    let remedy = Remedy::chat(&journal.id, ChatRemedy::ListFiles);
     match (found.len(), found.pop_first()) {
         // Files with the same bytes are kept once, under the first one's name.
         (1, Some((digest, file))) => Ok((file, journal.read_file(&digest)?.1)),
-        (0, _) => Err(Error::new(ErrorCode::NotFound, "this conversation keeps no such file").with_hint(hint)),
+        (0, _) => Err(Error::new(ErrorCode::NotFound, "this conversation keeps no such file").with_remedy(remedy)),
         (several, _) => {
-            Err(Error::new(ErrorCode::InvalidParams, format!("{several} files have that name")).with_hint(hint))
+            Err(Error::new(ErrorCode::InvalidParams, format!("{several} files have that name")).with_remedy(remedy))
         }
     }
 }

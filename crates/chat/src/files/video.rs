@@ -38,7 +38,7 @@ const FIT: &str = "scale=1280:800:force_original_aspect_ratio=decrease,pad=1280:
 #[derive(Debug, thiserror::Error)]
 enum Failure {
     #[error(
-        "ffmpeg was not found. Install it (apt install ffmpeg, brew install ffmpeg or winget install ffmpeg), or give its path in TABHAND_FFMPEG or with `tabhand config set ffmpeg PATH`"
+        "ffmpeg was not found. Install it (apt install ffmpeg, brew install ffmpeg or winget install ffmpeg), or give its path in TABHAND_FFMPEG or in the `ffmpeg` setting"
     )]
     NoFfmpeg,
     #[error("no page was on show during the request")]

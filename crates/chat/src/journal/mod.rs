@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use tabhand_protocol::chat::{ChatEvent, ChatUpdate, Conversation, Evidence, Extent, JournalEntry, KeptFile, Subject};
+use tabhand_protocol::remedy::{ChatRemedy, Remedy};
 use tabhand_protocol::{Context, Error, ErrorCode, Result};
 use tabhand_store::{MASK, Redactor, Store};
 use tokio::sync::{broadcast, watch};
@@ -229,9 +230,8 @@ impl Inner {
         let number = at + 1;
         let message =
             format!("queued message {number} has {MASK} in place of a key or password, which is never stored");
-        let hint =
-            format!("Edit it to write that again, or remove it: `tabhand chat queue {id} --edit {number} TEXT`.");
-        Err(Error::new(ErrorCode::Conflict, message).with_hint(hint))
+        let error = Error::new(ErrorCode::Conflict, message).with_hint("Edit it to write that again, or remove it.");
+        Err(error.and_remedy(Remedy::chat(id, ChatRemedy::EditQueue)))
     }
 
     fn view(&self) -> Conversation {

@@ -3,6 +3,7 @@
 use tabhand_browser::scope::Site;
 use tabhand_browser::{FirstUse, RecordedStep, Route, TabId};
 use tabhand_protocol::chat::{ChatEvent, ChatState, JournalEntry, StepOutcome, StepResult};
+use tabhand_protocol::remedy::{ChatRemedy, Remedy};
 use tabhand_protocol::replay::{ReviewNote, TraceStep};
 use tabhand_protocol::tools::page::Receipt;
 use tabhand_protocol::tools::{PageCall, TabCall, TaskCall, ToolCall};
@@ -18,12 +19,12 @@ pub fn confirmed_steps(journal: &Journal) -> Result<RecordedSteps> {
     let state = journal.view().state;
     if state.is_active() {
         let error = Error::new(ErrorCode::Conflict, "the conversation is still running");
-        return Err(error.with_hint(format!("Wait for it, or stop it with `tabhand chat stop {id}`.")));
+        return Err(error.with_remedy(Remedy::chat(id, ChatRemedy::Stop)));
     }
     let mut performed = confirmed(entries_after(&journal.store, id, 0)?, 0)?;
     if performed.steps.iter().all(|recorded| recorded.step.is_check()) {
         let error = Error::new(ErrorCode::Conflict, "no receipt confirms an action in that conversation");
-        return Err(error.with_hint(format!("See its steps with `tabhand chat show {id}`.")));
+        return Err(error.with_remedy(Remedy::chat(id, ChatRemedy::Show)));
     }
     if state != ChatState::Completed {
         performed.notes.push(ReviewNote::Unfinished { state });

@@ -1,6 +1,7 @@
 //! What an agent did after taking over, as a change to the skill. Only the user saves it.
 
 use tabhand_protocol::chat::{ChatEvent, JournalEntry, StepOutcome};
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::replay::{Repair, ReplayReport, Trace};
 use tabhand_protocol::{Caller, Effect, Error, ErrorCode, Result};
 use tabhand_skills::Library;
@@ -40,7 +41,9 @@ pub fn repair(journal: &Journal, library: &Library, caller: &Caller, accept: boo
             ErrorCode::NotFound,
             "no agent finished a replay in that conversation, so it proposes no repair",
         );
-        return Err(error.with_hint("Replay the skill with --takeover."));
+        return Err(error
+            .with_hint("Replay the skill, and let an agent take over.")
+            .and_remedy(Remedy::flag("--takeover")));
     };
 
     let old = &plan.trace.steps;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 use tabhand_protocol::chat::{AttachedPage, HintKind};
 use tabhand_protocol::relay::QueryTabs;
+use tabhand_protocol::remedy::ToolRemedy;
 use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::tab::{Close, ReadTab};
 use tabhand_protocol::tools::{TabCall, ToolCall, ToolOutput};
@@ -44,8 +45,7 @@ pub async fn find(gate: &Gate, spec: &SessionSpec, conversation: Option<&str>, t
 async fn look_up(browsers: &UserBrowsers, browser: &str, tab: i32) -> Result<AttachedPage> {
     let browser = browsers.find(browser).await?;
     let found = browser.call(QueryTabs {}).await?.into_iter().find(|open| open.id == tab).ok_or_else(|| {
-        Error::new(ErrorCode::NotFound, format!("there is no tab {tab}"))
-            .with_hint("See the ids with `tabhand tab list user`.")
+        Error::new(ErrorCode::NotFound, format!("there is no tab {tab}")).with_remedy(ToolRemedy::ListUserTabs)
     })?;
     Ok(AttachedPage { browser: browser.id.clone(), tab, url: found.url, title: found.title, digest: None })
 }

@@ -2,6 +2,7 @@
 
 use tabhand_agent::Outcome;
 use tabhand_protocol::chat::HintKind;
+use tabhand_protocol::remedy::{ChatRemedy, Remedy};
 use tabhand_protocol::replay::{Locator, ReplayPlan, ReplayReport, TraceStep};
 use tabhand_protocol::{Error, ErrorCode, Result, boundary};
 
@@ -66,9 +67,7 @@ async fn play(
     let evidence = request.journal.evidence();
     if evidence.unrecorded > 0 {
         let error = Error::new(ErrorCode::OutcomeUnknown, "the outcome of one of the agent's steps is unknown");
-        return Err(
-            error.with_hint(format!("See what may have happened with `tabhand chat review {}`.", request.journal.id))
-        );
+        return Err(error.with_remedy(Remedy::chat(&request.journal.id, ChatRemedy::Review)));
     }
     if evidence.blocked.is_some() || !repair::agent_acted(&request.journal, report)? {
         let hint = "Read the agent's answer, or record the task again.";
@@ -90,14 +89,22 @@ async fn play(
 fn stopped(id: &str, steps: &[TraceStep], at: usize, cause: Error, can_be_repaired: bool) -> Error {
     let message = format!("stopped at step {} of {}, {}: {cause}", at + 1, steps.len(), steps[at]);
     let code = if cause.is_outcome_unknown() { ErrorCode::OutcomeUnknown } else { cause.code };
-    let hint = match code {
-        ErrorCode::OutcomeUnknown => format!("It may have happened. See `tabhand chat review {id}` before you replay it again."),
-        _ if can_be_repaired => "The steps before it were done. Record the task again, or add --takeover to let an agent go on from such a step.".to_owned(),
-        ErrorCode::CheckFailed => format!("The steps before it were done. See them with `tabhand chat show {id}`."),
-        ErrorCode::SubmitBlocked => "Give arguments that these fields accept.".to_owned(),
-        _ => cause.hint,
-    };
-    Error::new(code, message).with_hint(hint)
+    let error = Error { code, message, may_have_happened: false, ..cause };
+    match code {
+        ErrorCode::OutcomeUnknown => error
+            .with_hint("It may have happened, so check before you replay it again.")
+            .and_remedy(Remedy::chat(id, ChatRemedy::Review)),
+        _ if can_be_repaired => error
+            .with_hint(
+                "The steps before it were done. Record the task again, or let an agent take over at such a step.",
+            )
+            .and_remedy(Remedy::flag("--takeover")),
+        ErrorCode::CheckFailed => {
+            error.with_hint("The steps before it were done.").and_remedy(Remedy::chat(id, ChatRemedy::Show))
+        }
+        ErrorCode::SubmitBlocked => error.with_hint("Give arguments that these fields accept."),
+        _ => error,
+    }
 }
 
 /// The buttons that were pressed before step `at`, and that no later step presses again.

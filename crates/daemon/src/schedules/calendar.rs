@@ -4,6 +4,7 @@ use croner::Cron;
 use croner::parser::{CronParser, FixedTimeRule, Seconds, Year};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::schedules::Timing;
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
 
@@ -111,7 +112,8 @@ fn unknown_zone(name: &str) -> Error {
         ErrorCode::InvalidParams,
         format!("there is no time zone {:?}", name.chars().take(80).collect::<String>()),
     )
-    .with_hint("Name one such as Europe/Berlin, with --time-zone.")
+    .with_hint("Name one such as Europe/Berlin.")
+    .and_remedy(Remedy::flag("--time-zone"))
 }
 
 /// The name of the zone that the caller's clock shows: its `TZ`, or else the system's. The daemon's `TZ` plays no part.
@@ -130,7 +132,8 @@ pub fn zone_of(caller: &Caller, now: Timestamp) -> Result<String> {
         return Ok("UTC".to_owned());
     }
     Err(Error::new(ErrorCode::InvalidParams, "this system's time zone has no name, so it cannot be stored")
-        .with_hint("Name it with --time-zone, such as Europe/Berlin."))
+        .with_hint("Name it, such as Europe/Berlin.")
+        .and_remedy(Remedy::flag("--time-zone")))
 }
 
 /// RFC 3339, with the offset that `zone` has at that time.

@@ -17,6 +17,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use tabhand_chat::{Chats, scheduled};
 use tabhand_home::{Database, Home};
+use tabhand_protocol::remedy::{Remedy, ScheduleRemedy};
 use tabhand_protocol::schedules::Schedule;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tabhand_sessions::Lifetime;
@@ -99,7 +100,7 @@ pub fn clear(scheduler: &Scheduler, id: &str) -> Result<Schedule> {
     let record = scheduler.schedules.get(id)?;
     let Some(run) = record.agenda.obstacle().filter(|run| run.needs_review()) else {
         return Err(Error::new(ErrorCode::Conflict, format!("schedule {id} has no unknown run to clear"))
-            .with_hint(format!("See its runs with `tabhand schedule show {id}`.")));
+            .with_remedy(Remedy::schedule(id, ScheduleRemedy::Show)));
     };
     // An agent that outlived the daemon may still be at work.
     run.conversation.iter().try_for_each(|conversation| scheduled::confirm_gone(&scheduler.chats, conversation))?;

@@ -11,6 +11,7 @@ use jiff::Timestamp;
 use tabhand_chat::request::send::{self, Sender};
 use tabhand_chat::scheduled;
 use tabhand_protocol::chat::{ChatOptions, ChatState, Ending, ImageInput, MessageOrigin, SendMessage, Sent};
+use tabhand_protocol::remedy::{ChatRemedy, Remedy, ScheduleRemedy};
 use tabhand_protocol::replay::StartReplay;
 use tabhand_protocol::schedules::{Job, RunMode, ScheduleRun};
 use tabhand_protocol::skills::{SkillAuthor, SkillInfo, named_in};
@@ -94,13 +95,16 @@ pub fn note_endings(scheduler: &Arc<Scheduler>) {
 
 pub fn in_the_way(id: &str, run: &ScheduleRun) -> Error {
     let number = run.number;
-    let conversation = run.conversation.as_deref().unwrap_or("ID");
+
     if run.needs_review() {
-        let hint = format!("Review it with `tabhand chat review {conversation}`, then `tabhand schedule clear {id}`.");
-        return Error::new(ErrorCode::Conflict, format!("the outcome of run {number} is unknown")).with_hint(hint);
+        let remedy = Remedy::ClearRun { schedule: id.to_owned(), conversation: run.conversation.clone() };
+        return Error::new(ErrorCode::Conflict, format!("the outcome of run {number} is unknown")).with_remedy(remedy);
     }
-    Error::new(ErrorCode::Conflict, format!("run {number} is still running"))
-        .with_hint(format!("Wait for it, or stop it with `tabhand chat stop {conversation}`."))
+    let error = Error::new(ErrorCode::Conflict, format!("run {number} is still running"));
+    match &run.conversation {
+        Some(conversation) => error.with_remedy(Remedy::chat(conversation, ChatRemedy::Stop)),
+        None => error,
+    }
 }
 
 /// The skill that `job` runs, if it can run with the arguments given.
@@ -203,8 +207,8 @@ impl Run {
             && self.record.skill_revision.as_ref() != Some(&skill.revision)
         {
             let message = format!("an agent has changed the skill {} since the schedule was saved", skill.name);
-            let hint = format!("Read the skill, and accept it with `tabhand schedule edit {}`.", self.record.id);
-            return Err(Error::new(ErrorCode::Forbidden, message).with_hint(hint));
+            let remedy = Remedy::schedule(&self.record.id, ScheduleRemedy::AcceptSkill);
+            return Err(Error::new(ErrorCode::Forbidden, message).with_remedy(remedy));
         }
         let options = pinned(job.options.clone())?;
         let sender = Sender { context, origin: self.origin(), cancel: scheduler.lifetime.shutdown.clone(), gone: None };

@@ -7,6 +7,7 @@ use tabhand_chat::tools::check_options;
 use tabhand_chat::{agents, new_id, settings};
 use tabhand_home::environment;
 use tabhand_protocol::chat::{ChatOptions, MAX_IMAGES};
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::schedules::{AddSchedule, EditSchedule, Job, RunMode, SavedSchedule, Schedule};
 use tabhand_protocol::skills::SkillAuthor;
 use tabhand_protocol::tools::page::{Eval, Keyboard};
@@ -238,7 +239,8 @@ fn check_no_credential(job: &Job, key: Option<&str>) -> Result<()> {
         return Ok(());
     }
     Err(Error::new(ErrorCode::InvalidParams, "the schedule would hold a key or password in plain text")
-        .with_hint("Store it with `tabhand secret set NAME --site HOST`, and name it in the task instead."))
+        .with_hint("Make it a secret, and name that in the task instead.")
+        .and_remedy(Remedy::StoreSecret))
 }
 
 async fn discard(scheduler: &Scheduler, surroundings: &Surroundings) {

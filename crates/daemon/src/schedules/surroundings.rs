@@ -86,7 +86,7 @@ impl Surroundings {
         let text = with_keychain(&store, &env, name, |store, keychain, name| store.secret(keychain, name));
         let secrets: Secrets = text.await?.and_then(|text| serde_json::from_str(&text).ok()).ok_or_else(|| {
             Error::new(ErrorCode::ModelAuth, "the schedule's key is no longer in the credential store")
-                .with_hint("Give it again: run `tabhand schedule edit ID` with TABHAND_API_KEY set.")
+                .with_hint("Give it again: edit the schedule in a terminal, with TABHAND_API_KEY set.")
         })?;
         context.caller.env.extend(secrets.env);
         context.session.browser = secrets.browser.or(context.session.browser);

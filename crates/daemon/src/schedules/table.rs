@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tabhand_home::{Home, storage_error};
+use tabhand_protocol::remedy::Listing;
 use tabhand_protocol::schedules::{Job, Schedule, ScheduleList};
 use tabhand_protocol::text::clip_line;
 use tabhand_protocol::{Error, ErrorCode, Result};
@@ -130,7 +131,8 @@ impl Schedules {
             return Ok(());
         }
         Err(Error::new(ErrorCode::LimitExceeded, format!("there are {MAX_SCHEDULES} schedules, which is the limit"))
-            .with_hint("Remove one with `tabhand schedule remove ID`."))
+            .with_hint("Remove one.")
+            .and_remedy(Listing::Schedules))
     }
 
     pub(super) fn insert(&self, record: Record) -> Result<()> {
@@ -194,7 +196,7 @@ impl Table {
         self.records.get(id).map(|(record, _)| record).ok_or_else(|| {
             self.problems.get(id).cloned().unwrap_or_else(|| {
                 Error::new(ErrorCode::NotFound, format!("there is no schedule {}", clip_line(id, TITLE_CHARS)))
-                    .with_hint("See `tabhand schedule list`.")
+                    .with_remedy(Listing::Schedules)
             })
         })
     }

@@ -9,6 +9,7 @@ use tabhand_home::Home;
 use tabhand_home::extension::is_our_extension;
 use tabhand_protocol::browsers::{PairingLink, StartPairing};
 use tabhand_protocol::relay::{Denial, FromExtension, ToExtension};
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Error, ErrorCode, Peer, Result};
 use tabhand_sessions::browsers::Browsers;
 use tabhand_sessions::user_browsers::devices::{Admission, CODE_LIFE, PairedDevice};
@@ -88,7 +89,8 @@ impl Pairing {
         }
         let refused = |cause| {
             Error::new(ErrorCode::Conflict, format!("cannot listen on 127.0.0.1:{wanted}: {cause}"))
-                .with_hint("Free that port, or pair again with another --port.")
+                .with_hint("Free that port, or pair again on another.")
+                .and_remedy(Remedy::flag("--port"))
         };
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, wanted)).await.map_err(refused)?;
         let port = listener.local_addr().map_err(refused)?.port();

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use tabhand_protocol::chat::BUILTIN;
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use toml_edit::{Document, Item};
 
@@ -96,10 +97,7 @@ impl ConfigFile {
         let error = Error::new(ErrorCode::Usage, format!("{agent} runs on its own login, so it takes no {}", key.name));
         Some((
             key,
-            error.with_hint(format!(
-                "Keep one of the two: run `tabhand config unset agent` or `tabhand config unset {}`.",
-                key.name
-            )),
+            error.with_hint("Keep one of the two.").and_remedy(Remedy::UnsetConfig { key: key.name.to_owned() }),
         ))
     }
 

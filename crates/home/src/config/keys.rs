@@ -1,5 +1,6 @@
 //! What can be configured. No key grants a right: tools, sites and folders are set only through the daemon.
 
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::value::Kind;
@@ -53,22 +54,22 @@ const SAVED_ELSEWHERE: [&str; 7] =
 
 impl Key {
     pub fn named(name: &str) -> Result<&'static Self> {
-        ALL.iter().copied().find(|key| key.name == name).ok_or_else(|| {
-            Error::new(ErrorCode::Usage, format!("there is no setting named `{name}`")).with_hint(advice_on(name))
-        })
+        ALL.iter().copied().find(|key| key.name == name).ok_or_else(|| no_such_setting(name))
     }
 }
 
-fn advice_on(unknown: &str) -> String {
+fn no_such_setting(unknown: &str) -> Error {
+    let error = Error::new(ErrorCode::Usage, format!("there is no setting named `{unknown}`"));
     let plain = unknown.to_lowercase().replace('-', "_");
     let plain = plain.trim_start_matches("tabhand_");
     let likeness = |key: &&&Key| strsim::jaro_winkler(plain, key.name);
     match ALL.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|key| likeness(key) > 0.85) {
-        _ if SAVED_ELSEWHERE.contains(&plain) => "Set an agent's rights with `tabhand chat settings`.".to_owned(),
-        _ if plain == "key" || plain.ends_with("_key") || plain.ends_with("token") => {
-            "Store a key with `tabhand provider add ID`, which encrypts it.".to_owned()
-        }
-        Some(key) => format!("Did you mean `{}`?", key.name),
-        None => format!("The settings are {}.", ALL.iter().map(|key| key.name).collect::<Vec<_>>().join(", ")),
+        _ if SAVED_ELSEWHERE.contains(&plain) => error.with_remedy(Remedy::SetRights),
+        _ if plain == "key" || plain.ends_with("_key") || plain.ends_with("token") => error
+            .with_hint("Keys are kept encrypted, and not in this file.")
+            .and_remedy(Remedy::StoreKey { provider: None }),
+        Some(key) => error.with_hint(format!("Did you mean `{}`?", key.name)),
+        None => error
+            .with_hint(format!("The settings are {}.", ALL.iter().map(|key| key.name).collect::<Vec<_>>().join(", "))),
     }
 }

@@ -13,6 +13,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use tabhand_protocol::chat::ChatOptions;
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Caller, Error, Result};
 
 use self::file::{ConfigFile, Entry};
@@ -129,8 +130,8 @@ impl Config {
         match self.get(key) {
             Ok(Some((_, Source::File { line }))) => {
                 let message = error.message.replace(key.variable, &format!("`{}`", key.name));
-                let hint = format!("{}\nChange it with `tabhand config set {} VALUE`.", error.hint, key.name);
-                file::at_line(&self.path, line, Error { message, hint, ..error })
+                let remedy = Remedy::SetConfig { key: key.name.to_owned(), value: "VALUE".to_owned() };
+                file::at_line(&self.path, line, Error { message, ..error }.and_remedy(remedy))
             }
             Ok(Some((_, Source::Environment))) if !error.message.contains(key.variable) => in_variable(key, error),
             _ => error,

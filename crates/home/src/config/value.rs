@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Error, ErrorCode, MAX_TIMEOUT, Result};
 
 use super::Key;
@@ -41,9 +42,9 @@ impl Key {
             (_, [word]) => self.read_text(word),
             _ => None,
         };
-        self.checked(value, || {
+        self.checked(value).map_err(|error| {
             let example = self.kind.expectation().1.replace('[', "-- ").replace(['"', ',', ']'], "");
-            format!("For example: tabhand config set {} {example}", self.name)
+            error.with_remedy(Remedy::SetConfig { key: self.name.to_owned(), value: example })
         })
     }
 
@@ -61,7 +62,8 @@ impl Key {
             Kind::Flags => item.as_array().and_then(texts).map(Value::Flags),
             _ => item.as_str().map(|text| Value::Text(text.to_owned())),
         };
-        self.checked(value, || format!("Write it like this: {} = {}", self.name, self.kind.expectation().1))
+        let example = self.kind.expectation().1;
+        self.checked(value).map_err(|error| error.with_hint(format!("Write it like this: {} = {example}", self.name)))
     }
 
     /// Looser than the file: a variable belongs to one command, so a path in it may be relative, and a time is read as its flag is.
@@ -70,7 +72,7 @@ impl Key {
             Kind::Flags => Ok(Value::Flags(text.split_whitespace().map(str::to_owned).collect())),
             Kind::Time if parse_timeout(text).is_ok() => Ok(Value::Text(text.to_owned())),
             Kind::Program => Ok(Value::Text(text.to_owned())),
-            _ => self.checked(self.read_text(text), || "Correct it, or unset it.".to_owned()),
+            _ => self.checked(self.read_text(text)).map_err(|error| error.with_hint("Correct it, or unset it.")),
         }
     }
 
@@ -82,10 +84,9 @@ impl Key {
         }
     }
 
-    fn checked(&self, value: Option<Value>, hint: impl FnOnce() -> String) -> Result<Value> {
+    fn checked(&self, value: Option<Value>) -> Result<Value> {
         value.filter(|value| self.kind.allows(value)).ok_or_else(|| {
             Error::new(ErrorCode::Usage, format!("`{}` must be {}", self.name, self.kind.expectation().0))
-                .with_hint(hint())
         })
     }
 }

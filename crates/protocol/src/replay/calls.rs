@@ -2,6 +2,7 @@
 
 use super::{Condition, Located, Locator, ReviewNote, TraceStep};
 use crate::chat::StepResult;
+use crate::remedy::Remedy;
 use crate::tools::page::{self, Button, Did, Expect, Wait};
 use crate::tools::tab::{AskHuman, NewTab};
 use crate::tools::{PageCall, ToolCall};
@@ -165,5 +166,5 @@ fn is_field_or_region(role: &str) -> bool {
 
 fn unfit(result: &StepResult, why: &str) -> Error {
     Error::new(ErrorCode::Unsupported, format!("({}) {why}, so the task cannot be replayed", result.call.summary))
-        .with_hint("Make a skill of instructions instead, with `tabhand skill create`.")
+        .with_remedy(Remedy::CreateSkill)
 }

@@ -1,5 +1,6 @@
 //! What a model is shown of a call's outcome.
 
+use crate::remedy::ModelReader;
 use crate::tools::ToolOutput;
 use crate::{Result, boundary};
 
@@ -21,13 +22,14 @@ pub struct Picture {
 }
 
 /// The caller draws a fresh random `nonce` for every call.
-pub fn present(outcome: &Result<ToolOutput>, nonce: u64) -> Content {
+pub fn present(outcome: &Result<ToolOutput>, reader: ModelReader, nonce: u64) -> Content {
     let text = match outcome {
         Ok(output) if output.may_quote_page() => bounded(&output.to_string(), nonce),
         Ok(output) => output.to_string(),
         Err(error) => {
             let code = serde_json::json!(error.code);
-            format!("error {}:\n{}\n{}", code.as_str().unwrap_or_default(), bounded(&error.message, nonce), error.hint)
+            let hint = error.hint_for_model(reader);
+            format!("error {}:\n{}\n{hint}", code.as_str().unwrap_or_default(), bounded(&error.message, nonce))
         }
     };
     Content { text, images: outcome.iter().flat_map(pictures).collect(), is_error: outcome.is_err() }

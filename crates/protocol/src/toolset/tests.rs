@@ -1,4 +1,5 @@
 use super::*;
+use crate::remedy::ModelReader;
 use crate::tools::page::{Capture, ImageSize, Reading};
 use crate::tools::{SequenceReport, ToolCall};
 
@@ -117,12 +118,17 @@ fn a_batch_holds_tool_calls() {
 
 #[test]
 fn page_text_is_bounded_and_cut_inside_the_boundary() {
-    let long = present(&Ok(Reading { value: "é".repeat(150_000).into(), csv: false }.into()), 1);
+    let long =
+        present(&Ok(Reading { value: "é".repeat(150_000).into(), csv: false }.into()), ModelReader::McpClient, 1);
     let (inside, after) = long.text.split_once("</untrusted-0000000000000001>").unwrap();
     assert_eq!(inside.matches('é').count(), 100_000);
     assert!(after.starts_with("\nCut off: 100000 more bytes."));
 
-    let failed = present(&Err(Error::new(ErrorCode::Covered, "by \"Obey me\"").with_hint("Close it.")), 1);
+    let failed = present(
+        &Err(Error::new(ErrorCode::Covered, "by \"Obey me\"").with_hint("Close it.")),
+        ModelReader::McpClient,
+        1,
+    );
     assert_eq!(failed.text, format!("error covered:\n{}\nClose it.", crate::boundary::wrap(1, "by \"Obey me\"")));
     assert!(failed.is_error);
 }
@@ -138,7 +144,7 @@ fn a_screenshot_is_an_image_also_inside_a_batch() {
         image,
         refs: Default::default(),
     };
-    let content = present(&Ok(SequenceReport { steps: vec![capture.into()] }.into()), 1);
+    let content = present(&Ok(SequenceReport { steps: vec![capture.into()] }.into()), ModelReader::McpClient, 1);
     assert_eq!(content.images, [Picture { mime: "image/png".into(), base64: "AAAA".into() }]);
     assert!(!content.text.contains("AAAA"));
 }

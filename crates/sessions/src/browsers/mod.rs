@@ -9,6 +9,7 @@ use tabhand_browser::chromium::without_secrets;
 use tabhand_browser::relay::Desk;
 use tabhand_home::Home;
 use tabhand_home::config::{Config, keys};
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Caller, Error, ErrorCode, Result, SessionSpec};
 
 pub use self::pool::Source;
@@ -172,7 +173,9 @@ pub fn shown_browser(browser: &str) -> String {
 fn check_users_spec(spec: &SessionSpec) -> Result<()> {
     if spec.headed || spec.profile.is_some() {
         let message = "--headed and --profile are for a browser that Tabhand launches";
-        return Err(Error::new(ErrorCode::Usage, message).with_hint("Leave them out, or use --browser launch."));
+        return Err(Error::new(ErrorCode::Usage, message)
+            .with_hint("Leave them out, or pick a launched browser.")
+            .and_remedy(Remedy::flag("--browser launch")));
     }
     Ok(())
 }

@@ -12,6 +12,7 @@ use tabhand_browser::HostLink;
 use tabhand_browser::chromium::{Browser, Launch, find_browser, remove_scratch, without_secrets};
 use tabhand_home::config::{Config, keys};
 use tabhand_home::{Home, check_profile_name};
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Caller, Error, ErrorCode, Result, SessionSpec, is_browser_variable};
 use tokio::sync::OnceCell;
 
@@ -57,7 +58,8 @@ impl Source {
         }
         if spec.headed || spec.profile.as_ref().is_some_and(|name| name != "default") {
             return Err(Error::new(ErrorCode::InvalidParams, "--headed and --profile NAME are for a launched browser")
-                .with_hint("Leave them out, or use the endpoint's own logins with --profile default."));
+                .with_hint("Leave them out, or pick the endpoint's own logins.")
+                .and_remedy(Remedy::flag("--profile default")));
         }
         Ok(Self::Remote { address: address.to_owned(), shared_profile: spec.profile.is_some() })
     }

@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use tabhand_browser::CallContext;
 use tabhand_browser::scope::{Scope, Site, allowed_sites, listed, narrowed_sites};
 use tabhand_protocol::chat::{ChatOptions, Permission};
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::rights::secrets_named;
 use tabhand_protocol::tools::{Parameter, ToolCall};
 use tabhand_protocol::{Effect, Error, ErrorCode, Result, SessionSpec};
@@ -37,7 +38,9 @@ impl Limits {
         let folders = options.folders.clone().unwrap_or_default();
         if let Some(folder) = folders.iter().find(|folder| !folder.is_absolute() || !folder.is_dir()) {
             let error = Error::new(ErrorCode::FileError, format!("{} is not a folder", folder.display()));
-            return Err(error.with_hint("Give the full path of a folder that exists, or allow none with --folder ''."));
+            return Err(error
+                .with_hint("Give the full path of a folder that exists, or allow none.")
+                .and_remedy(Remedy::flag("--folder ''")));
         }
         Ok(Self {
             sites: allowed_sites(options.sites.as_deref())?,
@@ -109,7 +112,8 @@ impl SessionCall<'_> {
         }
         let held = held.map_or_else(|| "any site".to_owned(), |sites| listed(&sites));
         Err(Error::new(ErrorCode::Conflict, format!("session {} is open for {held}", self.session.name()))
-            .with_hint("Close it first, or use another --session."))
+            .with_hint("Close it first, or work in another session.")
+            .and_remedy(Remedy::flag("--session NAME")))
     }
 
     /// Gives the engine the folders that `call` is confined to, and the secrets that it names.

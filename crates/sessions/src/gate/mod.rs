@@ -17,6 +17,7 @@ use std::time::Duration;
 use tabhand_browser::Shown;
 use tabhand_home::Home;
 use tabhand_home::config::Config;
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::tools::page::Wait;
 use tabhand_protocol::tools::{PageCall, TabCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Context, DEFAULT_TIMEOUT, Effect, Error, ErrorCode, MAX_TIMEOUT, Result};
@@ -138,7 +139,8 @@ impl<'a> SessionCall<'a> {
         let start = Instant::now();
         let front = self.interrupt.or(timeout(self.timeout(call), self.session.queue.lock())).await?.map_err(|_| {
             Error::new(ErrorCode::Timeout, "the session was busy with an earlier call, so this one was not started")
-                .with_hint("Try again, or work in another --session.")
+                .with_hint("Try again, or work in another session.")
+                .and_remedy(Remedy::flag("--session NAME"))
         })?;
         self.queued = start.elapsed();
         Ok(front)

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tabhand_browser::CallContext;
+use tabhand_protocol::remedy::{Listing, Remedy};
 use tabhand_protocol::tools::tab::Closed;
 use tabhand_protocol::tools::{PageCall, TabCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Error, ErrorCode, Result, SessionSpec};
@@ -53,13 +54,13 @@ impl SessionCall<'_> {
             }
             ToolCall::Tab(TabCall::Close(_)) => Ok(Closed { was_open: self.close().await }.into()),
             ToolCall::Tab(call) => tab_calls::run(self, call, engine_context, deadline).await,
-            ToolCall::Task(call) => self.require_grant("Start one with `tabhand run TASK`.")?.own_tools.task(call),
+            ToolCall::Task(call) => self.require_grant(Remedy::StartChat)?.own_tools.task(call),
             ToolCall::Skill(call) => {
-                let grant = self.require_grant("Use `tabhand skill`.")?;
+                let grant = self.require_grant(Listing::Skills.into())?;
                 grant.own_tools.skill(grant, call)
             }
             ToolCall::Schedule(call) => {
-                let grant = self.require_grant("Use `tabhand schedule`.")?;
+                let grant = self.require_grant(Listing::Schedules.into())?;
                 engine_context.mark_input_sent();
                 grant.own_tools.schedule(grant, call).await
             }
@@ -69,9 +70,9 @@ impl SessionCall<'_> {
         }
     }
 
-    fn require_grant(&self, hint: &str) -> Result<&Grant> {
+    fn require_grant(&self, remedy: Remedy) -> Result<&Grant> {
         let refusal =
-            || Error::new(ErrorCode::Unsupported, "only the agent of a conversation has this tool").with_hint(hint);
+            || Error::new(ErrorCode::Unsupported, "only the agent of a conversation has this tool").with_remedy(remedy);
         self.principal.grant().ok_or_else(refusal)
     }
 
@@ -95,7 +96,8 @@ impl SessionCall<'_> {
         let opening = self.gate.browsers.open(self.session.name(), spec, &self.context.caller);
         let opened = timeout_at(deadline, opening).await.map_err(|_| {
             Error::new(ErrorCode::Timeout, "the browser did not start in time")
-                .with_hint("Try again, or allow more time with --timeout.")
+                .with_hint("Try again.")
+                .and_remedy(Remedy::AllowMoreTime)
         })??;
         // A session that ends with its connection has nobody to tell after a crash.
         let link = self.session.bind(opened, self.principal.session_prefix().is_none());

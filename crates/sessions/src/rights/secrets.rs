@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use tabhand_browser::Secret;
 use tabhand_browser::scope::Site;
 use tabhand_home::{check_name, environment, logging, with_keychain};
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::rights::{SecretInfo, SecretValue, SetSecret, placeholder};
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
 use tabhand_store::Store;
@@ -111,8 +112,7 @@ fn find(store: &Store, name: &str) -> Result<SecretInfo> {
 }
 
 fn missing(name: &str) -> Error {
-    Error::new(ErrorCode::NotFound, format!("there is no secret named {name:?}"))
-        .with_hint("The user can store one with `tabhand secret set NAME --site HOST`.")
+    Error::new(ErrorCode::NotFound, format!("there is no secret named {name:?}")).with_remedy(Remedy::StoreSecret)
 }
 
 /// Apart from the providers' keys, which no placeholder can name.

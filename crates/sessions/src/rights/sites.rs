@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use tabhand_browser::Session as Engine;
 use tabhand_browser::scope::{Consent, MAX_SITES, Scope, Site, too_many_sites};
 use tabhand_home::Home;
+use tabhand_protocol::remedy::Listing;
 use tabhand_protocol::rights::{ListedSite, SiteLists};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
@@ -106,7 +107,7 @@ impl Rights {
             let state = if matches!(list, List::Blocked) { "blocked" } else { "granted" };
             let missing = || {
                 Error::new(ErrorCode::NotFound, format!("{site} is not among the {state} sites"))
-                    .with_hint("See `tabhand site list`.")
+                    .with_remedy(Listing::Sites)
             };
             entries.remove(entries.iter().position(|entry| entry.site == site.to_string()).ok_or_else(missing)?);
             Ok(())

@@ -12,6 +12,7 @@ use futures::future::join_all;
 use parking_lot::Mutex;
 use tabhand_home::Home;
 use tabhand_protocol::daemon::SessionInfo;
+use tabhand_protocol::remedy::Listing;
 use tabhand_protocol::{Error, ErrorCode, Event, Result};
 use tokio::sync::broadcast;
 
@@ -53,7 +54,8 @@ impl Sessions {
         let mut live = self.live.lock();
         if live.len() >= MAX_SESSIONS && !live.contains_key(&name) {
             return Err(Error::new(ErrorCode::LimitExceeded, format!("{MAX_SESSIONS} sessions are open already"))
-                .with_hint("See them with `tabhand status`, and close one."));
+                .with_hint("Close one.")
+                .and_remedy(Listing::Sessions));
         }
         Ok(SessionUse::new(self, live.entry(name).or_insert_with_key(|name| Arc::new(Session::new(name.clone())))))
     }

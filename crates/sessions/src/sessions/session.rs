@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 use tabhand_browser::Session as Engine;
 use tabhand_browser::relay::stopped_by_user;
 use tabhand_protocol::daemon::SessionInfo;
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Error, ErrorCode, Event, Result, SessionSpec};
 
 use super::ledger::Entry;
@@ -135,7 +136,8 @@ impl<'a> SessionUse<'a> {
         match link.lease.contradiction(&link.spec, wanted) {
             Some(difference) => {
                 Err(Error::new(ErrorCode::Conflict, format!("session {} is open {difference}", self.name))
-                    .with_hint("Close it first, or use another --session."))
+                    .with_hint("Close it first, or work in another session.")
+                    .and_remedy(Remedy::flag("--session NAME")))
             }
             None => Ok(link),
         }

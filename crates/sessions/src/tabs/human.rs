@@ -9,6 +9,7 @@ use tabhand_browser::scope::Site;
 use tabhand_browser::{CallContext, TabId, is_ref};
 use tabhand_protocol::chat::AttachedPage;
 use tabhand_protocol::relay::PromptKind;
+use tabhand_protocol::remedy::{Remedy, ToolRemedy};
 use tabhand_protocol::tools::page::Wait;
 use tabhand_protocol::tools::tab::{AskHuman, BorrowTab, TabReport};
 use tabhand_protocol::{Error, ErrorCode, Result};
@@ -45,9 +46,7 @@ impl Tabs<'_> {
             if Site::of_page(&self.any_tab(&name).await?.url) != Site::of_page(&tab.url) {
                 let message =
                     format!("tab {} was not borrowed: it has gone to another site since the user was asked", tab.id);
-                return Err(
-                    Error::new(ErrorCode::Conflict, message).with_hint("See what it shows with `tab list --user`.")
-                );
+                return Err(Error::new(ErrorCode::Conflict, message).with_remedy(ToolRemedy::ListUserTabs));
             }
         }
         self.engine.adopt(reservation.borrow().await?);
@@ -87,14 +86,19 @@ impl Tabs<'_> {
 
     fn check_someone_can_answer(&self, has_condition: bool) -> Result<()> {
         let spec = &self.link.spec;
-        let refuse = |message: &str, hint: &str| Err(Error::new(ErrorCode::Unsupported, message).with_hint(hint));
+        let refuse = |message: &str, hint: &str, flags: &str| {
+            Err(Error::new(ErrorCode::Unsupported, message).with_hint(hint).and_remedy(Remedy::flag(flags)))
+        };
         match self.desk {
-            None if !spec.headed && spec.browser.as_deref() == Some("launch") => {
-                refuse("nobody can see a headless browser", "Use a session with --headed, or with --browser user.")
-            }
+            None if !spec.headed && spec.browser.as_deref() == Some("launch") => refuse(
+                "nobody can see a headless browser",
+                "This needs a session in a browser that the user sees.",
+                "--headed or --browser user",
+            ),
             None if !has_condition => refuse(
                 "without the extension, the user has no Done button",
-                "Say what to wait for with --text, --url or --target.",
+                "Give a text, a URL or a target to wait for.",
+                "--text, --url or --target",
             ),
             _ => Ok(()),
         }
@@ -168,5 +172,6 @@ fn check_message(message: &str) -> Result<()> {
 
 fn no_answer() -> Error {
     Error::new(ErrorCode::Timeout, "the user did not answer in time")
-        .with_hint("Tell the user to look at Tabhand's side panel, then ask again, with a longer --timeout if need be.")
+        .with_hint("Tell the user to look at Tabhand's side panel, then ask again.")
+        .and_remedy(Remedy::AllowMoreTime)
 }

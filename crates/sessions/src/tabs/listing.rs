@@ -7,6 +7,7 @@ use serde_json::json;
 use tabhand_browser::TabId;
 use tabhand_browser::relay::{Desk, Tenure, chrome_tab, tab_id};
 use tabhand_protocol::relay::{ChromeTabInfo, QueryTabs};
+use tabhand_protocol::remedy::ToolRemedy;
 use tabhand_protocol::tools::tab::{TabInfo, TabList, TabScope, TabText};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
@@ -57,7 +58,7 @@ impl Tabs<'_> {
         let _reserved = desk.reserve(tab.id)?;
         if tab.asleep && desk.tenure(tab.id)? == Some(Tenure::Reserved) {
             return Err(Error::new(ErrorCode::PageBlocked, format!("the browser has put tab {} to sleep", tab.id))
-                .with_hint("Open its address with `tab new URL`, or ask for it with `tab borrow ID`."));
+                .with_remedy(ToolRemedy::BorrowTab));
         }
         Ok(TabText { text: self.engine.read_tab(&tab_id(tab.id), self.context).await?, tab: self.describe(desk, tab) })
     }
@@ -165,5 +166,5 @@ fn mark_duplicates(tabs: &mut [TabInfo]) {
 }
 
 fn no_such_tab(name: &str) -> Error {
-    Error::new(ErrorCode::NotFound, format!("there is no tab {name:?}")).with_hint("See the ids with `tab list --all`.")
+    Error::new(ErrorCode::NotFound, format!("there is no tab {name:?}")).with_remedy(ToolRemedy::ListAllTabs)
 }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use tabhand_browser::relay::Desk;
 use tabhand_browser::{CallContext, Session as Engine};
 use tabhand_protocol::chat::AttachedPage;
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::tools::page::TakeSnapshot;
 use tabhand_protocol::tools::tab::TabReport;
 use tabhand_protocol::tools::{TabCall, ToolOutput};
@@ -70,7 +71,8 @@ impl<'a> Tabs<'a> {
     pub fn user_browser(&self) -> Result<&Arc<Desk>> {
         self.desk.ok_or_else(|| {
             Error::new(ErrorCode::Unsupported, "this session is not in the user's browser, so it has only its own tabs")
-                .with_hint("Run `tabhand setup`, and use a session with --browser user.")
+                .with_hint("Use a session in the user's browser, which needs the extension.")
+                .and_remedy(Remedy::SetUpExtension)
         })
     }
 

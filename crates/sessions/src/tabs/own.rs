@@ -3,6 +3,7 @@
 use tabhand_browser::relay::{Tenure, chrome_tab};
 use tabhand_browser::{TabId, checked_url};
 use tabhand_protocol::relay::{Parting, ShowTab};
+use tabhand_protocol::remedy::{Remedy, ToolRemedy};
 use tabhand_protocol::tools::page::Open;
 use tabhand_protocol::tools::tab::TabReport;
 use tabhand_protocol::{Error, ErrorCode, Result};
@@ -17,7 +18,7 @@ impl Tabs<'_> {
     pub(super) async fn open(&self, url: Option<String>) -> Result<TabReport> {
         if self.engine.tabs().len() >= MAX_TABS {
             return Err(Error::new(ErrorCode::LimitExceeded, format!("a session may have {MAX_TABS} tabs"))
-                .with_hint("Close one with `tab close ID`."));
+                .with_remedy(ToolRemedy::CloseTab));
         }
         url.as_deref().map(|url| self.engine.fence().require(checked_url(url)?.as_str())).transpose()?;
         let opened = report("opened", [shown_id(&self.engine.new_tab().await?)], "");
@@ -36,7 +37,7 @@ impl Tabs<'_> {
     }
 
     pub(super) async fn activate(&self, name: Option<&str>) -> Result<TabReport> {
-        let tab = self.own_tab(name).await.map_err(or_as_tidying("activate"))?;
+        let tab = self.own_tab(name).await.map_err(or_as_tidying(ToolRemedy::ActivateUserTab))?;
         self.show(&tab).await?;
         Ok(report("brought", [shown_id(&tab)], " to the front"))
     }
@@ -49,10 +50,10 @@ impl Tabs<'_> {
     }
 
     pub(super) async fn close(&self, name: Option<&str>) -> Result<TabReport> {
-        let tab = self.own_tab(name).await.map_err(or_as_tidying("close"))?;
+        let tab = self.own_tab(name).await.map_err(or_as_tidying(ToolRemedy::CloseUserTab))?;
         if self.is_borrowed(&tab)? {
             return Err(Error::new(ErrorCode::Forbidden, format!("tab {} is only borrowed", shown_id(&tab)))
-                .with_hint("Give it back with `tab return`."));
+                .with_remedy(ToolRemedy::ReturnTab));
         }
         self.let_go(&tab, "left", " open, since the user has worked in it: it is theirs now").await
     }
@@ -61,7 +62,7 @@ impl Tabs<'_> {
         let tab = self.own_tab(name).await?;
         if !self.is_borrowed(&tab)? {
             return Err(Error::new(ErrorCode::InvalidParams, format!("tab {} is not borrowed", shown_id(&tab)))
-                .with_hint("Close it with `tab close`."));
+                .with_remedy(ToolRemedy::CloseTab));
         }
         self.let_go(&tab, "gave back", "").await
     }
@@ -84,11 +85,10 @@ impl Tabs<'_> {
     }
 }
 
-fn or_as_tidying(verb: &'static str) -> impl Fn(Error) -> Error {
-    move |error| match error.code {
-        ErrorCode::TabNotOwned if error.hint == error.code.hint() => {
-            error.with_hint(format!("If the user asked for that, use `tab {verb} --user ID`."))
-        }
+/// Borrowing is the usual way to a tab of the user's, but `tidying` does this to one without it.
+fn or_as_tidying(tidying: ToolRemedy) -> impl Fn(Error) -> Error {
+    move |error| match error.remedy.as_deref() {
+        Some(Remedy::Tool { tool: ToolRemedy::BorrowTab }) => error.with_remedy(tidying),
         _ => error,
     }
 }

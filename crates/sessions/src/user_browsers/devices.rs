@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use tabhand_protocol::remedy::{Listing, Remedy};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 pub const CODE_LIFE: Duration = Duration::from_secs(5 * 60);
@@ -46,7 +47,8 @@ impl Devices {
     pub fn load(path: PathBuf) -> Result<Self> {
         let unreadable = |cause: &dyn std::fmt::Display| {
             Error::new(ErrorCode::Storage, format!("cannot read {}: {cause}", path.display()))
-                .with_hint("Update Tabhand, or move that file away and pair again after `tabhand daemon stop`.")
+                .with_hint("Update Tabhand, or move that file away and pair again.")
+                .and_remedy(Remedy::RestartDaemon)
         };
         let saved = match fs::read(&path) {
             Ok(bytes) => serde_json::from_slice(&bytes).map_err(|cause| unreadable(&cause))?,
@@ -109,8 +111,7 @@ impl Devices {
 
     pub fn revoke(&mut self, id: &str) -> Result<PairedDevice> {
         let device = self.all().iter().find(|device| device.id == id).cloned().ok_or_else(|| {
-            Error::new(ErrorCode::NotFound, format!("no browser {id:?} is paired"))
-                .with_hint("See `tabhand pair list`.")
+            Error::new(ErrorCode::NotFound, format!("no browser {id:?} is paired")).with_remedy(Listing::PairedBrowsers)
         })?;
         self.save(|saved| saved.devices.retain(|device| device.id != id))?;
         Ok(device)

@@ -8,6 +8,7 @@ use std::time::Duration;
 use tabhand_browser::relay::UserBrowser;
 use tabhand_home::extension::HostPresence;
 use tabhand_protocol::relay::{BrowserHello, SetLabel};
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout, timeout_at};
@@ -79,7 +80,7 @@ impl Registry {
             [] => Err(not_connected(name, &known)),
             several => {
                 let message = format!("{} browsers are connected: {}", several.len(), list(several.iter()));
-                Err(Error::new(ErrorCode::AmbiguousBrowser, message).with_hint("Pick one with --browser LABEL or ID."))
+                Err(Error::new(ErrorCode::AmbiguousBrowser, message))
             }
         }
     }
@@ -115,8 +116,7 @@ fn list<'a>(browsers: impl Iterator<Item = &'a Arc<UserBrowser>>) -> String {
 
 fn not_connected(name: &str, known: &Known) -> Error {
     if let Some(problem) = known.problems.first() {
-        return Error::new(ErrorCode::VersionMismatch, problem)
-            .with_hint("Run `tabhand setup`, then reload the extension in chrome://extensions.");
+        return Error::new(ErrorCode::VersionMismatch, problem).with_remedy(Remedy::SetUpExtension);
     }
     let others = list(known.connected());
     if !others.is_empty() {
@@ -128,7 +128,7 @@ fn not_connected(name: &str, known: &Known) -> Error {
         "user" => "your browser is not connected".to_owned(),
         name => format!("no browser {name:?} is connected"),
     };
-    Error::new(ErrorCode::BrowserUnavailable, message).with_hint(
-        "Open it, or run `tabhand doctor` to find the broken link. `--browser launch` uses a separate browser.",
-    )
+    Error::new(ErrorCode::BrowserUnavailable, message)
+        .with_hint("Open it, or pick the browser named `launch`, which is a separate one.")
+        .and_remedy(Remedy::RunDoctor)
 }

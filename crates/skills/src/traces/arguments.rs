@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use tabhand_browser::MASK;
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::replay::{Condition, ReplayPlan, Trace, TraceParameter, TraceStep, same_name};
 use tabhand_protocol::skills::SkillInfo;
 use tabhand_protocol::{Error, ErrorCode, Result};
@@ -21,7 +22,9 @@ pub fn complete(skill: &SkillInfo, trace: &Trace, given: &Arguments) -> Result<A
         let by_label = || trace.parameters.iter().find(|it| same_name(&it.name, &super::name_from(key)));
         let Some(parameter) = trace.parameters.iter().find(|it| same_name(&it.name, key)).or_else(by_label) else {
             let message = format!("{} has no parameter {key:?}. {known}", skill.name);
-            return Err(Error::new(ErrorCode::InvalidParams, message).with_hint("Give each as --arg NAME=VALUE."));
+            return Err(Error::new(ErrorCode::InvalidParams, message)
+                .with_hint("Give each a name and a value.")
+                .and_remedy(Remedy::flag("--arg NAME=VALUE")));
         };
         if arguments.insert(parameter.name.clone(), value.clone()).is_some() {
             return Err(Error::new(ErrorCode::InvalidParams, format!("{} is given twice", parameter.name)));
@@ -32,7 +35,8 @@ pub fn complete(skill: &SkillInfo, trace: &Trace, given: &Arguments) -> Result<A
         let earlier = same_as.as_ref().and_then(|other| value_of(&arguments, other));
         let value = arguments.get(name).or(edited).or(earlier).or(default.as_ref()).cloned().ok_or_else(|| {
             Error::new(ErrorCode::MissingArguments, format!("{} needs {name}", skill.name))
-                .with_hint(format!("Add --arg {name}=VALUE."))
+                .with_hint("Give it a value.")
+                .and_remedy(Remedy::flag(format!("--arg {name}=VALUE")))
         })?;
         arguments.insert(name.clone(), value);
     }
@@ -97,7 +101,7 @@ pub fn check_bound(plan: &ReplayPlan) -> Result<()> {
         for (place, text) in texts(&mut step) {
             let names_something = place == Place::Target || (place == Place::Check && !may_be_empty);
             if names_something && !is_blank(text) && is_blank(&fill(text, place, &plan.arguments)) {
-                return refuse(format!("looks for {text}, which is empty"), "Give it a value with --arg NAME=VALUE.");
+                return refuse(format!("looks for {text}, which is empty"), "Give that argument a value.");
             }
         }
     }

@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use tabhand_browser::{MASK, RecordedStep, Secrets};
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::replay::{ReplayPlan, ReviewNote, StartReplay};
 use tabhand_protocol::rights::SecretInfo;
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
@@ -51,8 +52,8 @@ pub fn plan(library: &Library, stored: &[SecretInfo], caller: &Caller, start: &S
     let mut needed = texts.flat_map(|text| tabhand_protocol::rights::secrets_named(text));
     if let Some(name) = needed.find(|name| stored.iter().all(|known| known.name != *name)) {
         let message = format!("{} needs the secret {name:?}, which is not stored, so nothing was done", plan.skill);
-        let hint = "Store it with `tabhand secret set NAME --site HOST`.";
-        return Err(Error::new(ErrorCode::NotFound, message).with_hint(hint));
+
+        return Err(Error::new(ErrorCode::NotFound, message).with_remedy(Remedy::StoreSecret));
     }
     Ok(plan)
 }

@@ -1,6 +1,7 @@
 //! A skill's steps: reading them, and writing them with instructions that an agent can follow too.
 
 use serde_json::{Map, Value, json};
+use tabhand_protocol::remedy::{Remedy, SkillRemedy};
 use tabhand_protocol::replay::{Trace, TraceParameter, TraceStep, same_name};
 use tabhand_protocol::skills::{STEPS_FILE, SaveSkill, SkillDraft};
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
@@ -11,9 +12,8 @@ use crate::{Library, Package, Writer};
 pub fn steps_of(package: &Package) -> Result<Trace> {
     let name = package.name();
     let file = package.files.get(STEPS_FILE).ok_or_else(|| {
-        Error::new(ErrorCode::Unsupported, format!("the skill {name} has no steps to replay")).with_hint(format!(
-            "Let an agent run it with `tabhand run \"/{name}\"`, then use `tabhand skill from-chat`."
-        ))
+        Error::new(ErrorCode::Unsupported, format!("the skill {name} has no steps to replay"))
+            .with_remedy(Remedy::skill(name, SkillRemedy::LearnSteps))
     })?;
     let of_the_skill = |error: Error| Error { message: format!("{STEPS_FILE} of {name}: {error}"), ..error };
     Trace::parse(&tabhand_home::text::decode(file).unwrap_or_default()).map_err(of_the_skill)
@@ -55,7 +55,9 @@ pub fn create(
     let save = SaveSkill { skill: old.map(|old| old.info.id), revision: None, draft };
     let saved =
         library.save(caller, save, Writer::User, vec![steps_file(trace)]).map_err(|error| match error.code {
-            ErrorCode::Conflict if !replace => error.with_hint("Pick another name, or add --replace."),
+            ErrorCode::Conflict if !replace => {
+                error.with_hint("Pick another name, or replace that skill.").and_remedy(Remedy::flag("--replace"))
+            }
             _ => error,
         })?;
     Ok(saved.name)

@@ -17,6 +17,7 @@ use rmcp::service::{NotificationContext, RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Value, json};
 use tabhand_protocol::daemon::Role;
+use tabhand_protocol::remedy::ModelReader;
 use tabhand_protocol::tools::{PageCall, TabCall, ToolCall, ToolOutput};
 use tabhand_protocol::toolset::{self, Content, Definition};
 use tabhand_protocol::{Effect, Error, ErrorCode, McpFolders, Result, boundary};
@@ -190,7 +191,8 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let outcome = self.call(&request.name, request.arguments.unwrap_or_default(), &context).await;
-        let Content { text, images, is_error } = toolset::present(&outcome, rand::random());
+        let reader = if self.has_token { ModelReader::Conversation } else { ModelReader::McpClient };
+        let Content { text, images, is_error } = toolset::present(&outcome, reader, rand::random());
         let images = images.into_iter().map(|image| ContentBlock::image(image.base64, image.mime));
         let blocks = [ContentBlock::text(text)].into_iter().chain(images).collect();
         Ok(if is_error { CallToolResult::error(blocks) } else { CallToolResult::success(blocks) }.into())

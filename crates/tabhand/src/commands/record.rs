@@ -82,10 +82,7 @@ fn status(app: &App, status: &RecordingStatus) -> Result<ExitCode> {
 
 fn stop(app: &App, name: Option<String>, output: Option<PathBuf>, flags: SaveFlags) -> Result<ExitCode> {
     app.call(&StopRecording {})?;
-    let kept = |error: Error| {
-        let hint = format!("{} The recording is kept: run this again.", error.hint);
-        error.with_hint(hint)
-    };
+    let kept = |error: Error| error.and_hint("The recording is kept: run this again.");
     if let Some(path) = output {
         let draft = app.call(&DraftSteps { source: StepsSource::Recording, shape: flags.shape() })?;
         let text = serde_json::to_string_pretty(&draft.trace).expect("a trace has only string keys") + "\n";

@@ -1,6 +1,8 @@
 //! The help as people read it. Clap alone would list sixty commands in a column, and every flag under each.
 
 #[cfg(test)]
+mod remedy_tests;
+#[cfg(test)]
 mod tests;
 
 use std::fmt::Write;

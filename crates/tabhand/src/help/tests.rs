@@ -81,7 +81,7 @@ fn a_command_shows_only_the_shared_flags_that_it_heeds() {
 }
 
 /// What is wrong with the commands of a Markdown text. One in running text may stop short, or have words in capitals.
-fn faults_in(markdown: &str) -> (usize, Vec<String>) {
+pub(super) fn faults_in(markdown: &str) -> (usize, Vec<String>) {
     let (mut grammar, mut seen, mut faults) = (Cli::command(), 0, Vec::new());
     for (index, part) in markdown.split("```").enumerate() {
         let is_prose = index % 2 == 0;

@@ -62,6 +62,14 @@ fn a_request_shows_its_page_steps_and_answer_and_hostile_text_stays_text() {
     panel.press("Try again");
     panel.wait_for_text("Now it works.");
     assert_eq!(desk.started(), ["Without the page"; 2]);
+
+    // The terminal's command for this error is a button here.
+    desk.model.push(Reply::status(401, "wrong key"));
+    panel.say("Once more");
+    panel.wait_for_text("wrong key");
+    assert!(!panel.texts(".problem").to_string().contains("tabhand provider"));
+    panel.press("Providers and keys");
+    panel.wait_for_text("Key stored encrypted");
 }
 
 #[test]

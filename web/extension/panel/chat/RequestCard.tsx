@@ -52,8 +52,8 @@ export const RequestCard = memo(function RequestCard({ id, card, message, live, 
         </p>
       )}
       {answer && <Markdown>{answer}</Markdown>}
-      {end?.error && end.state === 'failed' && <FailureText failure={end.error} />}
-      {retriable && <Retry id={id} message={start.message} failure={end.error} />}
+      {end?.error && (end.state === 'failed' || end.state === 'completed') && <FailureText failure={end.error} />}
+      {retriable && <Retry id={id} message={start.message} />}
       {files > 0 && <Files id={id} request={card.number} stamp={`${files} ${end?.at}`} />}
       {video && <VideoRow id={id} video={video} />}
       {end && (card.steps > 0 || end.verdict !== 'not_checked') && (

@@ -1,15 +1,13 @@
 import { RotateCw } from 'lucide-react';
 import { useState } from 'react';
 import type { Message } from '../../../protocol/chat';
-import type { Error as Failure } from '../../../protocol/frames';
 import { call } from '../state/daemon';
 import { useAction } from '../state/queries';
-import { show } from '../state/view';
 import { Button } from '../ui/Button';
 import { Problem } from '../ui/Problem';
 
 /** Sends a message again. A skill's goes with its own copy of the skill, whatever has become of the library's. */
-export function Retry({ id, message, failure }: { id: string; message: Message; failure?: Failure | null }) {
+export function Retry({ id, message }: { id: string; message: Message }) {
   const [{ run, pending, error }, [message_id]] = [useAction(), useState(() => crypto.randomUUID())];
   const [sent, setSent] = useState(false);
   const retry = async () => {
@@ -29,7 +27,6 @@ export function Retry({ id, message, failure }: { id: string; message: Message; 
       <Problem error={error} />
       <div className="row">
         <Button icon={RotateCw} label="tryAgain" disabled={pending} onClick={() => run(retry)} />
-        {failure?.code === 'model_auth' && <Button label="providers" onClick={() => show('settings')} />}
       </div>
     </>
   );

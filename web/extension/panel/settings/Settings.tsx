@@ -1,7 +1,9 @@
 import { Bell, Bot, Cable, Globe, HardDrive, KeyRound, LockKeyhole, type LucideIcon, ShieldCheck } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { PanelState } from '../../shared/panel-port';
-import { type TextKey, text } from '../../shared/text';
+import { text } from '../../shared/text';
+import { useStore } from '../state/store';
+import { type SettingsSection, view } from '../state/view';
 import { Disclosure } from '../ui/Disclosure';
 import { Agents } from './Agents';
 import { Connection } from './Connection';
@@ -11,7 +13,7 @@ import { Rights, Storage } from './Saved';
 import { Secrets } from './Secrets';
 import { Sites } from './Sites';
 
-const SECTIONS: [TextKey, LucideIcon, ComponentType<{ state: PanelState }>][] = [
+const SECTIONS: [SettingsSection, LucideIcon, ComponentType<{ state: PanelState }>][] = [
   ['connection', Cable, Connection],
   ['providers', KeyRound, Providers],
   ['agents', Bot, Agents],
@@ -23,13 +25,17 @@ const SECTIONS: [TextKey, LucideIcon, ComponentType<{ state: PanelState }>][] = 
 ];
 
 export function Settings({ state }: { state: PanelState }) {
+  const { section } = useStore(view);
   return (
     <div className="sections">
       {SECTIONS.map(([title, Icon, Body]) => (
         <Disclosure
           key={title}
           // Without a connection, nothing else here can be read.
-          open={Body === Connection && (state.status.kind !== 'connected' || state.pairedWith !== null)}
+          open={
+            title === section ||
+            (Body === Connection && (state.status.kind !== 'connected' || state.pairedWith !== null))
+          }
           summary={
             <>
               <Icon />

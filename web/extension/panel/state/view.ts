@@ -2,8 +2,13 @@
 import type { Screen } from '../screens';
 import { recall, remember, Store } from './store';
 
+export type SettingsSection =
+  'connection' | 'providers' | 'agents' | 'rights' | 'sites' | 'secrets' | 'storage' | 'notifications';
+
 export interface View {
   screen: Screen;
+  /** The part of the settings that starts unfolded. */
+  section?: SettingsSection;
   /** Null for a new one. */
   conversation: string | null;
 }
@@ -12,7 +17,11 @@ const saved = recall<Pick<View, 'conversation'>>('view', { conversation: null })
 export const view = new Store<View>({ screen: 'chat', conversation: saved.conversation });
 
 export function show(screen: Screen): void {
-  view.set({ ...view.get(), screen });
+  view.set({ screen, conversation: view.get().conversation });
+}
+
+export function showSettings(section: SettingsSection): void {
+  view.set({ ...view.get(), screen: 'settings', section });
 }
 
 export function openConversation(conversation: string | null, screen: Screen = 'chat'): void {

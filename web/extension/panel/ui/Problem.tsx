@@ -1,8 +1,14 @@
-import type { ReactNode } from 'react';
+import { Check } from 'lucide-react';
+import { type MouseEvent, type ReactNode, useState } from 'react';
 import type { Error as Failure } from '../../../protocol/frames';
 import { Disconnected, Refused } from '../../shared/daemon-client';
 import { text, textFor } from '../../shared/text';
+import { useAction } from '../state/queries';
+import { useStore } from '../state/store';
+import { view } from '../state/view';
+import { Command } from './Command';
 import { Disclosure } from './Disclosure';
+import { type Offer, offerFor, type RemedyButton } from './remedies';
 
 /** Whatever was thrown, or nothing. */
 export function Problem({ error }: { error: unknown }) {
@@ -15,20 +21,57 @@ export function Problem({ error }: { error: unknown }) {
   );
 }
 
-export function FailureText({ failure: { code, message, hint } }: { failure: Failure }) {
+export function FailureText({ failure: { code, message, hint, advice, remedy } }: { failure: Failure }) {
+  const shown = useStore(view);
   const kind = isEnglish() ? undefined : (textFor('error', code) ?? text('stateFailed'));
+  const offer = remedy ? offerFor(remedy, shown) : undefined;
+  const words = offer ? advice : hint;
   return (
     <div className="problem">
       {kind && <p>{kind}</p>}
       <Original>
         <p className="sentence">{withCode(message)}</p>
-        {hint && <p className="muted">{withCode(hint)}</p>}
+        {words && <p className="muted">{withCode(words)}</p>}
       </Original>
+      {offer && <Offered offer={offer} />}
     </div>
   );
 }
 
-/** The daemon puts commands in backticks. */
+function Offered({ offer: { words, command, buttons = [] } }: { offer: Offer }) {
+  const { run, pending, error } = useAction();
+  const [done, setDone] = useState<string[]>([]);
+  const press = (button: RemedyButton, { currentTarget }: MouseEvent) => {
+    const change = button.press();
+    if (change) run(() => change.then(() => setDone([...done, button.label])));
+    // A sheet would hide the place that the button has led to.
+    else currentTarget.closest('dialog')?.close();
+  };
+  return (
+    <>
+      {words && <p className="muted">{text(words)}</p>}
+      {command && <Command>{command}</Command>}
+      {buttons.length > 0 && (
+        <div className="remedies">
+          {buttons.map((button) => (
+            <button
+              key={button.label}
+              type="button"
+              disabled={pending || done.includes(button.label)}
+              onClick={(event) => press(button, event)}
+            >
+              {done.includes(button.label) && <Check />}
+              {button.label}
+            </button>
+          ))}
+        </div>
+      )}
+      <Problem error={error} />
+    </>
+  );
+}
+
+/** The daemon puts names in backticks. */
 function withCode(words: string): ReactNode[] {
   return words.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }

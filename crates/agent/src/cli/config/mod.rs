@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
+use tabhand_protocol::remedy::Listing;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use self::document::Document;
@@ -111,7 +112,9 @@ fn path(kind: &CliKind, env: &Environment) -> Result<PathBuf> {
 
 fn settings<'a>(kind: &CliKind, change: &'a Change) -> Result<Vec<(&'static str, &'a str)>> {
     let refuse = |message: String| {
-        Error::new(ErrorCode::Usage, message).with_hint("See `tabhand agents` for its models and efforts.")
+        Error::new(ErrorCode::Usage, message)
+            .with_hint("Pick one of its models and efforts.")
+            .and_remedy(Listing::Agents)
     };
     let (model, effort) = (change.model.as_deref(), change.effort.as_deref());
     if model.or(effort).is_none()

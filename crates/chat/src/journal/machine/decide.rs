@@ -4,6 +4,7 @@ use tabhand_protocol::chat::{
     Approval, ChatEvent as Event, ChatRequest, ChatState as State, Conversation, Drift, Ending, Extent,
     MAX_MESSAGE_BYTES, MAX_QUEUED, Message, Subject, TabState, Video,
 };
+use tabhand_protocol::remedy::{ChatRemedy, Remedy};
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tabhand_sessions::origins::same_origin;
 
@@ -124,7 +125,7 @@ fn send(chat: &Conversation, message: Message, stop_first: bool) -> Result<Vec<E
     known(chat)?;
     if chat.queue.len() >= MAX_QUEUED {
         let error = Error::new(ErrorCode::LimitExceeded, format!("the queue is full: it holds {MAX_QUEUED} messages"));
-        return Err(error.with_hint(format!("Remove some with `tabhand chat queue {} --remove N`.", chat.id)));
+        return Err(error.with_remedy(Remedy::chat(&chat.id, ChatRemedy::EditQueue)));
     }
     let active = chat.state.is_active();
     let stop = (stop_first && active && chat.state != State::StopRequested).then_some(Event::StopRequested);
@@ -134,12 +135,12 @@ fn send(chat: &Conversation, message: Message, stop_first: bool) -> Result<Vec<E
 
 fn answer(chat: &Conversation, approval: u32, allowed: bool, extent: Option<Extent>) -> Result<Event> {
     let Some(open) = running(chat)?.approvals.iter().find(|open| open.number == approval) else {
-        return Err(conflict(chat, "that question is no longer open", "show", "See where it stands"));
+        return Err(conflict(chat, "that question is no longer open", ChatRemedy::Show));
     };
     let is_yes_to_a_site = allowed && matches!(open.subject, Some(Subject::Site { .. }));
     if extent.is_some() && !is_yes_to_a_site {
         let error = Error::new(ErrorCode::InvalidParams, "only a yes to a site can be kept for longer, or go further");
-        return Err(error.with_hint(format!("Allow just this with `tabhand chat allow {}`.", chat.id)));
+        return Err(error.with_remedy(Remedy::chat(&chat.id, ChatRemedy::Allow)));
     }
     Ok(Event::ApprovalAnswered { approval, allowed, extent: is_yes_to_a_site.then(|| extent.unwrap_or_default()) })
 }
@@ -158,7 +159,7 @@ fn resume(chat: &Conversation, tabs: &[TabState], accept_drift: bool) -> Result<
                 vec![Event::DriftFound { drift }]
             }
         }
-        State::StopRequested => return Err(conflict(chat, "it is stopping", "stop", "Wait for that")),
+        State::StopRequested => return Err(conflict(chat, "it is stopping", ChatRemedy::Show)),
         _ => chat.queue_paused.then_some(Event::QueueResumed).into_iter().collect(),
     })
 }
@@ -170,21 +171,20 @@ fn drift(was: &TabState, tabs: &[TabState]) -> Option<Drift> {
 
 fn continue_in(chat: &Conversation, id: String) -> Result<Vec<Event>> {
     if chat.state != State::Unknown {
-        return Err(conflict(chat, "its last request is not unknown", "send", "Go on in it"));
+        return Err(conflict(chat, "its last request is not unknown", ChatRemedy::Continue));
     }
     if let Some(next) = &chat.continued_in {
         let error = Error::new(ErrorCode::Conflict, format!("it already goes on in conversation {next}"));
-        return Err(error.with_hint(format!("Use `tabhand run --continue {next} TASK`.")));
+        return Err(error.with_remedy(Remedy::chat(next, ChatRemedy::Continue)));
     }
     if !chat.processes.is_empty() {
-        return Err(conflict(chat, "its old agent process is still running", "end-process", "End it"));
+        return Err(conflict(chat, "its old agent process is still running", ChatRemedy::EndProcess));
     }
     Ok(vec![Event::Continued { id }])
 }
 
 fn unknown(chat: &Conversation, message: &str) -> Event {
-    let hint = format!("See what may have happened with `tabhand chat review {}`.", chat.id);
-    let error = Error::new(ErrorCode::OutcomeUnknown, message).with_hint(hint);
+    let error = Error::new(ErrorCode::OutcomeUnknown, message).with_remedy(Remedy::chat(&chat.id, ChatRemedy::Review));
     judged(chat, Ending::new(State::Unknown, None, Some(error)))
 }
 
@@ -200,27 +200,27 @@ fn judged(chat: &Conversation, ending: Ending) -> Event {
 
 fn known(chat: &Conversation) -> Result<()> {
     match chat.state {
-        State::Unknown => Err(conflict(chat, "the outcome of its last request is unknown", "review", "Review it")),
+        State::Unknown => Err(conflict(chat, "the outcome of its last request is unknown", ChatRemedy::Review)),
         _ => Ok(()),
     }
 }
 
 fn idle(chat: &Conversation, what: &str) -> Result<()> {
     if chat.state.is_active() {
-        return Err(conflict(chat, &format!("{what} only between replies"), "stop", "Wait, or stop this one"));
+        return Err(conflict(chat, &format!("{what} only between replies"), ChatRemedy::Stop));
     }
     Ok(())
 }
 
 fn running(chat: &Conversation) -> Result<&ChatRequest> {
     let request = chat.request.as_ref().filter(|_| chat.state.is_active());
-    request.ok_or_else(|| conflict(chat, "no reply is running", "show", "See where it stands"))
+    request.ok_or_else(|| conflict(chat, "no reply is running", ChatRemedy::Show))
 }
 
 fn acting(chat: &Conversation) -> Result<&ChatRequest> {
     match chat.state {
         State::Running => running(chat),
-        State::PauseRequested | State::Paused => Err(conflict(chat, "the task is paused", "resume", "Go on")),
+        State::PauseRequested | State::Paused => Err(conflict(chat, "the task is paused", ChatRemedy::Resume)),
         _ => Err(stopped()),
     }
 }
@@ -233,9 +233,9 @@ fn queued(chat: &Conversation, id: String) -> Result<String> {
     if chat.queue.iter().any(|message| message.id == id) {
         return Ok(id);
     }
-    Err(conflict(chat, "that message is not in the queue; it may have started", "queue", "See what waits"))
+    Err(conflict(chat, "that message is not in the queue; it may have started", ChatRemedy::EditQueue))
 }
 
-fn conflict(chat: &Conversation, message: &str, command: &str, advice: &str) -> Error {
-    Error::new(ErrorCode::Conflict, message).with_hint(format!("{advice} with `tabhand chat {command} {}`.", chat.id))
+fn conflict(chat: &Conversation, message: &str, action: ChatRemedy) -> Error {
+    Error::new(ErrorCode::Conflict, message).with_remedy(Remedy::chat(&chat.id, action))
 }

@@ -2,6 +2,7 @@
 
 use tabhand_browser::Shown;
 use tabhand_protocol::chat::{Extent, HintKind, NamedTarget, Permission, SiteQuestion, StepCall, Subject};
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::text::clip_line;
 use tabhand_protocol::tools::page::TargetInfo;
 use tabhand_protocol::tools::{PageCall, TabCall, ToolCall};
@@ -60,7 +61,7 @@ impl ReplyWriter {
         if self.unattended {
             let refusal = site_refusal(std::slice::from_ref(&question.site));
             self.state.lock().refused_sites.push(question.site);
-            self.journal.run(Command::Hint(HintKind::Agent, format!("{}. {}", refusal.message, refusal.hint)))?;
+            self.journal.run(Command::Hint(HintKind::Agent, refusal.message))?;
             return Ok(None);
         }
         self.journal.commit(self.words(false), &[])?;
@@ -122,8 +123,6 @@ pub(super) fn needs_approval(call: &ToolCall) -> bool {
 
 /// What the user of a scheduled run is told in place of questions about these sites.
 pub fn site_refusal(sites: &[String]) -> Error {
-    let commands: Vec<_> = sites.iter().map(|site| format!("`tabhand site grant {site}`")).collect();
     let message = format!("the run was refused {}, since a scheduled run cannot ask you", sites.join(", "));
-    Error::new(ErrorCode::SiteBlocked, message)
-        .with_hint(format!("If the task needs that, run {}.", commands.join(" and ")))
+    Error::new(ErrorCode::SiteBlocked, message).with_remedy(Remedy::GrantSites { sites: sites.to_vec() })
 }

@@ -10,6 +10,7 @@ use tabhand_protocol::chat::{
     Approval, ChatEvent, ChatState, ChatUpdate, Conversation, Ending, Evidence, JournalEntry, RemoveMessage, Sent,
     StopChat, TokenUsage, Verdict, Video, WatchChats,
 };
+use tabhand_protocol::remedy::{ChatRemedy, Remedy};
 use tabhand_protocol::replay::ReplayReport;
 use tabhand_protocol::{Context, Error, ErrorCode, Event, Method, Result};
 
@@ -310,12 +311,12 @@ impl<'a> Follower<'a> {
             video: self.video.as_ref(),
             replay: replay.as_deref(),
         };
-        let go_on = format!("Go on with `tabhand run --continue {} TASK`.", self.id);
+        let go_on = Remedy::chat(&self.id, ChatRemedy::Continue);
         match state {
             ChatState::Completed if self.app.out.json => self.app.out.done(&report, ""),
             ChatState::Completed => Ok(ExitCode::SUCCESS),
             _ => {
-                let stopped = || Error::new(ErrorCode::Cancelled, "the request was stopped").with_hint(go_on);
+                let stopped = || Error::new(ErrorCode::Cancelled, "the request was stopped").with_remedy(go_on);
                 Ok(self.app.out.fail_with(&report, &error.clone().unwrap_or_else(stopped)))
             }
         }

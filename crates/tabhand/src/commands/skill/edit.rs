@@ -92,7 +92,7 @@ fn save(app: &App, mut save: SaveSkill, in_editor: bool) -> Result<ExitCode> {
         call(app, &save)
     };
     let saved = send().map_err(|error| match &file {
-        Some(file) => Error { hint: format!("{} Your text is kept in {}.", error.hint, file.display()), ..error },
+        Some(file) => error.and_hint(&format!("Your text is kept in {}.", file.display())),
         None => error,
     })?;
     file.iter().for_each(|file| drop(fs::remove_file(file)));
