@@ -7,8 +7,8 @@ import { isOurPage, OUR_PAGE } from './our-pages';
 import { isSiteAccessWithheld } from './site-access';
 import { run } from './store';
 
-/** The daemon knows these words, and adds the next step. */
-const WITHHELD = 'the extension’s access to sites is withheld';
+const WITHHELD =
+  "the extension’s access to sites is withheld. In chrome://extensions, open Tabhand's details and set Site access to On all sites.";
 
 /** Why it is refused, or else what to call when it is over. */
 export function admit({ tab, method, params, kind }: Command): string | (() => void) {

@@ -15,6 +15,7 @@ use super::report::{Action, plain_receipt};
 use crate::call::Call;
 use crate::cdp::answers::Navigated;
 use crate::fault::{Fault, Step};
+use crate::tab::LoadFailure;
 
 const SCHEMES: [&str; 6] = ["http", "https", "file", "about", "data", "chrome"];
 /// A page that needs no request, such as an error page, commits within this time or never.
@@ -52,11 +53,13 @@ pub fn checked_url(written: &str) -> Result<Url> {
     }
 }
 
-pub(super) fn not_loaded(url: &str, cause: &str) -> Error {
+pub(super) fn not_loaded(url: &str, cause: &LoadFailure) -> Error {
     let error = Error::new(ErrorCode::NavigationFailed, format!("{} did not load: {cause}", clip(url, 200)));
     match cause {
-        "HTTP 401" => error.with_hint("Only the user can answer the browser's sign-in dialog. Ask them to sign in."),
-        _ if cause.starts_with("net::ERR_CERT_") => {
+        LoadFailure::Status(401) => {
+            error.with_hint("Only the user can answer the browser's sign-in dialog. Ask them to sign in.")
+        }
+        LoadFailure::Network(name) if name.starts_with("net::ERR_CERT_") => {
             error.with_hint("The site's certificate is not trusted. Only the user can decide to go on.")
         }
         _ => error,
@@ -66,7 +69,7 @@ pub(super) fn not_loaded(url: &str, cause: &str) -> Error {
 impl Call<'_> {
     pub async fn open(&self, Open { url }: Open) -> Step<ActionReport> {
         let url = checked_url(&url)?;
-        let failed = |cause: &str| Fault::from(not_loaded(url.as_str(), cause));
+        let failed = |cause: &str| Fault::from(not_loaded(url.as_str(), &LoadFailure::other(cause)));
         let navigation = ("Page.navigate", json!({"url": url.as_str()}));
         self.tab.ask_before_leaving(AsksToStay { url: Some(url.to_string()), step: 0 }, &navigation).await?;
         let action = self.begin_unseen(None);
@@ -89,11 +92,12 @@ impl Call<'_> {
                 Ok(ActionReport { snapshot: None, status: None, refs: Refs::new(), ..report })
             }
             Some(cause) => {
-                let cause = self.tab.state().activity.document_failure().unwrap_or(cause).to_owned();
+                let seen = self.tab.state().activity.document_failure();
+                let cause = seen.unwrap_or_else(|| LoadFailure::Network(cause.to_owned()));
                 // The error page follows, and must not be taken for the next call's doing.
                 let pending = || self.tab.state().navigations == navigations;
                 self.wait_while(&self.tab, self.after(COMMITS_WITHIN), pending).await?;
-                Err(failed(&cause))
+                Err(not_loaded(url.as_str(), &cause).into())
             }
         }
     }

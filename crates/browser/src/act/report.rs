@@ -13,7 +13,7 @@ use super::settle::Aftermath;
 use super::upload::chooser_note;
 use crate::call::Call;
 use crate::fault::{Fault, Step};
-use crate::tab::{Element, Frame, Tab, World};
+use crate::tab::{Element, Frame, LoadFailure, Tab, World};
 use crate::view::{Difference, PageView, Scope};
 
 pub(crate) struct Action {
@@ -163,8 +163,7 @@ impl Call<'_> {
             action.before.as_ref().or(after.as_ref()).map(|view| view.frames[0].world.unique_context.clone());
         let (url, document) = (action.url.clone(), document.unwrap_or_default());
         let receipt = Receipt { url, document, tab: self.tab.id.0.clone(), located: self.used.located(), ..receipt };
-        let mut report =
-            ActionReport { receipt, notes: std::mem::take(&mut self.session.state().news), ..ActionReport::default() };
+        let mut report = ActionReport { receipt, notes: self.session.state().take_news(), ..ActionReport::default() };
         let (load_error, thrown, unseen) = {
             let mut state = tab.state();
             report.url = state.url.clone();
@@ -199,8 +198,9 @@ impl Call<'_> {
         let Some(after) = after else { return Ok((report, false)) };
         let is_new = action.before.as_ref().is_none_or(|before| before.document() != after.document());
         // A popup that was attached while it loaded may have failed with no event to say so.
-        let load_error = load_error
-            .or_else(|| after.url.starts_with("chrome-error:").then(|| "the browser shows its error page".to_owned()));
+        let load_error = load_error.or_else(|| {
+            after.url.starts_with("chrome-error:").then(|| LoadFailure::other("the browser shows its error page"))
+        });
         if let Some(cause) = load_error.filter(|_| is_new) {
             let mut error = not_loaded(if report.url.is_empty() { "the page" } else { &report.url }, &cause);
             // A popup may send its form before its requests can be watched.

@@ -20,7 +20,7 @@ pub fn find_browser(caller: &Caller) -> Result<PathBuf> {
     let on_path = |name: &str| which::which_in(name, caller.var("PATH"), &cwd).ok();
     if let Some(named) = caller.var("TABHAND_CHROME") {
         return on_path(named).ok_or_else(|| {
-            Error::new(ErrorCode::BrowserNotFound, format!("TABHAND_CHROME is {named}, which is not a program"))
+            Error::new(ErrorCode::BrowserNotFound, format!("{named} is not a program"))
                 .with_hint("Set it to the path of Chrome or Chromium, or unset it.")
         });
     }

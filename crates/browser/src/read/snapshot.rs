@@ -41,7 +41,7 @@ impl Call<'_> {
             Some(text) => self.search(&view, text, scope).await?,
             None => view.print(scope, !interactive && root.is_none())?,
         };
-        for news in std::mem::take(&mut self.session.state().news).iter().rev() {
+        for news in self.session.state().take_news().iter().rev() {
             text = format!("({news})\n{text}");
         }
         if let Some(cause) = &self.tab.state().load_error {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use futures::future::{BoxFuture, ready};
 use futures::{FutureExt, TryFutureExt};
 use serde_json::Value;
-use tabhand_protocol::browsers::GRANT_ACCESS;
 use tabhand_protocol::relay::{ChromeTab, CommandKind, ToExtension};
 
 use super::{Link, UserBrowser};
@@ -20,9 +19,6 @@ pub(super) const FOREIGN_FRAME_REASON: &str =
 
 /// How Chrome fails a command when the debugger is no longer on the tab.
 const DETACHED: [&str; 3] = ["Detached while handling command", "Debugger is not attached", "No tab with given id"];
-
-/// How the extension refuses to load a page that would get none of the user's strict cookies.
-const WITHHELD: &str = "the extension’s access to sites is withheld";
 
 /// Dropping it detaches the debugger.
 pub(super) struct RelayCdp {
@@ -95,7 +91,6 @@ fn classify(error: CdpError) -> CdpError {
         CdpError::Refused(message) if DETACHED.iter().any(|sign| message.contains(sign)) => {
             CdpError::Lost("the debugger left the tab".to_owned())
         }
-        CdpError::Refused(message) if message == WITHHELD => CdpError::Refused(format!("{message}. {GRANT_ACCESS}")),
         other => other,
     }
 }

@@ -16,7 +16,7 @@ use url::Url;
 use super::{Fence, Layer, Scope, intercept, web_address};
 use crate::Session;
 use crate::fault::Step;
-use crate::session::Slot;
+use crate::session::{Slot, TabChange};
 use crate::tab::{Frame, Tab};
 use crate::view::PageView;
 
@@ -98,8 +98,8 @@ impl Session {
         let strays: Vec<_> = strays.map(|slot| slot.id.clone()).collect();
         for id in strays.iter().cloned() {
             let (slot, host) = (state.remove(&id), Arc::clone(&self.host));
-            state.news.retain(|news| !news.contains(&id.0));
-            state.news.push("a popup to a site out of scope was closed".to_owned());
+            state.news.retain(|news| *news != TabChange::PopupOpened(id.clone()));
+            state.news.push(TabChange::PopupOutOfScope);
             state.news.dedup();
             self.shared.changed.notify_waiters();
             tokio::spawn(async move {

@@ -18,7 +18,7 @@ use tokio::task::JoinSet;
 
 pub use self::shown::Shown;
 use self::state::SessionState;
-pub(crate) use self::state::{Download, DownloadState, Slot};
+pub(crate) use self::state::{Download, DownloadState, Slot, TabChange};
 use crate::clipboard::Clipboard;
 use crate::fault::{Fault, Step, page_gone};
 use crate::mirror::{Mirror, until};

@@ -7,6 +7,7 @@ use tabhand_protocol::ErrorCode;
 use tokio::time::timeout;
 
 use super::Session;
+use super::TabChange;
 use crate::TabId;
 use crate::fault::{Fault, Step, page_gone};
 
@@ -51,7 +52,7 @@ impl Session {
         let Some(tab) = in_reach else {
             // The browser keeps us out of it, and the page may be alive and hold what was typed.
             self.new_tab().await?;
-            self.state().news.push(format!("tab {} is out of reach and was left open; this is a new tab", id.0));
+            self.state().news.push(TabChange::Replaced(id.clone()));
             return Ok(());
         };
         if !tab.state().is_crashed() {

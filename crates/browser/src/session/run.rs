@@ -112,7 +112,7 @@ impl Session {
         if !blind_input || state.news.is_empty() {
             return Ok(());
         }
-        let news = std::mem::take(&mut state.news).join("; ");
+        let news = state.take_news().join("; ");
         Err(Fault::new(ErrorCode::NotActionable, format!("nothing was done, because since the last reply {news}")))
     }
 }

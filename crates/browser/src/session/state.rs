@@ -1,5 +1,6 @@
 //! A session's tabs and downloads, as its host reports them.
 
+use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -38,6 +39,26 @@ pub(crate) enum DownloadState {
     Failed(String),
 }
 
+#[derive(Debug, PartialEq)]
+pub(crate) enum TabChange {
+    PopupOpened(TabId),
+    PopupClosed,
+    PopupOutOfScope,
+    /// This tab could not be reached, so the session went on in a new one.
+    Replaced(TabId),
+}
+
+impl fmt::Display for TabChange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::PopupOpened(tab) => write!(f, "a new tab ({}) opened, and is the session's tab now", tab.0),
+            Self::PopupClosed => f.write_str("the popup closed, and its opener is the session's tab again"),
+            Self::PopupOutOfScope => f.write_str("a popup to a site out of scope was closed"),
+            Self::Replaced(tab) => write!(f, "tab {} is out of reach and was left open; this is a new tab", tab.0),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct SessionState {
     pub slots: Vec<Slot>,
@@ -51,7 +72,7 @@ pub(crate) struct SessionState {
     /// The latest that were saved, oldest first, for checks.
     pub saved: Vec<DownloadInfo>,
     /// Changes of tab that no reply has yet reported.
-    pub news: Vec<String>,
+    pub news: Vec<TabChange>,
     /// The fields of an unbroken run of `page.set` calls, as each was left.
     pub set_fields: Vec<(Element, NodeState)>,
     /// Counts the popups ever opened.
@@ -88,11 +109,16 @@ impl SessionState {
         self.current = None;
     }
 
+    /// The changes of tab in words, for the one reply that reports them.
+    pub fn take_news(&mut self) -> Vec<String> {
+        self.news.drain(..).map(|change| change.to_string()).collect()
+    }
+
     fn closed(&mut self, id: &TabId) {
         let was_current = self.current.as_ref() == Some(id);
         match self.remove(id) {
             Some(slot) if was_current && slot.opener.is_some() && slot.opener == self.current => {
-                self.news.push("the popup closed, and its opener is the session's tab again".to_owned());
+                self.news.push(TabChange::PopupClosed);
             }
             // Carrying on in some other tab would send input to a page that the caller does not expect.
             Some(_) if was_current => self.lost = Some("its tab was closed".to_owned()),
@@ -123,7 +149,7 @@ impl Follow for SessionState {
     fn apply(&mut self, event: HostEvent) {
         match event {
             HostEvent::Popup { tab, opener } => {
-                self.news.push(format!("a new tab ({}) opened, and is the session's tab now", tab.0));
+                self.news.push(TabChange::PopupOpened(tab.clone()));
                 self.popups += 1;
                 self.add(tab, Some(opener));
             }

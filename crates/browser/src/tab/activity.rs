@@ -7,6 +7,7 @@ use serde_json::Value;
 use tabhand_protocol::text::clip;
 use tokio::time::Instant;
 
+use super::LoadFailure;
 use crate::cdp::events::{
     self, Disposition, Event, FileChooser, FrameId, NavigatedWithinDocument, RequestWillBeSent, Response,
 };
@@ -58,7 +59,7 @@ pub(crate) struct Activity {
     pub thrown: Option<String>,
     ended: u64,
     navigation: Option<Navigation>,
-    document_failure: Option<String>,
+    document_failure: Option<LoadFailure>,
     loading_frames: HashSet<String>,
     /// The address of a window that the page opened.
     pub popup: Option<String>,
@@ -120,8 +121,8 @@ impl Activity {
             .filter(|navigation| !matches!(navigation, Navigation::Requested(at) if at.elapsed() > START_GRACE))
     }
 
-    pub fn document_failure(&self) -> Option<&str> {
-        self.document_failure.as_deref()
+    pub fn document_failure(&self) -> Option<LoadFailure> {
+        self.document_failure.clone()
     }
 
     /// The page's own account of who asked for a URL outranks our guess.
@@ -269,7 +270,7 @@ impl Activity {
         if self.is_document(id) {
             // If it then ends with no new page, it was a file.
             self.expects_download = status != 204 && status != 205 && response.mime_type != "text/html";
-            self.document_failure = (status >= 400).then(|| format!("HTTP {status}"));
+            self.document_failure = (status >= 400).then_some(LoadFailure::Status(status));
         }
         if let Some(request) = self.requests.get_mut(id) {
             request.unread_since = Some(Instant::now());
@@ -288,7 +289,7 @@ impl Activity {
         if self.is_document(id) && error.is_some() {
             // An error page is about to commit, unless the navigation was simply dropped.
             self.navigation = failure.is_some().then(|| Navigation::Requested(Instant::now()));
-            self.document_failure = self.document_failure.take().or(failure);
+            self.document_failure = self.document_failure.take().or(failure.map(LoadFailure::Network));
         } else if let Some(request) = self.requests.get_mut(id) {
             self.ended += 1;
             request.ended = Some(self.ended);

@@ -8,6 +8,7 @@ use serde_json::json;
 use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::Dialog;
 
+use super::LoadFailure;
 use super::activity::Activity;
 use super::frame::{WORLD_NAME, World};
 use super::leaving::HeldLeave;
@@ -41,7 +42,7 @@ pub(crate) struct TabState {
     pub loader: String,
     pub mime: String,
     /// Why the main frame shows the browser's error page.
-    pub load_error: Option<String>,
+    pub load_error: Option<LoadFailure>,
     /// Counts the main frame's navigations, within a document too.
     pub navigations: u64,
     /// Counts the input that guards confirmed unasked.
@@ -119,7 +120,8 @@ impl TabState {
             Some(url) => url.to_owned(),
             None => [&frame.url, frame.url_fragment.as_deref().unwrap_or_default()].concat(),
         };
-        self.load_error = unreachable.map(|_| self.activity.document_failure().unwrap_or("it did not load").to_owned());
+        self.load_error = unreachable
+            .map(|_| self.activity.document_failure().unwrap_or_else(|| LoadFailure::other("it did not load")));
     }
 
     pub fn unique_context(&self, child: Option<&str>, id: i64) -> Option<String> {

@@ -129,11 +129,10 @@ impl Config {
     pub fn blame(&self, key: &Key, error: Error) -> Error {
         match self.get(key) {
             Ok(Some((_, Source::File { line }))) => {
-                let message = error.message.replace(key.variable, &format!("`{}`", key.name));
                 let remedy = Remedy::SetConfig { key: key.name.to_owned(), value: "VALUE".to_owned() };
-                file::at_line(&self.path, line, Error { message, ..error }.and_remedy(remedy))
+                file::at_line(&self.path, line, error.and_remedy(remedy))
             }
-            Ok(Some((_, Source::Environment))) if !error.message.contains(key.variable) => in_variable(key, error),
+            Ok(Some((_, Source::Environment))) => in_variable(key, error),
             _ => error,
         }
     }

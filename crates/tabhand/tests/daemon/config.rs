@@ -67,7 +67,7 @@ fn it_holds_for_a_daemon_that_started_before_it_and_a_fault_traps_no_session() {
     home.ok(&["config", "set", "chrome", "/no/such/chrome"]);
     let mut open = home.command(&["--json", "open", "about:blank"]);
     let failure = Run::finish(open.env_remove("TABHAND_CHROME").spawn().unwrap()).failure();
-    assert!(failure.exit == 3 && failure.message.contains("line 2: `chrome` is /no/such/chrome"), "{failure:?}");
+    assert!(failure.exit == 3 && failure.message.contains("line 2: /no/such/chrome is not a program"), "{failure:?}");
 
     fs::write(&file, "browser = 'lanuch'\n").unwrap();
     assert!(home.error(&["open", "about:blank"]).message.contains("config.toml, line 1"));

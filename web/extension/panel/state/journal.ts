@@ -167,6 +167,29 @@ function apply(card: Card, { event, seq, at }: JournalEntry): void {
     case 'request_ended':
       card.end = { ...event.ending, at };
       break;
+    // These change the conversation, which the panel reads whole, and add nothing to a card.
+    case 'created':
+    case 'options_changed':
+    case 'renamed':
+    case 'starred':
+    case 'archived':
+    case 'continued':
+    case 'message_queued':
+    case 'message_edited':
+    case 'message_removed':
+    case 'queue_resumed':
+    case 'process_started':
+    case 'processes_ended':
+    case 'pause_requested':
+    case 'paused':
+    case 'drift_found':
+    case 'resumed':
+    case 'stop_requested':
+    case 'file_delivered':
+      break;
+    default:
+      // A new kind does not compile until it is placed above. One from a newer daemon is passed over.
+      event satisfies never;
   }
 }
 

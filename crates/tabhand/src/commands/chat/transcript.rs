@@ -76,7 +76,9 @@ impl Transcript {
                 return if *allowed {
                     String::new()
                 } else {
-                    self.mark("declined", "✗", Color::Yellow, &format!("declined: {question}"))
+                    // Plain output has the word as its mark already.
+                    let text = if self.styled { format!("declined: {question}") } else { question };
+                    self.mark("declined", "✗", Color::Yellow, &text)
                 };
             }
             ChatEvent::Hint { text, .. } => return self.mark("hint", "!", Color::Yellow, text),
@@ -149,7 +151,7 @@ impl Transcript {
         if self.styled {
             format!("{start}  {} {}\n", style(symbol).fg(color), self.dim(&text))
         } else {
-            format!("{start}[{word}] {}\n", text.trim_start_matches(&format!("{word}: ")))
+            format!("{start}[{word}] {text}\n")
         }
     }
 
