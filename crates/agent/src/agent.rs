@@ -7,7 +7,8 @@ use std::time::Duration;
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tabhand_protocol::{Error, ErrorCode, Result};
+pub use tabhand_protocol::chat::AgentOptions as Options;
+use tabhand_protocol::{Error, Result};
 use tokio_util::sync::CancellationToken;
 
 use crate::{Environment, Image, Item, ProcessId};
@@ -66,33 +67,6 @@ pub struct Turn {
 /// A recap may quote pages, so it is fenced as they are.
 pub fn after_recap(recap: &str, text: &str) -> String {
     format!("Earlier in this conversation:\n{}\n\n{text}", tabhand_protocol::boundary::wrap(rand::random(), recap))
-}
-
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Options {
-    /// `None` is the agent's default.
-    pub model: Option<String>,
-    /// Reasoning effort, in the agent's own words, such as `low` or `high`.
-    pub effort: Option<String>,
-    pub service_tier: Option<String>,
-    /// The most tool calls in one reply. `None` is [`Options::DEFAULT_MAX_STEPS`].
-    pub max_steps: Option<u32>,
-}
-
-impl Options {
-    pub const DEFAULT_MAX_STEPS: u32 = 100;
-
-    pub fn step_budget(&self) -> u32 {
-        self.max_steps.unwrap_or(Self::DEFAULT_MAX_STEPS)
-    }
-
-    pub(crate) fn out_of_steps(&self) -> Error {
-        Error::new(
-            ErrorCode::LimitExceeded,
-            format!("the agent used all {} of its steps and has not finished", self.step_budget()),
-        )
-        .with_hint("Send another message to let it go on, or allow more steps.")
-    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

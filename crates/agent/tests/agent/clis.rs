@@ -9,6 +9,7 @@ use tabhand_agent::cli::config::{self, Change};
 use tabhand_agent::cli::{Cli, CliKind};
 use tabhand_agent::{Agent, Environment, Event, Options, Turn};
 use tabhand_protocol::ErrorCode;
+use tabhand_protocol::chat::ChatOptions;
 use tabhand_testkit::agent_cli::{self, User, programs};
 use tabhand_testkit::model::{Model, Reply};
 
@@ -118,7 +119,14 @@ async fn options_and_tools_apply_from_the_next_reply_and_failures_are_explained(
         };
         setup.model.push(added).push(Reply::call("click", json!({"target": "past the budget"})));
         let (effort, service_tier) = (Some("high".into()), Some("priority".into()));
-        let options = Options { model: Some(model.into()), effort, service_tier, max_steps: Some(1) };
+        let options = ChatOptions {
+            model: Some(model.into()),
+            effort,
+            service_tier,
+            max_steps: Some(1),
+            ..ChatOptions::default()
+        }
+        .for_agent();
         let error = failure(cli.reply(Turn { options, ..setup.turn("Second") }).await);
         assert_eq!(error.code, ErrorCode::LimitExceeded, "{error}");
         assert_eq!(setup.chat.calls.lock()[1..], [("snapshot".into(), json!({}))]);

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use tabhand_agent::{Agent, Image, McpLaunch, Options, Turn, after_recap};
+use tabhand_agent::{Agent, Image, McpLaunch, Turn, after_recap};
 use tabhand_home::environment;
-use tabhand_protocol::chat::ChatOptions;
 use tabhand_protocol::{Context, Error, ErrorCode, Result, SessionSpec};
 use tabhand_sessions::gate::Grant;
 use tabhand_sessions::rights::secrets;
@@ -90,7 +89,6 @@ impl RunningRequest {
         if let Some(page) = &self.message.page {
             text = format!("{}\n\n{text}", attached::introduce(&self.chats.gate, journal, &grant, page).await?);
         }
-        let ChatOptions { model, effort, service_tier, max_steps, .. } = chosen.options;
         let turn = Turn {
             mcp: chosen.needs_mcp.then(|| self.mcp_launch(&grant)).transpose()?,
             host: Arc::new(AgentHost::new(self.chats.gate.clone(), grant, self.writer.clone())),
@@ -99,7 +97,7 @@ impl RunningRequest {
             text: elements::introduce(journal, &self.message, text)?,
             images: self.images()?,
             tools: definitions,
-            options: Options { model, effort, service_tier, max_steps },
+            options: chosen.options.for_agent(),
             history: recall.history,
             session: recall.session,
             recap: recall.seen,

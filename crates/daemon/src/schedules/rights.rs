@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tabhand_browser::scope::{Scope, Site, allowed_sites, listed, sites_named_in};
 use tabhand_chat::tools::methods as methods_of;
-use tabhand_protocol::chat::{ChatOptions, Permission};
+use tabhand_protocol::chat::{ChatOptions, MODEL_OPTIONS, Permission};
 use tabhand_protocol::tools::page::{Eval, Keyboard};
 use tabhand_protocol::tools::{ScheduleCall, SkillCall};
 use tabhand_protocol::{Error, ErrorCode, Method, Result, SessionSpec};
@@ -45,8 +45,9 @@ pub fn spelled_out(options: ChatOptions) -> Result<ChatOptions> {
 pub fn pinned(options: ChatOptions) -> Result<ChatOptions> {
     let mut options = spelled_out(options)?;
     if options.agent.is_some() {
-        for text in [&mut options.base_url, &mut options.model, &mut options.effort, &mut options.service_tier] {
-            text.get_or_insert_default();
+        options.base_url.get_or_insert_default();
+        for option in MODEL_OPTIONS {
+            (option.field)(&mut options).get_or_insert_default();
         }
     }
     Ok(options)

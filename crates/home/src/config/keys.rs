@@ -1,5 +1,6 @@
 //! What can be configured. No key grants a right: tools, sites and folders are set only through the daemon.
 
+use tabhand_protocol::chat::ChatOptions;
 use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
@@ -47,6 +48,19 @@ keys! {
     LOG: "log", Level, "info";
     IDLE_SECONDS: "idle_seconds", Count, "3600";
 }
+
+type Field = fn(&mut ChatOptions) -> &mut Option<String>;
+
+/// The options of a conversation that say who answers it.
+/// Each belongs to the agent and provider before it: choosing another of those discards it.
+pub const ANSWERER: &[(&Key, Field)] = &[
+    (&AGENT, |options| &mut options.agent),
+    (&PROVIDER, |options| &mut options.provider),
+    (&BASE_URL, |options| &mut options.base_url),
+    (&MODEL, |options| &mut options.model),
+    (&EFFORT, |options| &mut options.effort),
+    (&SERVICE_TIER, |options| &mut options.service_tier),
+];
 
 /// People will look for these here, but they are kept where only a request to the daemon changes them.
 const SAVED_ELSEWHERE: [&str; 7] =

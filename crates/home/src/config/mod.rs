@@ -18,7 +18,7 @@ use tabhand_protocol::{Caller, Error, Result};
 
 use self::file::{ConfigFile, Entry};
 pub use self::file::{edit, forget, path, set};
-pub use self::keys::Key;
+pub use self::keys::{ANSWERER, Key};
 pub use self::value::{Value, parse_duration, parse_switch, parse_timeout};
 use crate::folder::Home;
 
@@ -36,19 +36,6 @@ pub enum Source {
     Environment,
     File { line: usize },
 }
-
-type Field = fn(&mut ChatOptions) -> &mut Option<String>;
-
-/// The options of a conversation that say who answers it.
-/// Each belongs to the agent and provider before it: choosing another of those discards it.
-pub static ANSWERER: [(&Key, Field); 6] = [
-    (&keys::AGENT, |options| &mut options.agent),
-    (&keys::PROVIDER, |options| &mut options.provider),
-    (&keys::BASE_URL, |options| &mut options.base_url),
-    (&keys::MODEL, |options| &mut options.model),
-    (&keys::EFFORT, |options| &mut options.effort),
-    (&keys::SERVICE_TIER, |options| &mut options.service_tier),
-];
 
 impl Config {
     pub fn load(home: &Home, caller: &Caller) -> Result<Self> {

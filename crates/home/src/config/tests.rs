@@ -162,3 +162,12 @@ proptest! {
         let _ = (load(&junk, &[]), edited(&junk, &[("model", text("m")), ("log", None)]));
     }
 }
+
+#[test]
+fn each_model_option_is_a_setting_of_the_same_name() {
+    for option in tabhand_protocol::chat::MODEL_OPTIONS {
+        let name = option.flag.replace('-', "_");
+        let mut answerer = load(format!("{name} = 'chosen'"), &[]).unwrap().answerer().unwrap();
+        assert_eq!((option.field)(&mut answerer).as_deref(), Some("chosen"), "{name}");
+    }
+}

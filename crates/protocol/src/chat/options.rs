@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::{Error, ErrorCode};
+
 params! {
     /// An absent option keeps its earlier value, and an empty text returns it to its default.
     pub struct ChatOptions {
@@ -52,7 +54,72 @@ wire! {
     }
 }
 
+/// An option that says how the model answers. Flags, listings and schedules go by [`MODEL_OPTIONS`].
+pub struct ModelOption {
+    /// Without its dashes.
+    pub flag: &'static str,
+    pub value_name: &'static str,
+    pub help: &'static str,
+    pub field: fn(&mut ChatOptions) -> &mut Option<String>,
+}
+
+pub const MODEL_OPTIONS: &[ModelOption] = &[
+    ModelOption {
+        flag: "model",
+        value_name: "MODEL",
+        help: "Any model id, listed or not",
+        field: |options| &mut options.model,
+    },
+    ModelOption {
+        flag: "effort",
+        value_name: "EFFORT",
+        help: "Reasoning effort, such as low or high",
+        field: |options| &mut options.effort,
+    },
+    ModelOption {
+        flag: "service-tier",
+        value_name: "TIER",
+        help: "Codex's service tier",
+        field: |options| &mut options.service_tier,
+    },
+];
+
+/// The part of a conversation's options that its agent is given. It holds no rights.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct AgentOptions {
+    /// `None` is the agent's default.
+    pub model: Option<String>,
+    /// Reasoning effort, in the agent's own words, such as `low` or `high`.
+    pub effort: Option<String>,
+    pub service_tier: Option<String>,
+    /// The most tool calls in one reply. `None` is [`AgentOptions::DEFAULT_MAX_STEPS`].
+    pub max_steps: Option<u32>,
+}
+
+impl AgentOptions {
+    pub const DEFAULT_MAX_STEPS: u32 = 100;
+
+    pub fn step_budget(&self) -> u32 {
+        self.max_steps.unwrap_or(Self::DEFAULT_MAX_STEPS)
+    }
+
+    pub fn out_of_steps(&self) -> Error {
+        let message = format!("the agent used all {} of its steps and has not finished", self.step_budget());
+        Error::new(ErrorCode::LimitExceeded, message)
+            .with_hint("Send another message to let it go on, or allow more steps.")
+    }
+}
+
 impl ChatOptions {
+    pub fn for_agent(self) -> AgentOptions {
+        AgentOptions {
+            model: self.model,
+            effort: self.effort,
+            service_tier: self.service_tier,
+            max_steps: self.max_steps,
+        }
+    }
+
     /// Who answers, such as `anthropic · MODEL` or `codex`.
     pub fn describe(&self) -> String {
         let names = [self.provider.as_ref().or(self.agent.as_ref()), self.model.as_ref()];

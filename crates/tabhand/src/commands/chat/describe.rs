@@ -2,7 +2,7 @@
 
 use tabhand_protocol::chat::{
     ChatEvent, ChatList, ChatOptions, ChatPage, ChatState, Conversation, Deleted, FileList, FileReport, KeptFile,
-    Message, Permission, Review, Sent,
+    MODEL_OPTIONS, Message, Permission, Review, Sent,
 };
 use tabhand_protocol::settings::Settings;
 
@@ -159,24 +159,7 @@ pub fn settings(settings: &Settings) -> String {
 }
 
 fn option_rows(options: &ChatOptions) -> Vec<[String; 2]> {
-    // Taken apart whole, so that a new right cannot be left out of what the user is shown.
-    let ChatOptions {
-        agent,
-        provider,
-        base_url,
-        model,
-        tools,
-        permission,
-        sites,
-        folders,
-        allow_keyboard,
-        allow_eval,
-        allow_skills,
-        allow_schedules,
-        effort,
-        service_tier,
-        max_steps,
-    } = options.clone();
+    let ChatOptions { agent, provider, base_url, tools, permission, sites, folders, max_steps, .. } = options.clone();
     let permission = match permission.unwrap_or_default() {
         Permission::Auto => "auto (ask-new-sites in a browser with logins)",
         Permission::Full => "full",
@@ -185,24 +168,21 @@ fn option_rows(options: &ChatOptions) -> Vec<[String; 2]> {
     };
     let folders: Vec<_> = folders.iter().flatten().map(|folder| folder.display().to_string()).collect();
     let switch = |allowed: Option<bool>| allowed.map(|allowed| allowed.to_string());
-    let rows = [
-        ("agent", agent),
-        ("provider", provider),
-        ("base-url", base_url),
-        ("model", model),
+    let who = [("agent", agent), ("provider", provider), ("base-url", base_url)];
+    let model = MODEL_OPTIONS.iter().map(|option| (option.flag, (option.field)(&mut options.clone()).take()));
+    let rights = [
         ("tools", tools.map(|tools| tools.join(","))),
         ("permission", Some(permission.to_owned())),
         ("sites", sites.map(|sites| sites.join(",")).filter(|sites| !sites.is_empty())),
         ("folder", (!folders.is_empty()).then(|| folders.join(", "))),
-        ("allow-keyboard", switch(allow_keyboard)),
-        ("allow-eval", switch(allow_eval)),
-        ("allow-skills", switch(allow_skills)),
-        ("allow-schedules", switch(allow_schedules)),
-        ("effort", effort),
-        ("service-tier", service_tier),
+        ("allow-keyboard", switch(options.allow_keyboard)),
+        ("allow-eval", switch(options.allow_eval)),
+        ("allow-skills", switch(options.allow_skills)),
+        ("allow-schedules", switch(options.allow_schedules)),
         ("max-steps", max_steps.map(|steps| steps.to_string())),
     ];
-    rows.into_iter().map(|(name, value)| [name.to_owned(), value.unwrap_or_else(|| "(default)".to_owned())]).collect()
+    let rows = who.into_iter().chain(model).chain(rights);
+    rows.map(|(name, value)| [name.to_owned(), value.unwrap_or_else(|| "(default)".to_owned())]).collect()
 }
 
 fn state(chat: &Conversation) -> String {
@@ -221,6 +201,12 @@ fn file(file: &KeptFile) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_option_is_left_out_of_what_the_user_is_shown() {
+        let none = ChatOptions::default();
+        assert_eq!(option_rows(&none).len(), serde_json::json!(none).as_object().unwrap().len());
+    }
 
     #[test]
     fn the_rights_that_outlast_a_conversation_are_shown() {

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
-use tabhand_protocol::chat::{ChatOptions, ImageInput, Permission, SendMessage};
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, ValueEnum};
+use tabhand_protocol::chat::{ChatOptions, ImageInput, MODEL_OPTIONS, Permission, SendMessage};
 
 #[derive(Args)]
 pub struct OptionFlags {
@@ -16,9 +16,8 @@ pub struct OptionFlags {
     /// Reach the provider at this address
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
-    /// Any model id, listed or not
-    #[arg(long)]
-    model: Option<String>,
+    #[command(flatten)]
+    model: ModelFlags,
     /// Allow only these tools, such as open,snapshot,get
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     tools: Option<Vec<String>>,
@@ -43,15 +42,42 @@ pub struct OptionFlags {
     /// What needs your approval [default: auto]
     #[arg(long)]
     permission: Option<PermissionFlag>,
-    /// Reasoning effort, such as low or high
-    #[arg(long)]
-    effort: Option<String>,
-    /// Codex's service tier
-    #[arg(long, value_name = "TIER")]
-    service_tier: Option<String>,
     /// The most tool calls in one reply [default: 100]
     #[arg(long, value_name = "N")]
     max_steps: Option<u32>,
+}
+
+/// One flag for each of [`MODEL_OPTIONS`].
+struct ModelFlags(Box<ChatOptions>);
+
+impl Args for ModelFlags {
+    fn augment_args(command: Command) -> Command {
+        let flags = MODEL_OPTIONS.iter();
+        command.args(
+            flags.map(|option| Arg::new(option.flag).long(option.flag).value_name(option.value_name).help(option.help)),
+        )
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for ModelFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut flags = Self(Box::default());
+        flags.update_from_arg_matches(matches)?;
+        Ok(flags)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        for option in MODEL_OPTIONS {
+            if let Some(value) = matches.get_one::<String>(option.flag) {
+                *(option.field)(&mut self.0) = Some(value.clone());
+            }
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -68,9 +94,7 @@ enum PermissionFlag {
 
 impl From<OptionFlags> for ChatOptions {
     fn from(flags: OptionFlags) -> Self {
-        let OptionFlags {
-            agent, provider, base_url, model, tools, permission, effort, service_tier, max_steps, ..
-        } = flags;
+        let OptionFlags { agent, provider, base_url, model, tools, permission, max_steps, .. } = flags;
         let OptionFlags { sites, folders, allow_keyboard, allow_eval, allow_skills, allow_schedules, .. } = flags;
         let folders = folders.map(|folders| {
             let given = folders.into_iter().filter(|folder| !folder.is_empty());
@@ -88,10 +112,7 @@ impl From<OptionFlags> for ChatOptions {
             agent,
             provider,
             base_url,
-            model,
             tools: tools.map(names),
-            effort,
-            service_tier,
             permission,
             sites,
             folders,
@@ -100,6 +121,7 @@ impl From<OptionFlags> for ChatOptions {
             allow_skills,
             allow_schedules,
             max_steps,
+            ..*model.0
         }
     }
 }
