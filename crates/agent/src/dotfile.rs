@@ -1,8 +1,25 @@
 //! Settings files that the user keeps too, often as links into a repository of their own.
 
-use std::fs;
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::Path;
+
+/// The most that is read of another program's settings. Real ones are a thousandth of it.
+pub(crate) const MAX_DOTFILE_BYTES: u64 = 4 << 20;
+
+/// A larger file fails with [`io::ErrorKind::FileTooLarge`] before any of it is read.
+pub fn read_up_to(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+    let too_large =
+        || io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than {} KiB", max_bytes >> 10));
+    let file = File::open(path)?;
+    if file.metadata()?.len() > max_bytes {
+        return Err(too_large());
+    }
+    // A pipe has no size, and a file may grow.
+    let mut bytes = Vec::new();
+    file.take(max_bytes + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > max_bytes { Err(too_large()) } else { Ok(bytes) }
+}
 
 /// Replaces the file in one step, behind any link to it and with its permissions.
 pub fn replace_dotfile(path: &Path, text: &str) -> io::Result<()> {

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use serde::de::IgnoredAny;
 use tabhand_protocol::chat::TypeMatch;
+use tabhand_protocol::decoding::decode_with_damage;
 
 pub const UNKNOWN: &str = "application/octet-stream";
 /// Signatures are at the start. JSON is parsed only if it ends within this.
@@ -67,7 +68,7 @@ pub(crate) fn text_of(bytes: &[u8]) -> Option<String> {
         return None;
     }
     // Damage is let through: the bytes may be cut short, or in an 8-bit encoding.
-    let text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
+    let (text, _) = decode_with_damage(bytes);
     (!text.contains(|c: char| c < ' ' && !"\t\n\r\x0c\x1a\x1b".contains(c))).then_some(text)
 }
 

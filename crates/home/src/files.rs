@@ -1,12 +1,14 @@
 //! Reading and writing files that belong to the user.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read, Write};
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
 use std::path::Path;
 
 use tabhand_protocol::chat::SavedFile;
+use tabhand_protocol::decoding::decode_document;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
+pub use tabhand_agent::read_up_to;
 pub use tabhand_store::replace_file;
 
 /// Writes a file for the user's eyes alone. It replaces none, and leaves no part of one.
@@ -23,20 +25,6 @@ pub fn save_new(path: &Path, bytes: &[u8]) -> Result<SavedFile> {
     Ok(SavedFile { path: path.display().to_string(), bytes: bytes.len() as u64 })
 }
 
-/// A larger file fails with [`io::ErrorKind::FileTooLarge`] before any of it is read.
-pub fn read_up_to(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
-    let too_large =
-        || io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than {} KiB", max_bytes >> 10));
-    let file = File::open(path)?;
-    if file.metadata()?.len() > max_bytes {
-        return Err(too_large());
-    }
-    // A pipe has no size, and a file may grow.
-    let mut bytes = Vec::new();
-    file.take(max_bytes + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > max_bytes { Err(too_large()) } else { Ok(bytes) }
-}
-
 /// Reads a text file that the user names, with Unix line ends.
 pub fn read_document(path: &Path, max_bytes: u64) -> Result<String> {
     let error =
@@ -47,8 +35,7 @@ pub fn read_document(path: &Path, max_bytes: u64) -> Result<String> {
         }
         _ => error(ErrorCode::FileError, &cause),
     })?;
-    crate::text::decode_document(&bytes)
-        .map_err(|cause| error(ErrorCode::FileError, &cause).with_hint("Save it as UTF-8."))
+    decode_document(&bytes).map_err(|cause| error(ErrorCode::FileError, &cause).with_hint("Save it as UTF-8."))
 }
 
 #[cfg(test)]

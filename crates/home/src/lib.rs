@@ -13,7 +13,6 @@ mod names;
 pub mod owner_only;
 mod program;
 pub mod socket;
-pub mod text;
 
 pub use blocking::off_the_runtime;
 pub use database::Database;

@@ -10,6 +10,7 @@ pub mod catalog;
 pub mod chat;
 mod context;
 pub mod daemon;
+pub mod decoding;
 mod error;
 mod event;
 mod frame;

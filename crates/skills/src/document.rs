@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 use tabhand_browser::scope::allowed_sites;
-use tabhand_home::text::decode_document;
+use tabhand_protocol::decoding::decode_document;
 use tabhand_protocol::skills::{SkillDraft, is_name_char};
 use tabhand_protocol::text::one_line;
 use tabhand_protocol::{Error, ErrorCode, Result};

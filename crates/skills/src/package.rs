@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Cursor, Write};
 
-use tabhand_home::text::decode_document;
+use tabhand_protocol::decoding::decode_document;
 use tabhand_protocol::tools::skill::{ReadSkillFile, SkillText};
 use tabhand_protocol::{Error, ErrorCode, Result};
 use zip::write::SimpleFileOptions;

@@ -4,7 +4,10 @@ use std::env::split_paths;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use tabhand_protocol::decoding::decode_with_damage;
+
 use crate::Environment;
+use crate::dotfile::{MAX_DOTFILE_BYTES, read_up_to};
 
 const IN_HOME: &[&str] = &[
     ".local/bin",
@@ -72,7 +75,7 @@ fn usual_folders(env: &Environment) -> Vec<PathBuf> {
 }
 
 fn npm_prefix(home: &Path) -> Option<PathBuf> {
-    let settings = fs::read_to_string(home.join(".npmrc")).ok()?;
+    let (settings, _) = decode_with_damage(&read_up_to(&home.join(".npmrc"), MAX_DOTFILE_BYTES).ok()?);
     let (_, prefix) =
         settings.lines().filter_map(|line| line.split_once('=')).rfind(|(name, _)| name.trim() == "prefix")?;
     Some(home.join(prefix.trim().trim_matches('"').trim_start_matches("~/").trim_start_matches("${HOME}/")))

@@ -92,7 +92,9 @@ fn a_file_that_the_change_created_goes_again() {
 
 #[test]
 fn a_file_that_cannot_be_edited_safely_is_refused_untouched() {
-    let broken: [(CliKind, &[u8], &str); 6] = [
+    let too_large = vec![b' '; (4 << 20) + 1];
+    let broken: [(CliKind, &[u8], &str); 7] = [
+        (CliKind::Claude, &too_large, "larger than 4096 KiB"),
         (CliKind::Codex, b"token = \"private\"\nmodel = old", "line 2"),
         (CliKind::Codex, b"[model]", "its model is not a string"),
         (CliKind::Claude, b"{\"token\": \"private\"\n\"model\": 1}", "line 1"),

@@ -5,14 +5,15 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use tabhand_protocol::chat::BUILTIN;
+use tabhand_protocol::decoding::decode;
 use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use toml_edit::{Document, Item};
 
 use super::keys::{AGENT, BASE_URL, PROVIDER};
 use super::{ANSWERER, COMPATIBLE, Key, Value};
+use crate::files;
 use crate::folder::{Home, storage_error};
-use crate::{files, text};
 
 const NAME: &str = "config.toml";
 const LOCK_FILE: &str = "config.lock";
@@ -52,7 +53,7 @@ impl ConfigFile {
                 _ => return Err(storage_error("read", &path)(cause).with_hint("Check the file and its permissions.")),
             },
         };
-        let text = text::decode(&bytes).map_err(|damage| {
+        let text = decode(&bytes).map_err(|damage| {
             let error = Error::new(ErrorCode::Usage, "this is not UTF-8 text").with_hint("Save the file as UTF-8.");
             at_line(&path, damage.line, error)
         })?;

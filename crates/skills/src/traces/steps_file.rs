@@ -1,6 +1,7 @@
 //! A skill's steps: reading them, and writing them with instructions that an agent can follow too.
 
 use serde_json::{Map, Value, json};
+use tabhand_protocol::decoding::decode;
 use tabhand_protocol::remedy::{Remedy, SkillRemedy};
 use tabhand_protocol::replay::{Trace, TraceParameter, TraceStep, same_name};
 use tabhand_protocol::skills::{STEPS_FILE, SaveSkill, SkillDraft};
@@ -16,7 +17,9 @@ pub fn steps_of(package: &Package) -> Result<Trace> {
             .with_remedy(Remedy::skill(name, SkillRemedy::LearnSteps))
     })?;
     let of_the_skill = |error: Error| Error { message: format!("{STEPS_FILE} of {name}: {error}"), ..error };
-    Trace::parse(&tabhand_home::text::decode(file).unwrap_or_default()).map_err(of_the_skill)
+    let text = decode(file)
+        .map_err(|cause| Error::new(ErrorCode::InvalidParams, cause.to_string()).with_hint("Save it as UTF-8."));
+    text.and_then(|text| Trace::parse(&text)).map_err(of_the_skill)
 }
 
 pub fn create(

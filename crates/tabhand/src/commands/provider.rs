@@ -105,7 +105,7 @@ pub fn read_hidden(prompt: &str) -> Result<String> {
 pub fn read_text(mut source: io::Take<impl Read>) -> io::Result<String> {
     let mut bytes = Vec::new();
     source.read_to_end(&mut bytes)?;
-    tabhand_home::text::decode_document(&bytes).map_err(io::Error::other)
+    tabhand_protocol::decoding::decode_document(&bytes).map_err(io::Error::other)
 }
 
 fn key_place(provider: &ProviderInfo) -> &'static str {

@@ -5,8 +5,6 @@ use jsonc_parser::cst::{CstObjectProp, CstRootNode};
 use serde_json::Value;
 use toml_edit::DocumentMut;
 
-const BOM: &str = "\u{feff}";
-
 /// None of these quotes the file, which may hold keys.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Fault {
@@ -32,8 +30,7 @@ pub(super) struct Document {
 }
 
 impl Document {
-    pub fn parse(original: &str, is_toml: bool) -> Result<Self, Fault> {
-        let text = original.trim_start_matches(BOM);
+    pub fn parse(text: &str, is_toml: bool) -> Result<Self, Fault> {
         let tree = if is_toml {
             Tree::Toml(text.parse().map_err(|error: toml_edit::TomlError| {
                 let before = text.bytes().take(error.span().unwrap_or_default().start);
@@ -45,7 +42,7 @@ impl Document {
         } else {
             Tree::Json(parse_json(text)?)
         };
-        Ok(Self { tree, original: original.into(), is_edited: false })
+        Ok(Self { tree, original: text.into(), is_edited: false })
     }
 
     pub fn get(&self, key: &str) -> Result<Option<String>, Fault> {
@@ -90,8 +87,8 @@ impl Document {
     }
 
     pub fn text(&self) -> String {
-        let text = match &self.tree {
-            _ if !self.is_edited => return self.original.clone(),
+        match &self.tree {
+            _ if !self.is_edited => self.original.clone(),
             Tree::Json(root) => root.to_string(),
             Tree::Toml(document) => {
                 // toml_edit ends every line, the last included, with a plain line feed.
@@ -101,8 +98,7 @@ impl Document {
                 }
                 if self.original.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }
             }
-        };
-        if self.original.starts_with(BOM) { BOM.to_owned() + &text } else { text }
+        }
     }
 }
 

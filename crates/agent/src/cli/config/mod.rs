@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
+use tabhand_protocol::decoding::decode;
 use tabhand_protocol::remedy::Listing;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use self::document::Document;
 pub(super) use self::document::parse_json_object;
 use super::{CliKind, files};
-use crate::{Environment, replace_dotfile};
+use crate::Environment;
+use crate::dotfile::{MAX_DOTFILE_BYTES, read_up_to, replace_dotfile};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Change {
@@ -155,24 +157,30 @@ struct File {
     path: PathBuf,
     /// `None` if it does not exist.
     original: Option<String>,
+    /// What came before the text, which is a byte order mark or nothing. It is written back as it was.
+    prefix: String,
     document: Document,
 }
 
 impl File {
     fn open(path: &Path) -> Result<Self> {
-        let original = match fs::read(path).map(String::from_utf8) {
-            Ok(Ok(text)) if !text.contains('\0') => Some(text),
-            Ok(_) => {
-                return Err(files::error(path, "it is not UTF-8 text")
-                    .with_hint("Save it as UTF-8, which the agent needs too."));
+        let (prefix, original) = match read_up_to(path, MAX_DOTFILE_BYTES) {
+            Ok(bytes) => {
+                let not_utf8 = || {
+                    files::error(path, "it is not UTF-8 text").with_hint("Save it as UTF-8, which the agent needs too.")
+                };
+                let text = decode(&bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(not_utf8)?;
+                // Only a file in UTF-8 ends with the bytes of its own text.
+                let prefix = bytes.strip_suffix(text.as_bytes()).and_then(|prefix| str::from_utf8(prefix).ok());
+                (prefix.ok_or_else(not_utf8)?.to_owned(), Some(text))
             }
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => (String::new(), None),
             Err(cause) => return Err(files::error(path, cause)),
         };
         let is_toml = path.extension().is_some_and(|extension| extension == "toml");
         let document =
             Document::parse(original.as_deref().unwrap_or_default(), is_toml).map_err(|fault| invalid(path, &fault))?;
-        Ok(Self { path: path.into(), original, document })
+        Ok(Self { path: path.into(), original, prefix, document })
     }
 
     fn get(&self, key: &str) -> Result<Option<String>> {
@@ -193,7 +201,7 @@ impl File {
         if text == self.original.as_deref().unwrap_or_default() {
             return Ok(());
         }
-        replace_dotfile(&self.path, &text).map_err(|cause| files::error(&self.path, cause))
+        replace_dotfile(&self.path, &format!("{}{text}", self.prefix)).map_err(|cause| files::error(&self.path, cause))
     }
 }
 

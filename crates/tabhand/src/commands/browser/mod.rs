@@ -243,7 +243,7 @@ impl Surroundings<'_> {
         let read = io::stdin().take(MAX_REQUEST_BYTES as u64 + 1).read_to_end(&mut bytes);
         match read.map_err(|cause| Error::new(ErrorCode::FileError, format!("cannot read standard input: {cause}")))? {
             length if length > MAX_REQUEST_BYTES => Err(Frame::too_large()),
-            _ => tabhand_home::text::decode(&bytes).map_err(|_| usage("standard input is not UTF-8 text")),
+            _ => tabhand_protocol::decoding::decode(&bytes).map_err(|_| usage("standard input is not UTF-8 text")),
         }
     }
 }

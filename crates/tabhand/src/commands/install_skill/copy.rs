@@ -6,6 +6,7 @@ use std::{fs, io};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use tabhand_protocol::decoding::decode;
 
 const RECORD_FILE: &str = ".origin.json";
 const RECORD_VERSION: u32 = 1;
@@ -14,7 +15,7 @@ const RECORD_VERSION: u32 = 1;
 pub const MAX_BYTES: u64 = 1 << 20;
 
 pub struct Skill {
-    pub text: Vec<u8>,
+    pub text: String,
     pub origin: Origin,
 }
 
@@ -45,25 +46,21 @@ struct Record {
 impl Skill {
     /// Also returns the origin of what is there afterwards.
     pub fn install_at(&self, path: &Path) -> io::Result<(Outcome, Origin)> {
-        let (record_path, wanted) = (path.with_file_name(RECORD_FILE), digest(&self.text));
+        let record_path = path.with_file_name(RECORD_FILE);
+        let wanted = digest(&self.text);
         let record = fs::read(&record_path).ok().and_then(|bytes| serde_json::from_slice::<Record>(&bytes).ok());
         // A bundled copy may be replaced by anything, and a custom one only by another that the user names.
-        let replaceable = |present| {
-            let ours =
-                record.as_ref().filter(|record| record.version == RECORD_VERSION && record.sha256 == Some(present));
+        let replaceable = |present: &String| {
+            let ours = record
+                .as_ref()
+                .filter(|record| record.version == RECORD_VERSION && record.sha256.as_ref() == Some(present));
             ours.is_some_and(|record| record.origin == Origin::Bundled || self.origin == Origin::Custom)
         };
-        let outcome = match tabhand_home::files::read_up_to(path, 2 * MAX_BYTES).map(|present| digest(&present)) {
-            Ok(present) if present == wanted => Outcome::Current,
-            Ok(present) => {
-                if replaceable(present) {
-                    Outcome::Updated
-                } else {
-                    Outcome::Kept
-                }
-            }
+        let outcome = match digest_of_file(path) {
+            Ok(Some(present)) if present == wanted => Outcome::Current,
+            Ok(Some(present)) if replaceable(&present) => Outcome::Updated,
+            Ok(_) => Outcome::Kept,
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Outcome::Installed,
-            Err(cause) if cause.kind() == io::ErrorKind::FileTooLarge => Outcome::Kept,
             Err(cause) => return Err(cause),
         };
         if let Outcome::Installed | Outcome::Updated = outcome {
@@ -79,9 +76,17 @@ impl Skill {
     }
 }
 
-/// What Git or an editor changes unasked is no edit: a byte order mark, line endings, space at the ends of lines.
-fn digest(text: &[u8]) -> String {
-    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii_end();
-    let lines: Vec<_> = text.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii_end).collect();
-    hex::encode(Sha256::digest(lines.join(&b'\n')))
+/// Of the file's text. `None` if it is too large or no text, and so is nothing that we wrote.
+fn digest_of_file(path: &Path) -> io::Result<Option<String>> {
+    match tabhand_home::files::read_up_to(path, 2 * MAX_BYTES) {
+        Ok(bytes) => Ok(decode(&bytes).ok().map(|text| digest(&text))),
+        Err(cause) if cause.kind() == io::ErrorKind::FileTooLarge => Ok(None),
+        Err(cause) => Err(cause),
+    }
+}
+
+/// What Git or an editor changes unasked is no edit: line endings, and space at the ends of lines.
+fn digest(text: &str) -> String {
+    let lines: Vec<_> = text.trim_ascii_end().split('\n').map(str::trim_ascii_end).collect();
+    hex::encode(Sha256::digest(lines.join("\n")))
 }

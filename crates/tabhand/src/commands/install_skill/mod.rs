@@ -64,7 +64,7 @@ impl InstallSkill {
             return app.out.done(&BundledSkill { skill: BUNDLED }, BUNDLED);
         }
         let skill = match &self.from {
-            Some(path) => Skill { text: read_own(path)?.into(), origin: Origin::Custom },
+            Some(path) => Skill { text: read_own(path)?, origin: Origin::Custom },
             None => Skill { text: BUNDLED.into(), origin: Origin::Bundled },
         };
         let folders = self.dir.map_or_else(found_harnesses, |dir| vec![("folder", dir)]);

@@ -9,8 +9,14 @@ pub struct NotText {
 
 /// UTF-8, or UTF-16 if a byte order mark says so, as Windows PowerShell writes it. Nothing is guessed.
 pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
+    let (text, is_damaged) = decode_with_damage(bytes);
+    if is_damaged { Err(NotText::at(&text, char::REPLACEMENT_CHARACTER)) } else { Ok(text) }
+}
+
+/// For bytes that may be cut short. Also answers whether any had to be replaced.
+pub fn decode_with_damage(bytes: &[u8]) -> (String, bool) {
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-    if is_damaged { Err(NotText::at(&text, char::REPLACEMENT_CHARACTER)) } else { Ok(text.into_owned()) }
+    (text.into_owned(), is_damaged)
 }
 
 /// For a document, whose line ends mean nothing: they become `\n`. One with a NUL is a binary file.
