@@ -56,24 +56,38 @@ fn mcp_tools() -> Promises {
     promises
 }
 
+/// Only our own page script and extension speak these.
+const INTERNAL_GROUPS: &[&str] = &["inpage", "relay"];
+
+/// Only the panel calls these, and no command prints their results.
+const INTERNAL_METHODS: &[&str] = &["chat.describe_element", "skill.visit"];
+
+/// A type that several groups use is promised once.
 fn protocol() -> Promises {
-    let mut promises = Promises::default();
-    // Only our own page script and extension speak these, and the manual shows neither.
-    for group in catalog::groups().iter().filter(|group| !["inpage", "relay"].contains(&group.name)) {
+    let mut definitions = serde_json::Map::new();
+    let mut methods = Vec::new();
+    for group in catalog::groups().iter().filter(|group| !INTERNAL_GROUPS.contains(&group.name)) {
         let schema = group.schema();
-        let definitions = &schema["definitions"];
-        for method in &group.methods {
-            promises.fix(format!("effect of {} {}", group.name, method.name), json!(method.effect));
+        for (name, definition) in schema["definitions"].as_object().unwrap() {
+            let earlier = definitions.insert(name.clone(), definition.clone());
+            assert!(earlier.is_none_or(|earlier| earlier == *definition), "two types are named {name}");
         }
-        let mut walk = Walk::new(&mut promises, group.name, definitions);
-        for method in &group.methods {
-            let parts = &schema["properties"][method.name]["properties"];
-            walk.root(Way::In, method.name, &parts["params"]);
-            walk.root(Way::Out, method.name, &parts["result"]);
-        }
-        walk.definition(Way::In, "Request");
-        walk.rest_as_output();
+        let public = group.methods.iter().filter(|method| !INTERNAL_METHODS.contains(&method.name));
+        methods.extend(public.map(|method| (*method, schema["properties"][method.name]["properties"].clone())));
     }
+    let mut promises = Promises::default();
+    for (method, _) in &methods {
+        promises.fix(format!("effect of {}", method.name), json!(method.effect));
+    }
+    let definitions = Value::from(definitions);
+    let mut walk = Walk::new(&mut promises, "wire", &definitions);
+    for (method, parts) in &methods {
+        walk.root(Way::In, method.name, &parts["params"]);
+        walk.root(Way::Out, method.name, &parts["result"]);
+    }
+    walk.definition(Way::In, "Request");
+    walk.definition(Way::Out, "Response");
+    walk.definition(Way::Out, "EventFrame");
     promises
 }
 

@@ -6,6 +6,28 @@ use serde_json::Value;
 
 use super::promises::{PART, Promises, Types, Way};
 
+/// Types that only Tabhand's own parts read, although results carry them. Neither they nor their fields are promised.
+const INTERNAL_TYPES: &[&str] = &[
+    // The engine's notes for a replay, and what the page script reports.
+    "Busy",
+    "Delivery",
+    "Did",
+    "Located",
+    "NamedTarget",
+    "ReviewNote",
+    // What a request keeps in order to go on.
+    "AgentProcess",
+    "MessageOrigin",
+    "ReplayPlan",
+    "SentSkill",
+    "TabState",
+    // What the panel draws.
+    "ElementInput",
+    "Remedy",
+    "SentElement",
+    "Subject",
+];
+
 pub struct Walk<'a> {
     promises: &'a mut Promises,
     group: &'a str,
@@ -24,24 +46,18 @@ impl<'a> Walk<'a> {
 
     pub fn definition(&mut self, way: Way, name: &str) {
         if let Some(schema) = self.definitions.get(name)
+            && !INTERNAL_TYPES.contains(&name)
             && self.seen.insert((way, name.to_owned()))
         {
             self.root(way, name, schema);
         }
     }
 
-    /// Frames and events, which no method names.
-    pub fn rest_as_output(&mut self) {
-        for name in self.definitions.as_object().into_iter().flat_map(|all| all.keys()) {
-            if !self.seen.contains(&(Way::In, name.clone())) {
-                self.definition(Way::Out, name);
-            }
-        }
-    }
-
     fn part(&mut self, way: Way, name: &str, required: bool, schema: &Value) {
         let types = self.types(way, name, schema);
-        self.promises.add(way, name, required, &types);
+        if !types.iter().any(|name| INTERNAL_TYPES.contains(&name.as_str())) {
+            self.promises.add(way, name, required, &types);
+        }
     }
 
     /// What `schema` may be. Its parts become promises below `name`.
@@ -88,10 +104,8 @@ fn label(variant: &Value) -> String {
     let tag = fields.find_map(|(_, field)| field.get("const"));
     let wrapped = list(&variant["allOf"]).first().unwrap_or(variant);
     let name = tag.or(list(&variant["required"]).first()).unwrap_or(&variant["type"]);
-    format!(
-        "({})",
-        referenced(wrapped).filter(|_| tag.is_none()).or(name.as_str()).map_or(name.to_string(), Into::into)
-    )
+    let defined = if tag.is_none() { referenced(wrapped) } else { None };
+    format!("({})", defined.or(name.as_str()).map_or(name.to_string(), Into::into))
 }
 
 fn referenced(schema: &Value) -> Option<&str> {
@@ -144,6 +158,15 @@ mod tests {
         };
         assert_eq!(broken(Way::In, demand), "newly required: in g Order / more");
         assert_eq!(broken(Way::Out, demand), "");
+    }
+
+    #[test]
+    fn an_internal_type_and_a_field_that_holds_one_are_not_promised() {
+        let fields = json!({"id": {"type": "string"}, "at": {"$ref": "#/definitions/Located"}});
+        let definitions = json!({"Order": {"type": "object", "properties": fields}, "Located": {"type": "object"}});
+        let mut promises = Promises::default();
+        Walk::new(&mut promises, "g", &definitions).definition(Way::Out, "Order");
+        assert_eq!(promises.to_string(), "out g Order = optional object\nout g Order / id = optional string\n");
     }
 
     #[test]

@@ -33,7 +33,7 @@ pub struct Expect {
     #[arg(long, group = "condition", value_name = "TYPE|NAME")]
     download: Option<String>,
     /// The target, text or URL must not be there
-    #[arg(long, visible_alias = "hidden")]
+    #[arg(long)]
     gone: bool,
     /// What a target on its own means already
     #[arg(long, hide = true, requires = "target", conflicts_with_all = ["gone", "count", "value"])]

@@ -27,7 +27,7 @@ use crate::output::Origin;
 #[derive(Subcommand)]
 pub enum BrowserCommand {
     /// Go to a URL and show the page
-    #[command(visible_alias = "goto", after_help = "Example:\n  tabhand open https://example.com")]
+    #[command(after_help = "Example:\n  tabhand open https://example.com")]
     Open {
         url: String,
     },

@@ -155,7 +155,7 @@ pub struct Screenshot {
     #[arg(long)]
     full: bool,
     /// Draw refs on it
-    #[arg(long, visible_alias = "annotate")]
+    #[arg(long)]
     labels: bool,
 }
 

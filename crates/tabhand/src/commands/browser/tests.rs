@@ -27,7 +27,7 @@ fn commands_become_the_calls_that_agents_expect() {
         ("wait 2s", json!(["page.wait", {"ms": 2000}])),
         ("wait .spinner --gone", json!(["page.wait", {"target": ".spinner", "gone": true}])),
         ("wait s", json!(["page.wait", {"target": "s"}])),
-        ("screenshot out.PNG --annotate", json!(["page.screenshot", {"labels": true, "path": "out.PNG"}])),
+        ("screenshot out.PNG --labels", json!(["page.screenshot", {"labels": true, "path": "out.PNG"}])),
         ("screenshot @e2 out", json!(["page.screenshot", {"target": "@e2", "path": "out"}])),
         ("fill @e1 -5", json!(["page.fill", {"target": "@e1", "text": "-5"}])),
         ("fill @e1 '- a list'", json!(["page.fill", {"target": "@e1", "text": "- a list"}])),

@@ -194,7 +194,6 @@ pub enum Chat {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Format {
-    #[value(alias = "md")]
     Markdown,
     Json,
 }
