@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tabhand_browser::relay::{Tenure, chrome_tab};
+use tabhand_browser::relay::{ClaimKind, chrome_tab};
 use tabhand_protocol::chat::TabState;
 use tabhand_protocol::relay::RestSession;
 use tabhand_protocol::{Result, SessionSpec};
@@ -49,19 +49,19 @@ pub async fn rest(sessions: &Sessions, id: &str) {
     const RETURNED: &str =
         "the borrowed tab went back to the user when the last request ended; borrow it again to go on";
     let Some(link) = link(sessions, id) else { return };
-    let Some(desk) = link.lease.desk() else { return };
+    let Some(user_host) = link.lease.user_host() else { return };
     let step_back = async {
         let mut tabs = Vec::new();
         for tab in link.engine.tabs() {
-            if desk.tenure(chrome_tab(&tab)?)? == Some(Tenure::Borrowed) {
+            if user_host.claim_kind(chrome_tab(&tab)?)? == Some(ClaimKind::Borrowed) {
                 link.engine.withdraw_from(&tab, RETURNED).await?;
             } else if link.engine.prepare_handover(&tab) {
                 tabs.push(chrome_tab(&tab)?);
             }
         }
-        desk.browser.call(RestSession { session: desk.session.clone(), tabs }).await
+        user_host.browser.call(RestSession { session: user_host.session.clone(), tabs }).await
     };
-    if desk.browser.link().is_some()
+    if user_host.browser.link().is_some()
         && let Ok(Err(error)) = tokio::time::timeout(RESTS_WITHIN, step_back).await
     {
         tracing::warn!(%error, "a conversation's tabs were not left to the user");

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tabhand_browser::Recorded;
-use tabhand_browser::relay::{Desk, Tenure, chrome_tab};
+use tabhand_browser::relay::{ClaimKind, UserHost, chrome_tab};
 use tabhand_home::Database;
 use tabhand_protocol::relay::{ChromeTabInfo, QueryTabs, TakeFromGroup, TakeTab};
 use tabhand_protocol::remedy::Remedy;
@@ -108,13 +108,13 @@ async fn reach_first_page(
     call(ToolCall::Tab(ListTabs { scope: TabScope::All }.into())).await?;
     let link = gate.sessions.get(&context.session.name).and_then(|session| session.current_link());
     let link = link.ok_or_else(|| Error::new(ErrorCode::PageGone, "the session was closed"))?;
-    match link.lease.desk() {
-        Some(desk) if tab.is_some() || (is_ours && url.is_none()) => {
-            let tabs = desk.browser.call(QueryTabs {}).await?;
+    match link.lease.user_host() {
+        Some(user_host) if tab.is_some() || (is_ours && url.is_none()) => {
+            let tabs = user_host.browser.call(QueryTabs {}).await?;
             let meant: Vec<_> =
                 tabs.iter().filter(|it| tab.map_or(it.active && is_web(it), |id| it.id == id)).collect();
             let [first] = meant[..] else { return Err(no_first_tab(tab, meant.len())) };
-            borrow(&link, desk, first).await?;
+            borrow(&link, user_host, first).await?;
         }
         None if tab.is_some() => {
             return Err(Error::new(ErrorCode::Unsupported, "only your own browser has tabs to start in"));
@@ -145,13 +145,13 @@ fn is_web(tab: &ChromeTabInfo) -> bool {
 }
 
 /// The user asked for the recording, which is their consent.
-async fn borrow(link: &SessionLink, desk: &Desk, tab: &ChromeTabInfo) -> Result<()> {
+async fn borrow(link: &SessionLink, user_host: &UserHost, tab: &ChromeTabInfo) -> Result<()> {
     if !is_web(tab) {
         return Err(Error::new(ErrorCode::PageBlocked, "only web pages can be recorded")
             .with_hint("Open the page where the task starts."));
     }
     link.engine.fence().require(&tab.url)?;
-    link.engine.adopt(desk.reserve(tab.id)?.borrow().await?);
+    link.engine.adopt(user_host.reserve(tab.id)?.borrow().await?);
     Ok(())
 }
 
@@ -186,8 +186,8 @@ async fn follow_user(link: &SessionLink, joins: bool) {
     let mut noticed = BTreeSet::new();
     loop {
         if joins
-            && let Some(desk) = link.lease.desk()
-            && let Ok(tabs) = desk.browser.call(QueryTabs {}).await
+            && let Some(user_host) = link.lease.user_host()
+            && let Ok(tabs) = user_host.browser.call(QueryTabs {}).await
         {
             let in_front: Vec<_> = tabs.iter().filter(|tab| tab.active && is_web(tab)).collect();
             let ids: BTreeSet<_> = in_front.iter().map(|tab| tab.id).collect();
@@ -197,13 +197,13 @@ async fn follow_user(link: &SessionLink, joins: bool) {
             for tab in
                 in_front.into_iter().filter(|tab| noticed.contains(&tab.id) && known.insert(tab.id)).collect::<Vec<_>>()
             {
-                if desk.browser.holder(tab.id).is_none() {
-                    borrow(link, desk, tab).await.ok();
+                if user_host.browser.holder(tab.id).is_none() {
+                    borrow(link, user_host, tab).await.ok();
                 }
             }
             noticed = &ids - known;
         }
-        let is_stopped = link.lease.desk().is_some_and(|desk| desk.check_not_stopped().is_err());
+        let is_stopped = link.lease.user_host().is_some_and(|user_host| user_host.check_not_stopped().is_err());
         if is_stopped || (link.engine.tabs().is_empty() && noticed.is_empty()) {
             return;
         }
@@ -213,11 +213,11 @@ async fn follow_user(link: &SessionLink, joins: bool) {
 
 /// The user opened these tabs, so they must not close with the session. A borrowed tab is only given back.
 async fn hand_tabs_over(link: &SessionLink) {
-    let Some(desk) = link.lease.desk() else { return };
+    let Some(user_host) = link.lease.user_host() else { return };
     for tab in link.engine.tabs().iter().filter_map(|tab| chrome_tab(tab).ok()) {
-        if desk.tenure(tab) == Ok(Some(Tenure::Opened)) {
-            desk.browser.call(TakeFromGroup { tabs: vec![tab] }).await.ok();
-            desk.browser.call(TakeTab { session: desk.session.clone(), tab }).await.ok();
+        if user_host.claim_kind(tab) == Ok(Some(ClaimKind::Opened)) {
+            user_host.browser.call(TakeFromGroup { tabs: vec![tab] }).await.ok();
+            user_host.browser.call(TakeTab { session: user_host.session.clone(), tab }).await.ok();
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Records what the user does in a session's tabs. The recorder is in their pages only while that lasts.
 
-mod ear;
+mod action_log;
+mod listener;
 mod step;
-mod tape;
 
 use std::collections::HashMap;
 use std::convert::Infallible;
@@ -15,10 +15,10 @@ use serde_json::json;
 use tabhand_protocol::Result;
 use tokio::time::{Instant, timeout, timeout_at};
 
-pub(crate) use self::ear::Ear;
+pub(crate) use self::action_log::ActionLog;
+pub use self::action_log::Recorded;
+pub(crate) use self::listener::RecordingListener;
 pub use self::step::{FirstUse, RecordedStep, Route};
-pub use self::tape::Recorded;
-pub(crate) use self::tape::Tape;
 use crate::fault::{Fault, Step};
 use crate::tab::{Frame, Tab};
 use crate::view::PageView;
@@ -33,12 +33,12 @@ impl Session {
     /// Starts in the current tab. [`Self::keep_recording`] must run until [`Self::stop_recording`].
     pub async fn start_recording(&self) -> Result<()> {
         let tab = self.tab().await.map_err(Fault::into_error)?;
-        let tape = Arc::new(Mutex::new(Tape::default()));
+        let action_log = Arc::new(Mutex::new(ActionLog::default()));
         let url = tab.state().url.clone();
-        tape.lock().begin(&tab.id, &url);
+        action_log.lock().begin(&tab.id, &url);
         let first_text = shown_text(&tab).await;
-        tape.lock().first_text = first_text;
-        *self.shared.recording.lock() = Some(tape);
+        action_log.lock().first_text = first_text;
+        *self.shared.recording.lock() = Some(action_log);
         self.listen_to(&tab);
         tell_recorders(&tab, "remind()").await;
         Ok(())
@@ -56,7 +56,7 @@ impl Session {
             for id in self.tabs() {
                 let Ok(Ok(tab)) = timeout(PATIENCE, self.attached(&id)).await else { continue };
                 self.listen_to(&tab);
-                let loads = tab.state().ear.as_ref().map_or(0, Ear::loads);
+                let loads = tab.state().listener.as_ref().map_or(0, RecordingListener::loads);
                 if seen.insert(id, loads) != Some(loads) {
                     drop(tokio::spawn(timeout(PATIENCE, open_closed_roots(Arc::clone(&tab)))));
                 }
@@ -76,42 +76,43 @@ impl Session {
     pub fn recorded(&self, hide: fn(&mut String)) -> Recorded {
         // Reading a tab's state takes in the events that have arrived.
         self.loads();
-        let tape = self.shared.recording.lock().clone();
-        tape.map(|tape| {
-            tape.lock().recorded(&|text| {
-                *text = self.masked(std::mem::take(text));
-                hide(text);
+        let action_log = self.shared.recording.lock().clone();
+        action_log
+            .map(|action_log| {
+                action_log.lock().recorded(&|text| {
+                    *text = self.masked(std::mem::take(text));
+                    hide(text);
+                })
             })
-        })
-        .unwrap_or_default()
+            .unwrap_or_default()
     }
 
     pub async fn stop_recording(&self, hide: fn(&mut String)) -> Recorded {
         let tabs = self.attached_tabs();
         join_all(tabs.iter().map(|tab| tell_recorders(tab, "stop()"))).await;
-        let tape = self.shared.recording.lock().clone().unwrap_or_default();
-        let used = tape.lock().tabs_by_last_use();
+        let action_log = self.shared.recording.lock().clone().unwrap_or_default();
+        let used = action_log.lock().tabs_by_last_use();
         if let Some(tab) = used.iter().find_map(|id| tabs.iter().find(|tab| tab.id == *id)) {
             let shown = shown_text(tab).await;
             let url = tab.state().url.clone();
-            tape.lock().end(&tab.id, url, shown);
+            action_log.lock().end(&tab.id, url, shown);
         }
         let recorded = self.recorded(hide);
         self.shared.recording.lock().take();
-        tabs.iter().for_each(|tab| drop(tab.state().ear.take()));
+        tabs.iter().for_each(|tab| drop(tab.state().listener.take()));
         recorded
     }
 
     fn listen_to(&self, tab: &Tab) {
-        let Some(tape) = self.shared.recording.lock().clone() else { return };
-        tape.lock().join(&tab.id);
+        let Some(action_log) = self.shared.recording.lock().clone() else { return };
+        action_log.lock().join(&tab.id);
         let is_popup = self.state().slot(&tab.id).is_some_and(|slot| slot.opener.is_some());
         let mut state = tab.state();
-        if state.ear.is_none() {
-            let mut ear = Ear::new(tab.id.clone(), is_popup, Arc::clone(&tab.cdp), tape);
-            ear.listen_in(None);
-            state.children.values().for_each(|child| ear.listen_in(Some(child)));
-            state.ear = Some(ear);
+        if state.listener.is_none() {
+            let mut listener = RecordingListener::new(tab.id.clone(), is_popup, Arc::clone(&tab.cdp), action_log);
+            listener.listen_in(None);
+            state.children.values().for_each(|child| listener.listen_in(Some(child)));
+            state.listener = Some(listener);
         }
     }
 
@@ -120,7 +121,7 @@ impl Session {
     }
 
     fn loads(&self) -> Vec<Option<u64>> {
-        self.attached_tabs().iter().map(|tab| tab.state().ear.as_ref().map(Ear::loads)).collect()
+        self.attached_tabs().iter().map(|tab| tab.state().listener.as_ref().map(RecordingListener::loads)).collect()
     }
 }
 

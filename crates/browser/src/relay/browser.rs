@@ -15,7 +15,7 @@ use tabhand_protocol::{Effect, Error, ErrorCode, Method, Result};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::{oneshot, watch};
 
-use super::desk::{Desk, tab_id};
+use super::user_host::{UserHost, tab_id};
 use super::{Link, download};
 use crate::cdp::events::Event;
 use crate::{CdpError, CdpEvent, HostEvent};
@@ -37,22 +37,22 @@ pub(super) struct State {
     extension: ExtensionInfo,
     /// The names of the sessions that the user has stopped. Closing a session does not lift its Stop.
     stopped: BTreeSet<String>,
-    pub desks: Vec<Weak<Desk>>,
+    pub user_hosts: Vec<Weak<UserHost>>,
     pub claims: HashMap<ChromeTab, Claim>,
     pub attachments: HashMap<ChromeTab, (u64, UnboundedSender<CdpEvent>)>,
     pub prompts: HashMap<u64, (Prompt, oneshot::Sender<bool>)>,
-    downloads: HashMap<i32, Arc<Desk>>,
+    downloads: HashMap<i32, Arc<UserHost>>,
     pub serial: u64,
     ended: Option<String>,
 }
 
 pub(super) struct Claim {
-    pub desk: Arc<Desk>,
-    pub tenure: Tenure,
+    pub user_host: Arc<UserHost>,
+    pub claim_kind: ClaimKind,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Tenure {
+pub enum ClaimKind {
     Opened,
     Borrowed,
     /// Still the user's, but kept from other sessions for the length of one call.
@@ -62,7 +62,7 @@ pub enum Tenure {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Holder {
     pub session: String,
-    pub tenure: Tenure,
+    pub claim_kind: ClaimKind,
 }
 
 impl UserBrowser {
@@ -75,7 +75,7 @@ impl UserBrowser {
                 paired: false,
             },
             stopped: BTreeSet::new(),
-            desks: Vec::new(),
+            user_hosts: Vec::new(),
             claims: HashMap::new(),
             attachments: HashMap::new(),
             prompts: HashMap::new(),
@@ -125,7 +125,10 @@ impl UserBrowser {
 
     pub fn holder(&self, tab: ChromeTab) -> Option<Holder> {
         let state = self.state.lock();
-        state.claims.get(&tab).map(|claim| Holder { session: claim.desk.session.clone(), tenure: claim.tenure })
+        state
+            .claims
+            .get(&tab)
+            .map(|claim| Holder { session: claim.user_host.session.clone(), claim_kind: claim.claim_kind })
     }
 
     /// Takes a new link, and catches up on what happened in the browser while there was none.
@@ -136,8 +139,9 @@ impl UserBrowser {
         (state.label, state.extension.paired) = (hello.label, paired);
         state.prompts.values().for_each(|(prompt, _)| link.send(&ToExtension::Ask(prompt.clone())));
         let closed = |tab: &ChromeTab| hello.held.iter().all(|held| held.tab != *tab);
-        for (tab, claim) in state.claims.extract_if(|tab, claim| claim.tenure != Tenure::Reserved && closed(tab)) {
-            claim.desk.tell(HostEvent::TabClosed { tab: tab_id(tab) });
+        for (tab, claim) in state.claims.extract_if(|tab, claim| claim.claim_kind != ClaimKind::Reserved && closed(tab))
+        {
+            claim.user_host.tell(HostEvent::TabClosed { tab: tab_id(tab) });
         }
         for held in hello.held {
             if !state.claims.contains_key(&held.tab) && !state.adopt_popup(held.tab, held.opener) {
@@ -162,10 +166,10 @@ impl UserBrowser {
         link.fail_requests();
         let mut state = self.state.lock();
         state.attachments.clear();
-        state.claims.values().for_each(|claim| claim.desk.note_link_dropped());
-        for (id, desk) in state.downloads.drain() {
+        state.claims.values().for_each(|claim| claim.user_host.note_link_dropped());
+        for (id, user_host) in state.downloads.drain() {
             let reason = "the link to the browser dropped; the file may be in its downloads folder".to_owned();
-            desk.tell(HostEvent::DownloadFailed { id: id.to_string(), reason });
+            user_host.tell(HostEvent::DownloadFailed { id: id.to_string(), reason });
         }
     }
 
@@ -175,8 +179,8 @@ impl UserBrowser {
         state.ended = Some(reason.to_owned());
         state.claims.clear();
         state.prompts.clear();
-        for desk in state.desks.drain(..).filter_map(|desk| desk.upgrade()) {
-            desk.tell(HostEvent::Gone { reason: reason.to_owned() });
+        for user_host in state.user_hosts.drain(..).filter_map(|user_host| user_host.upgrade()) {
+            user_host.tell(HostEvent::Gone { reason: reason.to_owned() });
         }
         drop(state);
         self.drop_link();
@@ -195,7 +199,7 @@ impl UserBrowser {
             FromExtension::Detached { tab } => drop(state.attachments.remove(&tab)),
             FromExtension::TabClosed { tab } => {
                 if let Some(claim) = state.claims.remove(&tab) {
-                    claim.desk.tell(HostEvent::TabClosed { tab: tab_id(tab) });
+                    claim.user_host.tell(HostEvent::TabClosed { tab: tab_id(tab) });
                 }
                 state.attachments.remove(&tab);
                 state.prompts.retain(|_, (prompt, _)| prompt.tab != tab);
@@ -207,20 +211,24 @@ impl UserBrowser {
                 }
             }
             FromExtension::DownloadStarted { id, session, url, name } => {
-                let mut desks = state.desks.iter().rev().filter_map(Weak::upgrade);
-                if let Some(desk) = desks.find(|desk| desk.session == session) {
-                    desk.tell(HostEvent::DownloadStarted { id: id.to_string(), url, name });
-                    state.downloads.insert(id, desk);
+                let mut user_hosts = state.user_hosts.iter().rev().filter_map(Weak::upgrade);
+                if let Some(user_host) = user_hosts.find(|user_host| user_host.session == session) {
+                    user_host.tell(HostEvent::DownloadStarted { id: id.to_string(), url, name });
+                    state.downloads.insert(id, user_host);
                 }
             }
             FromExtension::DownloadFinished { id, path } => match state.downloads.remove(&id) {
-                Some(desk) if state.extension.paired => drop(tokio::spawn(self.clone().fetch_download(id, desk))),
-                Some(desk) => desk.tell(HostEvent::DownloadFinished { id: id.to_string(), path: path.into() }),
+                Some(user_host) if state.extension.paired => {
+                    drop(tokio::spawn(self.clone().fetch_download(id, user_host)))
+                }
+                Some(user_host) => {
+                    user_host.tell(HostEvent::DownloadFinished { id: id.to_string(), path: path.into() })
+                }
                 None => {}
             },
             FromExtension::DownloadFailed { id, reason } => {
-                if let Some(desk) = state.downloads.remove(&id) {
-                    desk.tell(HostEvent::DownloadFailed { id: id.to_string(), reason });
+                if let Some(user_host) = state.downloads.remove(&id) {
+                    user_host.tell(HostEvent::DownloadFailed { id: id.to_string(), reason });
                 }
             }
             FromExtension::Stopped { session, stopped: true } => _ = state.stopped.insert(session),
@@ -235,8 +243,8 @@ impl UserBrowser {
         }
     }
 
-    async fn fetch_download(self: Arc<Self>, id: i32, desk: Arc<Desk>) {
-        desk.tell(match download::fetch(&self, id, &self.scratch).await {
+    async fn fetch_download(self: Arc<Self>, id: i32, user_host: Arc<UserHost>) {
+        user_host.tell(match download::fetch(&self, id, &self.scratch).await {
             Ok(path) => HostEvent::DownloadFinished { id: id.to_string(), path },
             Err(error) => {
                 let reason = format!("it is in the paired browser's downloads folder, but was not copied: {error}");
@@ -293,9 +301,9 @@ impl State {
         let Some((opener, claim)) = opener.and_then(|opener| Some((opener, self.claims.get(&opener)?))) else {
             return false;
         };
-        let desk = claim.desk.clone();
-        desk.tell(HostEvent::Popup { tab: tab_id(tab), opener: tab_id(opener) });
-        self.claims.insert(tab, Claim { desk, tenure: Tenure::Opened });
+        let user_host = claim.user_host.clone();
+        user_host.tell(HostEvent::Popup { tab: tab_id(tab), opener: tab_id(opener) });
+        self.claims.insert(tab, Claim { user_host, claim_kind: ClaimKind::Opened });
         true
     }
 }

@@ -4,7 +4,7 @@ use tabhand_protocol::Result;
 use tabhand_protocol::relay::{ChromeTab, Glance, PauseDebugger, QueryTabs, ResumeDebugger};
 use tabhand_protocol::tools::page::Wait;
 
-use super::Desk;
+use super::UserHost;
 use crate::read::lands_on;
 use crate::refs::without_marks;
 use crate::target::Target;
@@ -12,13 +12,13 @@ use crate::words::mention;
 
 /// While it lives, the tab has no debugger and its page no probe. The engine's commands wait, and its refs stay good.
 pub struct Handover<'a> {
-    desk: &'a Desk,
+    user_host: &'a UserHost,
     tab: ChromeTab,
 }
 
-impl Desk {
+impl UserHost {
     pub async fn hand_over(&self, tab: ChromeTab) -> Result<Handover<'_>> {
-        let handover = Handover { desk: self, tab };
+        let handover = Handover { user_host: self, tab };
         self.browser.call(PauseDebugger { tab }).await?;
         Ok(handover)
     }
@@ -51,6 +51,6 @@ impl Desk {
 
 impl Drop for Handover<'_> {
     fn drop(&mut self) {
-        self.desk.browser.notify(ResumeDebugger { tab: self.tab });
+        self.user_host.browser.notify(ResumeDebugger { tab: self.tab });
     }
 }

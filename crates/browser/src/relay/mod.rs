@@ -2,14 +2,14 @@
 
 mod browser;
 mod cdp;
-mod desk;
 mod download;
 mod handover;
 mod limits;
 mod link;
+mod user_host;
 
-pub use browser::{Holder, Tenure, UserBrowser};
-pub use desk::{Desk, Reservation, chrome_tab, stopped_by_user, tab_id};
+pub use browser::{ClaimKind, Holder, UserBrowser};
 pub use handover::Handover;
 pub(crate) use limits::as_requested;
 pub use link::{Inbox, Link, Wire};
+pub use user_host::{Reservation, UserHost, chrome_tab, stopped_by_user, tab_id};

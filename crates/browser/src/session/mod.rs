@@ -41,7 +41,7 @@ pub(crate) struct Shared {
     pub secrets: Mutex<Secrets>,
     pub emulation: Mutex<Emulation>,
     pub navigation: Mutex<SeenNavigation>,
-    pub recording: Mutex<Option<Arc<Mutex<crate::record::Tape>>>>,
+    pub recording: Mutex<Option<Arc<Mutex<crate::record::ActionLog>>>>,
 }
 
 pub struct Session {

@@ -22,7 +22,7 @@ use crate::cdp::objects::FrameInfo;
 use crate::clipboard::Clipboard;
 use crate::fault::Fault;
 use crate::mirror::Follow;
-use crate::record::Ear;
+use crate::record::RecordingListener;
 use crate::relay::as_requested;
 use crate::scope::{Fence, Layer};
 use crate::session::Shared;
@@ -68,7 +68,7 @@ pub(crate) struct TabState {
     pub logs: Logs,
     pub screencast: Screencast,
     /// Present while the user's doings are recorded.
-    pub ear: Option<Ear>,
+    pub listener: Option<RecordingListener>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -107,7 +107,7 @@ impl TabState {
             contexts: HashMap::new(),
             activity: Activity::default(),
             logs: Logs::default(),
-            ear: None,
+            listener: None,
         }
     }
 
@@ -185,7 +185,7 @@ impl TabState {
         self.unconfirmed = self.contexts.values().cloned().collect();
         self.activity.lose_sight();
         // The user's steps would go unrecorded.
-        if self.ear.is_some() {
+        if self.listener.is_some() {
             drop(self.cdp.send(None, "Runtime.evaluate", json!({"expression": PING})));
         }
     }
@@ -229,7 +229,7 @@ impl TabState {
         if target_info.kind == "iframe" {
             self.children.insert(target_info.target_id, session_id.clone());
             prepare_target(self.cdp.as_ref(), session, &self.fence, self.presence);
-            self.ear.iter_mut().for_each(|ear| ear.listen_in(session));
+            self.listener.iter_mut().for_each(|listener| listener.listen_in(session));
         }
         drop(self.cdp.send(session, "Runtime.runIfWaitingForDebugger", json!({})));
     }
@@ -242,7 +242,9 @@ impl Follow for TabState {
         self.logs.apply(&event);
         self.loads.apply(&event);
         self.loads.writes.apply(&event, |request| self.activity.may_be_caused(request));
-        self.ear.iter_mut().for_each(|ear| ear.hear(child.as_deref(), &event, &self.main_frame, &self.url));
+        self.listener
+            .iter_mut()
+            .for_each(|listener| listener.hear(child.as_deref(), &event, &self.main_frame, &self.url));
         self.activity.apply(&event, &self.main_frame);
         match event {
             Event::FrameNavigated(navigated) => self.navigated(child.as_deref(), &navigated.frame),

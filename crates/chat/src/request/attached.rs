@@ -34,7 +34,7 @@ pub async fn find(gate: &Gate, spec: &SessionSpec, conversation: Option<&str>, t
         return Err(elsewhere("the message asks for a browser that Tabhand launches"));
     }
     let link = conversation.and_then(|id| session::link(&gate.sessions, id));
-    let in_use = link.as_ref().and_then(|link| link.lease.desk()).map(|desk| desk.browser.id.as_str());
+    let in_use = link.as_ref().and_then(|link| link.lease.user_host()).map(|user_host| user_host.browser.id.as_str());
     let page = look_up(&gate.browsers.user, spec.browser.as_deref().or(in_use).unwrap_or("user"), tab).await?;
     if link.is_some() && in_use != Some(&page.browser) {
         return Err(elsewhere("this conversation works in another browser"));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tabhand_browser::HostLink;
 use tabhand_browser::chromium::without_secrets;
-use tabhand_browser::relay::Desk;
+use tabhand_browser::relay::UserHost;
 use tabhand_home::Home;
 use tabhand_home::config::{Config, keys};
 use tabhand_protocol::remedy::Remedy;
@@ -35,7 +35,7 @@ pub struct Opened {
 /// What a session holds of its browser, beside the engine.
 pub enum Lease {
     Pooled(PoolLease),
-    User(Arc<Desk>),
+    User(Arc<UserHost>),
 }
 
 impl Browsers {
@@ -64,9 +64,13 @@ impl Browsers {
     async fn open_users(&self, name: &str, session: &str, spec: SessionSpec) -> Result<Opened> {
         check_users_spec(&spec)?;
         let browser = self.user.find(name).await?;
-        let (desk, host) = Desk::open(&browser, session, spec.window);
+        let (user_host, host) = UserHost::open(&browser, session, spec.window);
         // By id, so that the session comes back in this browser whatever else connects or is renamed.
-        Ok(Opened { host, spec: SessionSpec { browser: Some(browser.id.clone()), ..spec }, lease: Lease::User(desk) })
+        Ok(Opened {
+            host,
+            spec: SessionSpec { browser: Some(browser.id.clone()), ..spec },
+            lease: Lease::User(user_host),
+        })
     }
 
     /// Fills what a new session's request left open from the settings, each of which is for one kind of browser.
@@ -116,14 +120,14 @@ pub fn default_browser(home: &Home) -> &'static str {
 }
 
 impl Lease {
-    pub fn desk(&self) -> Option<&Arc<Desk>> {
-        if let Self::User(desk) = self { Some(desk) } else { None }
+    pub fn user_host(&self) -> Option<&Arc<UserHost>> {
+        if let Self::User(user_host) = self { Some(user_host) } else { None }
     }
 
     pub fn is_alive(&self) -> bool {
         match self {
             Self::Pooled(lease) => lease.is_alive(),
-            Self::User(desk) => !desk.browser.has_ended(),
+            Self::User(user_host) => !user_host.browser.has_ended(),
         }
     }
 
@@ -131,7 +135,7 @@ impl Lease {
     fn answers_to(&self, selector: &str) -> bool {
         match self {
             Self::Pooled(_) => false,
-            Self::User(desk) => desk.browser.answers_to(selector),
+            Self::User(user_host) => user_host.browser.answers_to(selector),
         }
     }
 

@@ -30,11 +30,11 @@ pub(super) async fn run(
     };
     let tabs = Tabs::new(&link, context, deadline);
     if call.effect() != Effect::PassiveRead {
-        link.lease.desk().map_or(Ok(()), |desk| desk.check_not_stopped())?;
+        link.lease.user_host().map_or(Ok(()), |user_host| user_host.check_not_stopped())?;
     }
     match &call {
         TabCall::ReadTab(ReadTab { tab }) | TabCall::BorrowTab(BorrowTab { tab, .. })
-            if link.lease.desk().is_some() =>
+            if link.lease.user_host().is_some() =>
         {
             require_site(session_call, &tabs, tab).await?;
         }
@@ -52,7 +52,7 @@ async fn require_site(session_call: &SessionCall<'_>, tabs: &Tabs<'_>, name: &st
     }
     let tab = tabs.any_tab(name).await?;
     // No answer would get it another session's tab.
-    tabs.user_browser()?.tenure(tab.id)?;
+    tabs.user_browser()?.claim_kind(tab.id)?;
     if tab.offered {
         session_call.change_free_sites(|free| free.allow_page(&tab.url))?;
     }

@@ -180,7 +180,7 @@ impl<'a> SessionUse<'a> {
             _working: self.sessions.work.hold(),
         });
         self.state.lock().link = Some(Arc::clone(&link));
-        if link.lease.desk().is_some_and(|desk| desk.browser.is_stopped(&self.name)) {
+        if link.lease.user_host().is_some_and(|user_host| user_host.browser.is_stopped(&self.name)) {
             self.state.lock().stopped = true;
         }
         tracing::info!(session = self.name, browser = display_name(&link.spec), "session opened");

@@ -4,7 +4,7 @@ use std::future::pending;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tabhand_browser::relay::{Desk, Tenure, chrome_tab};
+use tabhand_browser::relay::{ClaimKind, UserHost, chrome_tab};
 use tabhand_browser::scope::Site;
 use tabhand_browser::{CallContext, TabId, is_ref};
 use tabhand_protocol::chat::AttachedPage;
@@ -32,14 +32,14 @@ impl Tabs<'_> {
         attached: Option<&AttachedPage>,
     ) -> Result<TabReport> {
         reason.as_deref().map(check_message).transpose()?;
-        let desk = self.user_browser()?;
+        let user_host = self.user_browser()?;
         let tab = self.any_tab(&name).await?;
-        let reservation = desk.reserve(tab.id)?;
-        if desk.require(tab.id)? != Tenure::Reserved {
+        let reservation = user_host.reserve(tab.id)?;
+        if user_host.require(tab.id)? != ClaimKind::Reserved {
             return self.select(&name).await;
         }
         if !tab.offered && !attached.is_some_and(|page| is_still_attached(page, tab.id, &tab.url)) {
-            let answer = timeout_at(self.deadline, desk.ask(PromptKind::Borrow, tab.id, reason)).await;
+            let answer = timeout_at(self.deadline, user_host.ask(PromptKind::Borrow, tab.id, reason)).await;
             if !answer.map_err(|_| no_answer())?? {
                 return Err(Error::new(ErrorCode::Declined, format!("the user declined to lend tab {}", tab.id)));
             }
@@ -69,8 +69,8 @@ impl Tabs<'_> {
 
         self.show(&tab).await?;
         let answered = async {
-            let Some(desk) = self.desk else { return pending().await };
-            match desk.ask(PromptKind::Help, chrome_tab(&tab)?, Some(ask.message)).await? {
+            let Some(user_host) = self.user_host else { return pending().await };
+            match user_host.ask(PromptKind::Help, chrome_tab(&tab)?, Some(ask.message)).await? {
                 true => Ok("the user says that it is done"),
                 false => Err(Error::new(ErrorCode::Declined, "the user cancelled the request for help")),
             }
@@ -89,7 +89,7 @@ impl Tabs<'_> {
         let refuse = |message: &str, hint: &str, flags: &str| {
             Err(Error::new(ErrorCode::Unsupported, message).with_hint(hint).and_remedy(Remedy::flag(flags)))
         };
-        match self.desk {
+        match self.user_host {
             None if !spec.headed && spec.browser.as_deref() == Some("launch") => refuse(
                 "nobody can see a headless browser",
                 "This needs a session in a browser that the user sees.",
@@ -117,24 +117,24 @@ impl Tabs<'_> {
         // Only the debugger can see a ref, or learn that a dialog has closed.
         let needs_debugger =
             !self.engine.prepare_handover(tab) || condition.iter().flat_map(|wait| &wait.target).any(|it| is_ref(it));
-        match (self.desk, condition) {
-            (Some(desk), condition) if !needs_debugger => self.wait_from_outside(desk, tab, condition).await,
+        match (self.user_host, condition) {
+            (Some(user_host), condition) if !needs_debugger => self.wait_from_outside(user_host, tab, condition).await,
             (_, Some(condition)) => self.wait_inside(condition).await,
             (_, None) => pending().await,
         }
     }
 
     /// The user may be answering a challenge, or using a password manager, and neither works beside a debugger.
-    async fn wait_from_outside(&self, desk: &Desk, tab: &TabId, condition: Option<Wait>) -> Result<()> {
+    async fn wait_from_outside(&self, user_host: &UserHost, tab: &TabId, condition: Option<Wait>) -> Result<()> {
         let tab = chrome_tab(tab)?;
         let mut pause = BETWEEN_LOOKS;
         loop {
             // A link that drops takes the debugger off too.
-            let handover = desk.hand_over(tab).await;
+            let handover = user_host.hand_over(tab).await;
             let Some(condition) = &condition else { return pending().await };
             loop {
                 sleep(pause).await;
-                if desk.seems_to_show(tab, condition).await.unwrap_or(false) {
+                if user_host.seems_to_show(tab, condition).await.unwrap_or(false) {
                     break;
                 }
             }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use futures::future::join_all;
 use serde_json::json;
 use tabhand_browser::TabId;
-use tabhand_browser::relay::{Desk, Tenure, chrome_tab, tab_id};
+use tabhand_browser::relay::{ClaimKind, UserHost, chrome_tab, tab_id};
 use tabhand_protocol::relay::{ChromeTabInfo, QueryTabs};
 use tabhand_protocol::remedy::ToolRemedy;
 use tabhand_protocol::tools::tab::{TabInfo, TabList, TabScope, TabText};
@@ -23,10 +23,14 @@ pub fn shown_id(tab: &TabId) -> String {
 impl Tabs<'_> {
     pub(super) async fn list(&self, scope: TabScope) -> Result<TabList> {
         let own = self.engine.tabs();
-        let mut tabs = match self.desk {
-            Some(desk) => {
-                desk.browser.call(QueryTabs {}).await?.into_iter().map(|tab| self.describe(desk, tab)).collect()
-            }
+        let mut tabs = match self.user_host {
+            Some(user_host) => user_host
+                .browser
+                .call(QueryTabs {})
+                .await?
+                .into_iter()
+                .map(|tab| self.describe(user_host, tab))
+                .collect(),
             None => join_all(own.iter().map(|tab| self.describe_launched(tab))).await,
         };
         for tab in tabs.iter_mut().filter(|tab| self.is_ruled_out(&tab.url)) {
@@ -47,7 +51,7 @@ impl Tabs<'_> {
     }
 
     pub(super) async fn read(&self, name: &str) -> Result<TabText> {
-        let Some(desk) = self.desk else {
+        let Some(user_host) = self.user_host else {
             let tab = self.own_tab(Some(name)).await?;
             return Ok(TabText {
                 text: self.engine.read_tab(&tab, self.context).await?,
@@ -55,12 +59,15 @@ impl Tabs<'_> {
             });
         };
         let tab = self.any_tab(name).await?;
-        let _reserved = desk.reserve(tab.id)?;
-        if tab.asleep && desk.tenure(tab.id)? == Some(Tenure::Reserved) {
+        let _reserved = user_host.reserve(tab.id)?;
+        if tab.asleep && user_host.claim_kind(tab.id)? == Some(ClaimKind::Reserved) {
             return Err(Error::new(ErrorCode::PageBlocked, format!("the browser has put tab {} to sleep", tab.id))
                 .with_remedy(ToolRemedy::BorrowTab));
         }
-        Ok(TabText { text: self.engine.read_tab(&tab_id(tab.id), self.context).await?, tab: self.describe(desk, tab) })
+        Ok(TabText {
+            text: self.engine.read_tab(&tab_id(tab.id), self.context).await?,
+            tab: self.describe(user_host, tab),
+        })
     }
 
     /// A tab that the session opened or borrowed. Without a name it is the current one, never the browser's front tab.
@@ -68,11 +75,11 @@ impl Tabs<'_> {
         let Some(name) = name else {
             return self.engine.current_tab().ok_or_else(|| Error::new(ErrorCode::NoPage, "this session has no tab"));
         };
-        match (self.own_by_name(name), self.desk) {
+        match (self.own_by_name(name), self.user_host) {
             (Some(tab), _) => Ok(tab),
-            (None, Some(desk)) => {
+            (None, Some(user_host)) => {
                 let tab = self.any_tab(name).await?.id;
-                desk.require(tab).map(|_| tab_id(tab))
+                user_host.require(tab).map(|_| tab_id(tab))
             }
             (None, None) => Err(no_such_tab(name)),
         }
@@ -111,12 +118,12 @@ impl Tabs<'_> {
         }
     }
 
-    fn describe(&self, desk: &Desk, tab: ChromeTabInfo) -> TabInfo {
-        let holder = desk.browser.holder(tab.id).filter(|holder| holder.tenure != Tenure::Reserved);
+    fn describe(&self, user_host: &UserHost, tab: ChromeTabInfo) -> TabInfo {
+        let holder = user_host.browser.holder(tab.id).filter(|holder| holder.claim_kind != ClaimKind::Reserved);
         TabInfo {
             id: tab.id.to_string(),
             current: self.engine.current_tab() == Some(tab_id(tab.id)),
-            borrowed: holder.as_ref().is_some_and(|holder| holder.tenure == Tenure::Borrowed),
+            borrowed: holder.as_ref().is_some_and(|holder| holder.claim_kind == ClaimKind::Borrowed),
             idle_minutes: tab.idle_minutes.filter(|_| holder.is_none() && !tab.active),
             owner: holder.map(|holder| holder.session),
             url: self.engine.masked(tab.url),

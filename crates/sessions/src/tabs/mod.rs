@@ -7,7 +7,7 @@ mod tidy;
 
 use std::sync::Arc;
 
-use tabhand_browser::relay::Desk;
+use tabhand_browser::relay::UserHost;
 use tabhand_browser::{CallContext, Session as Engine};
 use tabhand_protocol::chat::AttachedPage;
 use tabhand_protocol::remedy::Remedy;
@@ -25,7 +25,7 @@ pub struct Tabs<'a> {
     link: &'a SessionLink,
     engine: &'a Engine,
     /// Present in the user's browser.
-    desk: Option<&'a Arc<Desk>>,
+    user_host: Option<&'a Arc<UserHost>>,
     context: &'a CallContext,
     deadline: Instant,
 }
@@ -34,7 +34,7 @@ pub struct Tabs<'a> {
 pub fn note_dropped_link(lease: &Lease, mut output: ToolOutput) -> ToolOutput {
     const NOTE: &str = "the link to the browser dropped and is back: console and network events meanwhile were lost";
     if let ToolOutput::Action(report) = &mut output
-        && lease.desk().is_some_and(|desk| desk.take_link_dropped())
+        && lease.user_host().is_some_and(|user_host| user_host.take_link_dropped())
     {
         report.notes.push(NOTE.to_owned());
     }
@@ -43,7 +43,7 @@ pub fn note_dropped_link(lease: &Lease, mut output: ToolOutput) -> ToolOutput {
 
 impl<'a> Tabs<'a> {
     pub fn new(link: &'a SessionLink, context: &'a CallContext, deadline: Instant) -> Self {
-        Self { link, engine: &link.engine, desk: link.lease.desk(), context, deadline }
+        Self { link, engine: &link.engine, user_host: link.lease.user_host(), context, deadline }
     }
 
     /// `attached` is the page that the user sent with their message, which may be borrowed without a question.
@@ -68,8 +68,8 @@ impl<'a> Tabs<'a> {
         report.map(Into::into)
     }
 
-    pub fn user_browser(&self) -> Result<&Arc<Desk>> {
-        self.desk.ok_or_else(|| {
+    pub fn user_browser(&self) -> Result<&Arc<UserHost>> {
+        self.user_host.ok_or_else(|| {
             Error::new(ErrorCode::Unsupported, "this session is not in the user's browser, so it has only its own tabs")
                 .with_hint("Use a session in the user's browser, which needs the extension.")
                 .and_remedy(Remedy::SetUpExtension)

@@ -1,6 +1,6 @@
 //! Opening, choosing and closing the session's own tabs.
 
-use tabhand_browser::relay::{Tenure, chrome_tab};
+use tabhand_browser::relay::{ClaimKind, chrome_tab};
 use tabhand_browser::{TabId, checked_url};
 use tabhand_protocol::relay::{Parting, ShowTab};
 use tabhand_protocol::remedy::{Remedy, ToolRemedy};
@@ -43,8 +43,8 @@ impl Tabs<'_> {
     }
 
     pub(super) async fn show(&self, tab: &TabId) -> Result<()> {
-        match self.desk {
-            Some(desk) => desk.browser.call(ShowTab { tab: chrome_tab(tab)? }).await,
+        match self.user_host {
+            Some(user_host) => user_host.browser.call(ShowTab { tab: chrome_tab(tab)? }).await,
             None => self.command(tab, "Page.bringToFront").await.map(drop),
         }
     }
@@ -81,7 +81,8 @@ impl Tabs<'_> {
     }
 
     fn is_borrowed(&self, tab: &TabId) -> Result<bool> {
-        self.desk.map_or(Ok(false), |desk| Ok(desk.tenure(chrome_tab(tab)?)? == Some(Tenure::Borrowed)))
+        self.user_host
+            .map_or(Ok(false), |user_host| Ok(user_host.claim_kind(chrome_tab(tab)?)? == Some(ClaimKind::Borrowed)))
     }
 }
 

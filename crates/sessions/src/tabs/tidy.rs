@@ -1,6 +1,6 @@
 //! Arranging the user's tabs. A call that names another session's tab changes nothing at all.
 
-use tabhand_browser::relay::{Reservation, Tenure, tab_id};
+use tabhand_browser::relay::{ClaimKind, Reservation, tab_id};
 use tabhand_protocol::relay::{ChromeTab, Parting, PlaceTab, PutInGroup, QueryTabs, RemoveTab, ShowTab, TakeFromGroup};
 use tabhand_protocol::tools::tab::{ActivateUserTab, CloseUserTabs, GroupTabs, MoveTab, TabReport, UngroupTabs};
 use tabhand_protocol::{Error, ErrorCode, Result};
@@ -15,12 +15,12 @@ impl Tabs<'_> {
     }
 
     pub(super) async fn close_any(&self, CloseUserTabs { tabs }: CloseUserTabs) -> Result<TabReport> {
-        let desk = self.user_browser()?;
+        let user_host = self.user_browser()?;
         let (tabs, _reserved) = self.reserve(&tabs).await?;
         for (done, &tab) in tabs.iter().enumerate() {
             let closing = async {
                 self.context.mark_input_sent();
-                if desk.tenure(tab)? == Some(Tenure::Opened) {
+                if user_host.claim_kind(tab)? == Some(ClaimKind::Opened) {
                     let is_kept = self.engine.close_tab(&tab_id(tab)).await? == Parting::LeftToUser;
                     if !is_kept {
                         return Ok(());
@@ -30,7 +30,8 @@ impl Tabs<'_> {
                     ErrorCode::DialogOpen,
                     format!("tab {tab} is still open: its page may be asking the user whether to leave"),
                 );
-                desk.browser
+                user_host
+                    .browser
                     .call(RemoveTab { tab })
                     .await?
                     .then_some(())
@@ -73,8 +74,8 @@ impl Tabs<'_> {
         if names.is_empty() {
             return Err(Error::new(ErrorCode::InvalidParams, "name at least one tab"));
         }
-        let desk = self.user_browser()?;
-        let open = desk.browser.call(QueryTabs {}).await?;
+        let user_host = self.user_browser()?;
+        let open = user_host.browser.call(QueryTabs {}).await?;
         let mut tabs = Vec::new();
         for name in names {
             let tab = self.among(&open, name)?.id;
@@ -82,7 +83,7 @@ impl Tabs<'_> {
                 tabs.push(tab);
             }
         }
-        let reserved = tabs.iter().map(|tab| desk.reserve(*tab)).collect::<Result<_>>()?;
+        let reserved = tabs.iter().map(|tab| user_host.reserve(*tab)).collect::<Result<_>>()?;
         Ok((tabs, reserved))
     }
 }

@@ -1,4 +1,4 @@
-//! Hears one tab: its recorders' reports, and what the user does in the browser around the page.
+//! Listens to one tab for a recording: its recorders' reports, and what the user does in the browser around the page.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tabhand_protocol::replay::TraceStep;
 
-use super::tape::{Place, Tape};
+use super::action_log::{ActionLog, Place};
 use crate::cdp::answers::AddedScript;
 use crate::cdp::events::{DialogClosed, Disposition, Event, StartedNavigating};
 use crate::cdp::{Unreadable, read_answer};
@@ -22,11 +22,11 @@ const BINDING: &str = "tabhandReport";
 type Answer = BoxFuture<'static, Result<Value, CdpError>>;
 
 /// Dropping it takes the recorder out of the tab's future documents.
-pub(crate) struct Ear {
+pub(crate) struct RecordingListener {
     tab: TabId,
     is_popup: bool,
     cdp: Arc<dyn Cdp>,
-    tape: Arc<Mutex<Tape>>,
+    action_log: Arc<Mutex<ActionLog>>,
     /// The answer that names the recorder's script, for each session.
     scripts: Vec<(Option<String>, Answer)>,
     loads: u64,
@@ -37,10 +37,10 @@ pub(crate) struct Ear {
     asks_for_secret: bool,
 }
 
-impl Ear {
-    pub fn new(tab: TabId, is_popup: bool, cdp: Arc<dyn Cdp>, tape: Arc<Mutex<Tape>>) -> Self {
+impl RecordingListener {
+    pub fn new(tab: TabId, is_popup: bool, cdp: Arc<dyn Cdp>, action_log: Arc<Mutex<ActionLog>>) -> Self {
         let (scripts, loads, requested, started, dialog, asks_for_secret) = Default::default();
-        Self { tab, is_popup, cdp, tape, scripts, loads, requested, started, dialog, asks_for_secret }
+        Self { tab, is_popup, cdp, action_log, scripts, loads, requested, started, dialog, asks_for_secret }
     }
 
     /// Counts the documents that have finished loading.
@@ -61,7 +61,7 @@ impl Ear {
         let step = match event {
             Event::BindingCalled(call) if call.name == BINDING => {
                 match serde_json::from_str(&call.payload).map_err(Unreadable::from) {
-                    Ok(action) => self.tape.lock().report(self.place(url), action),
+                    Ok(action) => self.action_log.lock().report(self.place(url), action),
                     Err(cause) => tracing::warn!(%cause, "the recorder's report cannot be read"),
                 }
                 None
@@ -93,7 +93,7 @@ impl Ear {
         };
         if let Some(step) = step {
             let sensitive = self.asks_for_secret && matches!(step, TraceStep::Dialog { .. });
-            self.tape.lock().browser_step(self.place(url), step, sensitive);
+            self.action_log.lock().browser_step(self.place(url), step, sensitive);
         }
     }
 
@@ -119,7 +119,7 @@ impl Ear {
     }
 }
 
-impl Drop for Ear {
+impl Drop for RecordingListener {
     fn drop(&mut self) {
         for (child, added) in self.scripts.drain(..) {
             let cdp = Arc::clone(&self.cdp);

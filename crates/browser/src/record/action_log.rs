@@ -44,7 +44,7 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub(crate) struct Tape {
+pub(crate) struct ActionLog {
     entries: Vec<Entry>,
     /// Oldest first.
     joined: Vec<TabId>,
@@ -53,7 +53,7 @@ pub(crate) struct Tape {
     ending: Option<(TabId, String, String)>,
 }
 
-impl Tape {
+impl ActionLog {
     pub fn begin(&mut self, tab: &TabId, url: &str) {
         self.browser_step(Place { tab, is_popup: false, url }, TraceStep::Open { url: url.to_owned() }, false);
     }
@@ -165,12 +165,12 @@ mod tests {
 
     #[test]
     fn a_full_tape_keeps_its_start_and_says_so() {
-        let (mut tape, tab) = (Tape::default(), TabId("1".to_owned()));
-        tape.begin(&tab, "https://shop.test/");
+        let (mut action_log, tab) = (ActionLog::default(), TabId("1".to_owned()));
+        action_log.begin(&tab, "https://shop.test/");
         let mut press = |times| {
             let place = Place { tab: &tab, is_popup: false, url: "" };
-            (0..times).for_each(|_| tape.browser_step(place, TraceStep::Press { key: "j".to_owned() }, false));
-            let Recorded { steps, full, .. } = tape.recorded(&|_| ());
+            (0..times).for_each(|_| action_log.browser_step(place, TraceStep::Press { key: "j".to_owned() }, false));
+            let Recorded { steps, full, .. } = action_log.recorded(&|_| ());
             (steps.len(), full)
         };
         assert_eq!(press(MOST_STEPS - 1), (MOST_STEPS, false));

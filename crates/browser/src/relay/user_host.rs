@@ -18,14 +18,14 @@ use tokio::sync::oneshot;
 use super::browser::{Claim, call_on};
 use super::cdp::{FOREIGN_FRAME, FOREIGN_FRAME_REASON, RelayCdp};
 use super::limits::limits_of;
-use super::{Tenure, UserBrowser};
+use super::{ClaimKind, UserBrowser};
 use crate::scope::Scope;
 use crate::{Attachment, Host, HostEvent, HostLink, Presence, TabId};
 
 /// A session's end does not wait longer than this for a browser that has stopped answering.
 const CLOSE_WAIT: Duration = Duration::from_secs(5);
 
-pub struct Desk {
+pub struct UserHost {
     pub browser: Arc<UserBrowser>,
     pub session: String,
     own_window: bool,
@@ -38,14 +38,14 @@ pub struct Desk {
 
 /// Keeps one of the user's tabs from other sessions until it is dropped.
 pub struct Reservation<'a> {
-    desk: &'a Desk,
+    user_host: &'a UserHost,
     tab: ChromeTab,
 }
 
-impl Desk {
+impl UserHost {
     pub fn open(browser: &Arc<UserBrowser>, session: &str, own_window: bool) -> (Arc<Self>, HostLink) {
         let (sender, events) = unbounded_channel();
-        let desk = Arc::new_cyclic(|this| Self {
+        let user_host = Arc::new_cyclic(|this| Self {
             browser: browser.clone(),
             session: session.to_owned(),
             own_window,
@@ -55,10 +55,10 @@ impl Desk {
             closed: AtomicBool::new(false),
             this: this.clone(),
         });
-        let desks = &mut browser.state.lock().desks;
-        desks.retain(|desk| desk.strong_count() > 0);
-        desks.push(Arc::downgrade(&desk));
-        (desk.clone(), HostLink { host: desk, events })
+        let user_hosts = &mut browser.state.lock().user_hosts;
+        user_hosts.retain(|user_host| user_host.strong_count() > 0);
+        user_hosts.push(Arc::downgrade(&user_host));
+        (user_host.clone(), HostLink { host: user_host, events })
     }
 
     /// The gate checks this too, but cannot for a session that is only now joining the browser.
@@ -72,20 +72,21 @@ impl Desk {
     }
 
     /// How this session holds the tab, or `None` if it is the user's. Another session's tab is an error.
-    pub fn tenure(&self, tab: ChromeTab) -> Result<Option<Tenure>> {
+    pub fn claim_kind(&self, tab: ChromeTab) -> Result<Option<ClaimKind>> {
         self.browser.state.lock().claims.get(&tab).map(|claim| self.check(tab, claim)).transpose()
     }
 
-    /// Like `tenure`, but the user's tab is an error too.
-    pub fn require(&self, tab: ChromeTab) -> Result<Tenure> {
-        self.tenure(tab)?.ok_or_else(|| Error::new(ErrorCode::TabNotOwned, format!("tab {tab} belongs to the user")))
+    /// Like `claim_kind`, but the user's tab is an error too.
+    pub fn require(&self, tab: ChromeTab) -> Result<ClaimKind> {
+        self.claim_kind(tab)?
+            .ok_or_else(|| Error::new(ErrorCode::TabNotOwned, format!("tab {tab} belongs to the user")))
     }
 
     /// Does nothing to a tab that this session holds already.
     pub fn reserve(&self, tab: ChromeTab) -> Result<Reservation<'_>> {
         let mut state = self.browser.state.lock();
-        self.check(tab, state.claims.entry(tab).or_insert_with(|| self.claim(Tenure::Reserved)))?;
-        Ok(Reservation { desk: self, tab })
+        self.check(tab, state.claims.entry(tab).or_insert_with(|| self.claim(ClaimKind::Reserved)))?;
+        Ok(Reservation { user_host: self, tab })
     }
 
     /// Shows a question in the browser until it is answered, or this future is dropped.
@@ -119,19 +120,19 @@ impl Desk {
         self.link_dropped.store(true, Ordering::Relaxed);
     }
 
-    fn claim(&self, tenure: Tenure) -> Claim {
-        Claim { desk: self.this.upgrade().expect("a desk lives in an Arc"), tenure }
+    fn claim(&self, claim_kind: ClaimKind) -> Claim {
+        Claim { user_host: self.this.upgrade().expect("a host lives in an Arc"), claim_kind }
     }
 
     fn owns(&self, claim: &Claim) -> bool {
-        std::ptr::eq(&*claim.desk, self)
+        std::ptr::eq(&*claim.user_host, self)
     }
 
-    fn check(&self, tab: ChromeTab, claim: &Claim) -> Result<Tenure> {
+    fn check(&self, tab: ChromeTab, claim: &Claim) -> Result<ClaimKind> {
         if self.owns(claim) {
-            return Ok(claim.tenure);
+            return Ok(claim.claim_kind);
         }
-        let message = format!("tab {tab} belongs to session {:?}", claim.desk.session);
+        let message = format!("tab {tab} belongs to session {:?}", claim.user_host.session);
         Err(Error::new(ErrorCode::TabNotOwned, message).with_remedy(ToolRemedy::NewTab))
     }
 
@@ -157,7 +158,7 @@ impl Desk {
 
     async fn open_and_claim(self: Arc<Self>) -> Result<TabId> {
         let tab = self.browser.call(OpenTab { session: self.session.clone(), own_window: self.own_window }).await?;
-        self.browser.state.lock().claims.insert(tab, self.claim(Tenure::Opened));
+        self.browser.state.lock().claims.insert(tab, self.claim(ClaimKind::Opened));
         if self.closed.load(Ordering::SeqCst) {
             self.release(tab, false).await?;
         }
@@ -168,37 +169,37 @@ impl Desk {
 impl Reservation<'_> {
     /// Makes the tab the session's. The caller has the user's consent.
     pub async fn borrow(self) -> Result<TabId> {
-        let Self { desk, tab } = self;
+        let Self { user_host, tab } = self;
         // Claimed first, so that the tab goes back at the session's end even if this call is cut short.
-        desk.browser.state.lock().claims.insert(tab, desk.claim(Tenure::Borrowed));
-        let taken = desk.browser.call(TakeTab { session: desk.session.clone(), tab }).await;
+        user_host.browser.state.lock().claims.insert(tab, user_host.claim(ClaimKind::Borrowed));
+        let taken = user_host.browser.call(TakeTab { session: user_host.session.clone(), tab }).await;
         taken.map(|()| tab_id(tab)).inspect_err(|_| {
-            desk.browser.notify(ReleaseTab { tab, even_in_front: false });
-            desk.forget(tab);
+            user_host.browser.notify(ReleaseTab { tab, even_in_front: false });
+            user_host.forget(tab);
         })
     }
 }
 
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
-        if self.desk.tenure(self.tab) == Ok(Some(Tenure::Reserved)) {
-            self.desk.forget(self.tab);
+        if self.user_host.claim_kind(self.tab) == Ok(Some(ClaimKind::Reserved)) {
+            self.user_host.forget(self.tab);
         }
     }
 }
 
 #[async_trait]
-impl Host for Desk {
+impl Host for UserHost {
     async fn open_tab(&self) -> Result<TabId> {
         self.check_not_stopped()?;
         // In a task of its own, so that a cancelled call leaves no tab without an owner.
-        let opening = tokio::spawn(self.claim(Tenure::Opened).desk.open_and_claim());
+        let opening = tokio::spawn(self.claim(ClaimKind::Opened).user_host.open_and_claim());
         opening.await.map_err(|cause| Error::new(ErrorCode::Internal, cause.to_string()))?
     }
 
     async fn attach(&self, tab: &TabId) -> Result<Attachment> {
         let (link, tab) = (self.browser.connected().await?, chrome_tab(tab)?);
-        let read_only = self.tenure(tab)?.ok_or_else(tab_closed)? == Tenure::Reserved;
+        let read_only = self.claim_kind(tab)?.ok_or_else(tab_closed)? == ClaimKind::Reserved;
         // The user may have stopped it by dismissing the debugging bar, which attaching would bring back.
         self.check_not_stopped()?;
         let (sender, events) = unbounded_channel();
@@ -217,7 +218,7 @@ impl Host for Desk {
 
     async fn close_tab(&self, tab: &TabId) -> Result<Parting> {
         let tab = chrome_tab(tab)?;
-        match self.tenure(tab)? {
+        match self.claim_kind(tab)? {
             Some(_) => self.release(tab, true).await,
             None => Ok(Parting::Closed),
         }
@@ -225,7 +226,7 @@ impl Host for Desk {
 
     async fn resize_window(&self, tab: &TabId, width: u32, height: u32) -> Result<bool> {
         let tab = chrome_tab(tab)?;
-        if !self.own_window || self.require(tab)? != Tenure::Opened {
+        if !self.own_window || self.require(tab)? != ClaimKind::Opened {
             return Ok(false);
         }
         self.browser.call(ResizeWindow { tab, width, height }).await
