@@ -31,7 +31,8 @@ pub fn judge(name: &str, bytes: &[u8]) -> FileType {
     let extension = name.rsplit('.').next().unwrap_or_default().to_lowercase();
     let claimed = mime_guess::from_ext(&extension).first_raw();
     let head = &bytes[..bytes.len().min(HEAD_BYTES)];
-    let (found, is_text) = (sniff(head), text_of(head).is_some());
+    let found = sniff(head);
+    let is_text = text_of(head).is_some();
     let same_kind = |found: &str| found == claimed.unwrap_or(UNKNOWN) || signature_is(head, &extension);
     let type_match = match (claimed, found) {
         (None, _) | (Some(UNKNOWN), _) => TypeMatch::Unknown,

@@ -50,7 +50,8 @@ async fn from_pieces_within<E: From<Error>, F: Future<Output = Result<String, E>
 ) -> Result<PathBuf, E> {
     fs::create_dir_all(folder).await.map_err(failed)?;
     let (file, path) = tempfile::NamedTempFile::new_in(folder).map_err(failed)?.into_parts();
-    let (mut file, mut offset) = (fs::File::from_std(file), 0);
+    let mut file = fs::File::from_std(file);
+    let mut offset = 0;
     loop {
         let piece = STANDARD.decode(read(offset).await?).map_err(failed)?;
         if piece.is_empty() {

@@ -29,7 +29,8 @@ pub(crate) struct Mirror<S: Follow> {
 impl<S: Follow> Mirror<S> {
     pub fn new(state: S, events: UnboundedReceiver<S::Event>, changed: Arc<Notify>) -> Self {
         let inner = Arc::new(Mutex::new((events, state)));
-        let (shared, signal) = (Arc::clone(&inner), Arc::clone(&changed));
+        let shared = Arc::clone(&inner);
+        let signal = Arc::clone(&changed);
         let pump = tokio::spawn(poll_fn(move |context| {
             let (events, state) = &mut *shared.lock();
             while let Poll::Ready(event) = events.poll_recv(context) {

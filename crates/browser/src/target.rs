@@ -190,7 +190,9 @@ impl Call<'_> {
 
     pub async fn resolve(&self, target: &Target, written: &str) -> Step<Element> {
         let element = self.find(target, written).await?;
-        if let Some(shown) = self.context.approved.as_ref().filter(|_| !self.context.input_sent()) {
+        if !self.context.input_sent()
+            && let Some(shown) = &self.context.approved
+        {
             shown.require_target(target, written, &element).await?;
         }
         self.note_used(target, written, &element).await?;

@@ -31,7 +31,8 @@ impl Mention {
 /// Case, spacing and table marks do not matter. A match must not begin or end inside a word or number.
 pub(crate) fn mention(shown: &str, wanted: &str) -> Mention {
     let lines = comparable(shown);
-    let (shown, wanted) = (lines.replace('\n', " "), comparable(wanted).replace('\n', " "));
+    let shown = lines.replace('\n', " ");
+    let wanted = comparable(wanted).replace('\n', " ");
     // Scripts without case, such as Chinese, may put no space between words.
     let joins = |left: Option<char>, right: Option<char>| {
         left.zip(right).is_some_and(|(left, right)| {
@@ -39,7 +40,8 @@ pub(crate) fn mention(shown: &str, wanted: &str) -> Mention {
         })
     };
     let stands_alone = |start: &usize| {
-        let (before, after) = (&shown[..*start], &shown[start + wanted.len()..]);
+        let before = &shown[..*start];
+        let after = &shown[start + wanted.len()..];
         !wanted.is_empty()
             && !joins(before.chars().next_back(), wanted.chars().next())
             && !joins(wanted.chars().next_back(), after.chars().next())
@@ -65,12 +67,16 @@ fn denial_ending<'a>(before: &'a str, wanted: &str) -> Option<&'a str> {
     let found = DENIAL.captures(before)?;
     // "Invoice No A12" is a number.
     let is_code = || wanted.split(' ').next().is_some_and(|word| word.contains(|c: char| c.is_ascii_digit()));
-    found.get(0).filter(|_| found.get(1).is_none() || !is_code()).map(|denial| denial.as_str())
+    if found.get(1).is_some() && is_code() {
+        return None;
+    }
+    found.get(0).map(|denial| denial.as_str())
 }
 
 /// 12 is not 12,500, 0.12 or -12. It is 12.00, and the end of 10-12.
 fn cuts_a_number(before: &str, wanted: &str, after: &str) -> bool {
-    let (digit, marks) = (|c: char| c.is_ascii_digit(), ['.', ',']);
+    let digit = |c: char| c.is_ascii_digit();
+    let marks = ['.', ','];
     let is_signed = before.strip_suffix(['-', '−']).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric));
     let has_head = before.strip_suffix(marks).is_some_and(|rest| rest.ends_with(digit));
     let tail = after.strip_prefix(marks).and_then(|rest| rest.split(|c| !digit(c)).next()).unwrap_or_default();

@@ -67,21 +67,22 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+            #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
-        #[test]
-        fn pieces_are_wrapped_as_the_whole_is(text in "(<|/|untrusted-|UNTRU|\n| |.){0,20}x", size in 1..9_usize) {
-            let (mut stream, characters) = (Stream::default(), text.chars().collect::<Vec<_>>());
-            let shown: String = characters.chunks(size).map(|piece| stream.push(&String::from_iter(piece), || 7)).collect();
-            prop_assert_eq!(shown + &stream.close(), wrap(7, &text) + "\n");
-        }
+            #[test]
+            fn pieces_are_wrapped_as_the_whole_is(text in "(<|/|untrusted-|UNTRU|\n| |.){0,20}x", size in 1..9_usize) {
+                let mut stream = Stream::default();
+    let characters = text.chars().collect::<Vec<_>>();
+                let shown: String = characters.chunks(size).map(|piece| stream.push(&String::from_iter(piece), || 7)).collect();
+                prop_assert_eq!(shown + &stream.close(), wrap(7, &text) + "\n");
+            }
 
-        #[test]
-        fn no_text_can_close_or_forge_it(text in "(<|/|</|untrusted-|UNTRUSTED-|0000000000000007>|\n|.){0,30}") {
-            let wrapped = wrap(7, &text).to_lowercase();
-            prop_assert_eq!(wrapped.matches("<untrusted-").count(), 1);
-            prop_assert_eq!(wrapped.matches("</untrusted-").count(), 1);
-            prop_assert!(wrapped.ends_with("\n</untrusted-0000000000000007>"));
+            #[test]
+            fn no_text_can_close_or_forge_it(text in "(<|/|</|untrusted-|UNTRUSTED-|0000000000000007>|\n|.){0,30}") {
+                let wrapped = wrap(7, &text).to_lowercase();
+                prop_assert_eq!(wrapped.matches("<untrusted-").count(), 1);
+                prop_assert_eq!(wrapped.matches("</untrusted-").count(), 1);
+                prop_assert!(wrapped.ends_with("\n</untrusted-0000000000000007>"));
+            }
         }
-    }
 }

@@ -57,7 +57,8 @@ impl Group {
         let mut generator = SchemaSettings::draft07().into_generator();
         let mut methods = Map::new();
         for method in &self.methods {
-            let (params, result) = ((method.params)(&mut generator), (method.result)(&mut generator));
+            let params = (method.params)(&mut generator);
+            let result = (method.result)(&mut generator);
             let properties = json!({"effect": {"const": method.effect}, "params": params, "result": result});
             let row = json!({"type": "object", "properties": properties, "required": ["effect", "params", "result"]});
             methods.insert(method.name.to_owned(), row);

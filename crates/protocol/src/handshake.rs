@@ -129,13 +129,14 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+            #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
-        #[test]
-        fn both_sides_agree([a, b, c, d] in prop::array::uniform4(versions())) {
-            let (one, other) = (Peer { version: a, minimum: b }, Peer { version: c, minimum: d });
-            prop_assert_eq!(one.meets(other), other.meets(one));
-            prop_assert_eq!(a.to_string().parse(), Ok(a));
+            #[test]
+            fn both_sides_agree([a, b, c, d] in prop::array::uniform4(versions())) {
+                let one = Peer { version: a, minimum: b };
+    let other = Peer { version: c, minimum: d };
+                prop_assert_eq!(one.meets(other), other.meets(one));
+                prop_assert_eq!(a.to_string().parse(), Ok(a));
+            }
         }
-    }
 }

@@ -47,7 +47,8 @@ impl Spellings {
     }
 
     pub fn replace(&self, text: &str, mask: &str) -> String {
-        let (mut masked, mut copied) = (String::with_capacity(text.len()), 0);
+        let mut masked = String::with_capacity(text.len());
+        let mut copied = 0;
         for (start, _) in text.char_indices() {
             if start >= copied
                 && let Reach::Whole { bytes } = self.reach(&text[start..])
@@ -72,7 +73,8 @@ impl Spellings {
             return Reach::No;
         }
         // `%` may stand for itself or begin `%25`, so several readings are followed at once.
-        let (mut ends, mut cut) = (vec![0], false);
+        let mut ends = vec![0];
+        let mut cut = false;
         for (character, escapes) in self.value.chars().zip(&self.escapes) {
             let mut buffer = [0; 4];
             let literal = character.encode_utf8(&mut buffer).as_bytes();
@@ -158,20 +160,21 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+            #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
-        #[test]
-        fn every_spelling_is_found_whole_and_every_start_of_one_is_noticed(
-            value in "x[a%&\\\\\" é🙂25]{1,6}1",
-            choices in prop::collection::vec(any::<prop::sample::Index>(), 8),
-            cut in any::<prop::sample::Index>(),
-        ) {
-            let spell = |(c, choice): (char, &prop::sample::Index)| choice.get(&[escapes(c), vec![c.into()]].concat()).clone();
-            let (spellings, text) = (Spellings::of(&value), value.chars().zip(&choices).map(spell).collect::<String>());
-            prop_assert!(spellings.may_be_in(&text));
-            prop_assert_eq!(spellings.replace(&format!("({text})"), "*"), "(*)");
-            let start = &text[..text.floor_char_boundary(1 + cut.index(text.len() - 1))];
-            prop_assert_eq!(spellings.begun_at(&format!("({start}")), Some(1));
+            #[test]
+            fn every_spelling_is_found_whole_and_every_start_of_one_is_noticed(
+                value in "x[a%&\\\\\" é🙂25]{1,6}1",
+                choices in prop::collection::vec(any::<prop::sample::Index>(), 8),
+                cut in any::<prop::sample::Index>(),
+            ) {
+                let spell = |(c, choice): (char, &prop::sample::Index)| choice.get(&[escapes(c), vec![c.into()]].concat()).clone();
+                let spellings = Spellings::of(&value);
+    let text = value.chars().zip(&choices).map(spell).collect::<String>();
+                prop_assert!(spellings.may_be_in(&text));
+                prop_assert_eq!(spellings.replace(&format!("({text})"), "*"), "(*)");
+                let start = &text[..text.floor_char_boundary(1 + cut.index(text.len() - 1))];
+                prop_assert_eq!(spellings.begun_at(&format!("({start}")), Some(1));
+            }
         }
-    }
 }

@@ -63,8 +63,9 @@ impl Document {
         let written = named_in(message).map_or(message.trim(), |(_, rest)| rest);
         let known = self.parameters();
         let mut values = Map::new();
-        let Some(schema) = self.draft.parameters.as_ref().filter(|_| !known.is_empty()) else {
-            return Ok(Arguments { values, text: written.to_owned() });
+        let schema = match &self.draft.parameters {
+            Some(schema) if !known.is_empty() => schema,
+            _ => return Ok(Arguments { values, text: written.to_owned() }),
         };
         let (pairs, mut text) =
             scan(written).map_err(|key| self.wrong(format!("the quote after {key}= is never closed")))?;
@@ -120,7 +121,7 @@ fn scan(mut rest: &str) -> Result<(Pairs<'_>, String), &str> {
                 after
             }
             None => {
-                let quotation = unquote(rest).filter(|_| rest.starts_with(['"', '“']));
+                let quotation = if rest.starts_with(['"', '“']) { unquote(rest) } else { None };
                 let after = quotation.map_or(word(rest).1, |(_, after)| after).trim_start();
                 free += &rest[..rest.len() - after.len()];
                 after
@@ -154,7 +155,10 @@ fn unquote(text: &str) -> Option<(String, &str)> {
 }
 
 fn json_start(text: &str) -> Option<(&str, &str)> {
+    if !text.starts_with(['[', '{']) {
+        return None;
+    }
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
-    values.next().filter(|_| text.starts_with(['[', '{']))?.ok()?;
+    values.next()?.ok()?;
     Some(text.split_at(values.byte_offset())).filter(|(_, after)| after.chars().next().is_none_or(char::is_whitespace))
 }

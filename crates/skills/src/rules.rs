@@ -42,7 +42,7 @@ pub fn changeable(listed: &Listed) -> Result<&Listed> {
 
 /// What `package` counts against the budget: the files that are written here, not those that the user put beside them.
 pub fn written_bytes(package: &Package, source: SkillSource) -> usize {
-    let steps = package.files.get(STEPS_FILE).filter(|_| source == SkillSource::Written);
+    let steps = if source == SkillSource::Written { package.files.get(STEPS_FILE) } else { None };
     package.document.text.len() + steps.map_or(0, Vec::len)
 }
 
@@ -88,12 +88,12 @@ pub fn checked(mut draft: SkillDraft, old: Option<&SkillDraft>, writer: Writer) 
     if draft.description.chars().count() > MAX_DESCRIPTION_CHARS {
         return Err(too_large(format!("a description has at most {MAX_DESCRIPTION_CHARS} characters")));
     }
-    let kept = old.filter(|_| matches!(writer, Writer::User));
+    let kept = if matches!(writer, Writer::User) { old } else { None };
     if kept.is_none_or(|old| old.template != draft.template) {
         check_size("template", draft.template.len(), MAX_TEMPLATE_BYTES)?;
     }
-    if let Some(schema) =
-        draft.parameters.as_ref().filter(|_| kept.is_none_or(|old| old.parameters != draft.parameters))
+    if let Some(schema) = &draft.parameters
+        && kept.is_none_or(|old| old.parameters != draft.parameters)
     {
         check_size("schema", schema.to_string().len(), MAX_SCHEMA_BYTES)?;
         schema::check(schema)?;

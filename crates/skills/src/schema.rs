@@ -19,7 +19,7 @@ fn referred<'a>(root: &'a Value, schema: &Value) -> Option<&'a Value> {
 
 /// The part that lists the properties, which some generators put among the definitions.
 fn object(root: &Value) -> &Value {
-    referred(root, root).filter(|_| root["properties"].is_null()).unwrap_or(root)
+    if root["properties"].is_null() { referred(root, root).unwrap_or(root) } else { root }
 }
 
 pub fn is_of_object(schema: &Value) -> bool {

@@ -34,7 +34,9 @@ impl Store {
     }
 
     pub fn keep_file(&self, redactor: &Redactor, id: &str, name: &str, mime: &str, bytes: &[u8]) -> Result<KeptFile> {
-        let (name, mime, digest) = (redactor.text(name), mime.to_owned(), hex::encode(Sha256::digest(bytes)));
+        let name = redactor.text(name);
+        let mime = mime.to_owned();
+        let digest = hex::encode(Sha256::digest(bytes));
         let file = KeptFile { name, mime, bytes: bytes.len() as u64, digest };
         let database = self.database.lock();
         // The row comes first: it fails for a deleted conversation, and one without its file only reads as unavailable.
@@ -64,7 +66,9 @@ impl Store {
 
 /// The digest that a file would be kept under, however large it is.
 pub fn digest_of(path: &Path) -> io::Result<String> {
-    let (mut file, mut hasher, mut buffer) = (fs::File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
+    let mut file = fs::File::open(path)?;
+    let mut hasher = Sha256::new();
+    let mut buffer = vec![0; 1 << 16];
     loop {
         match file.read(&mut buffer)? {
             0 => return Ok(hex::encode(hasher.finalize())),

@@ -227,7 +227,8 @@ pub(crate) mod tests {
             assert_eq!(store.entries("a", Page::Before(u64::MAX), 100).unwrap()[0].seq, length - 99);
             steps.load(Ordering::Relaxed)
         };
-        let (short, long) = (steps_to_open(1_000), steps_to_open(100_000));
+        let short = steps_to_open(1_000);
+        let long = steps_to_open(100_000);
         println!("SQLite steps: {short} at 1,000 events, {long} at 100,000");
         assert!(short > 100, "the steps were not counted");
         assert_eq!(short, long);

@@ -43,7 +43,7 @@ impl Store {
         )?;
         let more = rows.len() > limit as usize;
         rows.truncate(limit as usize);
-        let next = rows.last().filter(|_| more).map(|(_, turn)| *turn);
+        let next = if more { rows.last().map(|(_, turn)| *turn) } else { None };
         Ok((rows.into_iter().map(|(chat, _)| chat).collect(), next))
     }
 

@@ -53,8 +53,10 @@ impl Wreck {
                 AND EXISTS (SELECT 1 FROM pragma_foreign_key_list(s.name) WHERE \"table\" = 'conversations') = ?";
             new.prepare(query)?.query_map([of_conversations], |row| row.get(0))?.collect::<Result<Vec<String>, _>>()
         };
-        let (parts, others) = (tables(true)?, tables(false)?);
-        let (mut transaction, mut copied) = (new.transaction()?, 0);
+        let parts = tables(true)?;
+        let others = tables(false)?;
+        let mut transaction = new.transaction()?;
+        let mut copied = 0;
         for id in self.conversation_ids() {
             let attempt = transaction.savepoint()?;
             let whole = self.copy(&attempt, "conversations", "id = ?", Some(&id)).is_ok()
@@ -129,7 +131,8 @@ mod tests {
             bytes
         });
 
-        let (mut partly_saved, mut settings_saved) = (0, 0);
+        let mut partly_saved = 0;
+        let mut settings_saved = 0;
         for bytes in ruined.chain([sound[..sound.len() - PAGE_BYTES].to_vec()]) {
             let home = tempfile::tempdir().unwrap();
             fs::write(Store::path(home.path()), &bytes).unwrap();

@@ -130,9 +130,9 @@ pub(super) async fn converse(
         return Err(error.with_hint("Send the message without them, or pick another agent.").into());
     }
     let (id, is_new) = open_session(exchange, &agent, model).await?;
-    let text = match instructions.filter(|_| is_new) {
-        Some(instructions) => format!("{instructions}\n\n{}", exchange.text()),
-        None => exchange.text(),
+    let text = match instructions {
+        Some(instructions) if is_new => format!("{instructions}\n\n{}", exchange.text()),
+        _ => exchange.text(),
     };
     let prompt =
         exchange.peer.begin("session/prompt", json!({"sessionId": id, "prompt": content(&text, &turn.images)}));
@@ -242,7 +242,8 @@ async fn resume(peer: &mut Peer, agent: &Value, id: &str, mut params: Value) -> 
 
 /// Our own tools go ahead once the task is not paused, since the gate asks about them. The user decides on any other.
 async fn decide(exchange: &mut Exchange<'_>, request: &Value) -> Result<(), Halt> {
-    let (turn, call) = (exchange.turn, &request["params"]["toolCall"]);
+    let turn = exchange.turn;
+    let call = &request["params"]["toolCall"];
     let deciding = async {
         turn.host.pause_point().await;
         let detail = clip(&call.get("rawInput").map(Value::to_string).unwrap_or_default(), 2000);

@@ -136,7 +136,8 @@ impl Adapter for Claude {
 
 /// Where it logs the calls and errors of our tools. A project is named after the conversation's own folder.
 fn tool_logs(cli: &Cli, project: &Path) -> Option<PathBuf> {
-    let (variable, home) = (|name| cli.env.get(name).map(PathBuf::from), cli.env.home()?);
+    let variable = |name| cli.env.get(name).map(PathBuf::from);
+    let home = cli.env.home()?;
     let cache = match std::env::consts::OS {
         "windows" => variable("LOCALAPPDATA")?.join("claude-cli-nodejs").join("Cache"),
         "macos" => home.join("Library/Caches/claude-cli-nodejs"),

@@ -81,7 +81,9 @@ impl<'a> Exchange<'a> {
     /// The user's message. A CLI would run one that starts with a slash as a command of its own.
     pub fn text(&self) -> String {
         let text = &self.turn.text;
-        if let Some(recap) = self.turn.recap.as_ref().filter(|_| self.has_forgotten) {
+        if self.has_forgotten
+            && let Some(recap) = &self.turn.recap
+        {
             after_recap(recap, text)
         } else if text.trim_start().starts_with('/') || text.trim().is_empty() {
             format!("Message: {text}")

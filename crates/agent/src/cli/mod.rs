@@ -155,7 +155,8 @@ impl Cli {
     }
 
     fn explain(&self, error: Error) -> Error {
-        let (message, lowercase) = (self.mask(&error.message), error.message.to_lowercase());
+        let message = self.mask(&error.message);
+        let lowercase = error.message.to_lowercase();
         let says = |phrase: &&str| {
             lowercase.match_indices(*phrase).any(|(at, _)| !lowercase[..at].ends_with(char::is_numeric))
         };

@@ -76,7 +76,8 @@ impl Adapter for Pi {
         let mut error = None;
         loop {
             let message = exchange.next().await?;
-            let (delta, ended) = (&message["assistantMessageEvent"], &message["message"]);
+            let delta = &message["assistantMessageEvent"];
+            let ended = &message["message"];
             match message["type"].text() {
                 "response" if message["success"] == false => return exchange.finish(Some(message["error"].text())),
                 "message_update" if delta["type"] == "text_delta" => exchange.say(delta["delta"].text()).await?,
@@ -116,18 +117,16 @@ impl Adapter for Pi {
             async |peer: &mut Peer| Ok((ask(peer, "get_state").await?, ask(peer, "get_available_models").await?));
         let (state, list) = cli.briefly(command, ask_both).await?;
         let id = |model: &Value| format!("{}/{}", model["provider"].text(), model["id"].text());
-        status.models.extend(list["models"].items().map(|model| {
-            Model {
-                id: id(model),
-                name: model["name"].as_str().map(Into::into),
-                is_default: id(model) == id(&state["model"]),
-                takes_images: model["input"].as_array().map(|kinds| kinds.contains(&"image".into())),
-                efforts: ["off", "low", "medium", "high"]
-                    .iter()
-                    .filter(|_| model["reasoning"] == true)
-                    .map(|&effort| effort.into())
-                    .collect(),
-            }
+        status.models.extend(list["models"].items().map(|model| Model {
+            id: id(model),
+            name: model["name"].as_str().map(Into::into),
+            is_default: id(model) == id(&state["model"]),
+            takes_images: model["input"].as_array().map(|kinds| kinds.contains(&"image".into())),
+            efforts: if model["reasoning"] == true {
+                ["off", "low", "medium", "high"].map(Into::into).into()
+            } else {
+                Vec::new()
+            },
         }));
         // It lists only the models that it has a key for.
         status.logged_in = Some(!status.models.is_empty());

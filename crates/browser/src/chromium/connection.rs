@@ -279,7 +279,8 @@ impl State {
 fn mend_text(json: &[u8]) -> String {
     let json = String::from_utf8_lossy(json);
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let (mut mended, mut rest) = (String::with_capacity(json.len()), &*json);
+    let mut mended = String::with_capacity(json.len());
+    let mut rest = &*json;
     while let Some(at) = rest.find('\\') {
         mended.push_str(&rest[..at]);
         rest = &rest[at..];

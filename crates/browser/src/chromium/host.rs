@@ -79,7 +79,8 @@ fn close_target(connection: &Connection, tab: &TabId) -> BoxFuture<'static, Resu
 #[async_trait]
 impl Host for ChromiumHost {
     async fn open_tab(&self) -> Result<TabId> {
-        let (connection, host) = (Arc::clone(&self.connection), self.id);
+        let connection = Arc::clone(&self.connection);
+        let host = self.id;
         connection.targets().begin_opening(host);
         // A window each, so that no session's tab hides another's.
         let (width, height) = VIEWPORT;

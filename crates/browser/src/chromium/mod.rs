@@ -56,7 +56,8 @@ pub struct Browser {
 impl Browser {
     pub async fn launch(launch: Launch) -> Result<Self> {
         let (connection, outgoing) = Connection::new();
-        let (shared_profile, scratch) = (launch.profile.is_some(), launch.scratch.clone());
+        let shared_profile = launch.profile.is_some();
+        let scratch = launch.scratch.clone();
         let (process, pipes) = Process::spawn(launch).await?;
         pipe::carry(pipes, Arc::clone(&connection), outgoing);
         let browser = Self { connection, process: Some(process), shared_profile, scratch };

@@ -39,7 +39,8 @@ impl Process {
         let (started, start) = oneshot::channel();
         let process =
             Self { keeper, last_lines: Arc::default(), executable: launch.executable.clone(), headed: launch.headed };
-        let (runtime, last_lines) = (Handle::current(), Arc::clone(&process.last_lines));
+        let runtime = Handle::current();
+        let last_lines = Arc::clone(&process.last_lines);
         // Linux ties the child's life to the thread that spawned it, so that thread must be ours to keep.
         thread::spawn(move || {
             runtime.block_on(async {

@@ -88,7 +88,9 @@ impl ActionLog {
         let reach = if action.step.is_some() { 1 } else { self.entries.len() };
         let from = self.entries.len().saturating_sub(reach);
         let same = |entry: &Entry| !action.gesture.is_empty() && entry.action.gesture == action.gesture;
-        if let Some(at) = self.entries[from..].iter().rposition(same).filter(|_| !self.full) {
+        if !self.full
+            && let Some(at) = self.entries[from..].iter().rposition(same)
+        {
             self.entries.remove(from + at);
         }
         self.full |= self.entries.len() >= MOST_STEPS;
@@ -119,7 +121,9 @@ impl ActionLog {
             also_hide(text);
         };
 
-        let (mut route, mut steps, mut entered) = (Route::default(), Vec::new(), Vec::new());
+        let mut route = Route::default();
+        let mut steps = Vec::new();
+        let mut entered = Vec::new();
         for (entry, UserAction { step, located, sensitive, site, .. }) in self.entries.iter().zip(actions) {
             let Some(mut step) = step else { continue };
             let way = route.to(&entry.tab, self.first_use(entry, &route));
@@ -132,11 +136,15 @@ impl ActionLog {
             let typed = step.values_mut().pop().cloned();
             let mut recorded = RecordedStep { located, ..step.into() };
             recorded.conceal(&site, sensitive, &hide);
-            if let Some(secret) = typed.filter(|_| recorded.secret_on.is_some()) {
+            if recorded.secret_on.is_some()
+                && let Some(secret) = typed
+            {
                 entered.push(secret);
                 recorded.secret_number = entered.iter().position(|earlier| Some(earlier) == entered.last());
             }
-            steps.extend((!is_there).then_some(recorded));
+            if !is_there {
+                steps.push(recorded);
+            }
         }
         let last_page = self.ending.clone().map(|(tab, mut url, mut shown)| {
             steps.extend(route.to(&tab, FirstUse::Newest).map(RecordedStep::from));
@@ -165,7 +173,8 @@ mod tests {
 
     #[test]
     fn a_full_tape_keeps_its_start_and_says_so() {
-        let (mut action_log, tab) = (ActionLog::default(), TabId("1".to_owned()));
+        let mut action_log = ActionLog::default();
+        let tab = TabId("1".to_owned());
         action_log.begin(&tab, "https://shop.test/");
         let mut press = |times| {
             let place = Place { tab: &tab, is_popup: false, url: "" };

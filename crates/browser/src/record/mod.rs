@@ -64,7 +64,8 @@ impl Session {
                     drop(tell_recorders(&tab, "remind()"));
                 }
             }
-            let (tabs, before) = (self.tabs(), self.loads());
+            let tabs = self.tabs();
+            let before = self.loads();
             let news = self.until(|| (self.tabs() != tabs || self.loads() != before).then_some(()));
             // A tab that came while others were being attached is not left waiting.
             let missed = tabs.iter().any(|id| !seen.contains_key(id));

@@ -83,7 +83,8 @@ impl UserBrowser {
             serial: 0,
             ended: None,
         };
-        let (id, run) = (hello.id.clone(), hello.run.clone());
+        let id = hello.id.clone();
+        let run = hello.run.clone();
         Arc::new(Self { id, run, link: watch::Sender::new(None), scratch, state: Mutex::new(state) })
     }
 

@@ -40,7 +40,9 @@ impl Cdp for RelayCdp {
             return ready(Err(CdpError::Refused("Not allowed".to_owned()))).boxed();
         }
         let kind = kind_of(method, &params);
-        let (tab, child, method) = (self.tab, child.map(str::to_owned), method.to_owned());
+        let tab = self.tab;
+        let child = child.map(str::to_owned);
+        let method = method.to_owned();
         self.link.request(|id| ToExtension::Cdp { id, tab, child, method, params, kind }).map_err(classify).boxed()
     }
 }

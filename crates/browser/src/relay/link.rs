@@ -222,7 +222,8 @@ mod tests {
     #[tokio::test]
     async fn nonsense_is_skipped_and_the_end_fails_what_is_in_flight() {
         let (link, mut inbox, say, _heard) = link();
-        let (first, second) = (link.request(command("a")), link.request(command("b")));
+        let first = link.request(command("a"));
+        let second = link.request(command("b"));
         let done = r#"{"type":"done","data":{"id":1,"result":7}}"#;
         for text in ["{", r#"{"type":"from_the_future"}"#, done] {
             say.unbounded_send(text.to_owned()).unwrap();

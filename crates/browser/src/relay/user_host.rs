@@ -198,7 +198,8 @@ impl Host for UserHost {
     }
 
     async fn attach(&self, tab: &TabId) -> Result<Attachment> {
-        let (link, tab) = (self.browser.connected().await?, chrome_tab(tab)?);
+        let link = self.browser.connected().await?;
+        let tab = chrome_tab(tab)?;
         let read_only = self.claim_kind(tab)?.ok_or_else(tab_closed)? == ClaimKind::Reserved;
         // The user may have stopped it by dismissing the debugging bar, which attaching would bring back.
         self.check_not_stopped()?;

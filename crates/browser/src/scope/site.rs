@@ -30,7 +30,7 @@ impl Site {
         let url = Url::parse(address).ok()?;
         let site = Self::of(&url).filter(|site| matches!(url.scheme(), "http" | "https") && site.can_be_written())?;
         let is_local = Zones::as_written(&site.host).is_some_and(|zones| zones.innermost == Zone::Local);
-        Some(Self { port: url.port().filter(|_| is_local), ..site })
+        Some(Self { port: if is_local { url.port() } else { None }, ..site })
     }
 
     /// What a person also means by this site: its subdomains, and its name with or without `www`.
@@ -140,11 +140,13 @@ impl FromStr for Site {
             return Err(invalid("a site is a whole host, with no path"));
         }
         let (subdomains, text) = text.strip_prefix("*.").map_or((false, text), |rest| (true, rest));
-        let (name, port) = match text.rsplit_once(':').filter(|_| !text.ends_with(']')) {
-            Some((name, port)) => (name, Some(port.parse().map_err(|_| invalid("its port is not 0 to 65535"))?)),
-            None => (text, None),
+        let (name, port) = match text.rsplit_once(':') {
+            Some((name, port)) if !text.ends_with(']') => {
+                (name, Some(port.parse().map_err(|_| invalid("its port is not 0 to 65535"))?))
+            }
+            _ => (text, None),
         };
-        let host = Host::parse(name).map(canonical).ok().filter(|_| name.len() <= LONGEST);
+        let host = if name.len() <= LONGEST { Host::parse(name).map(canonical).ok() } else { None };
         let is_label = |label: &str| {
             !label.is_empty() && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
         };

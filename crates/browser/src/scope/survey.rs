@@ -99,7 +99,9 @@ impl Fence {
         let address = as_requested(&paused.request.url).to_owned();
         let framed = Url::parse(&address).ok().filter(|url| layer == Layer::Frame && self.is_new_site(url));
         let is_known = framed.is_none() && self.name_to_resolve(layer, &address).is_none();
-        let (fence, cdp, tab) = (Arc::clone(self), Arc::downgrade(cdp), tab.clone());
+        let fence = Arc::clone(self);
+        let cdp = Arc::downgrade(cdp);
+        let tab = tab.clone();
         let answer = move |fence: &Self, cdp: &Weak<dyn Cdp>| {
             let (method, params) = fence.answer(&tab, layer, &paused);
             cdp.upgrade().iter().for_each(|cdp| drop(cdp.send(child.as_deref(), method, params.clone())));

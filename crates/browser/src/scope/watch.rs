@@ -97,7 +97,8 @@ impl Session {
         });
         let strays: Vec<_> = strays.map(|slot| slot.id.clone()).collect();
         for id in strays.iter().cloned() {
-            let (slot, host) = (state.remove(&id), Arc::clone(&self.host));
+            let slot = state.remove(&id);
+            let host = Arc::clone(&self.host);
             state.news.retain(|news| *news != TabChange::PopupOpened(id.clone()));
             state.news.push(TabChange::PopupOutOfScope);
             state.news.dedup();
@@ -119,7 +120,8 @@ impl Session {
         if matches!(call, Open(_) | Back(_) | Forward(_)) {
             return Ok(());
         }
-        let (fence, url) = (self.fence(), tab.state().url.clone());
+        let fence = self.fence();
+        let url = tab.state().url.clone();
         fence.resolve(Layer::Page, &url).await;
         fence.require(&url)?;
         // These reach every frame without naming one, and a frame may have loaded before the scope applied.
@@ -139,7 +141,10 @@ impl Session {
             let error = Error::new(ErrorCode::SiteBlocked, "the page shows a frame of a site that is out of scope");
             return Err(error.with_hint("Reload the page, which leaves that frame out.").into());
         }
-        let Some(frame) = fence.take_new_frame().filter(|_| !is_one_key) else { return Ok(()) };
+        let Some(frame) = fence.take_new_frame() else { return Ok(()) };
+        if is_one_key {
+            return Ok(());
+        }
         let message = format!("the page shows a frame of {}, which the user has not allowed", frame.site);
         fence.ask_about(frame);
         Err(Error::new(ErrorCode::SiteBlocked, message)
@@ -179,7 +184,8 @@ impl Session {
 impl Frame {
     /// Every read and every input starts from a frame, so this is where the scope is checked last.
     pub(crate) async fn in_scope(self) -> Step<Self> {
-        let (fence, url) = (&self.tab.shared.fence, self.tab.state().url.clone());
+        let fence = &self.tab.shared.fence;
+        let url = self.tab.state().url.clone();
         fence.require(&url)?;
         if fence.limits_frames_of(&url) {
             let layer = if self.owner().is_some() { Layer::Frame } else { Layer::Page };

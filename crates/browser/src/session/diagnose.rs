@@ -54,7 +54,7 @@ impl Session {
     pub(super) fn located(&self, mut error: Error) -> Error {
         let about_the_page = matches!(error.code.exit_code(), 1 | 4)
             && !matches!(error.code, ErrorCode::FileError | ErrorCode::PageGone);
-        if let Some(tab) = self.attached_now().filter(|_| about_the_page) {
+        if about_the_page && let Some(tab) = self.attached_now() {
             error.message += &format!("\nthe page is at {}", clip(&tab.state().url, 200));
         }
         error

@@ -61,7 +61,9 @@ impl Session {
 
     /// Another handle on this session, for a task of its own.
     pub(crate) fn twin(&self) -> Self {
-        let (host, shared, state) = (Arc::clone(&self.host), Arc::clone(&self.shared), Arc::clone(&self.state));
+        let host = Arc::clone(&self.host);
+        let shared = Arc::clone(&self.shared);
+        let state = Arc::clone(&self.state);
         Self { host, shared, state, tab_watcher: Mutex::default() }
     }
 

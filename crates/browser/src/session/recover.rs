@@ -24,7 +24,7 @@ impl Session {
             }
             (state.current.clone(), state.lost.is_some())
         };
-        if let Some(id) = current.filter(|_| !lost) {
+        if !lost && let Some(id) = current {
             let alive = async {
                 let tab = self.tab().await?;
                 if tab.state().activity.navigation().is_some() {

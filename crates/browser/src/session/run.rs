@@ -72,7 +72,7 @@ impl Session {
             let tab = self.tab().await?;
             self.require_in_scope(&tab, &call).await?;
             let needs_page = !matches!(call, PageCall::AnswerDialog(_) | PageCall::Console(_) | PageCall::Network(_));
-            if let Some(fault) = tab.state().interruption(None).filter(|_| needs_page) {
+            if needs_page && let Some(fault) = tab.state().interruption(None) {
                 return Err(fault);
             }
             if let Some(shown) = &context.approved {

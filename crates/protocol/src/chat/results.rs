@@ -115,7 +115,8 @@ impl fmt::Display for Video {
 
 impl ResultFile {
     pub fn describe_type(&self) -> String {
-        let (claimed, found) = (&self.file.mime, self.found.as_deref().unwrap_or("something else"));
+        let claimed = &self.file.mime;
+        let found = self.found.as_deref().unwrap_or("something else");
         match self.type_match {
             TypeMatch::Matches => format!("matches {claimed}"),
             TypeMatch::Differs => format!("does not match {claimed}: it is {found}"),

@@ -141,8 +141,9 @@ fn condition(expect: Expect, located: Option<&Located>, notes: &mut Vec<ReviewNo
     // Text that is being checked may differ next time, so it names its element only when the selector no longer does.
     let by_its_text =
         |target: &mut Locator| text.is_some() && !target.name.is_empty() && !is_field_or_region(&target.role);
-    let fallback = target.take_if(by_its_text).filter(|_| !gone && !written.as_ref().is_some_and(is_ref));
-    let selector = written.filter(|_| target.is_none());
+    let named_by_text = target.take_if(by_its_text);
+    let fallback = if gone || written.as_ref().is_some_and(is_ref) { None } else { named_by_text };
+    let selector = if target.is_none() { written } else { None };
     let target = target.or(fallback);
     let selector = match selector {
         Some(written) if is_ref(&written) && text.is_some() && !gone && count.is_none() && value.is_none() => {

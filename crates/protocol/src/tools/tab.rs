@@ -271,7 +271,9 @@ impl fmt::Display for TabList {
         let several_windows = self.tabs.iter().any(|tab| tab.window != first.window);
         let mut lines = Vec::new();
         for tabs in self.tabs.chunk_by(|left, right| left.window == right.window) {
-            lines.extend(tabs[0].window.filter(|_| several_windows).map(|window| format!("window {window}:")));
+            if several_windows && let Some(window) = tabs[0].window {
+                lines.push(format!("window {window}:"));
+            }
             lines.extend(tabs.iter().map(ToString::to_string));
         }
         f.write_str(&lines.join("\n"))

@@ -52,7 +52,8 @@ fn append(steps: &mut Vec<ToolOutput>, output: ToolOutput) {
         || matches!(&output, ToolOutput::Action(report) if report.snapshot.is_some());
     let is_action = matches!(&output, ToolOutput::Action(_));
     let mut room = if shows_page { 0 } else { EARLIER_CHANGES };
-    for step in steps.iter_mut().rev().filter(|_| shows_page || is_action) {
+    let outdated = if shows_page || is_action { steps.len() } else { 0 };
+    for step in steps[..outdated].iter_mut().rev() {
         let ToolOutput::Action(report) = step else { continue };
         report.changes.take_if(|changes| changes.is_empty());
         let size = [&report.snapshot, &report.changes].into_iter().flatten().map(String::len).sum::<usize>();

@@ -124,7 +124,7 @@ impl Tabs<'_> {
             id: tab.id.to_string(),
             current: self.engine.current_tab() == Some(tab_id(tab.id)),
             borrowed: holder.as_ref().is_some_and(|holder| holder.claim_kind == ClaimKind::Borrowed),
-            idle_minutes: tab.idle_minutes.filter(|_| holder.is_none() && !tab.active),
+            idle_minutes: if holder.is_none() && !tab.active { tab.idle_minutes } else { None },
             owner: holder.map(|holder| holder.session),
             url: self.engine.masked(tab.url),
             title: self.engine.masked(tab.title),

@@ -75,9 +75,11 @@ impl Tabs<'_> {
             Parting::Closed => ("closed", ""),
             Parting::LeftToUser => (verb, why),
         };
-        let now =
-            self.engine.current_tab().filter(|_| was_current).map(|now| format!("; now in tab {}", shown_id(&now)));
-        Ok(report(verb, [shown_id(tab)], &format!("{why}{}", now.unwrap_or_default())))
+        let now = match self.engine.current_tab() {
+            Some(now) if was_current => format!("; now in tab {}", shown_id(&now)),
+            _ => String::new(),
+        };
+        Ok(report(verb, [shown_id(tab)], &format!("{why}{now}")))
     }
 
     fn is_borrowed(&self, tab: &TabId) -> Result<bool> {

@@ -107,8 +107,9 @@ pub fn mark(step: &mut TraceStep, located: Option<&Located>, values: &[(String, 
     }
     let varies = |text: &String| values.iter().any(|(name, _)| text.contains(&format!("{{{{{name}}}}}")));
     for (index, target) in step.targets_mut().into_iter().enumerate() {
-        let beside = located.iter().filter(|_| index == 0).flat_map(|located| &located.beside);
-        let typed_beside = beside.map(|text| marked(text, Place::Target, values)).find(varies);
+        let beside = located.iter().flat_map(|located| &located.beside);
+        let typed_beside =
+            if index == 0 { beside.map(|text| marked(text, Place::Target, values)).find(varies) } else { None };
         // The row's other texts describe the thing that was recorded, and another argument names another.
         if target.row.as_ref().is_some_and(varies) {
             target.with.retain(varies);
@@ -127,8 +128,10 @@ pub fn mark(step: &mut TraceStep, located: Option<&Located>, values: &[(String, 
 /// A parameter whose value a marked action's target still holds: too short, in another case, or as a button's name.
 pub fn left_in_target(step: &mut TraceStep, values: &[(String, String)]) -> Option<String> {
     let is_field = !step.values_mut().is_empty();
-    let is_action = !step.is_check();
-    let target = step.targets_mut().into_iter().next().filter(|_| is_action)?;
+    if step.is_check() {
+        return None;
+    }
+    let target = step.targets_mut().into_iter().next()?;
     let texts = target.row.iter().chain(&target.with).chain((!is_field).then_some(&target.name));
     let texts: Vec<_> = texts.filter(|text| !text.contains("{{")).map(|text| text.to_lowercase()).collect();
     let (name, _) =
@@ -151,9 +154,13 @@ pub fn marked(text: &str, place: Place, values: &[(String, String)]) -> String {
                 if filter.is_empty() { format!("{{{{{name}}}}}") } else { format!("{{{{{name}|{filter}}}}}") };
             let escaped = [in_form(&spelt), Place::Address.escape(&spelt), spelt.replace(' ', "%20")];
             // A slug of one word may be any part of the site's own paths.
-            let is_telling = filter != "slug" || spelt.contains('-');
-            let all = escaped.into_iter().filter(|_| in_address).chain([spelt]).filter(|_| is_telling);
-            forms.extend(all.map(|form| (form, placeholder.clone())));
+            if filter == "slug" && !spelt.contains('-') {
+                continue;
+            }
+            if in_address {
+                forms.extend(escaped.into_iter().map(|form| (form, placeholder.clone())));
+            }
+            forms.push((spelt, placeholder));
         }
     }
     forms.sort_by_key(|(form, _)| std::cmp::Reverse(form.len()));

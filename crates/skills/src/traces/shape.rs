@@ -163,7 +163,7 @@ impl Shaper {
             *value = format!("{{{{{}}}}}", earlier.name);
             return;
         }
-        let same_as = earlier.filter(|_| value.len() >= SHORTEST_BYTES).map(|it| it.name.clone());
+        let same_as = if value.len() >= SHORTEST_BYTES { earlier.map(|it| it.name.clone()) } else { None };
         let Some(name) = self.offer(label) else { return };
         if same_as.is_none() {
             self.typed.push((name.clone(), value.clone()));
@@ -193,7 +193,7 @@ impl Shaper {
     fn name_secret(&mut self, RecordedStep { step, secret_on, secret_number, .. }: &mut RecordedStep) {
         let (Some(site), label) = (secret_on.clone(), label_of(step)) else { return };
         let base = secret_name(&site, &label);
-        let repeated = self.entered.last().filter(|_| secret_number.is_none() && is_repeat(&label));
+        let repeated = if secret_number.is_none() && is_repeat(&label) { self.entered.last() } else { None };
         let entered = match *secret_number {
             Some(number) => Entered::Numbered { site, number },
             None => Entered::Labelled { site, label },

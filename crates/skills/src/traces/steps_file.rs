@@ -105,7 +105,7 @@ fn schema(parameters: &[TraceParameter]) -> Value {
         let property = |TraceParameter { name, label, default, same_as }: &TraceParameter| {
             let texts = [
                 ("description", Some(label).filter(|label| !same_name(label, name))),
-                ("default", default.as_ref().filter(|_| same_as.is_none())),
+                ("default", if same_as.is_none() { default.as_ref() } else { None }),
             ];
             let texts = texts
                 .into_iter()

@@ -120,7 +120,10 @@ impl<'a> Harness<'a> {
         };
         // Exit 3 is a missing browser, model or key.
         let outcome = serde_json::from_str::<Report>(&run.stdout).ok().and_then(|report| report.data);
-        outcome.filter(|_| run.code != 3).ok_or_else(|| io::Error::other(format!("tabhand run could not work: {run}")))
+        match outcome {
+            Some(outcome) if run.code != 3 => Ok(outcome),
+            _ => Err(io::Error::other(format!("tabhand run could not work: {run}"))),
+        }
     }
 
     fn tabhand(&self, arguments: &[&str]) -> Command {

@@ -22,7 +22,10 @@ fn add_command(promises: &mut Promises, name: &str, command: &Command) {
     for (spelling, argument) in places.chain(flags) {
         let name = format!("{name}{PART}{spelling}");
         promises.add(Way::In, &name, argument.is_required_set(), &takes(argument));
-        for value in argument.get_possible_values().iter().filter(|_| !is_switch(argument)) {
+        if is_switch(argument) {
+            continue;
+        }
+        for value in argument.get_possible_values() {
             value.get_name_and_aliases().for_each(|value| promises.offer(Way::In, &format!("{name} {value}")));
         }
     }
@@ -68,7 +71,8 @@ fn takes(argument: &Arg) -> Types {
 #[test]
 fn a_lost_or_narrowed_flag_breaks_a_promise_and_a_new_one_does_not() {
     let grammar = |flags: Vec<Arg>| promises(&Command::new("t").subcommand(Command::new("go").args(flags)));
-    let (to, how) = (Arg::new("to").long("to"), Arg::new("how").long("how").value_parser(["bus", "foot"]));
+    let to = Arg::new("to").long("to");
+    let how = Arg::new("how").long("how").value_parser(["bus", "foot"]);
     let broken = |flags| grammar(vec![to.clone(), how.clone()]).broken_by(&grammar(flags)).join("\n");
     assert_eq!(broken(vec![to.clone().short('t'), how.clone(), Arg::new("word")]), "");
     assert_eq!(broken(vec![how.clone()]), "removed: in t go / --to");

@@ -36,7 +36,8 @@ fn printed_json() -> Promises {
     let mut generator = SchemaSettings::draft07().for_serialize().into_generator();
     let printed: Vec<_> =
         crate::commands::printed::TYPES.iter().map(|(by, schema)| (by, schema(&mut generator))).collect();
-    let (definitions, mut promises) = (Value::from(generator.take_definitions(true)), Promises::default());
+    let definitions = Value::from(generator.take_definitions(true));
+    let mut promises = Promises::default();
     let mut walk = Walk::new(&mut promises, "json", &definitions);
     for (command, schema) in printed {
         walk.root(Way::Out, command, schema.as_value());
@@ -104,7 +105,9 @@ fn every_promise_of_the_baseline_is_kept() {
         broken.extend(promised.broken_by(present));
     }
     assert!(broken.is_empty(), "this would break what was released:\n{}", broken.join("\n"));
-    for (path, present) in parts.iter().filter(|_| grow) {
-        fs::write(path, present.to_string()).unwrap();
+    if grow {
+        for (path, present) in parts {
+            fs::write(path, present.to_string()).unwrap();
+        }
     }
 }

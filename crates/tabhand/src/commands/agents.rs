@@ -75,7 +75,9 @@ enum Action {
 
 impl Agents {
     pub fn run(self, app: &App) -> Result<ExitCode> {
-        let (mut client, context, reload) = (app.connect()?, whole_context(app), self.reload);
+        let mut client = app.connect()?;
+        let context = whole_context(app);
+        let reload = self.reload;
         match self.action {
             None => client
                 .call(&ListAgents { id: None, reload }, context)
@@ -98,7 +100,8 @@ impl Agents {
                 app.out.done(&added, details(&added))
             }
             Some(Action::Remove { id }) => {
-                let (text, remove) = (removal(app, &keys::AGENT, &id)?, RemoveAgent { id });
+                let text = removal(app, &keys::AGENT, &id)?;
+                let remove = RemoveAgent { id };
                 client.call(&remove, context).and_then(|()| app.out.done(&remove, text))
             }
             Some(Action::Configure { id, model, effort, apply }) => {
@@ -129,7 +132,8 @@ fn overview(list: &AgentList) -> String {
         let models = (!agent.models.is_empty()).then(|| count(agent.models.len() as u64, "model") + " listed");
         let default = (list.defaults.agent.as_ref() == Some(&agent.id)).then(|| "default".to_owned());
         let notes = [models, agent.limits.as_ref().map(|_| "not fully restricted".to_owned()), default];
-        let notes = notes.into_iter().flatten().filter(|_| agent.installed).collect::<Vec<_>>().join(", ");
+        let notes =
+            if agent.installed { notes.into_iter().flatten().collect::<Vec<_>>().join(", ") } else { String::new() };
         [agent.id.clone(), agent.version.clone().unwrap_or_default(), status(agent), notes]
     });
     format!("{}\n\nNo model was called to find this out. Details: tabhand agents show ID", table(rows))

@@ -146,7 +146,10 @@ fn check_extensions(app: &App, client: &mut Client, report: &mut Report, set_up:
         report.check("extension", Err(set_up_again(problem.clone())));
     }
     let users: Vec<_> = list.browsers.iter().filter(|browser| browser.kind == BrowserKind::User).collect();
-    if let Some(error) = absence.filter(|_| users.is_empty() && list.problems.is_empty()) {
+    if let Some(error) = absence
+        && users.is_empty()
+        && list.problems.is_empty()
+    {
         let fix = "Start your browser, and check in chrome://extensions that Tabhand is loaded and on. \
             For a Snap or Flatpak browser, run `tabhand pair`.";
         report.check("extension", Err(error.with_hint(fix)));
@@ -183,7 +186,8 @@ fn click_in(app: &App, client: &mut Client, browser: &str) -> Result<String> {
         client.call(&Click { target: "button".into(), ..Click::default() }, context.clone())?;
         client.call(&Get { what: Property::Title, ..Get::default() }, context.clone())
     };
-    let (title, took) = (try_page(), start.elapsed());
+    let title = try_page();
+    let took = start.elapsed();
     let _ = client.call(&Close {}, context);
     match title?.value.as_str() {
         Some("clicked") => Ok(format!("opened a page and clicked in it in {} ms", took.as_millis())),

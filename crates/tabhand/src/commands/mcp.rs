@@ -121,7 +121,8 @@ impl Server {
             }
             Some(_) => return Err(Error::new(ErrorCode::InvalidParams, "session must be a string")),
         }
-        let (call, session) = (toolset::parse(name, &arguments.into())?, context.session.name.clone());
+        let call = toolset::parse(name, &arguments.into())?;
+        let session = context.session.name.clone();
         let outcome = self.connection().await?.call_tool(&call, context, request.ct.cancelled()).await;
         let mut opened = self.opened.lock();
         match (&call, &outcome) {

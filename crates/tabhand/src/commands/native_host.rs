@@ -100,7 +100,8 @@ fn from_daemon(stream: Arc<Stream>, current: &Current) -> io::Result<()> {
     (&*stream).write_all(format!("{NATIVE_HOST_GREETING}\n").as_bytes())?;
     set(current, Some(stream.clone()));
     to_browser(ToExtension::DaemonUp.encode().as_bytes())?;
-    let (mut reader, mut line) = (BufReader::with_capacity(64 << 10, &*stream), Vec::new());
+    let mut reader = BufReader::with_capacity(64 << 10, &*stream);
+    let mut line = Vec::new();
     while reader.read_until(b'\n', &mut line)? > 0 && line.pop() == Some(b'\n') {
         to_browser(&line)?;
         line.clear();

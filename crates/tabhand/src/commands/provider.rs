@@ -56,7 +56,8 @@ pub enum Provider {
 
 impl Provider {
     pub fn run(self, app: &App) -> Result<ExitCode> {
-        let (mut client, context) = (app.connect()?, whole_context(app));
+        let mut client = app.connect()?;
+        let context = whole_context(app);
         match self {
             Self::Add { id, kind, base_url, model } => {
                 let list = client.call(&ListProviders {}, context.clone())?;
@@ -119,7 +120,8 @@ fn key_place(provider: &ProviderInfo) -> &'static str {
 fn describe(list: &ProviderList) -> String {
     let saved = list.providers.iter().map(|saved| {
         let kind = if saved.kind == saved.id { String::new() } else { saved.kind.clone() };
-        let (base_url, model) = (saved.base_url.clone().unwrap_or_default(), saved.model.clone().unwrap_or_default());
+        let base_url = saved.base_url.clone().unwrap_or_default();
+        let model = saved.model.clone().unwrap_or_default();
         [saved.id.clone(), kind, base_url, model, key_place(saved).to_owned()]
     });
     let kinds = list.kinds.iter().map(|kind| {

@@ -68,8 +68,8 @@ impl Setup {
             return app.out.done(&Removed { removed }, text);
         }
         app.home.folder("")?;
-        let (registered, extension_path) =
-            (chosen.unwrap_or_else(locations::installed_browsers), extension_folder(app.home.root()));
+        let registered = chosen.unwrap_or_else(locations::installed_browsers);
+        let extension_path = extension_folder(app.home.root());
         let again = extension_path.exists();
         let other_build = self.extension_id.filter(|id| id != EXTENSION_ID);
         let text = match &other_build {

@@ -142,7 +142,8 @@ impl Installation<'_> {
 
     /// A manifest can name only a program, and the browser has no `TABHAND_HOME`, so a script carries both.
     fn write_launcher(&self, program: &Path) -> io::Result<()> {
-        let (home, program) = (utf8(self.home)?, utf8(program)?);
+        let home = utf8(self.home)?;
+        let program = utf8(program)?;
         let script = if cfg!(windows) {
             let [home, program] = [home, program].map(|path| path.replace('%', "%%"));
             // The paths are UTF-8. Without `<nul`, chcp swallows the browser's first message.

@@ -82,7 +82,9 @@ fn a_command_shows_only_the_shared_flags_that_it_heeds() {
 
 /// What is wrong with the commands of a Markdown text. One in running text may stop short, or have words in capitals.
 pub(super) fn faults_in(markdown: &str) -> (usize, Vec<String>) {
-    let (mut grammar, mut seen, mut faults) = (Cli::command(), 0, Vec::new());
+    let mut grammar = Cli::command();
+    let mut seen = 0;
+    let mut faults = Vec::new();
     for (index, part) in markdown.split("```").enumerate() {
         let is_prose = index % 2 == 0;
         let indented = part.lines().filter(|line| is_prose && line.starts_with("    "));
@@ -122,7 +124,8 @@ fn every_command_line_in_the_manual_parses() {
     let folders = [root.clone(), root.join("docs"), root.join("crates/tabhand/src/commands/install_skill")];
     let files = folders.iter().flat_map(|folder| fs::read_dir(folder).unwrap()).map(|entry| entry.unwrap().path());
     let pages: Vec<PathBuf> = files.filter(|path| path.extension() == Some("md".as_ref())).collect();
-    let (mut total, mut report) = (0, String::new());
+    let mut total = 0;
+    let mut report = String::new();
     for page in pages {
         let (seen, faults) = faults_in(&fs::read_to_string(&page).unwrap().replace("\r\n", "\n"));
         total += seen;

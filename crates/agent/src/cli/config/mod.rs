@@ -118,7 +118,8 @@ fn settings<'a>(kind: &CliKind, change: &'a Change) -> Result<Vec<(&'static str,
             .with_hint("Pick one of its models and efforts.")
             .and_remedy(Listing::Agents)
     };
-    let (model, effort) = (change.model.as_deref(), change.effort.as_deref());
+    let model = change.model.as_deref();
+    let effort = change.effort.as_deref();
     if model.or(effort).is_none()
         || [model, effort].iter().flatten().any(|value| value.trim().is_empty() || value.contains(char::is_control))
     {
@@ -188,7 +189,8 @@ impl File {
     }
 
     fn preview(&self) -> Preview {
-        let (name, edited) = (self.path.display().to_string(), self.document.text());
+        let name = self.path.display().to_string();
+        let edited = self.document.text();
         let diff = similar::TextDiff::from_lines(self.original.as_deref().unwrap_or_default(), &edited);
         Preview {
             path: self.path.clone(),

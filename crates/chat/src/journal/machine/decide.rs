@@ -213,8 +213,10 @@ fn idle(chat: &Conversation, what: &str) -> Result<()> {
 }
 
 fn running(chat: &Conversation) -> Result<&ChatRequest> {
-    let request = chat.request.as_ref().filter(|_| chat.state.is_active());
-    request.ok_or_else(|| conflict(chat, "no reply is running", ChatRemedy::Show))
+    match &chat.request {
+        Some(request) if chat.state.is_active() => Ok(request),
+        _ => Err(conflict(chat, "no reply is running", ChatRemedy::Show)),
+    }
 }
 
 fn acting(chat: &Conversation) -> Result<&ChatRequest> {

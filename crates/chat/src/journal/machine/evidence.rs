@@ -18,7 +18,8 @@ pub fn begin_step(evidence: &mut Evidence, call: &StepCall) {
 /// `overlapped` says that another step began while this one ran.
 pub fn end_step(evidence: &mut Evidence, result: &StepResult, overlapped: bool) {
     let call = &result.call;
-    match result.receipt.as_ref().filter(|_| call.effect > Effect::PassiveRead) {
+    let acted = if call.effect > Effect::PassiveRead { result.receipt.as_ref() } else { None };
+    match acted {
         Some(_) if NAVIGATIONS.contains(&call.method.as_str()) => {
             result.url.iter().for_each(|url| act_on(evidence, url))
         }

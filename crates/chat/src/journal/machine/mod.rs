@@ -111,7 +111,8 @@ impl Change {
         let number = self.conversation.request.as_ref().map(|request| request.number);
         let request = match event {
             ChatEvent::RequestStarted { .. } => Some(number.unwrap_or(0) + 1),
-            _ => number.filter(|_| self.conversation.state.is_active()),
+            _ if self.conversation.state.is_active() => number,
+            _ => None,
         };
         let entry = JournalEntry { seq: self.conversation.last_seq + 1, version: JOURNAL_VERSION, at, request, event };
         fold::apply(&mut self.conversation, &entry);

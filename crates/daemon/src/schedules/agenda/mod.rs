@@ -160,7 +160,7 @@ impl Agenda {
         let latest = due.map(|due| times.at_or_before(now).map_or(due, |latest| latest.max(due)));
         let is_new = latest.is_some_and(|latest| self.serve(times, latest));
         self.next = self.first_open(times, now);
-        due.filter(|_| is_new)
+        if is_new { due } else { None }
     }
 
     /// False if `time` has had its turn before.

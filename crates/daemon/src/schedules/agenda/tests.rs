@@ -226,7 +226,7 @@ let free = bench.agenda.obstacle().is_none();
             }
             let mut coming = std::iter::successors(times.after(now), |time| times.after(*time));
             let first_open = coming.find(|time| !had_turn.contains(time));
-            prop_assert_eq!(bench.agenda.next, first_open.filter(|_| !bench.agenda.paused));
+            prop_assert_eq!(bench.agenda.next, if bench.agenda.paused { None } else { first_open });
             prop_assert!(bench.agenda.runs.iter().skip(1).all(|run| run.ended_at.is_some() && !run.needs_review()));
         }
     }

@@ -202,7 +202,8 @@ pub struct Emulate {
 impl Emulate {
     pub fn into_call(self) -> PageCall {
         let Self { device, dark, light, offline, online, locale, timezone, reset } = self;
-        let (dark, offline) = ((dark || light).then_some(dark), (offline || online).then_some(offline));
+        let dark = (dark || light).then_some(dark);
+        let offline = (offline || online).then_some(offline);
         page::Emulate { device, dark, offline, locale, timezone, reset }.into()
     }
 }

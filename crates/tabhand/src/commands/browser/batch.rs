@@ -70,8 +70,10 @@ fn read_script(script: &str) -> Result<Vec<Result<Vec<String>>>> {
 
 /// Splits like a shell, but keeps what selectors, scripts and Windows paths need: `#`, backslashes, and quotes in brackets.
 pub(super) fn split(line: &str) -> Result<Vec<String>> {
-    let (mut words, mut word) = (Vec::new(), None::<String>);
-    let (mut quote, mut brackets) = (None, 0_u32);
+    let mut words = Vec::new();
+    let mut word = None::<String>;
+    let mut quote = None;
+    let mut brackets = 0_u32;
     let mut characters = line.chars().peekable();
     while let Some(character) = characters.next() {
         let literal = match (quote, character) {

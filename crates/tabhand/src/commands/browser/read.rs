@@ -137,7 +137,8 @@ impl Wait {
     pub fn into_call(self) -> PageCall {
         let Self { target, text, url, gone } = self;
         let ms = target.as_deref().and_then(parse_duration).map(|time| time.as_millis() as u64);
-        page::Wait { target: target.filter(|_| ms.is_none()), text, url, gone, ms }.into()
+        let target = if ms.is_none() { target } else { None };
+        page::Wait { target, text, url, gone, ms }.into()
     }
 }
 

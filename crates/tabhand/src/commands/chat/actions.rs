@@ -150,9 +150,9 @@ impl Chats<'_> {
     fn stop(&mut self, id: String) -> Result<ExitCode> {
         let chat = self.call(&StopChat { id })?;
         let error = chat.request.iter().flat_map(|request| &request.ending).find_map(|ending| ending.error.as_ref());
-        match error.filter(|_| !chat.processes.is_empty()) {
-            Some(unconfirmed) => Ok(self.app.out.fail_with(&chat, unconfirmed)),
-            None => self.app.out.done(&chat, describe::standing(&chat)),
+        match error {
+            Some(unconfirmed) if !chat.processes.is_empty() => Ok(self.app.out.fail_with(&chat, unconfirmed)),
+            _ => self.app.out.done(&chat, describe::standing(&chat)),
         }
     }
 

@@ -78,7 +78,8 @@ pub fn files(FileList { files }: &FileList) -> String {
 
 /// Where a conversation stands, and what the user can do about it.
 pub fn standing(chat: &Conversation) -> String {
-    let (id, mut lines) = (&chat.id, vec![format!("{}: {}", chat.id, state(chat))]);
+    let id = &chat.id;
+    let mut lines = vec![format!("{}: {}", chat.id, state(chat))];
     if let Some(request) = &chat.request {
         lines.extend(request.approvals.iter().map(|open| question::waiting(id, open)));
         lines.extend(request.drift.iter().map(|drift| one_line(&drift.to_string())));
@@ -120,7 +121,8 @@ pub fn sent(Sent { conversation: chat, duplicate, .. }: &Sent, message_id: &str)
 }
 
 pub fn review(review: &Review) -> String {
-    let (chat, id) = (&review.conversation, &review.conversation.id);
+    let chat = &review.conversation;
+    let id = &review.conversation.id;
     let mut lines = vec![format!("{id}: {}", chat.state)];
     lines.extend(review.message.iter().map(|message| format!("request: {}", one_line(&message.text))));
     lines.push(if review.actions.is_empty() { "no action was sent" } else { "actions:" }.to_owned());

@@ -47,7 +47,9 @@ enum Input {
 pub fn message(app: &App, client: Client, sent: &Sent, message_id: &str) -> Result<ExitCode> {
     let mut follower = Follower::new(app, client, &sent.conversation, message_id);
     on_interrupt(follower.inputs.clone());
-    if let Some(earlier) = sent.conversation.continues.as_ref().filter(|_| sent.seq <= 2) {
+    if sent.seq <= 2
+        && let Some(earlier) = &sent.conversation.continues
+    {
         follower
             .note(&format!("the outcome of {earlier} is unknown, so this is a new conversation; nothing is resent"));
     }
@@ -93,7 +95,9 @@ struct Follower<'a> {
 impl<'a> Follower<'a> {
     fn new(app: &'a App, client: Client, chat: &Conversation, message_id: &'a str) -> Self {
         let ((inputs, inbox), screen) = (mpsc::channel(), Screen::new(app.out));
-        let (id, transcript, state) = (chat.id.clone(), Transcript::new(screen.terminal), chat.state);
+        let id = chat.id.clone();
+        let transcript = Transcript::new(screen.terminal);
+        let state = chat.state;
         let (started, question, asked, reading, interrupted) = Default::default();
         Self {
             app,
@@ -116,8 +120,9 @@ impl<'a> Follower<'a> {
     }
 
     fn run(mut self, after: u64) -> Result<ExitCode> {
-        let (home, watch, inputs) =
-            (self.app.home.clone(), WatchChats { id: Some(self.id.clone()), after }, self.inputs.clone());
+        let home = self.app.home.clone();
+        let watch = WatchChats { id: Some(self.id.clone()), after };
+        let inputs = self.inputs.clone();
         thread::spawn(move || inputs.send(Input::Lost(stream(&home, &watch, &inputs))));
         loop {
             let ending = match self.inbox.recv().expect("the follower holds a sender") {
@@ -221,8 +226,11 @@ impl<'a> Follower<'a> {
             .with_hint(format!("Go on with `tabhand chat {next} {}`.", self.id)));
         }
         let open = chat.request.iter().flat_map(|request| &request.approvals).find(|open| open.number > self.asked);
-        if let Some(approval) = open.filter(|_| self.question.is_none()) {
-            (self.question, self.asked) = (Some(approval.clone()), approval.number);
+        if self.question.is_none()
+            && let Some(approval) = open
+        {
+            self.question = Some(approval.clone());
+            self.asked = approval.number;
             self.screen.print(&self.transcript.end_line());
             self.screen.prompt(&question::prompt(approval));
             if !std::mem::replace(&mut self.reading, true) {
@@ -262,7 +270,8 @@ impl<'a> Follower<'a> {
             return Err(Error::new(ErrorCode::OutcomeUnknown, "the stop was requested, but is not confirmed yet")
                 .with_hint(format!("See where it stands with `tabhand chat show {}`.", self.id)));
         }
-        let (id, message_id) = (self.id.clone(), self.message_id.to_owned());
+        let id = self.id.clone();
+        let message_id = self.message_id.to_owned();
         if self.started || self.client.call(&RemoveMessage { id: id.clone(), message_id }, Context::default()).is_err()
         {
             self.client.send(StopChat::NAME, serde_json::json!(StopChat { id }), Context::default()).ok();

@@ -11,8 +11,9 @@ use crate::client::Client;
 /// The daemon refuses this for a request whose outcome is unknown.
 pub fn retry(app: &App, mut client: Client, chat: Conversation) -> Result<ExitCode> {
     let last = client.call(&ReviewChat { id: chat.id.clone() }, app.context())?.message;
-    let Some(last) = last.filter(|_| !chat.state.is_active()) else {
-        return Err(Error::new(ErrorCode::Conflict, "its last request has not ended"));
+    let last = match last {
+        Some(last) if !chat.state.is_active() => last,
+        _ => return Err(Error::new(ErrorCode::Conflict, "its last request has not ended")),
     };
     if last.replay.is_some() {
         return Err(Error::new(

@@ -56,9 +56,9 @@ impl Screen {
     }
 
     pub fn spin(&mut self, activity: Option<String>) {
-        match activity.filter(|_| self.terminal) {
-            None => self.spinner.take().iter().for_each(ProgressBar::finish_and_clear),
-            Some(activity) => self.spinner.get_or_insert_with(spinner).set_message(activity),
+        match activity {
+            Some(activity) if self.terminal => self.spinner.get_or_insert_with(spinner).set_message(activity),
+            _ => self.spinner.take().iter().for_each(ProgressBar::finish_and_clear),
         }
     }
 }

@@ -147,7 +147,8 @@ impl Transcript {
     }
 
     fn mark(&mut self, word: &str, symbol: &str, color: Color, text: &str) -> String {
-        let (start, text) = (self.end_line(), one_line(text));
+        let start = self.end_line();
+        let text = one_line(text);
         if self.styled {
             format!("{start}  {} {}\n", style(symbol).fg(color), self.dim(&text))
         } else {

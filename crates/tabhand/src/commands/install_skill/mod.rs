@@ -73,8 +73,8 @@ impl InstallSkill {
                 .with_hint("Name its skills folder with --dir, such as --dir ~/.agents/skills."));
         }
         let skills: Vec<_> = folders.into_iter().map(|(harness, folder)| install(&skill, harness, &folder)).collect();
-        let (text, data) =
-            (skills.iter().map(describe).collect::<Vec<_>>().join("\n"), InstalledSkills { skills: &skills });
+        let text = skills.iter().map(describe).collect::<Vec<_>>().join("\n");
+        let data = InstalledSkills { skills: &skills };
         match skills
             .iter()
             .find_map(|skill| if let State::Failed { error } = &skill.state { Some(error) } else { None })

@@ -30,7 +30,8 @@ pub fn list(schedules: &[Schedule]) -> String {
 }
 
 pub fn whole(schedule: &Schedule) -> String {
-    let (job, options) = (&schedule.job, &schedule.job.options);
+    let job = &schedule.job;
+    let options = &schedule.job.options;
     let joined = |names: &Option<Vec<String>>| names.as_deref().unwrap_or_default().join(", ");
     let agent = Some(options.describe()).filter(|agent| !agent.is_empty()).unwrap_or("the default".to_owned());
     let paths = |paths: &[std::path::PathBuf]| paths.iter().map(|it| it.display().to_string()).collect::<Vec<_>>();
@@ -94,7 +95,8 @@ fn trouble(schedule: &Schedule) -> Option<String> {
     let last = schedule.runs.first()?;
     if last.needs_review() {
         let review = last.conversation.iter().map(|id| format!("see `tabhand chat review {id}`, then "));
-        let (review, id) = (review.collect::<String>(), &schedule.id);
+        let review = review.collect::<String>();
+        let id = &schedule.id;
         return Some(format!("nothing runs while the last run is unknown: {review}`tabhand schedule clear {id}`"));
     }
     let error = last.error.as_ref()?;

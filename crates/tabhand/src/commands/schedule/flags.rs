@@ -52,7 +52,9 @@ impl JobFlags {
         let EditSchedule { name, timing, time_zone, mode, options, images, record, .. } =
             self.edit(String::new(), None);
         let timing = timing.ok_or_else(|| usage("say when: with --cron, --every, --daily or --weekdays"))?;
-        let (mode, images, record) = (mode.unwrap_or_default(), images.unwrap_or_default(), record == Some(true));
+        let mode = mode.unwrap_or_default();
+        let images = images.unwrap_or_default();
+        let record = record == Some(true);
         Ok(AddSchedule { name, task, timing, time_zone, mode, options, images, record })
     }
 

@@ -154,8 +154,10 @@ fn list(app: &App, list: &SkillList) -> Result<ExitCode> {
         let description = clip(&skill.description, DESCRIPTION_CHARS);
         [format!("/{}", skill.name), format!("{}{marks}", skill.author), description]
     };
-    for problem in list.problems.iter().filter(|_| !app.out.json) {
-        warn(format!("{} is left out: {}", problem.folder, problem.cause));
+    if !app.out.json {
+        for problem in &list.problems {
+            warn(format!("{} is left out: {}", problem.folder, problem.cause));
+        }
     }
     app.out.done(
         list,
