@@ -31,7 +31,7 @@ export type FieldKind = ('text' | 'toggle' | 'radio' | 'native_select' | 'file' 
 export type Find = shared.Find;
 export type FindBy = shared.FindBy;
 export type Place = 'above' | 'on' | 'below';
-export type LineKind = ('heading' | 'alert' | 'navigation') | 'overlay' | 'surplus';
+export type LineKind = ('heading' | 'alert') | 'navigation' | 'aside' | 'overlay' | 'surplus' | 'remark';
 export type Located = shared.Located;
 export type Locator = shared.Locator;
 /**
@@ -286,6 +286,10 @@ export interface FrameView {
    */
   suspects: boolean;
   /**
+   * Some elements have a role or state that only the accessibility tree knows.
+   */
+  unsure: boolean;
+  /**
    * Items that `near` left unread.
    */
   unread: number;
@@ -326,6 +330,25 @@ export interface Inspect {
    * Skip the check that it still means the same, after an action that may have relabelled it.
    */
   as_is: boolean;
+}
+export interface LearnFromTree {
+  nodes: TreeNode[];
+}
+/**
+ * What Chromium's accessibility tree has for one element.
+ */
+export interface TreeNode {
+  /**
+   * The script's key for the element.
+   */
+  key: string;
+  role: string;
+  name: string;
+  properties: TreeProperty[];
+}
+export interface TreeProperty {
+  name: string;
+  value: string;
 }
 /**
  * Watches for keys at the focus, or for the mouse at a point.
@@ -475,6 +498,10 @@ export interface ScriptCalls {
   view: {
     params: View;
     result: FrameView;
+  };
+  learn_from_tree: {
+    params: LearnFromTree;
+    result: boolean;
   };
   find: {
     params: Find;

@@ -13,6 +13,8 @@ import { listen } from '../src/act/listen';
 import { dropPopup } from '../src/act/popups';
 import { scroll } from '../src/act/scroll';
 import { enterSecret } from '../src/act/secret';
+import { learnFromTree, unsureElements } from '../src/aria/from-tree';
+import { nameOf } from '../src/aria/name';
 import { adoptRoot, takeSuspects } from '../src/closed-roots';
 import { fieldFor } from '../src/fields';
 import { locate, locateRegion } from '../src/locate/locate';
@@ -37,6 +39,7 @@ type Handlers = {
 
 const handlers: Handlers = {
   view,
+  learn_from_tree: (params) => learnFromTree(params, nameOf),
   find,
   seek,
   locate: ({ node: id, region, checked }) => (region ? locateRegion(node(id)) : locate(node(id), checked)),
@@ -110,6 +113,7 @@ const tabhand = {
   node: nodeAsIs,
   fileInput,
   takeSuspects,
+  unsureElements,
   adoptRoot,
   adoptChooser,
   dropPopup,

@@ -10,7 +10,7 @@ import { ask } from './hints';
 export const CODE_EDITOR = '.CodeMirror, .cm-editor, .monaco-editor, .ace_editor';
 const CODE_EDITOR_CLASS = /(^| )(CodeMirror|cm-editor|monaco-editor|ace_editor)( |$)/;
 const CODE_INPUT = '.cm-content, .native-edit-context, .CodeMirror-code[contenteditable=true]';
-const CODE_LINE = '.CodeMirror-code .CodeMirror-line, .cm-line, .view-line, .ace_line';
+export const CODE_LINE = '.CodeMirror-code .CodeMirror-line, .cm-line, .view-line, .ace_line';
 const ANY_FIELD =
   'input:not([type=hidden]), textarea, select, [contenteditable], [role=combobox], [role=checkbox], [role=switch], [role=radio], [role=slider], [role=spinbutton]';
 const NOT_TEXT = /^(checkbox|radio|button|submit|reset|image|file|hidden)$/;

@@ -7,6 +7,8 @@ const hinted: Record<Hint, WeakSet<EventTarget>> = {
   change: new WeakSet(),
   blur: new WeakSet(),
   'closed-root': new WeakSet(),
+  internals: new WeakSet(),
+  wheel: new WeakSet(),
 };
 
 const anyHinted = new WeakSet<EventTarget>();

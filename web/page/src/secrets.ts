@@ -2,7 +2,7 @@
 import { nameOf } from './aria/name';
 
 export const MASK = '••••';
-const AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/;
+const AUTOCOMPLETE = /\b(current-password|one-time-code|cc-number|cc-csc)\b/;
 const LABEL = new RegExp(
   [
     '\\b(pass(word|wd|code|phrase|wort)|pwd|pin|[th]?otp|2fa|mfa|cv[vc]2?|csc)\\b(?! (hint|code area|title|name|label|location|description))',
@@ -12,6 +12,8 @@ const LABEL = new RegExp(
   ].join('|'),
   'i',
 );
+const SEARCHES =
+  '[role=searchbox], [list], [aria-haspopup], [aria-autocomplete=list], [aria-autocomplete=both], [inputmode=search], [enterkeyhint=search]';
 const NOT_TYPED = new Set(['checkbox', 'radio', 'button', 'submit', 'reset', 'image', 'file', 'range', 'color']);
 
 // Once sensitive, always sensitive: "show password" only changes the type.
@@ -28,7 +30,10 @@ export function isSensitive(element: Element): element is HTMLInputElement {
 }
 
 function looksSensitive(input: HTMLInputElement): boolean {
-  if (input.type === 'password' || AUTOCOMPLETE.test(input.getAttribute('autocomplete') ?? '')) return true;
+  const autocomplete = input.getAttribute('autocomplete') ?? '';
+  if (input.type === 'password' || AUTOCOMPLETE.test(autocomplete)) return true;
+  // Pages also say "new-password" of other fields, to keep the browser's suggestions away.
+  if (/\bnew-password\b/.test(autocomplete) && !isOfAnotherKind(input)) return true;
   const clues = [nameOf(input, 'textbox'), input.name, input.id];
   // A code entered one box a digit is named by its group.
   const group = input.maxLength === 1 && input.closest('fieldset, [role=group]');
@@ -37,6 +42,13 @@ function looksSensitive(input: HTMLInputElement): boolean {
   const spaced = (clue: string) => clue.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_-]+/g, ' ');
   if (clues.some((clue) => LABEL.test(spaced(clue)))) return true;
   return /^(disc|circle|square)$/.test(getComputedStyle(input).getPropertyValue('-webkit-text-security'));
+}
+
+/** It says that it is a search box, a list's filter or an address, which no password's field does. */
+function isOfAnotherKind(input: HTMLInputElement): boolean {
+  if (input.type !== 'text' || input.matches(SEARCHES) || input.closest('search, [role=search], [role=combobox]'))
+    return true;
+  return /search|filter/i.test(`${nameOf(input, 'textbox')} ${input.placeholder} ${input.name}`);
 }
 
 export function maskedCopy(element: Element): Element {

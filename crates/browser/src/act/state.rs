@@ -9,11 +9,13 @@ use crate::tab::Element;
 
 impl Element {
     pub async fn state(&self) -> Step<NodeState> {
+        self.frame.refresh_from_tree().await?;
         self.frame.call(&Inspect { node: self.node, as_is: false }).await
     }
 
     /// Its state, whatever it means by now, or that of the element which was drawn in its place.
     pub async fn state_as_is(&self) -> Step<NodeState> {
+        self.frame.refresh_from_tree().await?;
         self.frame.call(&Inspect { node: self.node, as_is: true }).await
     }
 

@@ -82,7 +82,7 @@ impl Call<'_> {
             let without_input = Some(root.is_none());
             let view = View { root, style: ViewStyle::Markdown, full: true, without_input, ..View::default() };
             let mut view = PageView::take(frame, view).await?.uncovered_if(*gone);
-            view.lines.retain(|line| !line.is_remark);
+            view.lines.retain(|line| !line.is_remark());
             let shown = without_markup(&self.session.masked(view.markdown()));
             let found = mention(&shown, text);
             require(found.proves(*gone), || match root {

@@ -52,9 +52,11 @@ impl Call<'_> {
     }
 
     async fn search(&self, view: &PageView, text: String, scope: Scope) -> Step<Printed> {
-        let mut printed = view.print_matches(&text, scope)?.unwrap_or_else(|| Printed {
-            text: format!("{}\nno visible line contains {text:?}", view.header()),
-            ..Printed::default()
+        let mut printed = view.print_matches(&text, scope)?.unwrap_or_else(|| {
+            let mut printed = Printed::default();
+            printed.note(&format!("{}\nno visible line contains {text:?}", view.header()));
+            view.remarks().for_each(|remark| printed.line(view, "", remark));
+            printed
         });
         if !printed.refs.is_empty() || view.lines.len() > MOST_LINES_FOR_HIDDEN {
             return Ok(printed);

@@ -1,11 +1,12 @@
 //! Our script's isolated world in one frame, and calls into it.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use futures::future::{join_all, try_join_all};
 use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tabhand_protocol::inpage::{Answer, NodeId, Point, Rect, ScriptCall, Through};
 use tabhand_protocol::{Error, ErrorCode};
@@ -31,6 +32,8 @@ pub(crate) struct World {
     context: i64,
     /// Known once [`Frame::address`] has been asked.
     pub address: OnceLock<String>,
+    /// Its script has had to ask the accessibility tree.
+    pub needs_tree: AtomicBool,
     /// The document around this frame, and the frame's element in it.
     parent: Option<(Arc<World>, NodeId)>,
     frame_ids: Mutex<HashMap<NodeId, String>>,
@@ -112,6 +115,7 @@ impl Frame {
             unique_context,
             context,
             address: OnceLock::new(),
+            needs_tree: AtomicBool::new(false),
             parent,
             frame_ids: Mutex::default(),
         };
@@ -206,13 +210,17 @@ impl Frame {
         self.send("Runtime.callFunctionOn", params).await.map(drop)
     }
 
-    /// Opens the closed shadow roots of the elements that the script suspects. True if there were any.
-    pub async fn open_closed_roots(&self) -> Step<bool> {
+    /// A list or an object of elements, with the browser's id for each. Call [`Self::release_handles`] afterwards.
+    pub async fn serialized<T: DeserializeOwned>(&self, expression: &str) -> Step<Option<T>> {
         let options = json!({"serialization": "deep", "maxDepth": 2, "additionalParameters": {"maxNodeDepth": 0}});
         let params = json!({"serializationOptions": options, "objectGroup": WORLD_NAME});
-        let suspects = self.evaluate("tabhand.takeSuspects()", params).await?;
+        Ok(self.evaluate(expression, params).await?.deep_serialized_value.map(read_answer).transpose()?)
+    }
+
+    /// Opens the closed shadow roots of the elements that the script suspects. True if there were any.
+    pub async fn open_closed_roots(&self) -> Step<bool> {
         let suspects: Option<Serialized<Vec<Serialized<SerializedNode>>>> =
-            suspects.deep_serialized_value.map(read_answer).transpose()?;
+            self.serialized("tabhand.takeSuspects()").await?;
         let elements = suspects.and_then(|list| list.value).into_iter().flatten();
         let roots = elements.filter_map(|element| element.value?.shadow_root_id());
         let opened = join_all(roots.map(|root| self.hand_over(root, "adoptRoot"))).await;

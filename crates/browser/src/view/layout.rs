@@ -53,10 +53,12 @@ pub(crate) fn from_viewport(lines: &[ViewLine], costs: &[usize], budget: usize) 
     };
     take(budget / 3, &|line| is(line, LineKind::Alert));
     take(budget / 4, &|line| is(line, LineKind::Overlay) && line.place == Place::On);
-    let whole_screen = take(budget, &|line| line.place == Place::On && !is(line, LineKind::Navigation));
+    take(budget / 8, &|line| line.is_remark() && line.place == Place::On);
+    let whole_screen = take(budget, &|line| line.place == Place::On && line.is_main_content());
+    take(budget / 2, &|line| line.place == Place::On && is(line, LineKind::Aside));
     take(budget / 3, &|line| line.place == Place::On);
     if whole_screen {
-        take(budget, &|line| line.place == Place::Below && !is(line, LineKind::Navigation));
+        take(budget, &|line| line.place == Place::Below && line.is_main_content());
         take(budget, &|line| line.place != Place::Above);
     }
     if !shown.contains(&true) {

@@ -5,6 +5,7 @@ mod fold;
 mod layout;
 mod print;
 mod tokens;
+mod tree;
 
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
@@ -38,8 +39,17 @@ pub(crate) struct ViewLine {
     pub kind: Option<LineKind>,
     pub covered: bool,
     pub ticking: bool,
+}
+
+impl ViewLine {
     /// It is ours, about the page, and so proves nothing.
-    pub is_remark: bool,
+    pub fn is_remark(&self) -> bool {
+        self.kind == Some(LineKind::Remark)
+    }
+
+    fn is_main_content(&self) -> bool {
+        !matches!(self.kind, Some(LineKind::Navigation | LineKind::Aside))
+    }
 }
 
 pub(crate) struct PageView {
@@ -69,6 +79,9 @@ impl PageView {
                 }
                 own = frame.call(&request).await?;
             }
+            if own.unsure && frame.ask_tree().await? {
+                own = frame.call(&request).await?;
+            }
             let inner = View { root: None, ..request };
             let children = (own.lines.iter().filter_map(|line| line.frame))
                 .map(|node| in_child_frame(&frame, node, |child| Self::take(child, inner.clone())));
@@ -88,10 +101,15 @@ impl PageView {
         let remark = is_pdf.then(|| pdf_remark(&frame, &url));
         let (frames, on_screen) = (vec![frame], vec![document]);
         let mut view = Self { url, title, status, lines: Vec::new(), frames, on_screen, nodes, invalid, unread };
-        view.lines.extend(remark.map(|text| ViewLine { text, document, is_remark: true, ..ViewLine::default() }));
+        view.lines.extend(remark.map(|text| ViewLine {
+            text,
+            document,
+            kind: Some(LineKind::Remark),
+            ..ViewLine::default()
+        }));
         let mut children = children.into_iter();
         for Line { text, place, kind, covered, ticking, frame } in lines {
-            let line = ViewLine { text, document, place, kind, covered, ticking, is_remark: false };
+            let line = ViewLine { text, document, place, kind, covered, ticking };
             match frame.and_then(|_| children.next()) {
                 None => view.lines.push(line),
                 Some(None) => {
@@ -178,7 +196,7 @@ impl PageView {
 
     /// All that a person could read, without refs.
     pub fn words(&self) -> String {
-        let lines = self.lines.iter().filter(|line| !line.covered && !line.is_remark);
+        let lines = self.lines.iter().filter(|line| !line.covered && !line.is_remark());
         lines.map(|line| without_marks(&line.text)).collect::<Vec<_>>().join("\n")
     }
 

@@ -15,6 +15,7 @@ const PAGE_BUDGET: usize = 2000;
 const GLANCE_BUDGET: usize = 900;
 const LONGEST_LINE: usize = 1900;
 const HEADINGS_NAMED: usize = 5;
+const REMARKS_REPEATED: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Scope {
@@ -63,7 +64,7 @@ impl PageView {
     /// The lines that contain `text`, under their headings. `None` if there are none.
     pub fn print_matches(&self, text: &str, scope: Scope) -> Result<Option<Printed>> {
         let wanted = comparable(text);
-        let visible: Vec<_> = self.lines.iter().filter(|line| !line.covered).collect();
+        let visible: Vec<_> = self.lines.iter().filter(|line| !line.covered && !line.is_remark()).collect();
         let mut found: Vec<ViewLine> = Vec::new();
         let (mut heading, mut wants_next) = (None, false);
         for line in visible {
@@ -78,8 +79,16 @@ impl PageView {
             // A short line with no control is often the label of the next.
             wants_next = is_match && !has_refs && line.text.len() < 80;
         }
+        // What is sought may be in the part of a list that is not drawn.
+        if !found.is_empty() {
+            found.extend(self.remarks().cloned());
+        }
         let scope = if scope == Scope::Viewport { Scope::Page(1) } else { scope };
         (!found.is_empty()).then(|| self.print_lines(found, scope, 0)).transpose()
+    }
+
+    pub fn remarks(&self) -> impl Iterator<Item = &ViewLine> {
+        self.lines.iter().filter(|line| !line.covered && line.is_remark()).take(REMARKS_REPEATED)
     }
 
     pub fn header(&self) -> String {
@@ -140,7 +149,7 @@ impl PageView {
         let first_shown = shown.iter().position(|shown| *shown).unwrap_or(0);
         let follows = |index: &usize| match scope {
             Scope::Page(_) => *index > first_shown,
-            _ => lines[*index].place != Place::Above && lines[*index].kind != Some(LineKind::Navigation),
+            _ => lines[*index].place != Place::Above && lines[*index].is_main_content(),
         };
         let missing = || (0..lines.len()).filter(|index| !shown[*index]);
         let next = missing().find(follows);

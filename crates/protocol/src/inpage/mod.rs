@@ -54,6 +54,7 @@ macro_rules! script_calls {
 
 script_calls! {
     view: View => FrameView;
+    learn_from_tree: LearnFromTree => bool;
     find: Find => Found;
     seek: Seek => Found;
     locate: Locate => Option<Located>;

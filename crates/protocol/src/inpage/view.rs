@@ -44,6 +44,8 @@ wire! {
         pub secrets: Vec<String>,
         /// Some elements may hide a closed shadow root.
         pub suspects: bool,
+        /// Some elements have a role or state that only the accessibility tree knows.
+        pub unsure: bool,
         /// Items that `near` left unread.
         pub unread: u32,
     }
@@ -77,11 +79,34 @@ wire! {
     pub enum LineKind {
         Heading,
         Alert,
+        /// Left out of the default view once another page of the site has shown it.
         Navigation,
+        /// Beside the page's main content, which gets the room first.
+        Aside,
         /// Fixed to the screen, like a cookie banner.
         Overlay,
         /// An option far down a long list.
         Surplus,
+        /// Our own words about the page, such as that a list is only partly drawn.
+        Remark,
+    }
+
+    pub struct LearnFromTree {
+        pub nodes: Vec<TreeNode>,
+    }
+
+    /// What Chromium's accessibility tree has for one element.
+    pub struct TreeNode {
+        /// The script's key for the element.
+        pub key: String,
+        pub role: String,
+        pub name: String,
+        pub properties: Vec<TreeProperty>,
+    }
+
+    pub struct TreeProperty {
+        pub name: String,
+        pub value: String,
     }
 
     pub struct NodeInfo {

@@ -23,7 +23,7 @@ pub fn print(site: &Site) {
         .into_iter()
         .chain(more.split_whitespace().map(str::to_owned))
     {
-        let Agreement { controls, missing } = Agreement::on(&url, &home, &browser);
+        let Agreement { controls, missing, .. } = Agreement::on(&url, &home, &browser);
         let share = 100.0 * (controls - missing.len()) as f64 / controls as f64;
         println!("| {} | {controls} | {share:.1}% |", url.replace(&site.url("/docs/"), ""));
         missing.iter().take(5).for_each(|(role, name)| eprintln!("  not in the view: {role} {name:?}"));

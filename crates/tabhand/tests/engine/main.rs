@@ -9,6 +9,7 @@ mod expecting;
 mod files;
 mod names;
 mod navigating;
+mod painting;
 mod pointing;
 mod prompts;
 mod reading;

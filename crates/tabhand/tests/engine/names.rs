@@ -1,10 +1,10 @@
-//! Roles and names, judged by Chromium's accessibility tree.
+//! Roles, names and states, judged by Chromium's accessibility tree.
 
 use tabhand_testkit::accessibility::Agreement;
 use tabhand_testkit::{Home, Site, UserBrowser};
 
 #[test]
-fn every_way_of_naming_a_control_agrees_with_chromium() {
+fn every_way_of_naming_a_control_or_giving_it_a_state_agrees_with_chromium() {
     let (home, site) = (Home::new(), Site::start());
     let browser = UserBrowser::start(&home);
     let url = site.page(
@@ -23,9 +23,22 @@ fn every_way_of_naming_a_control_agrees_with_chromium() {
         <label><input type=checkbox> Ticked</label> <div role=radiogroup aria-label=Group><label><input type=radio> Radio</label></div>
         <div role=switch aria-checked=false>Switch</div> <div role=tablist><div role=tab>Tab</div></div>
         <div role=menu><div role=menuitem>Item</div></div> <details><summary>Summary</summary></details>
-        <div role=textbox contenteditable aria-label=Rich>Its value</div>"#,
+        <div role=textbox contenteditable aria-label=Rich>Its value</div>
+        <button class=more>Show </button> <button role="fancy switch" aria-checked=true>Fallback</button> <button role=fancy>Unknown</button>
+        <button><span aria-labelledby=a></span></button> <span id=c>Set by script</span><button id=reflects></button>
+        <button aria-pressed=true>Bold</button> <button popovertarget=tip>Help</button><p popover id=tip></p>
+        <fieldset disabled><input aria-label=Off></fieldset> <div aria-disabled=true><button>Within</button></div>
+        <input aria-label=Must required> <input aria-label=Fixed readonly> <div role=checkbox aria-checked=mixed>Some</div>
+        <div role=tree><div role=treeitem aria-expanded=true aria-selected=true>Root<div role=group><div role=treeitem>Leaf</div></div></div></div>
+        <label for=own>Own field</label><x-box id=own></x-box>
+        <script>reflects.ariaLabelledByElements = [c];
+        customElements.define('x-box', class extends HTMLElement {
+            static formAssociated = true;
+            internals = Object.assign(this.attachInternals(), { role: 'checkbox', ariaChecked: 'true' });
+        })</script>"#,
     );
-    let Agreement { controls, missing } = Agreement::on(&url, &home, &browser);
-    assert!(controls >= 30, "{controls}");
+    let Agreement { controls, missing, unsaid } = Agreement::on(&url, &home, &browser);
+    assert!(controls >= 44, "{controls}");
     assert_eq!(missing, []);
+    assert_eq!(unsaid, []);
 }

@@ -1,3 +1,5 @@
+import { treeAnswer } from './from-tree';
+
 const words = (list: string) => new Set(list.split(' '));
 
 /** Roles that hold a value that can be typed or picked. */
@@ -10,6 +12,16 @@ export const NAMED_BY_CONTENT = words(
   'button link tab option menuitem menuitemcheckbox menuitemradio treeitem checkbox radio switch heading cell gridcell',
 );
 const CONTROL_ROLES = new Set([...FIELD_ROLES, ...TOGGLE_ROLES, ...OPTION_ROLES, 'button', 'link', 'tab']);
+/** Our own names for native inputs. */
+const NOT_ARIA = words('date time datetime color');
+const LINK_ROLES = words('doc-backlink doc-biblioref doc-glossref doc-noteref');
+const OTHER_ROLES = words(
+  'alert alertdialog application article banner blockquote caption cell code columnheader comment complementary ' +
+    'contentinfo definition deletion dialog directory document emphasis feed figure form generic grid gridcell group ' +
+    'heading image img insertion list listitem log main mark marquee math menu menubar meter navigation none note ' +
+    'paragraph presentation progressbar region row rowgroup rowheader scrollbar search separator status strong ' +
+    'subscript suggestion superscript table tablist tabpanel term timer toolbar tooltip tree treegrid',
+);
 
 const INPUT_ROLES: Record<string, string> = {
   button: 'button',
@@ -62,14 +74,25 @@ const TAG_ROLES = new Map(
 
 /** The ARIA role, or '' for an element that has none of interest. */
 export function roleOf(element: Element): string {
-  const explicit = element.getAttribute('role')?.trim().toLowerCase().split(/\s+/, 1)[0];
+  const explicit = explicitRole(element);
   if (explicit === 'presentation' || explicit === 'none') {
     // A control cannot give up its role.
     const implicit = implicitRole(element);
     return isControlRole(implicit) ? implicit : '';
   }
   if (explicit === 'img') return 'image';
-  return explicit && /^[a-z-]{1,24}$/.test(explicit) ? explicit : implicitRole(element);
+  return explicit ? (LINK_ROLES.has(explicit) ? 'link' : explicit) : implicitRole(element);
+}
+
+/** The browser takes the first role that it knows. */
+function explicitRole(element: Element): string | undefined {
+  const isKnown = (role: string) =>
+    CONTROL_ROLES.has(role) || OTHER_ROLES.has(role) || /^(doc|graphics)-[a-z]{1,16}$/.test(role);
+  const declared = element.getAttribute('role') ?? treeAnswer(element)?.role;
+  return declared
+    ?.toLowerCase()
+    .split(/\s+/)
+    .find((role) => isKnown(role) && !NOT_ARIA.has(role));
 }
 
 function implicitRole(element: Element): string {

@@ -27,6 +27,15 @@ export function fold(text: string): string {
     .replace(/^\*\s*|[\s:：*]+$/g, '');
 }
 
+/** For telling whether one text holds another's words, however either is spaced. */
+export function squeeze(text: string): string {
+  return fold(text).replaceAll(' ', '');
+}
+
+export function hasWords(text: string): boolean {
+  return /[\p{L}\p{N}]/u.test(text);
+}
+
 export function listSome(items: string[], most: number): string {
   const rest = items.length - most;
   return items.slice(0, most).join(', ') + (rest > 0 ? `, and ${rest} more` : '');

@@ -1,4 +1,5 @@
 // The tree as it is drawn: through shadow roots, open or closed, and their slots.
+import { eachUntilYield } from './memo';
 
 const { ELEMENT_NODE, TEXT_NODE } = Node;
 // The recorder is another script in the same world, and needs the roots that the engine has opened.
@@ -16,11 +17,21 @@ export function matches(element: Element, selector: string): boolean {
 }
 
 export function tagOf(element: Element): string {
-  return typeof element.localName === 'string' ? element.localName : 'form';
+  const tag = element.localName;
+  return typeof tag === 'string' ? tag : 'form';
 }
 
-function relative(node: Node, way: 'parentNode' | 'firstChild' | 'nextSibling'): Node | null {
-  return node instanceof HTMLFormElement ? Reflect.get(Node.prototype, way, node) : node[way];
+function relative(way: 'parentNode' | 'firstChild' | 'nextSibling'): (node: Node) => Node | null {
+  const getter = Object.getOwnPropertyDescriptor(Node.prototype, way)?.get;
+  return (node) => getter?.call(node);
+}
+
+const parentNode = relative('parentNode');
+const firstChild = relative('firstChild');
+const nextSibling = relative('nextSibling');
+
+export function childrenOf(element: Element): Element[] {
+  return [...Reflect.get(Element.prototype, 'children', element)];
 }
 
 export function shadowOf(element: Element): ShadowRoot | undefined {
@@ -42,13 +53,12 @@ export function eachChild(element: Element, visit: (child: Node) => void): void 
     for (const child of assigned) visit(child);
     return;
   }
-  for (let child = relative(shadowOf(element) ?? element, 'firstChild'); child; child = relative(child, 'nextSibling'))
-    visit(child);
+  for (let child = firstChild(shadowOf(element) ?? element); child; child = nextSibling(child)) visit(child);
 }
 
 export function parentOf(node: Element | Text): Element | null {
   if (node.assignedSlot) return node.assignedSlot;
-  const parent = relative(node, 'parentNode');
+  const parent = parentNode(node);
   if (parent instanceof ShadowRoot) return parent.host;
   if (!parent || !isElement(parent)) return null;
   const slots = closedRoots.get(parent)?.querySelectorAll('slot');
@@ -115,10 +125,15 @@ export function isFrame(element: Element): boolean {
   return element.localName === 'iframe' || element.localName === 'frame';
 }
 
+/** An element's own `labels` searches the whole document, which for every button of a long page takes minutes. */
+const labelsIn = eachUntilYield((root: Node) => {
+  const labels = root instanceof Document || root instanceof ShadowRoot ? root.querySelectorAll('label') : [];
+  return Map.groupBy(labels, (label): Element | null => label.control);
+});
+
 export function labelsOf(element: Element): HTMLLabelElement[] {
-  return 'labels' in element && element.labels instanceof NodeList
-    ? [...element.labels].filter((label) => label instanceof HTMLLabelElement)
-    : [];
+  const mayHaveLabels = 'labels' in element || tagOf(element).includes('-');
+  return (mayHaveLabels && labelsIn(Node.prototype.getRootNode.call(element)).get(element)) || [];
 }
 
 /** The links of an image map. They have no box of their own. */

@@ -1,12 +1,29 @@
-// What a person can see. `display` and `visibility` are the easy part; the rest are the ways text is kept out of sight.
-import { lineage, parentOf } from './tree';
+// What a person can see. `display` and `visibility` are the easy part; the rest are the ways a box is kept out of sight.
+import { eachUntilYield } from './memo';
+import { closest, matches, parentOf } from './tree';
 
 export const NO_COLOUR = 'rgba(0, 0, 0, 0)';
-/** Below this many pixels, text is a smudge. */
-const SMALLEST_FONT = 3;
 
-/** A page could be scrolled this far, but nobody would. */
-const FAR_RIGHT = 9000;
+/** With any of these, a box holds even its fixed descendants. */
+const TRANSFORMING = ['transform', 'translate', 'rotate', 'scale', 'perspective', 'filter', 'backdropFilter'] as const;
+
+export interface Edges {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+export interface Box extends Edges {
+  width: number;
+  height: number;
+}
+
+/** As plain numbers, since each read of a `DOMRect` is a call into the browser. */
+export function boxOf(element: Element): Box {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return { left: x, top: y, right: x + width, bottom: y + height, width, height };
+}
 
 const styles = new WeakMap<Element, CSSStyleDeclaration>();
 
@@ -28,112 +45,82 @@ export function isRendered(element: Element): boolean {
   return style.display === 'contents' && style.visibility === 'visible' && parent !== null && isRendered(parent);
 }
 
-/** Its content is cut down to nothing, as in a collapsed panel or a text for screen readers. */
-export function isCollapsed(style: CSSStyleDeclaration, box: DOMRect, positioned: boolean): boolean {
-  if (box.width <= 1 || box.height <= 1) {
-    if ((box.width <= 1 ? style.overflowX : style.overflowY) !== 'visible') return true;
-    if (style.scale === '0' || /^matrix\((0, |[^,]+, [^,]+, [^,]+, 0,)/.test(style.transform)) return true;
-  }
-  if (positioned && /^rect\(([01]px,? ?){4}\)$/.test(style.getPropertyValue('clip'))) return true;
-  return /^(inset\((50%|[^)]*\b100%)|circle\(0(px|%)?[ )]|polygon\((0px 0px,? ?)+\))/.test(style.clipPath);
-}
-
-/** No scrolling brings it into view. */
-export function isOffPage(box: DOMRect, fixed: boolean): boolean {
-  if (box.width === 0 && box.height === 0) return false;
-  if (fixed) return box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
-  if (box.right > 0 && box.bottom > 0) return box.left > FAR_RIGHT;
-  return (box.right + scrollX <= 0 && document.dir !== 'rtl') || box.bottom + scrollY <= 0;
-}
-
-/** The element's own text is too small to read, or has no colour of its own to be read by. */
-export function isInkless(element: Element, style: CSSStyleDeclaration, backdrop: string): boolean {
-  const inSvg = element instanceof SVGElement;
-  // A drawing has its own units.
-  if ((inSvg ? element.getBoundingClientRect().height : Number.parseFloat(style.fontSize)) < SMALLEST_FONT) return true;
-  if (inSvg && style.stroke !== 'none') return false;
-  const colour = inSvg ? style.fill.replace(/^none$/, NO_COLOUR) : style.webkitTextFillColor;
-  return isAlike(colour, backdrop) && !hasArtworkBehind(element, colour);
-}
-
-const alike = new Map<string, Map<string, boolean>>();
-
-function isAlike(colour: string, backdrop: string): boolean {
-  const onBackdrop = alike.get(backdrop) ?? new Map<string, boolean>();
-  let answer = onBackdrop.get(colour);
-  if (answer === undefined) {
-    const [ink, paper] = [channels(colour), channels(backdrop)];
-    const near = (index: number) => Math.abs((ink[index] ?? 0) - (paper[index] ?? 999)) <= 6;
-    answer = (ink[3] ?? 1) < 0.05 || (paper.length === 3 && [0, 1, 2].every(near));
-    alike.set(backdrop, onBackdrop.set(colour, answer));
-  }
-  return answer;
-}
-
-function channels(colour: string): number[] {
-  if (colour.startsWith('rgb')) return (colour.match(/[\d.]+/g) ?? []).map(Number);
-  const pixel = /^(ok)?l(ab|ch)\(|^color\(/.test(colour) && new OffscreenCanvas(1, 1).getContext('2d');
-  if (!pixel) return [];
-  pixel.fillStyle = colour;
-  pixel.fillRect(0, 0, 1, 1);
-  const [red = 0, green = 0, blue = 0, alpha = 0] = pixel.getImageData(0, 0, 1, 1).data;
-  return alpha === 255 ? [red, green, blue] : [red, green, blue, alpha / 255];
-}
-
-/** White on white is often white on a picture, which the colours alone do not tell. */
-function hasArtworkBehind(element: Element, colour: string): boolean {
-  const box = element.getBoundingClientRect();
-  const transparent = (channels(colour)[3] ?? 1) < 0.05;
-  for (const current of lineage(element)) {
-    const style = getComputedStyle(current);
-    if (style.textShadow !== 'none' || style.backgroundClip === 'text') return true;
-    if (Number.parseFloat(style.webkitTextStrokeWidth) > 0) return true;
-    if (transparent) continue;
-    if (style.backgroundImage !== 'none' || style.mixBlendMode !== 'normal' || style.filter !== 'none') return true;
-    if (style.backgroundColor !== NO_COLOUR) return false;
-    if (['::before', '::after'].some((pseudo) => getComputedStyle(current, pseudo).position === 'absolute'))
-      return true;
-    for (let other = current.parentNode?.firstElementChild; other; other = other.nextElementSibling) {
-      if (other !== current && overlaps(other.getBoundingClientRect(), box)) return true;
-    }
-  }
-  // A frame is transparent, and what lies behind it cannot be seen from inside.
-  return !transparent && window !== top;
-}
-
-export function overlaps(a: DOMRect, b: DOMRect): boolean {
+export function overlaps(a: Edges, b: Edges): boolean {
   return a.left < b.right && a.right > b.left && a.top < b.bottom && a.bottom > b.top;
 }
 
-/** The test for one element, where the walk's inherited knowledge is not at hand. */
+export function isOutOfFlow(position: string): boolean {
+  return position === 'absolute' || position === 'fixed';
+}
+
+/** It is painted over the whole document, and no ancestor can fade or cut it. */
+export function isInTopLayer(element: Element): boolean {
+  return matches(element, ':modal, :popover-open');
+}
+
+/** Whether it is the containing block of a descendant with this `position`. The boxes in between cannot cut that one. */
+export function holdsPositioned(element: Element, position: string): boolean {
+  const style = styleOf(element);
+  if (style.display === 'contents') return false;
+  return (
+    (position === 'absolute' && style.position !== 'static') ||
+    TRANSFORMING.some((property) => style[property] !== 'none') ||
+    /layout|paint|strict|content/.test(style.contain) ||
+    /transform|translate|rotate|scale|perspective|filter/.test(style.willChange) ||
+    style.contentVisibility !== 'visible'
+  );
+}
+
+/** Nothing of it or of any descendant is painted: it is masked or shrunk away. */
+export function isWiped(style: CSSStyleDeclaration, box: { width: number; height: number }, position: string): boolean {
+  if (box.width <= 1 || box.height <= 1) {
+    if (style.scale === '0' || /^matrix\((0, 0, |[^,]+, [^,]+, 0, 0,)/.test(style.transform)) return true;
+  }
+  if (isOutOfFlow(position) && /^rect\(([01]px,? ?){4}\)$/.test(style.getPropertyValue('clip'))) return true;
+  return /^(inset\((50%|[^)]*\b100%)|circle\(0(px|%)?[ )]|polygon\((0px 0px,? ?)+\))/.test(style.clipPath);
+}
+
+/** It has no room and lets nothing overflow, as a closed panel or a text for screen readers. */
+export function isShut(style: CSSStyleDeclaration, box: { width: number; height: number }): boolean {
+  const cuts = (box.width <= 1 && style.overflowX !== 'visible') || (box.height <= 1 && style.overflowY !== 'visible');
+  // Such a box gets its size only once it is scrolled to.
+  return cuts && style.contentVisibility !== 'auto';
+}
+
+/** The test for one element. Unlike the view, it counts what an ancestor's edge cuts off, since we can scroll to that. */
 export function isSeen(element: Element): boolean {
   return isRendered(element) && isInSight(element);
 }
 
-/** Elements share their ancestors. Nothing can change before our script yields, so the answers hold until then. */
-const inSight = new Map<Element, boolean>();
-
 export function isInSight(element: Element | null): boolean {
-  if (!element || element === document.body) return true;
-  let answer = inSight.get(element);
-  if (answer === undefined) {
-    if (inSight.size === 0) queueMicrotask(() => inSight.clear());
-    answer = isOwnBoxInSight(element) ?? isInSight(parentOf(element));
-    inSight.set(element, answer);
-  }
-  return answer;
+  return isPainted(element) && hasRoom(element);
 }
 
-/** Undefined when it depends on the boxes around it. */
-function isOwnBoxInSight(element: Element): boolean | undefined {
+/** Fading and masking pass to every descendant. */
+const isPainted = eachUntilYield((element: Element | null): boolean => {
+  if (!element || element === document.body) return true;
   const style = styleOf(element);
   const { display, position } = style;
-  if (display === 'contents') return undefined;
+  if (display === 'contents') return isPainted(parentOf(element));
   if (style.opacity === '0') return false;
-  const positioned = position !== 'static';
-  if (display === 'inline' && !positioned) return undefined;
+  const hasOwnBox = display !== 'inline' || position !== 'static';
+  if (hasOwnBox && isWiped(style, element.getBoundingClientRect(), position)) return false;
+  return (isOutOfFlow(position) && isInTopLayer(element)) || isPainted(parentOf(element));
+});
+
+/** Cutting passes only along the chain of containing blocks. */
+const hasRoom = eachUntilYield((element: Element | null): boolean => {
+  if (!element || element === document.body) return true;
+  const style = styleOf(element);
+  const { display, position } = style;
+  if (display === 'contents' || (display === 'inline' && position === 'static')) return hasRoom(parentOf(element));
   const box = element.getBoundingClientRect();
-  if (isCollapsed(style, box, positioned)) return false;
-  if (position === 'fixed') return !isOffPage(box, true);
-  return positioned && box.right + scrollX < 0 && isOffPage(box, false) ? false : undefined;
-}
+  if (isShut(style, box)) return false;
+  const hasSize = box.width > 0 || box.height > 0;
+  if (position !== 'static' && hasSize && box.right + scrollX < 0 && document.dir !== 'rtl') return false;
+  if (!isOutOfFlow(position)) return hasRoom(parentOf(element));
+  const holder = isInTopLayer(element) ? undefined : closest(parentOf(element), (it) => holdsPositioned(it, position));
+  if (holder) return hasRoom(holder);
+  const hasArea = box.width > 0 && box.height > 0;
+  return position !== 'fixed' || !hasArea || overlaps(box, new DOMRect(0, 0, innerWidth, innerHeight));
+});

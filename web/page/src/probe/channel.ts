@@ -20,7 +20,7 @@ export type Question =
   'enter' | 'leave' | 'begin' | 'end' | 'claim' | 'work' | 'hints' | 'editor' | 'open_popup' | 'drop_popup';
 
 /** What the page's scripts did to an element. */
-export type Hint = 'click' | 'press' | 'change' | 'blur' | 'closed-root';
+export type Hint = 'click' | 'press' | 'change' | 'blur' | 'closed-root' | 'internals' | 'wheel';
 
 /** What would interrupt the user: mostly a dialog of the browser's or the system's, which only a person can answer. */
 export type Prompt = 'print' | 'passkey' | 'screen' | 'share' | 'paste' | 'focus';

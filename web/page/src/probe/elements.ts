@@ -14,6 +14,7 @@ const HINT_FOR_EVENT = new Map<unknown, Hint>([
   ['change', 'change'],
   ['blur', 'blur'],
   ['focusout', 'blur'],
+  ['wheel', 'wheel'],
 ]);
 /** Bounds our memory on a page that is never looked at. */
 const MOST_WAITING = 50_000;
@@ -40,6 +41,7 @@ export function watchElements(): void {
   watch(Element.prototype, 'attachShadow', (self) => (root) => {
     if (root instanceof ShadowRoot && root.mode === 'closed') note(self, 'closed-root');
   });
+  watch(HTMLElement.prototype, 'attachInternals', (self) => note(self, 'internals'));
   for (const { prototype } of [HTMLElement, SVGElement]) {
     for (const [event, hint] of HINT_FOR_EVENT) {
       const handler = `on${event}` as keyof GlobalEventHandlers;

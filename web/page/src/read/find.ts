@@ -12,7 +12,8 @@ import { ask, takesPointer } from '../hints';
 import { surroundingsOf } from '../refs/item';
 import { describe, mark, meaningOf, register, targetInfo } from '../refs/registry';
 import { Refused } from '../refusal';
-import { topModal, walk } from '../view/view';
+import { modalAmong } from '../view/modal';
+import { walk } from '../view/view';
 
 const MOST_LISTED = 8;
 const CONTROL = 'a[href], button, input, select, textarea, summary, [role], [contenteditable]';
@@ -96,7 +97,7 @@ function withOneInSight(elements: Element[]): Element[] {
 function byWords(query: string, fieldsOnly: boolean): Search {
   const wanted = fold(query);
   const walker = walk({ style: 'outline', full: false, near: false });
-  const modal = topModal(walker)?.element;
+  const modal = modalAmong(walker.dialogs)?.element;
   const isField = (element: Element) => FIELD_ROLES.has(roleOf(element)) || kindOf(element) !== 'other';
   const controls = walker.controls.found.filter(({ element }) => !fieldsOnly || isField(element));
   const named = (test: (name: string) => boolean) => () =>
@@ -161,7 +162,22 @@ function withText(wanted: string, test: (text: string) => boolean): Element[] {
     );
   });
   const control = (element: Element) => closest(element, (part) => isControl(part) && !FIELD_ROLES.has(roleOf(part)));
-  return [...new Set(innermost(found).map((element) => control(element) ?? element))];
+  return [
+    ...new Set(
+      innermost(found)
+        .filter((element) => showsText(element, test))
+        .map((element) => control(element) ?? element),
+    ),
+  ];
+}
+
+/** `innerText` also has the text of parts that are transparent or cut away. */
+function showsText(element: Element, test: (text: string) => boolean): boolean {
+  if (!(element instanceof HTMLElement)) return true;
+  const holders = [...element.querySelectorAll('*')].filter((part) => test(part.textContent ?? ''));
+  const unseen = innermost(holders).filter((part) => isRendered(part) && !isSeen(part));
+  const without = (text: string, part: Element) => text.replace(part instanceof HTMLElement ? part.innerText : '', '');
+  return unseen.length === 0 || test(unseen.reduce(without, element.innerText));
 }
 
 /** Many forms only put a field's label next to it. */

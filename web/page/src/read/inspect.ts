@@ -9,6 +9,7 @@ import { chosenLabels, fieldFor, isNativeText, kindOf, textIn } from '../fields'
 import { describe, node, nodeOrSuccessor, register, targetInfo } from '../refs/registry';
 import { Refused } from '../refusal';
 import { isSensitive, MASK, maskedCopy } from '../secrets';
+import { isPartlyDrawn } from './drawn-lines';
 
 /** A dropdown's value is often drawn beside its input, in a box about this high. */
 const TALLEST_WIDGET = 120;
@@ -82,6 +83,11 @@ export function read({ node: id, what, name }: Read): string {
   const field = fieldFor(element);
   if (kindOf(field) === 'other' && field.ariaValueNow === null)
     throw new Refused('not_actionable', `${describe(element)} has no value`);
-  const value = field instanceof HTMLSelectElement && !field.multiple ? field.value : textIn(field).value;
+  const text = textIn(field);
+  if (text.partial && isPartlyDrawn(field)) {
+    const message = `${describe(field)} draws only the lines in view, and does not give its whole text. Scroll it, and read each part with snapshot`;
+    throw new Refused('not_actionable', message);
+  }
+  const value = field instanceof HTMLSelectElement && !field.multiple ? field.value : text.value;
   return value && isSensitive(field) ? MASK : value;
 }

@@ -22,7 +22,6 @@ export function readTable({ node: id }: ReadTable): Table {
   const grid: string[][] = rows.map(() => []);
   let headerRows = 0;
   const scope = rootScope(table);
-  scope.inScroller = true;
   rows.forEach((row, top) => {
     const cells = [...row.querySelectorAll(CELL)].filter(
       (cell) => cell.parentElement?.closest(ROW) === row && isRendered(cell),

@@ -1,22 +1,35 @@
 // How structure reads in the view: headings, lists, tables, code and pictures.
+import type { Line } from '../../../protocol/inpage';
+import { ariaState } from '../aria/from-tree';
 import { nameOf } from '../aria/name';
+import { inSystem, itemNumber } from '../dom/counters';
 import { quote } from '../dom/text';
-import { styleOf } from '../dom/visibility';
+import { isSeen, styleOf } from '../dom/visibility';
 import { isLayoutTable } from './classify';
-import type { Scope } from './scope';
+import { clueTo } from './clues';
+import { paintedState } from './paint-state';
+import { isInView, type Scope } from './scope';
 import type { Writer } from './writer';
 
+const ANNOUNCED = /^(image|progressbar|meter|dialog|alertdialog)$/;
 /** A flex or grid box this low is one line to the eye. */
 const ONE_LINE = 50;
-/** Finding an item's number means counting those before it. */
-const LONGEST_NUMBERED = 300;
+/** A nameless picture that is smaller on either side is an icon or a spacer. */
+const SMALLEST_PICTURE = 32;
+
+interface Table {
+  layout: boolean;
+  rows: number;
+  /** By `aria-rowindex`. A grid with pinned columns draws each row in several pieces. */
+  pieces: Map<string, { line: Line; left: number }>;
+}
 
 export class Blocks {
   /** The lines that are headings. */
   readonly headings: number[] = [];
   private readonly out: Writer;
   private readonly markdown: boolean;
-  private table = { layout: false, rows: 0 };
+  private table: Table = { layout: false, rows: 0, pieces: new Map() };
   private cells = 0;
 
   constructor(out: Writer, markdown: boolean) {
@@ -27,16 +40,16 @@ export class Blocks {
   write(element: Element, role: string, display: string, scope: Scope, children: () => void): void {
     const { out } = this;
     const tag = element.localName;
-    const seen = !scope.unseen && !scope.clipped;
+    const seen = isInView(scope);
     if (role === 'heading') this.heading(element, scope, children);
     else if (role === 'listitem' && out.joining === 0) this.prefixed(bullet(element), children);
     else if (tag === 'table' || role === 'table' || role === 'grid' || role === 'treegrid')
       this.inTable(element, scope, children);
-    else if (role === 'row' && !this.table.layout && seen) this.row(scope, children);
+    else if (role === 'row' && !this.table.layout && seen) this.row(element, scope, children);
     else if (tag === 'pre' && this.markdown && out.joining === 0 && seen) this.fenced(scope, children);
-    else if (/flex|grid/.test(display) && scope.box.height < ONE_LINE) this.joined(children);
+    else if (/flex|grid/.test(display) && isOneLine(scope) && !ANNOUNCED.test(role)) this.joined(children);
     else {
-      if (seen && role) this.announce(element, role, scope);
+      if (seen && (role || tag === 'svg')) this.announce(element, role || 'image', scope);
       children();
       if (this.markdown && tag === 'p' && out.joining === 0) out.line('', scope);
     }
@@ -44,12 +57,10 @@ export class Blocks {
 
   /** Things that say what they are. */
   private announce(element: Element, role: string, scope: Scope): void {
-    if (role === 'image' && !scope.inControl) {
-      const name = nameOf(element, role);
-      if (name && element.getBoundingClientRect().width > 2)
-        this.out.spaced(this.markdown ? `![${name}]` : `image ${quote(name)}`, scope);
+    if (role === 'image') {
+      this.picture(element, scope);
     } else if (role === 'progressbar' || role === 'meter') {
-      const value = element.ariaValueText ?? element.ariaValueNow ?? element.getAttribute('value') ?? 'busy';
+      const value = ariaState(element, 'valuetext') ?? element.ariaValueNow ?? element.getAttribute('value') ?? 'busy';
       this.out.spaced(`${role} ${quote(nameOf(element, role))} = ${quote(value)}`, scope);
     } else if ((role === 'dialog' || role === 'alertdialog') && !this.markdown) {
       const name = nameOf(element, role);
@@ -84,13 +95,30 @@ export class Blocks {
 
   private inTable(table: Element, scope: Scope, children: () => void): void {
     const outer = this.table;
-    this.table = { layout: isLayoutTable(table), rows: 0 };
+    this.table = { layout: isLayoutTable(table), rows: 0, pieces: new Map() };
     children();
     this.table = outer;
     if (this.markdown) this.out.line('', scope);
   }
 
-  private row(scope: Scope, children: () => void): void {
+  private picture(element: Element, scope: Scope): void {
+    const box = scope.content === 'drawn' ? element.getBoundingClientRect() : undefined;
+    if (box) scope.region.pane?.contents.push({ box, owner: element });
+    if (scope.inControl || (box && box.width <= 2) || element.matches('svg[aria-hidden=true]')) return;
+    const name = nameOf(element, 'image');
+    if (name) {
+      this.out.spaced(this.markdown ? `![${name}]` : `image ${quote(name)}`, scope);
+      return;
+    }
+    // An empty `alt` says that the picture is decoration.
+    if (this.markdown || !element.matches('img:not([alt]), [role=img]')) return;
+    if (box && Math.min(box.width, box.height) < SMALLEST_PICTURE) return;
+    const size = box && `${Math.round(box.width)}×${Math.round(box.height)}`;
+    const details = [size, clueTo(element)].filter(Boolean).join(', ');
+    this.out.spaced(details ? `image (${details})` : 'image', scope);
+  }
+
+  private row(element: Element, scope: Scope, children: () => void): void {
     const { out } = this;
     this.cells = 0;
     out.endLine();
@@ -98,17 +126,42 @@ export class Blocks {
     const firstLine = out.lines.length;
     this.joined(children);
     if (this.cells > 0) this.out.spaced('|', scope);
+    const isBlank = out.lines.slice(firstLine).every((line) => /^[| ]*$/.test(line.text));
+    // A row that takes clicks gives its state with its ref.
+    const state = !isBlank && !this.markdown && !scope.inControl && rowState(element);
+    if (state) out.spaced(state, scope);
     out.endLine();
-    if (out.lines.slice(firstLine).every((line) => /^[| ]*$/.test(line.text))) rollBack();
+    if (isBlank || this.joinsEarlierPiece(element, scope, firstLine)) rollBack();
     else if (this.markdown && this.table.rows++ === 0) out.line(`${'| --- '.repeat(this.cells)}|`, scope);
   }
 
-  cell(scope: Scope, children: () => void): void {
+  private joinsEarlierPiece(row: Element, { box }: Scope, firstLine: number): boolean {
+    const [line, more] = this.out.lines.slice(firstLine);
+    const index = row.ariaRowIndex;
+    if (!line || more || index === null) return false;
+    const earlier = this.table.pieces.get(index);
+    if (!earlier) {
+      this.table.pieces.set(index, { line, left: box.left });
+      return false;
+    }
+    const [left, right] = box.left < earlier.left ? [line, earlier.line] : [earlier.line, line];
+    earlier.line.text = left.text.replace(/\|( [a-z ]+)?$/, '') + right.text;
+    return true;
+  }
+
+  cell(element: Element, scope: Scope, children: () => void): void {
+    const { out } = this;
     this.cells += 1;
-    this.out.spaced('|', scope);
-    this.out.inCell = true;
+    out.spaced('|', scope);
+    const written = out.writes;
+    out.inCell = true;
     children();
-    this.out.inCell = false;
+    out.inCell = false;
+    if (this.markdown) return;
+    const icon = out.writes === written && iconIn(element);
+    if (icon) out.spaced(icon, scope);
+    if (element.ariaSort === 'ascending' || element.ariaSort === 'descending')
+      out.spaced(`(${element.ariaSort})`, scope);
   }
 
   private fenced(scope: Scope, children: () => void): void {
@@ -118,16 +171,25 @@ export class Blocks {
   }
 }
 
+function isOneLine({ box, content }: Scope): boolean {
+  return content === 'drawn' && box.height < ONE_LINE;
+}
+
+function rowState(row: Element): string | undefined {
+  return row.ariaSelected === 'true' ? 'selected' : paintedState(row, 'row', '');
+}
+
+/** A tick or a cross that is all that a cell says. */
+function iconIn(cell: Element): string | undefined {
+  const icon = cell.firstElementChild && cell.querySelector('svg, img, i:empty, span:empty');
+  if (!icon || !isSeen(icon) || icon.getBoundingClientRect().width < 6) return undefined;
+  const clue = clueTo(icon);
+  return clue ? `icon (${clue})` : 'icon';
+}
+
 function bullet(item: Element): string {
-  const list = item.parentElement;
-  if (list instanceof HTMLOListElement && list.childElementCount <= LONGEST_NUMBERED) {
-    const items = [...list.children].filter((child) => child instanceof HTMLLIElement);
-    const step = list.reversed ? -1 : 1;
-    let number = (list.reversed && !list.hasAttribute('start') ? items.length : list.start) - step;
-    for (const each of items) {
-      number = each.hasAttribute('value') ? each.value : number + step;
-      if (each === item) return `${number}. `;
-    }
-  }
-  return styleOf(item).listStyleType === 'none' ? '' : '- ';
+  const system = styleOf(item).listStyleType;
+  if (system === 'none') return '';
+  const isNumbered = item instanceof HTMLLIElement && !/^(disc|circle|square|disclosure|")/.test(system);
+  return isNumbered ? `${inSystem(itemNumber(item), system)}. ` : '- ';
 }

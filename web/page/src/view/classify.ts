@@ -1,22 +1,20 @@
 // What an element is to the view, where its role does not say.
-import type { LineKind } from '../../../protocol/inpage';
 import { LONGEST_NAME, nameOf } from '../aria/name';
 import { isControlRole } from '../aria/role';
 import { isNativeToggle } from '../aria/state';
-import { fold, tidy } from '../dom/text';
-import { isInkless, isRendered } from '../dom/visibility';
+import { isInkless } from '../dom/ink';
+import { squeeze, tidy } from '../dom/text';
+import { matches } from '../dom/tree';
+import { isRendered } from '../dom/visibility';
+import { CODE_LINE } from '../fields';
 import { hasAnyHint, takesPointer } from '../hints';
+import { touches } from './region';
 import type { Scope } from './scope';
 
-const NAVIGATION_ROLE = /^(navigation|banner|contentinfo|complementary|menubar)$/;
-const NAVIGATION_NAME = /(^|[ _-])(nav|navbar|navigation|sidebar|footer)($|[ _-])/i;
-const ERROR_NAME = /(^|[ _-])(errors?|errorbox|alert|danger|invalid-feedback)($|[ _-])/i;
 const NATIVE_CONTROL = 'a[href], button, input, select, textarea';
 const POINTER = /^(pointer|grab|move)$/;
 const TEXT_TAGS = new Set(['span', 'code', 'em', 'strong', 'b', 'i', 'small', 'sub', 'sup', 'var', 'kbd', 'cite']);
 const LIST = /^(ul|ol|dl|table|tbody|html|body)$/;
-/** Taller than this, a box named "error" is a page about errors and not a message. */
-const TALLEST_MESSAGE = 250;
 
 /** Most of a long page is spans that only style their text. Knowing one early skips every other question about it. */
 export function isPlainRun(element: Element, tag: string, style: CSSStyleDeclaration, outer: Scope): boolean {
@@ -24,18 +22,15 @@ export function isPlainRun(element: Element, tag: string, style: CSSStyleDeclara
   const names = element.getAttributeNames();
   if (names.length > 1 || (names.length === 1 && names[0] !== 'class')) return false;
   const inPlace = style.opacity === '1' && style.visibility === 'visible' && style.position === 'static';
-  return inPlace && POINTER.test(style.cursor) === outer.pointer;
+  const isStruck = names.length > 0 && style.textDecorationLine.includes('line-through');
+  return inPlace && !isStruck && POINTER.test(style.cursor) === outer.pointer;
 }
 
-export function kindOfRegion(element: Element, role: string, names: string, scope: Scope): LineKind | undefined {
-  const small = scope.box.height < TALLEST_MESSAGE;
-  if (role === 'alert' || ((role === 'status' || ERROR_NAME.test(names)) && small)) return 'alert';
-  if (scope.kind === 'alert') return scope.kind;
-  if (role === 'main' || role === 'article' || role === 'dialog') return undefined;
-  if (NAVIGATION_ROLE.test(role) || (NAVIGATION_NAME.test(names) && element !== document.body)) return 'navigation';
-  const tag = element.localName;
-  const siteWide = (tag === 'header' || tag === 'footer') && !element.closest('main, article, section');
-  return siteWide ? 'navigation' : scope.kind;
+/** The class of a span that has only that and its text. */
+export function tokenKind(element: Element): string | undefined {
+  if (element.localName !== 'span' || element.firstElementChild || hasAnyHint(element)) return undefined;
+  const names = element.getAttributeNames();
+  return names.length === 1 && names[0] === 'class' ? element.className : undefined;
 }
 
 /** It has no control's role, yet a person could tell or find that it takes a click. */
@@ -47,7 +42,11 @@ export function isClickable(element: Element, pointer: boolean, outer: Scope): b
   )
     return false;
   if (pointer && !outer.pointer) return !isMereWrapper(element);
-  const listensForIt = tag === 'li' && element.parentElement !== null && takesPointer(element.parentElement);
+  const listensForIt =
+    tag === 'li' &&
+    element.ariaHidden !== 'true' &&
+    element.parentElement !== null &&
+    takesPointer(element.parentElement);
   if (listensForIt && !element.querySelector(NATIVE_CONTROL)) return true;
   const listens = takesPointer(element);
   if (!listens && (outer.inControl || !mayTakeInput(element))) return false;
@@ -58,6 +57,7 @@ export function isClickable(element: Element, pointer: boolean, outer: Scope): b
 
 function mayTakeInput(element: Element): boolean {
   if (!element.hasAttributes()) return false;
+  if (matches(element, 'a[href], button')) return true;
   if (element.getAttribute('draggable') === 'true' || element.getAttribute('tabindex') === '0') return true;
   return ['onmousedown', 'onpointerdown', 'onpointerup', 'ondblclick', 'ondrop', 'oncontextmenu'].some((name) =>
     element.hasAttribute(name),
@@ -100,6 +100,7 @@ export function isDecoration(element: Element): boolean {
 /** A link that draws nothing at all. One that draws an icon keeps its unseen words as a label. */
 export function isBlankLink(element: Element, role: string, scope: Scope): boolean {
   if (role !== 'link' || element.firstElementChild) return false;
+  if (scope.content === 'drawn' && !touches(element.getBoundingClientRect(), scope.region.reach)) return true;
   const style = getComputedStyle(element);
   const hasIcon = style.backgroundImage !== 'none' || getComputedStyle(element, '::before').content !== 'none';
   return !hasIcon && Boolean(element.textContent?.trim()) && isInkless(element, style, scope.backdrop);
@@ -113,24 +114,35 @@ export function showsPointer(element: Element, cursor: string): boolean {
 /** A checkbox or file input that is hidden and worked through its label, which stands in for it. */
 export function controlBehind(label: HTMLLabelElement): Element | undefined {
   const { control } = label;
-  return control && (isNativeToggle(control) || control.matches('[type=file]')) && !isRendered(control)
-    ? control
-    : undefined;
+  return control && isWorkedByLabel(control) && !isRendered(control) ? control : undefined;
 }
 
-/** The control will show the label's words as its name. */
-export function isEchoed(label: HTMLLabelElement): boolean {
-  const { control } = label;
-  if (!control || !(isRendered(control) || controlBehind(label)) || control.ariaHidden === 'true') return false;
-  const name = nameOf(control, '');
-  const overridden = control.hasAttribute('aria-label') || control.hasAttribute('aria-labelledby');
-  return name.length < LONGEST_NAME && (!overridden || fold(label.innerText).startsWith(fold(name)));
+function isWorkedByLabel(control: Element): boolean {
+  return isNativeToggle(control) || control.matches('[type=file]');
 }
 
-export function isModal(element: Element, role: string): boolean {
-  if (role !== 'dialog' && role !== 'alertdialog' && element.localName !== 'dialog')
-    return element.ariaModal === 'true';
-  return element.ariaModal === 'true' || element.matches(':modal');
+/** The name that the label's control will show, as `squeeze` gives it. */
+export function echoOf({ control }: HTMLLabelElement): string | undefined {
+  const isListed = control && (isRendered(control) || isWorkedByLabel(control)) && control.ariaHidden !== 'true';
+  return isListed ? squeeze(nameOf(control, '')) : undefined;
+}
+
+export function isDialog(element: Element, role: string): boolean {
+  return role === 'dialog' || role === 'alertdialog' || element.localName === 'dialog' || element.ariaModal === 'true';
+}
+
+/** A style sheet can show the content of one that is not open. */
+export function isClosedDetails(details: Element): boolean {
+  return (
+    !details.hasAttribute('open') && getComputedStyle(details, '::details-content').contentVisibility !== 'visible'
+  );
+}
+
+/** Inside a code editor: what its field's value gives already, or its gutter. */
+export function isEditorText(element: Element, input: Element): boolean {
+  if (element === input || element.ariaHidden === 'true' || matches(element, CODE_LINE)) return true;
+  // Some editors keep a line's number beside the line.
+  return element.lastElementChild !== null && matches(element.lastElementChild, CODE_LINE);
 }
 
 /** A table that arranges a page, so its cells are read as blocks. */

@@ -1,19 +1,34 @@
 // How one control reads in the view.
 import type { NodeInfo } from '../../../protocol/inpage';
+import { ariaState } from '../aria/from-tree';
 import { FIELD_ROLES, isControlRole, isEditingHost, TOGGLE_ROLES } from '../aria/role';
 import { stateWords } from '../aria/state';
-import { clip, fold, listSome, printable, quote, tidy } from '../dom/text';
+import { clip, fold, hasWords, listSome, printable, quote, squeeze, tidy } from '../dom/text';
 import { textIn } from '../fields';
+import { isPartlyDrawn } from '../read/drawn-lines';
 import { mark } from '../refs/registry';
 import { isSensitive, MASK } from '../secrets';
+import { clueTo } from './clues';
+import { forgetLook, paintedState } from './paint-state';
+import type { Scope } from './scope';
 
+const PAINTED_ROLE =
+  /^(generic|button|link|tab|option|menuitem.*|treeitem|listitem|row|(grid)?cell|checkbox|radio|switch|image|article|group)$/;
+const CHOSEN_OR_DISABLED = /^(checked|pressed|mixed|selected|current|disabled)$/;
 const OPTIONS_SHOWN = 8;
 const VALUE_SHOWN = 300;
 const FULL_VALUE_SHOWN = 20_000;
 const OPTIONS_PER_LINE = 12;
 
+export interface Subject {
+  element: Element;
+  node: NodeInfo;
+  scope: Scope;
+}
+
 /** `shown` is the text that a person sees on it, which a label may have overridden. */
-export function controlText(element: Element, node: NodeInfo, shown: string, full: boolean): string {
+export function controlText(subject: Subject, shown: string, full: boolean): string {
+  const { element, node, scope } = subject;
   const { role, name, id } = node;
   const holdsValue = (FIELD_ROLES.has(role) && !TOGGLE_ROLES.has(role)) || element.matches('input[type=file]');
   const likeLink = role === 'link' || (!isControlRole(role) && role !== 'canvas' && name !== '');
@@ -22,58 +37,40 @@ export function controlText(element: Element, node: NodeInfo, shown: string, ful
       ? `[${name}]`
       : `${role === 'generic' ? 'clickable' : role} ${name ? `${quote(name)} ` : clue(element)}`;
   const parts = [title + mark(id)];
-  if (holdsValue) parts.push(valueText(element, shown, full));
-  else if (shown && /[\p{L}\p{N}]/u.test(shown) && !squeeze(name).includes(squeeze(shown)))
-    parts.push(`shows ${quote(shown)}`);
-  parts.push(...noteStates(element, node), detail(element, name, full));
+  const value = holdsValue ? valueText(element, shown, full) : '';
+  const isTold = shown === name || !hasWords(shown) || (value !== '' && !element.hasAttribute('aria-valuenow'));
+  const addsWords = !isTold && ![name, value].some((told) => squeeze(told).includes(squeeze(shown)));
+  parts.push(value, addsWords ? `shows ${quote(shown)}` : '', ...noteStates(subject));
+  parts.push(scope.struck ? 'struck out' : '', detail(element, name, full));
   return parts.filter(Boolean).join(' ');
 }
 
 /** What stands before the content of a control that is too big to be one phrase. */
-export function openingText(element: Element, node: NodeInfo, alwaysNamed: boolean): string {
+export function openingText(subject: Subject, alwaysNamed: boolean): string {
+  const { element, node } = subject;
   const { role, name, id } = node;
   const named = name && (alwaysNamed || isEditingHost(element) || element.hasAttribute('aria-label'));
-  const parts = [
-    isControlRole(role) ? role : 'clickable',
-    named && quote(name),
-    mark(id),
-    ...noteStates(element, node),
-  ];
+  const parts = [isControlRole(role) ? role : 'clickable', named && quote(name), mark(id), ...noteStates(subject)];
   return `${parts.filter(Boolean).join(' ')}:`;
 }
 
 /** The words for its states. Also notes on `node` the one that the engine acts on. */
-function noteStates(element: Element, node: NodeInfo): string[] {
-  const states = stateWords(element, node.role);
+function noteStates({ element, node, scope }: Subject): string[] {
+  const { role, name } = node;
+  const states = stateWords(element, role);
   if (states.includes('invalid')) node.invalid = true;
+  if (states.includes('disabled')) forgetLook(element);
+  const isToldByPaint = PAINTED_ROLE.test(role) && !states.some((state) => CHOSEN_OR_DISABLED.test(state));
+  const painted =
+    isToldByPaint && !element.matches('input') && scope.content === 'drawn' && paintedState(element, role, name);
+  if (painted) states.push(painted);
+  if (scope.inert) states.push('inert');
   return states;
 }
 
-function squeeze(text: string): string {
-  return fold(text).replaceAll(' ', '');
-}
-
-/** A nameless icon is often explained by what its author called it. */
 function clue(element: Element): string {
-  const icon = element.querySelector('[class], img') ?? element;
-  const file = (source: string | null) =>
-    source?.startsWith('data:') ? '' : source?.split(/[?#]/)[0]?.split('/').at(-1);
-  const id = element.getAttribute('id');
-  const text =
-    element.getAttribute('name') ||
-    (id && !/\d{3}|:/.test(id) && id) ||
-    ownClasses(element) ||
-    ownClasses(icon) ||
-    file(icon.getAttribute('src') ?? element.getAttribute('href')) ||
-    (element instanceof SVGElement && element.localName);
-  return text ? `(${clip(tidy(text), 30)}) ` : '';
-}
-
-/** The classes that set it apart from its neighbour. */
-function ownClasses(element: Element): string {
-  const neighbour = element.nextElementSibling ?? element.previousElementSibling;
-  const own = [...element.classList].filter((name) => !neighbour?.classList.contains(name));
-  return (own.length > 0 ? own : [...element.classList]).join(' ');
+  const text = clueTo(element);
+  return text && `(${text}) `;
 }
 
 /** A field's value as part of running text. */
@@ -86,11 +83,14 @@ function valueText(element: Element, shown: string, full: boolean): string {
   const isWidget = !element.matches(
     'input, textarea, select, [contenteditable], [aria-valuenow], .native-edit-context',
   );
-  const value = isWidget ? shown : textIn(element).value;
+  const drawn = shown || ariaState(element, 'valuetext') || ariaState(element, 'value') || '';
+  const { value, partial } = isWidget ? { value: drawn, partial: false } : textIn(element);
   if (!value.trim()) return '';
   if (isSensitive(element)) return `= ${MASK}`;
   const most = full ? FULL_VALUE_SHOWN : VALUE_SHOWN;
-  return `= ${quote(clip(value, most))}${value.length > most ? ` (${value.length} characters: use get value)` : ''}`;
+  const text = `= ${quote(clip(value, most))}`;
+  if (partial && isPartlyDrawn(element)) return `${text} (only a part: the editor draws more as it scrolls)`;
+  return value.length > most ? `${text} (${value.length} characters: use get value)` : text;
 }
 
 function detail(element: Element, name: string, full: boolean): string {
@@ -102,11 +102,14 @@ function detail(element: Element, name: string, full: boolean): string {
     const { x, y, width, height } = element.getBoundingClientRect();
     return `(${Math.round(width)}×${Math.round(height)}${window === top ? ` at ${Math.round(x)},${Math.round(y)}` : ''})`;
   }
-  if (!(element instanceof HTMLInputElement)) return '';
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return '';
   if (element.type === 'file') return '(file)';
-  if (element.type === 'range') return `(${element.min || 0} to ${element.max || 100})`;
+  if (element instanceof HTMLInputElement && element.type === 'range')
+    return `(${element.min || 0} to ${element.max || 100})`;
   const hint = tidy(element.placeholder);
-  return hint && !element.value && !(name && fold(hint).endsWith(fold(name))) ? `(hint: ${clip(hint, 60)})` : '';
+  return hint && !element.value && !(name && fold(hint).endsWith(fold(name)))
+    ? `(hint: ${clip(hint, full ? 300 : 60)})`
+    : '';
 }
 
 function optionLabels(select: HTMLSelectElement): string[] {

@@ -1,23 +1,22 @@
 // Writes what gets a ref: controls and frames.
-import type { NodeInfo, View } from '../../../protocol/inpage';
+import type { View } from '../../../protocol/inpage';
 import { LONGEST_NAME, nameOf } from '../aria/name';
-import { isControlRole } from '../aria/role';
+import { FIELD_ROLES, isControlRole } from '../aria/role';
 import { quote, tidy } from '../dom/text';
-import { register } from '../refs/registry';
+import { mark, register } from '../refs/registry';
 import { isSensitive } from '../secrets';
 import * as classify from './classify';
-import { controlText, openingText, optionLines, shownValue } from './control-text';
+import { controlText, openingText, optionLines, type Subject, shownValue } from './control-text';
 import type { Scope } from './scope';
 import type { Writer } from './writer';
 
 const CONTAINER_ROLE = /^(listbox|radiogroup)$/;
 /** Options of an open list that the default view shows. */
 const OPTIONS_LISTED = 16;
+/** Of a run of nameless clickables that read the same. A rating has up to ten. */
+const ALIKE_LISTED = 10;
 
-export interface Control {
-  element: Element;
-  node: NodeInfo;
-  scope: Scope;
+export interface Control extends Subject {
   text: string;
 }
 
@@ -36,13 +35,16 @@ export class Controls {
   private readonly bare: boolean;
   private frames = 0;
   private options = 0;
+  private alike = { words: '', count: 0, writes: 0 };
+  private readonly listsAll: boolean;
 
-  constructor(out: Writer, headings: number[], { style, full }: View, bare: boolean) {
+  constructor(out: Writer, headings: number[], { style, full, root }: View, bare: boolean) {
     this.out = out;
     this.headings = headings;
     this.markdown = style === 'markdown';
     this.full = full;
     this.bare = bare;
+    this.listsAll = Boolean(root);
   }
 
   frame(element: Element, scope: Scope): void {
@@ -67,10 +69,12 @@ export class Controls {
     const node = register(element, role);
     if (scope.inControl && element.matches('input[readonly]')) this.shown += shownValue(element);
     // Folding a site's navigation must not take its search box along.
-    const own =
-      scope.kind === 'navigation' && /box$/.test(role) && role !== 'checkbox' ? { ...scope, kind: undefined } : scope;
+    const own = scope.kind === 'navigation' && FIELD_ROLES.has(role) ? { ...scope, kind: undefined } : scope;
+    const caption =
+      element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type) ? element.value : '';
     if (own !== scope) this.out.endLine();
-    this.emit({ element, node, scope: own, text: controlText(element, node, '', this.full) });
+    const subject = { element, node, scope: own };
+    this.emit({ ...subject, text: controlText(subject, tidy(caption), this.full) });
     if (own !== scope) this.out.endLine();
     if (this.full) for (const line of optionLines(element)) this.out.line(line, scope);
   }
@@ -83,11 +87,13 @@ export class Controls {
     if (role === 'option' && ++this.options > OPTIONS_LISTED && element.ariaSelected !== 'true') scope.kind = 'surplus';
     if (!scope.inControl) this.shown = '';
     const rollBack = out.checkpoint();
+    const writes = out.writes;
     const [index, firstLine, shownFrom] = [this.found.length, out.lines.length - 1, this.shown.length];
     const [frames, headings, outerHasWords] = [this.frames, this.headings.length, this.hasWords];
     const container = CONTAINER_ROLE.test(role);
-    const opening = openingText(element, node, container);
-    this.found.push({ element, node, scope, text: '' });
+    const subject = { element, node, scope };
+    const opening = openingText(subject, container);
+    this.found.push({ ...subject, text: '' });
 
     scope.inControl = true;
     this.hasWords = false;
@@ -108,7 +114,7 @@ export class Controls {
       this.found.splice(index, 1);
       out.erase(`${opening} `, firstLine);
     } else if (container || holdsControls || shown.length > LONGEST_NAME || (role === 'row' && shown)) {
-      this.found[index] = { element, node, scope, text: controlText(element, node, '', false) };
+      this.found[index] = { ...subject, text: controlText(subject, '', false) };
     } else {
       rollBack();
       this.found.length = index;
@@ -117,9 +123,20 @@ export class Controls {
         shown ||
         !(isControlRole(role) ? classify.isBlankLink(element, role, scope) : classify.isDecoration(element))
       ) {
-        this.emit({ element, node, scope, text: controlText(element, node, shown, this.full) });
+        const text = controlText(subject, shown, this.full);
+        if (!this.foldsAsAlike(subject, text, writes)) this.emit({ ...subject, text });
       }
     }
+  }
+
+  /** A chart's or a map's hundreds of wordless shapes would crowd out the page, and a list of them tells nothing. */
+  private foldsAsAlike({ node, scope }: Subject, text: string, writesBefore: number): boolean {
+    if (node.name || node.role !== 'generic' || this.listsAll) return false;
+    const words = text.replace(mark(node.id), '');
+    const continues = this.alike.words === words && writesBefore - this.alike.writes <= 1;
+    this.alike = { words, count: continues ? this.alike.count + 1 : 1, writes: this.out.writes };
+    if (this.alike.count === ALIKE_LISTED + 1) this.out.spaced('(and more like these: use snapshot TARGET)', scope);
+    return this.alike.count > ALIKE_LISTED;
   }
 
   private emit(control: Control): void {

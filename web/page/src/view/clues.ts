@@ -1,0 +1,39 @@
+// What explains a control or a picture that has no accessible name.
+import { clip, tidy } from '../dom/text';
+
+/** A nameless icon is often explained by what its author called it. */
+export function clueTo(element: Element): string {
+  const icon = element.querySelector('[class], img') ?? element;
+  const id = element.getAttribute('id');
+  const text =
+    element.getAttribute('name') ||
+    (element.localName === 'img' && fileOf(element.getAttribute('src'))) ||
+    iconName(element) ||
+    (id && !/\d{3}|:/.test(id) && id) ||
+    ownClasses(element) ||
+    ownClasses(icon) ||
+    fileOf(icon.getAttribute('src') ?? element.getAttribute('href')) ||
+    (element instanceof SVGElement && element.localName);
+  return text ? clip(tidy(text), 30) : '';
+}
+
+/** An icon's longest class is the one that says which it is. It tells more than the classes of the button around it. */
+function iconName(element: Element): string | undefined {
+  const icon = element.matches('svg') ? element : element.querySelector('svg, i:empty');
+  const drawing = icon?.querySelector('use');
+  const symbol = (drawing?.getAttribute('href') ?? drawing?.getAttribute('xlink:href'))?.split('#').at(-1);
+  return (
+    icon?.getAttribute('data-icon') || symbol || [...(icon?.classList ?? [])].sort((a, b) => b.length - a.length)[0]
+  );
+}
+
+function fileOf(address: string | null): string | undefined {
+  return /^(data|blob):/.test(address ?? '') ? undefined : address?.split(/[?#]/)[0]?.split('/').at(-1);
+}
+
+/** The classes that set it apart from its neighbour. */
+function ownClasses(element: Element): string {
+  const neighbour = element.nextElementSibling ?? element.previousElementSibling;
+  const own = [...element.classList].filter((name) => !neighbour?.classList.contains(name));
+  return (own.length > 0 ? own : [...element.classList]).join(' ');
+}
