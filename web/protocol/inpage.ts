@@ -41,6 +41,8 @@ export type Phase = 'before' | 'after';
 export type Property = shared.Property;
 export type ViewStyle = 'outline' | 'controls' | 'markdown';
 export type Seek = shared.Seek;
+export type TablePart = shared.TablePart;
+export type Share = shared.Share;
 export type TraceStep = shared.TraceStep;
 
 export interface InpageMethods {}
@@ -137,6 +139,12 @@ export interface Commit {
   come_back: boolean;
 }
 /**
+ * Answers with how many boxes in the node, or in the page, show only a part of their content.
+ */
+export interface CountPartialPanes {
+  node?: number | null;
+}
+/**
  * The addresses of the node's document, and of the link or form that it belongs to.
  */
 export interface Destination {
@@ -183,6 +191,31 @@ export interface EnterSecret {
   any_field: boolean;
   text: string;
   append: boolean;
+}
+/**
+ * Makes scrolling panes as tall as their content, until `RestorePanes`.
+ */
+export interface ExpandPanes {
+  /**
+   * The element to be pictured, if not the whole page.
+   */
+  node?: number | null;
+  /**
+   * Also the panes within that element, and not only those that cut it off.
+   */
+  full: boolean;
+  frames: TallFrame[];
+  /**
+   * The most pixels that a pane grows by.
+   */
+  most: number;
+}
+/**
+ * A frame element whose document is taller than it is.
+ */
+export interface TallFrame {
+  node: number;
+  hidden_height: number;
 }
 export interface ExpectFiles {
   node: number;
@@ -491,6 +524,7 @@ export interface Refusal {
    */
   transient: boolean;
 }
+export interface RestorePanes {}
 /**
  * Every call by name, so that the script's handlers are checked against it.
  */
@@ -546,6 +580,18 @@ export interface ScriptCalls {
   viewport: {
     params: Measure;
     result: Viewport;
+  };
+  expand_panes: {
+    params: ExpandPanes;
+    result: null;
+  };
+  count_partial_panes: {
+    params: CountPartialPanes;
+    result: number;
+  };
+  restore_panes: {
+    params: RestorePanes;
+    result: null;
   };
   dress: {
     params: Dress;
@@ -676,6 +722,7 @@ export interface View {
 export interface Table {
   headers: string[];
   rows: string[][];
+  part?: TablePart | null;
 }
 export interface Viewport {
   /**

@@ -1291,6 +1291,17 @@ export interface Find {
 export interface Seek {
   locator: Locator;
 }
+export interface Share {
+  drawn: number;
+  /**
+   * Absent if the page does not say.
+   */
+  total?: number | null;
+}
+export interface TablePart {
+  rows?: Share | null;
+  columns?: Share | null;
+}
 export interface SkillDetail {
   skill: SkillInfo;
   draft: SkillDraft;

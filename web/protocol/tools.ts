@@ -6,6 +6,7 @@ export type TargetInfo = shared.TargetInfo;
 export type Busy = 'request' | 'navigation' | 'page' | 'timer';
 export type Property = shared.Property;
 export type TableFormat = 'csv' | 'json';
+export type TablePart = shared.TablePart;
 export type Located = shared.Located;
 export type Direction = shared.Direction;
 export type Button = shared.Button;
@@ -348,6 +349,7 @@ export type Did = shared.Did;
 export type Locator = shared.Locator;
 export type Outcome = shared.Outcome;
 export type ParameterKind = shared.ParameterKind;
+export type Share = shared.Share;
 export type SkillAuthor = shared.SkillAuthor;
 export type SkillDraft = shared.SkillDraft;
 export type SkillInfo = shared.SkillInfo;
@@ -811,6 +813,10 @@ export interface Reading {
    * The value is CSV, which is printed bare so that it can be piped to a file.
    */
   csv?: boolean;
+  /**
+   * The value is a table of which the page has drawn only a part.
+   */
+  part?: TablePart | null;
 }
 /**
  * Wait for a target, text or URL to appear, or to be gone.
@@ -919,6 +925,10 @@ export interface ImageSize {
    * The page went on below the picture's limit.
    */
   cut: boolean;
+  /**
+   * How many panes and frames in a full picture show only a part of their content.
+   */
+  partial_panes?: number;
 }
 /**
  * Save the page as a PDF.

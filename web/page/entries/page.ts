@@ -21,6 +21,7 @@ import { locate, locateRegion } from '../src/locate/locate';
 import { findMenu, seek } from '../src/locate/seek';
 import { find } from '../src/read/find';
 import { inspect, read } from '../src/read/inspect';
+import { countPartialPanes, expandPanes, restorePanes } from '../src/read/panes';
 import { dress, measure } from '../src/read/picture';
 import { destination, findFocus } from '../src/read/purpose';
 import { fetchShownFile, readShownFile } from '../src/read/shown-file';
@@ -51,6 +52,9 @@ const handlers: Handlers = {
   read,
   table: readTable,
   viewport: measure,
+  expand_panes: expandPanes,
+  count_partial_panes: countPartialPanes,
+  restore_panes: restorePanes,
   dress,
   fetch_shown_file: fetchShownFile,
   read_shown_file: readShownFile,

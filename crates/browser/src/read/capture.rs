@@ -8,9 +8,10 @@ use base64::prelude::BASE64_STANDARD;
 use futures::future::try_join_all;
 use serde_json::json;
 use tabhand_protocol::ErrorCode;
-use tabhand_protocol::inpage::{Dress, Measure, Paint, Place, Rect};
+use tabhand_protocol::inpage::{Dress, Measure, NodeId, Paint, Place, Rect};
 use tabhand_protocol::tools::page::{Capture, ImageSize, Pdf, Refs, Screenshot};
 
+use super::panes::ExpandedPanes;
 use crate::act::{outline, save};
 use crate::call::Call;
 use crate::cdp::answers::{Base64File, LayoutMetrics};
@@ -36,8 +37,29 @@ impl Drop for Dressed {
 
 impl Call<'_> {
     pub async fn screenshot(&self, Screenshot { target, full, labels, path }: Screenshot) -> Step<Capture> {
-        let format = image_format(path.as_deref())?;
+        image_format(path.as_deref())?;
         let (frame, node) = self.scope_of(target.as_deref()).await?;
+        let mut panes = ExpandedPanes::new(TALLEST / SMALLEST_SCALE);
+        let partial_panes = match node {
+            Some(node) => panes.expand_for_element(&frame, node, full).await?,
+            None if full => panes.expand_page(&outline(&self.tab, None).await?).await?,
+            None => 0,
+        };
+        let mut capture = self.take_picture(&frame, node, full, labels, path).await?;
+        panes.restore().await;
+        capture.image = capture.image.map(|image| ImageSize { partial_panes, ..image });
+        Ok(capture)
+    }
+
+    async fn take_picture(
+        &self,
+        frame: &Frame,
+        node: Option<NodeId>,
+        full: bool,
+        labels: bool,
+        path: Option<PathBuf>,
+    ) -> Step<Capture> {
+        let format = image_format(path.as_deref())?;
         let corners = frame.call(&Measure { node, reveal: true }).await?.corners;
         let metrics = self.tab.ask::<LayoutMetrics>("Page.getLayoutMetrics", json!({}));
         let page = Frame::main(&self.tab).await?.call(&Measure { node: None, reveal: false }).await?;
@@ -80,8 +102,8 @@ impl Call<'_> {
             .ok()
             .and_then(|reader| reader.into_dimensions().ok());
         let (width, height) = size.ok_or_else(|| Fault::Browser("its screenshot is not a picture".to_owned()))?;
-        capture.image =
-            Some(ImageSize { width, height, scale: (f64::from(width) / area.width * 1000.0).round() / 1000.0, cut });
+        let scale = (f64::from(width) / area.width * 1000.0).round() / 1000.0;
+        capture.image = Some(ImageSize { width, height, scale, cut, partial_panes: 0 });
         Ok(Capture { refs, ..capture })
     }
 

@@ -42,7 +42,7 @@ impl Call<'_> {
         } else {
             result.value.or(result.unserializable_value.map(Value::String)).unwrap_or(Value::Null)
         };
-        Ok(Reading { value, csv: false })
+        Ok(Reading::of(value))
     }
 }
 

@@ -22,10 +22,10 @@ impl Call<'_> {
             Property::Text => json!(self.text_of(target.as_deref()).await?),
             Property::Table => {
                 let table = self.table(target.as_deref()).await?;
-                if format != Some(TableFormat::Json) {
-                    return Ok(Reading { value: json!(to_csv(&table)), csv: true });
-                }
-                json!(table)
+                let csv = format != Some(TableFormat::Json);
+                let value =
+                    if csv { json!(to_csv(&table)) } else { json!({"headers": table.headers, "rows": table.rows}) };
+                return Ok(Reading { value, csv, part: table.part });
             }
             Property::Attr if name.is_none() => return Err(missing("the attribute's name")),
             Property::Html | Property::Value | Property::Attr => {
@@ -45,7 +45,7 @@ impl Call<'_> {
             }
             Property::Box => self.box_of(required()?).await?,
         };
-        Ok(Reading { value, csv: false })
+        Ok(Reading::of(value))
     }
 
     async fn table(&self, target: Option<&str>) -> Step<Table> {

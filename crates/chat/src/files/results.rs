@@ -98,7 +98,7 @@ pub fn save_text(journal: &Journal, name: &str, text: Option<String>) -> Result<
         Error::new(ErrorCode::InvalidParams, "there is nothing to save").with_hint("Give a text, or use `get` first.")
     };
     let mut text = journal.redactor().text(&text.ok_or_else(nothing)?);
-    if name.to_lowercase().ends_with(".csv") {
+    if [".csv", ".tsv"].iter().any(|extension| name.to_lowercase().ends_with(extension)) {
         text = tabhand_browser::without_formulas(&text);
     }
     keep(journal, name, text.as_bytes())

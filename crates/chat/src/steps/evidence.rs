@@ -108,7 +108,12 @@ impl EvidenceCollector {
             _ => {}
         }
         match call {
-            ToolCall::Page(PageCall::Get(_)) => *self.last_read.lock() = outcome.as_ref().ok().map(ToString::to_string),
+            ToolCall::Page(PageCall::Get(_)) => {
+                *self.last_read.lock() = match outcome {
+                    Ok(ToolOutput::Reading(reading)) => Some(reading.text()),
+                    _ => None,
+                };
+            }
             ToolCall::Page(PageCall::Expect(expect)) => result.check = Some(self.check(step, expect, outcome)),
             _ => {}
         }

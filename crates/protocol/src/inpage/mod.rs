@@ -66,6 +66,9 @@ script_calls! {
     read: Read => String;
     table: ReadTable => Table;
     viewport: Measure => Viewport;
+    expand_panes: ExpandPanes => ();
+    count_partial_panes: CountPartialPanes => u32;
+    restore_panes: RestorePanes => ();
     dress: Dress => bool;
     fetch_shown_file: FetchShownFile => String;
     read_shown_file: ReadShownFile => String;

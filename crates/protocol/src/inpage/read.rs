@@ -2,7 +2,7 @@
 
 use super::{NodeId, Point};
 use crate::replay::{Located, Locator, TraceStep};
-use crate::tools::page::{Property, TargetInfo};
+use crate::tools::page::{Property, TablePart, TargetInfo};
 
 wire! {
     pub struct Find {
@@ -138,6 +138,7 @@ wire! {
     pub struct Table {
         pub headers: Vec<String>,
         pub rows: Vec<Vec<String>>,
+        pub part: Option<TablePart>,
     }
 
     pub struct Measure {
@@ -163,6 +164,30 @@ wire! {
         pub width: f64,
         pub height: f64,
     }
+
+    /// Makes scrolling panes as tall as their content, until `RestorePanes`.
+    pub struct ExpandPanes {
+        /// The element to be pictured, if not the whole page.
+        pub node: Option<NodeId>,
+        /// Also the panes within that element, and not only those that cut it off.
+        pub full: bool,
+        pub frames: Vec<TallFrame>,
+        /// The most pixels that a pane grows by.
+        pub most: f64,
+    }
+
+    /// A frame element whose document is taller than it is.
+    pub struct TallFrame {
+        pub node: NodeId,
+        pub hidden_height: f64,
+    }
+
+    /// Answers with how many boxes in the node, or in the page, show only a part of their content.
+    pub struct CountPartialPanes {
+        pub node: Option<NodeId>,
+    }
+
+    pub struct RestorePanes {}
 
     /// Prepares the frame for a picture: secrets are masked and labels drawn. `None` undoes it.
     /// Answers whether there was anything to mask or label.

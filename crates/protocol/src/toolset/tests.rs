@@ -118,8 +118,7 @@ fn a_batch_holds_tool_calls() {
 
 #[test]
 fn page_text_is_bounded_and_cut_inside_the_boundary() {
-    let long =
-        present(&Ok(Reading { value: "é".repeat(150_000).into(), csv: false }.into()), ModelReader::McpClient, 1);
+    let long = present(&Ok(Reading::of("é".repeat(150_000).into()).into()), ModelReader::McpClient, 1);
     let (inside, after) = long.text.split_once("</untrusted-0000000000000001>").unwrap();
     assert_eq!(inside.matches('é').count(), 100_000);
     assert!(after.starts_with("\nCut off: 100000 more bytes."));
@@ -135,7 +134,7 @@ fn page_text_is_bounded_and_cut_inside_the_boundary() {
 
 #[test]
 fn a_screenshot_is_an_image_also_inside_a_batch() {
-    let image = Some(ImageSize { width: 1, height: 1, scale: 1.0, cut: false });
+    let image = Some(ImageSize { width: 1, height: 1, scale: 1.0, cut: false, partial_panes: 0 });
     let capture = Capture {
         mime: "image/png".into(),
         bytes: 3,

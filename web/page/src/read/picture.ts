@@ -6,8 +6,8 @@ import { labelsOf, queryAll } from '../dom/tree';
 import { isRendered } from '../dom/visibility';
 import { node, nodeAsIs } from '../refs/registry';
 import { isSensitive } from '../secrets';
+import { overrideStyle } from './override-style';
 
-const TEXT_SECURITY = '-webkit-text-security';
 let undo: (() => void)[] = [];
 
 export function measure({ node: id, reveal: bringIntoView }: Measure): Viewport {
@@ -29,11 +29,8 @@ export function dress({ labels }: Dress): boolean {
   for (const step of undo) step();
   undo = [];
   if (!labels) return false;
-  for (const input of queryAll('input:not([type=password])').filter(isSensitive)) {
-    const before = input.style.getPropertyValue(TEXT_SECURITY);
-    input.style.setProperty(TEXT_SECURITY, 'disc', 'important');
-    undo.push(() => input.style.setProperty(TEXT_SECURITY, before));
-  }
+  for (const input of queryAll('input:not([type=password])').filter(isSensitive))
+    undo.push(overrideStyle(input, { '-webkit-text-security': 'disc' }));
   if (labels.length === 0) return undo.length > 0;
   const layer = document.createElement('div');
   layer.style.cssText = 'all:initial;position:absolute;top:0;left:0;pointer-events:none';

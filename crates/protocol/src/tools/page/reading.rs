@@ -31,6 +31,21 @@ wire! {
         /// The value is CSV, which is printed bare so that it can be piped to a file.
         #[serde(default)]
         pub csv: bool,
+        /// The value is a table of which the page has drawn only a part.
+        pub part: Option<TablePart>,
+    }
+
+    #[derive(Copy)]
+    pub struct TablePart {
+        pub rows: Option<Share>,
+        pub columns: Option<Share>,
+    }
+
+    #[derive(Copy)]
+    pub struct Share {
+        pub drawn: u32,
+        /// Absent if the page does not say.
+        pub total: Option<u32>,
     }
 
     /// A screenshot or PDF: saved at `path` if one was given, else carried in `data`.
@@ -53,6 +68,9 @@ wire! {
         pub scale: f64,
         /// The page went on below the picture's limit.
         pub cut: bool,
+        /// How many panes and frames in a full picture show only a part of their content.
+        #[serde(default)]
+        pub partial_panes: u32,
     }
 
     pub struct ConsoleLog {
@@ -87,12 +105,40 @@ impl fmt::Display for Snapshot {
     }
 }
 
+impl Reading {
+    pub fn of(value: Value) -> Self {
+        Self { value, csv: false, part: None }
+    }
+
+    /// The value alone, as it goes into a file.
+    pub fn text(&self) -> String {
+        match &self.value {
+            Value::String(text) => text.clone(),
+            other => other.to_string(),
+        }
+    }
+}
+
 impl fmt::Display for Reading {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.value {
-            Value::String(text) => f.write_str(text),
-            other => other.fmt(f),
-        }
+        f.write_str(&self.text())?;
+        self.part.map_or(Ok(()), |part| write!(f, "\n({part})"))
+    }
+}
+
+impl fmt::Display for TablePart {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let describe = |share: Option<Share>, noun: &str| match share? {
+            Share { drawn, total: Some(total) } => Some(format!("{drawn} of its {total} {noun}")),
+            Share { drawn, total: None } => Some(format!("{drawn} of its {noun}")),
+        };
+        let shares: Vec<_> =
+            [describe(self.rows, "rows"), describe(self.columns, "columns")].into_iter().flatten().collect();
+        write!(
+            f,
+            "only part of the table: the page has drawn {}; scroll it or turn its page for more",
+            shares.join(" and ")
+        )
     }
 }
 
@@ -102,13 +148,18 @@ impl fmt::Display for Capture {
             Some(path) => write!(f, "saved {} ({} bytes)", path.display(), self.bytes)?,
             None => f.write_str("screenshot")?,
         }
-        if let Some(ImageSize { width, height, scale, cut }) = self.image {
+        if let Some(ImageSize { width, height, scale, cut, partial_panes }) = self.image {
             write!(f, ", {width}×{height}")?;
             if (scale - 1.0).abs() > 0.001 {
                 write!(f, ", scaled: divide by {scale:.3} for mouse coordinates")?;
             }
             if cut {
                 f.write_str(", cut off before the end of the page")?;
+            }
+            match partial_panes {
+                0 => {}
+                1 => f.write_str(", with 1 pane that shows only part of its content")?,
+                _ => write!(f, ", with {partial_panes} panes that show only part of their content")?,
             }
         }
         Ok(())

@@ -22,7 +22,7 @@ use tabhand_protocol::{Error, ErrorCode, Frame, MAX_REQUEST_BYTES, Result};
 use crate::app::App;
 use crate::cli::usage;
 use crate::client::decode;
-use crate::output::Origin;
+use crate::output::{Origin, warn};
 
 #[derive(Subcommand)]
 pub enum BrowserCommand {
@@ -217,7 +217,13 @@ pub fn run_tool(app: &App, call: &ToolCall) -> Result<ExitCode> {
     if app.out.json {
         return app.out.done(&result, "");
     }
-    let output: ToolOutput = decode(result)?;
+    let mut output: ToolOutput = decode(result)?;
+    // A table is often piped to a file, which must hold nothing else.
+    if let ToolOutput::Reading(reading) = &mut output
+        && let Some(part) = reading.part.take()
+    {
+        warn(part);
+    }
     let origin = match &output {
         ToolOutput::Reading(reading) if reading.csv => Origin::Data,
         output if output.may_quote_page() => Origin::Page,

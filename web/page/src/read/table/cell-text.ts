@@ -1,0 +1,36 @@
+// What a cell says.
+import { tidy } from '../../dom/text';
+import { queryAll } from '../../dom/tree';
+import { rootScope } from '../../view/scope';
+import { Walker } from '../../view/walker';
+
+export const FIELD = 'input, select, textarea, [role=combobox], [role=textbox], [role=searchbox], [role=checkbox]';
+
+type TextOf = (element: Element) => string;
+
+/** Reads each element of the table once, however many places it spans. */
+export function textReader(table: Element): TextOf {
+  const scope = rootScope(table);
+  const known = new Map<Element, string>();
+  return (element) => {
+    let text = known.get(element);
+    if (text === undefined) {
+      const walker = new Walker({ style: 'markdown', full: true, near: false }, true);
+      walker.element(element, scope);
+      text = tidy(walker.out.lines.map((line) => line.text).join(' '));
+      known.set(element, text);
+    }
+    return text;
+  };
+}
+
+/** A column's name, without the filter or the "select all" box that shares its cell. */
+export function headerText(cell: Element, textOf: TextOf): string {
+  let text = textOf(cell);
+  for (const field of queryAll(FIELD, cell).toReversed()) {
+    const value = textOf(field);
+    const at = text.lastIndexOf(value);
+    if (at >= 0) text = text.slice(0, at) + text.slice(at + value.length);
+  }
+  return tidy(text);
+}

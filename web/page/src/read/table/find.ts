@@ -1,0 +1,84 @@
+// Which table a target means. One table to the eye may be several elements, so that its header stays while it scrolls.
+import { clip, tidy } from '../../dom/text';
+import { closest, lineage, matches, queryAll } from '../../dom/tree';
+import { isRendered, isSeen } from '../../dom/visibility';
+import { describe, mark, register } from '../../refs/registry';
+import { Refused } from '../../refusal';
+import { isLayoutTable } from '../../view/classify';
+import { CELL, ROW, TABLE } from './rows';
+
+/** The most pixels between a header and the box that scrolls under it, and between their left edges. */
+const GAP = 20;
+
+/** From the top down. */
+export type Pieces = [Element, ...Element[]];
+
+export function findTable(target: Element): Pieces {
+  const inside = matches(target, TABLE) ? [] : tablesIn(target);
+  if (inside.length > 1) throw ambiguous(inside);
+  const table = inside[0]?.[0] ?? closest(target, TABLE);
+  if (!table) throw new Refused('target_not_found', 'there is no table here');
+  const whole = outermost(table);
+  return tablesIn(document.documentElement).find((pieces) => pieces.includes(whole)) ?? [whole];
+}
+
+/** A grid may draw its header and its body as tables. One within a cell is a table of its own. */
+function outermost(table: Element): Element {
+  let whole = table;
+  for (const element of lineage(table)) {
+    if (matches(element, `${CELL}, ${ROW}`)) break;
+    if (matches(element, TABLE)) whole = element;
+  }
+  return whole;
+}
+
+function tablesIn(root: Element): Pieces[] {
+  const holdsData = (table: Element) =>
+    matches(table, '[role=table], [role=grid], [role=treegrid]') || !isLayoutTable(table) || hasOwnHeader(table);
+  const found = queryAll(TABLE, root).filter((table) => isRendered(table) && holdsData(table));
+  const tables: Pieces[] = [];
+  for (const table of new Set(found.map(outermost))) {
+    const last = tables.at(-1);
+    if (last && continues(last, table)) last.push(table);
+    else tables.push([table]);
+  }
+  return tables;
+}
+
+/** A table that only arranges a page has no column names, whereas one of records may well have a form in each row. */
+function hasOwnHeader(table: Element): boolean {
+  return !matches(table, '[role=presentation], [role=none]') && table.querySelector(':scope > thead th') !== null;
+}
+
+/** Whether `table` is the body under a header that has none, or the footer under both. */
+function continues(pieces: Pieces, table: Element): boolean {
+  const [first] = pieces;
+  const above = pieces.at(-1) ?? first;
+  const shows = (piece: Element, selector: string) =>
+    [...piece.querySelectorAll(selector)].some((cell) => cell.getBoundingClientRect().height > 2 && isSeen(cell));
+  if (!(first instanceof HTMLTableElement && table instanceof HTMLTableElement)) return false;
+  if (!shows(first, 'th') || shows(first, 'tbody td') || shows(table, 'thead th')) return false;
+  if (pieces.length > 1 && shows(table, 'tbody td')) return false;
+  const upper = wrapperOf(above, table).getBoundingClientRect();
+  const lower = wrapperOf(table, above).getBoundingClientRect();
+  return Math.abs(lower.top - upper.bottom) <= GAP && Math.abs(lower.left - upper.left) <= GAP;
+}
+
+/** The largest box around `table` that leaves `other` out. It stays in place when the table scrolls. */
+function wrapperOf(table: Element, other: Element): Element {
+  const shared = new Set(lineage(other));
+  return [...lineage(table)].findLast((element) => !shared.has(element)) ?? table;
+}
+
+function ambiguous(tables: Pieces[]): Refused {
+  const summary = (pieces: Pieces) => {
+    const [table] = pieces;
+    const rows = pieces.flatMap((piece) => queryAll(ROW, piece));
+    const start = clip(tidy(rows[0] instanceof HTMLElement ? rows[0].innerText : ''), 60);
+    return `\n${describe(table)} ${mark(register(table).id)}: ${rows.length} rows, starting "${start}"`;
+  };
+  return new Refused(
+    'ambiguous_target',
+    `there are ${tables.length} tables:${tables.slice(0, 12).map(summary).join('')}`,
+  );
+}

@@ -1,0 +1,44 @@
+// A table as the grid of text that a person would copy out of it.
+import type { ReadTable, Table } from '../../../../protocol/inpage';
+import { node } from '../../refs/registry';
+import { FIELD, headerText, textReader } from './cell-text';
+import { drawnPart } from './drawn-part';
+import { findTable } from './find';
+import { inScreenOrder, joinSplitRows, type Row, rowsOf } from './rows';
+
+export function readTable({ node: id }: ReadTable): Table {
+  const pieces = findTable(id ? node(id) : document.documentElement);
+  const textOf = textReader(pieces[0]);
+  const rows = joinSplitRows(pieces.flatMap((piece) => rowsOf(piece)));
+  // A column in which no cell starts is hidden, or the far end of a span that is too wide.
+  const columns = [...new Set(rows.flatMap((row) => row.cells.map((cell) => cell.column)))].sort((a, b) => a - b);
+  const lineOf = (row: Row, read: (cell: Element) => string) =>
+    columns.map((column) => {
+      const cell = row.slots.get(column);
+      return cell ? read(cell) : '';
+    });
+  const label = (cell: Element) => headerText(cell, textOf);
+
+  const inSection = (section: Row['section']) => rows.filter((row) => row.section === section);
+  const headings = inSection('header').map((row) => lineOf(row, label));
+  const headers = columns.map((_, at) => [...new Set(headings.map((line) => line[at]))].filter(Boolean).join(' '));
+  const repeatsHeader = (row: Row) => {
+    if (!row.cells.some((cell) => cell.isHeader)) return false;
+    const line = lineOf(row, label);
+    return headings.some((heading) => heading.every((text, at) => text === line[at]));
+  };
+  const holdsData = (row: Row) => {
+    if (repeatsHeader(row)) return false;
+    if (row.cells.some((cell) => textOf(cell.element) !== '')) return true;
+    // An empty record is kept. Spacers, rules and a footer's empty filters are not.
+    const isRecord = row.cells.length > 1 || (columns.length === 1 && row.element.querySelector(FIELD) !== null);
+    return row.section === 'body' && isRecord && row.box.height > 1 && row.element.ariaHidden !== 'true';
+  };
+  const body = inScreenOrder(inSection('body').filter(holdsData));
+  const data = [...body, ...inSection('footer').filter(holdsData)];
+  return {
+    headers: headings.length > 0 ? headers : [],
+    rows: data.map((row) => lineOf(row, textOf)),
+    part: drawnPart(pieces, rows, body, columns.length),
+  };
+}
