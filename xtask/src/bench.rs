@@ -5,7 +5,7 @@ use std::io::{Error, Result};
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::process::succeed;
+use crate::process::{succeed, without_network};
 use crate::repository;
 
 const PEER: &str = "agent-browser@0.41.2";
@@ -16,7 +16,10 @@ pub fn run(parts: &[String]) -> Result<()> {
     let paths = if only_soak { Vec::new() } else { install_comparisons()?.into() };
     let bench = ["bench", "--package", "tabhand", "--bench", "peer"];
     succeed(Command::new("cargo").args(bench).arg("--no-run"))?;
-    succeed(cargo_without_network().args(bench).arg("--").args(parts).envs(paths))
+    // Extra pages to compare live outside the namespace.
+    let has_extra_pages = env::var_os("TABHAND_BENCH_URLS").is_some();
+    let mut cargo = if has_extra_pages { Command::new("cargo") } else { without_network("cargo") };
+    succeed(cargo.args(bench).arg("--").args(parts).envs(paths))
 }
 
 /// Answers with the variables that say where they are.
@@ -40,21 +43,6 @@ fn install_comparisons() -> Result<[(&'static str, PathBuf); 3]> {
     // Its install script would download a browser, so it is not run, and its one other job is done here.
     succeed(Command::new("chmod").arg("+x").arg(&peer))?;
     Ok([("TABHAND_BENCH_DOCS", docs), ("TABHAND_BENCH_PEER", peer), ("TABHAND_CHROME", chrome)])
-}
-
-/// Where it can be arranged, loopback is the only network, so that no browser's background traffic adds noise.
-fn cargo_without_network() -> Command {
-    // Extra pages to compare live outside the namespace.
-    let can_isolate = env::var_os("TABHAND_BENCH_URLS").is_none()
-        && Command::new("unshare")
-            .args(["--net", "ip", "link", "set", "lo", "up"])
-            .output()
-            .is_ok_and(|done| done.status.success());
-    let mut command = Command::new(if can_isolate { "unshare" } else { "cargo" });
-    if can_isolate {
-        command.args(["--net", "sh", "-c", r#"ip link set lo up && exec cargo "$@""#, "sh"]);
-    }
-    command
 }
 
 fn npm(arguments: &[&str]) -> Result<()> {

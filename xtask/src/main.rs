@@ -1,5 +1,6 @@
 //! The project's chores: `cargo xtask --help`.
 
+mod apps;
 mod baseline;
 mod bench;
 mod dist;
@@ -28,6 +29,8 @@ enum Chore {
     },
     /// Play MiniWoB++ with a real agent, and score it by the pages' own reward.
     Eval(eval::Eval),
+    /// Judge views and actions in real applications, by their pixels, their accessibility tree and their data.
+    Apps(apps::Apps),
 }
 
 fn main() -> ExitCode {
@@ -37,6 +40,7 @@ fn main() -> ExitCode {
         Chore::Dist(dist) => dist.run(),
         Chore::Bench { parts } => bench::run(&parts),
         Chore::Eval(eval) => eval.run(),
+        Chore::Apps(apps) => apps.run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -25,3 +25,14 @@ pub fn output_of(command: &mut Command) -> Result<String> {
     }
     String::from_utf8(output.stdout).map_err(Error::other)
 }
+
+/// Where it can be arranged, loopback is the only network, so that no background traffic leaves or adds noise.
+pub fn without_network(program: &str) -> Command {
+    let trial = Command::new("unshare").args(["--net", "ip", "link", "set", "lo", "up"]).output();
+    if !trial.is_ok_and(|done| done.status.success()) {
+        return Command::new(program);
+    }
+    let mut command = Command::new("unshare");
+    command.args(["--net", "sh", "-c", r#"ip link set lo up && exec "$0" "$@""#, program]);
+    command
+}
