@@ -65,7 +65,8 @@ fn read_script(script: &str) -> Result<Vec<Result<Vec<String>>>> {
             .map_err(|cause| usage(format!("expected a JSON array of arrays of strings: {cause}")))?;
         return Ok(steps.into_iter().map(Ok).collect());
     }
-    Ok(script.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).map(split).collect())
+    let lines = script.split(['\n', '\r']).map(str::trim);
+    Ok(lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(split).collect())
 }
 
 /// Splits like a shell, but keeps what selectors, scripts and Windows paths need: `#`, backslashes, and quotes in brackets.
@@ -103,4 +104,17 @@ pub(super) fn split(line: &str) -> Result<Vec<String>> {
     }
     words.extend(word);
     quote.map_or(Ok(words), |quote| Err(usage(format!("a {quote} is not closed"))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_step_ends_at_any_kind_of_line_end() {
+        for end in ["\n", "\r\n", "\r"] {
+            let steps = read_script(&["# the cart", "back", "get url"].join(end)).unwrap();
+            assert_eq!(steps.into_iter().map(Result::unwrap).collect::<Vec<_>>(), [vec!["back"], vec!["get", "url"]]);
+        }
+    }
 }
