@@ -81,12 +81,16 @@ impl Spellings {
             let mut next = Vec::new();
             for end in ends {
                 let rest = &text[end..];
-                next.extend(rest.starts_with(literal).then_some(end + literal.len()));
+                if rest.starts_with(literal) {
+                    next.push(end + literal.len());
+                }
                 cut |= rest.is_empty();
                 for escape in escapes.iter().map(String::as_bytes) {
                     let shared = rest.len().min(escape.len());
                     if rest[..shared].eq_ignore_ascii_case(&escape[..shared]) {
-                        next.extend((shared == escape.len()).then_some(end + shared));
+                        if shared == escape.len() {
+                            next.push(end + shared);
+                        }
                         cut |= shared < escape.len();
                     }
                 }
@@ -112,7 +116,9 @@ fn escapes(character: char) -> Vec<String> {
     // A URL that is the parameter of another is escaped twice.
     let mut all = vec![percent("%"), percent("%25"), in_json, format!("&#{code};"), format!("&#x{code:X};")];
     // A form on a page that names no character set is sent in Latin-1.
-    all.extend((0x80..=0xff).contains(&code).then(|| format!("%{code:02X}")));
+    if (0x80..=0xff).contains(&code) {
+        all.push(format!("%{code:02X}"));
+    }
     let named: &[&str] = match character {
         ' ' => &["+", "%2B"],
         '"' => &["\\\"", "&quot;"],

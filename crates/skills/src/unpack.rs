@@ -215,7 +215,9 @@ pub fn archive(bytes: &[u8], name: &str, only: Option<&str>) -> Result<Vec<Packa
         let entry =
             Entry { path: paths::checked(&written)?, size: file.size(), is_file: matches!(kind, 0 | 4 | 8), key };
         check_kind(&entry)?;
-        entries.extend((kind != 4 && !written.ends_with(['/', '\\'])).then_some(entry));
+        if kind != 4 && !written.ends_with(['/', '\\']) {
+            entries.push(entry);
+        }
     }
     check_size(entries.iter().filter(|entry| !paths::is_clutter(&entry.path)).map(|entry| entry.size))?;
     let found = plan(entries, name, only)?;

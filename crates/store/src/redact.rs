@@ -56,7 +56,9 @@ impl Redactor {
     pub fn learn(&mut self, value: &str) {
         let value = value.trim();
         if value.chars().count() < SHORTEST_SUBSTRING {
-            self.short.extend((!value.is_empty()).then(|| value.to_owned()));
+            if !value.is_empty() {
+                self.short.push(value.to_owned());
+            }
         } else if self.values.iter().all(|known| known.value() != value) {
             self.values.push(Arc::new(Spellings::of(value)));
             self.values.sort_by_key(|known| Reverse(known.value().len()));

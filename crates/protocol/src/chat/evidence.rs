@@ -113,7 +113,9 @@ impl Evidence {
             steps => lines.push(("Acted on", format!("not recorded for {steps} steps"))),
         }
         lines.extend(evidence.pointed_at.iter().map(|url| ("Browser tools pointed at", url.clone())));
-        lines.extend(evidence.more_pages.then(|| ("More pages", "see the steps".to_owned())));
+        if evidence.more_pages {
+            lines.push(("More pages", "see the steps".to_owned()));
+        }
         lines.extend(evidence.blocked.map(|blocker| ("Blocked", format!("the agent says that it needs {blocker}"))));
         lines.extend(evidence.requirements.iter().map(|requirement| ("Requirement", requirement.to_string())));
         let check = |check: &RecordedCheck| ("Check", format!("{} {}: {}", check.id, check.state, check.summary));

@@ -55,7 +55,9 @@ impl Pair {
             Some(Action::List) => {
                 let list = app.call(&ListDevices {})?;
                 let mut lines: Vec<String> = list.devices.iter().map(describe).collect();
-                lines.extend(list.devices.is_empty().then(|| "no browser is paired".to_owned()));
+                if list.devices.is_empty() {
+                    lines.push("no browser is paired".to_owned());
+                }
                 lines.push(
                     list.port.map_or("no port is open".to_owned(), |port| format!("listening on 127.0.0.1:{port}")),
                 );

@@ -88,7 +88,9 @@ pub fn decide(chat: &Conversation, command: Command) -> Result<Vec<Event>> {
             let mut events: Vec<_> =
                 chat.pending_videos.iter().map(|&of| Event::Video { of, video: video.clone() }).collect();
             let end = || unknown(chat, "Tabhand was interrupted while this request ran, so its outcome is unknown");
-            events.extend(chat.state.is_active().then(end));
+            if chat.state.is_active() {
+                events.push(end());
+            }
             events
         }
         Command::Film { of, video } => when(chat.pending_videos.contains(&of), Event::Video { of, video }),

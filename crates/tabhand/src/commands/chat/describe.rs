@@ -48,7 +48,9 @@ pub fn history(ChatPage { conversation: chat, entries }: &ChatPage) -> String {
             text.extend(ending.error.iter().map(|error| format!("{error}\n")));
         }
     }
-    text.extend((transcript.files > 0).then(|| format!("\n{}\n", about_files(&chat.id))));
+    if transcript.files > 0 {
+        text += &format!("\n{}\n", about_files(&chat.id));
+    }
     if chat.state.is_active() || chat.state == ChatState::Unknown || !chat.queue.is_empty() {
         text += &format!("\n{}", standing(chat));
     }
@@ -90,7 +92,9 @@ pub fn standing(chat: &Conversation) -> String {
         (ChatState::Paused, _) => lines.push(format!("go on with `tabhand chat resume {id}`")),
         _ => {}
     }
-    lines.extend((!chat.queue.is_empty()).then(|| queue(chat)));
+    if !chat.queue.is_empty() {
+        lines.push(queue(chat));
+    }
     lines.join("\n")
 }
 
@@ -130,7 +134,9 @@ pub fn review(review: &Review) -> String {
     lines.push(format!("last page: {}", review.last_page.as_deref().map_or("not recorded".to_owned(), one_line)));
     lines.extend(review.files.iter().map(|kept| format!("file: {}", file(kept))));
     lines.extend(review.running.iter().map(|process| format!("agent process {} is still running", process.pid)));
-    lines.extend((!chat.queue.is_empty()).then(|| queue(chat)));
+    if !chat.queue.is_empty() {
+        lines.push(queue(chat));
+    }
     if chat.state == ChatState::Unknown {
         lines.push(match &chat.continued_in {
             Some(next) => format!("it goes on in {next}"),

@@ -81,7 +81,9 @@ fn run_row(run: &ScheduleRun) -> [String; 4] {
     };
     let mut outcome = run.headline();
     outcome.extend(run.error.iter().map(|error| format!(": {error}")));
-    outcome.extend((run.skipped > 0).then(|| format!("; {} skipped", count(run.skipped.into(), "due time"))));
+    if run.skipped > 0 {
+        outcome += &format!("; {} skipped", count(run.skipped.into(), "due time"));
+    }
     [run.number.to_string(), local_time(run.started_at) + why, run.conversation.clone().unwrap_or_default(), outcome]
 }
 
