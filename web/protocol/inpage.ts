@@ -3,6 +3,29 @@ import type * as shared from './shared';
 
 export type Gesture = 'click' | 'double_click' | 'hover' | 'grab' | 'drop';
 export type Button = shared.Button;
+export type ChoiceVerdict =
+  | {
+      state: 'held';
+    }
+  | {
+      state: 'reopen';
+    }
+  | {
+      state: 'unknown';
+    }
+  | {
+      state: 'not_held';
+      name: string;
+    }
+  | {
+      state: 'branch';
+      name: string;
+      options: string[];
+    }
+  | {
+      state: 'dropped';
+      names: string[];
+    };
 export type Delivery =
   | {
       state: 'arrived';
@@ -25,15 +48,59 @@ export type Delivery =
     };
 export type Direction = shared.Direction;
 export type TargetInfo = shared.TargetInfo;
-export type Entry = ('insert' | 'paste') | 'assigned' | 'steps';
+export type Entry = ('insert' | 'paste') | 'assigned' | 'steps' | 'segments';
 export type ErrorCode = shared.ErrorCode;
 export type FieldKind = ('text' | 'toggle' | 'radio' | 'native_select' | 'file' | 'other') | 'autocomplete' | 'choice';
 export type Find = shared.Find;
 export type FindBy = shared.FindBy;
+export type Plan =
+  ('close_list' | 'leave_always') | 'open_list' | 'pick' | 'cancel_list' | 'segments' | 'leave' | 'come_back';
 export type Place = 'above' | 'on' | 'below';
 export type LineKind = ('heading' | 'alert') | 'navigation' | 'aside' | 'overlay' | 'surplus' | 'remark';
 export type Located = shared.Located;
 export type Locator = shared.Locator;
+export type Move =
+  | {
+      type: 'click';
+      node: number;
+    }
+  | {
+      type: 'click_at';
+      point: Point;
+    }
+  | {
+      type: 'press';
+      chord: string;
+    }
+  | {
+      type: 'type';
+      text: string;
+    }
+  | {
+      type: 'wait';
+    };
+export type OptionSearch =
+  | {
+      state: 'found';
+      name: string;
+    }
+  | {
+      state: 'filter';
+      node: number;
+      options: string[];
+    }
+  | {
+      state: 'missing';
+      /**
+       * The likeliest come first.
+       */
+      options: string[];
+      /**
+       * Scrolling on may show more.
+       */
+      unfinished: boolean;
+      multiple: boolean;
+    };
 /**
  * The views before and after an action also bracket the time in which the page's activity counts as its doing.
  */
@@ -109,6 +176,18 @@ export interface FileInfo {
 }
 export interface AwaitArrival {}
 /**
+ * Waits for scripts that a new page is still fetching. False if some have not come.
+ */
+export interface AwaitScripts {
+  ms: number;
+}
+/**
+ * Reads a custom dropdown, or a group of options, before anything is done to it.
+ */
+export interface BeginChoice {
+  node: number;
+}
+/**
  * Focuses a field and selects what the text will replace.
  */
 export interface BeginEdit {
@@ -117,6 +196,24 @@ export interface BeginEdit {
   append: boolean;
   part?: string | null;
 }
+export interface Choice {
+  verdict: ChoiceVerdict;
+  /**
+   * The texts on the closed control.
+   */
+  shown: string[];
+  /**
+   * An option was clicked.
+   */
+  picked: boolean;
+  /**
+   * Nothing would close its list.
+   */
+  left_open: boolean;
+}
+/**
+ * Sets a native select.
+ */
 export interface Choose {
   node: number;
   labels: string[];
@@ -125,18 +222,27 @@ export interface Choose {
    */
   exact: boolean;
 }
+export interface Chosen {
+  /**
+   * What the select should show now.
+   */
+  labels: string[];
+  /**
+   * The same, each with its group where another option has that label too.
+   */
+  names: string[];
+  /**
+   * Options of a multiple select that were chosen before, and are no longer.
+   */
+  dropped: string[];
+  changed: boolean;
+}
 /**
  * What was copied, in one of its formats. `text` is empty for a format that is not text.
  */
 export interface ClipboardPart {
   mime: string;
   text: string;
-}
-/**
- * Leaves the edited field.
- */
-export interface Commit {
-  come_back: boolean;
 }
 /**
  * Answers with how many boxes in the node, or in the page, show only a part of their content.
@@ -244,9 +350,21 @@ export interface FieldText {
    */
   spread?: string | null;
   /**
-   * The page acts on this field only when it is left.
+   * The parts of the text that the page now shows as entries of their own, such as tags.
    */
-  acts_on_leave: boolean;
+  entries: string[];
+  /**
+   * The field is empty, and the page shows all that was entered.
+   */
+  handed_on: boolean;
+  /**
+   * A date or time that the field shows, but marks as not taken.
+   */
+  refused: boolean;
+  /**
+   * Its list of options is open, so the text may only be a search.
+   */
+  searches: boolean;
 }
 export interface FileChunk {
   file: number;
@@ -260,13 +378,22 @@ export interface FindMenu {
   node: number;
 }
 export interface FindOption {
-  node: number;
   label: string;
-  /**
-   * The widget was opened since the last search, so options may be anywhere.
-   */
-  opened: boolean;
   exact: boolean;
+  /**
+   * Stop short of scrolling or of a partial match if the list has a search box.
+   */
+  may_filter: boolean;
+  /**
+   * How long it may scroll.
+   */
+  ms: number;
+}
+/**
+ * Starts a part of a gesture in which each move depends on what the last one did.
+ */
+export interface FirstMove {
+  plan: Plan;
 }
 /**
  * What a drag can change about a node that its text does not show. Only good for comparing.
@@ -431,6 +558,7 @@ export interface Measure {
    */
   reveal: boolean;
 }
+export interface NextMove {}
 export interface NodeState {
   target: TargetInfo;
   kind: FieldKind;
@@ -451,26 +579,9 @@ export interface NodeState {
    */
   shown: string[];
   /**
-   * The widget that is drawn in place of a hidden select.
+   * The widget that is drawn in place of a hidden select or checkbox.
    */
   stand_in?: number | null;
-}
-export interface OptionSearch {
-  found?: number | null;
-  name: string;
-  selected: boolean;
-  /**
-   * A search box that the open list has.
-   */
-  filter?: number | null;
-  /**
-   * All but the one found.
-   */
-  options: string[];
-  /**
-   * The list was scrolled to show more.
-   */
-  scrolled: boolean;
 }
 /**
  * Waits until the frame has been drawn, so that the browser knows where things are.
@@ -500,6 +611,7 @@ export interface Read {
   name?: string | null;
 }
 export interface ReadBack {}
+export interface ReadChoice {}
 /**
  * Answers with the next piece of that file, in base64.
  */
@@ -669,17 +781,33 @@ export interface ScriptCalls {
     params: ReadBack;
     result: FieldText;
   };
-  commit: {
-    params: Commit;
-    result: null;
+  scripts: {
+    params: AwaitScripts;
+    result: boolean;
+  };
+  first_move: {
+    params: FirstMove;
+    result?: Move | null;
+  };
+  next_move: {
+    params: NextMove;
+    result?: Move | null;
   };
   choose: {
     params: Choose;
-    result: string[];
+    result: Chosen;
+  };
+  begin_choice: {
+    params: BeginChoice;
+    result: null;
   };
   option: {
     params: FindOption;
     result: OptionSearch;
+  };
+  read_choice: {
+    params: ReadChoice;
+    result: Choice;
   };
   scroll: {
     params: ScrollBy;

@@ -1,16 +1,18 @@
 // Runs in an isolated world of each frame that the engine looks at. The page's scripts cannot reach it.
 import type { ScriptCalls } from '../../protocol/inpage';
 import { aim } from '../src/act/aim';
-import { choose, findOption } from '../src/act/choose';
+import { choose } from '../src/act/choose';
 import { pressPaste } from '../src/act/clipboard';
-import { beginEdit, commit, paste, readBack, takeFocus } from '../src/act/edit';
+import { beginEdit, paste, readBack, takeFocus } from '../src/act/edit';
 import { addChunk, adoptChooser, attachFiles, expectFiles, fileInput, receivedFiles } from '../src/act/files';
 import { footprint } from '../src/act/footprint';
 import { through } from '../src/act/frames';
 import { arrival, disarm, isHovered } from '../src/act/guard';
 import { asksToStay, leave, letLeave } from '../src/act/leaving';
 import { listen } from '../src/act/listen';
+import { beginChoice, findOption, firstMove, nextMove, readChoice } from '../src/act/plans';
 import { dropPopup } from '../src/act/popups';
+import { awaitScripts } from '../src/act/scripts';
 import { scroll } from '../src/act/scroll';
 import { enterSecret } from '../src/act/secret';
 import { learnFromTree, unsureElements } from '../src/aria/from-tree';
@@ -74,9 +76,13 @@ const handlers: Handlers = {
   press_paste: pressPaste,
   secret: enterSecret,
   read_back: readBack,
-  commit,
+  scripts: ({ ms }) => awaitScripts(ms),
+  first_move: ({ plan }) => firstMove(plan),
+  next_move: nextMove,
   choose,
+  begin_choice: (params) => beginChoice(params.node),
   option: findOption,
+  read_choice: readChoice,
   scroll,
   expect_files: expectFiles,
   file_chunk: addChunk,

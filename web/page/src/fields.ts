@@ -13,6 +13,7 @@ const CODE_INPUT = '.cm-content, .native-edit-context, .CodeMirror-code[contente
 export const CODE_LINE = '.CodeMirror-code .CodeMirror-line, .cm-line, .view-line, .ace_line';
 const ANY_FIELD =
   'input:not([type=hidden]), textarea, select, [contenteditable], [role=combobox], [role=checkbox], [role=switch], [role=radio], [role=slider], [role=spinbutton]';
+const SEGMENT = '[role=spinbutton][contenteditable]:not([contenteditable=false])';
 const NOT_TEXT = /^(checkbox|radio|button|submit|reset|image|file|hidden)$/;
 
 export type NativeText = HTMLInputElement | HTMLTextAreaElement;
@@ -29,23 +30,48 @@ export function codeInputOf(root: Element, classes: string): Element | null {
 }
 
 export function codeEditorAround(element: Element): Element | null {
-  return element.matches('input') ? null : element.closest(CODE_EDITOR);
+  const editor = element.matches('input') ? null : element.closest(CODE_EDITOR);
+  if (!editor || editor === element) return editor;
+  // An editor's box also holds fields and buttons of its own, such as those of Find.
+  const input = codeInputOf(editor, editor.getAttribute('class') ?? '');
+  const isOfText = input?.contains(element) || element.closest(CODE_LINE) || element.querySelector(CODE_LINE);
+  return isOfText ? editor : null;
+}
+
+/** The spin buttons that take the digits of a date or time: the field itself, or the several inside it. */
+export function segmentsOf(field: Element): Element[] {
+  if (field.matches(SEGMENT)) return [field];
+  const segments = field.role === 'group' ? [...field.querySelectorAll(SEGMENT)] : [];
+  return segments.length > 1 ? segments : [];
+}
+
+/** Radios, tabs, a tree or a list whose options are always shown. */
+export function isOptionGroup(element: Element): boolean {
+  const opens = element.ariaExpanded !== null || element.ariaHasPopup !== null;
+  const radios = element.querySelectorAll('input[type=radio], [role=radio]');
+  return !opens && (/^(listbox|radiogroup|tablist|tree)$/.test(roleOf(element)) || radios.length > 1);
 }
 
 /** The field that a target stands for: itself, its label's control, its editor, or the one field inside it. */
 export function fieldFor(element: Element): Element {
   const editor = codeEditorAround(element);
   if (editor) return codeInputOf(editor, editor.getAttribute('class') ?? '') ?? element;
+  // A segmented date keeps a hidden input for its form and its label.
+  const group = element.matches('input[aria-hidden=true]') ? element.closest('[role=group]') : null;
+  if (group && segmentsOf(group).length > 0) return group;
+  if (segmentsOf(element).length > 0) return element;
   if (element.matches('input, textarea, select') || checkedState(element) !== undefined) return element;
   if (element instanceof HTMLElement && element.isContentEditable) return closest(element, isEditingHost) ?? element;
   const control = element.closest('label')?.control;
-  if (control) return control;
-  if (/^(combobox|listbox|radiogroup)$/.test(roleOf(element))) return element;
+  if (control) return fieldFor(control);
+  if (/^(combobox|listbox|radiogroup|tablist|tree)$/.test(roleOf(element))) return element;
   const [only, ...others] = new Set(queryAll(ANY_FIELD, element).filter(isRendered).map(outermostField));
   return only && others.length === 0 ? only : element;
 }
 
 function outermostField(element: Element): Element {
+  const group = element.closest('[role=group]');
+  if (group && segmentsOf(group).length > 0) return group;
   return codeEditorAround(element) ? fieldFor(element) : element;
 }
 
@@ -56,12 +82,13 @@ export function kindOf(field: Element): FieldKind {
   if (role === 'radio' || role === 'menuitemradio') return 'radio';
   if (TOGGLE_ROLES.has(role) || checkedState(field) !== undefined) return 'toggle';
   if (isNativeText(field)) {
-    if (role !== 'combobox' || field.hasAttribute('list')) return 'text';
+    const hasList = field.ariaHasPopup === 'listbox' || (role === 'combobox' && !field.hasAttribute('list'));
+    if (!hasList || (field.ariaHasPopup === 'dialog' && !field.readOnly)) return 'text';
     return field.readOnly ? 'choice' : 'autocomplete';
   }
-  if (isEditingHost(field) || codeEditorAround(field)) return 'text';
+  if (isEditingHost(field) || codeEditorAround(field) || segmentsOf(field).length > 0) return 'text';
   const opensList = /^(listbox|menu|true)$/.test(field.ariaHasPopup ?? '');
-  return opensList || /^(combobox|listbox|radiogroup|group)$/.test(role) ? 'choice' : 'other';
+  return opensList || /^(combobox|listbox|radiogroup|group|tablist|tree)$/.test(role) ? 'choice' : 'other';
 }
 
 /** `partial` is set for an editor that could only be read from the lines it has drawn. */
@@ -78,6 +105,14 @@ export function textIn(field: Element): { value: string; partial: boolean } {
   if (field instanceof HTMLSelectElement) return { value: chosenLabels(field).join(', '), partial: false };
   if (field instanceof HTMLInputElement) {
     return { value: field.files ? [...field.files].map((file) => file.name).join(', ') : field.value, partial: false };
+  }
+  const [first, ...rest] = segmentsOf(field);
+  const last = rest.at(-1);
+  if (first && last) {
+    const span = new Range();
+    span.setStartBefore(first);
+    span.setEndAfter(last);
+    return { value: tidy(span.toString()), partial: false };
   }
   const value = field.ariaValueText ?? field.ariaValueNow ?? plain(richText(field)).replace(/\n$/, '');
   return { value, partial: false };
@@ -107,6 +142,8 @@ function richText(root: Element): string {
       if (!isElement(child)) return;
       const style = getComputedStyle(child);
       if (style.display === 'none' || style.visibility !== 'visible') return;
+      // An editor may draw its placeholder among its text.
+      if (child.getAttribute('contenteditable') === 'false' && style.pointerEvents === 'none') return;
       if (child.localName === 'br') text += '\n';
       const block = !style.display.startsWith('inline') && style.display !== 'contents';
       if (block) endLine();

@@ -1,53 +1,75 @@
 //! Checkboxes, radios and switches.
 
-use tabhand_protocol::ErrorCode;
 use tabhand_protocol::inpage::{FieldKind, NodeState};
 use tabhand_protocol::tools::page::{ActionReport, Did, Receipt};
+use tabhand_protocol::{Error, ErrorCode};
 
-use super::report::{failure, receipt};
+use super::reach::{Goal, Judgement};
+use super::report::{Action, receipt};
 use crate::call::Call;
 use crate::fault::{Fault, Step};
 use crate::tab::Element;
 
+struct Ticking<'a> {
+    element: &'a Element,
+    wanted: bool,
+    /// As it was last read.
+    state: NodeState,
+    clicked: bool,
+}
+
+impl Ticking<'_> {
+    fn is_reached(&self) -> bool {
+        !self.state.mixed && self.state.checked == Some(self.wanted)
+    }
+}
+
+impl Goal for Ticking<'_> {
+    async fn act(&mut self, call: &Call<'_>, _action: &mut Action) -> Step<()> {
+        if !self.is_reached() {
+            let node = self.state.stand_in.unwrap_or(self.element.node);
+            call.click_on(&Element { frame: self.element.frame.clone(), node }).await?;
+            self.clicked = true;
+        }
+        Ok(())
+    }
+
+    async fn judge(&mut self, action: &Action) -> Step<Option<Judgement>> {
+        let target = self.state.target.clone();
+        let Some(now) = self.element.state_afterwards(action).await? else {
+            return Ok(Some(self.element.frame.judge_unanswered(action, receipt("clicked", target))));
+        };
+        let was_mixed = self.state.mixed;
+        self.state = NodeState { target: target.clone(), ..now };
+        let (did, word) = if self.wanted { (Did::Checked, "checked") } else { (Did::Unchecked, "unchecked") };
+        if self.is_reached() {
+            let verb = if self.clicked { word.to_owned() } else { format!("already {word}:") };
+            let receipt = Receipt { did: Some(did), ..receipt(&verb, target) };
+            return Ok(Some(Judgement::Reached(receipt, Some(self.element.clone()))));
+        }
+        // One click takes a mixed box to either state, as the page likes. And a page's late script may reset a box.
+        let needs_another_round = !self.clicked || (was_mixed && !self.state.mixed);
+        if needs_another_round {
+            return Ok(None);
+        }
+        let message = format!("{target} was clicked, but did not become {word}, or did not stay so");
+        Ok(Some(Judgement::Missed(Error::new(ErrorCode::ValueRejected, message))))
+    }
+}
+
 impl Call<'_> {
     pub async fn set_checked(&self, element: &Element, wanted: bool) -> Step<ActionReport> {
-        let NodeState { target, kind, checked, mixed, .. } = element.state().await?;
-        let (did, word) = if wanted { (Did::Checked, "checked") } else { (Did::Unchecked, "unchecked") };
-        let Some(checked) = checked else {
+        let state = element.state().await?;
+        let target = &state.target;
+        let Some(checked) = state.checked else {
             return Err(Fault::new(ErrorCode::NotActionable, format!("{target} is not a checkbox, radio or switch")));
         };
-        if checked && !wanted && kind == FieldKind::Radio {
+        if checked && !wanted && state.kind == FieldKind::Radio {
             return Err(Fault::new(
                 ErrorCode::NotActionable,
                 format!("{target} is unchecked only by checking another"),
             ));
         }
-        let mut action = self.begin(Some(&element.frame)).await?;
-        action.described = Some(element.clone());
-        if checked == wanted && !mixed {
-            return self
-                .finish(action, Receipt { did: Some(did), ..receipt(&format!("already {word}:"), target) })
-                .await;
-        }
-        self.click_on(element).await?;
-        self.settle(&mut action).await?;
-        let mut state = element.state_afterwards(&action).await?;
-        // One click takes a mixed box to either state, as the page likes.
-        if mixed && state.as_ref().is_some_and(|state| !state.mixed && state.checked != Some(wanted)) {
-            self.click_on(element).await?;
-            self.settle(&mut action).await?;
-            state = element.state_afterwards(&action).await?;
-        }
-        match state.map(|state| !state.mixed && state.checked == Some(wanted)) {
-            Some(true) => self.finish(action, Receipt { did: Some(did), ..receipt(word, target) }).await,
-            Some(false) => {
-                let message = format!("{target} was clicked, but did not become {word}");
-                Err(failure(ErrorCode::ValueRejected, &message, self.finish(action, receipt("clicked", target)).await?))
-            }
-            None => {
-                let receipt = element.unverified(&action, receipt("clicked", target));
-                self.finish(action, receipt).await
-            }
-        }
+        self.reach(&element.frame, &mut Ticking { element, wanted, state, clicked: false }).await
     }
 }

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use futures::future::join_all;
-use tabhand_protocol::inpage::{FieldKind, Find, FindBy, NodeState};
+use tabhand_protocol::inpage::{FieldKind, Find, FindBy, NodeState, Plan};
 use tabhand_protocol::tools::page::{ActionReport, SetField, TargetInfo};
 use tabhand_protocol::{Error, ErrorCode};
 
-use super::text::Then;
+use super::pick::Commas;
 use crate::call::Call;
 use crate::fault::{Fault, Step};
 use crate::tab::Element;
@@ -64,17 +64,21 @@ impl Call<'_> {
             FieldKind::NativeSelect if state.multiple => {
                 self.select(&element, &value.split(',').map(|label| label.trim().to_owned()).collect::<Vec<_>>()).await
             }
-            FieldKind::NativeSelect | FieldKind::Choice => self.select(&element, &[value]).await,
-            // A box that only suggests takes any text.
-            FieldKind::Autocomplete => match self.select(&element, std::slice::from_ref(&value)).await {
-                Err(Fault::Failed(Error { code: ErrorCode::NoSuchOption, .. })) => {
-                    let mut report = self.fill_element(element, value, None, Then::Leave).await?;
-                    report.notes.push("no suggestion matched, so it was entered as plain text".to_owned());
-                    Ok(report)
+            FieldKind::NativeSelect | FieldKind::Choice => {
+                self.select_in(&element, state, &[value], Commas::MayPartLabels).await
+            }
+            FieldKind::Autocomplete => {
+                match self.select_in(&element, state, std::slice::from_ref(&value), Commas::MayPartLabels).await {
+                    // A box that only suggests takes any text. One that does not drops it when it is left.
+                    Err(Fault::Failed(Error { code: ErrorCode::NoSuchOption, .. })) => {
+                        let mut report = self.fill_element(element, value, None, Plan::LeaveAlways).await?;
+                        report.notes.push("no suggestion matched, so it was entered as plain text".to_owned());
+                        Ok(report)
+                    }
+                    picked => picked,
                 }
-                picked => picked,
-            },
-            FieldKind::Text | FieldKind::Other => self.fill_element(element, value, None, Then::Stay).await,
+            }
+            FieldKind::Text | FieldKind::Other => self.fill_element(element, value, None, Plan::Leave).await,
         }
     }
 
@@ -95,7 +99,5 @@ impl Call<'_> {
 }
 
 fn was_reset(before: &NodeState, now: &NodeState) -> bool {
-    // A dropdown that was left open gave no value.
-    let was_unread = before.kind == FieldKind::Choice && before.value.is_empty();
-    !was_unread && (&before.value, before.checked) != (&now.value, now.checked)
+    (&before.value, before.checked) != (&now.value, now.checked)
 }

@@ -12,13 +12,19 @@ pub(crate) fn judge(wanted: &str, held: &str, before: &str) -> Verdict {
     if wanted == held {
         return Verdict::Same;
     }
+    if is_in_another_country(wanted, held, before) {
+        return Verdict::Different;
+    }
+    if same_date(wanted, held) {
+        return Verdict::Reformatted;
+    }
     // A unit that the page adds is its own business. One that it drops or changes is not.
     let letters =
         |text: &str| -> String { text.chars().filter(|c| c.is_alphabetic()).flat_map(char::to_lowercase).collect() };
     let keeps_letters = letters(wanted).is_empty() || letters(wanted) == letters(held);
     let same_thing = match (amount(wanted), amount(held)) {
         (Some(wanted), Some(held)) => wanted == held && keeps_letters,
-        _ => same_words(wanted, held) || same_digits(wanted, held, before) || same_code(wanted, held),
+        _ => same_words(wanted, held) || same_digits(wanted, held) || same_code(wanted, held),
     };
     let lines = |text: &str| text.lines().filter(|line| !line.trim().is_empty()).count();
     let same_thing = same_thing && lines(held) >= lines(wanted);
@@ -28,6 +34,47 @@ pub(crate) fn judge(wanted: &str, held: &str, before: &str) -> Verdict {
 /// A sign or a decimal mark was lost or moved, though no digit need have been.
 pub(crate) fn is_another_amount(wanted: &str, held: &str) -> bool {
     wanted.contains(['-', '.', ',']) && amount(wanted).zip(amount(held)).is_some_and(|(wanted, held)| wanted != held)
+}
+
+/// The digits of `+47` in `+47 22 12 34 56`.
+fn country_code(phone: &str) -> Option<&str> {
+    let code = phone.strip_prefix('+')?.split(|c: char| !c.is_ascii_digit()).next()?;
+    (1..=3).contains(&code.len()).then_some(code)
+}
+
+/// A phone field that stood at one country took the first digits of a national number for the code of another.
+fn is_in_another_country(wanted: &str, held: &str, before: &str) -> bool {
+    let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
+    let Some(code) = country_code(before) else { return false };
+    !wanted.trim_start().starts_with('+')
+        && held.starts_with('+')
+        && !digits(wanted).is_empty()
+        && !digits(held).starts_with(code)
+}
+
+/// The national number behind the code that the field stood at, if the field lost that code.
+pub(crate) fn with_country_code(wanted: &str, held: &str, before: &str) -> Option<String> {
+    let code = country_code(before)?;
+    is_in_another_country(wanted, held, before).then(|| format!("+{code}{wanted}"))
+}
+
+/// `2027-03-09` as `March 9, 2027`, `9 Mar 2027` or `09.03.2027`. Only the page knows which of two numbers is its month.
+fn same_date(wanted: &str, held: &str) -> bool {
+    const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+    let numbers = |text: &str| -> Vec<usize> {
+        text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
+    };
+    let [year, month, day] = numbers(wanted)[..] else { return false };
+    if wanted != format!("{year:04}-{month:02}-{day:02}") {
+        return false;
+    }
+    let held = held.to_lowercase();
+    let named_month =
+        held.split(|c: char| !c.is_alphabetic()).find_map(|word| MONTHS.iter().position(|name| word.starts_with(name)));
+    match (named_month, &numbers(&held)[..]) {
+        (Some(index), shown) => index + 1 == month && (shown == [day, year] || shown == [year, day]),
+        (None, shown) => [[year, month, day], [month, day, year], [day, month, year]].iter().any(|it| it == shown),
+    }
 }
 
 fn amount(text: &str) -> Option<f64> {
@@ -83,7 +130,7 @@ fn same_words(wanted: &str, held: &str) -> bool {
 }
 
 /// Phone numbers, card numbers and dates: the separators are the page's to choose.
-fn same_digits(wanted: &str, held: &str, before: &str) -> bool {
+fn same_digits(wanted: &str, held: &str) -> bool {
     if wanted.chars().any(char::is_alphabetic) || held.chars().any(char::is_alphabetic) {
         return false;
     }
@@ -96,7 +143,7 @@ fn same_digits(wanted: &str, held: &str, before: &str) -> bool {
         groups.iter().map(|group| group.trim_start_matches('0').to_owned()).collect()
     };
     let country_code_added =
-        held.starts_with('+') && held != before && held_groups.len() > 1 && held_groups[1..].concat() == wanted_digits;
+        held.starts_with('+') && held_groups.len() > 1 && held_groups[1..].concat() == wanted_digits;
     !wanted_digits.is_empty()
         && ((wanted_digits == held_digits && wanted_digits.len() > 4)
             || country_code_added
@@ -119,6 +166,9 @@ mod tests {
             ("1000", "$1,000.00"),
             ("12.50", "12.5 kg"),
             ("3/9/2027", "03.09.2027"),
+            ("2027-03-09", "March 9, 2027"),
+            ("2027-03-09", "Tue, 9 Mar 2027"),
+            ("2027-03-09", "03/09/2027"),
             ("1229", "12/29"),
             ("1234.5", "1.234,50 €"),
             ("12,5", "12,50"),
@@ -137,6 +187,10 @@ mod tests {
         for (wanted, held) in [
             ("ABCDEFGH", "ABCD"),
             ("me", "root"),
+            ("2027-03-09", "May 9, 2027"),
+            ("2027-03-09", "March 8, 2027"),
+            ("2027-03-09", "2027-09-03"),
+            ("2027-02-30", "03/02/2027"),
             ("12.5", "125"),
             ("1250", "12.50"),
             ("12,5", "125"),
@@ -157,6 +211,17 @@ mod tests {
             ("", "old"),
         ] {
             assert_eq!(judge(wanted, held, "old"), Verdict::Different, "{wanted} → {held}");
+        }
+    }
+
+    #[test]
+    fn a_national_number_stays_in_the_country_of_its_field() {
+        for before in ["+1", "+1 (415) 555-0100"] {
+            assert_eq!(judge("2125550147", "+212 555 0147", before), Verdict::Different);
+            assert_eq!(with_country_code("2125550147", "+212 555 0147", before).unwrap(), "+12125550147");
+            assert_eq!(judge("2125550147", "+1 (212) 555-0147", before), Verdict::Reformatted);
+            assert_eq!(judge("12125550147", "+1 (212) 555-0147", before), Verdict::Reformatted);
+            assert_eq!(judge("+2125550147", "+212 555 0147", before), Verdict::Reformatted);
         }
     }
 

@@ -7,6 +7,7 @@ use tabhand_protocol::tools::page::{ActionReport, Did};
 use tabhand_protocol::{Error, ErrorCode};
 use url::Url;
 
+use super::text::judge_text;
 use crate::call::{Call, USABLE_WITHIN};
 use crate::fault::Step;
 use crate::scope::{Site, listed};
@@ -50,7 +51,7 @@ impl Call<'_> {
             })
             .await?;
         let field = self.read_back(frame, &mut action).await?;
-        let mut report = self.conclude(action, element.clone(), "filled", &editing, field).await?;
+        let mut report = self.conclude(action, judge_text(&element, "filled", &editing, field)).await?;
         if !append {
             report.receipt.did = Some(Did::Filled);
         }

@@ -1,11 +1,31 @@
 //! What a control is and holds, before an action and after it.
 
-use tabhand_protocol::inpage::{Inspect, NodeState};
-use tabhand_protocol::tools::page::{Outcome, Receipt};
+use tabhand_protocol::inpage::{Inspect, NodeState, ScriptCall};
+use tabhand_protocol::tools::page::Receipt;
 
+use super::reach::Judgement;
 use super::report::Action;
 use crate::fault::{Step, past_dialog};
-use crate::tab::Element;
+use crate::tab::{Element, Frame};
+
+impl Frame {
+    /// `None` when the action took the element or its page away, or the page waits behind a dialog.
+    pub(super) async fn call_afterwards<C: ScriptCall>(&self, call: &C, action: &Action) -> Step<Option<C::Output>> {
+        if action.aftermath.in_transit || !self.is_alive() {
+            return Ok(None);
+        }
+        match self.call(call).await {
+            Err(fault) if fault.is_outdated() => Ok(None),
+            answer => past_dialog(answer),
+        }
+    }
+
+    /// For when [`Self::call_afterwards`] has no answer. A new page or a dialog is an effect that the report shows.
+    pub(super) fn judge_unanswered(&self, action: &Action, receipt: Receipt) -> Judgement {
+        let same_page = !action.aftermath.in_transit && self.is_alive() && self.tab.state().dialog.is_none();
+        if same_page { Judgement::Unread(receipt) } else { Judgement::Reached(receipt, None) }
+    }
+}
 
 impl Element {
     pub async fn state(&self) -> Step<NodeState> {
@@ -19,21 +39,7 @@ impl Element {
         self.frame.call(&Inspect { node: self.node, as_is: true }).await
     }
 
-    /// `None` when the action took the element away, or the page waits behind a dialog.
     pub(super) async fn state_afterwards(&self, action: &Action) -> Step<Option<NodeState>> {
-        if action.aftermath.in_transit {
-            return Ok(None);
-        }
-        match self.state_as_is().await {
-            Err(fault) if fault.is_outdated() => Ok(None),
-            state => past_dialog(state),
-        }
-    }
-
-    /// For when [`Self::state_afterwards`] has none. A new page or a dialog is an effect that the report shows.
-    pub(super) fn unverified(&self, action: &Action, receipt: Receipt) -> Receipt {
-        let same_page =
-            !action.aftermath.in_transit && self.frame.is_alive() && self.frame.tab.state().dialog.is_none();
-        if same_page { Receipt { outcome: Outcome::Arrived, ..receipt } } else { receipt }
+        self.frame.call_afterwards(&Inspect { node: self.node, as_is: true }, action).await
     }
 }

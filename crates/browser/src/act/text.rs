@@ -1,30 +1,85 @@
 //! Puts text into a field or editor, and reads it back.
 
-use tabhand_protocol::ErrorCode;
-use tabhand_protocol::inpage::{BeginEdit, Commit, Disarm, Editing, Entry, FieldText, Paste, ReadBack};
+use tabhand_protocol::inpage::{BeginEdit, Disarm, Editing, Entry, FieldText, Paste, Plan, ReadBack};
 use tabhand_protocol::text::clip;
-use tabhand_protocol::tools::page::{ActionReport, Did, Fill, Outcome, Type};
+use tabhand_protocol::tools::page::{ActionReport, Did, Fill, Type};
+use tabhand_protocol::{Error, ErrorCode};
 
 use super::keyboard::check_typable;
 use super::keys::{Key, Modifiers};
-use super::readback::{Verdict, judge};
-use super::report::{Action, failure, outline, receipt};
+use super::pick::quoted;
+use super::reach::{Goal, Judgement};
+use super::readback::{Verdict, judge, with_country_code};
+use super::report::{Action, receipt};
 use crate::call::{Call, USABLE_WITHIN};
-use crate::fault::{Fault, Step, past_dialog};
+use crate::fault::{Fault, Step};
 use crate::secrets::MASK;
 use crate::tab::{Element, Frame};
-use crate::view::Difference;
 
 /// A value up to this long is repeated in the receipt, and typed key by key if a mask will not take it whole.
 const SHORT_VALUE: usize = 80;
 /// A one-time code of letters may well be set in capitals.
 const LONGEST_CODE: usize = 6;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Then {
-    Stay,
-    /// A box with suggestions or a calendar takes or drops plain text only when it is left.
-    Leave,
+struct Filling<'a> {
+    element: &'a Element,
+    request: BeginEdit,
+    leaving: Plan,
+    editing: Option<Editing>,
+    /// As it was last read.
+    field: Option<FieldText>,
+}
+
+impl Filling<'_> {
+    /// The field holds something else, and the page has not made entries of the text either.
+    fn is_wrong(&self) -> bool {
+        let (Some(editing), Some(field)) = (&self.editing, &self.field) else { return false };
+        let differs = |held: &String| judge(&editing.expected, held, &editing.before) == Verdict::Different;
+        field.value.as_ref().is_some_and(differs) && field.entries.is_empty() && !field.handed_on
+    }
+
+    /// What to type over a wrong result. Many input masks only understand one key at a time.
+    fn correction(&self) -> Option<String> {
+        let Editing { expected, before, entry, .. } = self.editing.as_ref()?;
+        let is_typable = (1..=SHORT_VALUE).contains(&expected.len()) && !expected.contains(['\n', '\t']);
+        if !self.is_wrong() || *entry != Entry::Insert || !is_typable {
+            return None;
+        }
+        let held = self.field.as_ref()?.value.as_ref()?;
+        Some(with_country_code(expected, held, before).unwrap_or_else(|| expected.clone()))
+    }
+}
+
+impl Goal for Filling<'_> {
+    async fn act(&mut self, call: &Call<'_>, action: &mut Action) -> Step<()> {
+        let frame = &self.element.frame;
+        self.editing = Some(call.enter_text(frame, &self.request, action).await?);
+        self.field = call.read_back(frame, action).await?;
+        let Some(text) = self.correction() else { return Ok(()) };
+        // A field that the page has drawn anew has given its answer.
+        let again = BeginEdit { text, part: None, ..self.request };
+        if frame.call_afterwards(&again, action).await?.is_some() {
+            call.type_keys(frame, &again.text).await?;
+            self.field = call.read_back(frame, action).await?;
+        }
+        Ok(())
+    }
+
+    async fn end(&mut self, call: &Call<'_>, action: &mut Action, gave_up: bool) -> Step<()> {
+        let frame = &self.element.frame;
+        if !gave_up && self.field.is_some() && call.follow(self.leaving, frame, action).await? {
+            self.field = frame.call_afterwards(&ReadBack {}, action).await?;
+            call.follow(Plan::ComeBack, frame, action).await?;
+        }
+        Ok(())
+    }
+
+    async fn judge(&mut self, _action: &Action) -> Step<Option<Judgement>> {
+        // Text that ran on into other fields does not count for `fill`.
+        let field = self.field.clone().map(|field| FieldText { spread: None, ..field });
+        let editing = self.editing.as_ref().expect("a goal is judged only after it has acted");
+        Ok(Some(judge_text(self.element, "filled", editing, field)))
+    }
 }
 
 impl Call<'_> {
@@ -32,81 +87,56 @@ impl Call<'_> {
         if replace.as_deref() == Some("") {
             return Err(Fault::new(ErrorCode::InvalidParams, "the text to replace is empty"));
         }
-        self.fill_element(self.element(&target).await?, text, replace, Then::Stay).await
+        self.fill_element(self.element(&target).await?, text, replace, Plan::Leave).await
     }
 
-    pub async fn fill_element(
+    pub(super) async fn fill_element(
         &self,
         element: Element,
         text: String,
         part: Option<String>,
-        then: Then,
+        leaving: Plan,
     ) -> Step<ActionReport> {
         if !self.context.secrets.is_empty() {
             return self.enter_secret(element, &text, false).await;
         }
-        let frame = &element.frame;
-        let mut action = self.begin(Some(frame)).await?;
         let request = BeginEdit { node: element.node, text, append: false, part };
-        let editing = self.enter_text(frame, &request).await?;
-        let mut field = self.read_back(frame, &mut action).await?;
-
-        let is_wrong = |field: &Option<FieldText>| {
-            field
-                .as_ref()
-                .and_then(|field| field.value.as_ref())
-                .is_some_and(|held| judge(&editing.expected, held, &editing.before) == Verdict::Different)
-        };
-        let typable = !editing.expected.is_empty()
-            && editing.expected.len() <= SHORT_VALUE
-            && !editing.expected.contains(['\n', '\t']);
-        if is_wrong(&field)
-            && editing.entry == Entry::Insert
-            && typable
-            && self.only_the_field_changed(&action, &element).await?
-        {
-            // Many input masks only understand one key at a time.
-            frame.call(&BeginEdit { text: editing.expected.clone(), part: None, ..request }).await?;
-            self.type_keys(frame, &editing.expected).await?;
-            field = self.read_back(frame, &mut action).await?;
-        }
-        let acts_on_leave = field.as_ref().is_some_and(|field| field.acts_on_leave);
-        let come_back = then == Then::Stay;
-        if !is_wrong(&field)
-            && (!come_back || (acts_on_leave && self.only_the_field_changed(&action, &element).await?))
-        {
-            past_dialog(frame.call(&Commit { come_back }).await)?;
-            field = self.read_back(frame, &mut action).await?;
-        }
-        // Text that ran on into other fields does not count for `fill`.
-        let field = field.map(|field| FieldText { spread: None, ..field });
-        let mut report = self.conclude(action, element.clone(), "filled", &editing, field).await?;
+        let mut filling = Filling { element: &element, request, leaving, editing: None, field: None };
+        let mut report = self.reach(&element.frame, &mut filling).await?;
         report.receipt.did = Some(Did::Filled);
+        if filling.field.is_some_and(|field| field.searches) {
+            report.notes.push("that is only text in its box, and no option is chosen yet".to_owned());
+        }
         Ok(report)
     }
 
     /// Replaces the field's text, or a part of it, with no check of the result.
-    pub async fn enter_text(&self, frame: &Frame, request: &BeginEdit) -> Step<Editing> {
+    pub(super) async fn enter_text(&self, frame: &Frame, request: &BeginEdit, action: &mut Action) -> Step<Editing> {
         let editing = self.start_editing(frame, request).await?;
-        if editing.entry == Entry::Assigned {
-            return Ok(editing);
+        match editing.entry {
+            Entry::Assigned => {}
+            Entry::Steps => self.slide(frame, request, &editing).await?,
+            Entry::Segments => drop(self.follow(Plan::Segments, frame, action).await?),
+            // In an empty field, Backspace would remove the tag before it.
+            Entry::Insert if editing.text.is_empty() && editing.before.is_empty() => drop(frame.call(&Disarm {})),
+            Entry::Insert | Entry::Paste => self.replace_selection(frame, &editing).await?,
         }
-        if editing.entry == Entry::Steps {
-            self.slide(frame, request, &editing).await?;
-            return Ok(editing);
-        }
+        Ok(editing)
+    }
+
+    async fn replace_selection(&self, frame: &Frame, editing: &Editing) -> Step<()> {
         if editing.select_by_keys {
             self.send_input(Key::character('a').with(Modifiers::primary(editing.mac)).stroke()).await?;
         }
         self.context.mark_input_sent();
         if editing.text.is_empty() {
-            self.deliver_keys(frame, Key::named("Backspace").unwrap_or_default().stroke()).await?;
+            self.deliver_keys(frame, Key::named("Backspace").unwrap_or_default().stroke()).await
         } else if editing.entry == Entry::Paste && frame.call(&Paste { text: editing.text.clone() }).await? {
             drop(frame.call(&Disarm {}));
+            Ok(())
         } else {
-            self.deliver_keys(frame, Key::insertion(&editing.text)).await?;
+            self.deliver_keys(frame, Key::insertion(&editing.text)).await
         }
-        Ok(editing)
     }
 
     async fn start_editing(&self, frame: &Frame, request: &BeginEdit) -> Step<Editing> {
@@ -135,95 +165,74 @@ impl Call<'_> {
             let to_end = Key::named(if editing.mac { "ArrowDown" } else { "End" }).unwrap_or_default();
             self.send_input(to_end.with(Modifiers::primary(editing.mac)).stroke()).await?;
         }
-        if editing.entry != Entry::Assigned {
-            self.type_keys(frame, &editing.text).await?;
+        match editing.entry {
+            Entry::Assigned => {}
+            Entry::Segments => drop(self.follow(Plan::Segments, frame, &mut action).await?),
+            _ => self.type_keys(frame, &editing.text).await?,
         }
         let field = self.read_back(frame, &mut action).await?;
         // A final Enter or Tab is a command, not text.
         editing.expected.truncate(editing.expected.trim_end_matches(['\n', '\t']).len());
-        self.conclude(action, element.clone(), "typed into", &editing, field).await
+        self.conclude(action, judge_text(&element, "typed into", &editing, field)).await
     }
 
     /// `None` when the page has moved on, or waits behind a dialog.
     pub(super) async fn read_back(&self, frame: &Frame, action: &mut Action) -> Step<Option<FieldText>> {
         self.settle(action).await?;
-        if action.aftermath.in_transit || !frame.is_alive() {
-            return Ok(None);
-        }
-        past_dialog(frame.call(&ReadBack {}).await)
+        frame.call_afterwards(&ReadBack {}, action).await
     }
+}
 
-    async fn only_the_field_changed(&self, action: &Action, field: &Element) -> Step<bool> {
-        let now = outline(&self.tab, None).await?;
-        Ok(action.before.as_ref().is_some_and(|before| {
-            Difference::between(&before.lines, &now.lines).is_only_about(field.frame.world.document, field.node)
-        }))
+pub(super) fn judge_text(element: &Element, verb: &str, editing: &Editing, field: Option<FieldText>) -> Judgement {
+    let Editing { target, expected, before, .. } = editing;
+    let shown =
+        |value: &str| if target.sensitive { MASK.to_owned() } else { format!("{:?}", clip(value, SHORT_VALUE * 2)) };
+    let mut receipt = receipt(verb, target.clone());
+    let Some(FieldText { value: Some(held), partial, spread, entries, handed_on, refused, .. }) = field else {
+        return Judgement::Unread(receipt);
+    };
+    if refused {
+        let message = format!("{target} did not take {}: it marks that as invalid", shown(&held));
+        return Judgement::Missed(Error::new(ErrorCode::ValueRejected, message));
     }
-
-    pub(super) async fn conclude(
-        &self,
-        mut action: Action,
-        element: Element,
-        verb: &str,
-        editing: &Editing,
-        field: Option<FieldText>,
-    ) -> Step<ActionReport> {
-        let Editing { target, expected, before, .. } = editing;
-        let shown = |value: &str| {
-            if target.sensitive { MASK.to_owned() } else { format!("{:?}", clip(value, SHORT_VALUE * 2)) }
-        };
-        let mut receipt = receipt(verb, target.clone());
-        let Some(FieldText { value: Some(held), partial, spread, .. }) = field else {
-            receipt.outcome = Outcome::Arrived;
-            return self.finish(action, receipt).await;
-        };
-        // A password that is written in another way is another password.
-        let is_exact =
-            target.sensitive && expected.contains(char::is_alphabetic) && expected.chars().count() > LONGEST_CODE;
-        let fits = |held: &str| match judge(expected, held, before) {
-            Verdict::Reformatted if is_exact => Verdict::Different,
-            verdict => verdict,
-        };
-        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-        match fits(&held) {
-            Verdict::Different if spread.is_some_and(|all| fits(&all) != Verdict::Different) => {
-                receipt.summary += " and the fields after it"
-            }
-            Verdict::Different
-                if partial && !held.trim().is_empty() && squeezed(expected).contains(&squeezed(&held)) =>
-            {
-                receipt.outcome = Outcome::Arrived;
-            }
-            Verdict::Different => {
-                let report = self.finish(action, receipt).await?;
-                // Tag fields and chat boxes hand their text on to the page and empty themselves.
-                let added =
-                    report.changes.iter().flat_map(|changes| changes.lines()).filter(|line| line.starts_with('+'));
-                let wanted = expected.trim().trim_end_matches([',', ';']);
-                let handed_on = editing.text.ends_with(['\n', '\t', ',', ';'])
-                    && (report.snapshot.is_some() || added.clone().any(|line| line.contains(wanted)));
-                if held.is_empty() && handed_on {
-                    return Ok(report);
-                }
-                let what = if held == *before { "went back to" } else { "holds" };
-                return Err(failure(
-                    ErrorCode::ValueRejected,
-                    &format!("{target} did not keep the text: it {what} {}", shown(&held)),
-                    report,
-                ));
-            }
-            verdict => {
-                if verdict == Verdict::Reformatted && held.len() <= SHORT_VALUE * 2 {
-                    receipt.summary += &format!(", which the page wrote as {}", shown(&held));
-                } else if held.len() <= SHORT_VALUE {
-                    receipt.summary += &format!(" = {}", shown(&held));
-                } else {
-                    let how = if verdict == Verdict::Same { "read back" } else { "with the page's own spacing" };
-                    receipt.summary += &format!(": {} characters, {how}", held.chars().count());
-                }
-                action.described = Some(element);
-            }
+    // A password that is written in another way is another password.
+    let is_exact =
+        target.sensitive && expected.contains(char::is_alphabetic) && expected.chars().count() > LONGEST_CODE;
+    let fits = |held: &str| match judge(expected, held, before) {
+        Verdict::Reformatted if is_exact => Verdict::Different,
+        verdict => verdict,
+    };
+    let verdict = fits(&held);
+    if verdict != Verdict::Different {
+        if verdict == Verdict::Reformatted && held.len() <= SHORT_VALUE * 2 {
+            receipt.summary += &format!(", which the page wrote as {}", shown(&held));
+        } else if held.len() <= SHORT_VALUE {
+            receipt.summary += &format!(" = {}", shown(&held));
+        } else {
+            let how = if verdict == Verdict::Same { "read back" } else { "with the page's own spacing" };
+            receipt.summary += &format!(": {} characters, {how}", held.chars().count());
         }
-        self.finish(action, receipt).await
+        return Judgement::Reached(receipt, Some(element.clone()));
     }
+    if spread.is_some_and(|all| fits(&all) != Verdict::Different) {
+        receipt.summary += " and the fields after it";
+        return Judgement::Reached(receipt, None);
+    }
+    let made = if entries.is_empty() { String::new() } else { format!(", and the page added {}", quoted(&entries)) };
+    if handed_on {
+        receipt.summary += &made;
+        return Judgement::Reached(receipt, None);
+    }
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    if partial && !held.trim().is_empty() && squeezed(expected).contains(&squeezed(&held)) {
+        return Judgement::Unread(receipt);
+    }
+    let what = if held == *before { "went back to" } else { "holds" };
+    let message = format!("{target} did not keep the text: it {what} {}{made}", shown(&held));
+    let error = Error::new(ErrorCode::ValueRejected, message);
+    // Enter may have sent the text somewhere that does not show it.
+    if held.is_empty() && editing.text.ends_with('\n') {
+        return Judgement::Doubtful(receipt, error);
+    }
+    Judgement::Missed(error)
 }

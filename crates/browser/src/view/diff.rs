@@ -62,14 +62,6 @@ impl Difference {
         self.added.retain(|line| !(line.document == document && nodes_in(&line.text).eq([node])));
     }
 
-    /// No control but this one came or changed. Text may have, such as a character count.
-    pub fn is_only_about(&self, document: u64, node: NodeId) -> bool {
-        self.added.iter().all(|line| {
-            line.document == document
-                && nodes_in(&line.text).next().is_none_or(|_| nodes_in(&line.text).any(|other| other == node))
-        })
-    }
-
     pub fn print(self, after: &PageView) -> Printed {
         let mut printed = Printed::default();
         for line in self.removed.iter().take(REMOVED_SHOWN) {

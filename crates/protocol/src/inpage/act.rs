@@ -148,6 +148,8 @@ wire! {
         Assigned,
         /// A slider that is no input moves only by arrow keys.
         Steps,
+        /// It is typed piece by piece, by `Plan::Segments`: the numbers of a date, or tags.
+        Segments,
     }
 
     pub struct EnterSecret {
@@ -177,40 +179,14 @@ wire! {
         pub partial: bool,
         /// The values of all the fields that took input, joined, when there were several.
         pub spread: Option<String>,
-        /// The page acts on this field only when it is left.
-        pub acts_on_leave: bool,
-    }
-
-    /// Leaves the edited field.
-    pub struct Commit {
-        pub come_back: bool,
-    }
-
-    pub struct Choose {
-        pub node: NodeId,
-        pub labels: Vec<String>,
-        /// A label must be an option's whole name.
-        pub exact: bool,
-    }
-
-    pub struct FindOption {
-        pub node: NodeId,
-        pub label: String,
-        /// The widget was opened since the last search, so options may be anywhere.
-        pub opened: bool,
-        pub exact: bool,
-    }
-
-    pub struct OptionSearch {
-        pub found: Option<NodeId>,
-        pub name: String,
-        pub selected: bool,
-        /// A search box that the open list has.
-        pub filter: Option<NodeId>,
-        /// All but the one found.
-        pub options: Vec<String>,
-        /// The list was scrolled to show more.
-        pub scrolled: bool,
+        /// The parts of the text that the page now shows as entries of their own, such as tags.
+        pub entries: Vec<String>,
+        /// The field is empty, and the page shows all that was entered.
+        pub handed_on: bool,
+        /// A date or time that the field shows, but marks as not taken.
+        pub refused: bool,
+        /// Its list of options is open, so the text may only be a search.
+        pub searches: bool,
     }
 
     pub struct ScrollBy {

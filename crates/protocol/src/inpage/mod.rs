@@ -6,6 +6,7 @@
 mod act;
 mod clipboard;
 mod read;
+mod set;
 mod view;
 
 use schemars::JsonSchema;
@@ -15,6 +16,7 @@ use serde::de::DeserializeOwned;
 pub use self::act::*;
 pub use self::clipboard::*;
 pub use self::read::*;
+pub use self::set::*;
 pub use self::view::*;
 use crate::ErrorCode;
 use crate::replay::Located;
@@ -90,9 +92,13 @@ script_calls! {
     press_paste: PressPaste => ();
     secret: EnterSecret => Editing;
     read_back: ReadBack => FieldText;
-    commit: Commit => ();
-    choose: Choose => Vec<String>;
+    scripts: AwaitScripts => bool;
+    first_move: FirstMove => Option<Move>;
+    next_move: NextMove => Option<Move>;
+    choose: Choose => Chosen;
+    begin_choice: BeginChoice => ();
     option: FindOption => OptionSearch;
+    read_choice: ReadChoice => Choice;
     scroll: ScrollBy => Scrolled;
     expect_files: ExpectFiles => ();
     file_chunk: FileChunk => ();

@@ -106,7 +106,7 @@ wire! {
         pub value: String,
         /// The chosen options of a native select; else what the widget shows.
         pub shown: Vec<String>,
-        /// The widget that is drawn in place of a hidden select.
+        /// The widget that is drawn in place of a hidden select or checkbox.
         pub stand_in: Option<NodeId>,
     }
 

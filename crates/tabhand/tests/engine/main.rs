@@ -16,6 +16,7 @@ mod prompts;
 mod reading;
 mod refs;
 mod seeing;
+mod setting;
 mod submitting;
 mod tables;
 mod typing;

@@ -1,17 +1,20 @@
 // Prepares a field for text, and reads it back afterwards. The text itself comes as real input from the engine.
-import type { BeginEdit, Commit, Editing, FieldText, TargetInfo } from '../../../protocol/inpage';
+import type { BeginEdit, Editing, FieldText, TargetInfo } from '../../../protocol/inpage';
 import { isEditingHost } from '../aria/role';
 import { isReadOnly } from '../aria/state';
 import { clip, quote } from '../dom/text';
-import { closest, contains, focused, labelsOf, queryAll } from '../dom/tree';
+import { contains, focused, queryAll } from '../dom/tree';
 import { isRendered, isSeen } from '../dom/visibility';
-import { codeEditorAround, fieldFor, isNativeText, type NativeText, textIn } from '../fields';
-import { ask, hasHint } from '../hints';
+import { codeEditorAround, fieldFor, isNativeText, type NativeText, segmentsOf, textIn } from '../fields';
 import { describe, describeWithRef, node, successorOf, targetInfo } from '../refs/registry';
 import { notYet, Refused } from '../refusal';
 import { isSensitive, rememberSensitive } from '../secrets';
+import { nextFrame, quiet } from '../settle';
+import { neighboursOf } from './end-entry';
+import { Entries } from './entries';
 import { guardKeys } from './guard';
 import { requireReachable } from './obstacles';
+import { holdsParts, partsFor } from './segments';
 import { checkOnScale, isDrawnSlider } from './slider';
 
 /** Inputs that take no text, with the form that each wants. */
@@ -29,13 +32,40 @@ const MANY_LINES = 20;
 /** A card number comes in fours, and a licence key in fives. */
 const LONGEST_PART = 5;
 
+/** How long an editor may take to learn of a new selection. */
+const SELECTION_LAG = 300;
+
+/** The entry that is under way. */
+export interface Edit {
+  field: Element;
+  text: string;
+  hadFocus: boolean;
+  /** What was drawn beside the field before. */
+  neighbours: Element[];
+  entries: Entries;
+  /** The text for each segment of a date or time. */
+  parts?: string[];
+  isAssigned?: boolean;
+  /** It had a calendar open when it was left. */
+  isDate?: boolean;
+  /** What had the focus when the field was left. */
+  left?: HTMLElement;
+}
+
+let edit: Edit | undefined;
 let edited: Element | undefined;
 let typedInto = new Set<Element>();
 
 export function watchEdit(field: Element | undefined, exclusive: boolean): void {
   edited = field;
+  if (edit?.field !== field) edit = undefined;
   typedInto = new Set();
   guardKeys(exclusive ? field : undefined, (target) => typedInto.add(target));
+}
+
+export function currentEdit(): Edit {
+  if (!edit) throw new Refused('stale_ref', 'the field is no longer on the page');
+  return edit;
 }
 
 export function takeFocus(element: Element): TargetInfo {
@@ -67,6 +97,19 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     mac: navigator.platform.startsWith('Mac'),
   };
 
+  const isPlain = isNativeText(field) && !editor;
+  edit = {
+    field,
+    text,
+    hadFocus: contains(field, focused()),
+    neighbours: isPlain ? neighboursOf(field) : [],
+    entries: new Entries(field, editor ? '' : text),
+  };
+  if (segmentsOf(field).length > 0) {
+    edit.parts = partsFor(field, text);
+    edited = field;
+    return { ...editing, expected: text, entry: 'segments' };
+  }
   if (field instanceof HTMLInputElement && field.type in PICKERS) {
     if (append && /[\n\t]/.test(text)) {
       throw new Refused('value_rejected', `${describe(field)} takes only a value; press Enter or Tab afterwards`);
@@ -74,6 +117,7 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     // There is nothing to append to, and keys would be read in the order of the browser's locale.
     const value = append ? text : expected;
     assign(field, value);
+    edit.isAssigned = true;
     return { ...editing, expected: value, entry: 'assigned' };
   }
   if (isDrawnSlider(field)) {
@@ -82,7 +126,7 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     watchEdit(field, true);
     return { ...editing, before: field.ariaValueNow ?? '', entry: 'steps' };
   }
-  if (isNativeText(field) && !editor && !append) checkFits(field, expected);
+  if (isPlain && !append) checkFits(field, expected);
   takeFocus(field);
   watchEdit(field, !append);
   if (editor) return { ...editing, text: append ? text : expected, entry: 'paste', select_by_keys: true };
@@ -91,6 +135,7 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     if (field.selectionStart === null || !(append || part)) field.select();
     else if (part) field.setSelectionRange(at, at + part.length);
     else field.setSelectionRange(field.value.length, field.value.length);
+    if (!append && !part && edit?.entries.needsKeys) return { ...editing, entry: 'segments' };
     const whole = field.selectionStart === null;
     const entered = whole && !append ? expected : append ? text : withoutBulk(field, text);
     return { ...editing, text: entered, entry: 'insert', select_by_keys: whole && append };
@@ -110,6 +155,7 @@ function withoutBulk(field: NativeText, text: string): string {
 function textFieldFor(element: Element, whole: boolean): Element {
   const field = fieldFor(element);
   if (isNativeText(field) || isEditingHost(field) || codeEditorAround(field)) return field;
+  if (segmentsOf(field).length > 0) return field;
   if (whole && isDrawnSlider(field)) return field;
   const inner = field.role === 'combobox' ? queryAll('input', field).find(isRendered) : undefined;
   if (inner) return inner;
@@ -195,7 +241,12 @@ function selectText(host: Element, part: string): void {
 }
 
 /** Editors take pasted text as it is, where typed text gets indented and completed. False if the page ignores it. */
-export function paste(text: string): boolean {
+export async function paste(text: string): Promise<boolean> {
+  if (edited && isEditingHost(edited) && !codeEditorAround(edited)) {
+    // An editor that keeps a selection of its own follows the browser's with a delay.
+    await nextFrame();
+    await quiet(SELECTION_LAG);
+  }
   const target = focused();
   if (!edited || !target || !contains(edited, target)) return false;
   const clipboardData = new DataTransfer();
@@ -207,16 +258,12 @@ export function paste(text: string): boolean {
 
 export function readBack(): FieldText {
   const field = edited?.isConnected ? edited : edited && successorOf(edited);
-  if (field && isDrawnSlider(field)) return { value: field.ariaValueNow, partial: false, acts_on_leave: false };
-  const editor = field && codeEditorAround(field);
-  // A canvas editor's input is out of sight, and what it holds says nothing of the document.
-  const readable =
-    field &&
-    (editor || isEditingHost(field) || isNativeText(field)) &&
-    (editor || isSeen(field) || field.matches('input'));
-  const { value, partial } = readable ? textIn(field) : { value: null, partial: false };
+  const { value, partial } = field ? heldBy(field) : { value: null, partial: false };
   const others = [...typedInto].filter((other) => other.isConnected).filter(isNativeText);
   if (edited && isSensitive(edited)) others.forEach(rememberSensitive);
+  // A date with a segment still to fill is invalid too.
+  const isWholeDate = edit?.isDate || (edit?.parts?.length ?? 0) > 1;
+  const isInvalid = (part: Element) => part.ariaInvalid === 'true';
   return {
     value,
     partial,
@@ -224,8 +271,20 @@ export function readBack(): FieldText {
       others.some((other) => other !== field) && isOneEntry(others)
         ? others.map((other) => other.value).join('')
         : null,
-    acts_on_leave: field !== undefined && !editor && actsOnLeave(field),
+    entries: edit?.entries.made(value ?? '') ?? [],
+    handed_on: edit?.entries.areAllHandedOn(value ?? '') ?? false,
+    refused: Boolean(field && isWholeDate && edit?.text && [field, ...segmentsOf(field)].some(isInvalid)),
+    searches: field?.role === 'combobox' && field.ariaExpanded === 'true' && !edit?.isDate && Boolean(value),
   };
+}
+
+function heldBy(field: Element): { value: string | null; partial: boolean } {
+  if (edit?.parts) return holdsParts(field, edit.parts) ? { value: edit.text, partial: false } : textIn(field);
+  if (isDrawnSlider(field)) return { value: field.ariaValueNow, partial: false };
+  // A canvas editor's input is out of sight, and what it holds says nothing of the document.
+  const isText = isEditingHost(field) || isNativeText(field);
+  const isReadable = codeEditorAround(field) || (isText && (isSeen(field) || field.matches('input')));
+  return isReadable ? textIn(field) : { value: null, partial: false };
 }
 
 /** The boxes of a code or a phone number hand on when they are full. Any other field that took the rest stole the focus. */
@@ -235,21 +294,4 @@ function isOneEntry(boxes: NativeText[]): boolean {
     box.value.length === box.maxLength ||
     (box.type === next.type && box.value.length <= LONGEST_PART && Math.abs(box.value.length - next.value.length) <= 2);
   return boxes.every((box, index) => handsOn(box, boxes[index + 1]));
-}
-
-/** Leaving a search box closes its suggestions, and leaving an unlabelled inline editor may cancel it. */
-function actsOnLeave(field: Element): boolean {
-  if (!isNativeText(field) || field.type in PICKERS || field.matches('[role=combobox], [aria-autocomplete], [list]'))
-    return false;
-  ask('hints');
-  const listens = (on: Element, event: 'change' | 'blur') => hasHint(on, event) || on.hasAttribute(`on${event}`);
-  // Frameworks listen once, further up.
-  const heard = closest(field, (on) => listens(on, 'blur') || on.hasAttribute('onfocusout'));
-  return listens(field, 'change') || (heard !== undefined && labelsOf(field).length > 0);
-}
-
-export function commit({ come_back }: Commit): void {
-  if (!(edited instanceof HTMLElement) || focused() !== edited) return;
-  edited.blur();
-  if (come_back) edited.focus();
 }

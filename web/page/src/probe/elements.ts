@@ -37,7 +37,11 @@ export function sendHints(): void {
 }
 
 export function watchElements(): void {
-  watch(EventTarget.prototype, 'addEventListener', (self, args) => note(self, HINT_FOR_EVENT.get(args[0])));
+  watch(EventTarget.prototype, 'addEventListener', (self, args) => {
+    const hint = HINT_FOR_EVENT.get(args[0]);
+    // A framework that owns the whole document listens there for a field being left.
+    return note(self === document && args[0] === 'focusout' ? document.documentElement : self, hint);
+  });
   watch(Element.prototype, 'attachShadow', (self) => (root) => {
     if (root instanceof ShadowRoot && root.mode === 'closed') note(self, 'closed-root');
   });

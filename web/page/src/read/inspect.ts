@@ -1,28 +1,25 @@
 // One element's state and properties.
 import type { FieldKind, Inspect, NodeState, Read } from '../../../protocol/inpage';
-import { roleOf } from '../aria/role';
-import { checkedState, isDisabled } from '../aria/state';
+import { faceOf, hasOwnBox, shownBy } from '../act/face';
+import { declaredState, optionsIn, readOption } from '../act/options';
+import { checkedState, isDisabled, isNativeToggle } from '../aria/state';
 import { tidy } from '../dom/text';
-import { contains, labelsOf, lineage, queryAll } from '../dom/tree';
+import { labelsOf } from '../dom/tree';
 import { isSeen } from '../dom/visibility';
-import { chosenLabels, fieldFor, isNativeText, kindOf, textIn } from '../fields';
+import { chosenLabels, fieldFor, isOptionGroup, kindOf, textIn } from '../fields';
 import { describe, node, nodeOrSuccessor, register, targetInfo } from '../refs/registry';
 import { Refused } from '../refusal';
 import { isSensitive, MASK, maskedCopy } from '../secrets';
 import { isPartlyDrawn } from './drawn-lines';
 
-/** A dropdown's value is often drawn beside its input, in a box about this high. */
-const TALLEST_WIDGET = 120;
 const WIDGET = '[role=combobox], [aria-haspopup=true], [aria-haspopup=listbox]';
 
 export function inspect({ node: id, as_is }: Inspect): NodeState {
   const element = as_is ? nodeOrSuccessor(id) : node(id);
-  const isRadioGroup = element.querySelectorAll('input[type=radio], [role=radio]').length > 1;
-  const field = isRadioGroup ? element : fieldFor(element);
+  const { field, kind } = fieldAndKind(element);
   const checked = checkedState(field);
   const widget = standInFor(field);
-  const kind = isRadioGroup ? 'choice' : kindOf(field);
-  const shown = shownBy(field);
+  const shown = choicesOf(field, kind);
   return {
     target: targetInfo(field),
     kind,
@@ -31,43 +28,40 @@ export function inspect({ node: id, as_is }: Inspect): NodeState {
     checked: checked === undefined ? null : checked === true,
     mixed: checked === 'mixed',
     multiple: field instanceof HTMLSelectElement && field.multiple,
-    value: heldBy(field, kind, shown),
+    value: kind === 'text' ? textIn(field).value : shown.join(', '),
     shown,
     stand_in: widget ? register(widget).id : null,
   };
 }
 
-function heldBy(field: Element, kind: FieldKind, shown: string[]): string {
-  if (isNativeText(field) || kind === 'text' || kind === 'native_select') return textIn(field).value;
-  // An open dropdown shows its whole list.
-  return kind === 'choice' && field.ariaExpanded !== 'true' ? shown.join(', ') : '';
+function fieldAndKind(element: Element): { field: Element; kind: FieldKind } {
+  if (element.localName !== 'select' && isOptionGroup(element)) return { field: element, kind: 'choice' };
+  const field = fieldFor(element);
+  return { field, kind: kindOf(field) };
 }
 
 function standInFor(field: Element): Element | undefined {
+  if (isNativeToggle(field)) {
+    if (hasOwnBox(field) || labelsOf(field).some(hasOwnBox)) return undefined;
+    // A label that names no field may still be what the page listens to.
+    const label = field.nextElementSibling;
+    if (label instanceof HTMLLabelElement && !label.control && hasOwnBox(label)) return label;
+    const face = field.getBoundingClientRect().width > 1 ? field : faceOf(field);
+    return face === field || face === document.body ? undefined : face;
+  }
   if (!(field instanceof HTMLSelectElement) || isSeen(field)) return undefined;
   const next = field.nextElementSibling;
   const near = [field.parentElement?.closest(WIDGET), next?.matches(WIDGET) ? next : next?.querySelector(WIDGET)];
   return near.find((widget) => widget && isSeen(widget)) ?? undefined;
 }
 
-function shownBy(field: Element): string[] {
+/** The chosen options, or what a closed dropdown shows of them. */
+function choicesOf(field: Element, kind: FieldKind): string[] {
   if (field instanceof HTMLSelectElement) return chosenLabels(field);
-  if ((kindOf(field) === 'choice' && field.role !== 'combobox') || field.querySelector('[type=radio]')) {
-    const chosen = queryAll(':checked, [aria-selected=true], [aria-checked=true]').filter((option) =>
-      contains(field, option),
-    );
-    if (chosen.length > 0) return chosen.map((option) => targetInfo(option).name);
-    if (/^(listbox|radiogroup|group)$/.test(roleOf(field)) || field.querySelector('[type=radio]')) return [];
-  }
-  const boxes = [...lineage(field)]
-    .slice(0, isNativeText(field) ? 4 : 1)
-    .filter((box) => box.clientHeight < TALLEST_WIDGET);
-  // A transparent select inside the widget would lend it the text of every option.
-  const drawn = boxes.map((box) =>
-    box instanceof HTMLElement ? tidy(box.innerText.replace(box.querySelector('select')?.innerText ?? '', '')) : '',
-  );
-  const values = [field, ...field.querySelectorAll('input')].filter(isNativeText).map((input) => input.value);
-  return [...values, ...drawn].filter(Boolean);
+  if (kind !== 'choice' && kind !== 'autocomplete') return [];
+  if (!isOptionGroup(field)) return shownBy(field, true);
+  const chosen = optionsIn(field).filter((option) => declaredState(option) ?? option.ariaSelected === 'true');
+  return chosen.map((option) => readOption(option).names[0] ?? '');
 }
 
 export function read({ node: id, what, name }: Read): string {
@@ -80,14 +74,16 @@ export function read({ node: id, what, name }: Read): string {
       throw new Refused('target_not_found', `${describe(element)} has no attribute ${JSON.stringify(name)}`);
     return name?.toLowerCase() === 'value' && isSensitive(element) ? MASK : value;
   }
-  const field = fieldFor(element);
-  if (kindOf(field) === 'other' && field.ariaValueNow === null)
+  const { field, kind } = fieldAndKind(element);
+  if (kind === 'other' && field.ariaValueNow === null)
     throw new Refused('not_actionable', `${describe(element)} has no value`);
   const text = textIn(field);
   if (text.partial && isPartlyDrawn(field)) {
     const message = `${describe(field)} draws only the lines in view, and does not give its whole text. Scroll it, and read each part with snapshot`;
     throw new Refused('not_actionable', message);
   }
-  const value = field instanceof HTMLSelectElement && !field.multiple ? field.value : text.value;
+  const own = field instanceof HTMLSelectElement && !field.multiple ? field.value : text.value;
+  const isDrawn = kind === 'choice' || (kind === 'autocomplete' && !own);
+  const value = isDrawn ? choicesOf(field, kind).join(', ') : own;
   return value && isSensitive(field) ? MASK : value;
 }

@@ -1,0 +1,119 @@
+//! Setting a control ends in the wanted state, with the gesture finished, or fails and says what changed.
+
+use serde_json::json;
+use tabhand_testkit::{Answer, Latch};
+
+use crate::page::{assert_has, assert_lacks};
+
+/// A click toggles a topic, only a tick shows that, a click outside saves, and Escape discards.
+const TOPICS: &str = r#"<style>.off img { opacity: 0 }</style><button id=topics aria-haspopup=listbox>Topics</button>
+    <ul id=menu hidden style="position:absolute;margin:0"><li><img width=9 height=9>rust<li class=off><img width=9 height=9>web</ul>
+    <script>onmousedown = ({ target }) => {
+      if (menu.contains(target)) return target.closest('li').classList.toggle('off');
+      if (!menu.hidden) mark('saved', [...menu.querySelectorAll('li:not(.off)')].map((item) => item.textContent).join());
+      menu.hidden = target !== topics || !menu.hidden;
+    };
+    onkeydown = () => (menu.hidden = true)</script>"#;
+
+browser_tests! {
+    fn a_chosen_option_stays_chosen_and_the_list_is_closed_so_that_it_saves(page) {
+        page.show(TOPICS);
+        assert_has(&page.ok(&["select", "#topics", "rust"]), &["already selected \"rust\""]);
+        assert_eq!(page.data(&["select", "#topics", "web"])["receipt"]["outcome"], "done");
+        assert_eq!(page.site.mark("saved"), "rust,web");
+        // With every tick shown, only the click can tell that it was one.
+        page.ok(&["select", "#topics", "web"]);
+        assert_eq!(page.site.mark("saved"), "rust,web");
+        assert_has(&page.refuses("no_such_option", &["select", "#topics", "cats"]), &["\"rust\", \"web\""]);
+        assert_eq!(page.eval("menu.hidden"), true);
+    }
+
+    fn a_branch_is_no_value_and_two_options_of_one_label_are_both_named(page) {
+        page.show(r#"<select id=office onchange="mark('office', value)"><option>-<option value=us>USA<option value=us>USA
+            <optgroup label=Ohio><option value=oh>Salem</optgroup><optgroup label=Utah><option value=ut>Salem</optgroup></select>
+            <button id=place aria-haspopup=menu onclick="lands.hidden = false">Place</button>
+            <div id=lands hidden style=position:absolute><p role=menuitem onclick="towns.hidden = false">Peru</p>
+            <div id=towns hidden onclick="lands.hidden = hidden = true; place.textContent = 'Peru / ' + event.target.textContent">
+            <p role=menuitem>Lima<p role=menuitem>Ica<p role=menuitem>Ica</div></div>
+            <script>onkeydown = () => (lands.hidden = towns.hidden = true)</script>"#);
+        assert_has(&page.refuses("ambiguous_target", &["select", "#office", "Salem"]), &["Ohio > Salem", "Utah > Salem"]);
+        page.ok(&["batch", "select #office 'Utah > Salem'", "select #office USA"]);
+        assert_eq!(page.site.marks("office"), ["ut", "us"]);
+        assert_has(&page.refuses("no_such_option", &["select", "#place", "Peru"]), &["only leads on to \"Lima\""]);
+        assert_has(&page.refuses("ambiguous_target", &["select", "#place", "Peru", "Ica"]), &["\"Ica\" @, \"Ica\" @"]);
+        page.ok(&["select", "#place", "Peru", "Lima"]);
+        assert_eq!(page.eval("place.textContent"), "Peru / Lima");
+    }
+
+    fn a_virtual_list_is_searched_from_its_top_to_its_end(page) {
+        page.show(r#"<button id=pick aria-haspopup=listbox onclick="list.hidden = false; list.scrollTop = 200; draw()">Stop 12</button>
+            <div id=list hidden role=listbox style="height:100px;overflow:hidden" onscroll=draw() onclick="pick.textContent = event.target.textContent; hidden = true">
+            <div id=rows style="height:600px;box-sizing:border-box"></div></div>
+            <script>const names = { 3: 'Paris, Texas', 25: 'Paris', 5: 'Mill', 20: 'Mill' };
+            onkeydown = () => (list.hidden = true);
+            function draw() {
+              const first = Math.floor(list.scrollTop / 20);
+              rows.style.paddingTop = `${first * 20}px`;
+              rows.innerHTML = [0, 1, 2, 3, 4].map((n) => `<div role=option style=height:20px>${names[first + n] ?? `Stop ${first + n}`}</div>`).join('');
+            }</script>"#);
+        for stop in ["Stop 1", "Paris"] {
+            page.ok(&["select", "#pick", stop]);
+            assert_eq!(page.eval("pick.textContent"), stop);
+        }
+        page.refuses("ambiguous_target", &["select", "#pick", "Mill"]);
+    }
+
+    fn a_field_is_left_unless_that_would_drop_its_suggestions(page) {
+        page.show(r#"<input id=day placeholder=Day><p><input id=town oninput="hits.hidden = false" onblur="hits.hidden = true">
+            <span id=hits hidden style="display:block;cursor:pointer">Bergen, Norway</span></p>
+            <form onsubmit="mark('sent', code.value); return false"><input id=code onchange="value = value.toUpperCase()"></form>
+            <script>document.addEventListener('focusout', () => day.value === 'Sunday' && (day.value = ''))</script>"#);
+        page.refuses("value_rejected", &["fill", "#day", "Sunday"]);
+        page.ok(&["fill", "#town", "Ber"]);
+        assert_eq!(page.eval("hits.hidden"), false);
+        page.ok(&["batch", "fill #code ab", "press Enter"]);
+        assert_eq!(page.site.marks("sent"), ["AB"]);
+    }
+
+    fn tags_are_entered_once_and_a_phone_keeps_its_country(page) {
+        page.show(r#"<div><span id=tags></span><input id=tag></div><input id=phone value=+47 oninput="value = '+' + value.replace(/\D/g, '').replace(/^../, '$& ')">
+            <script>tag.oninput = () => {
+              const parts = tag.value.split(',');
+              tag.value = parts.pop();
+              for (const part of parts) if (part.trim() !== 'spam') tags.appendChild(document.createElement('b')).append(part.trim());
+            }</script>"#);
+        assert_has(&page.ok(&["fill", "#tag", "red, blue"]), &["the page added \"red\", \"blue\""]);
+        assert_has(&page.refuses("value_rejected", &["fill", "#tag", "spam, pink,"]), &["the page added \"pink\""]);
+        assert_eq!(page.eval("[...tags.children].map((tag) => tag.textContent)"), json!(["red", "blue", "pink"]));
+        assert_has(&page.ok(&["fill", "#phone", "22123456"]), &["+47 22123456"]);
+    }
+
+    fn a_date_is_typed_into_its_segments_in_their_own_order(page) {
+        let segment = |name, most| format!("<span role=spinbutton contenteditable aria-label={name} aria-valuemax={most}>--</span>");
+        let segments = [segment("Day", 31), segment("Month", 12), segment("Year", 9999)].join(".");
+        page.show(&format!(r#"<div id=due role=group aria-label=Due>{segments}</div><script>due.addEventListener('focusin', () => (typed = ''));
+            due.onkeydown = (event) => {{ event.preventDefault(); event.target.textContent = typed += event.key }}</script>"#));
+        page.ok(&["batch", "form Due=2027-03-09", "fill label=Day 11"]);
+        assert_has(&page.refuses("value_rejected", &["fill", "#due", "1.13.2027"]), &["at most 12"]);
+        page.refuses("value_rejected", &["fill", "#due", "2027-02-30"]);
+        assert_eq!(page.ok(&["get", "value", "#due"]), "11.03.2027");
+    }
+
+    fn a_field_in_an_editors_box_is_not_the_editor(page) {
+        page.show(r#"<script src=/widgets/editors.js></script><div id=box></div><script>read = widget.codeMirror6(box, 'one\ntwo');
+            box.firstChild.insertAdjacentHTML('beforeend', '<textarea id=search></textarea><b id=count>No results</b>')</script>"#);
+        page.ok(&["fill", "#search", "two"]);
+        page.refuses("not_actionable", &["fill", "#count", "x"]);
+        assert_eq!(page.eval("[read(), search.value]"), json!(["one\ntwo", "two"]));
+    }
+
+    fn a_script_that_has_not_come_is_told_of(page) {
+        let latch = Latch::default();
+        let held = Answer::text("").behind(&latch);
+        page.site.route("/app.js", move |_| held.clone());
+        page.show("<input id=mail><script async src=/app.js></script>");
+        assert_has(&page.ok(&["--timeout", "2s", "fill", "#mail", "ada"]), &["still loading a script"]);
+        latch.open();
+        assert_lacks(&page.ok(&["fill", "#mail", "ada"]), &["still"]);
+    }
+}

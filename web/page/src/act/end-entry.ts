@@ -1,0 +1,90 @@
+// Ends an entry as a person would, by leaving the field. Many take, correct or drop their text only then.
+import type { Move } from '../../../protocol/inpage';
+import { isControl } from '../aria/role';
+import { closest, contains, elementAt, focused, labelsOf, lineage, matches } from '../dom/tree';
+import { styleOf } from '../dom/visibility';
+import { isNativeText, textIn } from '../fields';
+import { ask, hasHint, takesPointer } from '../hints';
+import { wasAddedByAction } from '../mutations';
+import { dismiss } from './dismiss';
+import type { Edit } from './edit';
+import { faceOf, listsOf, textsIn } from './face';
+import { waitWhile } from './long-list';
+import { layersOf } from './options';
+
+/** How far from a field's edge its popup is looked for, in pixels. */
+const DISTANCES = [8, 20, 40];
+/** A calendar or a clock shows at least this many different numbers. */
+const FEWEST_NUMBERS = 24;
+
+/** What is drawn just below and above the field. */
+export function neighboursOf(field: Element): Element[] {
+  const { left, right, top, bottom } = faceOf(field).getBoundingClientRect();
+  const heights = DISTANCES.flatMap((distance) => [bottom + distance, top - distance]);
+  const hits = heights.flatMap((y) => [left + 12, (left + right) / 2].flatMap((x) => elementAt(x, y) ?? []));
+  return [...new Set(hits)].filter((hit) => !contains(hit, field));
+}
+
+function calendarOf(field: Element): Element | undefined {
+  const isCalendar = (layer: Element) =>
+    new Set(textsIn(layer).flatMap(([, text]) => (/^\d\d?$/.test(text) ? text : []))).size >= FEWEST_NUMBERS;
+  const near = [...listsOf(field), ...neighboursOf(field)];
+  return [...new Set(near.flatMap((part) => layersOf(part, field)))].find(isCalendar);
+}
+
+/** Leaving would close suggestions that the user may want to pick from. */
+function offersSuggestions({ field, neighbours }: Edit): boolean {
+  if (matches(field, '[role=combobox], [aria-autocomplete]:not([aria-autocomplete=none]), [list]')) {
+    if (!/^(dialog|grid)$/.test(field.ariaHasPopup ?? '')) return true;
+  }
+  const canBePicked = (part: Element) =>
+    styleOf(part).cursor === 'pointer' ||
+    [...lineage(part)]
+      .slice(0, 4)
+      .some((box) => !contains(box, field) && (isControl(box) || takesPointer(box) || box.localName === 'li'));
+  const hasCome = (part: Element) => layersOf(part, field).length > 0 || !neighbours.includes(part);
+  return neighboursOf(field).some((part) => hasCome(part) && !isNativeText(part) && canBePicked(part));
+}
+
+/** A box that an earlier step brought up with the focus in it, as to rename a file. Leaving may cancel it. */
+function isInlineEditor({ field, hadFocus }: Edit): boolean {
+  const isLabelled = labelsOf(field).length > 0 || field.hasAttribute('aria-labelledby');
+  return hadFocus && !isLabelled && (closest(field, wasAddedByAction) !== undefined || !field.ariaLabel);
+}
+
+/** Frameworks listen once, further up. */
+function isHeardLeaving(field: Element): boolean {
+  ask('hints');
+  const listens = (on: Element) =>
+    hasHint(on, 'blur') || hasHint(on, 'change') || matches(on, '[onblur], [onchange], [onfocusout]');
+  return closest(field, listens) !== undefined;
+}
+
+export async function* leaveField(edit: Edit, always: boolean): AsyncGenerator<Move> {
+  const { field, entries, parts } = edit;
+  if (!field.isConnected || !(isNativeText(field) || parts) || edit.isAssigned) return;
+  const key = entries.keyForLastPart(textIn(field).value);
+  if (key && focused() === field) yield { type: 'press', chord: key };
+
+  const holder = focused();
+  // After its last digit a segment hands the focus to the next.
+  const isInside = contains(parts ? (closest(field, '[role=group]') ?? field) : field, holder);
+  if (!(holder instanceof HTMLElement) || !isInside) return;
+  await waitWhile(() => field.ariaExpanded === 'true' && field.ariaHasPopup === 'dialog' && !calendarOf(field));
+  const calendar = calendarOf(field);
+  const stays = () => !isHeardLeaving(field) || offersSuggestions(edit) || isInlineEditor(edit);
+  if (!always && !calendar && !parts && stays()) return;
+  edit.isDate = calendar !== undefined;
+  holder.blur();
+  yield { type: 'wait' };
+  if (calendar) {
+    const isOpen = () => calendar.isConnected && textsIn(calendar).length > 0;
+    yield* dismiss({ face: faceOf(field), box: () => calendar, isOpen }, false);
+  } else if (!always) edit.left = holder;
+}
+
+export function* comeBack({ left }: Edit): Generator<Move> {
+  if (!left?.isConnected || focused() !== document.body) return;
+  left.focus({ preventScroll: true });
+  yield { type: 'wait' };
+}

@@ -1,0 +1,125 @@
+// What a dropdown or a field of tags shows while it is closed. Its value is often drawn beside the control itself.
+import { fold, tidy } from '../dom/text';
+import { closest, contains, eachChild, isElement, isText, lineage, matches, queryAll, referenced } from '../dom/tree';
+import { isSeen, NO_COLOUR, styleOf } from '../dom/visibility';
+import { isNativeText } from '../fields';
+
+/** Room for several rows of tags. */
+const TALLEST_FACE = 240;
+const TALLEST_SURROUNDINGS = 400;
+const LEVELS_TO_FACE = 8;
+const LEVELS_AROUND = 3;
+/** A control that is narrower is only there to take the keys. */
+const NARROWEST = 10;
+const FIELD = 'input:not([type=checkbox], [type=radio]), textarea, select, [role=combobox]';
+const LIST = '[role=listbox], [role=menu], [role=tree]';
+
+export function hasOwnBox(element: Element): boolean {
+  return isSeen(element) && element.getBoundingClientRect().width >= NARROWEST;
+}
+
+/** `start` and the boxes around it, as far as they are small and hold no field but `control`. */
+function boxesAround(start: Element, control: Element, levels: number, tallest: number): Element[] {
+  const isAnother = (field: Element) => !contains(control, field) && !contains(field, control) && hasOwnBox(field);
+  const boxes = [start];
+  for (const box of [...lineage(start)].slice(1, levels + 1)) {
+    if (box.getBoundingClientRect().height > tallest || box === document.documentElement) break;
+    if (queryAll(FIELD, box).some((field) => isAnother(field) && !closest(field, LIST))) break;
+    boxes.push(box);
+  }
+  return boxes;
+}
+
+function drawsFrame(box: Element): boolean {
+  const paints = (style: CSSStyleDeclaration) =>
+    (Number.parseFloat(style.borderBottomWidth) > 0 && style.borderBottomColor !== NO_COLOUR) ||
+    style.boxShadow !== 'none' ||
+    style.backgroundColor !== NO_COLOUR;
+  const isLaidOver = (style: CSSStyleDeclaration) => style.position === 'absolute' && paints(style);
+  const { width } = box.getBoundingClientRect();
+  return (
+    paints(styleOf(box)) ||
+    [...box.children].some((part) => isLaidOver(styleOf(part)) && Math.abs(part.clientWidth - width) < NARROWEST) ||
+    ['::before', '::after'].some((pseudo) => isLaidOver(getComputedStyle(box, pseudo)))
+  );
+}
+
+/** The box that a person takes for the control: its own, or for a bare input or arrow the frame that is drawn around it. */
+export function faceOf(control: Element): Element {
+  const isInput = isNativeText(control);
+  if (!isInput && hasOwnBox(control) && (control.localName === 'input' || textsIn(control).length > 0)) return control;
+  const boxes = boxesAround(control, control, LEVELS_TO_FACE, TALLEST_FACE).filter(hasOwnBox);
+  const isFrame = (box: Element) => box !== document.body && (box.role === 'combobox' || drawsFrame(box));
+  return boxes.find((box) => (box === control ? isInput && drawsFrame(box) : isFrame(box))) ?? boxes[0] ?? control;
+}
+
+/** Also holds what belongs to the control from outside its frame, such as a row of tags below it. */
+export function surroundingsOf(control: Element): Element {
+  return boxesAround(faceOf(control), control, LEVELS_AROUND, TALLEST_SURROUNDINGS).at(-1) ?? control;
+}
+
+/** The lists that the control says it works. */
+export function listsOf(control: Element): Element[] {
+  const face = faceOf(control);
+  const owners = new Set([control, face, ...queryAll('[aria-controls], [aria-owns]', face)]);
+  return [...owners]
+    .flatMap((owner) => [...referenced(owner, 'aria-controls'), ...referenced(owner, 'aria-owns')])
+    .filter((list) => !contains(list, control));
+}
+
+/** The elements in `box` that show words of their own, with those words. */
+export function textsIn(box: Element, skips: (part: Element) => boolean = () => false): [Element, string][] {
+  const texts: [Element, string][] = [];
+  const visit = (parent: Element) => {
+    let own = '';
+    const endRun = () => {
+      if (/[\p{L}\p{N}\p{So}]/u.test(tidy(own)) && isSeen(parent)) texts.push([parent, tidy(own)]);
+      own = '';
+    };
+    eachChild(parent, (child) => {
+      if (isText(child)) own += child.data;
+      if (!isElement(child)) return;
+      endRun();
+      if (styleOf(child).display !== 'none' && !matches(child, 'select, textarea') && !skips(child)) visit(child);
+    });
+    endRun();
+  };
+  visit(box);
+  return texts;
+}
+
+/** What `box` shows, apart from the control's label and its list. */
+export function shownIn(box: Element, control: Element): string[] {
+  const lists = listsOf(control);
+  const frame = box.getBoundingClientRect();
+  const hangsOut = (part: Element) => {
+    if (!/absolute|fixed/.test(styleOf(part).position) && !matches(part, ':popover-open')) return false;
+    const { top, bottom } = part.getBoundingClientRect();
+    return bottom > frame.bottom + NARROWEST || top < frame.top - NARROWEST;
+  };
+  const isForeign = (part: Element) =>
+    !contains(part, control) && (lists.includes(part) || matches(part, 'label, legend') || hangsOut(part));
+  const texts = textsIn(box, isForeign).map(([, text]) => text);
+  const withoutName = texts.filter((text) => text !== control.ariaLabel);
+  return withoutName.length > 0 ? withoutName : texts;
+}
+
+/** The texts on the closed control. Those that can be typed over are only included `withTyped`. */
+export function shownBy(control: Element, withTyped: boolean): string[] {
+  const face = faceOf(control);
+  const inputs = [...new Set([control, ...queryAll('input', face)])].filter(isNativeText);
+  const values = inputs.filter(
+    (input) => (withTyped || input.readOnly) && input.type !== 'password' && hasOwnBox(input),
+  );
+  const texts = [...values.map((input) => tidy(input.value)), ...shownIn(face, control)];
+  return [...new Set(texts)].filter(Boolean);
+}
+
+/** How often the texts give `name` as a value of its own: alone, in a list, after a caption or at the end of a path. */
+export function timesShown(texts: string[], name: string): number {
+  const letters = [...fold(name).replaceAll(' ', '')].map((letter) => letter.replace(/[\\^$.*+?()[\]{}|/]/, '\\$&'));
+  if (letters.length === 0) return 0;
+  // The parts of one name may be drawn as several texts.
+  const pattern = `(?<=^|\\n|[,;:/>›] |、)${letters.join('\\s?')}(?=$|\\n|[,;] |、| ?[×✕])`;
+  return texts.map(fold).join('\n').match(new RegExp(pattern, 'gu'))?.length ?? 0;
+}

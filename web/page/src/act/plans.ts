@@ -1,0 +1,45 @@
+// Hands the engine the moves of a plan, one at a time. The page has settled between two of them.
+import type { Choice, FindOption, Move, OptionSearch, Plan } from '../../../protocol/inpage';
+import { Refused } from '../refusal';
+import { currentEdit } from './edit';
+import { comeBack, leaveField } from './end-entry';
+import { Picker } from './pick';
+import { typeSegments } from './segments';
+
+type Moves = Iterator<Move> | AsyncIterator<Move>;
+
+let picker: Picker | undefined;
+let moves: Moves | undefined;
+
+function currentPicker(): Picker {
+  if (!picker) throw new Refused('stale_ref', 'the list is no longer on the page');
+  return picker;
+}
+
+const PLANS: Record<Plan, () => Moves> = {
+  open_list: () => currentPicker().dropdown.open(),
+  pick: () => currentPicker().pick(),
+  close_list: () => currentPicker().close(false),
+  cancel_list: () => currentPicker().close(true),
+  segments: () => (currentEdit().parts ? typeSegments(currentEdit()) : currentEdit().entries.type()),
+  leave: () => leaveField(currentEdit(), false),
+  leave_always: () => leaveField(currentEdit(), true),
+  come_back: () => comeBack(currentEdit()),
+};
+
+export function firstMove(plan: Plan): Promise<Move | null> {
+  moves = PLANS[plan]();
+  return nextMove();
+}
+
+export async function nextMove(): Promise<Move | null> {
+  const next = await moves?.next();
+  return next && !next.done ? next.value : null;
+}
+
+export function beginChoice(id: number): void {
+  picker = new Picker(id);
+}
+
+export const findOption = (request: FindOption): Promise<OptionSearch> => currentPicker().find(request);
+export const readChoice = (): Choice => currentPicker().judge();
