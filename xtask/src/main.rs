@@ -3,6 +3,7 @@
 mod apps;
 mod baseline;
 mod bench;
+mod conformance;
 mod dist;
 mod eval;
 mod generate;
@@ -27,6 +28,8 @@ enum Chore {
         #[arg(value_parser = ["speed", "tables", "agreement", "soak"])]
         parts: Vec<String>,
     },
+    /// Read and set the widgets of real component libraries, and judge by each library's own state.
+    Conformance(conformance::Conformance),
     /// Play MiniWoB++ with a real agent, and score it by the pages' own reward.
     Eval(eval::Eval),
     /// Judge views and actions in real applications, by their pixels, their accessibility tree and their data.
@@ -39,6 +42,7 @@ fn main() -> ExitCode {
         Chore::Baseline => baseline::grow(),
         Chore::Dist(dist) => dist.run(),
         Chore::Bench { parts } => bench::run(&parts),
+        Chore::Conformance(conformance) => conformance.run(),
         Chore::Eval(eval) => eval.run(),
         Chore::Apps(apps) => apps.run(),
     };
