@@ -64,8 +64,8 @@ browser_tests! {
     }
 
     fn a_field_is_left_unless_that_would_drop_its_suggestions(page) {
-        page.show(r#"<input id=day placeholder=Day><p><input id=town oninput="hits.hidden = false" onblur="hits.hidden = true">
-            <span id=hits hidden style="display:block;cursor:pointer">Bergen, Norway</span></p>
+        page.show(r#"<input id=day placeholder=Day><br><input id=town oninput="hits.hidden = false" onblur="hits.hidden = true">
+            <div id=hits hidden style=cursor:pointer>Bergen, Norway</div>
             <form onsubmit="mark('sent', code.value); return false"><input id=code onchange="value = value.toUpperCase()"></form>
             <script>document.addEventListener('focusout', () => day.value === 'Sunday' && (day.value = ''))</script>"#);
         page.refuses("value_rejected", &["fill", "#day", "Sunday"]);

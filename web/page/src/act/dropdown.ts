@@ -7,17 +7,18 @@ import { fieldFor, isNativeText, isOptionGroup, type NativeText } from '../field
 import { nodeOrSuccessor, register } from '../refs/registry';
 
 import { dismiss } from './dismiss';
+import { faceOf, hasOwnBox, listsOf, standInFor, textsIn } from './face';
 import { waitWhile } from './long-list';
-import { faceOf, hasOwnBox, listsOf, textsIn } from './face';
 import { everythingShown, layersOf, type Option, optionsIn, optionsOffered, readOption } from './options';
-
 
 const OPENS_LIST = '[role=combobox], [aria-haspopup]:not([aria-haspopup=false])';
 
 /** The part of a target that works its list. */
 function controlOf(target: Element): Element {
-  if (isOptionGroup(target) || matches(target, OPENS_LIST)) return target;
   const field = fieldFor(target);
+  const widget = standInFor(field);
+  if (widget) return widget;
+  if (isOptionGroup(target) || matches(target, OPENS_LIST)) return target;
   return field === target ? (queryAll(OPENS_LIST, target).find(isRendered) ?? target) : field;
 }
 

@@ -12,9 +12,10 @@ import { isSensitive, rememberSensitive } from '../secrets';
 import { nextFrame, quiet } from '../settle';
 import { neighboursOf } from './end-entry';
 import { Entries } from './entries';
+import { standInFor } from './face';
 import { guardKeys } from './guard';
 import { requireReachable } from './obstacles';
-import { holdsParts, partsFor } from './segments';
+import { holdsParts, isNoDate, partsFor } from './segments';
 import { checkOnScale, isDrawnSlider } from './slider';
 
 /** Inputs that take no text, with the form that each wants. */
@@ -39,6 +40,7 @@ const SELECTION_LAG = 300;
 export interface Edit {
   field: Element;
   text: string;
+  /** The focus was there before our first entry in it. */
   hadFocus: boolean;
   /** What was drawn beside the field before. */
   neighbours: Element[];
@@ -101,7 +103,7 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
   edit = {
     field,
     text,
-    hadFocus: contains(field, focused()),
+    hadFocus: edit?.field === field ? edit.hadFocus : contains(field, focused()),
     neighbours: isPlain ? neighboursOf(field) : [],
     entries: new Entries(field, editor ? '' : text),
   };
@@ -153,7 +155,9 @@ function withoutBulk(field: NativeText, text: string): string {
 }
 
 function textFieldFor(element: Element, whole: boolean): Element {
-  const field = fieldFor(element);
+  const own = fieldFor(element);
+  const widget = isNativeText(own) ? standInFor(own) : undefined;
+  const field = widget && isNativeText(widget) ? widget : own;
   if (isNativeText(field) || isEditingHost(field) || codeEditorAround(field)) return field;
   if (segmentsOf(field).length > 0) return field;
   if (whole && isDrawnSlider(field)) return field;
@@ -273,7 +277,9 @@ export function readBack(): FieldText {
         : null,
     entries: edit?.entries.made(value ?? '') ?? [],
     handed_on: edit?.entries.areAllHandedOn(value ?? '') ?? false,
-    refused: Boolean(field && isWholeDate && edit?.text && [field, ...segmentsOf(field)].some(isInvalid)),
+    refused: Boolean(
+      field && isWholeDate && edit?.text && (isNoDate(value ?? '') || [field, ...segmentsOf(field)].some(isInvalid)),
+    ),
     searches: field?.role === 'combobox' && field.ariaExpanded === 'true' && !edit?.isDate && Boolean(value),
   };
 }

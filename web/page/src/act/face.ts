@@ -2,7 +2,7 @@
 import { fold, tidy } from '../dom/text';
 import { closest, contains, eachChild, isElement, isText, lineage, matches, queryAll, referenced } from '../dom/tree';
 import { isSeen, NO_COLOUR, styleOf } from '../dom/visibility';
-import { isNativeText } from '../fields';
+import { chosenLabels, isNativeText } from '../fields';
 
 /** Room for several rows of tags. */
 const TALLEST_FACE = 240;
@@ -12,6 +12,7 @@ const LEVELS_AROUND = 3;
 /** A control that is narrower is only there to take the keys. */
 const NARROWEST = 10;
 const FIELD = 'input:not([type=checkbox], [type=radio]), textarea, select, [role=combobox]';
+const WIDGET = '[role=combobox], [aria-haspopup=true], [aria-haspopup=listbox]';
 const LIST = '[role=listbox], [role=menu], [role=tree]';
 
 export function hasOwnBox(element: Element): boolean {
@@ -122,4 +123,19 @@ export function timesShown(texts: string[], name: string): number {
   // The parts of one name may be drawn as several texts.
   const pattern = `(?<=^|\\n|[,;:/>›] |、)${letters.join('\\s?')}(?=$|\\n|[,;] |、| ?[×✕])`;
   return texts.map(fold).join('\n').match(new RegExp(pattern, 'gu'))?.length ?? 0;
+}
+
+/** The widget that a page draws in place of a select or input that it hides. */
+export function standInFor(field: Element): Element | undefined {
+  if (!matches(field, 'select, input:not([role])') || hasOwnBox(field)) return undefined;
+  const next = field.nextElementSibling;
+  const beside = next && matches(next, WIDGET) ? next : next?.querySelector(WIDGET);
+  const near = field instanceof HTMLSelectElement ? [field.parentElement?.closest(WIDGET), beside] : [beside];
+  const declared = near.find((widget) => widget && isSeen(faceOf(widget)));
+  if (declared || !next || !(field instanceof HTMLSelectElement)) return declared ?? undefined;
+  // One without a role gives itself away by showing the choice.
+  const texts = shownIn(next, next);
+  return texts.length <= field.selectedOptions.length && chosenLabels(field).some((label) => texts.includes(label))
+    ? next
+    : undefined;
 }

@@ -3,6 +3,7 @@ import type { Choice, ChoiceVerdict, FindOption, Move, OptionSearch } from '../.
 import { isDisabled } from '../aria/state';
 import { fold, listSome, quote } from '../dom/text';
 import { closest, focused, parentOf } from '../dom/tree';
+import { styleOf } from '../dom/visibility';
 import { saysWords } from '../dom/words';
 import { describe, mark, node, register } from '../refs/registry';
 import { Refused } from '../refusal';
@@ -11,7 +12,6 @@ import { expectSearch } from './entries';
 import { faceOf, shownBy, shownIn, surroundingsOf, timesShown } from './face';
 import { likeliestFirst, named, uniqueName, withGroup } from './labels';
 import { isVirtual, scan, scrollerOf, scrollTo, waitWhile } from './long-list';
-import { styleOf } from '../dom/visibility';
 import { requireEnabled } from './obstacles';
 import {
   declaredState,
@@ -56,6 +56,7 @@ interface Wish {
 export class Picker {
   readonly dropdown: Dropdown;
   private readonly before: Reading;
+  private readonly isForSeveral: boolean;
   private readonly wishes: Wish[] = [];
   private latest: Wish | undefined;
   /** Every label that the list has shown, folded. */
@@ -69,6 +70,7 @@ export class Picker {
     this.dropdown = new Dropdown(node(id));
     requireEnabled(this.dropdown.control);
     this.before = this.read();
+    this.isForSeveral = node(id).matches('select[multiple]');
   }
 
   async find({ label, exact, may_filter, ms }: FindOption): Promise<OptionSearch> {
@@ -90,18 +92,18 @@ export class Picker {
     const top = scroller?.scrollTop;
     scroller?.scrollTo({ top: scroller.scrollHeight, behavior: 'instant' });
     if (scroller?.scrollTop !== top) await scrollTo(scroller ?? document.body, scroller?.scrollTop ?? 0, () => drawn);
-    return missing(drawn, label, scroller?.scrollTop !== top);
+    return this.missing(drawn, label, scroller?.scrollTop !== top);
   }
 
   private async findByScrolling(scroller: Element, label: string, exact: boolean, deadline: number) {
     const read = () => this.options();
     const keyOf = () => JSON.stringify([scroller.scrollHeight, label, this.dropdown.searchBox()?.value]);
-    if (this.lastScan?.key === keyOf()) return missing(this.lastScan.options, label, false);
+    if (this.lastScan?.key === keyOf()) return this.missing(this.lastScan.options, label, false);
     const { options, atEnd } = await scan(scroller, label, deadline, read);
     const [first, ...others] = named(options, label, exact || !atEnd);
     if (!first) {
       if (atEnd) this.lastScan = { key: keyOf(), options };
-      return missing(options, label, true);
+      return this.missing(options, label, true);
     }
     if (others.length > 0) throw this.ambiguous([first, ...others].map(withGroup).map(quote), label);
     const isIt = (option: Option) => withGroup(option) === withGroup(first);
@@ -110,7 +112,7 @@ export class Picker {
     await waitWhile(() => read().some((option) => isIt(option) && styleOf(option.element).pointerEvents === 'none'));
     const drawn = read();
     const again = drawn.filter(isIt);
-    return again.length > 0 ? this.take(again, drawn, label) : missing(options, label, false);
+    return again.length > 0 ? this.take(again, drawn, label) : this.missing(options, label, false);
   }
 
   private take(matches: Option[], drawn: Option[], label: string): OptionSearch {
@@ -127,6 +129,11 @@ export class Picker {
       throw this.ambiguous(withRefs, label);
     }
     return this.wish(option, drawn, this.isChosen(option, drawn));
+  }
+
+  private missing(options: Option[], label: string, unfinished: boolean): OptionSearch {
+    const multiple = this.isForSeveral || options.some(({ element }) => takesSeveral(element));
+    return { state: 'missing', options: likeliestFirst(options, label), unfinished, multiple };
   }
 
   private ambiguous(twins: string[], label: string): Refused {
@@ -320,11 +327,6 @@ export class Picker {
       around: shownIn(surroundingsOf(control), control),
     };
   }
-}
-
-function missing(options: Option[], label: string, unfinished: boolean): OptionSearch {
-  const multiple = options.some(({ element }) => takesSeveral(element));
-  return { state: 'missing', options: likeliestFirst(options, label), unfinished, multiple };
 }
 
 /** Several choices are often shown as "3 selected". */

@@ -10,6 +10,12 @@ import { guardKeys } from './guard';
 const ISO_DATE = /^(\d{4})-(\d\d)-(\d\d)$/;
 const LONGEST_SEGMENT = 4;
 
+/** Such as 2027-02-30. */
+export function isNoDate(text: string): boolean {
+  const day = ISO_DATE.exec(text)?.[3];
+  return day !== undefined && new Date(`${text}T00:00Z`).getUTCDate() !== Number(day);
+}
+
 /** What to type into each segment. An ISO date fits any order of them; other numbers are taken as they stand. */
 export function partsFor(field: Element, text: string): string[] {
   const segments = segmentsOf(field);
@@ -20,7 +26,7 @@ export function partsFor(field: Element, text: string): string[] {
   for (const token of text.match(/\d{4}-\d\d-\d\d|\d+|[ap]m/gi) ?? []) {
     const [, year, month, day] = ISO_DATE.exec(token) ?? [];
     const scales = segments.slice(parts.length, parts.length + 3).map((segment) => Number(segment.ariaValueMax));
-    if (year && new Date(`${token}T00:00Z`).getUTCDate() !== Number(day)) throw refuse(field, 'only a date that exists');
+    if (isNoDate(token)) throw refuse(field, 'only a date that exists');
     if (year && month && day) parts.push(...scales.map((most) => (most > 31 ? year : most > 13 ? day : month)));
     else parts.push(token);
   }

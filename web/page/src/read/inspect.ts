@@ -1,6 +1,6 @@
 // One element's state and properties.
 import type { FieldKind, Inspect, NodeState, Read } from '../../../protocol/inpage';
-import { faceOf, hasOwnBox, shownBy } from '../act/face';
+import { faceOf, hasOwnBox, shownBy, standInFor } from '../act/face';
 import { declaredState, optionsIn, readOption } from '../act/options';
 import { checkedState, isDisabled, isNativeToggle } from '../aria/state';
 import { tidy } from '../dom/text';
@@ -12,13 +12,11 @@ import { Refused } from '../refusal';
 import { isSensitive, MASK, maskedCopy } from '../secrets';
 import { isPartlyDrawn } from './drawn-lines';
 
-const WIDGET = '[role=combobox], [aria-haspopup=true], [aria-haspopup=listbox]';
-
 export function inspect({ node: id, as_is }: Inspect): NodeState {
   const element = as_is ? nodeOrSuccessor(id) : node(id);
   const { field, kind } = fieldAndKind(element);
   const checked = checkedState(field);
-  const widget = standInFor(field);
+  const widget = isNativeToggle(field) ? boxFor(field) : standInFor(field);
   const shown = choicesOf(field, kind);
   return {
     target: targetInfo(field),
@@ -37,22 +35,19 @@ export function inspect({ node: id, as_is }: Inspect): NodeState {
 function fieldAndKind(element: Element): { field: Element; kind: FieldKind } {
   if (element.localName !== 'select' && isOptionGroup(element)) return { field: element, kind: 'choice' };
   const field = fieldFor(element);
-  return { field, kind: kindOf(field) };
+  // A widget with tags keeps its own list of them, so its hidden select must not be set behind its back.
+  const isBehindTags = field.matches('select[multiple]') && standInFor(field) !== undefined;
+  return { field, kind: isBehindTags ? 'choice' : kindOf(field) };
 }
 
-function standInFor(field: Element): Element | undefined {
-  if (isNativeToggle(field)) {
-    if (hasOwnBox(field) || labelsOf(field).some(hasOwnBox)) return undefined;
-    // A label that names no field may still be what the page listens to.
-    const label = field.nextElementSibling;
-    if (label instanceof HTMLLabelElement && !label.control && hasOwnBox(label)) return label;
-    const face = field.getBoundingClientRect().width > 1 ? field : faceOf(field);
-    return face === field || face === document.body ? undefined : face;
-  }
-  if (!(field instanceof HTMLSelectElement) || isSeen(field)) return undefined;
-  const next = field.nextElementSibling;
-  const near = [field.parentElement?.closest(WIDGET), next?.matches(WIDGET) ? next : next?.querySelector(WIDGET)];
-  return near.find((widget) => widget && isSeen(widget)) ?? undefined;
+/** What takes the click for a checkbox or radio that is out of sight. */
+function boxFor(toggle: Element): Element | undefined {
+  if (hasOwnBox(toggle) || labelsOf(toggle).some(hasOwnBox)) return undefined;
+  // A label that names no field may still be what the page listens to.
+  const label = toggle.nextElementSibling;
+  if (label instanceof HTMLLabelElement && !label.control && hasOwnBox(label)) return label;
+  const face = toggle.getBoundingClientRect().width > 1 ? toggle : faceOf(toggle);
+  return face === toggle || face === document.body ? undefined : face;
 }
 
 /** The chosen options, or what a closed dropdown shows of them. */
