@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { OPERATIONS, targetOf } from './judge.js';
 import { KINDS } from './kinds.js';
+import { KNOWN } from './known.js';
 import { startSite } from './site.js';
 import { startTabhand } from './tabhand.js';
 
@@ -39,12 +40,12 @@ function requireKnown(what, names, known) {
 }
 
 async function runLibrary(library, site, tabhand) {
-  const counts = { pass: 0, fail: 0, FALSE: 0 };
+  const counts = { pass: 0, fail: 0, FALSE: 0, surprises: 0 };
   await site.serve(files.get(library));
   await tabhand.data('open', site.url);
   const widgets = await tabhand.evaluate('window.widgets');
   if (!widgets) console.log(`${library} did not load:`, await tabhand.data('console', '--errors'));
-  counts.fail += Number(!widgets);
+  counts.surprises += Number(!widgets);
   for (const widget of widgets ?? []) {
     const [kind] = widget.split('/');
     if (options.widget && !options.widget.includes(kind)) continue;
@@ -57,7 +58,11 @@ async function runLibrary(library, site, tabhand) {
           why: error.message,
         }));
       counts[verdict] += 1;
-      if (why) console.log(`  ${verdict.padEnd(5)} ${library} ${widget} ${name}: ${why.slice(0, 240)}`);
+      const cell = `${library} ${widget} ${name}`;
+      const known = KNOWN.get(cell);
+      if ((verdict === 'pass') === (known !== undefined)) counts.surprises += 1;
+      if (why) console.log(`  ${verdict.padEnd(5)} ${cell}: ${known ? `known: ${known}` : why.slice(0, 240)}`);
+      else if (known) console.log(`  ${cell} passes: take it out of known.js`);
     }
   }
   return counts;
@@ -66,18 +71,18 @@ async function runLibrary(library, site, tabhand) {
 const site = await startSite(options.quick ? join(here, '../fixtures') : here);
 const tabhand = startTabhand(resolve(binary), options.trace);
 let passed = 0;
-let missed = 0;
+let unexpected = 0;
 try {
   for (const library of libraries) {
     const started = performance.now();
-    const { pass, fail, FALSE } = await runLibrary(library, site, tabhand);
+    const { pass, fail, FALSE, surprises } = await runLibrary(library, site, tabhand);
     const seconds = Math.round((performance.now() - started) / 1000);
     console.log(`${library}: ${pass} of ${pass + fail + FALSE} pass, ${FALSE} false successes (${seconds} s)`);
     passed += pass;
-    missed += fail + FALSE;
+    unexpected += surprises;
   }
 } finally {
   await tabhand.stop();
   site.stop();
 }
-process.exitCode = passed > 0 && missed === 0 ? 0 : 1;
+process.exitCode = passed > 0 && unexpected === 0 ? 0 : 1;

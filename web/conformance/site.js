@@ -13,7 +13,8 @@ export async function startSite(packages) {
   let files = {};
   const server = createServer((request, response) => {
     const kind = request.url.slice(1);
-    if (Object.hasOwn(TYPES, kind)) return response.writeHead(200, { 'content-type': `${TYPES[kind]}; charset=utf-8` }).end(files[kind]);
+    if (Object.hasOwn(TYPES, kind))
+      return response.writeHead(200, { 'content-type': `${TYPES[kind]}; charset=utf-8` }).end(files[kind]);
     response
       .writeHead(200, { 'content-type': 'text/html' })
       .end(readFileSync(new URL('page/index.html', import.meta.url)));
@@ -31,7 +32,12 @@ export async function startSite(packages) {
         jsx: 'automatic',
         nodePaths: [join(packages, 'node_modules')],
         alias: { vue: 'vue/dist/vue.esm-bundler.js' },
-        define: { 'process.env.NODE_ENV': '"production"', 'process.env': '{}', __VUE_OPTIONS_API__: 'true', __VUE_PROD_DEVTOOLS__: 'false' },
+        define: {
+          'process.env.NODE_ENV': '"production"',
+          'process.env': '{}',
+          __VUE_OPTIONS_API__: 'true',
+          __VUE_PROD_DEVTOOLS__: 'false',
+        },
         loader: Object.fromEntries(NOT_NEEDED.map((ending) => [ending, 'empty'])),
         logLevel: 'error',
       });

@@ -13,7 +13,10 @@ export function showVue(widgets, install) {
         if (!isLocked) held.value = next;
       },
     });
-    const app = createApp({ template, setup: () => ({ ...data, value, open: ref(true), day: ref(new Date(`${data.START.date}T12:00`)) }) });
+    const app = createApp({
+      template,
+      setup: () => ({ ...data, value, open: ref(true), day: ref(new Date(`${data.START.date}T12:00`)) }),
+    });
     install(app);
     app.mount(box);
     return {
