@@ -163,15 +163,17 @@ export const gitea: Application = {
       wanted: [2, 1, 5],
     },
     {
-      name: 'change one line of 900, after using Find',
+      name: 'change one line of 900, with Find and Replace',
       async perform(tabhand) {
         await tabhand.open(`${REPOSITORY}/_edit/main/rates.py`);
         await tabhand.do('wait', '.monaco-editor .view-line:first-child');
         await tabhand.do('wait', '--gone', '.editor-loading');
         await tabhand.do('focus', await tabhand.ref(/^Editor content/));
         await tabhand.do('press', 'Control+f');
-        await tabhand.do('fill', await tabhand.ref('Find', 'textbox'), 'berth_700');
-        await tabhand.do('fill', await tabhand.ref(/^Editor content/), '--replace', 'berth_700 = 863', 'berth_700 = 5');
+        await tabhand.do('fill', await tabhand.ref('Find', 'textbox'), 'berth_700 = 863');
+        await tabhand.do('click', await tabhand.ref('Toggle Replace'));
+        await tabhand.do('fill', await tabhand.ref('Replace', 'textbox'), 'berth_700 = 5');
+        await tabhand.do('click', await tabhand.ref(/^Replace All/));
         await tabhand.do('click', 'button=Commit Changes');
       },
       async truth(instance) {

@@ -124,6 +124,7 @@ export const wordpress: Application = {
         await tabhand.do('fill', await tabhand.ref('Body cell text'), 'Pier 2');
         await addBlock(tabhand, 'Image');
         await tabhand.do('upload', 'button=Upload', join(instance.data, 'quay.png'));
+        await tabhand.do('click', await tabhand.ref('Settings', 'button'));
         await tabhand.do('click', await tabhand.ref(/^Post( \(selected\))?$/, 'button'));
         await tabhand.do('click', await tabhand.ref('Tags', 'button'));
         await tabhand.do('fill', await tabhand.ref(/^Add New Tag$/i), 'ferry,winter,');
