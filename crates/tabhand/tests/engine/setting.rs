@@ -28,6 +28,12 @@ browser_tests! {
         assert_eq!(page.eval("menu.hidden"), true);
     }
 
+    fn an_option_with_a_description_under_its_label_stays_chosen(page) {
+        page.show(&TOPICS.replace(">rust<", "><b style=display:inline-block>rust</b><p> (new)</p><").replace(">web<", "><b style=display:inline-block>web</b><p> (old)</p><"));
+        assert_has(&page.ok(&["select", "#topics", "rust"]), &["already selected"]);
+        assert_eq!(page.site.mark("saved"), "rust (new)");
+    }
+
     fn a_branch_is_no_value_and_two_options_of_one_label_are_both_named(page) {
         page.show(r#"<select id=office onchange="mark('office', value)"><option>-<option value=us>USA<option value=us>USA
             <optgroup label=Ohio><option value=oh>Salem</optgroup><optgroup label=Utah><option value=ut>Salem</optgroup></select>
