@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { createServer } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { homedir, userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Application } from '../application.ts';
@@ -23,6 +23,22 @@ async function freePort(): Promise<number> {
   await once(listener.close(), 'close');
   if (address === null || typeof address === 'string') throw new Error('no port is free');
   return address.port;
+}
+
+/** Two runs would replace each other's data. A socket is a lock that ends with its process. */
+async function claim(name: string): Promise<void> {
+  const path = join(CACHE, name, 'in-use');
+  const other = connect(path);
+  const isInUse = await once(other, 'connect').then(Boolean, () => false);
+  other.destroy();
+  if (isInUse) throw new Error(`another run is using ${name}: try again when it has ended`);
+  await rm(path, { force: true });
+  await once(
+    createServer((asker) => asker.destroy())
+      .listen(path)
+      .unref(),
+    'listening',
+  );
 }
 
 export class Instance {
@@ -52,6 +68,7 @@ export class Instance {
 
   /** Starts it on a fresh copy of the prepared data, which is made anew when its recipe has changed. */
   async start(): Promise<void> {
+    await claim(this.application.name);
     const { packages, prepare } = this.application;
     const recipe = createHash('sha256').update(JSON.stringify(packages) + prepare.toString());
     const prepared = `${this.data}-${recipe.digest('hex').slice(0, 12)}`;
