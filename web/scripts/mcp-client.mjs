@@ -5,13 +5,16 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 
 const [command, ...args] = process.argv.slice(2);
-const client = new Client({ name: 'test', version: '1' });
+const client = new Client({ name: process.env.MCP_CLIENT_NAME ?? 'test', version: '1' });
 await client.connect(new StdioClientTransport({ command, args, env: process.env }));
 let lastCall;
 
 const requests = {
   list: async () => ({ ...(await client.listTools()), instructions: client.getInstructions() }),
   listed: async () => JSON.stringify(await client.listTools()),
+  // Answers with the call's first report of progress, and leaves the call running.
+  progress: (call) =>
+    new Promise((onprogress, reject) => client.callTool(call, undefined, { onprogress }).catch(reject)),
   call(call) {
     lastCall = new AbortController();
     return client.callTool(call, undefined, { signal: lastCall.signal });

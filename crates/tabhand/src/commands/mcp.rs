@@ -1,5 +1,6 @@
 //! The MCP server: our tools over standard input and output.
 
+mod progress;
 mod roots;
 
 use std::collections::{BTreeSet, HashSet};
@@ -11,7 +12,7 @@ use clap::Args;
 use parking_lot::Mutex;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    MetaObject, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
 };
 use rmcp::service::{NotificationContext, RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -28,6 +29,8 @@ use crate::client::{self, Client, SharedClient};
 use crate::output::Output;
 
 const SESSION: &str = "session";
+/// Claude Code moves a longer result to a file unless the tool allows it. Tabhand has its own limits.
+const MAX_RESULT_CHARS: (&str, u32) = ("anthropic/maxResultSizeChars", 500_000);
 
 /// Serve the browser tools to an MCP client over standard input and output
 #[derive(Args)]
@@ -173,12 +176,19 @@ impl ServerHandler for Server {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let definitions = toolset::definitions(self.allowed.as_ref());
-        Ok(ListToolsResult::with_all_items(
-            definitions.into_iter().map(|definition| describe(definition, !self.has_token)).collect(),
-        ))
+        let mut tools: Vec<_> =
+            definitions.into_iter().map(|definition| describe(definition, !self.has_token)).collect();
+        // To any other client it would only be more to read.
+        if context.client_info().is_some_and(|client| client.name == "claude-code") {
+            let (name, chars) = MAX_RESULT_CHARS;
+            for tool in &mut tools {
+                tool.meta = Some(MetaObject(JsonObject::from_iter([(name.to_owned(), chars.into())])));
+            }
+        }
+        Ok(ListToolsResult::with_all_items(tools))
     }
 
     async fn on_roots_list_changed(&self, _: NotificationContext<RoleServer>) {
@@ -191,7 +201,10 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let outcome = self.call(&request.name, request.arguments.unwrap_or_default(), &context).await;
+        let outcome = tokio::select! {
+            outcome = self.call(&request.name, request.arguments.unwrap_or_default(), &context) => outcome,
+            never = progress::keep_reporting(&context) => match never {},
+        };
         let reader = if self.has_token { ModelReader::Conversation } else { ModelReader::McpClient };
         let Content { text, images, is_error } = toolset::present(&outcome, reader, rand::random());
         let images = images.into_iter().map(|image| ContentBlock::image(image.base64, image.mime));

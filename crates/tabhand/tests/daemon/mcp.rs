@@ -135,6 +135,15 @@ fn a_cancelled_call_frees_the_session_and_a_new_daemon_reports_the_loss() {
 }
 
 #[test]
+fn a_long_call_reports_progress_and_claude_code_is_allowed_long_results() {
+    let home = Home::new().with_env("MCP_CLIENT_NAME", "claude-code");
+    let mut client = Client::start(&home);
+    assert_eq!(client.ask(json!(["list"]))["tools"][0]["_meta"]["anthropic/maxResultSizeChars"], 500_000);
+    client.text("open", json!({"url": "about:blank"}), false);
+    assert_eq!(client.ask(json!(["progress", {"name": "wait", "arguments": {"ms": 3_600_000}}]))["progress"], 1);
+}
+
+#[test]
 fn a_wrong_token_ends_the_server_and_never_falls_back_to_more_rights() {
     let home = Home::new();
     let with_token = |arguments: &[&str]| home.command(arguments).env("TABHAND_TOKEN", "made-up").output().unwrap();
