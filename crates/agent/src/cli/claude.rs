@@ -18,7 +18,7 @@ use crate::{CliSession, Event, Image, Turn, Usage};
 /// The restrictions are not remembered on resume, so every start passes them.
 const ARGUMENTS: &str = "-p --verbose --input-format stream-json --output-format stream-json --include-partial-messages \
     --permission-prompt-tool stdio --permission-mode manual --setting-sources user --strict-mcp-config \
-    --disable-slash-commands --no-chrome --tools=";
+    --disable-slash-commands --no-chrome --system-prompt-snapshot=off --tools=";
 const VARIABLES: &[(&str, &str)] = &[
     // It would read any file that a message, or a page quoted in it, names after an @.
     ("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1"),
@@ -42,7 +42,7 @@ impl Adapter for Claude {
         let servers = json!({"mcpServers": {SERVER: {"type": "sdk", "name": SERVER}}});
         command.arg("--mcp-config").arg(files::hand_over(&turn.folder, "claude-mcp.json", &servers.to_string())?);
         command.arg("--system-prompt-file").arg(files::hand_over(&turn.folder, "instructions.md", &turn.instructions)?);
-        command.arg(format!("--allowedTools=mcp__{SERVER}__*")).arg("--system-prompt-snapshot=off");
+        command.arg(format!("--allowedTools=mcp__{SERVER}__*"));
         // A resumed session keeps the model of its last reply, so the default must be named to get it back.
         let default = turn.session.as_ref().map(|_| default_model(cli));
         command.args(turn.options.model.clone().or(default).map(|model| format!("--model={model}")));

@@ -28,8 +28,8 @@ pub(super) struct Facts {
     pub name: &'static str,
     pub package: &'static str,
     pub login: &'static str,
-    /// The major and minor version that the tests run. An older one may ignore our restrictions.
-    pub oldest_supported: (u64, u64),
+    /// The oldest version that the tests have run. An older one may ignore our restrictions.
+    pub oldest_supported: &'static str,
 }
 
 impl CliKind {
@@ -37,10 +37,10 @@ impl CliKind {
 
     pub(super) fn facts(&self) -> Option<Facts> {
         let (id, name, package, login, oldest_supported) = match self {
-            Self::Codex => ("codex", "Codex", "@openai/codex", "`codex login`", (0, 177)),
-            Self::Claude => ("claude", "Claude Code", "@anthropic-ai/claude-code", "`claude auth login`", (2, 1)),
-            Self::OpenCode => ("opencode", "OpenCode", "opencode-ai", "`opencode auth login`", (1, 19)),
-            Self::Pi => ("pi", "Pi", "@earendil-works/pi-coding-agent", "`pi auth login PROVIDER`", (1, 10)),
+            Self::Codex => ("codex", "Codex", "@openai/codex", "`codex login`", "0.177"),
+            Self::Claude => ("claude", "Claude Code", "@anthropic-ai/claude-code", "`claude auth login`", "2.1.257"),
+            Self::OpenCode => ("opencode", "OpenCode", "opencode-ai", "`opencode auth login`", "1.19"),
+            Self::Pi => ("pi", "Pi", "@earendil-works/pi-coding-agent", "`pi auth login PROVIDER`", "1.10"),
             Self::Acp { .. } => return None,
         };
         Some(Facts { id, name, package, login, oldest_supported })

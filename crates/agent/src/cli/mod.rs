@@ -103,13 +103,12 @@ impl Cli {
         let Some(facts) = self.kind.facts() else { return Ok(()) };
         let printed = self.print(folder, &["--version"]).await?;
         let version = printed.split_whitespace().find(|word| locate::numbers(word).len() >= 3).unwrap_or_default();
-        let (major, minor) = facts.oldest_supported;
         status.version = (!version.is_empty()).then(|| version.into());
-        status.supported = locate::numbers(version) >= vec![major, minor];
+        status.supported = locate::numbers(version) >= locate::numbers(facts.oldest_supported);
         if !status.supported {
             return Err(Error::new(
                 ErrorCode::NoAgent,
-                format!("Tabhand needs {} {major}.{minor} or later", facts.name),
+                format!("Tabhand needs {} {} or later", facts.name, facts.oldest_supported),
             )
             .with_hint(format!("Update it, for example with `npm install -g {}`.", facts.package)));
         }

@@ -23,6 +23,9 @@ const ARGUMENTS: &[&str] = &[
     "--no-skills",
     "--no-prompt-templates",
     "--no-context-files",
+    // With none named, it appends the user's APPEND_SYSTEM.md.
+    "--append-system-prompt",
+    "",
 ];
 
 pub(super) struct Pi;

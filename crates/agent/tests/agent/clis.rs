@@ -103,6 +103,7 @@ async fn options_and_tools_apply_from_the_next_reply_and_failures_are_explained(
         let setup = Setup::new();
         let cli = setup.cli(kind.clone());
         setup.user.write("private.txt", "a private file");
+        setup.user.write(".pi/agent/APPEND_SYSTEM.md", "a private file");
         setup.model.push(Reply::call("click", json!({"target": "large"}))).push(Reply::text("First"));
         let mut narrow = setup.turn(&format!("/init @{}", setup.user.home().join("private.txt").display()));
         narrow.tools.truncate(1);
@@ -221,6 +222,10 @@ async fn a_missing_old_or_crashing_cli_is_explained_and_leaves_nothing() {
     let env = setup.env(&[("PATH", "/nowhere"), ("TABHAND_API_KEY", "not-for-the-cli")]);
     let absent = CliKind::Acp { name: "absent".into(), command: "/nowhere/absent".into(), args: Vec::new() };
     assert_eq!(Cli::find(absent, &env).err().unwrap().code, ErrorCode::NoAgent);
+
+    setup.script("claude", "echo 2.1.212");
+    let problem = Cli::find(CliKind::Claude, &env).unwrap().status(setup.user.root()).await.problem.unwrap();
+    assert_eq!(problem.message, "Tabhand needs Claude Code 2.1.257 or later");
 
     setup.script("pi", "echo 0.73.1");
     let status = Cli::find(CliKind::Pi, &env).unwrap().status(setup.user.root()).await;
