@@ -78,6 +78,7 @@ browser_tests! {
     fn a_list_that_is_partly_drawn_says_so(page) {
         for place in [
             "rows.style = 'position:relative;height:10000px'; [...rows.children].forEach((row, n) => row.style.cssText += `position:absolute;top:${(first + n) * 20}px`)",
+            "rows.style = `overflow:hidden;box-sizing:border-box;height:10000px;padding-top:${first * 20}px`",
             "rows.style.padding = `${first * 20}px 0 ${(500 - first - count) * 20}px`",
         ] {
             assert_has(&page.show(&virtual_list(place)), &["Row 11\n(only part of the list is drawn: scroll for more below)"]);
@@ -128,6 +129,9 @@ browser_tests! {
         page.show(r#"<div style="position:fixed;z-index:3;top:0">Menu of the dialog</div><div role=dialog style="position:fixed;z-index:2;inset:40%;background:#fff">Sure?</div>
             <div style="position:fixed;z-index:1;inset:0;background:#0006"></div><p>Behind</p><div style="position:fixed;bottom:0">Behind too</div>"#);
         assert_eq!(page.view(), "Menu of the dialog\ndialog\nSure?\n(the rest of the page is behind a dialog, or inert)");
+        page.show(r#"<p>Behind</p><div><div style="position:fixed;inset:0;background:#0006;pointer-events:none"></div>
+            <div style="position:fixed;inset:0"><div role=dialog>Sure?</div></div></div>"#);
+        assert_lacks(&page.view(), &["Behind"]);
         page.show("<div inert><p>Preview</p><button>Buy</button></div>");
         assert_eq!(page.view(), "Preview\nbutton \"Buy\" @ inert");
     }
@@ -140,6 +144,14 @@ browser_tests! {
         page.show(&record);
         let second = page.ok(&["open", &page.site.page("/second", &record)]);
         assert_has(&second, &["Label 7", "Owner 7", "Due Friday", "Close", "= \"Bergen\"", "= ••••"]);
+    }
+
+    fn a_control_has_one_ref_and_the_name_that_a_person_would_give_it(page) {
+        page.show(r#"<div role=toolbar aria-label=Tools onclick=""><button aria-label=Save><i style="display:block;width:9px;height:9px" onclick=""></i></button></div>
+            <p><button data-bs-original-title=Print></button> <span title=Home><i style="display:inline-block;width:9px;height:9px" onclick=""></i></span></p>
+            <div><label>Type</label> <a href=/help>Help</a> <input></div>
+            <svg><g style="cursor:move"><rect width=100 height=30 onmousedown="" /><text y=20 fill=white stroke=white>Node</text></g></svg>"#);
+        assert_eq!(page.view(), "button \"Save\" @\nbutton \"Print\" @ [Home]@\nType [Help]@ textbox \"Type\" @\n[Node]@");
     }
 
     fn a_long_run_of_wordless_shapes_is_cut_short(page) {

@@ -1,7 +1,7 @@
 // Accessible names as Chromium computes them. No library can do it here: none sees closed shadow roots.
 import { generatedBy, generators } from '../dom/generated';
 import { clip, hasWords, tidy } from '../dom/text';
-import { eachChild, isElement, isText, labelsOf, referenced, shadowOf } from '../dom/tree';
+import { eachChild, isElement, isText, labelsOf, matches, referenced, shadowOf } from '../dom/tree';
 import { isRendered, styleOf } from '../dom/visibility';
 import { treeAnswer } from './from-tree';
 import { NAMED_BY_CONTENT } from './role';
@@ -10,6 +10,9 @@ export const LONGEST_NAME = 150;
 const NEVER_READ = new Set(['script', 'style', 'noscript', 'template', 'select', 'textarea', 'datalist']);
 const DEFAULT_BUTTON_TEXT: Record<string, string> = { submit: 'Submit', reset: 'Reset', file: 'Choose File' };
 const TOOLTIP = /^data-(\w+-)?((original-)?title|(tooltip|tippy|tip)(-content|-text)?)$/;
+const FIELD = 'input:not([type=hidden]), select, textarea';
+const FARTHEST_STRAY_LABEL = 3;
+const MOST_IN_A_FIELD_BOX = 8;
 const CAPTIONS = new Map(Object.entries({ fieldset: 'legend', table: 'caption', figure: 'figcaption', svg: 'title' }));
 
 export function nameOf(element: Element, role: string, fromContent = NAMED_BY_CONTENT.has(role)): string {
@@ -27,7 +30,9 @@ export function nameOf(element: Element, role: string, fromContent = NAMED_BY_CO
     attribute('placeholder') ||
     attribute('aria-placeholder') ||
     attribute('data-placeholder') ||
-    tooltipOf(element);
+    tooltipOf(element) ||
+    strayLabelOf(element) ||
+    (fromContent ? inheritedTitleOf(element) : '');
   return clip(name, LONGEST_NAME);
 }
 
@@ -35,6 +40,23 @@ export function nameOf(element: Element, role: string, fromContent = NAMED_BY_CO
 function tooltipOf(element: Element): string {
   const name = Element.prototype.getAttributeNames.call(element).find((it) => TOOLTIP.test(it));
   return name ? tidy(element.getAttribute(name) ?? '') : '';
+}
+
+/** Hovering over an icon shows the title of the box that wraps it. */
+function inheritedTitleOf({ parentElement }: Element): string {
+  return parentElement?.childElementCount === 1 ? tidy(parentElement.getAttribute('title') ?? '') : '';
+}
+
+/** A `<label>` that is tied to no control, in a box with just one field, is meant for that field. */
+function strayLabelOf(field: Element): string {
+  if (!matches(field, FIELD)) return '';
+  let box = field.parentElement;
+  for (let depth = 0; box && depth < FARTHEST_STRAY_LABEL; depth++, box = box.parentElement) {
+    if (box.childElementCount > MOST_IN_A_FIELD_BOX || box.querySelectorAll(FIELD).length > 1) break;
+    const label = box.querySelector('label');
+    if (label) return label.control || !isRendered(label) ? '' : tidy(labelText(label, field));
+  }
+  return '';
 }
 
 /** A script may set the elements themselves, which leaves the attribute empty. */

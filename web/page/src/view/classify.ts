@@ -8,10 +8,12 @@ import { matches } from '../dom/tree';
 import { isRendered } from '../dom/visibility';
 import { CODE_LINE } from '../fields';
 import { hasAnyHint, takesPointer } from '../hints';
+import type { Subject } from './control-text';
 import { touches } from './region';
 import type { Scope } from './scope';
 
 const NATIVE_CONTROL = 'a[href], button, input, select, textarea';
+const GROUP_ROLE = /^(toolbar|tablist|menu|menubar|tree|list|group|region|main|navigation|complementary)$/;
 const POINTER = /^(pointer|grab|move)$/;
 const TEXT_TAGS = new Set(['span', 'code', 'em', 'strong', 'b', 'i', 'small', 'sub', 'sup', 'var', 'kbd', 'cite']);
 const LIST = /^(ul|ol|dl|table|tbody|html|body)$/;
@@ -71,17 +73,27 @@ function isMereWrapper(element: Element): boolean {
 }
 
 /** Which refs to show of a control that has no words but those of the controls inside it. */
-export function nesting(
-  role: string,
-  inner: { element: Element; node: { role: string } }[],
-): 'outer' | 'inner' | 'both' {
+export function nesting({ element, node }: Subject, inner: Subject[]): 'outer' | 'inner' | 'both' {
+  const { role, name } = node;
   const only = inner.length === 1 ? inner[0] : undefined;
-  if (!isControlRole(role) || only?.node.role === role) return 'inner';
-  return only?.node.role === 'link' ||
-    (only?.node.role === 'generic' && role !== 'listbox') ||
-    (role === 'combobox' && only?.element.matches('[readonly]'))
-    ? 'outer'
-    : 'both';
+  const isLabelled = element.hasAttribute('aria-label') && role !== 'combobox';
+  if (!isControlRole(role)) {
+    const addsName = isLabelled && !GROUP_ROLE.test(role) && only?.node.name !== name;
+    return addsName ? 'both' : 'inner';
+  }
+  const isOnlyItsFace = only?.node.role === 'generic' && role !== 'listbox';
+  if (isLabelled && only?.node.name !== name) return isOnlyItsFace && only.node.name === '' ? 'outer' : 'both';
+  if (only?.node.role === role) return 'inner';
+  const isItsInput = role === 'combobox' && only?.element.matches('[readonly]');
+  return isOnlyItsFace || isItsInput || only?.node.role === 'link' ? 'outer' : 'both';
+}
+
+/** A wordless shape of a drawing. In a labelled group that takes the pointer, it is the group's own body. */
+export function isBareShape({ element, node }: Subject): boolean {
+  if (!(element instanceof SVGElement) || node.role !== 'generic' || node.name !== '') return false;
+  const group = element.parentElement?.getBoundingClientRect();
+  const { width, height } = element.getBoundingClientRect();
+  return group !== undefined && width * height > 0.4 * group.width * group.height;
 }
 
 /** A wordless thing that takes no room, resizes something, or only draws the checkbox or radio beside it. */

@@ -105,11 +105,10 @@ export class Controls {
 
     const shown = tidy(this.shown.slice(shownFrom));
     const inner = this.found.slice(index + 1, index + 3);
-    const nesting =
-      hasWords || (element.hasAttribute('aria-label') && role !== 'combobox') || this.frames > frames
-        ? 'both'
-        : classify.nesting(role, inner);
-    const holdsControls = (inner.length > 0 || this.frames > frames) && nesting !== 'outer';
+    const isOneDrawing =
+      hasWords && element instanceof SVGElement && this.found.slice(index + 1).every(classify.isBareShape);
+    const nesting = hasWords || this.frames > frames ? 'both' : classify.nesting(subject, inner);
+    const holdsControls = (inner.length > 0 || this.frames > frames) && nesting !== 'outer' && !isOneDrawing;
     if (holdsControls && nesting === 'inner') {
       this.found.splice(index, 1);
       out.erase(`${opening} `, firstLine);

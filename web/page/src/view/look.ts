@@ -76,7 +76,8 @@ function weightOf(element: Element, paper: string, paints: string[]): number {
   if (element.localName === 'img') weight += FEATURE;
   if (/\S/.test(element.textContent ?? '')) {
     const isBold = Number(read('fontWeight')) >= 600;
-    weight += vividness(read('color')) / 2 + contrast(read('color'), paper) / 5 + (isBold ? FEATURE : 0);
+    // One colour is no heavier than another, as a red link is not beside blue ones.
+    weight += Math.min(vividness(read('color')), FEATURE) + contrast(read('color'), paper) / 5 + (isBold ? FEATURE : 0);
   }
   return weight;
 }

@@ -2,7 +2,7 @@
 import type { Line } from '../../../protocol/inpage';
 import { alphaOf } from '../dom/colour';
 import { closest, contains, elementAt, isFrame, matches } from '../dom/tree';
-import { type Box, isOutOfFlow, styleOf } from '../dom/visibility';
+import { type Box, isOutOfFlow, isSeen, styleOf } from '../dom/visibility';
 import type { Layer, Scope } from './scope';
 
 /** Of the screen's area. */
@@ -44,19 +44,31 @@ function stackAt(element: Element, box: Box): Element[] {
   return (root instanceof ShadowRoot ? root : document).elementsFromPoint(...middleOf(box));
 }
 
+/** It takes the clicks meant for the page. The paint may be its own, or that of a box beside it which takes none. */
 function isBackdrop(element: Element): boolean {
-  const fills = (style: CSSStyleDeclaration, width: number, height: number) =>
-    isOutOfFlow(style.position) &&
-    Math.min(width, innerWidth) * Math.min(height, innerHeight) >= SMALLEST_BACKDROP * innerWidth * innerHeight;
+  if (isPaintedSheet(element)) return true;
+  const beside = [element.previousElementSibling, element.nextElementSibling, element.firstElementChild];
+  const paintsForIt = (other: Element | null) =>
+    other !== null && styleOf(other).pointerEvents === 'none' && isSeen(other) && isPaintedSheet(other);
+  return fillsScreen(styleOf(element), element.getBoundingClientRect()) && beside.some(paintsForIt);
+}
+
+function fillsScreen(style: CSSStyleDeclaration, { width, height }: { width: number; height: number }): boolean {
+  const area = Math.min(width, innerWidth) * Math.min(height, innerHeight);
+  return isOutOfFlow(style.position) && area >= SMALLEST_BACKDROP * innerWidth * innerHeight;
+}
+
+function isPaintedSheet(element: Element): boolean {
   const isPainted = (style: CSSStyleDeclaration) =>
     style.opacity !== '0' &&
     (alphaOf(style.backgroundColor) > 0 || style.backgroundImage !== 'none' || style.backdropFilter !== 'none');
-  const { width, height } = element.getBoundingClientRect();
   const own = styleOf(element);
-  if (fills(own, width, height) && (isPainted(own) || isFilledByFrame(element))) return true;
-  return ['::before', '::after']
-    .map((pseudo) => getComputedStyle(element, pseudo))
-    .some((style) => fills(style, Number.parseFloat(style.width), Number.parseFloat(style.height)) && isPainted(style));
+  if (fillsScreen(own, element.getBoundingClientRect()) && (isPainted(own) || isFilledByFrame(element))) return true;
+  return ['::before', '::after'].some((pseudo) => {
+    const style = getComputedStyle(element, pseudo);
+    const size = { width: Number.parseFloat(style.width), height: Number.parseFloat(style.height) };
+    return fillsScreen(style, size) && isPainted(style);
+  });
 }
 
 function isFilledByFrame(element: Element): boolean {
@@ -64,9 +76,10 @@ function isFilledByFrame(element: Element): boolean {
   return frame !== null && frame.clientHeight >= SMALLEST_BACKDROP * innerHeight;
 }
 
-/** An application's own opaque ground, which has the page on it and not behind it. */
+/** An application's own ground, which has the page on it and not behind it. */
 function isShell(sheet: Element, dialog: Element): boolean {
-  if (contains(dialog, sheet) || alphaOf(styleOf(sheet).backgroundColor) < 1) return false;
+  const alpha = alphaOf(styleOf(sheet).backgroundColor);
+  if (contains(dialog, sheet) || (alpha > 0 && alpha < 1)) return false;
   return (
     (sheet.textContent ?? '').trim().length > (contains(sheet, dialog) ? (dialog.textContent ?? '').trim().length : 0)
   );

@@ -169,6 +169,8 @@ const standingOutIn = eachUntilYield((parent: Element) => {
       siblings.length > 1
         ? siblings.filter((sibling) => sibling.hasChildNodes() || sibling.hasAttributes()).map(itemAt)
         : [];
+    // Beside one that is named as chosen, any other emphasis means something else.
+    if (items.some((item) => STATE_NAME.test(item.ownMarkup))) continue;
     const byOwnMarkup = [...Map.groupBy(items, (item) => item.ownMarkup).values()];
     const kinds = byOwnMarkup.length > 1 ? byOwnMarkup : [...Map.groupBy(items, (item) => item.markup).values()];
     if (kinds.length < 2 || kinds.length > (byOwnMarkup.length > 1 ? MOST_LOOKS : 2)) continue;

@@ -2,6 +2,7 @@
 import { childrenOf, lineage, parentOf, queryAll } from '../dom/tree';
 import { styleOf } from '../dom/visibility';
 import type { Pane } from './region';
+import type { Scope } from './scope';
 
 const COLLECTION_ROLE = /^(list|listbox|tree|feed|menu|table|grid|treegrid)$/;
 const ROW = 'tr, [role=row]';
@@ -88,6 +89,14 @@ export function measuredPart(pane: Pane): string | undefined {
   return ways.size > 0
     ? `(only part of the list is drawn: ${remedy} for more ${[...ways].sort().join(' and ')})`
     : undefined;
+}
+
+/** A pane fills its box, unless it is only the tall box that gives a virtual list its scroll range. */
+export function noteInnerPane(outer: Pane, inner: Pane, scope: Scope): void {
+  const isSizer =
+    !inner.scrolls && inner.contents.length >= FEWEST_ROWS && scope.box.height > outer.element.clientHeight;
+  if (isSizer) for (const content of inner.contents) outer.contents.push(content);
+  else if (inner.contents.length > 0) outer.contents.push(scope);
 }
 
 /** It has siblings of its kind, and one of them lies right above or below it. */

@@ -16,7 +16,7 @@ import { styleDeferredContent } from './deferred';
 import { kindOfRegion } from './landmarks';
 import { inScreenOrder } from './order';
 import { PageText } from './page-text';
-import { declaredPart, isCollection, measuredPart } from './parts';
+import { declaredPart, isCollection, measuredPart, noteInnerPane } from './parts';
 import { placeOf } from './region';
 import { enter, isInView, type Scope } from './scope';
 import { Writer } from './writer';
@@ -120,7 +120,7 @@ export class Walker {
       this.out.remark(remark, element === document.documentElement ? outer : scope);
       this.parts += 1;
     }
-    if (isPane && pane !== outer.region.pane && pane.contents.length > 0) outer.region.pane?.contents.push(scope);
+    if (isPane && outer.region.pane && pane !== outer.region.pane) noteInnerPane(outer.region.pane, pane, scope);
   }
 
   /** Its text is one field's value. A search box or a list of suggestions inside it is read as usual. */
