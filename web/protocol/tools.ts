@@ -708,6 +708,10 @@ export interface ActionReport {
   };
   dialog?: Dialog | null;
   /**
+   * The alerts that came up. `snapshot` or `changes` has them too.
+   */
+  alerts?: string[];
+  /**
    * The fields that stopped a form from being sent, each with its reason. Such a report is the message of a
    * `submit_blocked` error, so a success has none.
    */
@@ -1123,7 +1127,7 @@ export interface Mouse {
   dy?: number | null;
 }
 /**
- * Attach files to an input, or to the button that opens the chooser.
+ * Give files or a folder to an input, its button or a drop zone.
  */
 export interface Upload {
   target: string;

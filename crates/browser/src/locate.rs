@@ -1,9 +1,9 @@
-//! Names the targets of a call so that a replay finds them, and opens the menus that a replay finds closed.
+//! Names the targets of a call so that a replay finds them.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
-use tabhand_protocol::inpage::{FindMenu, Gesture, Locate, Paint};
+use tabhand_protocol::inpage::Locate;
 use tabhand_protocol::replay::{Located, Locator, same_name};
 use tabhand_protocol::tools::page::Expect;
 use tabhand_protocol::{Error, ErrorCode};
@@ -12,9 +12,6 @@ use crate::call::Call;
 use crate::fault::Step;
 use crate::tab::Element;
 use crate::target::Target;
-
-/// A menu, its submenu, and one more.
-const DEEPEST_MENU: usize = 3;
 
 #[derive(Default)]
 pub(crate) struct UsedTargets {
@@ -68,24 +65,5 @@ impl Call<'_> {
         let written = expect.target.as_deref().filter(|_| self.context.locates && is_one_element)?;
         let Element { frame, node } = self.find(&Target::parse(written).ok()?, written).await.ok()?;
         frame.call(&Locate { node, region: expect.text.is_some(), checked: true }).await.ok().flatten()
-    }
-
-    /// A person's pointer opened menus on its way, which no recording holds. Nothing is pressed.
-    pub async fn open_menus_around(&self, Element { frame, node }: &Element) -> Step<()> {
-        let mut last = None;
-        for _ in (0..DEEPEST_MENU).filter(|_| self.used.are_exact()) {
-            let menu = frame.call(&FindMenu { node: *node }).await?;
-            let Some(node) = menu.filter(|_| menu != last) else { break };
-            let was_sent = self.context.input_sent();
-            let hovered =
-                self.land(&Element { frame: frame.clone(), node }, Gesture::Hover, |at| vec![at.moved()]).await;
-            self.context.set_input_sent(was_sent);
-            if hovered.is_err() {
-                break;
-            }
-            frame.call(&Paint {}).await?;
-            last = menu;
-        }
-        Ok(())
     }
 }

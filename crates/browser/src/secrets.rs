@@ -73,7 +73,7 @@ impl Secrets {
                 }
                 texts.extend(receipt.located.iter_mut().flat_map(|target| target.texts_mut()));
                 texts.extend(report.snapshot.iter_mut().chain(&mut report.changes).chain(&mut report.busy));
-                texts.extend(report.notes.iter_mut().chain(&mut report.invalid_fields));
+                texts.extend(report.notes.iter_mut().chain(&mut report.invalid_fields).chain(&mut report.alerts));
                 texts.extend(report.dialog.iter_mut().map(|dialog| &mut dialog.message));
                 texts.extend(report.downloads.iter_mut().flat_map(|download| [&mut download.url, &mut download.name]));
                 texts.extend(names(&mut report.refs));

@@ -4,8 +4,9 @@ import { aim } from '../src/act/aim';
 import { choose } from '../src/act/choose';
 import { pressPaste } from '../src/act/clipboard';
 import { beginEdit, paste, readBack, takeFocus } from '../src/act/edit';
-import { addChunk, adoptChooser, attachFiles, expectFiles, fileInput, receivedFiles } from '../src/act/files';
-import { footprint } from '../src/act/footprint';
+import { aimDrop, checkDrop, followDrag, noteHome, planDrop, readDrag, wayBack } from '../src/act/drag';
+import { dropFiles, expectDrop, tookDrop } from '../src/act/file-drop';
+import { addChunk, adoptChooser, attachFiles, expectFiles, fileInput, fileWays, receivedFiles } from '../src/act/files';
 import { through } from '../src/act/frames';
 import { arrival, disarm, isHovered } from '../src/act/guard';
 import { asksToStay, leave, letLeave } from '../src/act/leaving';
@@ -13,14 +14,14 @@ import { listen } from '../src/act/listen';
 import { beginChoice, findOption, firstMove, nextMove, readChoice } from '../src/act/plans';
 import { dropPopup } from '../src/act/popups';
 import { awaitScripts } from '../src/act/scripts';
-import { scroll } from '../src/act/scroll';
+import { readScroll, scroll, scrollToNode } from '../src/act/scroll';
 import { enterSecret } from '../src/act/secret';
 import { learnFromTree, unsureElements } from '../src/aria/from-tree';
 import { nameOf } from '../src/aria/name';
 import { adoptRoot, takeSuspects } from '../src/closed-roots';
 import { fieldFor } from '../src/fields';
 import { locate, locateRegion } from '../src/locate/locate';
-import { findMenu, seek } from '../src/locate/seek';
+import { seek } from '../src/locate/seek';
 import { find } from '../src/read/find';
 import { inspect, read } from '../src/read/inspect';
 import { countPartialPanes, expandPanes, restorePanes } from '../src/read/panes';
@@ -46,7 +47,6 @@ const handlers: Handlers = {
   find,
   seek,
   locate: ({ node: id, region, checked }) => (region ? locateRegion(node(id)) : locate(node(id), checked)),
-  menu: findMenu,
   inspect,
   identify: (params) => targetInfo(node(params.node)),
   destination: (params) => destination(node(params.node)),
@@ -63,7 +63,6 @@ const handlers: Handlers = {
   aim,
   through,
   hovered: isHovered,
-  footprint,
   listen,
   arrival,
   disarm,
@@ -83,11 +82,24 @@ const handlers: Handlers = {
   begin_choice: (params) => beginChoice(params.node),
   option: findOption,
   read_choice: readChoice,
+  note_home: noteHome,
+  plan_drop: planDrop,
+  aim_drop: aimDrop,
+  follow_drag: followDrag,
+  check_drop: checkDrop,
+  way_back: wayBack,
+  read_drag: readDrag,
   scroll,
+  read_scroll: readScroll,
+  scroll_to: scrollToNode,
+  file_ways: fileWays,
   expect_files: expectFiles,
   file_chunk: addChunk,
   attach_files: attachFiles,
   files: receivedFiles,
+  expect_drop: expectDrop,
+  drop_files: dropFiles,
+  took_drop: tookDrop,
 };
 
 /** Answers as one string, which crosses to the engine several times faster than an object. */

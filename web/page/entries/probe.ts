@@ -1,14 +1,16 @@
 // Runs in the page's own world, before its scripts. It gives hints, never proof.
-import { ANSWER, ASK, type Question } from '../src/probe/channel';
+import { ANSWER, ASK, type Question, type Work } from '../src/probe/channel';
 import { endPaste, guardClipboard } from '../src/probe/clipboard';
+import { hasReadDrop, watchDrops } from '../src/probe/drops';
 import { editorText } from '../src/probe/editors';
 import { sendHints, watchElements } from '../src/probe/elements';
 import { allows, isEmbedded } from '../src/probe/embedded';
 import { keepFocusSteady } from '../src/probe/focus';
+import { endExchanges, hasOpenStream, openExchanges, watchMessages } from '../src/probe/messages';
 import { restoreAll } from '../src/probe/patch';
 import { guardPopups, settlePopup } from '../src/probe/popups';
 import { decide, guardPrompts } from '../src/probe/prompts';
-import { begin, end, pendingWork, watchWork } from '../src/probe/work';
+import { begin, end, pendingJobs, watchWork } from '../src/probe/work';
 
 const { stringify } = JSON;
 const presence = new AbortController();
@@ -26,13 +28,18 @@ const answers: Record<Question, (target: EventTarget | undefined) => unknown> = 
     end();
     restoreAll();
   },
-  begin,
+  begin() {
+    endExchanges();
+    begin();
+  },
   end() {
+    endExchanges();
     end();
     endPaste();
   },
   claim: decide,
-  work: pendingWork,
+  work: (): Work => ({ ...pendingJobs(), exchanges: openExchanges(), hasOpenStream: hasOpenStream() }),
+  read_drop: hasReadDrop,
   hints: sendHints,
   editor: (target) => (target instanceof Element ? editorText(target) : undefined),
   open_popup: () => settlePopup(true),
@@ -54,6 +61,8 @@ function watchPage(): void {
   isWatching = true;
   keepFocusSteady(presence.signal);
   watchWork();
+  watchMessages(presence.signal);
+  watchDrops(presence.signal);
   watchElements();
   guardPrompts(presence.signal);
   guardPopups();

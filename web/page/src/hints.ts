@@ -1,5 +1,5 @@
 // Our side of the line to the probe.
-import { ANSWER, ASK, HINT, type Hint, type Question, type Work } from './probe/channel';
+import { ANSWER, ASK, type Exchange, HINT, type Hint, type Question, type Work } from './probe/channel';
 
 const hinted: Record<Hint, WeakSet<EventTarget>> = {
   click: new WeakSet(),
@@ -55,6 +55,18 @@ export function ask(question: Question, about: EventTarget = window): unknown {
   }
 }
 
+const MOST_EXCHANGES = 100;
+
+function checkedExchange(value: unknown): Exchange {
+  const { sentAt, heardAt, isAnswered, isAmidChatter }: Partial<Record<keyof Exchange, unknown>> = Object(value);
+  return {
+    sentAt: typeof sentAt === 'number' ? sentAt : 0,
+    heardAt: typeof heardAt === 'number' ? heardAt : undefined,
+    isAnswered: typeof isAnswered === 'boolean' ? isAnswered : undefined,
+    isAmidChatter: isAmidChatter === true,
+  };
+}
+
 /** Checked field by field, since the page may have written the answer. */
 export function pendingWork(): Work {
   const answer: Partial<Record<keyof Work, unknown>> = Object(ask('work'));
@@ -65,5 +77,8 @@ export function pendingWork(): Work {
     later: time(answer.later),
     backgroundUrls: texts(answer.backgroundUrls),
     actionUrls: texts(answer.actionUrls),
+    readUrls: texts(answer.readUrls),
+    exchanges: (Array.isArray(answer.exchanges) ? answer.exchanges.slice(0, MOST_EXCHANGES) : []).map(checkedExchange),
+    hasOpenStream: answer.hasOpenStream === true,
   };
 }

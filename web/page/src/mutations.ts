@@ -1,12 +1,8 @@
-// Watches the document change: for waiting, for telling clocks from content, and for messages that do not stay.
-import { clip, tidy } from './dom/text';
+// Watches the document change: for waiting, and for telling clocks from content.
 import { isElement } from './dom/tree';
-import { isSeen } from './dom/visibility';
+import { noteChanges } from './notices';
 import { rememberSensitive } from './secrets';
 
-const MESSAGE =
-  '[role=alert], [role=status], [aria-live], output, [class*=toast i], [class*=snackbar i], [id*=toast i]';
-const MOST_MESSAGES = 5;
 /** About three frames: what was restyled this recently may still be moving. */
 const RECENT = 50;
 
@@ -17,11 +13,11 @@ const restyledAt = new WeakMap<Node, number>();
 const rewrites = new WeakMap<Node, { period: number; count: number }>();
 const added = new WeakSet<Node>();
 const ticking = new WeakSet<Node>();
-const messages = new Map<string, Element>();
 let count = 0;
 /** Counts the actions and the pauses between them. */
 let period = 0;
 let acting = false;
+let changedAt: number | undefined;
 
 export function observe(root: Document | ShadowRoot): void {
   if (observed.has(root)) return;
@@ -45,33 +41,36 @@ function take(records: MutationRecord[]): void {
     else if (attributeName === 'type' && oldValue === 'password' && isElement(target)) rememberSensitive(target);
   }
   for (const node of rewritten) {
+    if (!ticking.has(node)) noteChange();
     const earlier = rewrites.get(node);
     const times = earlier?.period === period ? earlier.count + 1 : 1;
     rewrites.set(node, { period, count: times });
     if (times > 1) ticking.add(node);
   }
   if (!acting) return;
-  for (const record of records.slice(0, 50)) noteMessage(record);
+  noteChanges(records);
   for (const { addedNodes } of records) for (const node of addedNodes) added.add(node);
-}
-
-function noteMessage({ target, addedNodes }: MutationRecord): void {
-  for (const node of [...addedNodes, target].slice(0, 3)) {
-    const message = (isElement(node) ? node : node.parentElement)?.closest(MESSAGE);
-    const text = message instanceof HTMLElement && messages.size < MOST_MESSAGES && tidy(message.innerText);
-    if (message && text && text.length < 300 && isSeen(message)) messages.set(text, message);
-  }
 }
 
 export function setActing(now: boolean): void {
   acting = now;
   period += 1;
-  if (now) messages.clear();
+  changedAt = undefined;
 }
 
 export function mutationCount(): number {
   take(observer.takeRecords());
   return count;
+}
+
+/** For a change that is no mutation, such as a field's new value. */
+export function noteChange(): void {
+  changedAt = performance.now();
+}
+
+/** When the running action last changed what the page says, if it has. */
+export function lastChange(): number | undefined {
+  return changedAt;
 }
 
 /** Its text changed again and again with no action's start or end in between. */
@@ -85,12 +84,4 @@ export function wasAddedByAction(element: Element): boolean {
 
 export function wasJustRestyled(element: Element): boolean {
   return performance.now() - (restyledAt.get(element) ?? -RECENT) < RECENT;
-}
-
-/** Messages of this action that are gone again. Progress notes such as "Saving…" are not news. */
-export function vanishedMessages(): string[] {
-  const stays = (element: Element) => isSeen(element) && tidy(element.textContent ?? '') !== '';
-  return [...messages]
-    .filter(([text, element]) => !stays(element) && !/(…|\.\.\.)$/.test(text))
-    .map(([text]) => clip(text, 200));
 }

@@ -1,10 +1,13 @@
 // Waits for what an action set off inside this frame. Requests and navigations are the engine's to wait for.
-import type { Activity } from '../../protocol/inpage';
+import type { Activity, Line } from '../../protocol/inpage';
 import { beginHold, endHold, holdPrompts, takePromptNotes } from './act/prompts';
+import { endOfExchange, endOfLoadingExchange, isAnswerDue, POSSIBLE } from './answers';
 import { tidy } from './dom/text';
 import { focused, matches } from './dom/tree';
 import { ask, pendingWork } from './hints';
-import { knownShadowRoots, mutationCount, setActing, vanishedMessages } from './mutations';
+import { knownShadowRoots, lastChange, mutationCount, noteChange, setActing } from './mutations';
+import { beginNotices, endNotices, vanishedMessages } from './notices';
+import { AFTER_LOAD, type Work } from './probe/channel';
 import { forgetEntry, noteEntry } from './refs/entry';
 import { describeWithRef } from './refs/registry';
 
@@ -16,6 +19,9 @@ const LOAD_PATIENCE = 1500;
 const LONGEST_ANIMATION = 2000;
 /** A smooth scroll fires an event every frame until it ends. */
 const SCROLL_GAP = 40;
+const AWAITING_ANSWER = 'waiting for an answer from a socket or a worker';
+/** The probe cannot tell us when a message comes, so we ask this often. */
+const ANSWER_STEP = 15;
 const ENTRY_EVENTS = ['click', 'input'];
 
 let earlierAnimations = new Set<Animation>();
@@ -25,6 +31,8 @@ let scrollEvents = 0;
 let submitting = false;
 let clicked = false;
 let download = false;
+/** Undefined until the first action in this document. */
+let beganAt: number | undefined;
 
 function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
@@ -76,7 +84,11 @@ export function runningAnimations(): Animation[] {
     });
 }
 
-export function beginWatch(): void {
+/** `lines` are the view's. */
+export function beginWatch(lines: Line[]): void {
+  beganAt = performance.now();
+  beginNotices(lines);
+  addEventListener('input', noteChange, true);
   earlierAnimations = new Set(runningAnimations());
   invalid = new Set();
   submitting = false;
@@ -96,11 +108,27 @@ export function beginWatch(): void {
 }
 
 export function endWatch(): void {
+  endNotices();
+  removeEventListener('input', noteChange, true);
   for (const type of ENTRY_EVENTS) removeEventListener(type, noteEntry, true);
   forgetEntry();
   endHold();
   setActing(false);
   ask('end');
+}
+
+/** Until when an answer may still come by a socket or from a worker. */
+function endOfAnswers({ exchanges, hasOpenStream, actionUrls }: Work, load: PerformanceEntry | undefined): number {
+  if (beganAt === undefined) {
+    const limit = (load?.duration ?? 0) + AFTER_LOAD;
+    return Math.max(0, ...exchanges.map((exchange) => endOfLoadingExchange(exchange, limit)));
+  }
+  // A server may take a request in silence, and push its result.
+  const awaitsPush = hasOpenStream && actionUrls.length > 0 && lastChange() === undefined;
+  return Math.max(
+    awaitsPush ? beganAt + POSSIBLE : 0,
+    ...exchanges.map((exchange) => endOfExchange(exchange, lastChange())),
+  );
 }
 
 /** What to wait for next, if anything. */
@@ -112,9 +140,11 @@ function obstacle(): { what: string; over: Promise<unknown> } | undefined {
     const changed = new Promise((resolve) => document.addEventListener('readystatechange', resolve, { once: true }));
     return { what: 'the page is still loading', over: Promise.race([changed, sleep(patience)]) };
   }
-  const { next } = pendingWork();
+  const work = pendingWork();
+  const { next } = work;
   // A timer may be cancelled while we wait for it, so long waits are taken in steps.
   if (next !== undefined) return { what: "the page's timers are still running", over: sleep(Math.min(next, 50)) };
+  if (performance.now() < endOfAnswers(work, load)) return { what: AWAITING_ANSWER, over: sleep(ANSWER_STEP) };
   const animation = runningAnimations().find(
     (running) =>
       !earlierAnimations.has(running) && Number(running.effect?.getComputedTiming().endTime) <= LONGEST_ANIMATION,
@@ -137,7 +167,9 @@ export async function quiet(ms: number): Promise<Activity> {
   } while (busy && performance.now() < deadline);
 
   const prompts = await takePromptNotes();
-  const { later, actionUrls, backgroundUrls } = pendingWork();
+  const { later, actionUrls, backgroundUrls, readUrls, exchanges } = pendingWork();
+  if (beganAt !== undefined && exchanges.some((exchange) => isAnswerDue(exchange, lastChange())))
+    busy ??= AWAITING_ANSWER;
   const downloading = download;
   download = false;
   // A script that submits, or reports the form's validity, moves the focus to the first fault. One that only looks does not.
@@ -150,6 +182,7 @@ export async function quiet(ms: number): Promise<Activity> {
     later: later === undefined ? null : Math.round(later),
     action_urls: actionUrls,
     background_urls: backgroundUrls,
+    read_urls: readUrls,
     invalid: [...invalid].slice(0, stopped ? 10 : 0).map((field) => `${describeWithRef(field)}: ${reason(field)}`),
     flashes: vanishedMessages(),
   };

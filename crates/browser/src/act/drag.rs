@@ -1,21 +1,31 @@
 //! Drags one element onto another, whether the page uses native drag and drop or follows the mouse itself.
+//!
+//! The pointer jumps from the source to the target. Lists that sort while something is dragged over them keep it if the
+//! drag ends anywhere else, so it must cross none on the way.
 
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use tabhand_protocol::ErrorCode;
-use tabhand_protocol::inpage::{Delivery, Footprint, Gesture, Paint, Spot};
-use tabhand_protocol::tools::page::{ActionReport, Button, Drag};
+use tabhand_protocol::inpage::{
+    AimDrop, CheckDrop, Delivery, DragEnd, FindWayBack, FollowDrag, Gesture, NoteHome, PlanDrop, Quiet, ReadDrag, Spot,
+};
+use tabhand_protocol::tools::page::{ActionReport, Button, Drag, Receipt};
+use tabhand_protocol::{Error, ErrorCode};
 
 use super::pointer::{Command, Pointer};
-use super::report::{failure, receipt, unless_opaque};
-use crate::call::Call;
-use crate::fault::Step;
+use super::report::{Action, failure, receipt, unless_opaque, with_report};
+use crate::call::{Call, USABLE_WITHIN};
+use crate::fault::{Fault, Step, past_dialog};
 use crate::tab::{Element, Frame, Tab};
 
-/// Libraries start a drag only after the pointer has moved some pixels, and sort only on repeated moves.
+/// Some libraries start a drag only after the button has been held still. A long press that opens a menu takes longer.
+const LONGEST_HOLD_MS: u32 = 350;
+/// Others start one only after the pointer has moved some pixels.
 const FIRST_STEPS: [f64; 3] = [3.0, 8.0, 14.0];
-const STEPS_ON_THE_WAY: u8 = 4;
+/// Pixels short of the goal. Libraries sort only on repeated moves, and by their direction.
+const LAST_STEPS: [f64; 3] = [4.0, 2.0, 0.0];
+/// A target that shifts under the pointer more often than this will never hold still.
+const MOST_APPROACHES: usize = 5;
 
 /// Ends the drag however the call ends, so that the page is not left holding something.
 struct Grip {
@@ -28,79 +38,176 @@ struct Grip {
 
 impl Grip {
     fn drag_event(&self, kind: &str) -> Option<Command> {
-        let data = self.native.as_ref()?;
-        Some(("Input.dispatchDragEvent", json!({"type": kind, "x": self.at.x, "y": self.at.y, "data": data})))
+        Some(self.at.drag_event(kind, self.native.as_ref()?))
+    }
+
+    /// `kind` is how a native drag ends.
+    fn release(&mut self, kind: &str) -> Command {
+        self.released = true;
+        self.drag_event(kind).unwrap_or_else(|| self.at.up(Button::Left, 1))
     }
 }
 
 impl Drop for Grip {
     fn drop(&mut self) {
         if !self.released {
-            let (method, params) = self.drag_event("dragCancel").unwrap_or_else(|| self.at.up(Button::Left, 1));
+            let (method, params) = self.release("dragCancel");
             self.tab.post(method, params);
         }
         self.tab.post("Input.setInterceptDrags", json!({"enabled": false}));
     }
 }
 
-/// What was dragged and let snap back keeps stray attributes, so its markup says nothing.
-async fn footprints(source: &Element, destination: &Element) -> Step<(String, String)> {
-    let of = |Element { frame, node }: &Element, with_markup| frame.call(&Footprint { node: *node, with_markup });
-    futures::try_join!(of(source, false), of(destination, true))
-}
-
 impl Call<'_> {
     pub async fn drag(&self, Drag { from, to }: Drag) -> Step<ActionReport> {
-        let (source, destination) = (self.element(&from).await?, self.element(&to).await?);
-        let mut action = self.begin(Some(&destination.frame)).await?;
-        // Nothing is picked up until it is known that there is somewhere to put it.
-        self.aim(&destination, Gesture::Drop).await?;
-        let untouched = footprints(&source, &destination).await?;
-        let grabbed = self.land(&source, Gesture::Grab, |at| vec![at.moved(), at.down(Button::Left, 1)]).await?;
-        let start = Pointer { held: Some(Button::Left), ..*self.tab.pointer.lock() };
-        let mut grip = Grip { tab: Arc::clone(&self.tab), at: start, native: None, released: false };
-        self.tab.send("Input.setInterceptDrags", json!({"enabled": true})).await?;
-        for step in FIRST_STEPS {
-            self.carry(&mut grip, &source.frame, start.x + step, start.y + step / 2.0).await?;
+        let source = self.element(&from).await?;
+        let known = self.target_before_drag(&to).await?;
+        let mut action = self.begin(Some(&known.as_ref().unwrap_or(&source).frame)).await?;
+        source.frame.call(&NoteHome { node: source.node }).await?;
+        if let Some(target) = &known
+            && self.plan_drop(Some(&source), target, true).await?
+        {
+            let mut receipt = receipt("did not drag", source.state().await?.target);
+            receipt.summary += &format!(": it is already under {}", target.state().await?.target);
+            return self.finish(action, receipt).await;
         }
-        let (spot, dropped) = self.carry_to(&mut grip, &destination).await?;
+
+        let (grabbed, mut grip) = self.pick_up(&source, &mut action).await?;
+        let (frame, spot) = match self.carry_to_target(&mut grip, &source, known, &to).await {
+            Err(Fault::Failed(error) | Fault::NotYet(error)) => {
+                self.put_back(grip, &source.frame).await?;
+                let message = format!("the drag of {} was cancelled: {}", grabbed.target, error.message);
+                return Err(with_report(Error { message, ..error }, self.finish(action, Receipt::default()).await?));
+            }
+            carried => carried?,
+        };
+        let was_taken = self.deliver(&frame, vec![grip.release("drop")]).await? == Delivery::Arrived;
         let was_native = grip.native.is_some();
         drop(grip);
 
+        action.frame = Some(frame.clone());
         self.settle(&mut action).await?;
-        let may_have_unseen_effect = grabbed.spot.opaque || spot.opaque || self.tab.state().activity.made_a_request();
-        let mut receipt = receipt("dragged", grabbed.spot.target);
+        let end = if action.aftermath.in_transit { None } else { past_dialog(frame.call(&ReadDrag {}).await)? };
+        let may_have_unseen_effect = grabbed.opaque || spot.opaque || self.tab.state().activity.made_a_request();
+        let dragged = grabbed.target.to_string();
+        let mut receipt = receipt("dragged", grabbed.target);
         receipt.summary += &format!(" onto {}", spot.target);
         let (report, in_vain) = self.finish_in_doubt(action, receipt).await?;
         // A mouse button's release arrives anywhere, so only its effect shows that something took it.
-        let left_no_trace = async || footprints(&source, &destination).await.is_ok_and(|now| now == untouched);
-        if in_vain && (!dropped || (!was_native && !may_have_unseen_effect && left_no_trace().await)) {
-            let message = format!("{} did not take the drop", spot.target);
-            return Err(failure(ErrorCode::InputNotDelivered, &message, report));
-        }
-        // A drag that only moves something about leaves the text as it was.
-        Ok(unless_opaque(report, !was_native))
+        let came_to_nothing = in_vain && !was_native && !may_have_unseen_effect;
+        let (code, message) = match end {
+            Some(DragEnd::AtTarget) => return Ok(report),
+            Some(DragEnd::Returned) => {
+                (ErrorCode::ValueRejected, format!("{dragged} reached {}, but the page put it back", spot.target))
+            }
+            Some(DragEnd::Elsewhere { title }) => {
+                (ErrorCode::ValueRejected, format!("{dragged} ended under {title:?}, and not at {}", spot.target))
+            }
+            Some(DragEnd::Unmoved { left_trace }) if !was_taken || (came_to_nothing && !left_trace) => (
+                ErrorCode::InputNotDelivered,
+                format!("{} did not take the drop, and {dragged} has not moved", spot.target),
+            ),
+            // A drag that only moves something about leaves the text as it was.
+            _ => return Ok(unless_opaque(report, !was_native || !was_taken)),
+        };
+        Err(failure(code, &message, report))
     }
 
-    async fn carry_to(&self, grip: &mut Grip, destination: &Element) -> Step<(Spot, bool)> {
-        let frame = &destination.frame;
-        let (spot, goal) = self.aim(destination, Gesture::Drop).await?;
-        let from = grip.at;
-        for step in 1..=STEPS_ON_THE_WAY {
-            let part = f64::from(step) / f64::from(STEPS_ON_THE_WAY);
-            self.carry(grip, frame, from.x + (goal.x - from.x) * part, from.y + (goal.y - from.y) * part).await?;
+    /// `None` for one that the page may draw only once the drag has started.
+    async fn target_before_drag(&self, written: &str) -> Step<Option<Element>> {
+        let was_shown = self.context.approved.as_ref().is_some_and(|shown| shown.target(written).is_some());
+        match self.element(written).await {
+            Err(Fault::NotYet(error)) if error.code == ErrorCode::TargetNotFound && !was_shown => Ok(None),
+            found => found.map(Some),
         }
-        self.carry(grip, frame, goal.x, goal.y).await?;
-        let release = grip.drag_event("drop").unwrap_or_else(|| grip.at.up(Button::Left, 1));
-        grip.released = true;
-        let dropped = self.deliver(frame, vec![release]).await? == Delivery::Arrived;
-        Ok((spot, dropped))
+    }
+
+    /// True if the source is there already. Files have no source.
+    pub(super) async fn plan_drop(&self, source: Option<&Element>, target: &Element, is_early: bool) -> Step<bool> {
+        let is_local = source.is_some_and(|source| source.frame.world.document == target.frame.world.document);
+        let plan = PlanDrop { node: target.node, is_local, is_early };
+        self.patiently(USABLE_WITHIN, || target.frame.call(&plan)).await
+    }
+
+    /// Waits until the planned target is in sight, and arms its guard.
+    pub(super) async fn aim_drop(&self, frame: &Frame, is_literal: bool) -> Step<(Spot, Pointer)> {
+        let attempt = || async {
+            let spot = frame.call(&AimDrop { is_literal }).await?;
+            let at = Pointer::at(frame.to_viewport(spot.point, true).await?);
+            Ok((spot, at))
+        };
+        self.patiently(USABLE_WITHIN, attempt).await
+    }
+
+    async fn pick_up(&self, source: &Element, action: &mut Action) -> Step<(Spot, Grip)> {
+        let grabbed = self.land(source, Gesture::Grab, |at| vec![at.moved(), at.down(Button::Left, 1)]).await?;
+        let start = Pointer { held: Some(Button::Left), ..*self.tab.pointer.lock() };
+        let mut grip = Grip { tab: Arc::clone(&self.tab), at: start, native: None, released: false };
+        self.tab.send("Input.setInterceptDrags", json!({"enabled": true})).await?;
+        action.aftermath.absorb(&source.frame, source.frame.call(&Quiet { ms: LONGEST_HOLD_MS }).await?);
+        for step in FIRST_STEPS {
+            if grip.native.is_none() {
+                self.carry(&mut grip, &source.frame, start.x + step, start.y + step / 2.0).await?;
+            }
+        }
+        Ok((grabbed.spot, grip))
+    }
+
+    /// Leaves the pointer where the drop belongs.
+    async fn carry_to_target(
+        &self,
+        grip: &mut Grip,
+        source: &Element,
+        known: Option<Element>,
+        written: &str,
+    ) -> Step<(Frame, Spot)> {
+        let Element { frame, .. } = match known {
+            Some(target) => target,
+            None => {
+                let target = self.element(written).await?;
+                self.plan_drop(Some(source), &target, false).await?;
+                target
+            }
+        };
+        let mut is_literal = false;
+        for _ in 0..MOST_APPROACHES {
+            let (spot, goal) = self.aim_drop(&frame, is_literal).await?;
+            self.approach(grip, &frame, goal).await?;
+            let check = frame.call(&CheckDrop {}).await?;
+            if !check.is_on_target {
+                continue;
+            }
+            // Some pages accept no drop, and act on where the drag ends. So the last try is released in any case.
+            if grip.native.is_none() || check.is_accepted || is_literal {
+                return Ok((frame, spot));
+            }
+            is_literal = true;
+        }
+        Err(Fault::new(ErrorCode::NotActionable, "its target keeps moving away from the pointer"))
+    }
+
+    /// Lets go where the drag began, which also undoes any sorting on the way.
+    async fn put_back(&self, mut grip: Grip, frame: &Frame) -> Step<()> {
+        let home = frame.to_viewport(frame.call(&FindWayBack {}).await?, false).await?;
+        self.approach(&mut grip, frame, Pointer::at(home)).await?;
+        self.deliver(frame, vec![grip.release("dragCancel")]).await.map(drop)
+    }
+
+    async fn approach(&self, grip: &mut Grip, frame: &Frame, goal: Pointer) -> Step<()> {
+        let dx = goal.x - grip.at.x;
+        let dy = goal.y - grip.at.y;
+        let distance = dx.hypot(dy).max(1.0);
+        for short in LAST_STEPS {
+            self.carry(grip, frame, goal.x - dx * short / distance, goal.y - dy * short / distance).await?;
+        }
+        *self.tab.pointer.lock() = goal;
+        Ok(())
     }
 
     async fn carry(&self, grip: &mut Grip, frame: &Frame, x: f64, y: f64) -> Step<()> {
-        (grip.at.x, grip.at.y) = (x, y);
+        grip.at = Pointer { x, y, ..grip.at };
         self.send_input(vec![grip.drag_event("dragOver").unwrap_or_else(|| grip.at.moved())]).await?;
-        frame.call(&Paint {}).await?;
+        frame.call(&FollowDrag {}).await?;
         let started = self.tab.state().activity.drag.take();
         if started.is_some() {
             grip.native = started;

@@ -24,6 +24,7 @@ mod slider;
 mod state;
 mod text;
 mod upload;
+mod upload_files;
 
 pub(crate) use download::save;
 pub(crate) use keys::Modifiers;

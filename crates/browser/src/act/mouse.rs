@@ -43,9 +43,7 @@ impl Call<'_> {
             MouseAction::Down => ("pressed the mouse at", vec![at.moved(), at.down(button, 1)]),
             MouseAction::Up => ("released the mouse at", vec![at.moved(), at.up(button, 1)]),
             MouseAction::Wheel => {
-                let (method, mut params) = at.event("mouseWheel", None, 0);
-                (params["deltaX"], params["deltaY"]) = (dx.unwrap_or(0.0).into(), dy.unwrap_or(0.0).into());
-                ("turned the wheel at", vec![at.moved(), (method, params)])
+                ("turned the wheel at", vec![at.moved(), at.wheel(dx.unwrap_or(0.0), dy.unwrap_or(0.0))])
             }
         };
         let place = format!("{},{}", at.x.round(), at.y.round());

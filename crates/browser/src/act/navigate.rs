@@ -69,6 +69,10 @@ pub(super) fn not_loaded(url: &str, cause: &LoadFailure) -> Error {
 impl Call<'_> {
     pub async fn open(&self, Open { url }: Open) -> Step<ActionReport> {
         let url = checked_url(&url)?;
+        // The page's address keeps it, and every reply would repeat it.
+        if let Some(password) = url.password() {
+            self.tab.shared.secrets.lock().learn_typed(password);
+        }
         let failed = |cause: &str| Fault::from(not_loaded(url.as_str(), &LoadFailure::other(cause)));
         let navigation = ("Page.navigate", json!({"url": url.as_str()}));
         self.tab.ask_before_leaving(AsksToStay { url: Some(url.to_string()), step: 0 }, &navigation).await?;

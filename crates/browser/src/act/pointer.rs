@@ -1,10 +1,11 @@
 //! Clicks and hovers, and the aiming that every pointer action shares.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use futures::future::try_join_all;
 use serde_json::{Value, json};
-use tabhand_protocol::inpage::{Aim, AwaitArrival, Delivery, Disarm, Gesture, Hovered, Paint, Point, Spot};
+use tabhand_protocol::inpage::{Aim, Aimed, AwaitArrival, Delivery, Disarm, Gesture, Hovered, Paint, Point, Spot};
 use tabhand_protocol::tools::page::{ActionReport, Button, Click, DoubleClick, Hover, Receipt};
 use tabhand_protocol::{Error, ErrorCode};
 use tokio::time::Instant;
@@ -17,8 +18,8 @@ use crate::tab::{Element, Frame};
 
 /// A button that pulses is never still. After this it is pressed anyway, and the guard checks the press.
 const STILL_WITHIN: Duration = Duration::from_millis(1500);
-/// A press that the guard held back never reached the page, so it is safe to aim again.
-const MOST_AIMS: usize = 3;
+/// Input that missed its target changed nothing, so it is safe to aim again, but a page should not see much of it.
+const MOST_MISSES: usize = 3;
 
 pub(crate) type Command = (&'static str, Value);
 
@@ -49,6 +50,18 @@ impl Pointer {
         ("Input.dispatchMouseEvent", params)
     }
 
+    pub fn wheel(self, dx: f64, dy: f64) -> Command {
+        let (method, mut params) = self.event("mouseWheel", None, 0);
+        params["deltaX"] = dx.into();
+        params["deltaY"] = dy.into();
+        (method, params)
+    }
+
+    /// An event of a native drag that carries `data`.
+    pub fn drag_event(self, kind: &str, data: &Value) -> Command {
+        ("Input.dispatchDragEvent", json!({"type": kind, "x": self.x, "y": self.y, "data": data}))
+    }
+
     pub fn moved(self) -> Command {
         self.event("mouseMoved", None, 0)
     }
@@ -72,6 +85,27 @@ pub(crate) struct Landed {
     pub spot: Spot,
     /// The target took the press, but no click followed on it.
     pub press_only: bool,
+}
+
+fn landing(delivery: Delivery, spot: Spot) -> Step<Landed> {
+    let target = &spot.target;
+    let why = match delivery {
+        Delivery::Arrived => return Ok(Landed { spot, press_only: false }),
+        Delivery::Pressed => return Ok(Landed { spot, press_only: true }),
+        Delivery::Unseen => return Err(never_reached(format!("the input never reached {target}"))),
+        Delivery::Slipped => {
+            format!(
+                "{target} moved away, or was removed or covered, between the press and the release, so it was not clicked"
+            )
+        }
+        Delivery::ClickedOnce => {
+            format!("{target} was clicked once, and then was no longer there, so the second click was held back")
+        }
+        Delivery::Blocked { by } => {
+            format!("the press would have landed on {by}, not on {target}, so it was held back")
+        }
+    };
+    Err(Fault::new(ErrorCode::InputNotDelivered, why))
 }
 
 impl Frame {
@@ -116,7 +150,6 @@ impl Call<'_> {
         input: impl Fn(Pointer) -> Vec<Command>,
     ) -> Step<ActionReport> {
         let element = self.element(target).await?;
-        self.open_menus_around(&element).await?;
         let action = self.begin(Some(&element.frame)).await?;
         let Landed { spot, press_only } = match self.land(&element, gesture, input).await {
             // A press alone may have changed the page.
@@ -140,66 +173,65 @@ impl Call<'_> {
         self.land(element, Gesture::Click, |at| at.clicks(Button::Left, 1)).await
     }
 
+    /// The one loop of every pointer action: aim, send, and start again for as long as nothing has reached the page.
     pub async fn land(
         &self,
         element: &Element,
         gesture: Gesture,
         input: impl Fn(Pointer) -> Vec<Command>,
     ) -> Step<Landed> {
-        let mut aims = 0;
-        loop {
-            let (spot, at) = self.aim(element, gesture).await?;
+        let started = Instant::now();
+        let attempts = AtomicUsize::new(0);
+        let misses = AtomicUsize::new(0);
+        let attempt = || async {
+            let is_first = attempts.fetch_add(1, Ordering::Relaxed) == 0;
+            let aim = Aim { node: element.node, gesture, still: started.elapsed() < STILL_WITHIN, is_first };
+            let (spot, at) = self.aim(&element.frame, &aim).await?;
             let earlier_input = self.context.input_sent();
-            let target = &spot.target;
-            aims += 1;
-            let why = match self.deliver(&element.frame, input(at)).await? {
-                Delivery::Arrived => return Ok(Landed { spot, press_only: false }),
-                Delivery::Pressed => return Ok(Landed { spot, press_only: true }),
-                Delivery::Slipped => {
-                    format!(
-                        "{target} moved away, or was removed or covered, between the press and the release, so it was not clicked"
-                    )
+            let delivery = self.deliver(&element.frame, input(at)).await?;
+            let was_held_back = matches!(delivery, Delivery::Blocked { .. });
+            if was_held_back {
+                self.context.set_input_sent(earlier_input);
+            }
+            let missed = was_held_back || (delivery == Delivery::Unseen && gesture == Gesture::Hover);
+            match landing(delivery, spot) {
+                Err(Fault::Failed(error)) if missed && misses.fetch_add(1, Ordering::Relaxed) + 1 < MOST_MISSES => {
+                    Err(Fault::NotYet(error))
                 }
-                Delivery::ClickedOnce => {
-                    format!(
-                        "{target} was clicked once, and then was no longer there, so the second click was held back"
-                    )
-                }
-                Delivery::Blocked { by } => {
-                    self.context.set_input_sent(earlier_input);
-                    if aims < MOST_AIMS {
-                        continue;
-                    }
-                    format!("the press would have landed on {by}, not on {target}, so it was held back")
-                }
-                Delivery::Unseen if gesture == Gesture::Hover && aims < MOST_AIMS => continue,
-                Delivery::Unseen => return Err(never_reached(format!("the input never reached {target}"))),
-            };
-            return Err(Fault::new(ErrorCode::InputNotDelivered, why));
-        }
+                landed => landed,
+            }
+        };
+        self.patiently(USABLE_WITHIN, attempt).await
     }
 
-    /// Waits until the element can be hit, and arms its guard.
-    pub async fn aim(&self, Element { frame, node }: &Element, gesture: Gesture) -> Step<(Spot, Pointer)> {
-        let started = Instant::now();
-        let attempt = || async {
-            let spot = frame.call(&Aim { node: *node, gesture, still: started.elapsed() < STILL_WITHIN }).await?;
-            let at = Pointer::at(frame.to_viewport(spot.point, true).await?);
-            // The browser routes input to frames by what it last drew, and a guard only sees its own frame.
-            if frame.owner().is_some() && gesture != Gesture::Drop {
-                let (method, params) = at.moved();
-                self.tab.send(method, params).await?;
-                if !frame.call(&Hovered {}).await? {
-                    Frame::main(&self.tab).await?.call(&Paint {}).await?;
-                    let message = format!("the pointer does not reach {} in its frame", spot.target);
-                    return Err(Fault::NotYet(Error::new(ErrorCode::InputNotDelivered, message)));
-                }
+    /// Finds where the target can be hit now, and arms its guard.
+    async fn aim(&self, frame: &Frame, aim: &Aim) -> Step<(Spot, Pointer)> {
+        let spot = match frame.call(aim).await? {
+            Aimed::Ready { spot } => spot,
+            Aimed::HoverFirst { point, reason } => {
+                self.rest_pointer(Pointer::at(frame.to_viewport(point, true).await?)).await?;
+                return Err(Fault::NotYet(Error::new(ErrorCode::NotActionable, frame.with_refs(&reason))));
             }
-            Ok((spot, at))
         };
-        let (spot, at) = self.patiently(USABLE_WITHIN, attempt).await?;
+        let at = Pointer::at(frame.to_viewport(spot.point, true).await?);
+        // The browser routes input to frames by what it last drew, and a guard only sees its own frame.
+        if frame.owner().is_some() {
+            self.rest_pointer(at).await?;
+            if !frame.call(&Hovered {}).await? {
+                Frame::main(&self.tab).await?.call(&Paint {}).await?;
+                let message = format!("the pointer does not reach {} in its frame", spot.target);
+                return Err(Fault::NotYet(Error::new(ErrorCode::InputNotDelivered, message)));
+            }
+        }
         *self.tab.pointer.lock() = at;
         Ok((spot, at))
+    }
+
+    /// A move on the way to a target, which does not count as the action's input.
+    async fn rest_pointer(&self, at: Pointer) -> Step<()> {
+        *self.tab.pointer.lock() = at;
+        let (method, params) = at.moved();
+        self.tab.send(method, params).await.map(drop)
     }
 
     /// Sends input in one burst: waiting for each event would cost a frame apiece.

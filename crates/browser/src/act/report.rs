@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::json;
-use tabhand_protocol::inpage::{Phase, View};
+use tabhand_protocol::inpage::{LineKind, Phase, View};
 use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{ActionReport, Busy, Outcome, Receipt, TargetInfo};
 use tabhand_protocol::{Error, ErrorCode};
@@ -13,8 +13,12 @@ use super::settle::Aftermath;
 use super::upload::chooser_note;
 use crate::call::Call;
 use crate::fault::{Fault, Step};
+use crate::refs::without_marks;
 use crate::tab::{Element, Frame, LoadFailure, Tab, World};
 use crate::view::{Difference, PageView, Scope};
+
+const MOST_ALERTS: usize = 5;
+const LONGEST_ALERT: usize = 300;
 
 pub(crate) struct Action {
     /// Absent when the page could not be read, or is about to be left.
@@ -28,6 +32,8 @@ pub(crate) struct Action {
     pub aftermath: Aftermath,
     pub settled: bool,
     pub navigations_followed: u32,
+    /// How often the document or the tab that it watched gave way to another.
+    pub handovers: u32,
     pub popups_before: u64,
     /// Documents with a higher number were loaded since the action began.
     last_document: u64,
@@ -127,6 +133,7 @@ impl Call<'_> {
             aftermath: Aftermath::default(),
             settled: false,
             navigations_followed: 0,
+            handovers: 0,
             popups_before: self.session.state().popups,
             last_document: World::latest(),
             url,
@@ -140,7 +147,6 @@ impl Call<'_> {
 
     /// Also answers whether the input came to nothing, which a clock that ticks on does not disprove.
     pub async fn finish_in_doubt(&self, mut action: Action, receipt: Receipt) -> Step<(ActionReport, bool)> {
-        let mut restarts = 0;
         let (tab, after) = loop {
             if !action.settled {
                 self.settle(&mut action).await?;
@@ -152,10 +158,10 @@ impl Call<'_> {
             match outline(&tab, Some(Phase::After)).await {
                 Ok(after) => break (tab, Some(after)),
                 Err(Fault::Dialog(_)) => break (tab, None),
-                Err(fault) if restarts < 5 && self.can_go_on_after(&fault).await => {
-                    (restarts, action.settled) = (restarts + 1, false)
+                Err(fault) => {
+                    self.go_on_after(fault, &mut action).await?;
+                    action.settled = false;
                 }
-                Err(fault) => return Err(fault),
             }
         };
 
@@ -224,10 +230,20 @@ impl Call<'_> {
     }
 }
 
+fn new_alerts(before: Option<&PageView>, after: &PageView) -> Vec<String> {
+    let alerts = |view: &PageView| -> Vec<String> {
+        let lines = view.lines.iter().filter(|line| line.kind == Some(LineKind::Alert) && !line.covered);
+        lines.map(|line| clip(without_marks(&line.text).trim(), LONGEST_ALERT)).collect()
+    };
+    let earlier = before.map(alerts).unwrap_or_default();
+    alerts(after).into_iter().filter(|alert| !alert.is_empty() && !earlier.contains(alert)).take(MOST_ALERTS).collect()
+}
+
 /// Shows what changed, or the page itself where that says more.
 fn compare(action: &Action, after: &PageView, report: &mut ActionReport) -> Step<()> {
     report.title.clone_from(&after.title);
     let before = action.before.as_ref().filter(|before| before.document() == after.document());
+    report.alerts = new_alerts(before, after);
     let difference = before.filter(|_| !action.shows_view).and_then(|before| {
         let mut difference = Difference::between(&before.lines, &after.lines);
         let (changed, moved) = (!difference.is_empty(), before.url != after.url);

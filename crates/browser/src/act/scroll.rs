@@ -1,51 +1,98 @@
-use tabhand_protocol::inpage::{Disarm, Measure, Point, ScrollBy, Scrolled};
-use tabhand_protocol::tools::page::{ActionReport, Direction, Scroll};
+//! Scrolls what a wheel would move. A plain pane is moved by script, which is exact. Anything else gets a real wheel.
 
-use super::report::{plain_receipt, receipt};
+use tabhand_protocol::ErrorCode;
+use tabhand_protocol::inpage::{NodeId, Paint, ReadScroll, ScrollBy, ScrollStep, ScrollTo, Scrolled};
+use tabhand_protocol::tools::page::{ActionReport, Direction, Outcome, Receipt, Scroll};
+
+use super::pointer::Pointer;
+use super::report::{Action, failure, plain_receipt, receipt};
 use crate::call::Call;
-use crate::fault::Step;
+use crate::fault::{Step, past_dialog};
 use crate::tab::Frame;
 
 impl Call<'_> {
     pub async fn scroll(&self, Scroll { direction, pixels, target }: Scroll) -> Step<ActionReport> {
         let (frame, node) = self.scope_of(target.as_deref()).await?;
-        let mut action = self.begin(Some(&frame)).await?;
-        let request = ScrollBy { node, direction, pixels };
-        let mut scrolled = frame.call(&request).await?;
-        if scrolled.moved == 0
-            && node.is_none()
-            && let Some(inner) = self.frame_that_is_the_page(&frame).await?
-        {
-            scrolled = inner.call(&request).await?;
-            action.frame = Some(inner);
+        if let (Some(node), None) = (node, direction) {
+            return self.scroll_to(&frame, node).await;
         }
-        let Scrolled { target, moved, at_end } = scrolled;
-        action.shows_view = moved > 0;
-        let (way, end) = match direction.unwrap_or(Direction::Down) {
+        let direction = direction.unwrap_or(Direction::Down);
+        let mut action = self.begin(Some(&frame)).await?;
+        let Scrolled { pane, moved, at_end, opaque, others } =
+            self.move_pane(&mut action, frame, ScrollBy { node, direction, pixels }).await?;
+        let (way, end) = match direction {
             Direction::Up | Direction::Top => ("up", "top"),
             Direction::Down | Direction::Bottom => ("down", "bottom"),
             Direction::Left => ("left", "left edge"),
             Direction::Right => ("right", "right edge"),
         };
-        let receipt = match (target, moved, at_end) {
-            (Some(target), ..) if direction.is_none() => receipt("scrolled to", target),
-            (_, 0, true) => plain_receipt(format!("did not scroll: already at the {end}")),
-            (_, _, true) => plain_receipt(format!("scrolled {way} {moved} px, to the {end}")),
-            (_, _, false) => plain_receipt(format!("scrolled {way} {moved} px")),
+        if let Some(pane) = pane.as_ref().filter(|_| moved > 0) {
+            action.shows_view = true;
+            let reached = if at_end { format!(", to the {end}") } else { String::new() };
+            return self.finish(action, plain_receipt(format!("scrolled {way} {moved} px in {pane}{reached}"))).await;
+        }
+
+        let (report, in_vain) = self.finish_in_doubt(action, plain_receipt(format!("turned the wheel {way}"))).await?;
+        if !in_vain {
+            return Ok(report);
+        }
+        if opaque {
+            return Ok(ActionReport { receipt: Receipt { outcome: Outcome::Arrived, ..report.receipt }, ..report });
+        }
+        let mut message = match pane {
+            Some(pane) => format!("did not scroll: already at the {end} of {pane}"),
+            None => format!("did not scroll: nothing there moves {way}"),
         };
-        self.finish(action, receipt).await
+        if !others.is_empty() {
+            message += &format!(". These can, as the target: {}", others.join(", "));
+        }
+        Err(failure(ErrorCode::NotActionable, &message, report))
     }
 
-    /// Many applications are a frame in the middle of a page that has nothing to scroll.
-    async fn frame_that_is_the_page(&self, main: &Frame) -> Step<Option<Frame>> {
-        let page = main.call(&Measure { node: None, reveal: false }).await?;
-        let (width, height) = (page.visible.width, page.visible.height);
-        if page.page_height > height + 1.0 {
-            return Ok(None);
-        }
-        let middle = Point { x: width / 2.0, y: height / 2.0, width, height };
-        let Ok((frame, _)) = self.listen(Some(middle)).await else { return Ok(None) };
-        drop(frame.call(&Disarm {}));
-        Ok(frame.owner().map(|_| frame))
+    async fn scroll_to(&self, frame: &Frame, node: NodeId) -> Step<ActionReport> {
+        let mut action = self.begin(Some(frame)).await?;
+        let revealed = frame.call(&ScrollTo { node }).await?;
+        action.shows_view = revealed.has_moved;
+        self.finish(action, receipt("scrolled to", revealed.target)).await
     }
+
+    async fn move_pane(&self, action: &mut Action, mut frame: Frame, mut request: ScrollBy) -> Step<Scrolled> {
+        let mut outer_frames = Vec::new();
+        let wheel = loop {
+            action.frame = Some(frame.clone());
+            match frame.call(&request).await? {
+                ScrollStep::Done { scrolled } => return Ok(scrolled),
+                ScrollStep::Inside { frame: node } => {
+                    outer_frames.push(frame.clone());
+                    frame = frame.inside(node).await?;
+                    request.node = None;
+                }
+                ScrollStep::Wheel { point, dx, dy } => {
+                    break Pointer::at(frame.to_viewport(point, false).await?).wheel(dx, dy);
+                }
+            }
+        };
+        // The pointer is not moved there first, since what a hover shows would pass for the wheel's effect.
+        past_dialog(self.send_input(vec![wheel]).await)?;
+        past_dialog(frame.call(&Paint {}).await)?;
+        self.settle(action).await?;
+        if action.aftermath.in_transit {
+            return Ok(Scrolled::default());
+        }
+        // What a frame cannot use of the wheel goes to the document around it.
+        for outer in outer_frames.iter().rev() {
+            let scrolled = read_scroll(outer, false).await?;
+            if scrolled.moved > 0 {
+                return Ok(scrolled);
+            }
+        }
+        // A spare pane that is scrolled now may load more.
+        action.settled = false;
+        read_scroll(&frame, true).await
+    }
+}
+
+async fn read_scroll(frame: &Frame, may_use_spare: bool) -> Step<Scrolled> {
+    let scrolled = past_dialog(frame.call(&ReadScroll { may_use_spare }).await)?.unwrap_or_default();
+    Ok(Scrolled { others: scrolled.others.iter().map(|pane| frame.with_refs(pane)).collect(), ..scrolled })
 }

@@ -21,6 +21,8 @@ const CAP: Duration = Duration::from_secs(4);
 const SHOWS_UP_WITHIN: Duration = Duration::from_millis(1500);
 /// Some of what is waited for ends by the clock, with no event.
 const RECHECK: Duration = Duration::from_millis(40);
+/// How often one action may lose its document or its tab, and go on with the next.
+const MOST_HANDOVERS: u32 = 15;
 
 /// What was learnt while waiting.
 #[derive(Default)]
@@ -39,7 +41,6 @@ pub(crate) struct Aftermath {
 impl Call<'_> {
     pub async fn settle(&self, action: &mut Action) -> Step<()> {
         let mut cap = self.after(CAP);
-        let mut restarts = 0;
         action.settled = true;
         loop {
             action.aftermath.busy = None;
@@ -51,8 +52,7 @@ impl Call<'_> {
                 Ok(true) | Err(Fault::Dialog(_)) => return Ok(()),
                 Ok(false) if Instant::now() >= cap => return Ok(()),
                 Ok(false) => {}
-                Err(fault) if restarts < 10 && self.can_go_on_after(&fault).await => restarts += 1,
-                Err(fault) => return Err(fault),
+                Err(fault) => self.go_on_after(fault, action).await?,
             }
         }
     }
@@ -67,15 +67,18 @@ impl Call<'_> {
     }
 
     /// A new document replaces the old, and a popup that closes itself hands back to its opener.
-    pub async fn can_go_on_after(&self, fault: &Fault) -> bool {
+    pub(super) async fn go_on_after(&self, fault: Fault, action: &mut Action) -> Step<()> {
         let has_news = || (!self.session.state().news.is_empty()).then_some(());
-        match fault {
+        action.handovers += 1;
+        let can_go_on = match fault {
+            _ if action.handovers > MOST_HANDOVERS => false,
             Fault::DocumentGone => true,
             Fault::TabLost(_) | Fault::Browser(_) | Fault::Failed(_) => {
                 timeout(RECHECK * 10, self.session.until(has_news)).await.is_ok() && self.session.tab().await.is_ok()
             }
             _ => false,
-        }
+        };
+        if can_go_on { Ok(()) } else { Err(fault) }
     }
 
     /// True once nothing is left to wait for.
@@ -189,10 +192,11 @@ impl Call<'_> {
 }
 
 impl Aftermath {
-    fn absorb(&mut self, frame: &Frame, activity: Activity) {
+    pub(super) fn absorb(&mut self, frame: &Frame, activity: Activity) {
         {
             let mut state = frame.tab.state();
             state.activity.attribute(&activity.action_urls, &activity.background_urls);
+            state.activity.note_read(&activity.read_urls);
             state.activity.expects_download |= activity.download;
         }
         self.busy = self.busy.take().or(activity.busy.map(|words| (Busy::Page, words)));

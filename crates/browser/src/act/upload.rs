@@ -1,79 +1,131 @@
-//! Attaches files to an input, or to the chooser that a button opens.
+//! Gives files to an input, to the chooser that a button opens, or to a drop zone.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use serde_json::json;
 use tabhand_protocol::ErrorCode;
-use tabhand_protocol::inpage::{AttachFiles, ExpectFiles, FieldKind, FileChunk, FileInfo, NodeId, ReceivedFiles};
-use tabhand_protocol::tools::page::ActionReport;
-use tokio::io::AsyncReadExt;
+use tabhand_protocol::inpage::{
+    AttachFiles, CheckDrop, DropFiles, ExpectDrop, ExpectFiles, FileWay, FindFileWays, NodeId, Paint, ReceivedFiles,
+    TookDrop,
+};
+use tabhand_protocol::tools::page::{ActionReport, Receipt, TargetInfo};
 
-use super::report::{failure, receipt};
+use super::report::{Action, failure, receipt};
+use super::upload_files::UploadFiles;
 use crate::call::Call;
 use crate::cdp::events::FileChooser;
 use crate::fault::{Fault, Step, past_dialog};
-use crate::files::file_error;
 use crate::tab::{Element, Frame};
 
 /// The script's number for the input that opened a chooser.
 const CHOOSER: NodeId = 0;
 const CHOOSER_OPENS_WITHIN: Duration = Duration::from_secs(2);
-/// Files that have to be built in the page are held in its memory.
-const LARGEST_BUILT: u64 = 200 << 20;
-const CHUNK: u64 = 512 << 10;
+/// The protocol's bit for a drag that copies.
+const COPY: u8 = 1;
 
 impl Call<'_> {
     pub async fn upload(&self, element: &Element, paths: &[PathBuf]) -> Step<ActionReport> {
-        if paths.is_empty() {
-            return Err(Fault::new(ErrorCode::InvalidParams, "name at least one file"));
-        }
-        let paths = paths.iter().map(|path| self.context.source(path)).collect::<Result<Vec<_>, _>>()?;
-        let mut files = Vec::new();
-        for path in &paths {
-            files.push(describe(path).await?);
-        }
-        let state = element.state().await?;
+        let upload = UploadFiles::gather(self.context, paths).await?;
+        let target = element.state().await?.target;
         let action = self.begin(Some(&element.frame)).await?;
-        let input = if state.kind == FieldKind::File { element.clone() } else { self.open_chooser(element).await? };
-        let (frame, node) = (&input.frame, input.node);
-        frame.call(&ExpectFiles { node, count: files.len() as u32 }).await?;
+        let mut tried = Vec::new();
+        for way in element.frame.call(&FindFileWays { node: element.node }).await? {
+            match way {
+                FileWay::Input => return self.attach(action, element, &upload, target).await,
+                FileWay::Chooser => match self.open_chooser(element).await? {
+                    Some(input) => return self.attach(action, &input, &upload, target).await,
+                    None => tried.push("was clicked, but opened no file chooser"),
+                },
+                FileWay::Drop if self.drop_files(element, &upload).await? => {
+                    return self.finish(action, receipt(&format!("dropped {} on", upload.description()), target)).await;
+                }
+                FileWay::Drop => tried.push("took no dropped files"),
+            }
+        }
+        let message = format!("{target} {}", tried.join(", and "));
+        Err(failure(ErrorCode::NotActionable, &message, self.finish(action, Receipt::default()).await?))
+    }
+
+    async fn attach(
+        &self,
+        action: Action,
+        input: &Element,
+        upload: &UploadFiles,
+        target: TargetInfo,
+    ) -> Step<ActionReport> {
+        let frame = &input.frame;
+        let node = input.node;
+        frame.call(&ExpectFiles { node, count: upload.paths.len() as u32, has_folder: upload.has_folder }).await?;
         let handle = frame.handle(&format!("tabhand.fileInput({node})")).await?;
         self.context.mark_input_sent();
-        let set = frame.send("DOM.setFileInputFiles", json!({"objectId": handle, "files": paths})).await;
+        let set = frame.send("DOM.setFileInputFiles", json!({"objectId": handle, "files": upload.paths})).await;
         frame.release_handles();
         match set {
-            Err(Fault::Browser(_)) => build_in_page(&input, &paths, &files).await?,
+            Err(Fault::Browser(_)) => {
+                upload.send_bytes(frame).await?;
+                past_dialog(frame.call(&AttachFiles { node, files: upload.files.clone() }).await)?;
+            }
             set => drop(past_dialog(set)?),
         }
 
         let received = past_dialog(frame.call(&ReceivedFiles {}).await)?;
-        let listed = |files: &[FileInfo]| {
-            files.iter().map(|file| format!("{:?} ({} bytes)", file.name, file.bytes)).collect::<Vec<_>>().join(", ")
-        };
-        let report = self.finish(action, receipt(&format!("attached {} to", listed(&files)), state.target)).await?;
-        match received {
-            Some(received) if !received.iter().map(|file| file.bytes).eq(files.iter().map(|file| file.bytes)) => {
-                let message = format!("the page got [{}] in place of {}", listed(&received), listed(&files));
-                Err(failure(ErrorCode::ValueRejected, &message, report))
+        let sent = upload.description();
+        let report = self.finish(action, receipt(&format!("attached {sent} to"), target)).await?;
+        match received.and_then(|received| upload.mismatch(&received)) {
+            Some(got) => {
+                Err(failure(ErrorCode::ValueRejected, &format!("the page got {got} in place of {sent}"), report))
             }
-            _ => Ok(report),
+            None => Ok(report),
         }
     }
 
-    async fn open_chooser(&self, button: &Element) -> Step<Element> {
+    /// The input that a click on `button` asks files for, if it asks for any.
+    async fn open_chooser(&self, button: &Element) -> Step<Option<Element>> {
         let target = self.click_on(button).await?.spot.target;
         self.wait_while(&self.tab, self.after(CHOOSER_OPENS_WITHIN), || self.tab.state().activity.chooser.is_none())
             .await?;
-        let refused = |why: &str| Fault::new(ErrorCode::NotActionable, format!("{target} was clicked, but {why}"));
-        let chooser = self.tab.state().activity.chooser.take().ok_or_else(|| refused("opened no file chooser"))?;
-        let input = chooser.backend_node_id.ok_or_else(|| refused(chooser_note(&chooser)))?;
+        let Some(chooser) = self.tab.state().activity.chooser.take() else { return Ok(None) };
+        let Some(input) = chooser.backend_node_id else {
+            let message = format!("{target} was clicked, but {}", chooser_note(&chooser));
+            return Err(Fault::new(ErrorCode::NotActionable, message));
+        };
         let world = self.tab.state().worlds.get(&chooser.frame_id).cloned();
         let frame = Frame { world: world.unwrap_or_else(|| button.frame.world.clone()), ..button.frame.clone() };
         frame.hand_over(input, "adoptChooser").await?;
-        Ok(Element { frame, node: CHOOSER })
+        Ok(Some(Element { frame, node: CHOOSER }))
+    }
+
+    /// True if the page took them.
+    async fn drop_files(&self, zone: &Element, upload: &UploadFiles) -> Step<bool> {
+        let frame = &zone.frame;
+        self.plan_drop(None, zone, true).await?;
+        let (_, at) = self.aim_drop(frame, true).await?;
+        frame.call(&ExpectDrop {}).await?;
+        let data = json!({"items": [], "files": upload.paths, "dragOperationsMask": COPY});
+        let send = |kind| self.send_input(vec![at.drag_event(kind, &data)]);
+        // The browser finds a frame by what it last drew, and aiming may have scrolled.
+        frame.call(&Paint {}).await?;
+        match send("dragEnter").await {
+            Err(Fault::Browser(_)) => {
+                upload.send_bytes(frame).await?;
+                past_dialog(frame.call(&DropFiles { files: upload.files.clone() }).await)?;
+            }
+            entered => {
+                entered?;
+                // A page may lay its real zone over the target as files come in. That takes one move to enter, and one to ask.
+                frame.call(&Paint {}).await?;
+                send("dragOver").await?;
+                send("dragOver").await?;
+                // The browser itself would open files that no page accepts.
+                if !frame.call(&CheckDrop {}).await?.is_accepted {
+                    send("dragCancel").await?;
+                    return Ok(false);
+                }
+                past_dialog(send("drop").await)?;
+            }
+        }
+        Ok(past_dialog(frame.call(&TookDrop {}).await)?.unwrap_or(true))
     }
 }
 
@@ -84,39 +136,4 @@ pub(super) fn chooser_note(chooser: &FileChooser) -> &'static str {
     } else {
         "it opened a file dialog that only the user can use, which was cancelled"
     }
-}
-
-/// The browser would attach a missing or unreadable file as an empty one.
-async fn describe(path: &Path) -> Step<FileInfo> {
-    let metadata = tokio::fs::metadata(path).await.map_err(file_error("read", path))?;
-    if !metadata.is_file() {
-        return Err(Fault::new(ErrorCode::FileError, format!("{} is not a file", path.display())));
-    }
-    tokio::fs::File::open(path).await.map_err(file_error("read", path))?;
-    Ok(FileInfo {
-        name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-        mime: mime_guess::from_path(path).first_raw().unwrap_or_default().to_owned(),
-        bytes: metadata.len(),
-    })
-}
-
-async fn build_in_page(Element { frame, node }: &Element, paths: &[PathBuf], files: &[FileInfo]) -> Step<()> {
-    if files.iter().map(|file| file.bytes).sum::<u64>() > LARGEST_BUILT {
-        let message = format!(
-            "this browser cannot read the files from disk, and takes at most {} MiB otherwise",
-            LARGEST_BUILT >> 20
-        );
-        return Err(Fault::new(ErrorCode::LimitExceeded, message));
-    }
-    for (index, path) in (0..).zip(paths) {
-        let mut file = tokio::fs::File::open(path).await.map_err(file_error("read", path))?;
-        loop {
-            let mut chunk = Vec::new();
-            if (&mut file).take(CHUNK).read_to_end(&mut chunk).await.map_err(file_error("read", path))? == 0 {
-                break;
-            }
-            frame.call(&FileChunk { file: index, base64: BASE64_STANDARD.encode(chunk) }).await?;
-        }
-    }
-    past_dialog(frame.call(&AttachFiles { node: *node, files: files.to_vec() }).await).map(drop)
 }

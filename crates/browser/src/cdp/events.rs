@@ -152,6 +152,7 @@ messages! {
     }
 
     pub struct Response {
+        pub url: String,
         pub status: i64,
         pub mime_type: String,
     }

@@ -36,7 +36,12 @@ impl Cdp for RelayCdp {
             return ready(Err(CdpError::Lost("the debugger left the tab".to_owned()))).boxed();
         }
         // The engine then sends the bytes instead.
-        if method == "DOM.setFileInputFiles" && !self.can_open(&params["files"]) {
+        let files = match method {
+            "DOM.setFileInputFiles" => &params["files"],
+            "Input.dispatchDragEvent" => &params["data"]["files"],
+            _ => &Value::Null,
+        };
+        if files.as_array().is_some_and(|paths| !paths.is_empty()) && !self.can_open(files) {
             return ready(Err(CdpError::Refused("Not allowed".to_owned()))).boxed();
         }
         let kind = kind_of(method, &params);

@@ -14,7 +14,8 @@ use crate::cdp::events::{
 
 /// A navigation that was asked for but has not started by then never will, as with a `mailto:` link.
 const START_GRACE: Duration = Duration::from_millis(1000);
-/// The browser never reports the end of a response whose body the page does not read.
+/// The browser may never report the end of a fetched body that the page does not read. A page that reads it starts
+/// within this time.
 const UNREAD_BODY_GRACE: Duration = Duration::from_millis(120);
 /// A URL that the page asked for on its own twice, within this time, is taken to be polled.
 const POLL_MEMORY: Duration = Duration::from_secs(30);
@@ -39,11 +40,26 @@ struct Request {
     /// Method and URL without the query, which pollers vary.
     endpoint: String,
     caused: bool,
-    /// When the headers came, if none of the body has been read since.
-    unread_since: Option<Instant>,
+    is_fetch: bool,
+    /// The URL that answered, after any redirects, and when the latest part of its answer came.
+    answer: Option<(String, Instant)>,
+    /// The page is reading the answer's body.
+    is_read: bool,
     /// Its place in the order in which requests ended.
     ended: Option<u64>,
     failure: Option<String>,
+}
+
+impl Request {
+    /// It has not ended, and the page is not known to be done with it.
+    fn is_awaited(&self) -> bool {
+        self.ended.is_none() && (self.answer.is_none() || self.is_read)
+    }
+
+    fn is_running(&self) -> bool {
+        let is_fresh = self.answer.as_ref().is_some_and(|(_, at)| at.elapsed() < UNREAD_BODY_GRACE);
+        self.is_awaited() || (self.ended.is_none() && is_fresh)
+    }
 }
 
 #[derive(Default)]
@@ -81,9 +97,7 @@ impl Activity {
 
     pub fn end(&mut self) {
         // What outlasts a watch is a long poll or a stream, and will be renewed.
-        for request in
-            self.requests.values().filter(|request| request.ended.is_none() && request.unread_since.is_none())
-        {
+        for request in self.requests.values().filter(|request| request.is_awaited()) {
             self.polled.insert(request.endpoint.clone(), Instant::now());
         }
         let [polled, asked_once] = [&mut self.polled, &mut self.asked_once].map(|endpoints| {
@@ -136,6 +150,13 @@ impl Activity {
         }
     }
 
+    /// Only the page can tell whether it reads a fetched body, since the browser takes in the first part anyway.
+    pub fn note_read(&mut self, urls: &[String]) {
+        for request in self.requests.values_mut() {
+            request.is_read |= request.answer.as_ref().is_some_and(|(url, _)| urls.contains(url));
+        }
+    }
+
     fn caused(&self) -> impl Iterator<Item = &Request> {
         self.requests.values().filter(|request| request.caused)
     }
@@ -156,10 +177,7 @@ impl Activity {
 
     /// The URL of a request of the action's that is still running.
     pub fn pending_request(&self) -> Option<&str> {
-        let running = |request: &&Request| {
-            request.ended.is_none() && request.unread_since.is_none_or(|since| since.elapsed() < UNREAD_BODY_GRACE)
-        };
-        self.caused().find(running).map(|request| request.url.as_str())
+        self.caused().find(|request| request.is_running()).map(|request| request.url.as_str())
     }
 
     pub fn has_loading_frames(&self) -> bool {
@@ -201,7 +219,8 @@ impl Activity {
             Event::ResponseReceived(received) => self.answered(&received.request_id, &received.response),
             Event::DataReceived(received) => {
                 if let Some(request) = self.requests.get_mut(&received.request_id) {
-                    request.unread_since = None;
+                    request.is_read |= !request.is_fetch;
+                    request.answer.iter_mut().for_each(|(_, at)| *at = Instant::now());
                 }
             }
             Event::LoadingFinished(finished) => self.finished(&finished.request_id, None),
@@ -259,8 +278,16 @@ impl Activity {
         if self.watching {
             let follows = !self.loading && self.last_answer.take().is_some_and(|at| at.elapsed() < NEXT_STEP_WITHIN);
             let caused = follows || !self.polled.contains_key(&endpoint);
-            let request =
-                Request { url: url.to_owned(), endpoint, caused, unread_since: None, ended: None, failure: None };
+            let request = Request {
+                url: url.to_owned(),
+                endpoint,
+                caused,
+                is_fetch: resource_type == Some("Fetch"),
+                answer: None,
+                is_read: false,
+                ended: None,
+                failure: None,
+            };
             self.requests.insert(id.to_owned(), request);
         }
     }
@@ -273,7 +300,7 @@ impl Activity {
             self.document_failure = (status >= 400).then_some(LoadFailure::Status(status));
         }
         if let Some(request) = self.requests.get_mut(id) {
-            request.unread_since = Some(Instant::now());
+            request.answer = Some((response.url.clone(), Instant::now()));
             request.failure = (status >= 400).then(|| format!("HTTP {status}"));
             request.caused &= !(self.loading && response.mime_type == "text/event-stream");
             self.last_answer = request.caused.then(Instant::now).or(self.last_answer);

@@ -184,9 +184,10 @@ fn prepare_target(cdp: &dyn Cdp, child: Option<&str>, fence: &Fence, presence: P
         let probe = json!({"source": tabhand_assets::probe_script(), "runImmediately": true});
         post("Page.addScriptToEvaluateOnNewDocument", probe);
     }
-    let frames =
-        json!({"autoAttach": true, "waitForDebuggerOnStart": acts, "flatten": true, "filter": [{"type": "iframe"}]});
-    post("Target.setAutoAttach", frames);
+    // The browser also holds back the workers that the filter leaves out, and nothing could then let them run.
+    let kinds = ["iframe", "worker", "worklet"].map(|kind| json!({"type": kind}));
+    let attach = json!({"autoAttach": true, "waitForDebuggerOnStart": acts, "flatten": true, "filter": kinds});
+    post("Target.setAutoAttach", attach);
     if acts && (fence.limits_sites() || fence.limits_files()) {
         intercept(cdp, child, fence);
     }

@@ -88,7 +88,16 @@ impl<'a> Player<'a> {
         if call.effect() > Effect::TransientInput {
             self.checks.clear();
         }
-        let output = self.call(call).await?;
+        let output = match self.call(call).await {
+            // A list may be shorter than it was, and what a later step needs is scrolled to anyway.
+            Err(error)
+                if matches!(step, TraceStep::Scroll { direction: Some(_), .. })
+                    && error.code == ErrorCode::NotActionable =>
+            {
+                return Ok(());
+            }
+            output => output?,
+        };
         if let ToolOutput::Check(check) = &output {
             let text = step.to_string().chars().take(200).collect();
             self.checks.push(Requirement { text, checks: check.id.iter().cloned().collect() });

@@ -1,7 +1,7 @@
 //! Preparing input, and learning what came of it.
 
 use super::NodeId;
-use crate::tools::page::{Direction, TargetInfo};
+use crate::tools::page::TargetInfo;
 
 wire! {
     /// Finds a point that hits the node, and guards the gesture that will follow.
@@ -10,6 +10,15 @@ wire! {
         pub gesture: Gesture,
         /// Refuse a node that is moving.
         pub still: bool,
+        /// Nothing has been hovered over for this gesture yet.
+        pub is_first: bool,
+    }
+
+    #[serde(tag = "state", rename_all = "snake_case")]
+    pub enum Aimed {
+        Ready { spot: Spot },
+        /// The node cannot be hit, for this reason. It may show once the pointer is at the point.
+        HoverFirst { point: Point, reason: String },
     }
 
     #[derive(Copy)]
@@ -19,7 +28,6 @@ wire! {
         DoubleClick,
         Hover,
         Grab,
-        Drop,
     }
 
     pub struct Spot {
@@ -47,12 +55,6 @@ wire! {
     }
 
     pub struct Hovered {}
-
-    /// What a drag can change about a node that its text does not show. Only good for comparing.
-    pub struct Footprint {
-        pub node: NodeId,
-        pub with_markup: bool,
-    }
 
     /// Watches for keys at the focus, or for the mouse at a point.
     pub struct Listen {
@@ -100,6 +102,8 @@ wire! {
         pub background_urls: Vec<String>,
         /// URLs that the input's handlers asked for.
         pub action_urls: Vec<String>,
+        /// URLs of fetched answers whose body the page has begun to read.
+        pub read_urls: Vec<String>,
         /// Fields that stopped a form from being sent, with the reason.
         pub invalid: Vec<String>,
         /// A link began a download.
@@ -187,41 +191,5 @@ wire! {
         pub refused: bool,
         /// Its list of options is open, so the text may only be a search.
         pub searches: bool,
-    }
-
-    pub struct ScrollBy {
-        pub node: Option<NodeId>,
-        pub direction: Option<Direction>,
-        pub pixels: Option<u32>,
-    }
-
-    pub struct Scrolled {
-        pub target: Option<TargetInfo>,
-        pub moved: u32,
-        pub at_end: bool,
-    }
-
-    pub struct ExpectFiles {
-        pub node: NodeId,
-        pub count: u32,
-    }
-
-    pub struct FileChunk {
-        pub file: u32,
-        pub base64: String,
-    }
-
-    /// Builds files from the chunks, where the browser may not read them from disk.
-    pub struct AttachFiles {
-        pub node: NodeId,
-        pub files: Vec<FileInfo>,
-    }
-
-    pub struct ReceivedFiles {}
-
-    pub struct FileInfo {
-        pub name: String,
-        pub mime: String,
-        pub bytes: u64,
     }
 }

@@ -5,6 +5,7 @@
 
 mod act;
 mod clipboard;
+mod gestures;
 mod read;
 mod set;
 mod view;
@@ -15,6 +16,7 @@ use serde::de::DeserializeOwned;
 
 pub use self::act::*;
 pub use self::clipboard::*;
+pub use self::gestures::*;
 pub use self::read::*;
 pub use self::set::*;
 pub use self::view::*;
@@ -60,7 +62,6 @@ script_calls! {
     find: Find => Found;
     seek: Seek => Found;
     locate: Locate => Option<Located>;
-    menu: FindMenu => Option<NodeId>;
     inspect: Inspect => NodeState;
     identify: Identify => TargetInfo;
     destination: Destination => Vec<String>;
@@ -75,15 +76,24 @@ script_calls! {
     fetch_shown_file: FetchShownFile => String;
     read_shown_file: ReadShownFile => String;
 
-    aim: Aim => Spot;
+    aim: Aim => Aimed;
     through: Through => Point;
     hovered: Hovered => bool;
-    footprint: Footprint => String;
     listen: Listen => Listener;
     arrival: AwaitArrival => Delivery;
     disarm: Disarm => ();
     quiet: Quiet => Activity;
     paint: Paint => ();
+
+    note_home: NoteHome => ();
+    plan_drop: PlanDrop => bool;
+    aim_drop: AimDrop => Spot;
+    follow_drag: FollowDrag => ();
+    check_drop: CheckDrop => DropCheck;
+    way_back: FindWayBack => Point;
+    read_drag: ReadDrag => DragEnd;
+    read_scroll: ReadScroll => Scrolled;
+    scroll_to: ScrollTo => Revealed;
 
     focus: TakeFocus => TargetInfo;
     edit: BeginEdit => Editing;
@@ -99,11 +109,15 @@ script_calls! {
     begin_choice: BeginChoice => ();
     option: FindOption => OptionSearch;
     read_choice: ReadChoice => Choice;
-    scroll: ScrollBy => Scrolled;
+    scroll: ScrollBy => ScrollStep;
+    file_ways: FindFileWays => Vec<FileWay>;
     expect_files: ExpectFiles => ();
     file_chunk: FileChunk => ();
     attach_files: AttachFiles => ();
     files: ReceivedFiles => Vec<FileInfo>;
+    expect_drop: ExpectDrop => ();
+    drop_files: DropFiles => ();
+    took_drop: TookDrop => bool;
 }
 
 wire! {

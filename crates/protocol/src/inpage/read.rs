@@ -34,11 +34,6 @@ wire! {
         pub checked: bool,
     }
 
-    /// If the node is hidden: what is on show around it, which the pointer may open.
-    pub struct FindMenu {
-        pub node: NodeId,
-    }
-
     /// What the recorder in a frame reports.
     pub struct UserAction {
         /// A later report of the same gesture replaces this one, as each key does in a field.

@@ -30,8 +30,35 @@ browser_tests! {
         assert_has(&page.ok(&["upload", "text=Attach", "b.csv"]), &["attached \"b.csv\" (3 bytes)"]);
         assert_eq!(page.site.wait_for_mark("one"), json!([["b.csv", "text/csv", "1,2"]]));
         page.refuses("file_error", &["upload", "#many", "missing.txt"]);
-        page.refuses("file_error", &["upload", "#many", "."]);
         page.refuses("not_actionable", &["upload", "text=Idle", "b.csv"]);
+    }
+
+    fn files_are_dropped_on_a_zone_that_has_no_input(page) {
+        page.show(r#"<script>ondragover = ondrop = () => false</script><p id=wall>Wall</p>
+            <div id=zone ondrop="const [file] = event.dataTransfer.files; file.text().then((text) => mark(file.name, text))">Drop here</div>"#);
+        // The extension has to build a file of the second name in the page.
+        for name in ["note.txt", "nøte.txt"] {
+            fs::write(page.home.path().join(name), "hello").unwrap();
+            assert_has(&page.ok(&["upload", "#zone", name]), &["dropped", "(5 bytes)"]);
+            assert_eq!(page.site.wait_for_mark(name), "hello");
+        }
+        assert_has(&page.refuses("not_actionable", &["upload", "#wall", "note.txt"]), &["took no dropped files"]);
+        assert_eq!(page.eval("location.protocol"), "http:");
+    }
+
+    fn a_folder_goes_to_an_input_that_asks_for_one(page) {
+        let album = page.home.path().join("album");
+        fs::create_dir_all(album.join("2027")).unwrap();
+        page.show(r#"<input id=folder type=file webkitdirectory onchange="mark('got', [...files].map((file) => file.webkitRelativePath).sort())"><input id=file type=file>"#);
+        assert_has(&page.refuses("file_error", &["upload", "#folder", "album"]), &["holds no file"]);
+        fs::write(album.join("a.txt"), "1").unwrap();
+        fs::write(album.join("2027/b.txt"), "22").unwrap();
+        assert_has(&page.ok(&["upload", "#folder", "album"]), &["the folder \"album\" (2 files, 3 bytes)"]);
+        assert_eq!(page.site.mark("got"), json!(["album/2027/b.txt", "album/a.txt"]));
+        page.refuses("file_error", &["upload", "#file", "album"]);
+        page.refuses("value_rejected", &["upload", "#folder", "album/a.txt"]);
+        (0..998).for_each(|number| fs::write(album.join(number.to_string()), "").unwrap());
+        page.refuses("limit_exceeded", &["upload", "#folder", "album"]);
     }
 
     fn a_download_is_saved_where_asked_or_else_reported(page) {

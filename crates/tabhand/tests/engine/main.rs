@@ -3,8 +3,10 @@
 #[macro_use]
 mod page;
 
+mod answers;
 mod choosing;
 mod doubting;
+mod dragging;
 mod expecting;
 mod files;
 mod names;
@@ -15,6 +17,7 @@ mod pointing;
 mod prompts;
 mod reading;
 mod refs;
+mod scrolling;
 mod seeing;
 mod setting;
 mod submitting;

@@ -1,4 +1,4 @@
-//! Clicks, hovers, drags and the raw mouse.
+//! Clicks, hovers and the raw mouse.
 
 use serde_json::json;
 
@@ -105,34 +105,27 @@ browser_tests! {
         assert_eq!(page.eval("scrollY"), 400);
     }
 
-    fn dragging_works_natively_and_with_libraries_that_follow_the_mouse(page) {
-        for options in ["{}", "{ forceFallback: true }"] {
-            page.show(&format!(r#"<script src=/npm/sortablejs/Sortable.min.js></script><style>li {{ padding: 15px }}</style>
-                <ul id=list><li>One</li><li>Two</li><li>Three</li></ul><script>new Sortable(list, {options})</script>"#));
-            page.ok(&["drag", "text=One", "text=Three"]);
-            assert_eq!(page.view().replace(['[', ']', '@'], ""), "Two\nThree\nOne", "{options}");
+    fn a_control_that_shows_on_hover_is_hovered_first(page) {
+        let go = button("Go", "");
+        for html in [
+            format!("<style>.actions {{ position: relative; left: -9999em }} tr:hover .actions {{ position: static }}</style>{}<table><tr><td>Ada<div class=actions>{go}</div></table>", gap(2000)),
+            format!("<style>li > ul {{ display: none }} li:hover > ul {{ display: block }}</style><ul><li>File<ul><li>Export<ul><li>{go}</ul></ul></ul>"),
+            format!("<style>p + div {{ display: none }} p:hover + div, p + div:hover {{ display: block }}</style><p style='margin:0'>More</p><div>{go}</div>"),
+            format!("<div onmouseenter='setTimeout(() => (late.style = null), 200)'>Ada <span id=late style='opacity:0;pointer-events:none'>{go}</span></div>"),
+        ] {
+            page.show(&html);
+            let before = page.site.marks("clicked").len();
+            page.ok(&["click", "text=Go"]);
+            assert_eq!(page.site.marks("clicked").len(), before + 1, "{html}");
         }
-        page.show(&format!(r#"<p draggable=true ondragstart="event.dataTransfer.setData('text', 'card')">Card</p><p>Wall</p>{}
-            <p ondragover="return false" ondrop="mark('dropped', event.dataTransfer.getData('text')); return false">Bin</p>"#, gap(1500)));
-        assert_has(&page.refuses("input_not_delivered", &["drag", "text=Card", "text=Wall"]), &["did not take the drop"]);
-        page.ok(&["drag", "text=Card", "text=Bin"]);
-        assert_eq!(page.site.marks("dropped"), ["card"]);
-
-        page.show(r#"<p id=note onmousedown="style.translate = '9px'">Note</p><p id=floor>Floor</p><p id=shelf>Shelf</p>
-            <script>onmouseup = (event) => (note.style.translate = event.target === shelf ? '40px' : '')</script>"#);
-        assert_has(&page.refuses("input_not_delivered", &["drag", "#note", "#floor"]), &["did not take the drop"]);
-        assert_eq!(page.data(&["drag", "#note", "#shelf"])["receipt"]["outcome"], "arrived");
     }
 
-    fn scrolling_moves_the_main_pane_and_shows_what_loads(page) {
-        page.show(&format!(r#"<body style="margin:0"><main id=pane style="height:100vh;overflow:auto">{}<p id=end>End</p></main>
-            <script>new IntersectionObserver(([seen]) => seen.isIntersecting && (end.textContent = 'Loaded more')).observe(end)</script>"#, gap(3000)));
-        assert_has(&page.ok(&["scroll", "up"]), &["did not scroll: already at the top"]);
-        assert_has(&page.ok(&["scroll", "down", "300"]), &["scrolled down 300 px"]);
-        assert_has(&page.ok(&["scroll", "bottom"]), &["to the bottom", "Loaded more"]);
+    fn a_row_is_pressed_on_its_own_label_and_a_placeholder_may_give_way_to_its_field(page) {
+        let row = |name| format!(r#"<div role=treeitem aria-label={name} style="display:flex;height:22px" onclick="mark('clicked', event.target.textContent)"><i style="width:60%">Remove</i><b style="flex:1">{name}</b></div>"#);
+        page.show(&format!("{}{}<script>for (const part of document.querySelectorAll('i, b')) part.onmousedown = () => 0</script>", row("One"), row("Two")));
+        page.assert_clicks("One");
 
-        page.site.page("/app", &gap(3000));
-        page.show("<iframe src='{other}/app' style='width:90vw;height:90vh'></iframe>");
-        assert_has(&page.ok(&["scroll", "down", "300"]), &["scrolled down 300 px"]);
+        page.show(r#"<button onclick='' onmousedown="outerHTML = '<input id=title>'; document.all.title.focus(); return false">Add a title</button>"#);
+        assert_has(&page.ok(&["click", "text=Add a title"]), &["clicked button", "+ textbox"]);
     }
 }

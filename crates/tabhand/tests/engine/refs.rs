@@ -44,6 +44,24 @@ browser_tests! {
         assert!(page.site.marks("deleted").is_empty());
     }
 
+    fn a_ref_outlives_its_neighbours_but_not_its_own_record(page) {
+        let row = |name| format!("<div class=row id={name}><b>{name}</b>{DELETE}</div>");
+        page.show(&format!("<div class=team><h2>Red</h2>{}{}</div><div class=team><h2>Blue</h2>{}</div>", row("Ada"), row("Alan"), row("Grace")));
+        let delete = page.find("Delete");
+        page.eval("Alan.remove()");
+        page.ok(&["click", &delete]);
+        page.eval("Ada.firstChild.textContent = 'Edsger'");
+        page.refuses("stale_ref", &["click", &delete]);
+
+        // What a row is dragged by is no record of its own.
+        let row = |name| format!("<li><div><div id={name} style='cursor:move'>{name}</div></div><span>Admin</span><div><div style='cursor:grab'>Move</div></div>{DELETE}");
+        page.show(&format!("<ul>{}{}</ul>", row("Ada"), row("Alan")));
+        let refs = ["Delete", "Move"].map(|name| page.find(name));
+        page.eval("Ada.textContent = 'Grace'");
+        refs.iter().for_each(|stale| drop(page.refuses("stale_ref", &["click", stale])));
+        assert_eq!(page.site.marks("deleted").len(), 1);
+    }
+
     fn a_clock_or_counter_in_a_row_does_not(page) {
         for (clicks, tick) in (1..).zip(["`${n} seconds ago`", "new Date(n * 1000).toISOString().slice(11, 19)", "`${n} votes`", "Date.now()"]) {
             page.show(&format!("<table><tr><td>Ada<td id=clock><td>{DELETE}</table>

@@ -1,61 +1,61 @@
-// Finds a point at which the pointer really hits a target.
-import type { Aim, Point, Spot } from '../../../protocol/inpage';
-import { isControl } from '../aria/role';
-import { closest, contains, elementAt, imageOf, labelsOf, lineage, matches, parentOf } from '../dom/tree';
+// Readies a target for the pointer: it must be enabled, still, on show and uncovered.
+import type { Aim, Aimed, Point } from '../../../protocol/inpage';
+import { closest, imageOf, labelsOf, lineage } from '../dom/tree';
 import { isRendered, isSeen } from '../dom/visibility';
 import { codeEditorAround, isNativeText } from '../fields';
-import { takesPointer } from '../hints';
 import { wasJustRestyled } from '../mutations';
 import { describe, node, targetInfo } from '../refs/registry';
-import { notYet } from '../refusal';
+import { notYet, type Refused } from '../refusal';
 import { isScrolling, nextFrame, runningAnimations } from '../settle';
 import { guardPointer } from './guard';
+import { forgetHovers, hasHovered, nextHoverPoint } from './hover';
 import { covered, hidden, requireEnabled } from './obstacles';
+import { Search } from './search';
 
-/** Where in a box to try, as fractions of its size: the middle first, the very edges last. */
-const SPOTS = [0.5, 0.3, 0.7, 0.12, 0.88, 0.03, 0.97];
-/** Other alignments get a target out from under a sticky bar. */
-const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
+/** Where the last drag began, and how everything around it was scrolled. */
+interface Grab {
+  point: Point;
+  scrolls: { box: Element; left: number; top: number }[];
+}
 
-let grabbed: Element | null = null;
+let grab: Grab | undefined;
 
-export function pointAt(x: number, y: number): Point {
-  return { x, y, width: innerWidth, height: innerHeight };
+export function lastGrab(): Grab | undefined {
+  return grab;
 }
 
 export function isOpaque(element: Element): boolean {
   return element.matches('canvas, embed, object, video') || element.querySelector(':scope > canvas') !== null;
 }
 
-export async function aim({ node: id, gesture, still }: Aim): Promise<Spot> {
+export async function aim({ node: id, gesture, still, is_first }: Aim): Promise<Aimed> {
   const element = node(id);
+  if (is_first) forgetHovers();
   const surfaces = surfacesOf(element);
-  if (surfaces.length === 0) throw hidden(element);
-  if (gesture !== 'hover' && gesture !== 'drop') requireEnabled(element);
+  if (surfaces.length > 0 && gesture !== 'hover') requireEnabled(element);
   if (still && (await isMoving(element))) throw notYet('not_actionable', `${describe(element)} keeps moving`);
 
-  const spots = gesture === 'drop' ? dropSpots(element) : SPOTS;
-  if (gesture === 'grab') {
-    grabbed = element;
-    dropStraySelection(element);
-  }
-  const search = new Search(element, surfaces, gesture === 'hover' || gesture === 'drop', spots);
-  let point = search.find();
-  for (const block of ALIGNMENTS) {
-    for (const surface of point ? [] : surfaces) {
-      reveal(imageOf(surface) ?? surface, block);
-      point ??= search.find();
-      if (point) break;
-    }
-  }
+  if (gesture === 'grab') dropStraySelection(element);
+  const search = new Search(element, surfaces, { anyPart: gesture === 'hover' });
+  // Scrolling would take what is hovered away from the pointer before it has shown the target.
+  const point = hasHovered() && !surfaces.some(isSeen) ? search.find() : search.findOrScroll();
   if (!point) {
-    if (!surfaces.some(isSeen)) throw hidden(element);
-    throw search.cover
-      ? covered(element, search.cover)
-      : notYet('not_actionable', `${describe(element)} is out of reach`);
+    const refusal = whyUnreachable(element, surfaces, search.cover);
+    const hoverPoint = nextHoverPoint(element);
+    if (hoverPoint) return { state: 'hover_first', point: hoverPoint, reason: refusal.message };
+    throw refusal;
+  }
+  forgetHovers();
+  if (gesture === 'grab') {
+    grab = { point, scrolls: [...lineage(element)].map((box) => ({ box, left: box.scrollLeft, top: box.scrollTop })) };
   }
   guardPointer(gesture, node(id), surfaces);
-  return { target: targetInfo(element), point, opaque: isOpaque(element) };
+  return { state: 'ready', spot: { target: targetInfo(element), point, opaque: isOpaque(element) } };
+}
+
+function whyUnreachable(element: Element, surfaces: Element[], cover: Element | undefined): Refused {
+  if (!surfaces.some(isSeen)) return hidden(element);
+  return cover ? covered(element, cover) : notYet('not_actionable', `${describe(element)} is out of reach`);
 }
 
 /** An earlier drag may have selected the text that it crossed, and the browser would drag that text instead. */
@@ -63,24 +63,6 @@ function dropStraySelection(element: Element): void {
   const selection = getSelection();
   const range = selection?.type === 'Range' ? selection.getRangeAt(0) : undefined;
   if (range?.intersectsNode(element) && !element.contains(range.commonAncestorContainer)) selection?.removeAllRanges();
-}
-
-/** A sortable list moves an item past another only once the pointer has crossed that one's middle. */
-function dropSpots(target: Element): number[] {
-  const item = closest(grabbed, (part) => part.parentElement?.contains(target) === true);
-  if (
-    !item ||
-    item.contains(target) ||
-    item.localName !== closest(target, (part) => part.parentElement === item.parentElement)?.localName
-  )
-    return SPOTS;
-  return [item.compareDocumentPosition(target) & Node.DOCUMENT_POSITION_FOLLOWING ? 0.7 : 0.3, ...SPOTS];
-}
-
-export function reveal(element: Element, block: ScrollLogicalPosition): void {
-  const boxed =
-    getComputedStyle(element).display === 'contents' ? (element.firstElementChild ?? parentOf(element)) : element;
-  boxed?.scrollIntoView({ block, inline: 'center', behavior: 'instant' });
 }
 
 /** What a person would press to work it: the element, or else its label or its editor. */
@@ -101,72 +83,4 @@ async function isMoving(element: Element): Promise<boolean> {
   const first = position();
   await nextFrame();
   return position() !== first;
-}
-
-class Search {
-  /** The first thing found in the way. */
-  cover: Element | undefined;
-  private readonly element: Element;
-  private readonly surfaces: Element[];
-  private readonly anyPart: boolean;
-  private readonly spots: number[];
-
-  constructor(element: Element, surfaces: Element[], anyPart: boolean, spots: number[]) {
-    this.spots = spots;
-    this.element = element;
-    this.surfaces = surfaces;
-    this.anyPart = anyPart;
-  }
-
-  /** A card's middle may be its Delete button. Only a target that is nothing but inner controls is pressed on one. */
-  find(): Point | undefined {
-    const inner = new Map<Element, Point>();
-    for (const surface of this.surfaces) {
-      for (const [x, y] of candidates(surface, this.spots)) {
-        const hit = elementAt(x, y);
-        if (!hit) continue;
-        if (!contains(surface, hit)) {
-          if (!contains(hit, surface) || matches(hit, ':modal')) this.cover ??= hit;
-          continue;
-        }
-        const control = this.anyPart ? undefined : this.controlBetween(hit, surface);
-        if (!control) return pointAt(x, y);
-        // A link in a checkbox's label does not tick it.
-        if (!inner.has(control) && (surface === this.element || surface.localName !== 'label'))
-          inner.set(control, pointAt(x, y));
-      }
-    }
-    return inner.size === 1 && !this.cover ? [...inner.values()][0] : undefined;
-  }
-
-  private controlBetween(hit: Element, surface: Element): Element | undefined {
-    for (const part of lineage(hit)) {
-      if (part === surface || part === this.element) break;
-      if (isControl(part) || takesPointer(part)) return part;
-    }
-    return undefined;
-  }
-}
-
-function* candidates(surface: Element, spots: number[]): Generator<[number, number]> {
-  const image = imageOf(surface)?.getBoundingClientRect();
-  if (image && surface instanceof HTMLAreaElement) {
-    const numbers = surface.coords
-      .split(/[ ,]+/)
-      .map(Number)
-      .slice(0, surface.shape === 'circle' ? 2 : undefined);
-    const middle = (axis: number) =>
-      numbers.filter((_, index) => index % 2 === axis).reduce((sum, value) => sum + value, 0) / (numbers.length / 2);
-    yield [image.x + middle(0), image.y + middle(1)];
-  }
-  const contents = new Range();
-  contents.selectNodeContents(surface);
-  const usable = (boxes: DOMRectList) => [...boxes].filter((box) => box.width > 0.5 && box.height > 0.5).slice(0, 6);
-  const own = usable(surface.getClientRects());
-  for (const box of own.length > 0 ? own : usable(contents.getClientRects())) {
-    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
-    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
-    if (width <= 0 || height <= 0) continue;
-    for (const down of spots) for (const across of spots) yield [left + width * across, top + height * down];
-  }
 }

@@ -3,7 +3,7 @@ import type { Move, Point } from '../../../protocol/inpage';
 import { isControl } from '../aria/role';
 import { closest, contains, elementAt, lineage, matches, parentOf } from '../dom/tree';
 import { styleOf } from '../dom/visibility';
-import { pointAt } from './aim';
+import { pointAt } from './search';
 import { isFloating } from './options';
 
 const DIALOG = 'dialog, [role=dialog], [role=alertdialog], [popover]';

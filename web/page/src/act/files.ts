@@ -1,6 +1,9 @@
 // File inputs: what they received, and building files where the browser may not read them from disk.
-import type { AttachFiles, ExpectFiles, FileChunk, FileInfo } from '../../../protocol/inpage';
+import type { AttachFiles, ExpectFiles, FileChunk, FileInfo, FileWay, FindFileWays } from '../../../protocol/inpage';
+import { isControl } from '../aria/role';
+import { closest, matches, queryAll } from '../dom/tree';
 import { fieldFor } from '../fields';
+import { hasHint } from '../hints';
 import { describe, nodeAsIs } from '../refs/registry';
 import { Refused } from '../refusal';
 import { announceChange } from './edit';
@@ -9,11 +12,13 @@ import { requireEnabled } from './obstacles';
 let chunks: Uint8Array<ArrayBuffer>[][] = [];
 let expecting: HTMLInputElement | undefined;
 let received: FileInfo[] | undefined;
+let folderIsRead: Promise<unknown> | undefined;
 
 /** An input that a script made to open the chooser need not be in the document. */
 const chooserInputs = new Map<number, HTMLInputElement>();
 /** No node has this number. */
 const CHOOSER = 0;
+const FOLDER_READ_WITHIN = 10_000;
 
 export function adoptChooser(input: HTMLInputElement): void {
   chooserInputs.set(CHOOSER, input);
@@ -25,15 +30,43 @@ export function fileInput(id: number): HTMLInputElement {
   throw new Refused('not_actionable', `${describe(input)} takes no files`);
 }
 
+/** A click may do something else on a zone, and a page may take a drop anywhere, so each is tried first only where it is meant. */
+export function fileWays({ node }: FindFileWays): FileWay[] {
+  const element = nodeAsIs(node);
+  const field = fieldFor(element);
+  if (matches(field, 'input[type=file]')) return ['input'];
+  if (closest(element, 'button, a[href], input[type=button]')) return ['chooser'];
+  const isEditor = closest(element, 'textarea, [contenteditable]') !== undefined;
+  const takesClick =
+    closest(element, (part) => isControl(part) || matches(part, 'label, [onclick]')) !== undefined ||
+    hasHint(element, 'click') ||
+    getComputedStyle(element).cursor === 'pointer' ||
+    queryAll('input[type=file]', element).length > 0;
+  return takesClick && !isEditor ? ['chooser', 'drop'] : ['drop', 'chooser'];
+}
+
 function filesOf(input: HTMLInputElement | undefined): FileInfo[] {
   return [...(input?.files ?? [])].map(({ name, type, size }) => ({ name, mime: type, bytes: size }));
 }
 
-export function expectFiles({ node, count }: ExpectFiles): void {
+export function expectFiles({ node, count, has_folder }: ExpectFiles): void {
   const input = fileInput(node);
   requireEnabled(input);
+  if (has_folder && !input.webkitdirectory)
+    throw new Refused('file_error', `${describe(input)} takes files, not a folder`);
+  if (input.webkitdirectory && (!has_folder || count > 1))
+    throw new Refused('value_rejected', `${describe(input)} takes one folder`);
   if (count > 1 && !input.multiple) throw new Refused('value_rejected', `${describe(input)} takes one file only`);
-  [chunks, expecting, received] = [[], input, undefined];
+  chunks = [];
+  expecting = input;
+  received = undefined;
+  // The browser lists a folder only after it has answered the engine. If the input has it already, it says `cancel`.
+  folderIsRead = has_folder
+    ? new Promise((resolve) => {
+        for (const type of ['input', 'cancel']) input.addEventListener(type, resolve, { once: true });
+        setTimeout(resolve, FOLDER_READ_WITHIN);
+      })
+    : undefined;
   // Pages often empty the input as soon as they have read it.
   const note = () => {
     received ??= filesOf(input);
@@ -41,7 +74,8 @@ export function expectFiles({ node, count }: ExpectFiles): void {
   for (const target of [window, input]) target.addEventListener('input', note, { capture: true, once: true });
 }
 
-export function receivedFiles(): FileInfo[] {
+export async function receivedFiles(): Promise<FileInfo[]> {
+  await folderIsRead;
   return received ?? filesOf(expecting);
 }
 
@@ -52,12 +86,16 @@ export function addChunk({ file, base64 }: FileChunk): void {
   chunks[file] = [...(chunks[file] ?? []), bytes];
 }
 
-export function attachFiles({ node, files }: AttachFiles): void {
+export function builtFiles(files: FileInfo[]): DataTransfer {
   const transfer = new DataTransfer();
   for (const [index, { name, mime }] of files.entries())
     transfer.items.add(new File(chunks[index] ?? [], name, { type: mime }));
   chunks = [];
+  return transfer;
+}
+
+export function attachFiles({ node, files }: AttachFiles): void {
   const input = fileInput(node);
-  input.files = transfer.files;
+  input.files = builtFiles(files).files;
   announceChange(input);
 }

@@ -2,8 +2,8 @@
 import type { Point, Through } from '../../../protocol/inpage';
 import { elementAt, lineage, parentOf } from '../dom/tree';
 import { nodeAsIs } from '../refs/registry';
-import { pointAt } from './aim';
 import { covered, hidden } from './obstacles';
+import { pointAt } from './search';
 
 /** Maps fractions of a frame's viewport to this document's viewport. */
 function projection(frame: Element): DOMMatrix {

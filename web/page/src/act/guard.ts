@@ -1,8 +1,8 @@
 // Witnesses real input. It confirms what reaches its target, and holds back what would land elsewhere.
 import type { Delivery, Gesture } from '../../../protocol/inpage';
-import { isControl } from '../aria/role';
-import { closest, contains, elementAt, focused, shadowOf } from '../dom/tree';
-import { isRendered } from '../dom/visibility';
+import { isControl, isEditingHost } from '../aria/role';
+import { closest, contains, elementAt, focused, matches, shadowOf } from '../dom/tree';
+import { isRendered, overlaps } from '../dom/visibility';
 import { isNativeText } from '../fields';
 import { ask, hasHint } from '../hints';
 import { isChallengeOrPayment, isEmbedded } from '../probe/embedded';
@@ -21,7 +21,8 @@ class Guard {
   delivery: Delivery = { state: 'unseen' };
   hovered = false;
   /** A press that never becomes a click does not work this target. */
-  needsClick = false;
+  needsClick = () => false;
+  lastDragOver: Event | undefined;
   /** The engine's question has come. On a busy page, input overtakes it. */
   asked = false;
   readonly ended: Promise<Delivery>;
@@ -57,7 +58,7 @@ class Guard {
   }
 
   end(): Delivery {
-    if (this.needsClick && this.delivery.state === 'pressed') this.delivery = { state: 'slipped' };
+    if (this.delivery.state === 'pressed' && this.needsClick()) this.delivery = { state: 'slipped' };
     this.listeners.abort();
     this.report(this.delivery);
     return this.delivery;
@@ -79,6 +80,7 @@ export function arrival(): Promise<Delivery> {
 }
 
 export const disarm = (): Delivery => guard.end();
+export const isDropAccepted = (): boolean => guard.lastDragOver?.defaultPrevented === true;
 export const isHovered = (): boolean => guard.hovered;
 
 /** From outside a closed shadow root, an event names only its host. */
@@ -92,13 +94,14 @@ export function targetOf(event: Event): Element | null {
 export function guardPointer(gesture: Gesture, element: Element, surfaces: Element[]): void {
   const guard = arm();
   const hits = (event: Event) => surfaces.some((surface) => contains(surface, targetOf(event)));
-  guard.on(['pointermove', 'pointerover', 'dragover'], (event) => {
+  guard.on(['pointermove', 'pointerover'], (event) => {
     guard.hovered = hits(event);
     if (guard.hovered && gesture === 'hover') guard.arrived();
   });
-  if (gesture === 'drop') guard.on(['drop', 'pointerup'], () => guard.arrived());
-  if (gesture === 'hover' || gesture === 'drop') return;
-  guard.needsClick = needsClick(element);
+  if (gesture === 'hover') return;
+  const box = element.getBoundingClientRect();
+  const mustClick = needsClick(element);
+  guard.needsClick = () => mustClick && !hasBecomeField(element, box);
   let clicked = false;
 
   guard.on([...PRESS, ...RELEASE, ...CLICK], (event) => {
@@ -115,7 +118,7 @@ export function guardPointer(gesture: Gesture, element: Element, surfaces: Eleme
     } else if (state === 'pressed' && CLICK.includes(event.type) && hits(event)) {
       if (gesture === 'click' || event.type === 'dblclick') guard.arrived();
       clicked = true;
-      guard.needsClick = false;
+      guard.needsClick = () => false;
     }
     // After a slip the click would go to whatever holds both places.
     const stray = guard.delivery.state === 'slipped' && CLICK.includes(event.type);
@@ -144,9 +147,32 @@ function needsClick(element: Element): boolean {
   return submits || element.matches(native) || hasHint(element, 'click');
 }
 
+/** A placeholder gives way to its field as soon as it is pressed, and that is all that a click on it does. */
+function hasBecomeField(element: Element, box: DOMRect): boolean {
+  const isField = (other: Element) => isNativeText(other) || isEditingHost(other) || matches(other, 'select, iframe');
+  const inItsPlace = [focused(), elementAt(box.x + box.width / 2, box.y + box.height / 2)];
+  return (
+    !isRendered(element) &&
+    inItsPlace.some((other) => {
+      const field = closest(other, isField);
+      return field !== undefined && overlaps(field.getBoundingClientRect(), box);
+    })
+  );
+}
+
 function movedAway(surfaces: Element[], { clientX: x, clientY: y }: MouseEvent): boolean {
   const boxes = surfaces.filter(isRendered).flatMap((surface) => [...surface.getClientRects()]);
   return boxes.length > 0 && !boxes.some((box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom);
+}
+
+/** Letting go where a drag began would be a click, which a cancelled drag must not become. */
+export function guardDrop(isCancelled: boolean): void {
+  const guard = arm();
+  guard.on(['dragover'], (event) => {
+    guard.lastDragOver = event;
+  });
+  guard.on(['drop', 'pointerup'], () => guard.arrived());
+  if (isCancelled) guard.on(CLICK, (event) => guard.holdBack(event));
 }
 
 export function watchMouse(): void {

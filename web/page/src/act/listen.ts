@@ -5,10 +5,11 @@ import { closest, elementAt, focused, isFrame } from '../dom/tree';
 import { isSeen } from '../dom/visibility';
 import { register, targetInfo } from '../refs/registry';
 import { Refused } from '../refusal';
-import { isOpaque, pointAt } from './aim';
+import { isOpaque } from './aim';
 import { watchEdit } from './edit';
 import { into } from './frames';
 import { watchMouse } from './guard';
+import { pointAt } from './search';
 
 /** Watches for keys at the focus, or the mouse at a point. */
 export function listen({ at }: Listen): Listener {

@@ -47,7 +47,7 @@ function onRelease(event: MouseEvent): void {
 }
 
 /** Calls `listener` once the last of the page's own handlers has had the event, even one that stops it. */
-function afterHandlers(event: Event, listener: () => void): void {
+export function afterHandlers(event: Event, listener: () => void): void {
   const listening = new AbortController();
   const onceLast = (seen: Event) => {
     if (seen !== event || !(event.cancelBubble || event.currentTarget === window)) return;

@@ -83,6 +83,7 @@ export async function takePromptNotes(): Promise<string[]> {
   for (const name of asked) {
     const status = await navigator.permissions.query({ name: name as PermissionName }).catch(() => undefined);
     if (status?.state === 'prompt') told.push(`it asks for a permission that only the user can give: ${name}`);
+    if (status?.state === 'denied') told.push(`it asked for a permission that the browser refuses: ${name}`);
   }
   return told;
 }

@@ -1,12 +1,11 @@
 // Finds what a locator names. Nothing that is merely like it ever matches.
 
-import type { FindMenu, Found, Seek } from '../../../protocol/inpage';
+import type { Found, Seek } from '../../../protocol/inpage';
 import { screen } from '../closed-roots';
-import { lineage, queryAll } from '../dom/tree';
+import { queryAll } from '../dom/tree';
 import { isSeen } from '../dom/visibility';
 import { ask } from '../hints';
 import { asFound } from '../read/find';
-import { node, register } from '../refs/registry';
 import { frameName, isShown, meaning, namesakes, same, Twins } from './clues';
 
 export function seek({ locator }: Seek): Found {
@@ -24,11 +23,4 @@ export function seek({ locator }: Seek): Found {
   const ofItsRole = () =>
     queryAll('*').filter((other) => role !== 'generic' && isSeen(other) && meaning(other).role === role);
   return asFound(hidden, 0, hidden.length, () => (shown.length > 0 ? shown : role === 'link' ? [] : ofItsRole()));
-}
-
-export function findMenu({ node: id }: FindMenu): number | null {
-  const element = node(id);
-  const around = isSeen(element) ? undefined : [...lineage(element)].find(isSeen);
-  // A box this tall is a part of the page, and no menu.
-  return around && around.clientHeight < 300 && around !== document.body ? register(around).id : null;
 }

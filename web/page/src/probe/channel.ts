@@ -17,7 +17,17 @@ export const POPUP = 'tabhand:popup';
 export const UNLOADING = 'tabhand:unloading';
 
 export type Question =
-  'enter' | 'leave' | 'begin' | 'end' | 'claim' | 'work' | 'hints' | 'editor' | 'open_popup' | 'drop_popup';
+  | 'enter'
+  | 'leave'
+  | 'begin'
+  | 'end'
+  | 'claim'
+  | 'work'
+  | 'hints'
+  | 'editor'
+  | 'open_popup'
+  | 'drop_popup'
+  | 'read_drop';
 
 /** What the page's scripts did to an element. */
 export type Hint = 'click' | 'press' | 'change' | 'blur' | 'closed-root' | 'internals' | 'wheel';
@@ -28,11 +38,31 @@ export type Prompt = 'print' | 'passkey' | 'screen' | 'share' | 'paste' | 'focus
 export const PERMISSIONS = ['geolocation', 'notifications', 'camera', 'microphone'] as const;
 export type Permission = (typeof PERMISSIONS)[number];
 
-export interface Work {
+/** A loading page starts much that shows nothing, so that is waited for only this long after the load. */
+export const AFTER_LOAD = 600;
+
+/** The action's last message to one socket or worker. Times are by `performance.now`. */
+export interface Exchange {
+  sentAt: number;
+  /** When the latest message came that may answer it. */
+  heardAt?: number | undefined;
+  /** Whether its kind was answered the last time. */
+  isAnswered?: boolean | undefined;
+  isAmidChatter: boolean;
+}
+
+export interface Work extends Jobs {
+  exchanges: Exchange[];
+  hasOpenStream: boolean;
+}
+
+export interface Jobs {
   /** Milliseconds until the next short timer that the action set. */
   next?: number;
   /** The same for a timer too long to wait for. */
   later?: number;
   backgroundUrls: string[];
   actionUrls: string[];
+  /** Fetched answers whose body the page has begun to read. */
+  readUrls: string[];
 }

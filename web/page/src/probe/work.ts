@@ -1,5 +1,5 @@
 // Tells the timers and requests that an action set off from those that were running anyway.
-import type { Work } from './channel';
+import { AFTER_LOAD, type Jobs } from './channel';
 import { call, watch } from './patch';
 
 type Cause = 'action' | 'background' | 'unknown';
@@ -13,8 +13,6 @@ interface Job {
 
 /** Covers debounces and simulated latency, but not a toast's lifetime. */
 const SHORT_TIMER = 1000;
-/** A loading page sets many timers that show nothing, so they get less patience. */
-const AFTER_LOAD = 600;
 /** Intervals and animation frames need not ever end. */
 const REPEATING_BUDGET = 1000;
 /** About when the next frame or idle moment comes. */
@@ -30,6 +28,8 @@ const jobs = new Map<string, Job>();
 /** How often each callback was scheduled with no action behind it. Three times is a loop. */
 const habits = new Map<string, number>();
 let urls = { action: [] as string[], background: [] as string[] };
+const readUrls = new Set<string>();
+const causes = new WeakMap<Event, Cause>();
 let running: Cause | undefined;
 /** The page's own load is watched like an action, as number 0. */
 let action = 0;
@@ -42,6 +42,7 @@ export function begin(): void {
   watching = true;
   jobs.clear();
   urls = { action: [], background: [] };
+  readUrls.clear();
 }
 
 export function end(): void {
@@ -49,8 +50,17 @@ export function end(): void {
   jobs.clear();
 }
 
-export function pendingWork(): Work {
-  const work: Work = { actionUrls: urls.action, backgroundUrls: urls.background };
+export function isLoading(): boolean {
+  return action === 0;
+}
+
+/** What the page starts while it handles this event has this cause. */
+export function blame(event: Event, cause: Cause): void {
+  causes.set(event, cause);
+}
+
+export function pendingJobs(): Jobs {
+  const work: Jobs = { actionUrls: urls.action, backgroundUrls: urls.background, readUrls: [...readUrls] };
   const [load] = performance.getEntriesByType('navigation');
   for (const { kind, due, delay } of jobs.values()) {
     const wait = Math.max(kind === 'idle' ? SOON : 0, due - now());
@@ -67,9 +77,14 @@ export function pendingWork(): Work {
   return work;
 }
 
-function currentCause(): Cause {
+export function currentCause(): Cause {
   if (!watching) return 'background';
-  return running ?? (action > 0 && INPUT_EVENT.test(window.event?.type ?? '') ? 'action' : 'unknown');
+  const { event } = window;
+  return (
+    running ??
+    (event && causes.get(event)) ??
+    (action > 0 && INPUT_EVENT.test(event?.type ?? '') ? 'action' : 'unknown')
+  );
 }
 
 function causeOfTimer(kind: Kind, callback: unknown, delay: number): Cause {
@@ -120,6 +135,12 @@ function noteRequest(resource: unknown): undefined {
   urls[cause].push(resource instanceof Request ? resource.url : new URL(String(resource), document.baseURI).href);
 }
 
+function noteRead(response: unknown): undefined {
+  // The oldest go first, since a `wait` begins no action that would empty the list.
+  for (const url of [...readUrls].slice(0, 1 - MOST_REMEMBERED)) readUrls.delete(url);
+  if (response instanceof Response) readUrls.add(response.url);
+}
+
 export function watchWork(): void {
   const forget = (kind: Kind) => (_: unknown, args: unknown[]) => void jobs.delete(keyOf(kind, args[0]));
   watch(window, 'setTimeout', (_, args) => track('timeout', args));
@@ -132,4 +153,7 @@ export function watchWork(): void {
   watch(window, 'cancelAnimationFrame', forget('frame'));
   watch(window, 'fetch', (_, args) => noteRequest(args[0]));
   watch(XMLHttpRequest.prototype, 'open', (_, args) => noteRequest(args[1]));
+  for (const read of ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'] as const)
+    watch(Response.prototype, read, noteRead);
+  watch(Response.prototype, 'body', noteRead, 'get');
 }

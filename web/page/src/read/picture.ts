@@ -1,7 +1,7 @@
 // Measures the page for a picture, and dresses it for one.
 import type { Dress, Measure, NodeLabel, Viewport } from '../../../protocol/inpage';
-import { pointAt, reveal } from '../act/aim';
 import { hidden } from '../act/obstacles';
+import { pointAt, reveal } from '../act/search';
 import { labelsOf, queryAll } from '../dom/tree';
 import { isRendered } from '../dom/visibility';
 import { node, nodeAsIs } from '../refs/registry';

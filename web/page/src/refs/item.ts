@@ -2,14 +2,16 @@
 import { nameOf } from '../aria/name';
 import { FIELD_ROLES } from '../aria/role';
 import { clip, tidy } from '../dom/text';
-import { closest, eachChild, isElement, isText, lineage, matches, parentOf } from '../dom/tree';
+import { closest, contains, eachChild, isElement, isText, lineage, matches, parentOf } from '../dom/tree';
 import { isSeen } from '../dom/visibility';
 import { isTicking } from '../mutations';
 import { isSensitive } from '../secrets';
+import { isCard, isCardList } from './cards';
 import { holdsNewEntry } from './entry';
 import { isLabel, isSameItem, withoutClocks, wording } from './key-text';
 
 const ITEM = 'tr, li, article, [role=row], [role=listitem], [role=article]';
+const ROW = 'tr, [role=row]';
 const NOT_KEY_TEXT =
   'button, select, textarea, script, style, ul, ol, table, [contenteditable], [role=button], [role=menu], [role=listbox], [role=combobox], [role=tooltip], [role=alert], [role=status]';
 const NOT_KEY_TAG = /^(button|select|textarea|script|style|ul|ol|table)$/;
@@ -28,12 +30,32 @@ function around(element: Element, selector: string): Element | undefined {
   return (parent && Element.prototype.closest.call(parent, selector)) ?? undefined;
 }
 
+/** The item that each element was first seen in. Whether a `div` is one shows by its neighbours, which come and go. */
+const homes = new WeakMap<Element, Element>();
+/** Items that were seen to hold records of their own, as a board's column does. */
+const holders = new WeakSet<Element>();
+
+/** A card is a record of its own, wherever it lies. A handle that says the same in every row is none. */
 function itemOf(element: Element, role: string): Element | undefined {
+  const item = itemAround(element, role);
+  if (!item || matches(item, ROW) || !isCard(element)) return item;
+  const words = element.textContent ?? '';
+  const isInNeighbour = [item.previousElementSibling, item.nextElementSibling].some((other) =>
+    other?.textContent?.includes(words),
+  );
+  const parent = parentOf(element);
+  return !isInNeighbour && parent && isCardList(parent) ? undefined : item;
+}
+
+function itemAround(element: Element, role: string): Element | undefined {
   if (role === 'link' && element.getRootNode() === document) return around(element, ITEM);
   let depth = 0;
   for (const ancestor of lineage(parentOf(element))) {
     if (matches(ancestor, ITEM)) return ancestor;
-    const repeats = role !== 'link' && depth++ < DEEPEST_CARD && isRepeated(ancestor);
+    const repeats =
+      role !== 'link' &&
+      depth++ < DEEPEST_CARD &&
+      (isRepeated(ancestor) || (isCard(ancestor) && !closest(ancestor, ROW)));
     if (repeats && !element.matches('input:not([type=checkbox]), textarea, select') && piecesOf(ancestor).length > 0) {
       return ancestor;
     }
@@ -74,6 +96,10 @@ function isKeyText(element: Element): boolean {
 function readPieces(item: Element): Piece[] {
   const pieces: Piece[] = [];
   const pictures: Piece[] = [];
+  // Cards under a title are the item's content. Before any title, they are all that it is known by.
+  const isListOfRecords = (part: Element) =>
+    /^[uo]l$/.test(part.localName) ||
+    (pieces.some(({ text }) => isLabel(text)) && isCardList(part) && !matches(item, ROW));
   const collect = (owner: Element) =>
     eachChild(owner, (child) => {
       if (pieces.length > MOST_PIECES) return;
@@ -83,7 +109,8 @@ function readPieces(item: Element): Piece[] {
         else if (/[\p{L}\p{N}]/u.test(child.data)) pieces.push({ text: child.data.slice(0, 200), owner });
       } else if (child instanceof HTMLImageElement) {
         if (child.alt) pictures.push({ text: child.alt, owner });
-      } else if (isElement(child) && isKeyText(child)) collect(child);
+      } else if (isElement(child) && isListOfRecords(child)) holders.add(item);
+      else if (isElement(child) && isKeyText(child)) collect(child);
     });
   collect(item);
   // An item with no words of its own is known by its picture.
@@ -95,6 +122,11 @@ function readPieces(item: Element): Piece[] {
 export function keyTextOf(element: Element, role: string): string[] | undefined {
   const item = itemOf(element, role);
   if (!item) return undefined;
+  homes.set(element, item);
+  return keyTextIn(item, element, role);
+}
+
+function keyTextIn(item: Element, element: Element, role: string): string[] {
   const key = piecesOf(item).map((piece) => piece.text);
   return key.some(isLabel) || FIELD_ROLES.has(role) ? key : [...key, ...leadingControlText(item, element)];
 }
@@ -108,9 +140,11 @@ function leadingControlText(item: Element, except: Element): string[] {
 
 /** The key text to judge the next change by, or undefined if the item stands for something else now. */
 export function followKeyText(element: Element, role: string, before: string[]): string[] | undefined {
-  const now = keyTextOf(element, role);
-  if (!now || (now.length === before.length && now.every((text, index) => text === before[index]))) return before;
-  const item = itemOf(element, role) ?? element;
+  const home = homes.get(element);
+  const item = home && contains(home, element) ? home : itemOf(element, role);
+  if (!item) return before;
+  const now = keyTextIn(item, element, role);
+  if (now.length === before.length && now.every((text, index) => text === before[index])) return before;
   const pieces = piecesOf(item);
   const words = (of: Piece[]) => of.map((piece) => wording(piece.text)).join();
   // Siblings that share a label but carry their own number, like "Job 1" and "Job 2", are no twins.
@@ -123,6 +157,7 @@ export function followKeyText(element: Element, role: string, before: string[]):
         isTicking(owner) || isTicking(closest(owner, (part) => part === item || part.parentElement === item) ?? owner)
       );
     },
+    countsRecords: (text) => countsRecords(item, text),
     hasNewEntry: () => holdsNewEntry(item),
     hasTwin: () =>
       [item.previousElementSibling, item.nextElementSibling]
@@ -133,11 +168,30 @@ export function followKeyText(element: Element, role: string, before: string[]):
   return isSame ? (now.length === before.length ? now : before) : undefined;
 }
 
+/** A column's title may be an item by itself, as one that the column is dragged by is. */
+function countsRecords(item: Element, text: string): boolean {
+  return [item, parentOf(item)].some((column) => {
+    if (!column || !/^\d+$/.test(text) || piecesOf(column).length === 0 || !holders.has(column)) return false;
+    const list = [...column.querySelectorAll('*')].find((part) => !part.contains(item) && (matches(part, 'ul, ol') || isCardList(part)));
+    return text === String(list?.childElementCount ?? 0);
+  });
+}
+
+/** The two names differ only in the number of records that the element's column holds. */
+export function isRecounted(element: Element, old: string, now: string): boolean {
+  const home = homes.get(element);
+  const before = old.split(' ');
+  const after = now.split(' ');
+  const isSame = (word: string, index: number) =>
+    word === before[index] || (home !== undefined && /^\d+$/.test(before[index] ?? '') && countsRecords(home, word));
+  return before.length === after.length && after.every(isSame);
+}
+
 /** What tells a control from others of its name, such as `row: Lamp`. */
 export function contextOf(element: Element, role: string, name: string): string | undefined {
   const item = itemOf(element, role);
   const label = item && labelOf(item, name);
-  if (item && label) return `${matches(item, 'tr, [role=row]') ? 'row' : 'item'}: ${label}`;
+  if (item && label) return `${matches(item, ROW) ? 'row' : 'item'}: ${label}`;
   const group = around(element, GROUP);
   const title = group && nameOf(group, 'group');
   return title && title !== name ? `in: ${clip(title, 40)}` : undefined;

@@ -1,8 +1,13 @@
 import { expect, test } from 'vitest';
 import { isSameItem } from './key-text';
 
-const same = (before, now, { ticks = false, twin = false, entry = false } = {}) =>
-  isSameItem(before.split('|'), now.split('|'), { ticks: () => ticks, hasTwin: () => twin, hasNewEntry: () => entry });
+const same = (before, now, { ticks = false, twin = false, entry = false, records = undefined } = {}) =>
+  isSameItem(before.split('|'), now.split('|'), {
+    ticks: () => ticks,
+    hasTwin: () => twin,
+    hasNewEntry: () => entry,
+    countsRecords: (text) => text === records,
+  });
 
 test.each([
   ['Ada|just now', 'Ada|1 minute ago'],
@@ -48,6 +53,12 @@ test('a number that tells a row from its twin is no counter, unless it is seen t
   expect(same('Slot|09:30', 'Slot|10:00', { twin: true })).toBe(false);
   expect(same('Box|4', 'Box|5', { twin: true })).toBe(false);
   expect(same('Box|1000', 'Box|1030', { twin: true, ticks: true })).toBe(true);
+});
+
+test('a column may count its cards', () => {
+  expect(same('2|Backlog', '1|Backlog', { records: '1' })).toBe(true);
+  expect(same('2|Backlog', '7|Backlog', { records: '1' })).toBe(false);
+  expect(same('2|Backlog', '1|Doing', { records: '1' })).toBe(false);
 });
 
 test('an amount may follow from an entry in its row, or be seen to tick', () => {

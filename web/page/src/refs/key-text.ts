@@ -72,6 +72,8 @@ export interface Evidence {
   hasTwin(): boolean;
   /** The running action changed a quantity in this row, from which its amounts follow. */
   hasNewEntry(): boolean;
+  /** The item holds records, and this is their number. */
+  countsRecords(text: string): boolean;
 }
 
 export function isSameItem(before: string[], now: string[], evidence: Evidence): boolean {
@@ -86,6 +88,7 @@ export function isSameItem(before: string[], now: string[], evidence: Evidence):
     const piece = now[index] ?? '';
     if (old === piece) return true;
     if (label < 0 || wording(old) !== wording(piece)) return false;
+    if (evidence.countsRecords(piece)) return true;
     const uncounted = (text: string) => withoutClocks(text).replace(COUNTER, '~').replace(/s\b/g, '');
     const onlyCounts = uncounted(old) === uncounted(piece);
     // In a label as short as "Order 17", the number is the name, however often it changes.

@@ -39,7 +39,7 @@ export function view(request: View): FrameView {
   const lines = request.style === 'controls' ? controlLines(walker) : walker.out.lines;
   if (request.style !== 'markdown') tellTwinsApart(lines, walker.controls.found);
   const [load] = performance.getEntriesByType('navigation');
-  if (request.phase === 'before') beginWatch();
+  if (request.phase === 'before') beginWatch(lines);
   if (request.phase === 'after') endWatch();
   return {
     url: location.href,

@@ -113,7 +113,7 @@ params! {
         pub dy: Option<f64>,
     }
 
-    /// Attach files to an input, or to the button that opens the chooser.
+    /// Give files or a folder to an input, its button or a drop zone.
     pub struct Upload {
         pub target: String,
         pub files: Vec<PathBuf>,

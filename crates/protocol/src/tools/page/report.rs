@@ -74,6 +74,9 @@ wire! {
         #[schemars(with = "super::RefsSchema")]
         pub refs: Refs,
         pub dialog: Option<Dialog>,
+        /// The alerts that came up. `snapshot` or `changes` has them too.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub alerts: Vec<String>,
         /// The fields that stopped a form from being sent, each with its reason. Such a report is the message of a
         /// `submit_blocked` error, so a success has none.
         pub invalid_fields: Vec<String>,
@@ -173,7 +176,9 @@ impl fmt::Display for ActionReport {
         match (&self.snapshot, self.changes.as_deref()) {
             (Some(view), _) => write!(f, "\n{view}"),
             (None, Some("")) if nothing_else => f.write_str("\nnothing changed on the page"),
-            (None, Some("") | None) => Ok(()),
+            (None, Some("")) => Ok(()),
+            // A sequence leaves out what its earlier steps showed.
+            (None, None) => self.alerts.iter().try_for_each(|alert| write!(f, "\nit showed: {alert}")),
             (None, Some(changes)) => write!(f, "\n{changes}"),
         }
     }

@@ -97,7 +97,7 @@ pub enum BrowserCommand {
     Scroll(mouse::Scroll),
     #[command(subcommand)]
     Mouse(mouse::Mouse),
-    /// Attach files to an input, or to the button that opens the chooser
+    /// Give files or a folder to an input, its button or a drop zone
     #[command(after_help = "Example:\n  tabhand upload @e5 report.pdf photo.jpg")]
     Upload {
         target: String,
