@@ -13,7 +13,8 @@ use tabhand_protocol::tools::page::{ActionReport, Button, Drag, Receipt};
 use tabhand_protocol::{Error, ErrorCode};
 
 use super::pointer::{Command, Pointer};
-use super::report::{Action, failure, receipt, unless_opaque, with_report};
+use super::reach::{Goal, Judgement};
+use super::report::{Action, receipt, unless_opaque};
 use crate::call::{Call, USABLE_WITHIN};
 use crate::fault::{Fault, Step, past_dialog};
 use crate::tab::{Element, Frame, Tab};
@@ -58,59 +59,114 @@ impl Drop for Grip {
     }
 }
 
-impl Call<'_> {
-    pub async fn drag(&self, Drag { from, to }: Drag) -> Step<ActionReport> {
-        let source = self.element(&from).await?;
-        let known = self.target_before_drag(&to).await?;
-        let mut action = self.begin(Some(&known.as_ref().unwrap_or(&source).frame)).await?;
+struct Dragging {
+    source: Element,
+    /// Absent while the page has not drawn it.
+    target: Option<Element>,
+    written_target: String,
+    /// Present while the source is held.
+    grip: Option<Grip>,
+    progress: Progress,
+    /// It may have done something that no text shows.
+    may_be_unseen: bool,
+}
+
+enum Progress {
+    NotMoved,
+    AlreadyThere(Receipt),
+    Carried(Box<Carried>),
+}
+
+struct Carried {
+    frame: Frame,
+    grabbed: Spot,
+    spot: Spot,
+    /// The page saw the drop or the release.
+    was_taken: bool,
+    /// A mouse button's release arrives anywhere, so only its effect shows that something took it.
+    needs_effect: bool,
+}
+
+impl Goal for Dragging {
+    async fn act(&mut self, call: &Call<'_>, action: &mut Action) -> Step<()> {
+        let source = &self.source;
         source.frame.call(&NoteHome { node: source.node }).await?;
-        if let Some(target) = &known
-            && self.plan_drop(Some(&source), target, true).await?
+        if let Some(target) = &self.target
+            && call.plan_drop(Some(source), target, true).await?
         {
             let mut receipt = receipt("did not drag", source.state().await?.target);
             receipt.summary += &format!(": it is already under {}", target.state().await?.target);
-            return self.finish(action, receipt).await;
+            self.progress = Progress::AlreadyThere(receipt);
+            return Ok(());
         }
-
-        let (grabbed, mut grip) = self.pick_up(&source, &mut action).await?;
-        let (frame, spot) = match self.carry_to_target(&mut grip, &source, known, &to).await {
+        let (grabbed, grip) = call.pick_up(source, action).await?;
+        let grip = self.grip.insert(grip);
+        let (frame, spot) = match call.carry_to_target(grip, source, self.target.clone(), &self.written_target).await {
             Err(Fault::Failed(error) | Fault::NotYet(error)) => {
-                self.put_back(grip, &source.frame).await?;
                 let message = format!("the drag of {} was cancelled: {}", grabbed.target, error.message);
-                return Err(with_report(Error { message, ..error }, self.finish(action, Receipt::default()).await?));
+                return Err(Error { message, ..error }.into());
             }
             carried => carried?,
         };
-        let was_taken = self.deliver(&frame, vec![grip.release("drop")]).await? == Delivery::Arrived;
-        let was_native = grip.native.is_some();
-        drop(grip);
-
         action.frame = Some(frame.clone());
-        self.settle(&mut action).await?;
-        let end = if action.aftermath.in_transit { None } else { past_dialog(frame.call(&ReadDrag {}).await)? };
-        let may_have_unseen_effect = grabbed.opaque || spot.opaque || self.tab.state().activity.made_a_request();
-        let dragged = grabbed.target.to_string();
-        let mut receipt = receipt("dragged", grabbed.target);
-        receipt.summary += &format!(" onto {}", spot.target);
-        let (report, in_vain) = self.finish_in_doubt(action, receipt).await?;
-        // A mouse button's release arrives anywhere, so only its effect shows that something took it.
-        let came_to_nothing = in_vain && !was_native && !may_have_unseen_effect;
-        let (code, message) = match end {
-            Some(DragEnd::AtTarget) => return Ok(report),
-            Some(DragEnd::Returned) => {
-                (ErrorCode::ValueRejected, format!("{dragged} reached {}, but the page put it back", spot.target))
-            }
-            Some(DragEnd::Elsewhere { title }) => {
-                (ErrorCode::ValueRejected, format!("{dragged} ended under {title:?}, and not at {}", spot.target))
-            }
-            Some(DragEnd::Unmoved { left_trace }) if !was_taken || (came_to_nothing && !left_trace) => (
-                ErrorCode::InputNotDelivered,
-                format!("{} did not take the drop, and {dragged} has not moved", spot.target),
-            ),
-            // A drag that only moves something about leaves the text as it was.
-            _ => return Ok(unless_opaque(report, !was_native || !was_taken)),
+        let needs_effect = grip.native.is_none() && !grabbed.opaque && !spot.opaque;
+        self.progress = Progress::Carried(Box::new(Carried { frame, grabbed, spot, was_taken: false, needs_effect }));
+        Ok(())
+    }
+
+    async fn end(&mut self, call: &Call<'_>, _action: &mut Action, _gave_up: bool) -> Step<()> {
+        let Some(mut grip) = self.grip.take() else { return Ok(()) };
+        let Progress::Carried(carried) = &mut self.progress else {
+            return call.put_back(grip, &self.source.frame).await;
         };
-        Err(failure(code, &message, report))
+        carried.was_taken = call.deliver(&carried.frame, vec![grip.release("drop")]).await? == Delivery::Arrived;
+        self.may_be_unseen = grip.native.is_none() || !carried.was_taken;
+        Ok(())
+    }
+
+    async fn judge(&mut self, action: &Action) -> Step<Option<Judgement>> {
+        let carried = match &self.progress {
+            Progress::NotMoved => return Err(Fault::new(ErrorCode::Internal, "the drag never began")),
+            Progress::AlreadyThere(receipt) => return Ok(Some(Judgement::Reached(receipt.clone(), None))),
+            Progress::Carried(carried) => carried,
+        };
+        let Carried { frame, grabbed, spot, was_taken, needs_effect } = &**carried;
+        let end = if action.aftermath.in_transit { None } else { past_dialog(frame.call(&ReadDrag {}).await)? };
+        let made_a_request = frame.tab.state().activity.made_a_request();
+        let dragged = &grabbed.target;
+        let target = &spot.target;
+        let mut receipt = receipt("dragged", dragged.clone());
+        receipt.summary += &format!(" onto {target}");
+        let rejected = |message: String| Judgement::Missed(Error::new(ErrorCode::ValueRejected, message));
+        let not_taken = format!("{target} did not take the drop, and {dragged} has not moved");
+        let not_taken = Error::new(ErrorCode::InputNotDelivered, not_taken);
+        if end == Some(DragEnd::AtTarget) {
+            self.may_be_unseen = false;
+        }
+        Ok(Some(match end {
+            Some(DragEnd::Returned) => rejected(format!("{dragged} reached {target}, but the page put it back")),
+            Some(DragEnd::Elsewhere { title }) => {
+                rejected(format!("{dragged} ended under {title:?}, and not at {target}"))
+            }
+            Some(DragEnd::Unmoved { .. }) if !*was_taken => Judgement::Missed(not_taken),
+            Some(DragEnd::Unmoved { left_trace: false }) if *needs_effect && !made_a_request => {
+                Judgement::Doubtful(receipt, not_taken)
+            }
+            _ => Judgement::Reached(receipt, None),
+        }))
+    }
+}
+
+impl Call<'_> {
+    pub async fn drag(&self, Drag { from, to }: Drag) -> Step<ActionReport> {
+        let source = self.element(&from).await?;
+        let target = self.target_before_drag(&to).await?;
+        let frame = target.as_ref().unwrap_or(&source).frame.clone();
+        let progress = Progress::NotMoved;
+        let mut dragging = Dragging { source, target, written_target: to, grip: None, progress, may_be_unseen: false };
+        let report = self.reach(&frame, &mut dragging).await?;
+        // A drag that only moves something about leaves the text as it was.
+        Ok(unless_opaque(report, dragging.may_be_unseen))
     }
 
     /// `None` for one that the page may draw only once the drag has started.
