@@ -1,7 +1,18 @@
 // Generated from crates/protocol by `cargo xtask generate`. Do not edit.
 import type * as shared from './shared';
 
-export type Gesture = 'click' | 'double_click' | 'hover' | 'grab' | 'drop';
+export type Gesture = 'click' | 'double_click' | 'hover' | 'grab';
+export type Aimed =
+  | {
+      state: 'ready';
+      spot: Spot;
+    }
+  | {
+      state: 'hover_first';
+      point: Point;
+      reason: string;
+    };
+export type TargetInfo = shared.TargetInfo;
 export type Button = shared.Button;
 export type ChoiceVerdict =
   | {
@@ -47,10 +58,31 @@ export type Delivery =
       state: 'clicked_once';
     };
 export type Direction = shared.Direction;
-export type TargetInfo = shared.TargetInfo;
+/**
+ * Where the dragged node is after the planned drop.
+ */
+export type DragEnd =
+  | {
+      state: 'at_target';
+    }
+  | {
+      state: 'returned';
+    }
+  | {
+      state: 'elsewhere';
+      title: string;
+    }
+  | {
+      state: 'unmoved';
+      left_trace: boolean;
+    }
+  | {
+      state: 'moved';
+    };
 export type Entry = ('insert' | 'paste') | 'assigned' | 'steps' | 'segments';
 export type ErrorCode = shared.ErrorCode;
 export type FieldKind = ('text' | 'toggle' | 'radio' | 'native_select' | 'file' | 'other') | 'autocomplete' | 'choice';
+export type FileWay = 'input' | 'chooser' | 'drop';
 export type Find = shared.Find;
 export type FindBy = shared.FindBy;
 export type Plan =
@@ -109,6 +141,21 @@ export type Property = shared.Property;
 export type ViewStyle = 'outline' | 'controls' | 'markdown';
 export type Seek = shared.Seek;
 export type TablePart = shared.TablePart;
+export type ScrollStep =
+  | {
+      state: 'done';
+      scrolled: Scrolled;
+    }
+  | {
+      state: 'inside';
+      frame: number;
+    }
+  | {
+      state: 'wheel';
+      point: Point;
+      dx: number;
+      dy: number;
+    };
 export type Share = shared.Share;
 export type TraceStep = shared.TraceStep;
 
@@ -127,6 +174,10 @@ export interface Activity {
    * URLs that the input's handlers asked for.
    */
   action_urls: string[];
+  /**
+   * URLs of fetched answers whose body the page has begun to read.
+   */
+  read_urls: string[];
   /**
    * Fields that stopped a form from being sent, with the reason.
    */
@@ -154,6 +205,36 @@ export interface Aim {
    * Refuse a node that is moving.
    */
   still: boolean;
+  /**
+   * Nothing has been hovered over for this gesture yet.
+   */
+  is_first: boolean;
+}
+/**
+ * Finds the point for the planned drop, and guards it.
+ */
+export interface AimDrop {
+  /**
+   * At the node itself, even if it stands for a list.
+   */
+  is_literal: boolean;
+}
+export interface Spot {
+  target: TargetInfo;
+  point: Point;
+  /**
+   * What happens there cannot be read as text.
+   */
+  opaque: boolean;
+}
+/**
+ * A point in a frame's viewport, with that viewport's size.
+ */
+export interface Point {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
 }
 /**
  * Whether the page objects to being left for `url`, or by `step` entries of the history. 0 is a reload.
@@ -196,6 +277,7 @@ export interface BeginEdit {
   append: boolean;
   part?: string | null;
 }
+export interface CheckDrop {}
 export interface Choice {
   verdict: ChoiceVerdict;
   /**
@@ -268,6 +350,22 @@ export interface NodeLabel {
   node: number;
   text: string;
 }
+export interface DropCheck {
+  /**
+   * The page has not shifted another place under the pointer.
+   */
+  is_on_target: boolean;
+  /**
+   * The page would take a native drop there.
+   */
+  is_accepted: boolean;
+}
+/**
+ * Like [`AttachFiles`], for a drop.
+ */
+export interface DropFiles {
+  files: FileInfo[];
+}
 export interface Editing {
   target: TargetInfo;
   entry: Entry;
@@ -323,9 +421,14 @@ export interface TallFrame {
   node: number;
   hidden_height: number;
 }
+/**
+ * Watches for files that are dropped at the point of [`AimDrop`].
+ */
+export interface ExpectDrop {}
 export interface ExpectFiles {
   node: number;
   count: number;
+  has_folder: boolean;
 }
 /**
  * Gets the file that the frame shows in place of a page, and answers with its name.
@@ -370,13 +473,13 @@ export interface FileChunk {
   file: number;
   base64: string;
 }
-export interface FindFocus {}
 /**
- * If the node is hidden: what is on show around it, which the pointer may open.
+ * The ways in which the node may take files, the likeliest first.
  */
-export interface FindMenu {
+export interface FindFileWays {
   node: number;
 }
+export interface FindFocus {}
 export interface FindOption {
   label: string;
   exact: boolean;
@@ -390,18 +493,19 @@ export interface FindOption {
   ms: number;
 }
 /**
+ * The point at which the node of [`NoteHome`] was picked up. A release there will not become a click.
+ */
+export interface FindWayBack {}
+/**
  * Starts a part of a gesture in which each move depends on what the last one did.
  */
 export interface FirstMove {
   plan: Plan;
 }
 /**
- * What a drag can change about a node that its text does not show. Only good for comparing.
+ * Waits until the page has followed a move of the drag, and what it moves aside has come to rest.
  */
-export interface Footprint {
-  node: number;
-  with_markup: boolean;
-}
+export interface FollowDrag {}
 export interface Found {
   /**
    * The first few of the best matches.
@@ -516,15 +620,6 @@ export interface TreeProperty {
 export interface Listen {
   at?: Point | null;
 }
-/**
- * A point in a frame's viewport, with that viewport's size.
- */
-export interface Point {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
 export interface Listener {
   /**
    * The input will go to this child frame instead.
@@ -584,11 +679,31 @@ export interface NodeState {
   stand_in?: number | null;
 }
 /**
+ * Notes where a node is before it is picked up.
+ */
+export interface NoteHome {
+  node: number;
+}
+/**
  * Waits until the frame has been drawn, so that the browser knows where things are.
  */
 export interface Paint {}
 export interface Paste {
   text: string;
+}
+/**
+ * Decides where a drop on the node should go. True if what is to be dragged is there already.
+ */
+export interface PlanDrop {
+  node: number;
+  /**
+   * What will be dropped is this frame's node of the last [`NoteHome`].
+   */
+  is_local: boolean;
+  /**
+   * Nothing has been picked up yet, so a node that is covered is refused now.
+   */
+  is_early: boolean;
 }
 /**
  * Plays the last key of a paste shortcut, at the focus, and pastes `parts` unless the page takes the key.
@@ -612,6 +727,16 @@ export interface Read {
 }
 export interface ReadBack {}
 export interface ReadChoice {}
+export interface ReadDrag {}
+/**
+ * What has moved since [`ScrollBy`].
+ */
+export interface ReadScroll {
+  /**
+   * If the page ignored the wheel, scroll a pane that it was not over.
+   */
+  may_use_spare: boolean;
+}
 /**
  * Answers with the next piece of that file, in base64.
  */
@@ -637,6 +762,10 @@ export interface Refusal {
   transient: boolean;
 }
 export interface RestorePanes {}
+export interface Revealed {
+  target: TargetInfo;
+  has_moved: boolean;
+}
 /**
  * Every call by name, so that the script's handlers are checked against it.
  */
@@ -660,10 +789,6 @@ export interface ScriptCalls {
   locate: {
     params: Locate;
     result?: Located | null;
-  };
-  menu: {
-    params: FindMenu;
-    result?: number | null;
   };
   inspect: {
     params: Inspect;
@@ -719,7 +844,7 @@ export interface ScriptCalls {
   };
   aim: {
     params: Aim;
-    result: Spot;
+    result: Aimed;
   };
   through: {
     params: Through;
@@ -728,10 +853,6 @@ export interface ScriptCalls {
   hovered: {
     params: Hovered;
     result: boolean;
-  };
-  footprint: {
-    params: Footprint;
-    result: string;
   };
   listen: {
     params: Listen;
@@ -752,6 +873,42 @@ export interface ScriptCalls {
   paint: {
     params: Paint;
     result: null;
+  };
+  note_home: {
+    params: NoteHome;
+    result: null;
+  };
+  plan_drop: {
+    params: PlanDrop;
+    result: boolean;
+  };
+  aim_drop: {
+    params: AimDrop;
+    result: Spot;
+  };
+  follow_drag: {
+    params: FollowDrag;
+    result: null;
+  };
+  check_drop: {
+    params: CheckDrop;
+    result: DropCheck;
+  };
+  way_back: {
+    params: FindWayBack;
+    result: Point;
+  };
+  read_drag: {
+    params: ReadDrag;
+    result: DragEnd;
+  };
+  read_scroll: {
+    params: ReadScroll;
+    result: Scrolled;
+  };
+  scroll_to: {
+    params: ScrollTo;
+    result: Revealed;
   };
   focus: {
     params: TakeFocus;
@@ -811,7 +968,11 @@ export interface ScriptCalls {
   };
   scroll: {
     params: ScrollBy;
-    result: Scrolled;
+    result: ScrollStep;
+  };
+  file_ways: {
+    params: FindFileWays;
+    result: FileWay[];
   };
   expect_files: {
     params: ExpectFiles;
@@ -828,6 +989,18 @@ export interface ScriptCalls {
   files: {
     params: ReceivedFiles;
     result: FileInfo[];
+  };
+  expect_drop: {
+    params: ExpectDrop;
+    result: null;
+  };
+  drop_files: {
+    params: DropFiles;
+    result: null;
+  };
+  took_drop: {
+    params: TookDrop;
+    result: boolean;
   };
 }
 export interface View {
@@ -865,14 +1038,6 @@ export interface Viewport {
    */
   corners: Point[];
 }
-export interface Spot {
-  target: TargetInfo;
-  point: Point;
-  /**
-   * What happens there cannot be read as text.
-   */
-  opaque: boolean;
-}
 /**
  * Maps a point in a child frame to this one.
  */
@@ -884,19 +1049,37 @@ export interface Through {
    */
   reach: boolean;
 }
+export interface Scrolled {
+  /**
+   * Words for what moved, or else for what is at its end.
+   */
+  pane?: string | null;
+  moved: number;
+  at_end: boolean;
+  /**
+   * The wheel was over something that cannot be read as text.
+   */
+  opaque: boolean;
+  /**
+   * If nothing moved, the other panes that could, with their marks.
+   */
+  others: string[];
+}
+export interface ScrollTo {
+  node: number;
+}
 export interface TakeFocus {
   node: number;
 }
 export interface ScrollBy {
   node?: number | null;
-  direction?: Direction | null;
+  direction: Direction;
   pixels?: number | null;
 }
-export interface Scrolled {
-  target?: TargetInfo | null;
-  moved: number;
-  at_end: boolean;
-}
+/**
+ * Whether the page took the files of the expected drop.
+ */
+export interface TookDrop {}
 /**
  * What the recorder in a frame reports.
  */

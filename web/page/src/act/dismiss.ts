@@ -3,8 +3,8 @@ import type { Move, Point } from '../../../protocol/inpage';
 import { isControl } from '../aria/role';
 import { closest, contains, elementAt, lineage, matches, parentOf } from '../dom/tree';
 import { styleOf } from '../dom/visibility';
-import { pointAt } from './search';
 import { isFloating } from './options';
+import { pointAt } from './search';
 
 const DIALOG = 'dialog, [role=dialog], [role=alertdialog], [popover]';
 /** How far from the control to look for a blank place, in pixels. */

@@ -172,7 +172,9 @@ export function followKeyText(element: Element, role: string, before: string[]):
 function countsRecords(item: Element, text: string): boolean {
   return [item, parentOf(item)].some((column) => {
     if (!column || !/^\d+$/.test(text) || piecesOf(column).length === 0 || !holders.has(column)) return false;
-    const list = [...column.querySelectorAll('*')].find((part) => !part.contains(item) && (matches(part, 'ul, ol') || isCardList(part)));
+    const list = [...column.querySelectorAll('*')].find(
+      (part) => !part.contains(item) && (matches(part, 'ul, ol') || isCardList(part)),
+    );
     return text === String(list?.childElementCount ?? 0);
   });
 }

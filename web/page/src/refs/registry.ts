@@ -36,7 +36,9 @@ export function meaningOf(element: Element, role = roleOf(element)): { role: str
 function stillMeans(entry: Entry, element: Element, { role, name }: { role: string; name: string }): boolean {
   const ticks = () => [element, ...element.querySelectorAll('*')].some(isTicking);
   const sameName =
-    entry.name === name || (role === 'generic' && isRecounted(element, entry.name, name)) || (isLaterReading(entry.name, name, ticks) && /\p{L}/u.test(withoutClocks(name)));
+    entry.name === name ||
+    (role === 'generic' && isRecounted(element, entry.name, name)) ||
+    (isLaterReading(entry.name, name, ticks) && /\p{L}/u.test(withoutClocks(name)));
   // A custom dropdown is often named by its value.
   const namedByValue =
     role === 'combobox' && !(element instanceof HTMLInputElement || element instanceof HTMLSelectElement);
