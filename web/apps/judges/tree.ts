@@ -97,10 +97,15 @@ function controlOf({ role, name, properties = [] }: TreeNode): Control | undefin
   return CONTROL_ROLES.test(ourRole) && control.name ? control : undefined;
 }
 
-/** States are read from the text, as an agent must: they are the words after a ref, its context and its value. */
+/**
+ * States are read from the text, as an agent must: they are the words after a ref, its context and its value.
+ * `looks checked` describes paint, and claims no state.
+ */
 function controlsOf({ snapshot, refs }: Snapshot): Control[] {
   const tails = snapshot.matchAll(/@(e\d+)(?: \([^)]*\))?(?: (?:=|shows) (?:"(?:\\.|[^"\\])*"|•+))?((?: [a-z]+\b)*)/g);
-  const wordsAfter = new Map([...tails].map(([, ref, words = '']) => [ref, words.split(' ')]));
+  const wordsAfter = new Map(
+    [...tails].map(([, ref, words = '']) => [ref, words.replace(/looks \w+/g, '').split(' ')]),
+  );
   return Object.entries(refs).map(([ref, info]) => ({
     role: info?.role ?? '',
     name: tidy(info?.name ?? ''),
