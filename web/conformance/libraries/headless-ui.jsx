@@ -19,15 +19,16 @@ const select = (value, set) => (
 function useCombobox(value, set, towns) {
   const [query, setQuery] = useState('');
   return (
-    <Ui.Combobox
-      value={value}
-      onChange={set}
-      onClose={() => setQuery('')}
-      virtual={{ options: towns.filter((town) => town.includes(query)) }}
-    >
+    <Ui.Combobox value={value} onChange={set} onClose={() => setQuery('')}>
       <Ui.ComboboxInput aria-label="Town" onChange={(event) => setQuery(event.target.value)} />
       <Ui.ComboboxOptions anchor="bottom start" style={POPUP}>
-        {({ option }) => <Ui.ComboboxOption value={option}>{option}</Ui.ComboboxOption>}
+        {towns
+          .filter((town) => town.includes(query))
+          .map((town) => (
+            <Ui.ComboboxOption key={town} value={town}>
+              {town}
+            </Ui.ComboboxOption>
+          ))}
       </Ui.ComboboxOptions>
     </Ui.Combobox>
   );

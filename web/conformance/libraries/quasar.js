@@ -1,6 +1,5 @@
 import 'quasar/dist/quasar.css';
 import * as quasar from 'quasar';
-import icons from 'quasar/icon-set/svg-material-icons.js';
 import { showVue } from '../page/vue.js';
 
 const select = (more = '', towns = 'TOWNS') => `<q-select v-model="value" label="Town" :options="${towns}" ${more} />`;
@@ -19,5 +18,5 @@ showVue(
     grid: `<q-table :rows="TOWNS.map(option)" row-key="value" :columns="[{ name: 'town', label: 'Town', field: 'label' }]"
     selection="multiple" :selected="value.map(option)" @update:selected="value = $event.map((row) => row.value)" />`,
   },
-  (app) => app.use(quasar.Quasar, { components: quasar, iconSet: icons }),
+  (app) => app.use(quasar.Quasar, { components: quasar }),
 );

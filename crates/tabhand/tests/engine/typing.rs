@@ -84,6 +84,7 @@ browser_tests! {
         let monaco = "/npm/monaco-editor/min/vs";
         let monaco = format!("<script>var require = {{ paths: {{ vs: '{monaco}' }} }}</script><link rel=stylesheet href={monaco}/editor/editor.main.css>
             <script src={monaco}/loader.js></script><script src={monaco}/editor/editor.main.nls.js></script><script src={monaco}/editor/editor.main.js></script>");
+        let long_code = "old();\n".repeat(100) + CODE;
         let prose = "Dear Ada,\nthe lamp is ready.";
         for (head, start, text) in [
             ("", "box.contentEditable = true; box.innerHTML = '<p>Old</p><p>text</p>'; read = () => box.innerText.replace(/\\n+/g, '\\n')", prose),
@@ -95,6 +96,7 @@ browser_tests! {
             ("<script src=/npm/codemirror5/lib/codemirror.js></script><link rel=stylesheet href=/npm/codemirror5/lib/codemirror.css>",
                 "const cm = CodeMirror(box, { value: 'old();\\n'.repeat(300) }); read = () => cm.getValue()", CODE),
             (&monaco, "const editor = monaco.editor.create(box, { value: 'old();\\n'.repeat(300), quickSuggestions: false }); read = () => editor.getValue()", CODE),
+            (&monaco, "const editor = monaco.editor.create(box, { value: 'old();', quickSuggestions: false }); read = () => editor.getValue(); window.monaco = undefined", &long_code),
         ] {
             page.show(&format!("{head}<div id=box style='height:300px'></div><script>{start}</script>"));
             assert_eq!(page.data(&["fill", "#box", text])["receipt"]["outcome"], "done", "{start}");

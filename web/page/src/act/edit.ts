@@ -17,6 +17,7 @@ import { guardKeys } from './guard';
 import { requireReachable } from './obstacles';
 import { holdsParts, isNoDate, partsFor } from './segments';
 import { checkOnScale, isDrawnSlider } from './slider';
+import { wholeTextIn } from './whole-text';
 
 /** Inputs that take no text, with the form that each wants. */
 const PICKERS: Record<string, string> = {
@@ -58,9 +59,15 @@ let edit: Edit | undefined;
 let edited: Element | undefined;
 let typedInto = new Set<Element>();
 
-export function watchEdit(field: Element | undefined, exclusive: boolean): void {
+/** For keys that go to whatever has the focus, and belong to no entry. */
+export function watchKeys(field: Element | undefined): void {
+  edit = undefined;
+  watchEdit(field, false);
+}
+
+function watchEdit(field: Element | undefined, exclusive: boolean): void {
   edited = field;
-  if (edit?.field !== field) edit = undefined;
+
   typedInto = new Set();
   guardKeys(exclusive ? field : undefined, (target) => typedInto.add(target));
 }
@@ -86,7 +93,7 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
   if (isReadOnly(field)) throw notYet('not_actionable', `${describe(field)} is read-only`);
   // Whether a part occurs would give the value away, one guess at a time.
   if (part && isSensitive(field)) throw new Refused('forbidden', `${describe(field)} can only be filled whole`);
-  const { value: before, partial } = textIn(field);
+  const { value: before, partial } = part || append ? wholeTextIn(field) : textIn(field);
   const text = given.replace(/\r\n?/g, '\n');
   const at = part ? locate(part, before, partial, field) : 0;
   const expected = part ? before.slice(0, at) + text + before.slice(at + part.length) : append ? before + text : text;
@@ -290,7 +297,8 @@ function heldBy(field: Element): { value: string | null; partial: boolean } {
   // A canvas editor's input is out of sight, and what it holds says nothing of the document.
   const isText = isEditingHost(field) || isNativeText(field);
   const isReadable = codeEditorAround(field) || (isText && (isSeen(field) || field.matches('input')));
-  return isReadable ? textIn(field) : { value: null, partial: false };
+  // After plain keys the caret must stay where it is.
+  return isReadable ? (edit ? wholeTextIn(field) : textIn(field)) : { value: null, partial: false };
 }
 
 /** The boxes of a code or a phone number hand on when they are full. Any other field that took the rest stole the focus. */

@@ -6,7 +6,7 @@ import { isSeen } from '../dom/visibility';
 import { register, targetInfo } from '../refs/registry';
 import { Refused } from '../refusal';
 import { isOpaque } from './aim';
-import { watchEdit } from './edit';
+import { watchKeys } from './edit';
 import { into } from './frames';
 import { watchMouse } from './guard';
 import { pointAt } from './search';
@@ -22,7 +22,7 @@ export function listen({ at }: Listen): Listener {
   if (element && isFrame(element))
     return { frame: register(element).id, at: point && into(element, point), opaque: false };
   if (point) watchMouse();
-  else watchEdit(element ?? undefined, false);
+  else watchKeys(element ?? undefined);
   const subject = element && (closest(element, isControl) ?? element);
   const named =
     subject && (subject !== document.body || isEditingHost(subject)) && subject !== document.documentElement;

@@ -7,6 +7,7 @@ import type { Option } from './options';
 
 /** Once the option is found, this many more screens are searched for another of the same label. */
 const SCREENS_PAST_A_MATCH = 30;
+const STEPS_BACK = 2;
 const FRAMES_TO_DRAW = 10;
 const FRAMES_TO_CHANGE = 30;
 /** A list's own padding, heading and footer. */
@@ -59,13 +60,24 @@ function topThatCentres(option: Element, scroller: Element): number {
   return scroller.scrollTop + below - scroller.clientHeight / 2;
 }
 
-/** Every option from the top on, until the end, the deadline, or well past one that has the label. */
-export async function scan(scroller: Element, label: string, deadline: number, read: () => Option[]) {
+/** Every option from the top on, until the end, the deadline, or some screens past one that has the label. */
+export async function scan(
+  scroller: Element,
+  label: string,
+  deadline: number,
+  read: () => Option[],
+  screensPast = SCREENS_PAST_A_MATCH,
+) {
   const options: ScannedOption[] = [];
   let lastScreen: string[] = [];
   let screensLeft = Infinity;
-  for (let top = 0; screensLeft > 0 && performance.now() < deadline; screensLeft--) {
-    const drawn = await scrollTo(scroller, top, read);
+  for (let top = 0; screensLeft >= 0 && performance.now() < deadline; screensLeft--) {
+    let drawn = await scrollTo(scroller, top, read);
+    // A list that only guesses the height of its rows may jump over some.
+    const overlaps = () => top === 0 || drawn.some((option) => lastScreen.includes(withGroup(option)));
+    for (let step = 0; step < STEPS_BACK && !overlaps(); step++) {
+      drawn = await scrollTo(scroller, scroller.scrollTop - scroller.clientHeight / 3, read);
+    }
     for (const option of drawn) {
       // Screens overlap, and a list reuses its elements, so only the names tell what was seen already.
       const earlier = lastScreen.indexOf(withGroup(option));
@@ -73,9 +85,9 @@ export async function scan(scroller: Element, label: string, deadline: number, r
       else options.push({ ...option, top: topThatCentres(option.element, scroller) });
     }
     lastScreen = drawn.map(withGroup);
-    if (named(drawn, label, true).length > 0) screensLeft = Math.min(screensLeft, SCREENS_PAST_A_MATCH);
-    if (top + scroller.clientHeight >= scroller.scrollHeight - 1) return { options, atEnd: true };
-    top += 0.9 * scroller.clientHeight;
+    if (named(drawn, label, true).length > 0) screensLeft = Math.min(screensLeft, screensPast);
+    if (scroller.scrollTop + scroller.clientHeight >= scroller.scrollHeight - 1) return { options, atEnd: true };
+    top = scroller.scrollTop + 0.8 * scroller.clientHeight;
   }
   return { options, atEnd: false };
 }

@@ -107,7 +107,9 @@ export class Picker {
     }
     if (others.length > 0) throw this.ambiguous([first, ...others].map(withGroup).map(quote), label);
     const isIt = (option: Option) => withGroup(option) === withGroup(first);
-    await scrollTo(scroller, first.top, read);
+    const isAtHand = (await scrollTo(scroller, first.top, read)).some(isIt);
+    // Its place has moved since, as the list measured its rows.
+    if (!isAtHand) await scan(scroller, withGroup(first), deadline, read, 0);
     // Many such lists ignore the pointer for a moment after they were scrolled.
     await waitWhile(() => read().some((option) => isIt(option) && styleOf(option.element).pointerEvents === 'none'));
     const drawn = read();
