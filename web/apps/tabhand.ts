@@ -73,7 +73,7 @@ export class Tabhand {
     const { refs, snapshot } = await this.snapshot('--all');
     const hasName = (own: string) => (typeof name === 'string' ? own === name : name.test(own));
     const shownBy = (ref: string) =>
-      new RegExp(`@${ref} (?:\\(.*?\\) )?(?:=|shows) "([^"]*)`).exec(snapshot)?.[1] ?? '';
+      new RegExp(`@${ref}(?: \\([^)]*\\))? (?:=|shows) "([^"]*)`).exec(snapshot)?.[1] ?? '';
     const found = Object.entries(refs).find(
       ([ref, info]) => info && hasName(info.name || shownBy(ref)) && (role ?? info.role) === info.role,
     );

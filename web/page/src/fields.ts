@@ -87,7 +87,7 @@ export function kindOf(field: Element): FieldKind {
     return field.readOnly ? 'choice' : 'autocomplete';
   }
   if (isEditingHost(field) || codeEditorAround(field) || segmentsOf(field).length > 0) return 'text';
-  const opensList = /^(listbox|menu|true)$/.test(field.ariaHasPopup ?? '');
+  const opensList = /^(listbox|menu|tree|true)$/.test(field.ariaHasPopup ?? '');
   return opensList || /^(combobox|listbox|radiogroup|group|tablist|tree)$/.test(role) ? 'choice' : 'other';
 }
 

@@ -35,9 +35,10 @@ export function named<T extends Labelled>(options: T[], label: string, whole: bo
 }
 
 /** The option's name, with its group if that is needed to find it again. */
-export function uniqueName(option: Labelled, options: Labelled[]): string {
-  const name = option.names[0] ?? '';
-  return options.some((other) => other.names[0] === name && other.group !== option.group) ? withGroup(option) : name;
+export function uniqueName(option: Labelled, options: Labelled[], label = ''): string {
+  const [name = ''] = option.names;
+  if (options.some((other) => other.names[0] === name && other.group !== option.group)) return withGroup(option);
+  return option.names.find((other) => fold(other) === fold(label)) ?? name;
 }
 
 /** Likely ones first, so that a long list still helps. */

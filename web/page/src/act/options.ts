@@ -9,9 +9,8 @@ import { faceOf, listsOf, textsIn } from './face';
 import type { Labelled } from './labels';
 
 const OPTION = 'input[type=radio], [role=option], [role^=menuitem], [role=treeitem], [role=radio], [role=tab]';
+const MOST_LINES = 4;
 const TICK_BOX = 'input[type=checkbox], input[type=radio], [role=checkbox]';
-const ITEM = 'a, button, label, li';
-const MOST_LINES_OF_AN_ITEM = 3;
 
 export interface Option extends Labelled {
   element: Element;
@@ -81,15 +80,23 @@ function rowsOf(texts: Element[]): Element[] {
   ];
   const linesHeld = new Map<Element, number>();
   for (const line of lines) for (const box of lineage(line)) linesHeld.set(box, (linesHeld.get(box) ?? 0) + 1);
+  const isList = (box: Element) => {
+    const kinds = [...box.children]
+      .filter((part) => linesHeld.has(part))
+      .map((part) => part.localName + part.classList[0]);
+    return new Set(kinds).size < kinds.length || linesHeld.get(box) === lines.length;
+  };
+  // An option with a tick, a label and a description is pressed as one.
+  const isOneOption = (box: Element) =>
+    (linesHeld.get(box) ?? 0) <= MOST_LINES &&
+    !isList(box) &&
+    (matches(box, 'a, button, label, li') || styleOf(box).cursor === 'pointer');
   const rows = lines.map((line) => {
-    // A link or an item is one option, with its tick and the description under its label.
-    const item = closest(line, (box) => matches(box, ITEM) || isFloating(box));
-    const held = item && matches(item, ITEM) ? (linesHeld.get(item) ?? 0) : 0;
-    if (item && held > 1 && held <= MOST_LINES_OF_AN_ITEM && !item.querySelector(ITEM)) return item;
     const { height } = line.getBoundingClientRect();
-    const isRow = (box: Element) => linesHeld.get(box) === 1 && box.getBoundingClientRect().height <= 2.5 * height;
+    const isRow = (box: Element) =>
+      (linesHeld.get(box) === 1 && box.getBoundingClientRect().height <= 2.5 * height) || isOneOption(box);
     const boxes = [...lineage(line)];
-    return boxes[boxes.findIndex((box) => !isRow(box)) - 1] ?? line;
+    return boxes[boxes.findIndex((box, level) => level > 0 && !isRow(box)) - 1] ?? line;
   });
   return [...new Set(rows)];
 }

@@ -65,6 +65,8 @@ export class Picker {
   private lastScan: { key: string; options: Option[] } | undefined;
   private isSecondRound = false;
   private hasSearched = false;
+  /** The one that is being looked for. */
+  private label = '';
 
   constructor(id: number) {
     this.dropdown = new Dropdown(node(id));
@@ -74,6 +76,7 @@ export class Picker {
   }
 
   async find({ label, exact, may_filter, ms }: FindOption): Promise<OptionSearch> {
+    this.label = label;
     const drawn = this.options();
     const scroller = scrollerOf(drawn.at(-1)?.element, this.dropdown.control);
     const virtual = scroller !== undefined && isVirtual(scroller, drawn);
@@ -151,7 +154,7 @@ export class Picker {
     drawn: Option[],
     isChosen?: boolean,
   ): OptionSearch {
-    const name = uniqueName(option, drawn);
+    const name = uniqueName(option, drawn, this.label);
     const { element, names } = option;
     const earlier = this.wishes.find((wish) => wish.name === name);
     this.latest = earlier ?? { name, names, isChosen, clicked: false, marks: 0, isReadable: false };
@@ -183,8 +186,9 @@ export class Picker {
     if (!element.isConnected || !isOffered(element)) return;
 
     const isSame = named(this.options(), wish.name, true).some((option) => option.element === element);
-    if (isSame && declaredState(element) === undefined && marksOn(element) < wish.marks) {
-      // Only the loss of its tick has shown that it was chosen.
+    // Hovering may have opened a branch, which the click has then closed.
+    const isClosedBranch = element.ariaExpanded === 'false' && !this.dropdown.isAlwaysShown;
+    if (isSame && (isClosedBranch || this.wasTakenOff(wish, element))) {
       wish.marks = marksOn(element);
       yield click();
     }
@@ -274,6 +278,16 @@ export class Picker {
     if (tick && (!isHighlighted(element) || this.times(this.before.around, option) > 0)) return true;
     if (isSelected && this.times(this.before.face, option) > 0 && hasOwnMark()) return true;
     return tick === false ? false : undefined;
+  }
+
+  /** It was chosen after all, in a list that stays open and toggles what is clicked. */
+  private wasTakenOff(wish: Wish, element: Element): boolean {
+    if (declaredState(element) !== undefined || element.ariaExpanded !== null) return false;
+    if (marksOn(element) !== wish.marks) return marksOn(element) < wish.marks;
+    const staysOpen =
+      this.dropdown.control.ariaExpanded === 'true' && wish.isChosen === undefined && element.ariaSelected !== 'true';
+    const timesBefore = this.times(this.before.around, wish);
+    return staysOpen && timesBefore > 0 && this.times(this.read().around, wish) <= timesBefore;
   }
 
   private stateAfterClick(wish: Wish, element: Element): boolean | undefined {
