@@ -5,7 +5,7 @@ import { isNativeToggle } from '../aria/state';
 import { isInkless } from '../dom/ink';
 import { squeeze, tidy } from '../dom/text';
 import { matches } from '../dom/tree';
-import { isRendered } from '../dom/visibility';
+import { isRendered, isSeen } from '../dom/visibility';
 import { CODE_LINE } from '../fields';
 import { hasAnyHint, takesPointer } from '../hints';
 import type { Subject } from './control-text';
@@ -127,6 +127,13 @@ export function showsPointer(element: Element, cursor: string): boolean {
 export function controlBehind(label: HTMLLabelElement): Element | undefined {
   const { control } = label;
   return control && isWorkedByLabel(control) && !isRendered(control) ? control : undefined;
+}
+
+/** A checkbox or slider that is kept for screen readers in a box of one pixel, inside the box that is drawn for it. */
+export function isDrawnByItsWrapper(control: Element): boolean {
+  const holder = control.parentElement;
+  if (!holder?.parentElement || !(isNativeToggle(control) || matches(control, 'input[type=range]'))) return false;
+  return holder.clientWidth <= 1 && holder.clientHeight <= 1 && isSeen(holder.parentElement);
 }
 
 function isWorkedByLabel(control: Element): boolean {

@@ -151,7 +151,8 @@ export class Walker {
     if (LEAF.test(tag)) {
       // A styled checkbox or a widget's input is itself out of sight, but the box around it is not.
       const isHelper = (!seen && element.ariaHidden === 'true') || (this.codeInput && tag === 'canvas');
-      if (role && (seen || !outer.clipped) && !isHelper) this.controls.leaf(element, role, scope);
+      const isShown = seen || !outer.clipped || classify.isDrawnByItsWrapper(element);
+      if (role && isShown && !isHelper) this.controls.leaf(element, role, scope);
       return;
     }
     if (element instanceof HTMLLabelElement) {
