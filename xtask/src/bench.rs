@@ -12,8 +12,8 @@ const PEER: &str = "agent-browser@0.41.2";
 const DOCS: &str = "/usr/share/doc/python3.11/html";
 
 pub fn run(parts: &[String]) -> Result<()> {
-    let only_soak = !parts.is_empty() && parts.iter().all(|part| part == "soak");
-    let paths = if only_soak { Vec::new() } else { install_comparisons()?.into() };
+    let compares = parts.is_empty() || parts.iter().any(|part| part != "soak" && part != "panel");
+    let paths = if compares { install_comparisons()?.into() } else { Vec::new() };
     let bench = ["bench", "--package", "tabhand", "--bench", "peer"];
     succeed(Command::new("cargo").args(bench).arg("--no-run"))?;
     // Extra pages to compare live outside the namespace.

@@ -25,7 +25,7 @@ enum Chore {
     /// Measure the release binary beside agent-browser.
     Bench {
         /// Only these parts.
-        #[arg(value_parser = ["speed", "tables", "agreement", "soak"])]
+        #[arg(value_parser = ["speed", "tables", "agreement", "panel", "soak"])]
         parts: Vec<String>,
     },
     /// Read and set the widgets of real component libraries, and judge by each library's own state.

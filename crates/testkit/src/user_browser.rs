@@ -167,6 +167,16 @@ impl UserBrowser {
         panel.send("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
         panel
     }
+
+    /// The side panel's page in a window of its own, since Chromium does not draw a background tab.
+    pub fn drawn_panel(&self) -> Target<'_> {
+        self.chrome("chrome.windows.create({url: 'panel.html', type: 'popup', width: 400, height: 800})");
+        let panel = self.devtools.find("/panel.html");
+        panel.send("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
+        // Chromium drops input until a page has been drawn.
+        panel.wait_until("performance.getEntriesByName('first-contentful-paint').length > 0 && document.hasFocus()");
+        panel
+    }
 }
 
 fn connected(home: &Home) -> Vec<Value> {

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod figures;
+mod panel;
 mod soak;
 mod speed;
 mod tool;
@@ -35,6 +36,9 @@ fn main() -> ExitCode {
     figures.print();
     if wanted("agreement") {
         agreement::print(&site);
+    }
+    if wanted("panel") {
+        panel::print(&site);
     }
     // Asked for by name, it runs anywhere, and so says what it lacks.
     let leaks = if wanted("soak") && (cfg!(target_os = "linux") || !parts.is_empty()) { soak::run() } else { vec![] };

@@ -54,14 +54,9 @@ impl Desk {
         assert_eq!(run.code, 0, "{run}");
     }
 
-    /// In a window of its own, since Chromium does not draw a background tab.
     pub fn panel(&self) -> Panel<'_> {
-        self.browser.chrome("chrome.windows.create({url: 'panel.html', type: 'popup', width: 400, height: 800})");
-        let panel = Panel(self.browser.devtools.find("/panel.html"));
-        panel.send("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
+        let panel = Panel(self.browser.drawn_panel());
         panel.resize(360, 720);
-        // Chromium drops input until a page has been drawn.
-        panel.wait_until("performance.getEntriesByName('first-contentful-paint').length > 0 && document.hasFocus()");
         panel
     }
 

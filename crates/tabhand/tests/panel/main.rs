@@ -4,7 +4,6 @@
 mod chatting;
 mod desk;
 mod developing;
-mod frame_times;
 mod headed;
 mod history;
 mod lingering;

@@ -1,5 +1,3 @@
-use std::env;
-
 use serde_json::json;
 use tabhand_testkit::model::{Gate, Reply};
 use tabhand_testkit::process::{Signal, any_running, signal};
@@ -142,7 +140,4 @@ fn two_thousand_steps_draw_no_more_than_a_screenful() {
     });
     let elements = panel.eval("document.querySelectorAll('*').length").as_u64().unwrap();
     assert!(elements < 600, "{elements} elements");
-    if env::var_os("TABHAND_FRAME_TIMES").is_some() {
-        crate::frame_times::print(&desk, &panel);
-    }
 }

@@ -1,9 +1,8 @@
-//! The manual's comparison of a long conversation with a short one. It asserts nothing.
+//! How much slower the panel is with a long conversation than with a short one.
 
 use serde_json::json;
-use tabhand_testkit::model::Reply;
-
-use crate::desk::{Desk, Panel};
+use tabhand_testkit::model::{Model, Reply};
+use tabhand_testkit::{Home, Site, Target, UserBrowser};
 
 const ROUNDS: usize = 5;
 const FIGURES: [&str; 5] =
@@ -37,18 +36,26 @@ const SCROLL: &str = "const [list, frames] = [await found('.long'), []];
     frames.sort((a, b) => a - b);
     return [frames[60], frames[114]];";
 
-pub fn print(desk: &Desk, panel: &Panel) {
+pub fn print(site: &Site) {
+    let home = Home::new();
+    let model = Model::start();
+    home.ok(&["chat", "settings", "--provider", "openai-compatible", "--base-url", model.url()]);
+    home.ok(&["site", "grant", "127.0.0.1"]);
+    let browser = UserBrowser::start(&home);
+    let page = site.page("/shop", "<title>Shop</title>");
     let conversations = [("Fifty", 1, 50), ("Thousands", 4, 500)];
     for (title, replies, steps) in conversations {
         let list = || json!({"action": "list"});
-        desk.model.push(desk.open_shop());
+        model.push(Reply::call("open", json!({"url": page})));
         for _ in 0..replies {
-            desk.model.push((1..steps).fold(Reply::call("tab", list()), |reply, _| reply.and_call("tab", list())));
+            model.push((1..steps).fold(Reply::call("tab", list()), |reply, _| reply.and_call("tab", list())));
         }
-        desk.home.ok(&["run", title, "--max-steps", "3000"]);
+        model.push(Reply::text("Done."));
+        home.ok(&["run", title, "--max-steps", "3000"]);
     }
+    let panel = browser.drawn_panel();
     panel.send("Performance.enable", json!({"timeDomain": "threadTicks"}));
-    let rounds: Vec<_> = (0..ROUNDS).map(|_| conversations.map(|(title, ..)| measure(panel, title))).collect();
+    let rounds: Vec<_> = (0..ROUNDS).map(|_| conversations.map(|(title, ..)| measure(&panel, title))).collect();
     for (figure, name) in FIGURES.iter().enumerate() {
         let [short, long] = [0, 1].map(|conversation| {
             let mut all: Vec<_> = rounds.iter().map(|round| round[conversation][figure]).collect();
@@ -59,7 +66,7 @@ pub fn print(desk: &Desk, panel: &Panel) {
     }
 }
 
-fn measure(panel: &Panel, title: &str) -> Vec<f64> {
+fn measure(panel: &Target, title: &str) -> Vec<f64> {
     let run = |script: &str| -> Vec<f64> {
         serde_json::from_value(panel.eval(&format!("(async (title) => {{ {HELPERS} {script} }})('{title}')"))).unwrap()
     };
@@ -68,6 +75,7 @@ fn measure(panel: &Panel, title: &str) -> Vec<f64> {
         let task = metrics["metrics"].as_array().unwrap().iter().find(|metric| metric["name"] == "TaskDuration");
         task.unwrap()["value"].as_f64().unwrap()
     };
-    let (opening, before) = (run(OPEN), cpu_seconds());
+    let opening = run(OPEN);
+    let before = cpu_seconds();
     [opening, run(SCROLL), vec![(cpu_seconds() - before) * 1000.0 / 120.0]].concat()
 }
