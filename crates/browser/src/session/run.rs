@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures::future::BoxFuture;
 use tabhand_protocol::tools::ToolOutput;
 use tabhand_protocol::tools::page::PageCall;
 use tabhand_protocol::{Effect, Error, ErrorCode, Result};
@@ -19,8 +20,12 @@ const RESERVE: Duration = Duration::from_millis(600);
 const MOST_RESTARTS: usize = 3;
 
 impl Session {
-    /// Dropping the future cancels the call.
-    pub async fn run(&self, call: PageCall, context: &CallContext) -> Result<ToolOutput> {
+    /// Dropping the future cancels the call. It is boxed, or each crate that awaits it would compile the engine again.
+    pub fn run<'a>(&'a self, call: PageCall, context: &'a CallContext) -> BoxFuture<'a, Result<ToolOutput>> {
+        Box::pin(self.run_within_limits(call, context))
+    }
+
+    async fn run_within_limits(&self, call: PageCall, context: &CallContext) -> Result<ToolOutput> {
         let reserve = RESERVE.min(context.deadline.saturating_duration_since(Instant::now()) / 8);
         let leaving = matches!(call, PageCall::Open(_));
         let navigates = leaving || matches!(call, PageCall::Back(_) | PageCall::Forward(_) | PageCall::Reload(_));
