@@ -58,7 +58,20 @@ fn is_padding(member: &Member, name: &str, value: &Value) -> bool {
     value.is_null() || (value == "" && !member.requires(name) && !meant)
 }
 
+/// Some models write a list or an object as JSON inside a string. One label such as `[1]` is no such list.
+fn unquote(value: &mut Value) {
+    let is_item = |item: &Value| item.is_string() || item.is_object();
+    match value.as_str().and_then(|text| serde_json::from_str(text).ok()) {
+        Some(Value::Array(items)) if !items.is_empty() && items.iter().all(is_item) => *value = items.into(),
+        Some(object @ Value::Object(_)) => *value = object,
+        _ => {}
+    }
+}
+
 fn coerce(value: &mut Value, schema: &Value) {
+    if schema["type"] == "array" || schema["type"] == "object" {
+        unquote(value);
+    }
     match (schema["type"].as_str().unwrap_or_default(), &mut *value) {
         ("string", Value::Bool(_) | Value::Number(_)) => *value = value.to_string().into(),
         ("integer" | "number" | "boolean", Value::String(text)) => {
@@ -73,7 +86,10 @@ fn coerce(value: &mut Value, schema: &Value) {
             }
         }
         ("array", Value::Array(items)) => items.iter_mut().for_each(|item| coerce(item, &schema["items"])),
-        ("array", Value::String(_)) => *value = json!([value]),
+        ("array", Value::String(_) | Value::Object(_)) => {
+            *value = json!([value]);
+            coerce(value, schema);
+        }
         ("object", Value::Object(fields)) => {
             fields.iter_mut().for_each(|(name, field)| coerce(field, &schema["properties"][name]))
         }
@@ -82,6 +98,9 @@ fn coerce(value: &mut Value, schema: &Value) {
 }
 
 fn parse_batch(mut arguments: Map<String, Value>) -> Result<Batch> {
+    if let Some(steps) = arguments.get_mut("steps") {
+        unquote(steps);
+    }
     let (Some(Value::Array(steps)), true) = (arguments.shift_remove("steps"), arguments.is_empty()) else {
         return Err(invalid("batch takes only steps, a list"));
     };

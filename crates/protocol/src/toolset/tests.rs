@@ -89,6 +89,24 @@ fn plain_slips_are_accepted() {
 }
 
 #[test]
+fn a_list_written_as_a_string_is_read_as_the_list() {
+    for (tool, name, list) in [
+        ("select", "labels", json!(["b", "c"])),
+        ("form", "fields", json!([{"label": "News", "value": true}])),
+        ("batch", "steps", json!(["snapshot", r#"click {"target":"a"}"#])),
+    ] {
+        let with = |value: Value| {
+            let arguments = if tool == "select" { json!({"target": "a", name: value}) } else { json!({name: value}) };
+            parsed(tool, arguments)
+        };
+        assert_eq!(with(list.to_string().into()), with(list));
+    }
+    for label in ["[1]", "[]", "[none]"] {
+        assert_eq!(parsed("select", json!({"target": "a", "labels": label}))[1]["labels"], json!([label]));
+    }
+}
+
+#[test]
 fn a_wrong_call_is_told_the_right_shape() {
     let hint = |name, arguments| parse(name, &arguments).unwrap_err().hint;
     assert_eq!(hint("fill", json!({"target": "@e1", "value": "x"})), "It takes fill(target,text,replace?).");
