@@ -80,6 +80,7 @@ export interface ProviderInfo {
    */
   base_url?: string | null;
   model?: string | null;
+  workspace?: string | null;
   /**
    * Where its key is kept. The key itself is never sent back.
    */
@@ -128,6 +129,10 @@ export interface AddProvider {
    * The model to use when a conversation names none.
    */
   model?: string | null;
+  /**
+   * For a key that serves several of Anthropic's workspaces. An empty text removes it.
+   */
+  workspace?: string | null;
   key?: ApiKey | null;
 }
 /**

@@ -40,11 +40,18 @@ pub trait Host: Send + Sync {
     /// Awaited before each request of the built-in loop and each [`Host::call_tool`]. It holds the agent while
     /// the task is paused, and is dropped when the reply is stopped.
     async fn pause_point(&self);
+
+    /// Passes the time before a failed model request is sent again. Dropped when the reply is stopped.
+    async fn wait_to_retry(&self, wait: Duration) {
+        tokio::time::sleep(wait).await;
+    }
 }
 
 /// Everything that one reply needs.
 pub struct Turn {
     pub host: Arc<dyn Host>,
+    /// The conversation's id, by which a provider finds its cached prefix.
+    pub conversation: String,
     pub cancel: CancellationToken,
     /// The system prompt. It holds no page text, and stays the same between replies so that caches hit.
     pub instructions: String,
@@ -170,6 +177,8 @@ pub struct Usage {
 pub enum Outcome {
     /// The agent ended its turn. `answer` is what it said after its last tool call.
     Completed { answer: String },
+    /// It used up its steps, and then said how far it had come.
+    Unfinished { report: String, error: Error },
     /// It was cancelled, and none of its processes is left.
     Stopped,
     /// None of its processes is left. A spent step budget is `LimitExceeded`.

@@ -25,11 +25,36 @@ pub enum Item {
         name: String,
         result: ToolResult,
     },
-    /// Stands in for everything before it, except the last `kept` items that the model was being sent.
+    /// Stands in for everything before it, except the user's messages and the last `kept` items that the model was being sent.
     Summary {
         text: String,
         kept: usize,
+        /// What is left of each earlier message, where together they would fill the window.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        message_bytes: Option<usize>,
     },
+    /// What Tabhand itself tells the model. It goes as a message of the user's.
+    Note {
+        text: String,
+    },
+    /// The provider no longer accepted the reasoning so far, so none of it is sent again.
+    ReasoningRefused,
+    /// The provider refused an image, so those so far are not sent again, except the latest message's.
+    ImagesRefused,
+}
+
+impl Item {
+    pub(crate) fn images(&self) -> &[Image] {
+        match self {
+            Self::User { images, .. } => images,
+            Self::Result { result, .. } => &result.images,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn is_message(&self) -> bool {
+        matches!(self, Self::User { .. })
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -39,6 +64,10 @@ pub enum Part {
         text: String,
     },
     Reasoning {
+        text: String,
+    },
+    /// What the model told the user between steps, where that came inside a signed block. Only the block goes back.
+    Progress {
         text: String,
     },
     Call(Call),

@@ -38,6 +38,8 @@ params! {
         pub base_url: Option<String>,
         /// The model to use when a conversation names none.
         pub model: Option<String>,
+        /// For a key that serves several of Anthropic's workspaces. An empty text removes it.
+        pub workspace: Option<String>,
         pub key: Option<ApiKey>,
     }
 
@@ -95,6 +97,7 @@ wire! {
         /// Absent for the kind's usual address.
         pub base_url: Option<String>,
         pub model: Option<String>,
+        pub workspace: Option<String>,
         /// Where its key is kept. The key itself is never sent back.
         pub key: Option<KeyPlace>,
     }

@@ -1,17 +1,18 @@
-//! Getting one reply from the model: retries, and the ways around an overflow or a refused image.
+//! Getting one reply from the model: retries, and the ways around what a provider refuses.
 
 use std::time::Duration;
 
 use super::Run;
-use crate::Event;
 use crate::agent::Halt;
 use crate::provider::wire::{Draft, Request};
 use crate::provider::{Failure, FailureKind};
+use crate::{Event, Item};
 
-const MAX_RETRIES: u32 = 5;
 const FIRST_WAIT: Duration = Duration::from_millis(500);
-/// A longer `Retry-After` is a spent quota, which the user should hear of at once.
-const LONGEST_WAIT: Duration = Duration::from_secs(120);
+const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
+/// How long retries go on, which outlasts a limit for the minute. A provider that names a longer wait has a spent
+/// quota, which the user should hear of at once.
+const PATIENCE: Duration = Duration::from_secs(120);
 /// The second compaction in a row keeps no steps, so a third could not help.
 const MAX_OVERFLOWS: u32 = 2;
 
@@ -35,12 +36,22 @@ impl Run<'_> {
                 }
                 Err(failure) => failure,
             };
+            let images = if is_blind { 0 } else { self.context.images() };
             // Going on without the images of this very message would answer another question than the user's.
-            let can_drop_images =
-                !is_blind && self.context.images() > 0 && (self.has_answered || self.turn.images.is_empty());
+            let can_drop_images = images > 0 && (self.has_answered || self.turn.images.is_empty());
             match failure.kind {
+                // Anthropic binds reasoning to all that came before it, which masking a password, a compaction, or
+                // other tools or instructions will have changed. Other providers bind it to the key.
+                FailureKind::StaleReasoning if self.context.has_reasoning() => {
+                    self.record(Item::ReasoningRefused).await?
+                }
                 FailureKind::NoImages if can_drop_images => self.learn_vision(false).await?,
-                FailureKind::NoImages if self.turn.images.is_empty() => {
+                FailureKind::BadImage if images > self.turn.images.len() => {
+                    let cause = self.endpoint.explain(&failure).message;
+                    self.record(Item::ImagesRefused).await?;
+                    self.turn.host.emit(Event::Notice(format!("{cause}. Earlier images are left out."))).await?;
+                }
+                FailureKind::NoImages | FailureKind::BadImage if self.turn.images.is_empty() => {
                     return Err(self.endpoint.explain(&Failure { kind: FailureKind::Refused, ..failure }).into());
                 }
                 FailureKind::Overflow
@@ -64,9 +75,12 @@ impl Run<'_> {
         Ok(())
     }
 
-    pub(super) fn request<'a>(&'a self, instructions: &'a str, items: &'a [crate::Item]) -> Request<'a> {
+    pub(super) fn request<'a>(&'a self, instructions: &'a str, items: &'a [Item]) -> Request<'a> {
         Request {
+            provider: self.endpoint.provider(),
             model: &self.model,
+            window: self.full_window,
+            conversation: &self.turn.conversation,
             origin: &self.origin,
             instructions,
             tools: &[],
@@ -78,27 +92,31 @@ impl Run<'_> {
     /// Sending again is safe, because no call runs until its reply is whole.
     pub(super) async fn ask(&self, request: &Request<'_>, is_shown: bool) -> Result<Result<Draft, Failure>, Halt> {
         let mut attempt = 0;
+        let mut backoff = FIRST_WAIT;
+        let mut waited = Duration::ZERO;
         loop {
             let mut failure = match self.stream(request, is_shown).await? {
                 Ok(draft) => return Ok(Ok(draft)),
                 Err(failure) => failure,
             };
-            let backoff = FIRST_WAIT.mul_f64(f64::from(1 << attempt) * rand::random_range(0.75..1.0));
-            let wait = match failure.kind {
-                FailureKind::Passing { retry_after } => retry_after.unwrap_or(backoff),
+            let named = match failure.kind {
+                FailureKind::Passing { retry_after } => retry_after.unwrap_or_default(),
                 // An address that has never answered is more likely wrong than down.
-                FailureKind::Unreachable if self.has_answered => backoff,
+                FailureKind::Unreachable if self.has_answered => Duration::ZERO,
                 _ => return Ok(Err(failure)),
             };
-            attempt += 1;
-            if wait > LONGEST_WAIT {
-                failure.detail = format!("it asks to wait {} s: {}", wait.as_secs(), failure.detail);
+            if named > PATIENCE {
+                failure.detail = format!("it asks to wait {} s: {}", named.as_secs(), failure.detail);
             }
-            if wait > LONGEST_WAIT || attempt > MAX_RETRIES {
+            if named > PATIENCE || waited >= PATIENCE {
                 return Ok(Err(failure));
             }
+            let wait = named.max(backoff.mul_f64(rand::random_range(0.75..1.0)));
+            attempt += 1;
+            waited += wait;
+            backoff = LONGEST_BACKOFF.min(backoff * 2);
             self.turn.host.emit(Event::Retry { attempt, wait, cause: self.endpoint.explain(&failure).message }).await?;
-            self.turn.unless_stopped(tokio::time::sleep(wait)).await?;
+            self.turn.unless_stopped(self.turn.host.wait_to_retry(wait)).await?;
         }
     }
 

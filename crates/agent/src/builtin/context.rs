@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::{Call, Image, Item, Part, Usage};
+use tabhand_protocol::boundary;
+
+use crate::{Call, Item, Part, Usage};
 
 /// About what the providers charge for a 1280×800 screenshot.
 const IMAGE_TOKENS: u64 = 1500;
@@ -22,30 +24,56 @@ impl Context {
     }
 
     pub fn push(&mut self, item: Item) {
-        let Item::Summary { kept, .. } = item else { return self.items.push(item) };
+        match item {
+            Item::Summary { kept, message_bytes, .. } => self.replace_with(item, kept, message_bytes),
+            Item::ReasoningRefused => {
+                for item in &mut self.items {
+                    if let Item::Assistant { parts, .. } = item {
+                        parts.retain(|part| !is_reasoning(part));
+                    }
+                }
+            }
+            Item::ImagesRefused => {
+                let latest = self.latest_message();
+                for (_, item) in self.items.iter_mut().enumerate().filter(|(place, _)| Some(*place) != latest) {
+                    leave_images_out(item, "the provider refused an image");
+                }
+            }
+            item => self.items.push(item),
+        }
+    }
+
+    /// The summary is untrusted, so what the user asked stays in their own words.
+    fn replace_with(&mut self, summary: Item, kept: usize, message_bytes: Option<usize>) {
+        let latest = self.latest_message();
         let kept = self.items.split_off(self.items.len().saturating_sub(kept));
-        // The summary is untrusted, so the request being worked on stays in the user's own words.
-        let is_user = |item: &Item| matches!(item, Item::User { .. });
-        let request = self.items.drain(..).rfind(is_user).filter(|_| !kept.iter().any(is_user));
-        self.items.extend(request.into_iter().chain([item]).chain(kept));
+        for (place, mut item) in std::mem::take(&mut self.items).into_iter().enumerate() {
+            let Item::User { text, .. } = &mut item else { continue };
+            if Some(place) != latest {
+                *text = boundary::shorten(text, message_bytes.unwrap_or(usize::MAX));
+                leave_images_out(&mut item, "it came with an earlier message");
+            }
+            self.items.push(item);
+        }
+        self.items.push(summary);
+        self.items.extend(kept);
         self.measured = None;
+    }
+
+    fn latest_message(&self) -> Option<usize> {
+        self.items.iter().rposition(Item::is_message)
     }
 
     pub fn items(&self, with_images: bool) -> Cow<'_, [Item]> {
         let mut items = Cow::Borrowed(self.items.as_slice());
         if !with_images {
-            for item in items.to_mut() {
-                let (text, images) = match item {
-                    Item::User { text, images } => (text, images),
-                    Item::Result { result, .. } => (&mut result.text, &mut result.images),
-                    _ => continue,
-                };
-                if !std::mem::take(images).is_empty() {
-                    text.push_str("\n[Image left out: this model takes no images.]");
-                }
-            }
+            items.to_mut().iter_mut().for_each(|item| leave_images_out(item, "this model takes no images"));
         }
         items
+    }
+
+    pub fn has_reasoning(&self) -> bool {
+        self.items.iter().any(|item| matches!(item, Item::Assistant { parts, .. } if parts.iter().any(is_reasoning)))
     }
 
     /// The calls of the last reply that have no result yet. Results are stored in the order of their calls.
@@ -61,7 +89,7 @@ impl Context {
     }
 
     pub fn images(&self) -> usize {
-        self.items.iter().map(|item| images_of(item).len()).sum()
+        self.items.iter().map(|item| item.images().len()).sum()
     }
 
     pub fn measure(&mut self, usage: Option<Usage>) {
@@ -76,25 +104,34 @@ impl Context {
     }
 }
 
-fn images_of(item: &Item) -> &[Image] {
-    match item {
-        Item::User { images, .. } => images,
-        Item::Result { result, .. } => &result.images,
-        _ => &[],
+fn is_reasoning(part: &Part) -> bool {
+    matches!(part, Part::Signed { .. } | Part::Reasoning { .. })
+}
+
+fn leave_images_out(item: &mut Item, reason: &str) {
+    let (text, images) = match item {
+        Item::User { text, images } => (text, images),
+        Item::Result { result, .. } => (&mut result.text, &mut result.images),
+        _ => return,
+    };
+    if !std::mem::take(images).is_empty() {
+        text.push_str(&format!("\n[Image left out: {reason}.]"));
     }
 }
 
 pub(super) fn estimate_items(items: &[Item]) -> u64 {
     let part = |part: &Part| match part {
         Part::Text { text } | Part::Reasoning { text } | Part::Signed { opaque: text } => estimate(text),
+        Part::Progress { .. } => 0,
         Part::Call(call) => estimate(&call.name) + estimate(&call.arguments),
     };
     let text = |item: &Item| match item {
-        Item::User { text, .. } | Item::Summary { text, .. } => estimate(text),
+        Item::User { text, .. } | Item::Summary { text, .. } | Item::Note { text } => estimate(text),
+        Item::ReasoningRefused | Item::ImagesRefused => 0,
         Item::Assistant { parts, .. } => parts.iter().map(part).sum(),
         Item::Result { result, .. } => estimate(&result.text),
     };
-    items.iter().map(|item| text(item) + images_of(item).len() as u64 * IMAGE_TOKENS).sum()
+    items.iter().map(|item| text(item) + item.images().len() as u64 * IMAGE_TOKENS).sum()
 }
 
 /// Page views run at about 2.5 characters a token, and Chinese, Japanese and Korean at 1.2.

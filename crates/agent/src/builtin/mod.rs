@@ -1,25 +1,29 @@
 //! The built-in agent: ask the model, run its calls, and repeat until it answers.
 
 mod ask;
+mod calls;
 mod compaction;
 mod context;
 
 use async_trait::async_trait;
-use tabhand_protocol::text::clip;
+use tabhand_protocol::text::clip_line;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
+use self::calls::{FailingCall, Steps};
 use self::context::Context;
 use crate::agent::Halt;
 use crate::provider::Endpoint;
 use crate::provider::wire::{Draft, Stop};
-use crate::{Agent, Call, CliSession, Event, Item, Outcome, Part, ToolResult, Turn};
+use crate::{Agent, CliSession, Event, Item, Outcome, Part, Turn};
 
 const INTERRUPTED: &str =
     "The run was interrupted here, and whether this call took effect is unknown. Check before you repeat it.";
 const NOT_RUN: &str = "Not run: the reply ended first.";
 const LEFT_UNFINISHED: &str =
     "[The previous request was stopped or failed. Do not go on with it unless this message asks you to.]";
-const CUT_SHORT: &str = "Not run: you reached the output limit while writing this call. Send less at once.";
+const EMPTY_REPLY: &str = "[Your reply was empty. Go on with the task, or answer the user.]";
+const OUT_OF_STEPS: &str = "[You have used all the tool calls of this request, and it is not finished. Call no tool. Tell \
+    the user what is done, what you found, and what is left.]";
 
 pub struct Builtin {
     endpoint: Endpoint,
@@ -37,19 +41,21 @@ impl Builtin {
         }
     }
 
-    async fn answer(&self, mut turn: Turn) -> Result<String, Halt> {
+    async fn answer(&self, mut turn: Turn) -> Result<Outcome, Halt> {
         let context = Context::new(std::mem::take(&mut turn.history));
         let model = turn.unless_stopped(self.model(turn.options.model.as_deref())).await??;
-        let provider = self.endpoint.provider();
+        let window = turn.unless_stopped(self.endpoint.window(&model)).await?;
         let mut run = Run {
             endpoint: &self.endpoint,
-            origin: format!("{}/{model}", provider.id),
-            window: provider.context_window.into(),
+            origin: format!("{}/{model}", self.endpoint.provider().id),
+            full_window: window,
+            window,
             model,
             context,
             takes_images: None,
             has_answered: false,
             steps: 0,
+            failing_call: FailingCall::default(),
             turn,
         };
         run.until_answer().await
@@ -59,7 +65,7 @@ impl Builtin {
 #[async_trait]
 impl Agent for Builtin {
     async fn reply(&self, turn: Turn) -> Outcome {
-        Outcome::of(self.answer(turn).await)
+        self.answer(turn).await.unwrap_or_else(|halt| Outcome::of(Err(halt)))
     }
 
     async fn takes_images(&self, model: Option<&str>) -> bool {
@@ -82,92 +88,86 @@ struct Run<'a> {
     model: String,
     origin: String,
     context: Context,
+    /// As the server is told it. Ollama loads the model again if that changes.
+    full_window: u64,
+    /// An overflow lowers it.
     window: u64,
     /// Found out when the first image turns up.
     takes_images: Option<bool>,
     has_answered: bool,
     steps: u32,
+    failing_call: FailingCall,
 }
 
 impl Run<'_> {
-    async fn until_answer(&mut self) -> Result<String, Halt> {
-        for call in self.context.unanswered() {
-            self.record_result(call, ToolResult::error(INTERRUPTED)).await?;
-        }
+    async fn until_answer(&mut self) -> Result<Outcome, Halt> {
+        self.answer_open_calls(INTERRUPTED).await?;
         let text = match self.context.awaits_answer() {
             true => format!("{LEFT_UNFINISHED}\n\n{}", self.turn.text),
             false => self.turn.text.clone(),
         };
         self.record(Item::User { text, images: self.turn.images.clone() }).await?;
         loop {
-            let Draft { parts, usage, stop, .. } = self.next_reply().await?;
-            if let Some(Stop::Blocked(reason)) = &stop {
-                let message = format!("the model or its provider declined to answer ({})", clip(reason, 80));
-                return Err(Error::new(ErrorCode::ModelFailed, message)
-                    .with_hint("Reword the task, or pick another model.")
-                    .into());
-            }
+            let Draft { parts, usage, stop, .. } = self.next_reply_with_content().await?;
             let text = text_of(&parts);
-            let is_empty = text.trim().is_empty() && !parts.iter().any(|part| matches!(part, Part::Call(_)));
-            if is_empty && self.steps == 0 && stop != Some(Stop::Length) {
-                return Err(Error::new(ErrorCode::ModelFailed, "the model sent an empty reply").into());
-            }
             self.record(Item::Assistant { origin: self.origin.clone(), parts }).await?;
             self.context.measure(usage);
-            let (calls, is_cut) = (self.context.unanswered(), stop == Some(Stop::Length));
+            let calls = self.context.unanswered();
+            let is_cut = stop == Some(Stop::Length);
             if calls.is_empty() && is_cut {
                 let error =
                     Error::new(ErrorCode::LimitExceeded, "the model reached its output limit before it finished");
                 return Err(error.with_hint("Ask it to go on, or ask for less at once.").into());
             }
             if calls.is_empty() {
-                return Ok(text);
+                return Ok(Outcome::of(Ok(text)));
             }
-            if let Err(halt) = self.run_calls(calls, is_cut).await {
-                for call in self.context.unanswered() {
-                    self.record_result(call, ToolResult::error(NOT_RUN)).await?;
-                }
-                return Err(halt);
+            let steps = self.run_calls(calls, is_cut).await;
+            self.answer_open_calls(NOT_RUN).await?;
+            if steps? == Steps::Spent {
+                return self.report_unfinished().await;
             }
         }
     }
 
-    async fn run_calls(&mut self, calls: Vec<Call>, last_is_cut: bool) -> Result<(), Halt> {
-        self.turn.host.emit(Event::ModelTurn).await?;
-        let last = calls.len() - 1;
-        for (place, call) in calls.into_iter().enumerate() {
-            self.steps += 1;
-            if self.steps > self.turn.options.step_budget() {
-                return Err(self.turn.options.out_of_steps().into());
+    /// The same request would get the same empty reply, so the model is told of it, once.
+    async fn next_reply_with_content(&mut self) -> Result<Draft, Halt> {
+        let mut was_told = false;
+        loop {
+            let draft = self.next_reply().await?;
+            if let Some(Stop::Blocked(reason)) = &draft.stop {
+                let message = format!("the model or its provider declined to answer ({})", clip_line(reason, 400));
+                return Err(Error::new(ErrorCode::ModelFailed, message)
+                    .with_hint("Reword the task, or pick another model.")
+                    .into());
             }
-            self.turn.unless_stopped(self.turn.host.pause_point()).await?;
-            let result = match call.object() {
-                _ if last_is_cut && place == last => {
-                    self.refuse("was cut off by its output limit", CUT_SHORT.into()).await?
-                }
-                Ok(arguments) => self.turn.host.call_tool(&call.name, arguments).await,
-                Err(error) => {
-                    let written = clip(&call.arguments, 200);
-                    self.refuse(
-                        "was not valid JSON",
-                        format!("Not run: the arguments are not a JSON object ({error}): {written}"),
-                    )
-                    .await?
-                }
-            };
-            self.record_result(call, result).await?;
+            let has_calls = draft.parts.iter().any(|part| matches!(part, Part::Call(_)));
+            if has_calls || !text_of(&draft.parts).trim().is_empty() || draft.stop == Some(Stop::Length) {
+                return Ok(draft);
+            }
+            if was_told {
+                return Err(Error::new(ErrorCode::ModelFailed, "the model sent an empty reply twice").into());
+            }
+            was_told = true;
+            self.record(Item::Note { text: EMPTY_REPLY.into() }).await?;
         }
-        Ok(())
     }
 
-    async fn refuse(&self, fault: &str, advice: String) -> Result<ToolResult> {
-        self.turn.host.emit(Event::Notice(format!("A tool call from the model {fault}, and was not run."))).await?;
-        self.turn.host.emit(Event::CallFailed).await?;
-        Ok(ToolResult::error(advice))
-    }
-
-    async fn record_result(&mut self, call: Call, result: ToolResult) -> Result<()> {
-        self.record(Item::Result { call_id: call.id, name: call.name, result }).await
+    /// Asks once how far the task has come. The tools stay on offer, since the cache rests on them, but no call runs.
+    async fn report_unfinished(&mut self) -> Result<Outcome, Halt> {
+        self.record(Item::Note { text: OUT_OF_STEPS.into() }).await?;
+        let report = match self.next_reply().await {
+            Ok(draft) => text_of(&draft.parts).trim().to_owned(),
+            Err(Halt::Stopped) => return Err(Halt::Stopped),
+            Err(Halt::Failed(_)) => String::new(),
+        };
+        let error = self.turn.options.out_of_steps();
+        if report.is_empty() {
+            return Err(error.into());
+        }
+        let parts = vec![Part::Text { text: report.clone() }];
+        self.record(Item::Assistant { origin: self.origin.clone(), parts }).await?;
+        Ok(Outcome::Unfinished { report, error })
     }
 
     async fn record(&mut self, item: Item) -> Result<()> {

@@ -8,10 +8,11 @@ use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::table::{Auth, Vision};
+use super::wire::Wire;
 use super::{Endpoint, Failure, FailureKind};
 use crate::json::Lenient;
 
-const LIST_TIMEOUT: Duration = Duration::from_secs(30);
+pub(super) const LIST_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// One entry of a provider's or a CLI's list. Being listed does not mean that it works.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -42,6 +43,9 @@ impl Endpoint {
             .map_err(|_| Failure::new(FailureKind::WrongAddress, "its model list is not JSON"))?;
         let entries = list.get("data").or(list.get("models")).unwrap_or(&list).items();
         let mut models: Vec<_> = entries.filter_map(read_entry).collect();
+        if provider.wire == Wire::Ollama {
+            models = self.ollama_models_with_tools(models).await;
+        }
         let default = provider.default_model.map(str::to_owned).or_else(|| Some(models.first()?.id.clone()));
         for model in &mut models {
             model.is_default = Some(&model.id) == default.as_ref();
@@ -56,9 +60,22 @@ impl Endpoint {
         match self.fetch_models().await {
             Ok(models) if !models.is_empty() => Ok(models[0].id.clone()),
             Err(failure) if failure.kind != FailureKind::WrongAddress => Err(self.explain(&failure)),
+            Ok(_) if self.provider().wire == Wire::Ollama => {
+                Err(Error::new(ErrorCode::NoAgent, "Ollama has no model that takes tools")
+                    .with_hint("Pull one that its library marks with \"tools\"."))
+            }
             _ => Err(Error::new(ErrorCode::NoAgent, format!("{} lists no model.", self.provider().name))
                 .with_hint("Check the base URL, and name a model.")
                 .and_remedy(Remedy::flag("--model"))),
+        }
+    }
+
+    /// In tokens.
+    pub(crate) async fn window(&self, model: &str) -> u64 {
+        let usual = self.provider().context_window.into();
+        match self.provider().wire {
+            Wire::Ollama => self.describe_ollama_model(model).await.window(self.chosen_window, usual),
+            _ => usual,
         }
     }
 
@@ -66,6 +83,7 @@ impl Endpoint {
     pub(crate) async fn takes_images(&self, model: &str) -> bool {
         match self.provider().vision {
             Vision::AllBut(blind) => !blind.iter().any(|id| id.eq_ignore_ascii_case(model)),
+            Vision::Described => self.describe_ollama_model(model).await.can("vision") != Some(false),
             Vision::Listed => {
                 let models = self.fetch_models().await.unwrap_or_default();
                 !models.iter().any(|listed| listed.id == model && listed.takes_images == Some(false))

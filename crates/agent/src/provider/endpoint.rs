@@ -1,17 +1,19 @@
 //! A provider at one address with one key, and the HTTP that reaches it.
 
 use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use reqwest::header::HeaderValue;
+use reqwest::header::{HeaderMap, HeaderValue};
 use reqwest::{Client, Method, NoProxy, Proxy, RequestBuilder, Response, redirect};
 use tabhand_protocol::remedy::Remedy;
-use tabhand_protocol::text::clip_line;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use url::{Host, Url};
 
-use super::table::Auth;
-use super::{Failure, FailureKind, PROVIDERS, Provider};
+use super::table::{ANTHROPIC_TOKEN, Auth, KEYS_OF_OTHER_PROGRAMS};
+use super::wire::Wire;
+use super::{Failure, PROVIDERS, Provider, headers, ollama};
 use crate::Environment;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
@@ -26,6 +28,11 @@ pub struct Endpoint {
     id: String,
     base: Url,
     key: Option<Key>,
+    headers: HeaderMap,
+    /// The window that the user set for Ollama.
+    pub(super) chosen_window: Option<u64>,
+    /// Set once the server has refused one of the options that nobody asked for.
+    pub(super) refuses_extras: Arc<AtomicBool>,
     client: Client,
 }
 
@@ -66,8 +73,12 @@ impl Endpoint {
 
     /// What works with no configuration: a provider whose usual key variable is set, else an Ollama that has a model.
     pub async fn find(env: &Environment) -> Option<Self> {
-        let mut keyed = PROVIDERS.iter().filter(|provider| provider.needs_key());
-        if let Some(endpoint) = keyed.find_map(|provider| Self::with_key(provider, None, None, env).ok()) {
+        let keyed = PROVIDERS.iter().filter(|provider| provider.needs_key());
+        let is_meant =
+            |endpoint: &Self| endpoint.key_variable().is_some_and(|name| !KEYS_OF_OTHER_PROGRAMS.contains(&name));
+        if let Some(endpoint) =
+            keyed.filter_map(|provider| Self::with_key(provider, None, None, env).ok()).find(is_meant)
+        {
             return Some(endpoint);
         }
         let ollama = Self::with_key(Provider::named("ollama").ok()?, None, None, env).ok()?;
@@ -82,14 +93,18 @@ impl Endpoint {
         env: &Environment,
     ) -> Result<Self> {
         let from_env = match provider.auth {
-            Auth::None => env.get("OLLAMA_HOST").map(ollama_base),
+            Auth::None => env.get(ollama::HOST_VARIABLE).map(ollama::base_of_host),
             _ => provider.base_variable.filter(|_| given.is_none()).and_then(|name| env.get(name)).map(str::to_owned),
         };
-        let base = parse_base(base_url.or(from_env.as_deref()).or(provider.base_url).ok_or_else(|| {
+        let mut base = parse_base(base_url.or(from_env.as_deref()).or(provider.base_url).ok_or_else(|| {
             Error::new(ErrorCode::Usage, format!("the provider {} needs a base URL", provider.id))
                 .with_hint("Give one, such as http://127.0.0.1:8080/v1.")
                 .and_remedy(Remedy::flag("--base-url URL"))
         })?)?;
+        if provider.wire == Wire::Ollama {
+            ollama::strip_openai_path(&mut base);
+        }
+        let headers = headers::custom(provider, env, given.is_none() && base_url.is_none())?;
         let key = given.or_else(|| Key::usual(provider, env)).filter(|_| provider.auth != Auth::None);
         match (&key, provider.key_variables.first()) {
             (None, Some(variable)) => {
@@ -103,7 +118,18 @@ impl Endpoint {
             }
             _ => {}
         }
-        Ok(Self { provider, id: provider.id.to_owned(), client: client(&base, env)?, base, key })
+        // Ollama itself takes 0, or what is no number, as unset.
+        let chosen_window = env.get(ollama::WINDOW_VARIABLE).and_then(|text| text.trim().parse::<u64>().ok());
+        Ok(Self {
+            provider,
+            id: provider.id.to_owned(),
+            client: client(&base, env)?,
+            base,
+            key,
+            headers,
+            chosen_window: chosen_window.filter(|tokens| *tokens > 0),
+            refuses_extras: Arc::default(),
+        })
     }
 
     pub fn provider(&self) -> &'static Provider {
@@ -114,6 +140,30 @@ impl Endpoint {
     #[must_use]
     pub fn saved_as(self, id: String) -> Self {
         Self { id, ..self }
+    }
+
+    /// For a key that serves several of Anthropic's workspaces.
+    pub fn in_workspace(mut self, workspace: Option<&str>) -> Result<Self> {
+        self.provider.check_workspace(workspace)?;
+        if let Some(workspace) = workspace {
+            let value = HeaderValue::from_str(workspace).expect("an id is checked to be visible ASCII");
+            self.headers.insert(headers::WORKSPACE, value);
+        }
+        Ok(self)
+    }
+
+    pub(super) fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// `None` for a stored key, or for none.
+    pub(super) fn key_variable(&self) -> Option<&'static str> {
+        self.key.as_ref()?.variable
+    }
+
+    /// Without its query.
+    pub(super) fn shown_base(&self) -> String {
+        self.base.origin().ascii_serialization() + self.base_path()
     }
 
     /// For masking it in what is stored.
@@ -140,12 +190,16 @@ impl Endpoint {
     }
 
     pub(super) fn request(&self, method: Method, url: Url, auth: Auth) -> RequestBuilder {
-        let request = self.client.request(method, url);
+        let request = self.client.request(method, url).headers(self.headers.clone());
         let Some(key) = self.key() else { return request };
         let mut secret = HeaderValue::from_str(key).expect("a key is checked to be visible ASCII");
         secret.set_sensitive(true);
         match auth {
-            Auth::Anthropic => request.header("x-api-key", secret).header("anthropic-version", "2023-06-01"),
+            Auth::Anthropic => {
+                let request = request.header("anthropic-version", "2023-06-01");
+                let is_token = self.key_variable() == Some(ANTHROPIC_TOKEN);
+                if is_token { request.bearer_auth(key) } else { request.header("x-api-key", secret) }
+            }
             Auth::Google => request.header("x-goog-api-key", secret),
             Auth::Bearer | Auth::OptionalBearer | Auth::None => request.bearer_auth(key),
         }
@@ -155,51 +209,12 @@ impl Endpoint {
         let response = request.send().await?;
         if response.status().is_success() { Ok(response) } else { Err(Failure::from_response(response).await) }
     }
-
-    /// Puts a failure in words. Servers quote keys back, so the key is taken out.
-    pub(crate) fn explain(&self, failure: &Failure) -> Error {
-        let (id, name) = (&self.id, self.provider.name);
-        let masked = self.key().map_or_else(|| failure.detail.clone(), |key| mask(&failure.detail, key));
-        let detail = clip_line(&masked, 400);
-        let error = |code, what: &str| Error::new(code, format!("{name} {what}: {detail}"));
-        let base = self.base.origin().ascii_serialization() + self.base_path();
-        match failure.kind {
-            FailureKind::Auth => match &self.key {
-                Some(key @ Key { variable: Some(variable), .. }) => {
-                    error(ErrorCode::ModelAuth, &format!("refused {}", key.describe()))
-                        .with_hint(format!("Check the key in {variable}."))
-                }
-                key => {
-                    error(ErrorCode::ModelAuth, if key.is_some() { "refused the stored key" } else { "wants a key" })
-                        .with_hint("It needs a stored key, or one in TABHAND_API_KEY.")
-                        .and_remedy(Remedy::StoreKey { provider: Some(id.to_string()) })
-                }
-            },
-            FailureKind::Unreachable => error(ErrorCode::ModelUnreachable, &format!("cannot be reached at {base}")),
-            FailureKind::WrongAddress => error(ErrorCode::ModelFailed, &format!("did not answer as a model at {base}"))
-                .with_hint("Check the base URL and the model's name."),
-            FailureKind::Overflow => {
-                error(ErrorCode::LimitExceeded, "cannot fit the conversation in the model's window")
-                    .with_hint("Send a shorter message, or pick a model with a larger window.")
-            }
-            FailureKind::NoImages => error(ErrorCode::Unsupported, "refused the images")
-                .with_hint("Send the message without images, or pick a model that takes them."),
-            FailureKind::Passing { .. } => error(ErrorCode::ModelFailed, "failed"),
-            FailureKind::Refused => error(ErrorCode::ModelFailed, "refused the request")
-                .with_hint("Check the model's name and options, or pick another model."),
-        }
-    }
 }
 
 impl fmt::Debug for Endpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} at {}", self.provider.id, self.base.origin().ascii_serialization())
     }
-}
-
-/// Local servers are often given a dummy key such as `x`, which must not be masked inside words.
-fn mask(text: &str, key: &str) -> String {
-    if key.len() < 6 { text.to_owned() } else { text.replace(key, "[key]") }
 }
 
 pub fn parse_base(text: &str) -> Result<Url> {
@@ -221,19 +236,6 @@ pub fn parse_base(text: &str) -> Result<Url> {
         }
         Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
         _ => Err(refuse("is not an http or https address")),
-    }
-}
-
-/// `OLLAMA_HOST` is a host with an optional scheme and port, and may be the address that the server binds.
-fn ollama_base(host: &str) -> String {
-    let host = host.trim().trim_end_matches('/').replace("0.0.0.0", "127.0.0.1");
-    if host.contains("://") {
-        return format!("{}/v1", host.trim_end_matches("/v1"));
-    }
-    match host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()) {
-        Some(("", port)) => format!("http://127.0.0.1:{port}/v1"),
-        Some(_) => format!("http://{host}/v1"),
-        None => format!("http://{host}:11434/v1"),
     }
 }
 
@@ -297,18 +299,5 @@ mod tests {
         assert_eq!(address("openai", None, &env), "http://gateway/v1/responses");
         let stored = Endpoint::new(Provider::named("openai").unwrap(), None, Some("mine"), &env.into_iter().collect());
         assert_eq!(stored.unwrap().base.as_str(), "https://api.openai.com/");
-    }
-
-    #[test]
-    fn ollama_host_is_read_in_each_of_its_forms() {
-        for (host, base) in [
-            ("box", "http://box:11434/v1"),
-            ("0.0.0.0:9", "http://127.0.0.1:9/v1"),
-            (":9", "http://127.0.0.1:9/v1"),
-            ("[::1]", "http://[::1]:11434/v1"),
-            ("https://box/", "https://box/v1"),
-        ] {
-            assert_eq!(ollama_base(host), base);
-        }
     }
 }

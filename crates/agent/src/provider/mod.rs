@@ -1,8 +1,12 @@
-//! Model providers: rows of data over four wire formats.
+//! Model providers: rows of data over five wire formats.
 
 mod catalogue;
 mod endpoint;
+mod explain;
 mod failure;
+mod headers;
+mod named_wait;
+mod ollama;
 mod sse;
 mod table;
 pub(crate) mod wire;

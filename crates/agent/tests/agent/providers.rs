@@ -7,6 +7,8 @@ use tabhand_agent::provider::{Endpoint, PROVIDERS, Provider};
 use tabhand_agent::{Agent, Builtin, Environment, Options, Turn};
 use tabhand_protocol::ErrorCode;
 use tabhand_testkit::model::{Model, Reply, Request};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpStream};
 
 use crate::conversation::*;
 
@@ -24,16 +26,17 @@ async fn second_request(provider: &str, options: Options) -> Request {
 #[tokio::test]
 async fn each_provider_gets_its_path_and_its_key_in_its_own_header() {
     let expected = [
-        ("anthropic deepseek minimax", "/v1/messages", "x-api-key anthropic-version"),
+        ("anthropic deepseek minimax minimax-intl", "/v1/messages", "x-api-key anthropic-version"),
         ("mimo stepfun", "/v1/messages", "authorization"),
         ("openai", "/v1/responses", "authorization"),
-        ("gemini", "/v1beta/models/m:streamGenerateContent?alt=sse", "x-goog-api-key"),
-        ("openrouter glm bailian moonshot moonshot-cn openai-compatible", "/chat/completions", "authorization"),
-        ("ollama", "/chat/completions", ""),
+        ("gemini", "/v1beta/models/scripted:streamGenerateContent?alt=sse", "x-goog-api-key"),
+        ("openrouter glm glm-intl bailian bailian-intl", "/chat/completions", "authorization"),
+        ("moonshot moonshot-cn openai-compatible", "/chat/completions", "authorization"),
+        ("ollama", "/api/chat", ""),
     ];
     for Provider { id, .. } in PROVIDERS {
         let (_, path, headers) = expected.iter().find(|(ids, ..)| ids.split(' ').any(|listed| listed == *id)).unwrap();
-        let request = second_request(id, Options { model: Some("m".into()), ..Options::default() }).await;
+        let request = second_request(id, Options { model: Some(Model::ID.into()), ..Options::default() }).await;
         assert_eq!(request.path, *path);
         let bearer = format!("Bearer {KEY}");
         for (name, value) in [
@@ -51,20 +54,27 @@ async fn each_provider_gets_its_path_and_its_key_in_its_own_header() {
 async fn requests_ask_for_caching_and_carry_only_the_options_asked_for() {
     let anthropic = second_request("anthropic", Options::default()).await.body;
     let fields: Vec<_> = anthropic.as_object().unwrap().keys().collect();
-    assert_eq!(fields, ["model", "max_tokens", "stream", "system", "tools", "messages"]);
+    assert_eq!(fields, ["model", "max_tokens", "stream", "system", "tools", "messages", "thinking"]);
+    assert_eq!((&anthropic["model"], &anthropic["max_tokens"]), (&json!("claude-sonnet-5-6"), &json!(64_000)));
     for marked in ["/system/0", "/tools/2", "/messages/0/content/0", "/messages/2/content/0"] {
         assert_eq!(anthropic.pointer(marked).unwrap()["cache_control"]["type"], "ephemeral");
     }
     assert_eq!(anthropic.to_string().matches("cache_control").count(), 4);
-    assert_eq!(second_request("openrouter", Options::default()).await.body["cache_control"]["type"], "ephemeral");
+    let openrouter = second_request("openrouter", Options::default()).await.body;
+    assert_eq!(
+        (&openrouter["cache_control"]["type"], &openrouter["max_tokens"]),
+        (&json!("ephemeral"), &json!(16_384))
+    );
     let openai = second_request("openai", Options::default()).await.body;
     assert_eq!((&openai["store"], &openai["input"][2]["call_id"]), (&json!(false), &json!("call_1_0")));
+    assert_eq!(openai["prompt_cache_key"], "the-conversation");
 
     let places = [
         "/reasoning_effort",
         "/output_config/effort",
         "/reasoning/effort",
         "/generationConfig/thinkingConfig/thinkingLevel",
+        "/think",
     ];
     for (provider, place) in ON_EACH_WIRE.into_iter().zip(places) {
         assert_eq!(second_request(provider, Options::default()).await.body.pointer(place), None);
@@ -97,6 +107,75 @@ async fn a_refused_key_is_named_by_its_source_and_never_shown() {
         assert_eq!(model.requests().last().unwrap().header("x-api-key"), Some(sent));
     }
     assert_eq!(model.requests().len(), 3);
+}
+
+async fn first_request(model: &Model, endpoint: Endpoint) -> Request {
+    model.push(Reply::text("Done"));
+    assert_eq!(Builtin::new(endpoint).reply(Arc::<Conversation>::default().turn("Go")).await, completed("Done"));
+    model.requests().pop().unwrap()
+}
+
+#[tokio::test]
+async fn the_other_key_variables_of_a_named_provider_are_read() {
+    let model = Model::start();
+    let with = |provider, variable| {
+        Endpoint::new(Provider::named(provider).unwrap(), Some(model.url()), None, &env(&[(variable, KEY)])).unwrap()
+    };
+    assert_eq!(first_request(&model, with("gemini", "GOOGLE_API_KEY")).await.header("x-goog-api-key"), Some(KEY));
+    let request = first_request(&model, with("anthropic", "ANTHROPIC_AUTH_TOKEN")).await;
+    assert_eq!(
+        ["authorization", "x-api-key", "anthropic-version"].map(|name| request.header(name)),
+        [Some(format!("Bearer {KEY}").as_str()), None, Some("2023-06-01")]
+    );
+}
+
+#[tokio::test]
+async fn custom_headers_go_with_the_key_and_address_in_the_environment_and_only_the_workspace_elsewhere() {
+    let model = Model::start();
+    let anthropic = Provider::named("anthropic").unwrap();
+    let variables = |headers| {
+        env(&[("ANTHROPIC_API_KEY", KEY), ("ANTHROPIC_BASE_URL", model.url()), ("ANTHROPIC_CUSTOM_HEADERS", headers)])
+    };
+    let headers = "Anthropic-Workspace-Id: wrkspc_1\r\n\nx-gateway-token: a:b";
+    for (base, stored, token) in [(None, None, Some("a:b")), (Some(model.url()), Some("stored"), None)] {
+        let request = first_request(&model, Endpoint::new(anthropic, base, stored, &variables(headers)).unwrap()).await;
+        assert_eq!(
+            (request.header("anthropic-workspace-id"), request.header("x-gateway-token")),
+            (Some("wrkspc_1"), token)
+        );
+    }
+    let error = Endpoint::new(anthropic, None, None, &variables("a secret")).unwrap_err();
+    assert!(error.message.contains("ANTHROPIC_CUSTOM_HEADERS") && !error.message.contains("secret"), "{error:?}");
+}
+
+/// A SOCKS5 proxy for one connection, which it leads to `target` whatever is asked for. Gives the host that was.
+async fn serve_socks(listener: TcpListener, target: String) -> std::io::Result<String> {
+    let (mut client, _) = listener.accept().await?;
+    let mut greeting = [0; 3];
+    client.read_exact(&mut greeting).await?;
+    assert_eq!(greeting, [5, 1, 0]);
+    client.write_all(&[5, 0]).await?;
+    let mut head = [0; 5];
+    client.read_exact(&mut head).await?;
+    let mut host = vec![0; head[4].into()];
+    client.read_exact(&mut host).await?;
+    client.read_u16().await?;
+    client.write_all(&[5, 0, 0, 1, 0, 0, 0, 0, 0, 0]).await?;
+    let mut server = TcpStream::connect(target).await?;
+    tokio::spawn(async move { tokio::io::copy_bidirectional(&mut client, &mut server).await });
+    Ok(String::from_utf8_lossy(&host).into_owned())
+}
+
+#[tokio::test]
+async fn a_socks_proxy_is_used() {
+    let model = Model::start();
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let proxy = format!("socks5h://{}", listener.local_addr().unwrap());
+    let asked_for = tokio::spawn(serve_socks(listener, model.url().replace("http://", "")));
+    let env = env(&[("ALL_PROXY", &proxy)]);
+    let openai = Provider::named("openai").unwrap();
+    first_request(&model, Endpoint::new(openai, Some("http://model.test"), Some(KEY), &env).unwrap()).await;
+    assert_eq!(asked_for.await.unwrap().unwrap(), "model.test");
 }
 
 #[tokio::test]
@@ -169,6 +248,7 @@ async fn with_no_configuration_it_finds_a_usual_key_or_an_ollama_with_a_model() 
         async |variables: &[(&str, &str)]| Endpoint::find(&env(variables)).await.map(|endpoint| endpoint.provider().id);
     assert_eq!(found(&[host, ("ANTHROPIC_API_KEY", ""), ("GEMINI_API_KEY", KEY)]).await, Some("gemini"));
     assert_eq!(found(&[host, ("TABHAND_API_KEY", KEY)]).await, Some("ollama"));
+    assert_eq!(found(&[host, ("GOOGLE_API_KEY", KEY), ("ANTHROPIC_AUTH_TOKEN", KEY)]).await, Some("ollama"));
     ollama.list(json!({"data": null}));
     assert_eq!(found(&[host]).await, None);
 }

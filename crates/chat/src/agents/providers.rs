@@ -30,7 +30,7 @@ pub fn saved(store: &Store) -> Result<Vec<ProviderInfo>> {
 }
 
 pub async fn add(store: &Arc<Store>, env: &Environment, add: AddProvider) -> Result<ProviderInfo> {
-    let AddProvider { id, kind, base_url, model, key } = add;
+    let AddProvider { id, kind, base_url, model, workspace, key } = add;
     check_name(&id)?;
     let old: Option<ProviderInfo> = store.document(DOCUMENT, &id)?;
     // Storing a new key for an instance must not move it to another address.
@@ -40,14 +40,18 @@ pub async fn add(store: &Arc<Store>, env: &Environment, add: AddProvider) -> Res
         None if base_url.is_some() && Provider::named(&id).is_err() => Provider::named(config::COMPATIBLE)?,
         None => Provider::named(&id)?,
     };
+    let old_workspace = old.as_ref().and_then(|old| old.workspace.clone());
     let (old_url, old_model, old_key) = old.map(|old| (old.base_url, old.model, old.key)).unwrap_or_default();
     // With nothing else to change, an empty key is a slip.
-    let stays = (base_url.is_none() || base_url == old_url) && (model.is_some() || !provider.needs_key());
+    let stays = (base_url.is_none() || base_url == old_url)
+        && (model.is_some() || workspace.is_some() || !provider.needs_key());
     let base_url = base_url.or(old_url);
     let model = model.or(old_model);
+    let workspace = workspace.or(old_workspace).filter(|id| !id.is_empty());
+    provider.check_workspace(workspace.as_deref())?;
     let key = key.map(|key| key.0.trim().to_owned()).filter(|key| !key.is_empty());
     if key.is_none() && old_key.is_some() && stays {
-        let info = ProviderInfo { key: old_key, id, kind: provider.id.to_owned(), base_url, model };
+        let info = ProviderInfo { key: old_key, id, kind: provider.id.to_owned(), base_url, model, workspace };
         return Ok(store.set_document(DOCUMENT, &info.id, &info).map(|()| info)?);
     }
     check_key(provider, key.as_deref())?;
@@ -57,7 +61,7 @@ pub async fn add(store: &Arc<Store>, env: &Environment, add: AddProvider) -> Res
         Some(key) => store.set_secret(keychain, name, &key).map(Some),
         None => store.remove_secret(keychain, name).map(|()| None),
     });
-    let info = ProviderInfo { key: place.await?, id, kind: provider.id.to_owned(), base_url, model };
+    let info = ProviderInfo { key: place.await?, id, kind: provider.id.to_owned(), base_url, model, workspace };
     store.set_document(DOCUMENT, &info.id, &info)?;
     Ok(info)
 }
@@ -88,7 +92,8 @@ pub async fn endpoint(
         None => with_keychain(store, env, key_name(id), |store, keychain, name| store.secret(keychain, name)).await?,
     };
     let base_url = base_url.or(info.base_url.as_deref());
-    Ok((Endpoint::new(Provider::named(&info.kind)?, base_url, key.as_deref(), env)?.saved_as(info.id), info.model))
+    let endpoint = Endpoint::new(Provider::named(&info.kind)?, base_url, key.as_deref(), env)?;
+    Ok((endpoint.in_workspace(info.workspace.as_deref())?.saved_as(info.id), info.model))
 }
 
 fn check_key(provider: &Provider, key: Option<&str>) -> Result<()> {

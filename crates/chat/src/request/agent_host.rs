@@ -10,6 +10,7 @@ use tabhand_protocol::tools::ToolOutput;
 use tabhand_protocol::{Effect, ErrorCode, Result, toolset};
 use tabhand_sessions::gate::{Gate, Grant};
 
+use crate::files::images::screenshots;
 use crate::journal::machine::Command;
 use crate::journal::memory::Memory;
 use crate::steps::typed;
@@ -92,7 +93,11 @@ impl Host for AgentHost {
             };
             self.grant.revoked.run_until_cancelled(self.writer.refuse(call, error)).await;
         }
-        tools::present(&outcome)
+        let mut result = tools::present(&outcome);
+        for image in &mut result.images {
+            screenshots::compress_if_large(image).await;
+        }
+        result
     }
 
     async fn approve(&self, Approval { tool, detail }: Approval) -> bool {

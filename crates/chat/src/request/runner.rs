@@ -97,6 +97,9 @@ impl RunningRequest {
                 let answer = Some(answer).filter(|answer| replay.is_none() || !answer.is_empty());
                 (Ending::new(ChatState::Completed, answer, None), vec![])
             }
+            Outcome::Unfinished { report, error } => {
+                (Ending::new(ChatState::Failed, Some(report), Some(error)), vec![])
+            }
             Outcome::Stopped => (Ending::new(ChatState::Stopped, None, None), vec![]),
             Outcome::Failed(error) if error.is_outcome_unknown() && replay.is_some() => {
                 (Ending::new(ChatState::Unknown, None, Some(error)), vec![])

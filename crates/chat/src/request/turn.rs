@@ -92,6 +92,7 @@ impl RunningRequest {
         let turn = Turn {
             mcp: chosen.needs_mcp.then(|| self.mcp_launch(&grant)).transpose()?,
             host: Arc::new(AgentHost::new(self.chats.gate.clone(), grant, self.writer.clone())),
+            conversation: journal.id.clone(),
             cancel: self.cancel.clone(),
             instructions,
             text: elements::introduce(journal, &self.message, text)?,

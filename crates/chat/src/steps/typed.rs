@@ -113,7 +113,9 @@ pub fn scrub(mut item: Item, known: &Redactor, unproven: &Redactor) -> Item {
                             call.arguments = "{}".to_owned();
                         }
                     }
-                    Part::Text { text } | Part::Reasoning { text } => *text = unproven.text(text),
+                    Part::Text { text } | Part::Reasoning { text } | Part::Progress { text } => {
+                        *text = unproven.text(text)
+                    }
                     Part::Signed { .. } => {}
                 }
             }

@@ -144,7 +144,9 @@ fn is_needed(name: &str, value: &str, options: &ChatOptions, key: Option<&str>) 
             Some(BUILTIN) if is_key => PROVIDERS
                 .iter()
                 .any(|it| options.provider.as_deref() == Some(it.id) && it.key_variables.contains(&name)),
-            Some(BUILTIN) => name == "OLLAMA_HOST" || PROVIDERS.iter().any(|it| it.base_variable == Some(name)),
+            Some(BUILTIN) => {
+                PROVIDERS.iter().any(|it| it.base_variable == Some(name) || it.other_variables.contains(&name))
+            }
             // Its own settings may name any variable for its key, so it gets what `run` would give it.
             Some(_) => !name.starts_with("TABHAND_"),
         }

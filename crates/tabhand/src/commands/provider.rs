@@ -42,6 +42,9 @@ pub enum Provider {
         /// The model to use unless a task names another
         #[arg(long)]
         model: Option<String>,
+        /// The workspace to use, for an Anthropic key that serves several
+        #[arg(long, value_name = "ID")]
+        workspace: Option<String>,
     },
     /// List the saved providers, and those that can be added
     #[command(after_help = "Example:\n  tabhand provider list")]
@@ -59,7 +62,7 @@ impl Provider {
         let mut client = app.connect()?;
         let context = whole_context(app);
         match self {
-            Self::Add { id, kind, base_url, model } => {
+            Self::Add { id, kind, base_url, model, workspace } => {
                 let list = client.call(&ListProviders {}, context.clone())?;
                 let saved = list.providers.iter().find(|saved| saved.id == id).map(|saved| &saved.kind);
                 let known = list.kinds.iter().find(|known| known.id == *kind.as_ref().or(saved).unwrap_or(&id));
@@ -69,7 +72,7 @@ impl Provider {
                     None if kind.is_none() && base_url.is_some() => read_key(&id, false)?,
                     None => None,
                 };
-                let added = client.call(&AddProvider { id, kind, base_url, model, key }, context)?;
+                let added = client.call(&AddProvider { id, kind, base_url, model, workspace, key }, context)?;
                 let text =
                     format!("saved {0}, {1}\ntry it: tabhand run --provider {0} TASK", added.id, key_place(&added));
                 app.out.done(&added, text)

@@ -8,7 +8,7 @@ use crate::desk::{Desk, click, conclude, expect, on_disk, open, text};
 #[test]
 fn an_answer_without_a_browser_or_without_words_is_a_failure() {
     let mut desk = Desk::new();
-    desk.model.push(Reply::text(""));
+    desk.model.push(Reply::text("")).push(Reply::text(""));
     assert!(desk.error(&["run", "Hello"]).message.contains("empty reply"));
 
     desk.home = desk.home.with_env("TABHAND_CHROME", "/nowhere/chrome");

@@ -43,6 +43,22 @@ fn each_instance_sends_its_own_key_to_its_own_address_and_stores_it_encrypted() 
 }
 
 #[test]
+fn a_workspace_is_saved_beside_an_anthropic_key() {
+    let home = Home::new();
+    let model = Model::start();
+    add(&home, &["anthropic", "--base-url", model.url()], "sk-made-up");
+    for (given, sent) in [("wrkspc_1", Some("wrkspc_1")), ("", None)] {
+        add(&home, &["anthropic", "--workspace", given], "");
+        assert_eq!(key_sent(&home, &model, &[]), "sk-made-up");
+        assert_eq!(model.requests().pop().unwrap().header("anthropic-workspace-id"), sent);
+    }
+    for (provider, workspace) in [("openai", "wrkspc_1"), ("anthropic", "My workspace")] {
+        let run = home.run_with_stdin(&["provider", "add", provider, "--workspace", workspace, "--json"], "sk-other");
+        assert_eq!(run.failure().code, "invalid_params");
+    }
+}
+
+#[test]
 fn a_key_file_loads_however_it_was_saved_and_anything_else_is_refused() {
     let (home, model) = (Home::new(), Model::start());
     let utf16: Vec<u8> = "\u{feff}sk-saved\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();

@@ -1,10 +1,12 @@
-//! A scripted model on loopback. It answers on whichever of the four wires it is asked.
+//! A scripted model on loopback. It answers on whichever wire it is asked, and refuses what that wire's provider would.
 
 mod reply;
 mod request;
+mod rules;
 mod wire;
 
 use std::collections::VecDeque;
+use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,6 +16,8 @@ use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderMap, Method, Uri};
 use axum::response::Response;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use parking_lot::{Condvar, Mutex};
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
@@ -22,6 +26,8 @@ pub use reply::{Gate, Reply};
 pub use request::{Request, Wire};
 
 const PATIENCE: Duration = Duration::from_secs(120);
+/// Tokens, unless a test sets another.
+const WINDOW: u64 = 1_000_000;
 
 type Step = Box<dyn FnOnce(&Request) -> Reply + Send>;
 type Fallback = Box<dyn FnMut(&Request) -> Reply + Send>;
@@ -31,7 +37,9 @@ struct Script {
     steps: VecDeque<Step>,
     fallback: Option<Fallback>,
     requests: Vec<Request>,
+    refusals: Vec<String>,
     catalogue: Option<Value>,
+    window: Option<u64>,
     ignore_toolless: bool,
 }
 
@@ -94,12 +102,25 @@ impl Model {
         self
     }
 
-    /// Sets the body of `GET …/models`.
+    /// Sets the body of `GET …/models`. Ollama's models are the entries of its `data`, and each may have the
+    /// `capabilities` and `parameters` of `/api/show`.
     pub fn list(&self, catalogue: Value) -> &Self {
         self.shared.script.lock().catalogue = Some(catalogue);
         self
     }
 
+    /// Sets the model's window, at four bytes of text to a token.
+    pub fn window(&self, tokens: u64) -> &Self {
+        self.shared.script.lock().window = Some(tokens);
+        self
+    }
+
+    /// The message for each request that broke a provider's rule. Such a request takes no reply from the script.
+    pub fn refusals(&self) -> Vec<String> {
+        self.shared.script.lock().refusals.clone()
+    }
+
+    /// The requests that kept the rules, as the model saw them.
     pub fn requests(&self) -> Vec<Request> {
         self.shared.script.lock().requests.clone()
     }
@@ -113,6 +134,17 @@ impl Model {
     }
 }
 
+/// A blank PNG, in base64.
+pub fn png(width: u32, height: u32) -> String {
+    let mut bytes = Vec::new();
+    image::GrayImage::new(width, height).write_to(&mut Cursor::new(&mut bytes), image::ImageFormat::Png).unwrap();
+    BASE64_STANDARD.encode(bytes)
+}
+
+fn refusal(status: u16, wire: Wire, message: &str) -> Response {
+    reply::plain(status, rules::error_body(wire, message).to_string())
+}
+
 async fn answer(
     State(shared): State<Arc<Shared>>,
     method: Method,
@@ -121,13 +153,30 @@ async fn answer(
     body: Bytes,
 ) -> Response {
     let mut script = shared.script.lock();
-    if method == Method::GET && uri.path().ends_with("/models") {
-        let catalogue = script.catalogue.clone().unwrap_or_else(|| json!({"data": [{"id": Model::ID}]}));
-        return reply::plain(200, catalogue.to_string());
+    let catalogue = script.catalogue.clone().unwrap_or_else(|| json!({"data": [{"id": Model::ID}]}));
+    let window = script.window.unwrap_or(WINDOW);
+    match (method, uri.path()) {
+        (Method::GET, path) if path.ends_with("/models") => return reply::plain(200, catalogue.to_string()),
+        (Method::GET, "/api/tags") => return reply::plain(200, rules::ollama::tags(&catalogue).to_string()),
+        _ => {}
     }
-    let Some(request) = Request::parse(&uri, headers, &body) else {
+    let Some(mut request) = Request::parse(&uri, headers, &body) else {
         return reply::plain(404, "{}".into());
     };
+    let mut verdict = Ok(());
+    if request.wire == Wire::Ollama {
+        match rules::ollama::show(&catalogue, request.model(), window) {
+            Err(message) => return refusal(404, Wire::Ollama, &message),
+            Ok(shown) if uri.path() == "/api/show" => return reply::plain(200, shown.to_string()),
+            Ok(shown) => verdict = rules::ollama::prepare(&mut request, &shown, window),
+        }
+    }
+    if let Err(message) = verdict.and_then(|()| rules::check(&request, window)) {
+        // Shown if the test fails, since an agent CLI may not pass it on.
+        eprintln!("the scripted model refused a request: {message}");
+        script.refusals.push(message.clone());
+        return refusal(400, request.wire, &message);
+    }
     if script.ignore_toolless && request.tools().is_empty() {
         return Reply::text("Aside").into_response(&request, 0);
     }

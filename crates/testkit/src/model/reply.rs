@@ -16,6 +16,7 @@ use super::{Request, wire};
 pub(super) enum Piece {
     Text(String),
     Reasoning(String),
+    Progress(String),
     Call { name: String, arguments: String },
 }
 
@@ -74,6 +75,11 @@ impl Reply {
         Self::new(Content::Pieces(vec![Piece::Reasoning(text.into())]))
     }
 
+    /// A note on what it does next. On Anthropic's wire that is a thinking block, which is empty unless it was asked for.
+    pub fn progress(text: impl Into<String>) -> Self {
+        Self::new(Content::Pieces(vec![Piece::Progress(text.into())]))
+    }
+
     /// Calls a tool, under whatever prefix or namespace the request offers it.
     pub fn call(name: &str, arguments: Value) -> Self {
         Self::call_raw(name, &arguments.to_string())
@@ -90,7 +96,12 @@ impl Reply {
     }
 
     pub fn status(status: u16, message: &str) -> Self {
-        Self::new(Content::Status(status, json!({"type": "error", "error": {"message": message}}).to_string()))
+        Self::error(status, json!({"message": message}))
+    }
+
+    /// With more to its `error` than a message.
+    pub fn error(status: u16, error: Value) -> Self {
+        Self::new(Content::Status(status, json!({"type": "error", "error": error}).to_string()))
     }
 
     pub fn and_text(self, text: impl Into<String>) -> Self {
@@ -134,7 +145,7 @@ impl Reply {
     /// The whole event stream, for tests of parsers.
     pub fn events(&self, wire: super::Wire) -> String {
         let Content::Pieces(pieces) = &self.content else { panic!("this reply has no events") };
-        let (content, closing) = wire::encode(wire, pieces, 1, self.input_tokens);
+        let (content, closing) = wire::encode(&Request::empty(wire), pieces, 1, self.input_tokens);
         content + &closing
     }
 
@@ -148,7 +159,7 @@ impl Reply {
                         *name = offered_name(request, name);
                     }
                 }
-                let (content, closing) = wire::encode(request.wire, &pieces, serial, self.input_tokens);
+                let (content, closing) = wire::encode(request, &pieces, serial, self.input_tokens);
                 streamed(
                     if self.ending == Ending::Whole { content + &closing } else { content },
                     self.gate,

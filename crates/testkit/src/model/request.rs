@@ -3,12 +3,17 @@
 use axum::http::{HeaderMap, Uri};
 use serde_json::Value;
 
+use super::{WINDOW, rules};
+
+const IMAGE_TOKENS: usize = 1000;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Wire {
     Chat,
     Anthropic,
     Responses,
     Gemini,
+    Ollama,
 }
 
 #[derive(Debug, Clone)]
@@ -28,8 +33,25 @@ impl Request {
             ("/responses", Wire::Responses),
             (":streamGenerateContent", Wire::Gemini),
         ];
-        let (_, wire) = endings.into_iter().find(|(ending, _)| uri.path().ends_with(ending))?;
+        let wire = match uri.path() {
+            "/api/chat" | "/api/show" => Wire::Ollama,
+            path => endings.into_iter().find(|(ending, _)| path.ends_with(ending))?.1,
+        };
         Some(Self { wire, path: uri.to_string(), body: serde_json::from_slice(body).ok()?, headers })
+    }
+
+    pub(super) fn empty(wire: Wire) -> Self {
+        Self { wire, path: String::new(), body: Value::Null, headers: HeaderMap::new() }
+    }
+
+    /// Why the provider would refuse it, for a test that has changed its body.
+    pub fn refusal(&self) -> Option<String> {
+        rules::check(self, WINDOW).err()
+    }
+
+    pub fn model(&self) -> &str {
+        let in_path = || Some(self.path.split_once("/models/")?.1.split_once(':')?.0);
+        self.body["model"].as_str().or_else(in_path).unwrap_or_default()
     }
 
     pub fn header(&self, name: &str) -> Option<&str> {
@@ -89,15 +111,33 @@ impl Request {
 
     /// How many images it carries.
     pub fn images(&self) -> usize {
-        let is_image = |node: &&Value| {
-            matches!(node["type"].as_str(), Some("image" | "image_url" | "input_image"))
-                || node.get("inlineData").is_some()
-        };
-        nodes(&self.body).into_iter().filter(is_image).count()
+        self.image_data().len()
+    }
+
+    /// Each image, in base64.
+    pub fn image_data(&self) -> Vec<&str> {
+        let mut found = Vec::new();
+        for node in nodes(&self.body) {
+            match node["type"].as_str() {
+                Some("image") => found.push(&node["source"]["data"]),
+                Some("image_url") => found.push(&node["image_url"]["url"]),
+                Some("input_image") => found.push(&node["image_url"]),
+                _ => found.extend(node["inlineData"].get("data").into_iter().chain(items(&node["images"]))),
+            }
+        }
+        let texts = found.into_iter().map(|data| data.as_str().unwrap_or_default());
+        texts.map(|text| text.split_once(";base64,").map_or(text, |(_, data)| data)).collect()
+    }
+
+    pub(super) fn tokens(&self) -> u64 {
+        let bytes: usize = nodes(&self.body).into_iter().filter_map(Value::as_str).map(str::len).sum();
+        let images = self.image_data();
+        let text_bytes = bytes - images.iter().map(|data| data.len()).sum::<usize>();
+        (text_bytes / 4 + images.len() * IMAGE_TOKENS) as u64
     }
 }
 
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
+pub(super) fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
 

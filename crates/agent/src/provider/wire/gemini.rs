@@ -2,28 +2,44 @@
 
 use serde_json::{Value, json};
 
-use super::{Draft, Failure, MADE_UP_ID, Parser, Request, Stop, append, blocks, gemini_schema, replayed_arguments};
+use super::{
+    Draft, Failure, FailureKind, MADE_UP_ID, Parser, RESULT_IMAGES, Request, Stop, blocks, gemini_schema,
+    replayed_arguments, versions,
+};
 use crate::json::Lenient;
 use crate::{Image, Item, Part, Usage};
 
+/// Google's stand-in for a call that has no signature, because another model wrote it or its own was refused.
+const NO_SIGNATURE: &str = "skip_thought_signature_validator";
+
 pub(super) fn body(request: &Request) -> Value {
+    let is_current = !versions::is_before((3, 0), "gemini-", request.model);
     let mut contents = Vec::new();
-    for item in request.items {
-        let (role, parts) = match item {
-            Item::User { text, images } => ("user", content(text, images)),
-            Item::Summary { text, .. } => ("user", content(text, &[])),
-            Item::Assistant { origin, parts } => ("model", replay(request.replayed(origin, parts))),
-            Item::Result { call_id, name, result } => {
-                let response = json!({if result.is_error { "error" } else { "output" }: result.text});
-                let part = json!({"functionResponse": with_id(json!({"name": name, "response": response}), call_id)});
-                ("user", [part].into_iter().chain(content("", &result.images)).collect())
+    for (place, item) in request.items.iter().enumerate() {
+        match item {
+            Item::User { text, images } => append(&mut contents, "user", content(text, images)),
+            Item::Summary { text, .. } | Item::Note { text } => append(&mut contents, "user", content(text, &[])),
+            Item::Assistant { origin, parts } => {
+                let mut parts = replay(request.replayed(origin, parts));
+                if is_current && let Some(first) = parts.iter_mut().find(|part| part.get("functionCall").is_some()) {
+                    first["thoughtSignature"] = first["thoughtSignature"].as_str().unwrap_or(NO_SIGNATURE).into();
+                }
+                append(&mut contents, "model", parts);
             }
-        };
-        append(&mut contents, role, "parts", parts);
-    }
-    // The answers to parallel calls must follow one another, so their images go behind them.
-    for parts in contents.iter_mut().filter_map(|content| content["parts"].as_array_mut()) {
-        parts.sort_by_key(|part| part.get("functionResponse").is_none());
+            Item::Result { call_id, name, result } => {
+                let text = json!({if result.is_error { "error" } else { "output" }: result.text});
+                let mut response = with_id(json!({"name": name, "response": text}), call_id);
+                if is_current && !result.images.is_empty() {
+                    response["parts"] = content("", &result.images).into();
+                }
+                append(&mut contents, "user", vec![json!({"functionResponse": response})]);
+            }
+            Item::ReasoningRefused | Item::ImagesRefused => {}
+        }
+        let images = request.images_of_step_ending_at(place);
+        if !is_current && !images.is_empty() {
+            append(&mut contents, "user", content(RESULT_IMAGES, &images));
+        }
     }
     let declarations = request.tools.iter().map(|tool| {
         let mut declaration = json!({"name": tool.name, "description": tool.description});
@@ -32,13 +48,27 @@ pub(super) fn body(request: &Request) -> Value {
         }
         declaration
     });
-    let thinking = |effort| json!({"thinkingConfig": {"thinkingLevel": effort, "includeThoughts": true}});
+    let thinking = |effort: &str| match versions::thinking_budget(effort) {
+        Some(budget) if !is_current => json!({"thinkingConfig": {"thinkingBudget": budget, "includeThoughts": true}}),
+        _ => json!({"thinkingConfig": {"thinkingLevel": effort, "includeThoughts": true}}),
+    };
     json!({
         "systemInstruction": {"parts": [{"text": request.instructions}]},
         "tools": [{"functionDeclarations": declarations.collect::<Value>()}],
         "contents": contents,
-        "generationConfig": request.options.effort.as_ref().map(thinking),
+        "generationConfig": request.options.effort.as_deref().map(thinking),
     })
+}
+
+/// Adds `parts` to the last content if that has the same role. But function responses share theirs with nothing else.
+fn append(contents: &mut Vec<Value>, role: &str, parts: Vec<Value>) {
+    let Some(first) = parts.first() else { return };
+    let is_response = |part: &Value| part.get("functionResponse").is_some();
+    let joins = |last: &&mut Value| last["role"] == role && is_response(&last["parts"][0]) == is_response(first);
+    match contents.last_mut().filter(joins).and_then(|last| last["parts"].as_array_mut()) {
+        Some(earlier) => earlier.extend(parts),
+        None => contents.push(json!({"role": role, "parts": parts})),
+    }
 }
 
 fn content(text: &str, images: &[Image]) -> Vec<Value> {
@@ -66,7 +96,7 @@ fn replay<'a>(parts: impl Iterator<Item = &'a Part>) -> Vec<Value> {
                 signature = Some(opaque.as_str());
                 continue;
             }
-            Part::Reasoning { .. } => continue,
+            Part::Reasoning { .. } | Part::Progress { .. } => continue,
         };
         match signature.take() {
             Some(signature) => part["thoughtSignature"] = signature.into(),
@@ -91,12 +121,19 @@ impl Parser for Stream {
                 cache_read: usage["cachedContentTokenCount"].count(),
             });
         }
-        match event["promptFeedback"]["blockReason"].as_str().or(candidate["finishReason"].as_str()) {
+        if let Some(reason) = event["promptFeedback"]["blockReason"].as_str() {
+            draft.stop = Some(Stop::Blocked(reason.into()));
+            return Ok(());
+        }
+        match candidate["finishReason"].as_str() {
             None | Some("FINISH_REASON_UNSPECIFIED") => {}
             Some("STOP") => draft.stop = Some(Stop::Finished),
-            Some("MAX_TOKENS") => draft.stop = Some(Stop::Length),
-            Some(reason @ ("MALFORMED_FUNCTION_CALL" | "UNEXPECTED_TOOL_CALL")) => {
+            Some("MAX_TOKENS" | "CONTINUATION") => draft.stop = Some(Stop::Length),
+            Some(reason @ ("MALFORMED_FUNCTION_CALL" | "UNEXPECTED_TOOL_CALL" | "MALFORMED_RESPONSE" | "OTHER")) => {
                 return Err(Failure::passing(format!("its reply ended with {reason}")));
+            }
+            Some(reason @ "MISSING_THOUGHT_SIGNATURE") => {
+                return Err(Failure::new(FailureKind::StaleReasoning, format!("its reply ended with {reason}")));
             }
             Some(reason) => draft.stop = Some(Stop::Blocked(reason.into())),
         }

@@ -13,13 +13,16 @@ pub(super) fn body(request: &Request) -> Value {
     for item in request.items {
         match item {
             Item::User { text, images } => input.push(json!({"role": "user", "content": content(text, images)})),
-            Item::Summary { text, .. } => input.push(json!({"role": "user", "content": content(text, &[])})),
+            Item::Summary { text, .. } | Item::Note { text } => {
+                input.push(json!({"role": "user", "content": content(text, &[])}))
+            }
             Item::Assistant { origin, parts } => replay(request.replayed(origin, parts), &mut input),
             Item::Result { call_id, result, .. } => {
                 let output =
                     if result.images.is_empty() { json!(result.text) } else { content(&result.text, &result.images) };
                 input.push(json!({"type": "function_call_output", "call_id": call_id, "output": output}));
             }
+            Item::ReasoningRefused | Item::ImagesRefused => {}
         }
     }
     // Strict mode is the default here, and it would make every optional argument required.
@@ -62,7 +65,7 @@ fn replay<'a>(parts: impl Iterator<Item = &'a Part>, input: &mut Vec<Value>) {
                 }
                 _ => {}
             },
-            Part::Reasoning { .. } => {}
+            Part::Reasoning { .. } | Part::Progress { .. } => {}
         }
     }
     // Reasoning that led to nothing is refused.
@@ -100,8 +103,9 @@ impl Parser for Stream {
             "response.completed" => draft.stop = Some(Stop::Finished),
             "response.incomplete" => {
                 draft.stop = Some(match response["incomplete_details"]["reason"].text() {
-                    "max_output_tokens" | "max_tokens" => Stop::Length,
-                    reason => Stop::Blocked(reason.into()),
+                    reason @ "content_filter" => Stop::Blocked(reason.into()),
+                    // The others are limits: of tokens, of messages, or of the time to reason.
+                    _ => Stop::Length,
                 });
             }
             "response.failed" => return Err(Failure::in_stream(response)),

@@ -7,11 +7,12 @@ use tabhand_testkit::model::{self, Reply};
 
 use super::*;
 
-const WIRES: [(Wire, model::Wire); 4] = [
+const WIRES: [(Wire, model::Wire); 5] = [
     (Wire::Chat, model::Wire::Chat),
     (Wire::Anthropic, model::Wire::Anthropic),
     (Wire::Responses, model::Wire::Responses),
     (Wire::Gemini, model::Wire::Gemini),
+    (Wire::Ollama, model::Wire::Ollama),
 ];
 
 #[derive(Debug, Default)]
@@ -32,7 +33,10 @@ impl Read {
     fn replayed(&self, wire: Wire, author: &str) -> Value {
         let items = [Item::Assistant { origin: author.into(), parts: self.draft.parts.clone() }];
         wire.body(&Request {
+            provider: Provider::named("openai-compatible").unwrap(),
             model: "m",
+            window: 1000,
+            conversation: "c",
             origin: "own",
             instructions: "i",
             tools: &[],
@@ -43,7 +47,7 @@ impl Read {
 }
 
 fn read_chunks<'a>(wire: Wire, chunks: impl IntoIterator<Item = &'a [u8]>) -> Result<Read, Failure> {
-    let (mut reader, mut deltas) = (Reader::new(wire), Vec::new());
+    let (mut reader, mut deltas) = (Reader::new(wire, &Value::Null), Vec::new());
     for chunk in chunks {
         deltas.extend(reader.push(chunk)?);
     }
@@ -59,10 +63,14 @@ fn read_chunks<'a>(wire: Wire, chunks: impl IntoIterator<Item = &'a [u8]>) -> Re
     Ok(read)
 }
 
+fn framed(wire: Wire, data: &str) -> String {
+    if wire == Wire::Ollama { format!("{data}\n") } else { format!("data: {data}\n\n") }
+}
+
 /// `events` is a JSON array, and a string in it is sent as it is.
 fn read(wire: Wire, events: Value) -> Result<Read, Failure> {
     let data = |event: &Value| event.as_str().map_or_else(|| event.to_string(), str::to_owned);
-    let stream: String = events.as_array().unwrap().iter().map(|event| format!("data: {}\n\n", data(event))).collect();
+    let stream: String = events.as_array().unwrap().iter().map(|event| framed(wire, &data(event))).collect();
     read_chunks(wire, [stream.as_bytes()])
 }
 
@@ -231,6 +239,8 @@ fn each_wire_tells_a_limit_or_a_filter_from_an_answer() {
         (Wire::Responses, incomplete("content_filter"), blocked("content_filter")),
         (Wire::Gemini, json!({"candidates": [{"finishReason": "MAX_TOKENS"}]}), Stop::Length),
         (Wire::Gemini, json!({"promptFeedback": {"blockReason": "SAFETY"}}), blocked("SAFETY")),
+        (Wire::Gemini, json!({"promptFeedback": {"blockReason": "OTHER"}}), blocked("OTHER")),
+        (Wire::Ollama, json!({"done": true, "done_reason": "length"}), Stop::Length),
     ] {
         assert_eq!(read(wire, json!([event, {"type": "message_stop"}, "[DONE]"])).unwrap().draft.stop, Some(stop));
     }
@@ -243,7 +253,7 @@ fn an_error_inside_a_200_stream_is_sorted_like_any_other() {
     let quota = json!({"error": {"code": 429, "message": "why", "details": [{"retryDelay": "7s"}]}});
     for (wire, event, kind) in [
         (Wire::Chat, json!({"error": {"code": 502, "message": "why"}}), passing),
-        (Wire::Chat, json!({"error": {"code": "insufficient_quota", "message": "why"}}), FailureKind::Refused),
+        (Wire::Chat, json!({"error": {"code": "insufficient_quota", "message": "why"}}), FailureKind::OutOfCredit),
         (Wire::Anthropic, json!({"type": "error", "error": {"type": "overloaded_error", "message": "why"}}), passing),
         (
             Wire::Anthropic,
@@ -251,6 +261,8 @@ fn an_error_inside_a_200_stream_is_sorted_like_any_other() {
             FailureKind::Refused,
         ),
         (Wire::Responses, failed("server_error"), passing),
+        (Wire::Responses, failed("image_too_large"), FailureKind::BadImage),
+        (Wire::Ollama, json!({"error": "why"}), passing),
         (Wire::Responses, failed("context_length_exceeded"), FailureKind::Overflow),
         (Wire::Responses, json!({"type": "error", "code": "rate_limit_exceeded", "message": "why"}), passing),
         (Wire::Gemini, quota, FailureKind::Passing { retry_after: Some(std::time::Duration::from_secs(7)) }),
@@ -261,7 +273,7 @@ fn an_error_inside_a_200_stream_is_sorted_like_any_other() {
 
 #[test]
 fn a_reply_past_its_limit_fails() {
-    let mut reader = Reader { bytes: MAX_REPLY_BYTES - 1, ..Reader::new(Wire::Chat) };
+    let mut reader = Reader { bytes: MAX_REPLY_BYTES - 1, ..Reader::new(Wire::Chat, &Value::Null) };
     assert!(reader.push(b"\n").is_ok());
     assert_eq!(reader.push(b"\n").unwrap_err().kind, FailureKind::WrongAddress);
 }
@@ -281,9 +293,9 @@ fn fuzzed_streams_read_the_same_whole_and_in_pieces() {
         };
         let stream = reply.events(scripted);
         fuzz::bytes(&[&stream], 200, check);
-        let events = stream.lines().filter_map(|line| serde_json::from_str(line.strip_prefix("data:")?).ok());
+        let events = stream.lines().filter_map(|line| serde_json::from_str(line.trim_start_matches("data:")).ok());
         fuzz::json(&[Value::Array(events.collect())], 200, |_, events| {
-            let lines = events.as_array().into_iter().flatten().map(|event| format!("data: {event}\n\n"));
+            let lines = events.as_array().into_iter().flatten().map(|event| framed(wire, &event.to_string()));
             check(lines.chain(["data: [DONE]\n\n".to_owned()]).collect::<String>().as_bytes());
         });
     }
@@ -318,7 +330,8 @@ proptest! {
             prop_assert_eq!((&read.text, read.thinks), (&text, !text.is_empty()));
             let arguments = arguments.to_string();
             prop_assert_eq!(read.calls(), [("fill", arguments.as_str()), ("close", "{}")]);
-            prop_assert_eq!(read.draft.usage, Some(Usage { input: 100, output: 10, cache_read: 40 }));
+            let cache_read = if wire == Wire::Ollama { 0 } else { 40 };
+            prop_assert_eq!(read.draft.usage, Some(Usage { input: 100, output: 10, cache_read }));
         }
     }
 

@@ -1,6 +1,7 @@
 //! Makes an attached image fit for a model: upright, small, and without its metadata.
 
 mod heic;
+pub mod screenshots;
 
 use std::io::Cursor;
 use std::path::Path;
