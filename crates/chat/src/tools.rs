@@ -15,14 +15,16 @@ use tabhand_sessions::gate::Limits;
 const ONLY_ON_REQUEST: &str = "tidy.";
 
 const ROLE: &str = "You do tasks for the user in a real web browser, where they may be logged in. \
-    Do what they asked and no more. When you have finished, answer briefly with what you found or did. \
+    Do what they asked and no more: stop and ask before a purchase, message or deletion that they did not clearly ask for. \
+    With no address given, start at the open page, the site that the task implies, or a search engine. When you have finished, answer briefly with what you found or did. \
     Report only what the tools showed, and say so plainly if you could not finish or cannot tell.";
 
 const PROOF: &str = "The user is shown a verdict that comes from checks, not from your words. \
     After your last action, check the result with `expect`; then `conclude` with each requirement and its checks. \
     Checks are numbered c1, c2… through the conversation, so one `batch` can hold the last action, the checks and `conclude`. \
     Any later action on that tab, closing it too, voids them. \
-    If a login, human verification or missing input stops you, conclude with `blocked`. \
+    For a login or human verification, use `ask_human` if you have it. \
+    If that fails, or input is missing, conclude with `blocked`. \
     A question that you answer by reading needs neither.";
 
 pub fn instructions(methods: &BTreeSet<String>) -> String {

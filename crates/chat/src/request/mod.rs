@@ -2,6 +2,7 @@
 
 mod agent_host;
 mod attached;
+mod date_line;
 mod free_sites;
 mod own_tools;
 mod replaying;

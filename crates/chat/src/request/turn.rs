@@ -15,7 +15,7 @@ use super::own_tools::OwnTools;
 use super::replaying::Takeover;
 use super::runner::RunningRequest;
 use super::skill::Assignment;
-use super::{attached, free_sites, unattended};
+use super::{attached, date_line, free_sites, unattended};
 use crate::journal::memory::{self, Memory};
 use crate::{agents, elements, session, tools};
 
@@ -95,7 +95,11 @@ impl RunningRequest {
             conversation: journal.id.clone(),
             cancel: self.cancel.clone(),
             instructions,
-            text: elements::introduce(journal, &self.message, text)?,
+            text: format!(
+                "{}\n\n{}",
+                elements::introduce(journal, &self.message, text)?,
+                date_line::now(&context.caller)
+            ),
             images: self.images()?,
             tools: definitions,
             options: chosen.options.for_agent(),

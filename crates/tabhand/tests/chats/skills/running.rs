@@ -59,7 +59,7 @@ fn arguments_are_checked_first_and_reach_the_model_only_inside_the_boundary() {
     );
     let (outside, inside) = run(r#"/order item="desk lamp" size=small count=3 by Friday"#);
     assert!(!outside.contains("Friday") && inside.contains("by Friday") && inside.contains(r#""count": 3"#));
-    assert_eq!(run("/etc/hosts is a file").0, "/etc/hosts is a file");
+    assert!(run("/etc/hosts is a file").0.starts_with("/etc/hosts is a file[The user's time is "));
 }
 
 #[cfg(target_os = "linux")]
