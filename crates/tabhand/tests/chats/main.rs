@@ -35,3 +35,4 @@ mod verdicts;
 mod video;
 #[cfg(unix)]
 mod watching;
+mod wires;
