@@ -6,6 +6,7 @@ import { editorText } from '../src/probe/editors';
 import { sendHints, watchElements } from '../src/probe/elements';
 import { allows, isEmbedded } from '../src/probe/embedded';
 import { keepFocusSteady } from '../src/probe/focus';
+import { watchBuiltFolders } from '../src/probe/folders';
 import { endExchanges, hasOpenStream, openExchanges, watchMessages } from '../src/probe/messages';
 import { restoreAll } from '../src/probe/patch';
 import { guardPopups, settlePopup } from '../src/probe/popups';
@@ -73,5 +74,6 @@ if (!alreadyHere) {
   addEventListener(ASK, answer, { capture: true, signal: presence.signal });
   // Another site's frame may be a challenge or a payment form, so it is left alone until an action goes into it.
   if (!isEmbedded()) watchPage();
+  watchBuiltFolders(presence.signal);
   if (!isEmbedded() || allows('clipboard-write') || allows('clipboard-read')) guardClipboard(presence.signal);
 }

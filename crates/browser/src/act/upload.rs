@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde_json::json;
-use tabhand_protocol::ErrorCode;
 use tabhand_protocol::inpage::{
     AttachFiles, CheckDrop, DropFiles, ExpectDrop, ExpectFiles, FileWay, FindFileWays, NodeId, Paint, ReceivedFiles,
     TookDrop,
 };
 use tabhand_protocol::tools::page::{ActionReport, Receipt, TargetInfo};
+use tabhand_protocol::{Error, ErrorCode};
 
 use super::report::{Action, failure, receipt};
 use super::upload_files::UploadFiles;
@@ -57,16 +57,12 @@ impl Call<'_> {
         let frame = &input.frame;
         let node = input.node;
         frame.call(&ExpectFiles { node, count: upload.paths.len() as u32, has_folder: upload.has_folder }).await?;
-        let handle = frame.handle(&format!("tabhand.fileInput({node})")).await?;
         self.context.mark_input_sent();
-        let set = frame.send("DOM.setFileInputFiles", json!({"objectId": handle, "files": upload.paths})).await;
-        frame.release_handles();
-        match set {
-            Err(Fault::Browser(_)) => {
-                upload.send_bytes(frame).await?;
-                past_dialog(frame.call(&AttachFiles { node, files: upload.files.clone() }).await)?;
-            }
-            set => drop(past_dialog(set)?),
+        // Chromium lists no folder for a tab in the background.
+        let must_build = upload.has_folder && self.tab.is_in_background;
+        if must_build || !attach_from_disk(input, upload).await? {
+            upload.send_bytes(frame).await?;
+            past_dialog(frame.call(&AttachFiles { node, files: upload.files.clone() }).await)?;
         }
 
         let received = past_dialog(frame.call(&ReceivedFiles {}).await)?;
@@ -107,6 +103,11 @@ impl Call<'_> {
         // The browser finds a frame by what it last drew, and aiming may have scrolled.
         frame.call(&Paint {}).await?;
         match send("dragEnter").await {
+            Err(Fault::Browser(_)) if upload.has_folder => {
+                let message = "this browser cannot read the folder from disk, and no script can drop one";
+                let hint = "Upload its files one by one or as an archive, or use a browser that Tabhand launches.";
+                return Err(Error::new(ErrorCode::Unsupported, message).with_hint(hint).into());
+            }
             Err(Fault::Browser(_)) => {
                 upload.send_bytes(frame).await?;
                 past_dialog(frame.call(&DropFiles { files: upload.files.clone() }).await)?;
@@ -126,6 +127,17 @@ impl Call<'_> {
             }
         }
         Ok(past_dialog(frame.call(&TookDrop {}).await)?.unwrap_or(true))
+    }
+}
+
+/// False if the browser may not read them.
+async fn attach_from_disk(input: &Element, upload: &UploadFiles) -> Step<bool> {
+    let handle = input.frame.handle(&format!("tabhand.fileInput({})", input.node)).await?;
+    let set = input.frame.send("DOM.setFileInputFiles", json!({"objectId": handle, "files": upload.paths})).await;
+    input.frame.release_handles();
+    match set {
+        Err(Fault::Browser(_)) => Ok(false),
+        set => past_dialog(set).map(|_| true),
     }
 }
 

@@ -24,8 +24,10 @@ const CHUNK: u64 = 512 << 10;
 pub(super) struct UploadFiles {
     /// What the caller named.
     pub paths: Vec<PathBuf>,
-    /// Every file, with those in the folders.
+    /// Every file. One in a folder is named by its path from that folder's name on.
     pub files: Vec<FileInfo>,
+    /// Where each of `files` is.
+    sources: Vec<PathBuf>,
     pub has_folder: bool,
     descriptions: Vec<String>,
 }
@@ -44,6 +46,7 @@ impl UploadFiles {
                 let file = describe(&path).await?;
                 upload.descriptions.push(listed(&file));
                 upload.files.push(file);
+                upload.sources.push(path.clone());
             }
             upload.paths.push(path);
         }
@@ -60,7 +63,10 @@ impl UploadFiles {
         for entry in entries {
             context.source(entry.path())?;
             if !entry.file_type().is_dir() {
-                files.push(describe(entry.path()).await?);
+                let parts: Vec<_> = entry.path().iter().map(|part| part.to_string_lossy()).collect();
+                let name = parts[parts.len() - entry.depth() - 1..].join("/");
+                files.push(FileInfo { name, ..describe(entry.path()).await? });
+                self.sources.push(entry.path().to_owned());
             }
         }
         if files.is_empty() {
@@ -95,18 +101,13 @@ impl UploadFiles {
 
     /// For a browser that may not read them from disk.
     pub async fn send_bytes(&self, frame: &Frame) -> Step<()> {
-        if self.has_folder {
-            let message = "this browser cannot read the folder from disk, and no script can build one";
-            let hint = "Upload its files one by one or as an archive, or use a browser that Tabhand launches.";
-            return Err(Error::new(ErrorCode::Unsupported, message).with_hint(hint).into());
-        }
         if total_bytes(&self.files) > LARGEST_BUILT {
             let most = LARGEST_BUILT >> 20;
             let message =
                 format!("this browser cannot read the files from disk, and takes at most {most} MiB otherwise");
             return Err(Fault::new(ErrorCode::LimitExceeded, message));
         }
-        for (index, path) in (0..).zip(&self.paths) {
+        for (index, path) in (0..).zip(&self.sources) {
             let mut file = tokio::fs::File::open(path).await.map_err(file_error("read", path))?;
             loop {
                 let mut chunk = Vec::new();

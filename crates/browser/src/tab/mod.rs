@@ -41,6 +41,8 @@ pub(crate) struct Tab {
     pub id: TabId,
     /// The size that it is held at, where no window gives it one.
     pub viewport: Option<(u32, u32)>,
+    /// It is in a browser where other tabs may hide it.
+    pub is_in_background: bool,
     pub shared: Arc<Shared>,
     /// Where the mouse was left, for raw mouse commands that name no point.
     pub pointer: Arc<Mutex<Pointer>>,
@@ -54,7 +56,7 @@ impl Tab {
         let state = TabState::new(id.clone(), Arc::clone(&cdp), presence, &shared);
         let pointer = Arc::clone(&state.pointer);
         let state = Mirror::new(state, events, Arc::clone(&shared.changed));
-        let tab = Arc::new(Self { id, viewport, shared, pointer, cdp, state });
+        let tab = Arc::new(Self { id, viewport, is_in_background: background, shared, pointer, cdp, state });
         prepare_target(tab.cdp.as_ref(), None, &tab.shared.fence, presence);
         if presence != Presence::Reading {
             // Without these two, a tab that is not on screen drops clicks and draws a frame a second.

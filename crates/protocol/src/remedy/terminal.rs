@@ -22,7 +22,7 @@ impl Remedy {
             Self::StopRecording => "End it with `tabhand record stop`.".to_owned(),
 
             Self::SetUpModel => "Store a key with `tabhand provider add anthropic` (or another of \
-                `tabhand provider list`), or see `tabhand agents` for the agent CLIs."
+                `tabhand provider list`),\nor see `tabhand agents` for the agent CLIs."
                 .to_owned(),
             Self::StoreKey { provider } => {
                 format!("Store a key with `tabhand provider add {}`.", provider.as_deref().unwrap_or("ID"))

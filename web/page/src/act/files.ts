@@ -4,6 +4,7 @@ import { isControl } from '../aria/role';
 import { closest, matches, queryAll } from '../dom/tree';
 import { fieldFor } from '../fields';
 import { hasHint } from '../hints';
+import { FOLDER } from '../probe/channel';
 import { describe, nodeAsIs } from '../refs/registry';
 import { Refused } from '../refusal';
 import { announceChange } from './edit';
@@ -96,6 +97,9 @@ export function builtFiles(files: FileInfo[]): DataTransfer {
 
 export function attachFiles({ node, files }: AttachFiles): void {
   const input = fileInput(node);
-  input.files = builtFiles(files).files;
+  const dataTransfer = builtFiles(files);
+  if (input.webkitdirectory && dispatchEvent(new DragEvent(FOLDER, { dataTransfer, cancelable: true })))
+    throw new Refused('unsupported', `${describe(input)} cannot be given a folder until its page is reloaded`);
+  input.files = dataTransfer.files;
   announceChange(input);
 }

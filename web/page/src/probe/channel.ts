@@ -15,6 +15,8 @@ export const PASTING = 'tabhand:pasting';
 export const POPUP = 'tabhand:popup';
 /** The browser is asking the page whether it may be left. Cancelling it says that the page has been asked already. */
 export const UNLOADING = 'tabhand:unloading';
+/** Carries the files of a folder that we built. Cancelling it says that they now have their paths. */
+export const FOLDER = 'tabhand:folder';
 
 export type Question =
   | 'enter'
