@@ -8,7 +8,7 @@ use tabhand_protocol::tools::page::PageCall;
 use tokio::time::{Instant, sleep};
 
 use crate::act::History;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::locate::UsedTargets;
 use crate::tab::Tab;
 use crate::{CallContext, Session};
@@ -34,7 +34,7 @@ pub(crate) fn ms_until(limit: Instant) -> u32 {
 }
 
 impl Call<'_> {
-    pub async fn run(&self, call: PageCall) -> Step<ToolOutput> {
+    pub async fn run(&self, call: PageCall) -> EngineResult<ToolOutput> {
         let report = match call {
             PageCall::TakeSnapshot(params) => return self.snapshot(params).await.map(Into::into),
             PageCall::Get(params) => return self.get(params).await.map(Into::into),
@@ -79,7 +79,11 @@ impl Call<'_> {
     }
 
     /// Tries again while the page says "not yet". Only ever for steps that send no input.
-    pub async fn patiently<T, F: Future<Output = Step<T>>>(&self, wait: Duration, attempt: impl Fn() -> F) -> Step<T> {
+    pub async fn patiently<T, F: Future<Output = EngineResult<T>>>(
+        &self,
+        wait: Duration,
+        attempt: impl Fn() -> F,
+    ) -> EngineResult<T> {
         let give_up = self.after(wait);
         let mut pause = FIRST_PAUSE;
         loop {

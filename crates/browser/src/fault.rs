@@ -5,7 +5,7 @@ use tabhand_protocol::{Error, ErrorCode};
 
 use crate::CdpError;
 
-pub(crate) type Step<T> = Result<T, Fault>;
+pub(crate) type EngineResult<T> = Result<T, Fault>;
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub(crate) enum Fault {
@@ -62,7 +62,7 @@ impl Fault {
 }
 
 /// A dialog or a navigation is the input's doing, and the report will tell of it.
-pub(crate) fn past_dialog<T>(step: Step<T>) -> Step<Option<T>> {
+pub(crate) fn past_dialog<T>(step: EngineResult<T>) -> EngineResult<Option<T>> {
     match step {
         Ok(value) => Ok(Some(value)),
         Err(Fault::Dialog(_) | Fault::DocumentGone) => Ok(None),

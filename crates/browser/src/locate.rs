@@ -9,7 +9,7 @@ use tabhand_protocol::tools::page::Expect;
 use tabhand_protocol::{Error, ErrorCode};
 
 use crate::call::Call;
-use crate::fault::Step;
+use crate::fault::EngineResult;
 use crate::tab::Element;
 use crate::target::Target;
 
@@ -33,7 +33,12 @@ impl UsedTargets {
 
 impl Call<'_> {
     /// A target that cannot be named is still acted on. Its receipt then cannot become a step.
-    pub async fn note_used(&self, target: &Target, written: &str, Element { frame, node }: &Element) -> Step<()> {
+    pub async fn note_used(
+        &self,
+        target: &Target,
+        written: &str,
+        Element { frame, node }: &Element,
+    ) -> EngineResult<()> {
         self.used.exact.fetch_or(matches!(target, Target::Exact(_)), Ordering::Relaxed);
         if !self.context.locates || self.used.located.lock().iter().any(|(known, _)| known == written) {
             return Ok(());

@@ -10,7 +10,7 @@ use tabhand_protocol::remedy::ToolRemedy;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use crate::call::Call;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::refs::outdated;
 use crate::tab::{Element, Frame, Tab};
 use crate::view::{MOST_CLOSED_ROOT_DEPTH, in_child_frame};
@@ -95,7 +95,7 @@ fn unquote(text: &str) -> &str {
 pub(crate) struct Matches(Vec<(Frame, Found)>);
 
 impl Matches {
-    pub async fn of(tab: &Arc<Tab>, query: &(impl ScriptCall<Output = Found> + Sync)) -> Step<Self> {
+    pub async fn of(tab: &Arc<Tab>, query: &(impl ScriptCall<Output = Found> + Sync)) -> EngineResult<Self> {
         Ok(Self(search(Frame::main(tab).await?, query).await?))
     }
 
@@ -125,7 +125,7 @@ impl Matches {
         self.best().flat_map(|(frame, found)| described(frame, found)).take(10).collect()
     }
 
-    fn only(&self, written: &str) -> Step<Element> {
+    fn only(&self, written: &str) -> EngineResult<Element> {
         match self.best().map(|(_, found)| found.best).sum() {
             0 => {
                 let mut message = format!("nothing on the page matches {written}");
@@ -155,7 +155,10 @@ fn described<'a>(frame: &'a Frame, found: &'a Found) -> impl Iterator<Item = Str
     found.matches.iter().map(|found| frame.with_refs(&found.description))
 }
 
-fn search<Q: ScriptCall<Output = Found> + Sync>(frame: Frame, query: &Q) -> BoxFuture<'_, Step<Vec<(Frame, Found)>>> {
+fn search<Q: ScriptCall<Output = Found> + Sync>(
+    frame: Frame,
+    query: &Q,
+) -> BoxFuture<'_, EngineResult<Vec<(Frame, Found)>>> {
     async move {
         let mut found = frame.call(query).await?;
         for _ in 0..MOST_CLOSED_ROOT_DEPTH {
@@ -176,19 +179,19 @@ fn search<Q: ScriptCall<Output = Found> + Sync>(frame: Frame, query: &Q) -> BoxF
 }
 
 impl Call<'_> {
-    pub async fn element(&self, written: &str) -> Step<Element> {
+    pub async fn element(&self, written: &str) -> EngineResult<Element> {
         self.resolve(&Target::parse(written)?, written).await
     }
 
     /// The frame of a target and its node, or just the main frame.
-    pub async fn scope_of(&self, written: Option<&str>) -> Step<(Frame, Option<NodeId>)> {
+    pub async fn scope_of(&self, written: Option<&str>) -> EngineResult<(Frame, Option<NodeId>)> {
         match written {
             Some(written) => self.element(written).await.map(|Element { frame, node }| (frame, Some(node))),
             None => Ok((Frame::main(&self.tab).await?, None)),
         }
     }
 
-    pub async fn resolve(&self, target: &Target, written: &str) -> Step<Element> {
+    pub async fn resolve(&self, target: &Target, written: &str) -> EngineResult<Element> {
         let element = self.find(target, written).await?;
         if !self.context.input_sent()
             && let Some(shown) = &self.context.approved
@@ -199,7 +202,7 @@ impl Call<'_> {
         Ok(element)
     }
 
-    pub async fn find(&self, target: &Target, written: &str) -> Step<Element> {
+    pub async fn find(&self, target: &Target, written: &str) -> EngineResult<Element> {
         match target {
             Target::Ref(number) => self.by_ref(*number),
             Target::Exact(seek) => {
@@ -218,7 +221,7 @@ impl Call<'_> {
         }
     }
 
-    pub fn by_ref(&self, number: u64) -> Step<Element> {
+    pub fn by_ref(&self, number: u64) -> EngineResult<Element> {
         let element = self.tab.shared.refs.lock().element(number)?;
         if !element.frame.is_alive() {
             return Err(outdated(number).into());

@@ -7,7 +7,7 @@ use tabhand_protocol::{Error, ErrorCode};
 use super::reach::{Goal, Judgement};
 use super::report::{Action, receipt};
 use crate::call::Call;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::tab::Element;
 
 struct Ticking<'a> {
@@ -25,7 +25,7 @@ impl Ticking<'_> {
 }
 
 impl Goal for Ticking<'_> {
-    async fn act(&mut self, call: &Call<'_>, _action: &mut Action) -> Step<()> {
+    async fn act(&mut self, call: &Call<'_>, _action: &mut Action) -> EngineResult<()> {
         if !self.is_reached() {
             let node = self.state.stand_in.unwrap_or(self.element.node);
             call.click_on(&Element { frame: self.element.frame.clone(), node }).await?;
@@ -34,7 +34,7 @@ impl Goal for Ticking<'_> {
         Ok(())
     }
 
-    async fn judge(&mut self, action: &Action) -> Step<Option<Judgement>> {
+    async fn judge(&mut self, action: &Action) -> EngineResult<Option<Judgement>> {
         let target = self.state.target.clone();
         let Some(now) = self.element.state_afterwards(action).await? else {
             return Ok(Some(self.element.frame.judge_unanswered(action, receipt("clicked", target))));
@@ -58,7 +58,7 @@ impl Goal for Ticking<'_> {
 }
 
 impl Call<'_> {
-    pub async fn set_checked(&self, element: &Element, wanted: bool) -> Step<ActionReport> {
+    pub async fn set_checked(&self, element: &Element, wanted: bool) -> EngineResult<ActionReport> {
         let state = element.state().await?;
         let target = &state.target;
         let Some(checked) = state.checked else {

@@ -8,7 +8,7 @@ use super::pick::{Commas, Picking, quoted, selected};
 use super::reach::{Goal, Judgement};
 use super::report::Action;
 use crate::call::{Call, USABLE_WITHIN};
-use crate::fault::{Fault, Step, past_dialog};
+use crate::fault::{EngineResult, Fault, past_dialog};
 use crate::tab::Element;
 use crate::words::{Mention, mention};
 
@@ -23,7 +23,7 @@ struct Choosing<'a> {
 }
 
 impl Goal for Choosing<'_> {
-    async fn act(&mut self, call: &Call<'_>, action: &mut Action) -> Step<()> {
+    async fn act(&mut self, call: &Call<'_>, action: &mut Action) -> EngineResult<()> {
         let Element { frame, node } = self.select;
         let request = Choose { node: *node, labels: self.chosen.names.clone(), exact: call.used.are_exact() };
         // Choosing is one step inside the page, so it counts as sent until the page refuses it.
@@ -47,14 +47,14 @@ impl Goal for Choosing<'_> {
         self.in_stand_in.insert(picking).act(call, action).await
     }
 
-    async fn end(&mut self, call: &Call<'_>, action: &mut Action, gave_up: bool) -> Step<()> {
+    async fn end(&mut self, call: &Call<'_>, action: &mut Action, gave_up: bool) -> EngineResult<()> {
         match &mut self.in_stand_in {
             Some(picking) => picking.end(call, action, gave_up).await,
             None => Ok(()),
         }
     }
 
-    async fn judge(&mut self, action: &Action) -> Step<Option<Judgement>> {
+    async fn judge(&mut self, action: &Action) -> EngineResult<Option<Judgement>> {
         if let Some(picking) = &mut self.in_stand_in
             && let Some(missed @ Judgement::Missed(_)) = picking.judge(action).await?
         {
@@ -77,7 +77,7 @@ impl Goal for Choosing<'_> {
 }
 
 impl Call<'_> {
-    pub async fn select(&self, element: &Element, labels: &[String]) -> Step<ActionReport> {
+    pub async fn select(&self, element: &Element, labels: &[String]) -> EngineResult<ActionReport> {
         if labels.is_empty() {
             return Err(Fault::new(ErrorCode::InvalidParams, "name at least one option"));
         }
@@ -90,7 +90,7 @@ impl Call<'_> {
         NodeState { kind, target, stand_in, .. }: NodeState,
         labels: &[String],
         commas: Commas,
-    ) -> Step<ActionReport> {
+    ) -> EngineResult<ActionReport> {
         let frame = &element.frame;
         match kind {
             FieldKind::Toggle | FieldKind::Radio | FieldKind::File => {

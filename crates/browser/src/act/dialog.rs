@@ -8,14 +8,14 @@ use tokio::time::timeout;
 
 use super::report::plain_receipt;
 use crate::call::Call;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::secrets::asks_for_secret;
 
 /// The browser starts the navigation that a dialog held up a moment after it closes.
 const LEAVES_WITHIN: Duration = Duration::from_secs(1);
 
 impl Call<'_> {
-    pub async fn answer_dialog(&self, AnswerDialog { accept, text }: AnswerDialog) -> Step<ActionReport> {
+    pub async fn answer_dialog(&self, AnswerDialog { accept, text }: AnswerDialog) -> EngineResult<ActionReport> {
         let (dialog, default_text, navigations) = {
             let state = self.tab.state();
             (state.dialog.clone(), state.default_prompt.clone(), state.navigations)

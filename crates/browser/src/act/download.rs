@@ -11,7 +11,7 @@ use tokio::time::{sleep_until, timeout_at};
 
 use super::report::{receipt, with_report};
 use crate::call::Call;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::files::{free_path, make_parent, move_file};
 use crate::session::{Download, DownloadState};
 use crate::tab::Tab;
@@ -20,7 +20,7 @@ use crate::tab::Tab;
 const STARTS_WITHIN: Duration = Duration::from_secs(4);
 
 impl Call<'_> {
-    pub async fn download(&self, page::Download { target, path }: page::Download) -> Step<ActionReport> {
+    pub async fn download(&self, page::Download { target, path }: page::Download) -> EngineResult<ActionReport> {
         let into_folder = path.to_string_lossy().ends_with(['/', std::path::MAIN_SEPARATOR]);
         let path = self.context.destination(&path)?;
         make_parent(&path).await?;
@@ -80,7 +80,7 @@ impl Call<'_> {
         std::future::pending().await
     }
 
-    async fn take_once_ended(&self, ours: impl Fn() -> Option<Download>) -> Step<Download> {
+    async fn take_once_ended(&self, ours: impl Fn() -> Option<Download>) -> EngineResult<Download> {
         let ended = || ours().filter(|download| download.state != DownloadState::Running);
         let Ok(download) = timeout_at(self.wrap_up, self.session.until(ended)).await else {
             let error = Error::new(ErrorCode::Timeout, "the download started, and is still running");

@@ -16,7 +16,7 @@ use super::pointer::{Command, Pointer};
 use super::reach::{Goal, Judgement};
 use super::report::{Action, receipt, unless_opaque};
 use crate::call::{Call, USABLE_WITHIN};
-use crate::fault::{Fault, Step, past_dialog};
+use crate::fault::{EngineResult, Fault, past_dialog};
 use crate::tab::{Element, Frame, Tab};
 
 /// Some libraries start a drag only after the button has been held still. A long press that opens a menu takes longer.
@@ -88,7 +88,7 @@ struct Carried {
 }
 
 impl Goal for Dragging {
-    async fn act(&mut self, call: &Call<'_>, action: &mut Action) -> Step<()> {
+    async fn act(&mut self, call: &Call<'_>, action: &mut Action) -> EngineResult<()> {
         let source = &self.source;
         source.frame.call(&NoteHome { node: source.node }).await?;
         if let Some(target) = &self.target
@@ -114,7 +114,7 @@ impl Goal for Dragging {
         Ok(())
     }
 
-    async fn end(&mut self, call: &Call<'_>, _action: &mut Action, _gave_up: bool) -> Step<()> {
+    async fn end(&mut self, call: &Call<'_>, _action: &mut Action, _gave_up: bool) -> EngineResult<()> {
         let Some(mut grip) = self.grip.take() else { return Ok(()) };
         let Progress::Carried(carried) = &mut self.progress else {
             return call.put_back(grip, &self.source.frame).await;
@@ -124,7 +124,7 @@ impl Goal for Dragging {
         Ok(())
     }
 
-    async fn judge(&mut self, action: &Action) -> Step<Option<Judgement>> {
+    async fn judge(&mut self, action: &Action) -> EngineResult<Option<Judgement>> {
         let carried = match &self.progress {
             Progress::NotMoved => return Err(Fault::new(ErrorCode::Internal, "the drag never began")),
             Progress::AlreadyThere(receipt) => return Ok(Some(Judgement::Reached(receipt.clone(), None))),
@@ -158,7 +158,7 @@ impl Goal for Dragging {
 }
 
 impl Call<'_> {
-    pub async fn drag(&self, Drag { from, to }: Drag) -> Step<ActionReport> {
+    pub async fn drag(&self, Drag { from, to }: Drag) -> EngineResult<ActionReport> {
         let source = self.element(&from).await?;
         let target = self.target_before_drag(&to).await?;
         let frame = target.as_ref().unwrap_or(&source).frame.clone();
@@ -170,7 +170,7 @@ impl Call<'_> {
     }
 
     /// `None` for one that the page may draw only once the drag has started.
-    async fn target_before_drag(&self, written: &str) -> Step<Option<Element>> {
+    async fn target_before_drag(&self, written: &str) -> EngineResult<Option<Element>> {
         let was_shown = self.context.approved.as_ref().is_some_and(|shown| shown.target(written).is_some());
         match self.element(written).await {
             Err(Fault::NotYet(error)) if error.code == ErrorCode::TargetNotFound && !was_shown => Ok(None),
@@ -179,14 +179,19 @@ impl Call<'_> {
     }
 
     /// True if the source is there already. Files have no source.
-    pub(super) async fn plan_drop(&self, source: Option<&Element>, target: &Element, is_early: bool) -> Step<bool> {
+    pub(super) async fn plan_drop(
+        &self,
+        source: Option<&Element>,
+        target: &Element,
+        is_early: bool,
+    ) -> EngineResult<bool> {
         let is_local = source.is_some_and(|source| source.frame.world.document == target.frame.world.document);
         let plan = PlanDrop { node: target.node, is_local, is_early };
         self.patiently(USABLE_WITHIN, || target.frame.call(&plan)).await
     }
 
     /// Waits until the planned target is in sight, and arms its guard.
-    pub(super) async fn aim_drop(&self, frame: &Frame, is_literal: bool) -> Step<(Spot, Pointer)> {
+    pub(super) async fn aim_drop(&self, frame: &Frame, is_literal: bool) -> EngineResult<(Spot, Pointer)> {
         let attempt = || async {
             let spot = frame.call(&AimDrop { is_literal }).await?;
             let at = Pointer::at(frame.to_viewport(spot.point, true).await?);
@@ -195,7 +200,7 @@ impl Call<'_> {
         self.patiently(USABLE_WITHIN, attempt).await
     }
 
-    async fn pick_up(&self, source: &Element, action: &mut Action) -> Step<(Spot, Grip)> {
+    async fn pick_up(&self, source: &Element, action: &mut Action) -> EngineResult<(Spot, Grip)> {
         let grabbed = self.land(source, Gesture::Grab, |at| vec![at.moved(), at.down(Button::Left, 1)]).await?;
         let start = Pointer { held: Some(Button::Left), ..*self.tab.pointer.lock() };
         let mut grip = Grip { tab: Arc::clone(&self.tab), at: start, native: None, released: false };
@@ -216,7 +221,7 @@ impl Call<'_> {
         source: &Element,
         known: Option<Element>,
         written: &str,
-    ) -> Step<(Frame, Spot)> {
+    ) -> EngineResult<(Frame, Spot)> {
         let Element { frame, .. } = match known {
             Some(target) => target,
             None => {
@@ -243,13 +248,13 @@ impl Call<'_> {
     }
 
     /// Lets go where the drag began, which also undoes any sorting on the way.
-    async fn put_back(&self, mut grip: Grip, frame: &Frame) -> Step<()> {
+    async fn put_back(&self, mut grip: Grip, frame: &Frame) -> EngineResult<()> {
         let home = frame.to_viewport(frame.call(&FindWayBack {}).await?, false).await?;
         self.approach(&mut grip, frame, Pointer::at(home)).await?;
         self.deliver(frame, vec![grip.release("dragCancel")]).await.map(drop)
     }
 
-    async fn approach(&self, grip: &mut Grip, frame: &Frame, goal: Pointer) -> Step<()> {
+    async fn approach(&self, grip: &mut Grip, frame: &Frame, goal: Pointer) -> EngineResult<()> {
         let dx = goal.x - grip.at.x;
         let dy = goal.y - grip.at.y;
         let distance = dx.hypot(dy).max(1.0);
@@ -260,7 +265,7 @@ impl Call<'_> {
         Ok(())
     }
 
-    async fn carry(&self, grip: &mut Grip, frame: &Frame, x: f64, y: f64) -> Step<()> {
+    async fn carry(&self, grip: &mut Grip, frame: &Frame, x: f64, y: f64) -> EngineResult<()> {
         grip.at = Pointer { x, y, ..grip.at };
         self.send_input(vec![grip.drag_event("dragOver").unwrap_or_else(|| grip.at.moved())]).await?;
         frame.call(&FollowDrag {}).await?;

@@ -7,11 +7,11 @@ use tabhand_protocol::{Error, ErrorCode};
 
 use super::report::plain_receipt;
 use crate::call::Call;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::tab::{Emulation, Frame};
 
 impl Call<'_> {
-    pub async fn emulate(&self, change: Emulate) -> Step<ActionReport> {
+    pub async fn emulate(&self, change: Emulate) -> EngineResult<ActionReport> {
         let wanted = self.tab.shared.emulation.lock().with(change)?;
         let action = self.begin(None).await?;
         self.apply(&wanted).await?;
@@ -19,7 +19,7 @@ impl Call<'_> {
         self.finish(action, plain_receipt(wanted.describe())).await
     }
 
-    pub async fn resize(&self, Window { width, height }: Window) -> Step<ActionReport> {
+    pub async fn resize(&self, Window { width, height }: Window) -> EngineResult<ActionReport> {
         let sized = self.tab.shared.emulation.lock().with_size(width, height)?;
         let action = self.begin(None).await?;
         // A window that the user shares is not ours to resize, so the page alone gets the size.
@@ -33,7 +33,7 @@ impl Call<'_> {
     }
 
     /// For every tab of the session. Those that attach later take it from the session.
-    async fn apply(&self, wanted: &Emulation) -> Step<()> {
+    async fn apply(&self, wanted: &Emulation) -> EngineResult<()> {
         let applied = self.tab.shared.emulation.lock().clone();
         let tabs: Vec<_> = self.session.state().slots.iter().filter_map(|slot| slot.tab.clone()).collect();
         let change = |to: &Emulation, from: &Emulation| {

@@ -9,12 +9,12 @@ use tabhand_protocol::{Error, ErrorCode};
 
 use super::pick::Commas;
 use crate::call::Call;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::tab::Element;
 use crate::target::{Target, is_written_as_target};
 
 impl Call<'_> {
-    pub async fn set_field(&self, SetField { label, value }: SetField) -> Step<ActionReport> {
+    pub async fn set_field(&self, SetField { label, value }: SetField) -> EngineResult<ActionReport> {
         let element = self.field(&label).await?;
         let mut report = self.set_by_kind(element.clone(), value).await?;
         if report.dialog.is_none() && report.status.is_none() && report.busy.is_none() {
@@ -43,7 +43,7 @@ impl Call<'_> {
         reset
     }
 
-    async fn set_by_kind(&self, element: Element, value: String) -> Step<ActionReport> {
+    async fn set_by_kind(&self, element: Element, value: String) -> EngineResult<ActionReport> {
         let state = element.state().await?;
         match state.kind {
             _ if !self.context.secrets.is_empty() => self.enter_secret(element, &value, false).await,
@@ -82,7 +82,7 @@ impl Call<'_> {
         }
     }
 
-    async fn field(&self, label: &str) -> Step<Element> {
+    async fn field(&self, label: &str) -> EngineResult<Element> {
         if is_written_as_target(label) {
             match self.element(label).await {
                 // "[not shown] Note" is a label, though it starts like a selector.

@@ -9,7 +9,7 @@ use super::pointer::Command;
 use super::readback::is_another_amount;
 use super::report::{failure, never_reached, plain_receipt, receipt, unless_opaque};
 use crate::call::{Call, USABLE_WITHIN};
-use crate::fault::{Fault, Step, past_dialog};
+use crate::fault::{EngineResult, Fault, past_dialog};
 use crate::tab::{Element, Frame};
 
 /// Each character is a round trip. Longer text belongs in `fill`.
@@ -18,7 +18,7 @@ const LONGEST_TYPED: usize = 5000;
 const LONGEST_CODE: usize = 12;
 const SCROLLING_KEYS: [&str; 6] = ["PageDown", "PageUp", "Home", "End", "Space", "PgDn"];
 
-pub(crate) fn check_typable(text: &str) -> Step<()> {
+pub(crate) fn check_typable(text: &str) -> EngineResult<()> {
     match text.chars().count() {
         0 => Err(Fault::new(ErrorCode::InvalidParams, "there is no text to type")),
         1..=LONGEST_TYPED => Ok(()),
@@ -30,7 +30,7 @@ pub(crate) fn check_typable(text: &str) -> Step<()> {
 }
 
 impl Call<'_> {
-    pub async fn focus(&self, Focus { target }: Focus) -> Step<ActionReport> {
+    pub async fn focus(&self, Focus { target }: Focus) -> EngineResult<ActionReport> {
         let Element { frame, node } = self.element(&target).await?;
         let mut action = self.begin(Some(&frame)).await?;
         let target = self.patiently(USABLE_WITHIN, || frame.call(&TakeFocus { node })).await?;
@@ -38,7 +38,7 @@ impl Call<'_> {
         self.finish(action, receipt("focused", target)).await
     }
 
-    pub async fn press(&self, Press { key: chord }: Press) -> Step<ActionReport> {
+    pub async fn press(&self, Press { key: chord }: Press) -> EngineResult<ActionReport> {
         let key = Key::parse(&chord)?;
         let mut action = self.begin(None).await?;
         let (frame, listener) = self.listen(None).await?;
@@ -66,7 +66,7 @@ impl Call<'_> {
     }
 
     /// The modifiers are real, and our script plays the key between them.
-    async fn press_paste(&self, frame: &Frame, key: &Key, paste: &PressPaste) -> Step<()> {
+    async fn press_paste(&self, frame: &Frame, key: &Key, paste: &PressPaste) -> EngineResult<()> {
         let mut downs = key.chord();
         let ups = downs.split_off(downs.len() / 2 + 1);
         downs.truncate(ups.len());
@@ -76,7 +76,7 @@ impl Call<'_> {
         pasted.map(drop)
     }
 
-    pub async fn keyboard(&self, Keyboard { text }: Keyboard) -> Step<ActionReport> {
+    pub async fn keyboard(&self, Keyboard { text }: Keyboard) -> EngineResult<ActionReport> {
         check_typable(&text)?;
         let mut action = self.begin(None).await?;
         let (frame, listener) = self.listen(None).await?;
@@ -122,12 +122,12 @@ impl Call<'_> {
         }
     }
 
-    pub async fn deliver_keys(&self, frame: &Frame, input: Vec<Command>) -> Step<()> {
+    pub async fn deliver_keys(&self, frame: &Frame, input: Vec<Command>) -> EngineResult<()> {
         keys_arrived(self.deliver(frame, input).await?)
     }
 
     /// One key at a time, since a page may move the focus after each. The frame's guard must be armed.
-    pub async fn type_keys(&self, frame: &Frame, text: &str) -> Step<()> {
+    pub async fn type_keys(&self, frame: &Frame, text: &str) -> EngineResult<()> {
         let text = text.replace("\r\n", "\n");
         let mut strokes = text.chars().map(|c| Key::character(c).stroke()).peekable();
         let arrival = frame.arrival();
@@ -145,7 +145,7 @@ impl Call<'_> {
     }
 }
 
-fn keys_arrived(delivery: Delivery) -> Step<()> {
+fn keys_arrived(delivery: Delivery) -> EngineResult<()> {
     let why = match delivery {
         Delivery::Arrived | Delivery::Pressed => return Ok(()),
         Delivery::Blocked { by } => format!("the text would have gone to {by}, so it was held back"),

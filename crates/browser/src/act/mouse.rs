@@ -7,7 +7,7 @@ use tabhand_protocol::tools::page::{ActionReport, Mouse, MouseAction, Receipt};
 use super::pointer::Pointer;
 use super::report::{plain_receipt, unless_opaque};
 use crate::call::Call;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::tab::Frame;
 
 /// Past any page, and well within the 32-bit floats that the browser turns coordinates into.
@@ -15,7 +15,7 @@ const MAX_PIXELS: f64 = 1e8;
 
 impl Call<'_> {
     /// Arms a guard in the frame that will get the input: the one at a point, or else the one with the focus.
-    pub async fn listen(&self, mut at: Option<Point>) -> Step<(Frame, Listener)> {
+    pub async fn listen(&self, mut at: Option<Point>) -> EngineResult<(Frame, Listener)> {
         let mut frame = Frame::main(&self.tab).await?;
         loop {
             let listener = frame.call(&Listen { at }).await?;
@@ -24,7 +24,7 @@ impl Call<'_> {
         }
     }
 
-    pub async fn mouse(&self, Mouse { action: kind, x, y, button, dx, dy }: Mouse) -> Step<ActionReport> {
+    pub async fn mouse(&self, Mouse { action: kind, x, y, button, dx, dy }: Mouse) -> EngineResult<ActionReport> {
         if [x, y, dx, dy].into_iter().flatten().any(|pixels| pixels.abs() > MAX_PIXELS) {
             return Err(Fault::new(ErrorCode::InvalidParams, format!("a mouse distance is at most {MAX_PIXELS} px")));
         }

@@ -7,12 +7,12 @@ use super::keys::Key;
 use super::pointer::Pointer;
 use super::report::Action;
 use crate::call::Call;
-use crate::fault::{Step, past_dialog};
+use crate::fault::{EngineResult, past_dialog};
 use crate::tab::{Element, Frame};
 
 impl Call<'_> {
     /// The page has settled after each move. A dialog or a new page ends the plan. True if it made any move.
-    pub(super) async fn follow(&self, plan: Plan, frame: &Frame, action: &mut Action) -> Step<bool> {
+    pub(super) async fn follow(&self, plan: Plan, frame: &Frame, action: &mut Action) -> EngineResult<bool> {
         let mut next = frame.call_afterwards(&FirstMove { plan }, action).await?.flatten();
         let moved = next.is_some();
         while let Some(step) = next {
@@ -23,7 +23,7 @@ impl Call<'_> {
         Ok(moved)
     }
 
-    async fn make(&self, step: Move, frame: &Frame) -> Step<()> {
+    async fn make(&self, step: Move, frame: &Frame) -> EngineResult<()> {
         match step {
             Move::Click { node } => self.click_on(&Element { frame: frame.clone(), node }).await.map(drop),
             Move::ClickAt { point } => {

@@ -14,7 +14,7 @@ use url::{Host, Url};
 use super::report::{Action, plain_receipt};
 use crate::call::Call;
 use crate::cdp::answers::Navigated;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::tab::LoadFailure;
 
 const SCHEMES: [&str; 6] = ["http", "https", "file", "about", "data", "chrome"];
@@ -67,7 +67,7 @@ pub(super) fn not_loaded(url: &str, cause: &LoadFailure) -> Error {
 }
 
 impl Call<'_> {
-    pub async fn open(&self, Open { url }: Open) -> Step<ActionReport> {
+    pub async fn open(&self, Open { url }: Open) -> EngineResult<ActionReport> {
         let url = checked_url(&url)?;
         // The page's address keeps it, and every reply would repeat it.
         if let Some(password) = url.password() {
@@ -106,7 +106,7 @@ impl Call<'_> {
         }
     }
 
-    pub async fn travel(&self, way: History) -> Step<ActionReport> {
+    pub async fn travel(&self, way: History) -> EngineResult<ActionReport> {
         let (summary, step) = match way {
             History::Back => ("went back", -1),
             History::Forward => ("went forward", 1),
@@ -143,7 +143,7 @@ impl Call<'_> {
         }
     }
 
-    async fn arrive(&self, action: Action, navigations: u64, summary: &str) -> Step<ActionReport> {
+    async fn arrive(&self, action: Action, navigations: u64, summary: &str) -> EngineResult<ActionReport> {
         // A step through the history may move only a frame, and then the main frame never commits.
         let soon = self.after(COMMITS_WITHIN);
         let waiting = || {

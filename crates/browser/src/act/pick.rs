@@ -14,7 +14,7 @@ use tokio::time::Instant;
 use super::reach::{Goal, Judgement};
 use super::report::{Action, receipt};
 use crate::call::{Call, USABLE_WITHIN, ms_until};
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::tab::Element;
 
 /// How long a list is scrolled through in search of an option.
@@ -62,7 +62,7 @@ impl Picking {
     }
 
     /// Looks at what is drawn, then tries the list's search box, then scrolls to the list's end.
-    async fn find(&mut self, call: &Call<'_>, action: &mut Action, label: &str) -> Step<OptionSearch> {
+    async fn find(&mut self, call: &Call<'_>, action: &mut Action, label: &str) -> EngineResult<OptionSearch> {
         let frame = self.widget.frame.clone();
         let give_up = call.after(SCROLLING_TIME);
         let mut longest = Vec::new();
@@ -95,7 +95,7 @@ impl Picking {
         }
     }
 
-    async fn undo_search(&mut self, call: &Call<'_>, action: &mut Action) -> Step<bool> {
+    async fn undo_search(&mut self, call: &Call<'_>, action: &mut Action) -> EngineResult<bool> {
         let Some(undo) = self.search_undo.take() else { return Ok(false) };
         call.enter_text(&self.widget.frame, &undo, action).await?;
         call.settle(action).await?;
@@ -114,7 +114,7 @@ impl Picking {
 }
 
 impl Goal for Picking {
-    async fn act(&mut self, call: &Call<'_>, action: &mut Action) -> Step<()> {
+    async fn act(&mut self, call: &Call<'_>, action: &mut Action) -> EngineResult<()> {
         let Element { frame, node } = self.widget.clone();
         if self.rounds == 0 {
             call.patiently(USABLE_WITHIN, || frame.call(&BeginChoice { node })).await?;
@@ -144,13 +144,13 @@ impl Goal for Picking {
         Ok(())
     }
 
-    async fn end(&mut self, call: &Call<'_>, action: &mut Action, gave_up: bool) -> Step<()> {
+    async fn end(&mut self, call: &Call<'_>, action: &mut Action, gave_up: bool) -> EngineResult<()> {
         self.undo_search(call, action).await?;
         let plan = if gave_up { Plan::CancelList } else { Plan::CloseList };
         call.follow(plan, &self.widget.frame, action).await.map(drop)
     }
 
-    async fn judge(&mut self, action: &Action) -> Step<Option<Judgement>> {
+    async fn judge(&mut self, action: &Action) -> EngineResult<Option<Judgement>> {
         let Self { widget: Element { frame, .. }, target, labels, .. } = &*self;
         let Some(Choice { verdict, shown, picked, left_open }) = frame.call_afterwards(&ReadChoice {}, action).await?
         else {

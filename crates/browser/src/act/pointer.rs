@@ -13,7 +13,7 @@ use tokio::time::Instant;
 use super::keys::Modifiers;
 use super::report::{failure, never_reached, receipt, unless_opaque, with_report};
 use crate::call::{Call, USABLE_WITHIN};
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::tab::{Element, Frame};
 
 /// A button that pulses is never still. After this it is pressed anyway, and the guard checks the press.
@@ -87,7 +87,7 @@ pub(crate) struct Landed {
     pub press_only: bool,
 }
 
-fn landing(delivery: Delivery, spot: Spot) -> Step<Landed> {
+fn landing(delivery: Delivery, spot: Spot) -> EngineResult<Landed> {
     let target = &spot.target;
     let why = match delivery {
         Delivery::Arrived => return Ok(Landed { spot, press_only: false }),
@@ -110,7 +110,7 @@ fn landing(delivery: Delivery, spot: Spot) -> Step<Landed> {
 
 impl Frame {
     /// What its armed guard saw. Ask before the input is sent, so that the answer leaves before a navigation can take it.
-    pub(super) fn arrival(&self) -> impl Future<Output = Step<Delivery>> {
+    pub(super) fn arrival(&self) -> impl Future<Output = EngineResult<Delivery>> {
         let earlier = self.tab.state().arrivals;
         let answer = self.call(&AwaitArrival {});
         async move {
@@ -124,7 +124,7 @@ impl Frame {
 }
 
 impl Call<'_> {
-    pub async fn click(&self, Click { target, button, modifiers }: Click) -> Step<ActionReport> {
+    pub async fn click(&self, Click { target, button, modifiers }: Click) -> EngineResult<ActionReport> {
         let modifiers = modifiers.as_deref().map(Modifiers::parse).transpose()?.unwrap_or_default();
         let verb = match button {
             Button::Left => "clicked",
@@ -134,11 +134,11 @@ impl Call<'_> {
         self.pointer_action(&target, verb, Gesture::Click, |at| Pointer { modifiers, ..at }.clicks(button, 1)).await
     }
 
-    pub async fn double_click(&self, DoubleClick { target }: DoubleClick) -> Step<ActionReport> {
+    pub async fn double_click(&self, DoubleClick { target }: DoubleClick) -> EngineResult<ActionReport> {
         self.pointer_action(&target, "double-clicked", Gesture::DoubleClick, |at| at.clicks(Button::Left, 2)).await
     }
 
-    pub async fn hover(&self, Hover { target }: Hover) -> Step<ActionReport> {
+    pub async fn hover(&self, Hover { target }: Hover) -> EngineResult<ActionReport> {
         self.pointer_action(&target, "hovered over", Gesture::Hover, |at| vec![at.moved()]).await
     }
 
@@ -148,7 +148,7 @@ impl Call<'_> {
         verb: &str,
         gesture: Gesture,
         input: impl Fn(Pointer) -> Vec<Command>,
-    ) -> Step<ActionReport> {
+    ) -> EngineResult<ActionReport> {
         let element = self.element(target).await?;
         let action = self.begin(Some(&element.frame)).await?;
         let Landed { spot, press_only } = match self.land(&element, gesture, input).await {
@@ -169,7 +169,7 @@ impl Call<'_> {
     }
 
     /// A plain click, as a step of another action.
-    pub async fn click_on(&self, element: &Element) -> Step<Landed> {
+    pub async fn click_on(&self, element: &Element) -> EngineResult<Landed> {
         self.land(element, Gesture::Click, |at| at.clicks(Button::Left, 1)).await
     }
 
@@ -179,7 +179,7 @@ impl Call<'_> {
         element: &Element,
         gesture: Gesture,
         input: impl Fn(Pointer) -> Vec<Command>,
-    ) -> Step<Landed> {
+    ) -> EngineResult<Landed> {
         let started = Instant::now();
         let attempts = AtomicUsize::new(0);
         let misses = AtomicUsize::new(0);
@@ -205,7 +205,7 @@ impl Call<'_> {
     }
 
     /// Finds where the target can be hit now, and arms its guard.
-    async fn aim(&self, frame: &Frame, aim: &Aim) -> Step<(Spot, Pointer)> {
+    async fn aim(&self, frame: &Frame, aim: &Aim) -> EngineResult<(Spot, Pointer)> {
         let spot = match frame.call(aim).await? {
             Aimed::Ready { spot } => spot,
             Aimed::HoverFirst { point, reason } => {
@@ -228,21 +228,21 @@ impl Call<'_> {
     }
 
     /// A move on the way to a target, which does not count as the action's input.
-    async fn rest_pointer(&self, at: Pointer) -> Step<()> {
+    async fn rest_pointer(&self, at: Pointer) -> EngineResult<()> {
         *self.tab.pointer.lock() = at;
         let (method, params) = at.moved();
         self.tab.send(method, params).await.map(drop)
     }
 
     /// Sends input in one burst: waiting for each event would cost a frame apiece.
-    pub async fn send_input(&self, input: Vec<Command>) -> Step<()> {
+    pub async fn send_input(&self, input: Vec<Command>) -> EngineResult<()> {
         self.context.mark_input_sent();
         let sent: Vec<_> = input.into_iter().map(|(method, params)| self.tab.send(method, params)).collect();
         try_join_all(sent).await.map(drop)
     }
 
     /// Sends input, and asks the frame's armed guard what became of it.
-    pub async fn deliver(&self, frame: &Frame, input: Vec<Command>) -> Step<Delivery> {
+    pub async fn deliver(&self, frame: &Frame, input: Vec<Command>) -> EngineResult<Delivery> {
         let arrival = frame.arrival();
         let sent = self.send_input(input).await;
         drop(frame.call(&Disarm {}));

@@ -9,7 +9,7 @@ use tabhand_protocol::tools::page::{ActionReport, Busy, Outcome, Receipt};
 
 use super::report::{Action, with_report};
 use crate::call::{Call, ms_until};
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::tab::{Element, Frame};
 
 /// A page that its server drew takes input at once, and forgets it when its own script arrives.
@@ -18,16 +18,16 @@ const SCRIPTS_WITHIN: Duration = Duration::from_secs(4);
 /// A state to bring the page to.
 pub(super) trait Goal {
     /// Reads the state, and does the least that should reach the wanted one. That may be nothing.
-    async fn act(&mut self, call: &Call<'_>, action: &mut Action) -> Step<()>;
+    async fn act(&mut self, call: &Call<'_>, action: &mut Action) -> EngineResult<()>;
 
     /// Releases the button, closes the list or leaves the field. Also runs when `act` gave up after some input.
-    async fn end(&mut self, _call: &Call<'_>, _action: &mut Action, _gave_up: bool) -> Step<()> {
+    async fn end(&mut self, _call: &Call<'_>, _action: &mut Action, _gave_up: bool) -> EngineResult<()> {
         Ok(())
     }
 
     /// Reads the state again, once the page has settled.
     /// `None` asks for another round, as a mixed checkbox does that went the other way. A goal bounds its own rounds.
-    async fn judge(&mut self, action: &Action) -> Step<Option<Judgement>>;
+    async fn judge(&mut self, action: &Action) -> EngineResult<Option<Judgement>>;
 }
 
 pub(super) enum Judgement {
@@ -42,7 +42,7 @@ pub(super) enum Judgement {
 
 impl Call<'_> {
     /// `frame` is the one that takes the input.
-    pub(super) async fn reach(&self, frame: &Frame, goal: &mut impl Goal) -> Step<ActionReport> {
+    pub(super) async fn reach(&self, frame: &Frame, goal: &mut impl Goal) -> EngineResult<ActionReport> {
         let scripts = frame.call(&AwaitScripts { ms: ms_until(self.after(SCRIPTS_WITHIN)) });
         let (has_scripts, mut action) = futures::try_join!(scripts, self.begin(Some(frame)))?;
         let judgement = loop {
@@ -57,7 +57,7 @@ impl Call<'_> {
         self.conclude(action, judgement).await
     }
 
-    async fn round(&self, goal: &mut impl Goal, action: &mut Action) -> Step<Option<Judgement>> {
+    async fn round(&self, goal: &mut impl Goal, action: &mut Action) -> EngineResult<Option<Judgement>> {
         action.settled = false;
         let refusal = match goal.act(self, action).await {
             Ok(()) => None,
@@ -80,7 +80,7 @@ impl Call<'_> {
     }
 
     /// Turns a judgement into the reply. A failure says what changed anyway.
-    pub(super) async fn conclude(&self, mut action: Action, judgement: Judgement) -> Step<ActionReport> {
+    pub(super) async fn conclude(&self, mut action: Action, judgement: Judgement) -> EngineResult<ActionReport> {
         let unread = |receipt| Receipt { outcome: Outcome::Arrived, ..receipt };
         match judgement {
             Judgement::Reached(receipt, described) => {

@@ -12,7 +12,7 @@ use super::navigate::not_loaded;
 use super::settle::Aftermath;
 use super::upload::chooser_note;
 use crate::call::Call;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::refs::without_marks;
 use crate::tab::{Element, Frame, LoadFailure, Tab, World};
 use crate::view::{Difference, PageView, Scope};
@@ -65,7 +65,7 @@ impl Drop for HeldChoosers {
     }
 }
 
-pub(crate) async fn outline(tab: &Arc<Tab>, phase: Option<Phase>) -> Step<PageView> {
+pub(crate) async fn outline(tab: &Arc<Tab>, phase: Option<Phase>) -> EngineResult<PageView> {
     PageView::take(Frame::main(tab).await?, View { near: true, phase, ..View::default() }).await
 }
 
@@ -114,7 +114,7 @@ pub(crate) fn never_reached(message: String) -> Fault {
 }
 
 impl Call<'_> {
-    pub async fn begin(&self, frame: Option<&Frame>) -> Step<Action> {
+    pub async fn begin(&self, frame: Option<&Frame>) -> EngineResult<Action> {
         let before = outline(&self.tab, Some(Phase::Before)).await?;
         Ok(Action { before: Some(before), ..self.begin_unseen(frame) })
     }
@@ -141,12 +141,12 @@ impl Call<'_> {
         }
     }
 
-    pub async fn finish(&self, action: Action, receipt: Receipt) -> Step<ActionReport> {
+    pub async fn finish(&self, action: Action, receipt: Receipt) -> EngineResult<ActionReport> {
         Ok(self.finish_in_doubt(action, receipt).await?.0)
     }
 
     /// Also answers whether the input came to nothing, which a clock that ticks on does not disprove.
-    pub async fn finish_in_doubt(&self, mut action: Action, receipt: Receipt) -> Step<(ActionReport, bool)> {
+    pub async fn finish_in_doubt(&self, mut action: Action, receipt: Receipt) -> EngineResult<(ActionReport, bool)> {
         let (tab, after) = loop {
             if !action.settled {
                 self.settle(&mut action).await?;
@@ -240,7 +240,7 @@ fn new_alerts(before: Option<&PageView>, after: &PageView) -> Vec<String> {
 }
 
 /// Shows what changed, or the page itself where that says more.
-fn compare(action: &Action, after: &PageView, report: &mut ActionReport) -> Step<()> {
+fn compare(action: &Action, after: &PageView, report: &mut ActionReport) -> EngineResult<()> {
     report.title.clone_from(&after.title);
     let before = action.before.as_ref().filter(|before| before.document() == after.document());
     report.alerts = new_alerts(before, after);

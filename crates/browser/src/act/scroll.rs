@@ -7,11 +7,11 @@ use tabhand_protocol::tools::page::{ActionReport, Direction, Outcome, Receipt, S
 use super::pointer::Pointer;
 use super::report::{Action, failure, plain_receipt, receipt};
 use crate::call::Call;
-use crate::fault::{Step, past_dialog};
+use crate::fault::{EngineResult, past_dialog};
 use crate::tab::Frame;
 
 impl Call<'_> {
-    pub async fn scroll(&self, Scroll { direction, pixels, target }: Scroll) -> Step<ActionReport> {
+    pub async fn scroll(&self, Scroll { direction, pixels, target }: Scroll) -> EngineResult<ActionReport> {
         let (frame, node) = self.scope_of(target.as_deref()).await?;
         if let (Some(node), None) = (node, direction) {
             return self.scroll_to(&frame, node).await;
@@ -49,14 +49,14 @@ impl Call<'_> {
         Err(failure(ErrorCode::NotActionable, &message, report))
     }
 
-    async fn scroll_to(&self, frame: &Frame, node: NodeId) -> Step<ActionReport> {
+    async fn scroll_to(&self, frame: &Frame, node: NodeId) -> EngineResult<ActionReport> {
         let mut action = self.begin(Some(frame)).await?;
         let revealed = frame.call(&ScrollTo { node }).await?;
         action.shows_view = revealed.has_moved;
         self.finish(action, receipt("scrolled to", revealed.target)).await
     }
 
-    async fn move_pane(&self, action: &mut Action, mut frame: Frame, mut request: ScrollBy) -> Step<Scrolled> {
+    async fn move_pane(&self, action: &mut Action, mut frame: Frame, mut request: ScrollBy) -> EngineResult<Scrolled> {
         let mut outer_frames = Vec::new();
         let wheel = loop {
             action.frame = Some(frame.clone());
@@ -92,7 +92,7 @@ impl Call<'_> {
     }
 }
 
-async fn read_scroll(frame: &Frame, may_use_spare: bool) -> Step<Scrolled> {
+async fn read_scroll(frame: &Frame, may_use_spare: bool) -> EngineResult<Scrolled> {
     let scrolled = past_dialog(frame.call(&ReadScroll { may_use_spare }).await)?.unwrap_or_default();
     Ok(Scrolled { others: scrolled.others.iter().map(|pane| frame.with_refs(pane)).collect(), ..scrolled })
 }

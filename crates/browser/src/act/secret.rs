@@ -9,7 +9,7 @@ use url::Url;
 
 use super::text::judge_text;
 use crate::call::{Call, USABLE_WITHIN};
-use crate::fault::Step;
+use crate::fault::EngineResult;
 use crate::scope::{Site, listed};
 use crate::tab::Element;
 
@@ -23,7 +23,7 @@ pub struct Secret {
 }
 
 impl Call<'_> {
-    pub async fn enter_secret(&self, element: Element, text: &str, append: bool) -> Step<ActionReport> {
+    pub async fn enter_secret(&self, element: Element, text: &str, append: bool) -> EngineResult<ActionReport> {
         let frame = &element.frame;
         // A call into this frame fails once its document has gone, so the address cannot change under us.
         let address = frame.address().await?;

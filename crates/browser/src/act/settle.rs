@@ -11,7 +11,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 
 use super::report::Action;
 use crate::call::{Call, ms_until};
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::session::DownloadState;
 use crate::tab::{Frame, Navigation, Tab};
 
@@ -39,7 +39,7 @@ pub(crate) struct Aftermath {
 }
 
 impl Call<'_> {
-    pub async fn settle(&self, action: &mut Action) -> Step<()> {
+    pub async fn settle(&self, action: &mut Action) -> EngineResult<()> {
         let mut cap = self.after(CAP);
         action.settled = true;
         loop {
@@ -58,7 +58,7 @@ impl Call<'_> {
     }
 
     /// A busy page cannot be attached to again after its link dropped, and what it does meanwhile goes unseen.
-    async fn tab_to_watch(&self) -> Step<Arc<Tab>> {
+    async fn tab_to_watch(&self) -> EngineResult<Arc<Tab>> {
         let loss = self.session.attached_now().and_then(|tab| tab.state().lost_link());
         match loss {
             Some(loss) => timeout(CAP, self.session.tab()).await.unwrap_or(Err(loss)),
@@ -67,7 +67,7 @@ impl Call<'_> {
     }
 
     /// A new document replaces the old, and a popup that closes itself hands back to its opener.
-    pub(super) async fn go_on_after(&self, fault: Fault, action: &mut Action) -> Step<()> {
+    pub(super) async fn go_on_after(&self, fault: Fault, action: &mut Action) -> EngineResult<()> {
         let has_news = || (!self.session.state().news.is_empty()).then_some(());
         action.handovers += 1;
         let can_go_on = match fault {
@@ -82,7 +82,7 @@ impl Call<'_> {
     }
 
     /// True once nothing is left to wait for.
-    async fn settle_round(&self, tab: &Arc<Tab>, action: &mut Action, cap: &mut Instant) -> Step<bool> {
+    async fn settle_round(&self, tab: &Arc<Tab>, action: &mut Action, cap: &mut Instant) -> EngineResult<bool> {
         let navigating = || tab.state().activity.navigation().is_some();
         if navigating() {
             if !self.wait_while(tab, self.wrap_up, navigating).await? {
@@ -138,7 +138,7 @@ impl Call<'_> {
     }
 
     /// True if there was one to wait for.
-    async fn await_popup(&self, tab: &Arc<Tab>, action: &Action) -> Step<bool> {
+    async fn await_popup(&self, tab: &Arc<Tab>, action: &Action) -> EngineResult<bool> {
         // The host may report the popup before we look, and then `tab` is the popup already.
         let announced = [tab, &self.tab].into_iter().find_map(|tab| Some((tab, tab.state().activity.popup.take()?)));
         let Some((tab, url)) = announced else { return Ok(false) };
@@ -158,7 +158,7 @@ impl Call<'_> {
         Ok(true)
     }
 
-    async fn await_downloads(&self, tab: &Arc<Tab>, cap: Instant) -> Step<()> {
+    async fn await_downloads(&self, tab: &Arc<Tab>, cap: Instant) -> EngineResult<()> {
         let new = || {
             self.session
                 .state()
@@ -175,7 +175,7 @@ impl Call<'_> {
     }
 
     /// False if time ran out first.
-    pub async fn wait_while(&self, tab: &Tab, limit: Instant, condition: impl Fn() -> bool) -> Step<bool> {
+    pub async fn wait_while(&self, tab: &Tab, limit: Instant, condition: impl Fn() -> bool) -> EngineResult<bool> {
         let ended = || {
             let interruption = tab.state().interruption(None);
             interruption.map(Err).or_else(|| (!condition()).then_some(Ok(true)))

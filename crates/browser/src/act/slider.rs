@@ -6,7 +6,7 @@ use tabhand_protocol::{Error, ErrorCode};
 
 use super::keys::Key;
 use crate::call::Call;
-use crate::fault::Step;
+use crate::fault::EngineResult;
 use crate::tab::Frame;
 
 /// A slider should take both pairs, but many take only those of their own axis.
@@ -17,7 +17,7 @@ const MOST_STEPS: f64 = 1000.0;
 
 impl Call<'_> {
     /// Gets as near as it can. Reading it back tells whether that was near enough.
-    pub(super) async fn slide(&self, frame: &Frame, request: &BeginEdit, editing: &Editing) -> Step<()> {
+    pub(super) async fn slide(&self, frame: &Frame, request: &BeginEdit, editing: &Editing) -> EngineResult<()> {
         let number = |text: &str| text.trim().parse().unwrap_or(f64::NAN);
         let (wanted, mut at) = (number(&editing.expected), number(&editing.before));
         // Sideways, a spin button hands the focus to its neighbour.

@@ -5,12 +5,16 @@ use tabhand_protocol::tools::page::Receipt;
 
 use super::reach::Judgement;
 use super::report::Action;
-use crate::fault::{Step, past_dialog};
+use crate::fault::{EngineResult, past_dialog};
 use crate::tab::{Element, Frame};
 
 impl Frame {
     /// `None` when the action took the element or its page away, or the page waits behind a dialog.
-    pub(super) async fn call_afterwards<C: ScriptCall>(&self, call: &C, action: &Action) -> Step<Option<C::Output>> {
+    pub(super) async fn call_afterwards<C: ScriptCall>(
+        &self,
+        call: &C,
+        action: &Action,
+    ) -> EngineResult<Option<C::Output>> {
         if action.aftermath.in_transit || !self.is_alive() {
             return Ok(None);
         }
@@ -28,18 +32,18 @@ impl Frame {
 }
 
 impl Element {
-    pub async fn state(&self) -> Step<NodeState> {
+    pub async fn state(&self) -> EngineResult<NodeState> {
         self.frame.refresh_from_tree().await?;
         self.frame.call(&Inspect { node: self.node, as_is: false }).await
     }
 
     /// Its state, whatever it means by now, or that of the element which was drawn in its place.
-    pub async fn state_as_is(&self) -> Step<NodeState> {
+    pub async fn state_as_is(&self) -> EngineResult<NodeState> {
         self.frame.refresh_from_tree().await?;
         self.frame.call(&Inspect { node: self.node, as_is: true }).await
     }
 
-    pub(super) async fn state_afterwards(&self, action: &Action) -> Step<Option<NodeState>> {
+    pub(super) async fn state_afterwards(&self, action: &Action) -> EngineResult<Option<NodeState>> {
         self.frame.call_afterwards(&Inspect { node: self.node, as_is: true }, action).await
     }
 }

@@ -12,7 +12,7 @@ use super::reach::{Goal, Judgement};
 use super::readback::{Verdict, judge, with_country_code};
 use super::report::{Action, receipt};
 use crate::call::{Call, USABLE_WITHIN};
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::secrets::MASK;
 use crate::tab::{Element, Frame};
 
@@ -51,7 +51,7 @@ impl Filling<'_> {
 }
 
 impl Goal for Filling<'_> {
-    async fn act(&mut self, call: &Call<'_>, action: &mut Action) -> Step<()> {
+    async fn act(&mut self, call: &Call<'_>, action: &mut Action) -> EngineResult<()> {
         let frame = &self.element.frame;
         self.editing = Some(call.enter_text(frame, &self.request, action).await?);
         self.field = call.read_back(frame, action).await?;
@@ -65,7 +65,7 @@ impl Goal for Filling<'_> {
         Ok(())
     }
 
-    async fn end(&mut self, call: &Call<'_>, action: &mut Action, gave_up: bool) -> Step<()> {
+    async fn end(&mut self, call: &Call<'_>, action: &mut Action, gave_up: bool) -> EngineResult<()> {
         let frame = &self.element.frame;
         if !gave_up && self.field.is_some() && call.follow(self.leaving, frame, action).await? {
             self.field = frame.call_afterwards(&ReadBack {}, action).await?;
@@ -74,7 +74,7 @@ impl Goal for Filling<'_> {
         Ok(())
     }
 
-    async fn judge(&mut self, _action: &Action) -> Step<Option<Judgement>> {
+    async fn judge(&mut self, _action: &Action) -> EngineResult<Option<Judgement>> {
         // Text that ran on into other fields does not count for `fill`.
         let field = self.field.clone().map(|field| FieldText { spread: None, ..field });
         let editing = self.editing.as_ref().expect("a goal is judged only after it has acted");
@@ -83,7 +83,7 @@ impl Goal for Filling<'_> {
 }
 
 impl Call<'_> {
-    pub async fn fill(&self, Fill { target, text, replace }: Fill) -> Step<ActionReport> {
+    pub async fn fill(&self, Fill { target, text, replace }: Fill) -> EngineResult<ActionReport> {
         if replace.as_deref() == Some("") {
             return Err(Fault::new(ErrorCode::InvalidParams, "the text to replace is empty"));
         }
@@ -96,7 +96,7 @@ impl Call<'_> {
         text: String,
         part: Option<String>,
         leaving: Plan,
-    ) -> Step<ActionReport> {
+    ) -> EngineResult<ActionReport> {
         if !self.context.secrets.is_empty() {
             return self.enter_secret(element, &text, false).await;
         }
@@ -111,7 +111,12 @@ impl Call<'_> {
     }
 
     /// Replaces the field's text, or a part of it, with no check of the result.
-    pub(super) async fn enter_text(&self, frame: &Frame, request: &BeginEdit, action: &mut Action) -> Step<Editing> {
+    pub(super) async fn enter_text(
+        &self,
+        frame: &Frame,
+        request: &BeginEdit,
+        action: &mut Action,
+    ) -> EngineResult<Editing> {
         let editing = self.start_editing(frame, request).await?;
         match editing.entry {
             Entry::Assigned => {}
@@ -124,7 +129,7 @@ impl Call<'_> {
         Ok(editing)
     }
 
-    async fn replace_selection(&self, frame: &Frame, editing: &Editing) -> Step<()> {
+    async fn replace_selection(&self, frame: &Frame, editing: &Editing) -> EngineResult<()> {
         if editing.select_by_keys {
             self.send_input(Key::character('a').with(Modifiers::primary(editing.mac)).stroke()).await?;
         }
@@ -139,7 +144,7 @@ impl Call<'_> {
         }
     }
 
-    async fn start_editing(&self, frame: &Frame, request: &BeginEdit) -> Step<Editing> {
+    async fn start_editing(&self, frame: &Frame, request: &BeginEdit) -> EngineResult<Editing> {
         let editing = self.patiently(USABLE_WITHIN, || frame.call(request)).await?;
         if editing.target.sensitive {
             self.session.keep_secret(&editing.expected);
@@ -151,7 +156,7 @@ impl Call<'_> {
         Ok(editing)
     }
 
-    pub async fn type_text(&self, Type { target, text }: Type) -> Step<ActionReport> {
+    pub async fn type_text(&self, Type { target, text }: Type) -> EngineResult<ActionReport> {
         check_typable(&text)?;
         let element = self.element(&target).await?;
         if !self.context.secrets.is_empty() {
@@ -177,7 +182,7 @@ impl Call<'_> {
     }
 
     /// `None` when the page has moved on, or waits behind a dialog.
-    pub(super) async fn read_back(&self, frame: &Frame, action: &mut Action) -> Step<Option<FieldText>> {
+    pub(super) async fn read_back(&self, frame: &Frame, action: &mut Action) -> EngineResult<Option<FieldText>> {
         self.settle(action).await?;
         frame.call_afterwards(&ReadBack {}, action).await
     }

@@ -15,7 +15,7 @@ use super::report::{Action, failure, receipt};
 use super::upload_files::UploadFiles;
 use crate::call::Call;
 use crate::cdp::events::FileChooser;
-use crate::fault::{Fault, Step, past_dialog};
+use crate::fault::{EngineResult, Fault, past_dialog};
 use crate::tab::{Element, Frame};
 
 /// The script's number for the input that opened a chooser.
@@ -25,7 +25,7 @@ const CHOOSER_OPENS_WITHIN: Duration = Duration::from_secs(2);
 const COPY: u8 = 1;
 
 impl Call<'_> {
-    pub async fn upload(&self, element: &Element, paths: &[PathBuf]) -> Step<ActionReport> {
+    pub async fn upload(&self, element: &Element, paths: &[PathBuf]) -> EngineResult<ActionReport> {
         let upload = UploadFiles::gather(self.context, paths).await?;
         let target = element.state().await?.target;
         let action = self.begin(Some(&element.frame)).await?;
@@ -53,7 +53,7 @@ impl Call<'_> {
         input: &Element,
         upload: &UploadFiles,
         target: TargetInfo,
-    ) -> Step<ActionReport> {
+    ) -> EngineResult<ActionReport> {
         let frame = &input.frame;
         let node = input.node;
         frame.call(&ExpectFiles { node, count: upload.paths.len() as u32, has_folder: upload.has_folder }).await?;
@@ -77,7 +77,7 @@ impl Call<'_> {
     }
 
     /// The input that a click on `button` asks files for, if it asks for any.
-    async fn open_chooser(&self, button: &Element) -> Step<Option<Element>> {
+    async fn open_chooser(&self, button: &Element) -> EngineResult<Option<Element>> {
         let target = self.click_on(button).await?.spot.target;
         self.wait_while(&self.tab, self.after(CHOOSER_OPENS_WITHIN), || self.tab.state().activity.chooser.is_none())
             .await?;
@@ -93,7 +93,7 @@ impl Call<'_> {
     }
 
     /// True if the page took them.
-    async fn drop_files(&self, zone: &Element, upload: &UploadFiles) -> Step<bool> {
+    async fn drop_files(&self, zone: &Element, upload: &UploadFiles) -> EngineResult<bool> {
         let frame = &zone.frame;
         self.plan_drop(None, zone, true).await?;
         let (_, at) = self.aim_drop(frame, true).await?;
@@ -131,7 +131,7 @@ impl Call<'_> {
 }
 
 /// False if the browser may not read them.
-async fn attach_from_disk(input: &Element, upload: &UploadFiles) -> Step<bool> {
+async fn attach_from_disk(input: &Element, upload: &UploadFiles) -> EngineResult<bool> {
     let handle = input.frame.handle(&format!("tabhand.fileInput({})", input.node)).await?;
     let set = input.frame.send("DOM.setFileInputFiles", json!({"objectId": handle, "files": upload.paths})).await;
     input.frame.release_handles();

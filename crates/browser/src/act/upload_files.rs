@@ -10,7 +10,7 @@ use tokio::io::AsyncReadExt;
 use walkdir::WalkDir;
 
 use crate::CallContext;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::files::file_error;
 use crate::tab::Frame;
 
@@ -100,7 +100,7 @@ impl UploadFiles {
     }
 
     /// For a browser that may not read them from disk.
-    pub async fn send_bytes(&self, frame: &Frame) -> Step<()> {
+    pub async fn send_bytes(&self, frame: &Frame) -> EngineResult<()> {
         if total_bytes(&self.files) > LARGEST_BUILT {
             let most = LARGEST_BUILT >> 20;
             let message =

@@ -15,7 +15,7 @@ use super::panes::ExpandedPanes;
 use crate::act::{outline, save};
 use crate::call::Call;
 use crate::cdp::answers::{Base64File, LayoutMetrics};
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::files::{file_error, make_parent};
 use crate::tab::{Frame, PDF};
 
@@ -36,7 +36,7 @@ impl Drop for Dressed {
 }
 
 impl Call<'_> {
-    pub async fn screenshot(&self, Screenshot { target, full, labels, path }: Screenshot) -> Step<Capture> {
+    pub async fn screenshot(&self, Screenshot { target, full, labels, path }: Screenshot) -> EngineResult<Capture> {
         image_format(path.as_deref())?;
         let (frame, node) = self.scope_of(target.as_deref()).await?;
         let mut panes = ExpandedPanes::new(TALLEST / SMALLEST_SCALE);
@@ -58,7 +58,7 @@ impl Call<'_> {
         full: bool,
         labels: bool,
         path: Option<PathBuf>,
-    ) -> Step<Capture> {
+    ) -> EngineResult<Capture> {
         let format = image_format(path.as_deref())?;
         let corners = frame.call(&Measure { node, reveal: true }).await?.corners;
         let metrics = self.tab.ask::<LayoutMetrics>("Page.getLayoutMetrics", json!({}));
@@ -107,7 +107,7 @@ impl Call<'_> {
         Ok(Capture { refs, ..capture })
     }
 
-    pub async fn pdf(&self, Pdf { path }: Pdf) -> Step<Capture> {
+    pub async fn pdf(&self, Pdf { path }: Pdf) -> EngineResult<Capture> {
         // Printing it would give a picture of the viewer.
         if self.tab.state().shows_pdf() {
             let path = self.context.unless_taken(self.context.destination(&path)?);
@@ -120,7 +120,7 @@ impl Call<'_> {
         Ok(self.keep(printed, PDF.to_owned(), Some(path)).await?.0)
     }
 
-    async fn dress(&self, with_labels: bool, whole_page: bool) -> Step<(Dressed, Refs)> {
+    async fn dress(&self, with_labels: bool, whole_page: bool) -> EngineResult<(Dressed, Refs)> {
         let view = outline(&self.tab, None).await?;
         let (mut labels, refs) =
             view.labels(|line| with_labels && !line.covered && (whole_page || line.place == Place::On));
@@ -140,7 +140,7 @@ impl Call<'_> {
         Ok((dressed, refs))
     }
 
-    async fn keep(&self, file: Base64File, mime: String, path: Option<PathBuf>) -> Step<(Capture, Vec<u8>)> {
+    async fn keep(&self, file: Base64File, mime: String, path: Option<PathBuf>) -> EngineResult<(Capture, Vec<u8>)> {
         let bytes = BASE64_STANDARD
             .decode(&file.data)
             .map_err(|cause| Fault::Browser(format!("its file is damaged: {cause}")))?;
@@ -155,7 +155,7 @@ impl Call<'_> {
     }
 }
 
-fn image_format(path: Option<&Path>) -> Step<&'static str> {
+fn image_format(path: Option<&Path>) -> EngineResult<&'static str> {
     match path.and_then(Path::extension).map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
         None | Some("png") => Ok("png"),
         Some("jpg" | "jpeg") => Ok("jpeg"),

@@ -9,7 +9,7 @@ use crate::act::outline;
 use crate::call::Call;
 use crate::cdp::answers::Evaluated;
 use crate::cdp::objects::RemoteObject;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 
 const GROUP: &str = "tabhand-eval";
 /// Awaits a promise, and turns what JSON would show as `{}` into something readable.
@@ -24,7 +24,7 @@ const TO_JSON: &str = "async function () {
 }";
 
 impl Call<'_> {
-    pub async fn eval(&self, Eval { script }: Eval) -> Step<Reading> {
+    pub async fn eval(&self, Eval { script }: Eval) -> EngineResult<Reading> {
         // Looking first teaches us the secrets that the script may return.
         outline(&self.tab, None).await?;
         self.context.mark_input_sent();
@@ -46,7 +46,7 @@ impl Call<'_> {
     }
 }
 
-fn thrown_or_result(answer: Evaluated) -> Step<RemoteObject> {
+fn thrown_or_result(answer: Evaluated) -> EngineResult<RemoteObject> {
     let Some(details) = answer.exception_details else { return Ok(answer.result) };
     let describe =
         |thrown: RemoteObject| thrown.description.or(thrown.value.as_ref().map(Value::to_string)).or(thrown.subtype);

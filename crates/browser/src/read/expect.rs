@@ -11,7 +11,7 @@ use tabhand_protocol::{Error, ErrorCode};
 use super::url_pattern::lands_on;
 use crate::act::outline;
 use crate::call::{Call, USABLE_WITHIN};
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::file_type;
 use crate::session::DownloadState;
 use crate::tab::Frame;
@@ -23,7 +23,7 @@ use crate::words::{Mention, mention};
 const LONGEST_CHECK: usize = 2000;
 
 impl Call<'_> {
-    pub async fn expect(&self, expect: Expect) -> Step<Checked> {
+    pub async fn expect(&self, expect: Expect) -> EngineResult<Checked> {
         refuse_if_senseless(&expect)?;
         let attempt = || async {
             self.judge(&expect).await.map_err(|fault| match fault {
@@ -55,7 +55,7 @@ impl Call<'_> {
         })
     }
 
-    async fn judge(&self, expect: &Expect) -> Step<(Frame, Option<DownloadInfo>)> {
+    async fn judge(&self, expect: &Expect) -> EngineResult<(Frame, Option<DownloadInfo>)> {
         let Expect { target, text, url, count, value, download, gone } = expect;
         // Looking also teaches us the page's secrets.
         let mut page = outline(&self.tab, None).await?;
@@ -110,7 +110,7 @@ impl Call<'_> {
     }
 
     /// The ways to write what a field holds, such as an option's label and its value.
-    async fn values_of(&self, written: &str) -> Step<Vec<String>> {
+    async fn values_of(&self, written: &str) -> EngineResult<Vec<String>> {
         let element = self.element(written).await?;
         let state = element.state().await?;
         if state.target.sensitive {
@@ -129,7 +129,7 @@ impl Call<'_> {
         Ok(held.into_iter().map(|value| self.session.masked(value)).collect())
     }
 
-    fn judge_download(&self, wanted: &str, text: Option<&str>, gone: bool) -> Step<DownloadInfo> {
+    fn judge_download(&self, wanted: &str, text: Option<&str>, gone: bool) -> EngineResult<DownloadInfo> {
         let download = self.download_meant(wanted)?;
         let name = &download.name;
         let path = download.path.as_ref().ok_or_else(|| not_so(format!("{name:?} is still downloading")))?;
@@ -156,7 +156,7 @@ impl Call<'_> {
     }
 
     /// The newest download, or the newest of that name.
-    fn download_meant(&self, wanted: &str) -> Step<DownloadInfo> {
+    fn download_meant(&self, wanted: &str) -> EngineResult<DownloadInfo> {
         let state = self.session.state();
         let unreported = state.downloads.iter().filter_map(|download| {
             let path = match &download.state {
@@ -176,7 +176,7 @@ impl Call<'_> {
 }
 
 /// A check that cannot fail proves nothing.
-fn refuse_if_senseless(expect: &Expect) -> Step<()> {
+fn refuse_if_senseless(expect: &Expect) -> EngineResult<()> {
     let Expect { target, text, url, count, value, download, gone } = expect;
     let words = [target, text, url, download];
     let of_element = count.is_some() || value.is_some();
@@ -212,7 +212,7 @@ fn described(mention: &Mention) -> String {
     }
 }
 
-fn require<T: Into<String>>(holds: bool, why_not: impl FnOnce() -> T) -> Step<()> {
+fn require<T: Into<String>>(holds: bool, why_not: impl FnOnce() -> T) -> EngineResult<()> {
     if holds { Ok(()) } else { Err(not_so(why_not())) }
 }
 

@@ -7,13 +7,13 @@ use tabhand_protocol::tools::page::{Get, Property, Reading, TableFormat};
 
 use super::table::to_csv;
 use crate::call::Call;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::tab::Frame;
 use crate::target::{Matches, Target};
 use crate::view::PageView;
 
 impl Call<'_> {
-    pub async fn get(&self, Get { what, target, name, format }: Get) -> Step<Reading> {
+    pub async fn get(&self, Get { what, target, name, format }: Get) -> EngineResult<Reading> {
         let missing = |what: &str| Fault::new(ErrorCode::InvalidParams, format!("this property needs {what}"));
         let required = || target.as_deref().ok_or_else(|| missing("a target"));
         let value = match what {
@@ -48,11 +48,10 @@ impl Call<'_> {
         Ok(Reading::of(value))
     }
 
-    async fn table(&self, target: Option<&str>) -> Step<Table> {
+    async fn table(&self, target: Option<&str>) -> EngineResult<Table> {
         let (frame, node) = self.scope_of(target).await?;
         let mut table = frame.call(&ReadTable { node }).await;
-        let is_missing =
-            |table: &Step<Table>| matches!(table, Err(Fault::Failed(error)) if error.code == ErrorCode::TargetNotFound);
+        let is_missing = |table: &EngineResult<Table>| matches!(table, Err(Fault::Failed(error)) if error.code == ErrorCode::TargetNotFound);
         if node.is_none() && is_missing(&table) {
             for inner in PageView::take(frame, View::default()).await?.frames.iter().skip(1) {
                 if is_missing(&table) {
@@ -63,7 +62,7 @@ impl Call<'_> {
         table
     }
 
-    async fn text_of(&self, target: Option<&str>) -> Step<String> {
+    async fn text_of(&self, target: Option<&str>) -> EngineResult<String> {
         let (frame, root) = self.scope_of(target).await?;
         let text = PageView::take(frame, View { root, style: ViewStyle::Markdown, full: true, ..View::default() })
             .await?
@@ -73,7 +72,7 @@ impl Call<'_> {
         Ok(bare.map_or(text.as_str(), str::trim_start).to_owned())
     }
 
-    pub async fn count(&self, target: &Target) -> Step<u32> {
+    pub async fn count(&self, target: &Target) -> EngineResult<u32> {
         match target {
             Target::Ref(number) => self.by_ref(*number)?.state().await.map(|_| 1),
             Target::Query(query) => Ok(Matches::of(&self.tab, query).await?.total()),
@@ -82,7 +81,7 @@ impl Call<'_> {
     }
 
     /// Whether a person could see any match. What is missing or gone is not visible.
-    pub async fn is_visible(&self, target: &Target) -> Step<bool> {
+    pub async fn is_visible(&self, target: &Target) -> EngineResult<bool> {
         let elements = match target {
             Target::Ref(number) => match self.by_ref(*number) {
                 // One that is in another tab is still there.
@@ -107,7 +106,7 @@ impl Call<'_> {
         element.is_ok_and(|element| element.frame.is_alive())
     }
 
-    async fn box_of(&self, target: &str) -> Step<Value> {
+    async fn box_of(&self, target: &str) -> EngineResult<Value> {
         let (frame, node) = self.scope_of(Some(target)).await?;
         let corners = frame.call(&Measure { node, reveal: false }).await?.corners;
         let area = frame.area_in_viewport(&corners).await?;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use futures::future::join_all;
 use tabhand_protocol::inpage::{CountPartialPanes, ExpandPanes, Measure, NodeId, RestorePanes, TallFrame};
 
-use crate::fault::Step;
+use crate::fault::EngineResult;
 use crate::tab::Frame;
 use crate::view::PageView;
 
@@ -32,7 +32,7 @@ impl ExpandedPanes {
     }
 
     /// Answers with the number of panes that still show only a part.
-    pub async fn expand_for_element(&mut self, frame: &Frame, node: NodeId, full: bool) -> Step<u32> {
+    pub async fn expand_for_element(&mut self, frame: &Frame, node: NodeId, full: bool) -> EngineResult<u32> {
         let node = Some(node);
         self.frames.push(frame.clone());
         frame.call(&ExpandPanes { node, full, frames: Vec::new(), most: self.most }).await?;
@@ -40,7 +40,7 @@ impl ExpandedPanes {
     }
 
     /// Answers with the number of panes and frames that still show only a part.
-    pub async fn expand_page(&mut self, view: &PageView) -> Step<u32> {
+    pub async fn expand_page(&mut self, view: &PageView) -> EngineResult<u32> {
         let mut tall_frames: HashMap<u64, Vec<TallFrame>> = HashMap::new();
         for frame in frames_to_expand(view).await?.into_iter().rev() {
             let frames = tall_frames.remove(&frame.world.document).unwrap_or_default();
@@ -64,7 +64,7 @@ impl ExpandedPanes {
 }
 
 /// The page and its large frames, the outermost first. Chromium would not draw the rest of a frame in another process.
-async fn frames_to_expand(view: &PageView) -> Step<Vec<&Frame>> {
+async fn frames_to_expand(view: &PageView) -> EngineResult<Vec<&Frame>> {
     let Some((main, inner)) = view.frames.split_first() else { return Ok(Vec::new()) };
     let viewport = main.call(&Measure { node: None, reveal: false }).await?.visible;
     let mut frames = vec![main];
@@ -77,12 +77,12 @@ async fn frames_to_expand(view: &PageView) -> Step<Vec<&Frame>> {
     Ok(frames)
 }
 
-async fn hidden_height(frame: &Frame) -> Step<f64> {
+async fn hidden_height(frame: &Frame) -> EngineResult<f64> {
     let page = frame.call(&Measure { node: None, reveal: false }).await?;
     Ok(page.page_height - page.visible.height)
 }
 
-async fn count_partial(frame: &Frame, view: &PageView) -> Step<u32> {
+async fn count_partial(frame: &Frame, view: &PageView) -> EngineResult<u32> {
     let is_blank = frame.world.child.is_some() && !view.on_screen.contains(&frame.world.document);
     if is_blank || (frame.owner().is_some() && hidden_height(frame).await? > 1.0) {
         return Ok(1);

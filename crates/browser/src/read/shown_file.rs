@@ -4,14 +4,14 @@ use tabhand_protocol::inpage::{FetchShownFile, ReadShownFile};
 use tabhand_protocol::{Error, ErrorCode};
 
 use crate::call::{Call, ms_until};
-use crate::fault::Step;
+use crate::fault::EngineResult;
 use crate::files::{free_path, from_pieces, move_file};
 use crate::session::{Download, DownloadState};
 use crate::tab::Frame;
 
 impl Call<'_> {
     /// The copy is in the downloads folder, where it stays if it cannot be moved on.
-    pub async fn copy_shown_file(&self) -> Step<Download> {
+    pub async fn copy_shown_file(&self) -> EngineResult<Download> {
         let tab = self.session.tab().await?;
         if tab.may_answer_a_form().await? {
             let error = Error::new(

@@ -3,7 +3,7 @@ use tabhand_protocol::inpage::{Find, FindBy, View, ViewStyle};
 use tabhand_protocol::tools::page::{Snapshot, TakeSnapshot};
 
 use crate::call::Call;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::target::Matches;
 use crate::view::{PageView, Printed, Scope};
 
@@ -14,7 +14,7 @@ impl Call<'_> {
     pub async fn snapshot(
         &self,
         TakeSnapshot { all, page, find, interactive, target }: TakeSnapshot,
-    ) -> Step<Snapshot> {
+    ) -> EngineResult<Snapshot> {
         if find.as_ref().is_some_and(|text| text.trim().is_empty()) {
             return Err(Fault::new(ErrorCode::InvalidParams, "the text to find is empty"));
         }
@@ -51,7 +51,7 @@ impl Call<'_> {
         Ok(Snapshot { snapshot: text, refs, url, title: view.title })
     }
 
-    async fn search(&self, view: &PageView, text: String, scope: Scope) -> Step<Printed> {
+    async fn search(&self, view: &PageView, text: String, scope: Scope) -> EngineResult<Printed> {
         let mut printed = view.print_matches(&text, scope)?.unwrap_or_else(|| {
             let mut printed = Printed::default();
             printed.note(&format!("{}\nno visible line contains {text:?}", view.header()));

@@ -10,12 +10,12 @@ use tokio::time::{Instant, sleep};
 use super::url_pattern::lands_on;
 use crate::act::{outline, plain_receipt};
 use crate::call::Call;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::target::Target;
 use crate::words::mention;
 
 impl Call<'_> {
-    pub async fn wait(&self, Wait { target, text, url, gone, ms }: Wait) -> Step<ActionReport> {
+    pub async fn wait(&self, Wait { target, text, url, gone, ms }: Wait) -> EngineResult<ActionReport> {
         if text.iter().chain(&url).any(|words| words.trim().is_empty()) {
             return Err(Fault::new(ErrorCode::InvalidParams, "an empty text or pattern would match anything"));
         }
@@ -47,7 +47,7 @@ impl Call<'_> {
                 .await;
         }
 
-        let holds = async || -> Step<bool> {
+        let holds = async || -> EngineResult<bool> {
             // The wait may be for a popup's page, or for its opener's.
             let call = Call { tab: self.session.tab().await?, ..*self };
             // As for a check, what is compared is masked first.

@@ -19,7 +19,7 @@ pub(crate) use self::action_log::ActionLog;
 pub use self::action_log::Recorded;
 pub(crate) use self::listener::RecordingListener;
 pub use self::step::{FirstUse, RecordedStep, Route};
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::tab::{Frame, Tab};
 use crate::view::PageView;
 use crate::{Session, TabId};
@@ -139,12 +139,12 @@ fn tell_recorders(tab: &Arc<Tab>, call: &str) -> impl Future<Output = ()> + use<
 }
 
 /// A view opens them, and the recorder then sees which element inside one was used.
-async fn open_closed_roots(tab: Arc<Tab>) -> Step<PageView> {
+async fn open_closed_roots(tab: Arc<Tab>) -> EngineResult<PageView> {
     PageView::take(Frame::main(&tab).await?, tabhand_protocol::inpage::View { near: true, ..Default::default() }).await
 }
 
 /// Without what fields hold, which a check must not take for a result.
 async fn shown_text(tab: &Arc<Tab>) -> String {
     let read = async { Frame::main(tab).await?.evaluate_string("document.body.innerText.slice(0, 1e5)").await };
-    timeout(PATIENCE, read).await.ok().and_then(Step::ok).unwrap_or_default()
+    timeout(PATIENCE, read).await.ok().and_then(EngineResult::ok).unwrap_or_default()
 }

@@ -15,7 +15,7 @@ use url::Url;
 
 use super::{Fence, Layer, Scope, intercept, web_address};
 use crate::Session;
-use crate::fault::Step;
+use crate::fault::EngineResult;
 use crate::session::{Slot, TabChange};
 use crate::tab::{Frame, Tab};
 use crate::view::PageView;
@@ -115,7 +115,7 @@ impl Session {
     }
 
     /// Before a call touches the page that the tab shows now.
-    pub(crate) async fn require_in_scope(&self, tab: &Arc<Tab>, call: &PageCall) -> Step<()> {
+    pub(crate) async fn require_in_scope(&self, tab: &Arc<Tab>, call: &PageCall) -> EngineResult<()> {
         use PageCall::{Back, Forward, Keyboard, Mouse, Open, Pdf, Press, Screenshot};
         if matches!(call, Open(_) | Back(_) | Forward(_)) {
             return Ok(());
@@ -183,7 +183,7 @@ impl Session {
 
 impl Frame {
     /// Every read and every input starts from a frame, so this is where the scope is checked last.
-    pub(crate) async fn in_scope(self) -> Step<Self> {
+    pub(crate) async fn in_scope(self) -> EngineResult<Self> {
         let fence = &self.tab.shared.fence;
         let url = self.tab.state().url.clone();
         fence.require(&url)?;
@@ -200,7 +200,7 @@ impl Frame {
     }
 
     /// For a frame whose request went unseen, as in a tab of the user's.
-    async fn look_for_login(&self, address: &str) -> Step<()> {
+    async fn look_for_login(&self, address: &str) -> EngineResult<()> {
         let fence = &self.tab.shared.fence;
         let is_unknown = |url: &Url| fence.is_new_site(url) && !fence.findings(|known| known.is_signed_out(url));
         let Some(origin) = web_address(address).filter(is_unknown) else { return Ok(()) };
@@ -212,7 +212,7 @@ impl Frame {
     }
 
     /// The same for a frame that was entered earlier, since when the scope may have narrowed.
-    pub(crate) fn require_known_in_scope(&self) -> Step<()> {
+    pub(crate) fn require_known_in_scope(&self) -> EngineResult<()> {
         let fence = &self.tab.shared.fence;
         match (self.world.address.get(), self.owner()) {
             (None, Some(_)) if fence.limits_sites() => {

@@ -10,7 +10,7 @@ use tokio::time::{Instant, timeout};
 use super::Session;
 use crate::CallContext;
 use crate::call::Call;
-use crate::fault::Step;
+use crate::fault::EngineResult;
 use crate::tab::Element;
 
 /// A page that is stuck must not keep the question from the user.
@@ -30,7 +30,7 @@ impl Session {
 
     pub(super) async fn look_at<T, F>(&self, written: &str, look: impl FnOnce(Element) -> F) -> Option<T>
     where
-        F: Future<Output = Step<T>>,
+        F: Future<Output = EngineResult<T>>,
     {
         let tab = self.attached_now().filter(|tab| tab.state().interruption(None).is_none())?;
         let url = tab.state().url.clone();

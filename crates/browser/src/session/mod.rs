@@ -20,7 +20,7 @@ pub use self::shown::Shown;
 use self::state::SessionState;
 pub(crate) use self::state::{Download, DownloadState, Slot, TabChange};
 use crate::clipboard::Clipboard;
-use crate::fault::{Fault, Step, page_gone};
+use crate::fault::{EngineResult, Fault, page_gone};
 use crate::mirror::{Mirror, until};
 use crate::refs::RefTable;
 use crate::scope::Fence;
@@ -165,7 +165,7 @@ impl Session {
     }
 
     /// The current tab, attached.
-    pub(crate) async fn tab(&self) -> Step<Arc<Tab>> {
+    pub(crate) async fn tab(&self) -> EngineResult<Arc<Tab>> {
         loop {
             let tab = self.current_attached().await;
             if !self.dismiss_stray_popups() && tab.as_ref().ok().is_none_or(|tab| self.state().slot(&tab.id).is_some())
@@ -175,7 +175,7 @@ impl Session {
         }
     }
 
-    async fn current_attached(&self) -> Step<Arc<Tab>> {
+    async fn current_attached(&self) -> EngineResult<Arc<Tab>> {
         let id = {
             let state = self.state();
             if let Some(reason) = state.gone.as_ref().or(state.lost.as_ref()) {
@@ -187,7 +187,7 @@ impl Session {
     }
 
     /// A tab that is not the session's own is detached again when the result is dropped.
-    pub(crate) async fn attached(&self, id: &TabId) -> Step<Arc<Tab>> {
+    pub(crate) async fn attached(&self, id: &TabId) -> EngineResult<Arc<Tab>> {
         let turn = self.state().slot(id).map(|slot| Arc::clone(&slot.attaching)).unwrap_or_default();
         let _one_at_a_time = turn.lock().await;
         let known = self.state().slot(id).and_then(|slot| slot.tab.clone());

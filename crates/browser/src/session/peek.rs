@@ -7,7 +7,7 @@ use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::time::{timeout, timeout_at};
 
 use super::Session;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::tab::Frame;
 use crate::view::PageView;
 use crate::{CallContext, TabId};
@@ -31,7 +31,7 @@ impl Session {
     pub async fn tab_location(&self, id: &TabId) -> Option<(String, String)> {
         self.state().slot(id)?;
         let tab = timeout(PATIENCE, self.attached(id)).await.ok()?.ok()?;
-        let history = timeout(PATIENCE, tab.history()).await.ok().and_then(Step::ok);
+        let history = timeout(PATIENCE, tab.history()).await.ok().and_then(EngineResult::ok);
         let entry = history.and_then(|history| history.up_to_current().pop());
         let title = entry.map(|entry| entry.title).unwrap_or_default();
         let url = tab.state().url.clone();

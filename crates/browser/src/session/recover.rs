@@ -9,14 +9,14 @@ use tokio::time::timeout;
 use super::Session;
 use super::TabChange;
 use crate::TabId;
-use crate::fault::{Fault, Step, page_gone};
+use crate::fault::{EngineResult, Fault, page_gone};
 
 /// A page that runs no script of ours for this long is taken to be stuck, when it is about to be left.
 const STUCK_AFTER: Duration = Duration::from_secs(3);
 
 impl Session {
     /// `open` must work whatever became of the last page.
-    pub(super) async fn ensure_usable_tab(&self) -> Step<()> {
+    pub(super) async fn ensure_usable_tab(&self) -> EngineResult<()> {
         let (current, lost) = {
             let state = self.state();
             if let Some(reason) = &state.gone {
@@ -44,7 +44,7 @@ impl Session {
     }
 
     /// The new tab comes first, so that the session's window and group stay.
-    async fn replace(&self, id: &TabId) -> Step<()> {
+    async fn replace(&self, id: &TabId) -> EngineResult<()> {
         let in_reach = self.attached_now().filter(|tab| {
             let state = tab.state();
             !state.is_detached() && !state.is_unwatched

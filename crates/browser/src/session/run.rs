@@ -12,7 +12,7 @@ use super::Session;
 use crate::CallContext;
 use crate::act::checked_url;
 use crate::call::Call;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 
 /// Kept back from the deadline: once to find out why time ran out, and twice more to look at the page.
 const RESERVE: Duration = Duration::from_millis(600);
@@ -63,7 +63,7 @@ impl Session {
         }
     }
 
-    async fn attempt(&self, call: PageCall, context: &CallContext, wrap_up: Instant) -> Step<ToolOutput> {
+    async fn attempt(&self, call: PageCall, context: &CallContext, wrap_up: Instant) -> EngineResult<ToolOutput> {
         if let PageCall::Open(open) = &call {
             self.fence().require(checked_url(&open.url)?.as_str())?;
             self.ensure_usable_tab().await?;
@@ -110,7 +110,7 @@ impl Session {
     }
 
     /// When the tab changed between calls, input meant for the old one must not land in the new one.
-    fn require_news_told(&self, call: &PageCall) -> Step<()> {
+    fn require_news_told(&self, call: &PageCall) -> EngineResult<()> {
         let blind_input =
             call.effect() == Effect::BrowserMutation && !matches!(call, PageCall::Open(_) | PageCall::AnswerDialog(_));
         let mut state = self.state();

@@ -11,7 +11,7 @@ use tokio::time::timeout;
 use super::Session;
 use super::identify::PATIENCE;
 use crate::TabId;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::tab::{Element, Frame, Tab};
 use crate::target::Target;
 
@@ -51,7 +51,7 @@ impl Page {
 }
 
 impl Control {
-    async fn of(Element { frame, node }: &Element) -> Step<Self> {
+    async fn of(Element { frame, node }: &Element) -> EngineResult<Self> {
         let node = *node;
         Ok(Self {
             document: frame.world.document,
@@ -63,7 +63,7 @@ impl Control {
     }
 
     /// A node keeps its number only while it means the same. A page may also draw the same control anew.
-    async fn is(&self, element: &Element) -> Step<bool> {
+    async fn is(&self, element: &Element) -> EngineResult<bool> {
         let now = Self::of(element).await?;
         if now.destination != self.destination {
             return Ok(false);
@@ -109,7 +109,7 @@ impl Shown {
         self.targets.iter().find(|(known, _)| known == written)?.1.as_ref().map(|control| &control.info)
     }
 
-    pub(crate) async fn require_page(&self, tab: &Arc<Tab>, call: &PageCall) -> Step<()> {
+    pub(crate) async fn require_page(&self, tab: &Arc<Tab>, call: &PageCall) -> EngineResult<()> {
         if self.page != Some(Page::of(tab)) {
             return Err(changed("the page has moved or changed"));
         }
@@ -124,7 +124,7 @@ impl Shown {
         if is_same { Ok(()) } else { Err(changed("the focus has moved")) }
     }
 
-    pub(crate) async fn require_target(&self, target: &Target, written: &str, element: &Element) -> Step<()> {
+    pub(crate) async fn require_target(&self, target: &Target, written: &str, element: &Element) -> EngineResult<()> {
         if self.page != Some(Page::of(&element.frame.tab)) {
             return Err(changed("the page has moved or changed"));
         }
@@ -144,7 +144,7 @@ fn goes_to_the_focus(call: &PageCall) -> bool {
 }
 
 /// The body, where nothing else has the focus.
-async fn focused(tab: &Arc<Tab>) -> Step<Element> {
+async fn focused(tab: &Arc<Tab>) -> EngineResult<Element> {
     let mut frame = Frame::main(tab).await?;
     loop {
         let focus = frame.call(&FindFocus {}).await?;

@@ -15,7 +15,7 @@ use super::Tab;
 use crate::cdp::answers::{CreatedWorld, DescribedNode, Evaluated, ResolvedNode, Serialized, SerializedNode};
 use crate::cdp::objects::RemoteObject;
 use crate::cdp::read_answer;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 
 pub(crate) const WORLD_NAME: &str = "tabhand";
 
@@ -59,13 +59,13 @@ pub(crate) struct Element {
 }
 
 impl Frame {
-    pub async fn main(tab: &Arc<Tab>) -> Step<Self> {
+    pub async fn main(tab: &Arc<Tab>) -> EngineResult<Self> {
         let frame_id = tab.state().main_frame.clone();
         Self::enter(tab, frame_id, None).await?.in_scope().await
     }
 
     /// The document inside a frame element of this one.
-    pub async fn inside(&self, node: NodeId) -> Step<Self> {
+    pub async fn inside(&self, node: NodeId) -> EngineResult<Self> {
         let known = self.world.frame_ids.lock().get(&node).cloned();
         // A frame element that is moved in the document gets a new frame.
         let frame_id = match known.filter(|id| self.tab.state().worlds.contains_key(id)) {
@@ -83,7 +83,7 @@ impl Frame {
         Self::enter(&self.tab, frame_id, Some((Arc::clone(&self.world), node))).await?.in_scope().await
     }
 
-    async fn enter(tab: &Arc<Tab>, frame_id: String, parent: Option<(Arc<World>, NodeId)>) -> Step<Self> {
+    async fn enter(tab: &Arc<Tab>, frame_id: String, parent: Option<(Arc<World>, NodeId)>) -> EngineResult<Self> {
         let child = {
             let state = tab.state();
             if let Some(world) = state.worlds.get(&frame_id) {
@@ -131,7 +131,7 @@ impl Frame {
     }
 
     /// The document's origin, or its URL if it has none. Asked in our own world, where the page cannot forge it.
-    pub async fn address(&self) -> Step<&str> {
+    pub async fn address(&self) -> EngineResult<&str> {
         if let Some(known) = self.world.address.get() {
             return Ok(known);
         }
@@ -139,7 +139,7 @@ impl Frame {
         Ok(self.world.address.get_or_init(|| address))
     }
 
-    pub async fn evaluate_string(&self, expression: &str) -> Step<String> {
+    pub async fn evaluate_string(&self, expression: &str) -> EngineResult<String> {
         string_in(self.evaluate(expression, json!({})).await?)
     }
 
@@ -147,12 +147,12 @@ impl Frame {
         self.tab.state().is_alive(&self.world)
     }
 
-    pub fn send(&self, method: &str, params: Value) -> impl Future<Output = Step<Value>> + Send + use<> {
+    pub fn send(&self, method: &str, params: Value) -> impl Future<Output = EngineResult<Value>> + Send + use<> {
         self.tab.send_to(self.world.child.as_deref(), method, params)
     }
 
     /// Sent at once, like a command.
-    pub fn call<C: ScriptCall>(&self, params: &C) -> impl Future<Output = Step<C::Output>> + Send + use<C> {
+    pub fn call<C: ScriptCall>(&self, params: &C) -> impl Future<Output = EngineResult<C::Output>> + Send + use<C> {
         let id = CALLS.fetch_add(1, Ordering::Relaxed);
         let expression = format!("tabhand.call({id},\"{}\",{})", C::NAME, json!(params));
         let evaluated = self.evaluate(&expression, json!({"awaitPromise": true, "returnByValue": true}));
@@ -176,7 +176,11 @@ impl Frame {
         self.tab.shared.refs.lock().expand(self, marked, |_, _| {})
     }
 
-    fn evaluate(&self, expression: &str, mut params: Value) -> impl Future<Output = Step<RemoteObject>> + Send + use<> {
+    fn evaluate(
+        &self,
+        expression: &str,
+        mut params: Value,
+    ) -> impl Future<Output = EngineResult<RemoteObject>> + Send + use<> {
         params["expression"] = json!(expression);
         params["uniqueContextId"] = json!(self.world.unique_context);
         let answer = self.send("Runtime.evaluate", params);
@@ -189,7 +193,7 @@ impl Frame {
     }
 
     /// A handle on a DOM object, valid until [`Self::release_handles`].
-    pub async fn handle(&self, expression: &str) -> Step<String> {
+    pub async fn handle(&self, expression: &str) -> EngineResult<String> {
         let guarded = format!("try{{{expression}}}catch{{}}");
         let object = self.evaluate(&guarded, json!({"objectGroup": WORLD_NAME})).await?;
         object.object_id.ok_or(Fault::DocumentGone)
@@ -200,7 +204,7 @@ impl Frame {
     }
 
     /// Hands the script a node that only the browser can reach.
-    pub async fn hand_over(&self, backend_node: i64, function: &str) -> Step<()> {
+    pub async fn hand_over(&self, backend_node: i64, function: &str) -> EngineResult<()> {
         let params =
             json!({"backendNodeId": backend_node, "executionContextId": self.world.context, "objectGroup": WORLD_NAME});
         let node: ResolvedNode = read_answer(self.send("DOM.resolveNode", params).await?)?;
@@ -211,14 +215,14 @@ impl Frame {
     }
 
     /// A list or an object of elements, with the browser's id for each. Call [`Self::release_handles`] afterwards.
-    pub async fn serialized<T: DeserializeOwned>(&self, expression: &str) -> Step<Option<T>> {
+    pub async fn serialized<T: DeserializeOwned>(&self, expression: &str) -> EngineResult<Option<T>> {
         let options = json!({"serialization": "deep", "maxDepth": 2, "additionalParameters": {"maxNodeDepth": 0}});
         let params = json!({"serializationOptions": options, "objectGroup": WORLD_NAME});
         Ok(self.evaluate(expression, params).await?.deep_serialized_value.map(read_answer).transpose()?)
     }
 
     /// Opens the closed shadow roots of the elements that the script suspects. True if there were any.
-    pub async fn open_closed_roots(&self) -> Step<bool> {
+    pub async fn open_closed_roots(&self) -> EngineResult<bool> {
         let suspects: Option<Serialized<Vec<Serialized<SerializedNode>>>> =
             self.serialized("tabhand.takeSuspects()").await?;
         let elements = suspects.and_then(|list| list.value).into_iter().flatten();
@@ -229,7 +233,7 @@ impl Frame {
     }
 
     /// Where a point of this frame is in the tab's viewport. With `reach` it is brought into view, uncovered.
-    pub async fn to_viewport(&self, mut point: Point, reach: bool) -> Step<Point> {
+    pub async fn to_viewport(&self, mut point: Point, reach: bool) -> EngineResult<Point> {
         let mut owner = self.owner();
         while let Some(Element { frame, node }) = owner {
             point = frame.call(&Through { frame: node, point, reach }).await?;
@@ -239,7 +243,7 @@ impl Frame {
     }
 
     /// The smallest box in the tab's viewport around these points of this frame.
-    pub async fn area_in_viewport(&self, points: &[Point]) -> Step<Rect> {
+    pub async fn area_in_viewport(&self, points: &[Point]) -> EngineResult<Rect> {
         let points = try_join_all(points.iter().map(|point| self.to_viewport(*point, false))).await?;
         let span = |of: fn(&Point) -> f64| {
             let low = points.iter().map(of).fold(f64::INFINITY, f64::min);
@@ -250,6 +254,6 @@ impl Frame {
     }
 }
 
-fn string_in(result: RemoteObject) -> Step<String> {
+fn string_in(result: RemoteObject) -> EngineResult<String> {
     result.into_string().ok_or_else(|| Fault::new(ErrorCode::Internal, "the page script did not answer with a string"))
 }

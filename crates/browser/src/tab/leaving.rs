@@ -13,7 +13,7 @@ use super::state::TabState;
 use super::{Frame, Tab};
 use crate::Presence;
 use crate::act::Command;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 
 /// A page that is stuck must not be impossible to leave.
 const ANSWERS_WITHIN: Duration = Duration::from_secs(2);
@@ -47,7 +47,7 @@ impl TabState {
 
 impl Tab {
     /// Fails with the question if the page objects to `navigation`, which then waits for the answer.
-    pub async fn ask_before_leaving(self: &Arc<Self>, question: AsksToStay, navigation: &Command) -> Step<()> {
+    pub async fn ask_before_leaving(self: &Arc<Self>, question: AsksToStay, navigation: &Command) -> EngineResult<()> {
         let world = {
             let state = self.state();
             state.worlds.get(&state.main_frame).cloned()
@@ -65,7 +65,10 @@ impl Tab {
         Err(Fault::Dialog(self.state().hold_leave(held)))
     }
 
-    pub(super) async fn leave(&self, HeldLeave { consent: (method, params), navigation }: HeldLeave) -> Step<()> {
+    pub(super) async fn leave(
+        &self,
+        HeldLeave { consent: (method, params), navigation }: HeldLeave,
+    ) -> EngineResult<()> {
         // The script's own navigation may take the answer with it.
         crate::fault::past_dialog(self.cdp.send(None, method, params).await.map_err(Fault::from))?;
         if let Some((method, params)) = navigation {

@@ -28,7 +28,7 @@ use crate::act::Pointer;
 use crate::cdp::answers::{Base64File, NavigationHistory};
 use crate::cdp::objects::FrameTree;
 use crate::cdp::read_answer;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::mirror::{Mirror, until};
 use crate::scope::{Fence, intercept};
 use crate::session::Shared;
@@ -51,7 +51,7 @@ pub(crate) struct Tab {
 }
 
 impl Tab {
-    pub async fn attach(id: TabId, attachment: Attachment, shared: Arc<Shared>) -> Step<Arc<Self>> {
+    pub async fn attach(id: TabId, attachment: Attachment, shared: Arc<Shared>) -> EngineResult<Arc<Self>> {
         let Attachment { cdp, events, background, viewport, presence } = attachment;
         let state = TabState::new(id.clone(), Arc::clone(&cdp), presence, &shared);
         let pointer = Arc::clone(&state.pointer);
@@ -83,7 +83,11 @@ impl Tab {
         drop(self.cdp.send(None, method, params));
     }
 
-    pub fn send(self: &Arc<Self>, method: &str, params: Value) -> impl Future<Output = Step<Value>> + Send + use<> {
+    pub fn send(
+        self: &Arc<Self>,
+        method: &str,
+        params: Value,
+    ) -> impl Future<Output = EngineResult<Value>> + Send + use<> {
         self.send_to(None, method, params)
     }
 
@@ -92,7 +96,7 @@ impl Tab {
         self: &Arc<Self>,
         method: &str,
         params: Value,
-    ) -> impl Future<Output = Step<T>> + Send + use<T> {
+    ) -> impl Future<Output = EngineResult<T>> + Send + use<T> {
         let answer = self.send(method, params);
         async move { Ok(read_answer(answer.await?)?) }
     }
@@ -103,7 +107,7 @@ impl Tab {
         child: Option<&str>,
         method: &str,
         params: Value,
-    ) -> impl Future<Output = Step<Value>> + Send + use<> {
+    ) -> impl Future<Output = EngineResult<Value>> + Send + use<> {
         let answer = self.cdp.send(child, method, params);
         let (tab, child) = (Arc::clone(self), child.map(str::to_owned));
         async move {
@@ -116,7 +120,7 @@ impl Tab {
     }
 
     /// A tab in the background would never answer without a screencast that fits the picture.
-    pub async fn screenshot(self: &Arc<Self>, params: Value) -> Step<Base64File> {
+    pub async fn screenshot(self: &Arc<Self>, params: Value) -> EngineResult<Base64File> {
         let answer = self.ask("Page.captureScreenshot", params);
         self.state().screencast.add_screenshot();
         let _exposure = Exposure(self);
@@ -124,18 +128,18 @@ impl Tab {
     }
 
     /// Ends only once the page's script lets another run.
-    pub async fn ping(self: &Arc<Self>) -> Step<()> {
+    pub async fn ping(self: &Arc<Self>) -> EngineResult<()> {
         self.send("Runtime.evaluate", json!({"expression": PING})).await.map(drop)
     }
 
     /// Ends only once the page's timers run. A page behind the print dialog answers a ping, but not this.
-    pub async fn tick(self: &Arc<Self>) -> Step<()> {
+    pub async fn tick(self: &Arc<Self>) -> EngineResult<()> {
         let params = json!({"expression": "new Promise((resolve) => setTimeout(resolve))", "awaitPromise": true});
         self.send("Runtime.evaluate", params).await.map(drop)
     }
 
     /// Whether loading the document again could send a form again.
-    pub async fn may_answer_a_form(self: &Arc<Self>) -> Step<bool> {
+    pub async fn may_answer_a_form(self: &Arc<Self>) -> EngineResult<bool> {
         let loader = self.state().loader.clone();
         match self.shared.loads.was_posted(&loader) {
             Some(posted) => Ok(posted),
@@ -143,12 +147,12 @@ impl Tab {
         }
     }
 
-    pub async fn history(self: &Arc<Self>) -> Step<NavigationHistory> {
+    pub async fn history(self: &Arc<Self>) -> EngineResult<NavigationHistory> {
         self.ask("Page.getNavigationHistory", json!({})).await
     }
 
     /// Sends the one command that a page behind a dialog still answers.
-    pub async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Step<()> {
+    pub async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> EngineResult<()> {
         let held = self.state().take_held_leave();
         if let Some(held) = held {
             return if accept { self.leave(held).await } else { Ok(()) };

@@ -21,7 +21,7 @@ use tokio::time::timeout;
 pub(crate) use self::diff::Difference;
 pub(crate) use self::fold::SeenNavigation;
 pub(crate) use self::print::{Printed, Scope};
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::refs::without_marks;
 use crate::tab::Frame;
 
@@ -70,7 +70,7 @@ pub(crate) struct PageView {
 
 impl PageView {
     /// The view of a frame, with those of the frames inside it in their places.
-    pub fn take(frame: Frame, request: View) -> BoxFuture<'static, Step<Self>> {
+    pub fn take(frame: Frame, request: View) -> BoxFuture<'static, EngineResult<Self>> {
         async move {
             let mut own = frame.call(&request).await?;
             for _ in 0..MOST_CLOSED_ROOT_DEPTH {
@@ -85,7 +85,7 @@ impl PageView {
             let inner = View { root: None, ..request };
             let children = (own.lines.iter().filter_map(|line| line.frame))
                 .map(|node| in_child_frame(&frame, node, |child| Self::take(child, inner.clone())));
-            let children = join_all(children).await.into_iter().collect::<Step<Vec<_>>>()?;
+            let children = join_all(children).await.into_iter().collect::<EngineResult<Vec<_>>>()?;
             Ok(Self::assemble(frame, own, children))
         }
         .boxed()
@@ -226,11 +226,11 @@ fn pdf_remark(frame: &Frame, url: &str) -> String {
 }
 
 /// Does some work in a child frame. `None` if that frame is stuck or on its way to another document.
-pub(crate) async fn in_child_frame<T, F: Future<Output = Step<T>>>(
+pub(crate) async fn in_child_frame<T, F: Future<Output = EngineResult<T>>>(
     parent: &Frame,
     node: NodeId,
     work: impl Fn(Frame) -> F,
-) -> Step<Option<T>> {
+) -> EngineResult<Option<T>> {
     // A frame that has just navigated has a new document to look at.
     for _ in 0..2 {
         match timeout(CHILD_FRAME_PATIENCE, async { work(parent.inside(node).await?).await }).await {

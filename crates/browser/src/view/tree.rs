@@ -9,7 +9,7 @@ use tabhand_protocol::inpage::{LearnFromTree, TreeNode, TreeProperty};
 
 use crate::cdp::answers::{Serialized, SerializedNode};
 use crate::cdp::read_answer;
-use crate::fault::{Fault, Step};
+use crate::fault::{EngineResult, Fault};
 use crate::tab::Frame;
 
 /// A script object that holds each element under its key.
@@ -66,26 +66,26 @@ impl AxNode {
 
 impl Frame {
     /// Tells the script what the tree has for the elements that it is unsure of. True if any of that is news.
-    pub async fn ask_tree(&self) -> Step<bool> {
+    pub async fn ask_tree(&self) -> EngineResult<bool> {
         self.world.needs_tree.store(true, Ordering::Relaxed);
         let unsure: Option<KeyedElements> = self.serialized("tabhand.unsureElements()").await?;
         self.release_handles();
         let elements = unsure.and_then(|object| object.value).into_iter().flatten();
         let questions =
             elements.filter_map(|(key, element)| Some(self.tree_node(key, element.value?.backend_node_id?)));
-        let nodes = join_all(questions).await.into_iter().filter_map(Result::transpose).collect::<Step<_>>()?;
+        let nodes = join_all(questions).await.into_iter().filter_map(Result::transpose).collect::<EngineResult<_>>()?;
         self.call(&LearnFromTree { nodes }).await
     }
 
     /// A state that came from the tree changes with no sign that script could see, so it is asked for before each use.
-    pub async fn refresh_from_tree(&self) -> Step<()> {
+    pub async fn refresh_from_tree(&self) -> EngineResult<()> {
         if self.world.needs_tree.load(Ordering::Relaxed) {
             self.ask_tree().await?;
         }
         Ok(())
     }
 
-    async fn tree_node(&self, key: String, backend_node: i64) -> Step<Option<TreeNode>> {
+    async fn tree_node(&self, key: String, backend_node: i64) -> EngineResult<Option<TreeNode>> {
         let params = json!({"backendNodeId": backend_node, "fetchRelatives": false});
         let tree: PartialTree = match self.send("Accessibility.getPartialAXTree", params).await {
             Ok(answer) => read_answer(answer)?,
