@@ -73,7 +73,7 @@ struct Dragging {
 
 enum Progress {
     NotMoved,
-    AlreadyThere(Receipt),
+    AlreadyThere(Box<Receipt>),
     Carried(Box<Carried>),
 }
 
@@ -96,7 +96,7 @@ impl Goal for Dragging {
         {
             let mut receipt = receipt("did not drag", source.state().await?.target);
             receipt.summary += &format!(": it is already under {}", target.state().await?.target);
-            self.progress = Progress::AlreadyThere(receipt);
+            self.progress = Progress::AlreadyThere(Box::new(receipt));
             return Ok(());
         }
         let (grabbed, grip) = call.pick_up(source, action).await?;
@@ -127,7 +127,7 @@ impl Goal for Dragging {
     async fn judge(&mut self, action: &Action) -> EngineResult<Option<Judgement>> {
         let carried = match &self.progress {
             Progress::NotMoved => return Err(Fault::new(ErrorCode::Internal, "the drag never began")),
-            Progress::AlreadyThere(receipt) => return Ok(Some(Judgement::Reached(receipt.clone(), None))),
+            Progress::AlreadyThere(receipt) => return Ok(Some(Judgement::Reached(Receipt::clone(receipt), None))),
             Progress::Carried(carried) => carried,
         };
         let Carried { frame, grabbed, spot, was_taken, needs_effect } = &**carried;

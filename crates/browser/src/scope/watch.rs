@@ -96,7 +96,8 @@ impl Session {
             })
         });
         let strays: Vec<_> = strays.map(|slot| slot.id.clone()).collect();
-        for id in strays.iter().cloned() {
+        let found_any = !strays.is_empty();
+        for id in strays {
             let slot = state.remove(&id);
             let host = Arc::clone(&self.host);
             state.news.retain(|news| *news != TabChange::PopupOpened(id.clone()));
@@ -111,7 +112,7 @@ impl Session {
                 drop(slot);
             });
         }
-        !strays.is_empty()
+        found_any
     }
 
     /// Before a call touches the page that the tab shows now.
