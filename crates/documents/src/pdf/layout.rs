@@ -1,0 +1,141 @@
+//! Puts a page's lines in reading order.
+//!
+//! Programs nearly always draw text in the order in which it is read, a column at a time, so that order is kept.
+//! Tables are the exception: their cells are brought together so that a row is one line.
+//!
+//! Distances are in parts of the font's size.
+
+use super::lines::{BETWEEN_CELLS, Line};
+use super::spelling::is_broken_word;
+
+/// The lines of a paragraph or a cell are no further apart than this, and the rows of a table are.
+const LINE_PITCH: f64 = 1.42;
+const PARAGRAPH_PITCH: f64 = 1.7;
+const SAME_BASELINE: f64 = 0.25;
+const MAX_CELL_LINES: usize = 8;
+/// A column of running text has this many lines of this width.
+const PROSE_LINES: usize = 3;
+const PROSE_WIDTH: f64 = 11.0;
+/// How far back a cell's row is looked for. It keeps the work linear.
+const SEARCHED_ROWS: usize = 300;
+
+/// Lines that stand side by side, from left to right.
+struct Row {
+    cells: Vec<Line>,
+    /// It has a line from a column of running text.
+    has_prose: bool,
+}
+
+pub(super) fn text(lines: Vec<Line>) -> String {
+    let mut rows: Vec<Row> = Vec::new();
+    for block in blocks(with_wrapped_cells_joined(lines)) {
+        let is_prose =
+            block.iter().filter(|line| line.end - line.start > PROSE_WIDTH * line.size).count() >= PROSE_LINES;
+        let is_column = block.len() >= PROSE_LINES;
+        for line in block {
+            let mut recent = rows.iter_mut().rev().take(SEARCHED_ROWS);
+            match recent.find(|row| !(row.has_prose && is_column && is_prose) && row.has_room_for(&line)) {
+                Some(row) => {
+                    row.has_prose |= is_prose;
+                    row.cells.insert(row.cells.partition_point(|cell| cell.start < line.start), line);
+                }
+                None => rows.push(Row { cells: vec![line], has_prose: is_prose }),
+            }
+        }
+    }
+    printed(&rows)
+}
+
+impl Row {
+    fn has_room_for(&self, line: &Line) -> bool {
+        let first = &self.cells[0];
+        let overlaps = |cell: &Line| cell.start.max(line.start) < cell.end.min(line.end) - 0.2 * line.size;
+        first.is_parallel_to(line)
+            && (first.baseline - line.baseline).abs() < SAME_BASELINE * line.size.min(first.size)
+            && !self.cells.iter().any(overlaps)
+    }
+
+    fn text(&self) -> String {
+        self.cells.iter().map(|cell| cell.text.as_str()).collect::<Vec<_>>().join(BETWEEN_CELLS)
+    }
+}
+
+/// After a cell of several lines, the next cell of the row begins further up and to the right of them all.
+fn with_wrapped_cells_joined(lines: Vec<Line>) -> Vec<Line> {
+    let mut joined: Vec<Line> = Vec::new();
+    for line in lines {
+        let Some(first) = start_of_row(&joined, &line) else {
+            joined.push(line);
+            continue;
+        };
+        let wrapped = joined.split_off(first + 1);
+        let row = &mut joined[first];
+        for part in wrapped {
+            continue_text(&mut row.text, " ", &part.text);
+        }
+        row.text.extend([BETWEEN_CELLS, &line.text]);
+        row.end = line.end;
+        row.baseline = line.baseline;
+    }
+    joined
+}
+
+/// Which of the earlier lines begins the row in which `line` begins a further cell.
+fn start_of_row(earlier: &[Line], line: &Line) -> Option<usize> {
+    let is_beside = |other: &&Line| {
+        other.is_parallel_to(line) && other.end < line.start && other.baseline > line.baseline - 0.8 * line.size
+    };
+    let count = earlier.iter().rev().take(MAX_CELL_LINES + 1).take_while(is_beside).count();
+    let cell = &earlier[earlier.len() - count..];
+    let is_close = |upper: &Line, lower: &Line| lower.baseline - upper.baseline < LINE_PITCH * upper.size;
+    let is_one_cell = cell.windows(2).all(|pair| is_close(&pair[0], &pair[1]) && pair[1].baseline > pair[0].baseline);
+    let (top, bottom) = cell.first().zip(cell.last())?;
+    let is_level = top.baseline - line.baseline < 2.0 * LINE_PITCH * line.size
+        && bottom.baseline > line.baseline - 0.8 * line.size;
+    (count <= MAX_CELL_LINES && is_one_cell && is_level).then_some(earlier.len() - count)
+}
+
+/// Runs of lines that go down the page, one under the other.
+fn blocks(lines: Vec<Line>) -> Vec<Vec<Line>> {
+    let mut blocks: Vec<Vec<Line>> = Vec::new();
+    for line in lines {
+        let goes_on =
+            |last: &Line| last.is_parallel_to(&line) && line.baseline > last.baseline - LINE_PITCH * line.size;
+        match blocks.last_mut() {
+            Some(block) if block.last().is_some_and(goes_on) => block.push(line),
+            _ => blocks.push(vec![line]),
+        }
+    }
+    blocks
+}
+
+fn printed(rows: &[Row]) -> String {
+    let mut text = rows.first().map(Row::text).unwrap_or_default();
+    for pair in rows.windows(2) {
+        let above = &pair[0].cells[0];
+        let below = &pair[1].cells[0];
+        let pitch = (below.baseline - above.baseline) / above.size.min(below.size);
+        let row = pair[1].text();
+        let is_in_table = row.contains(BETWEEN_CELLS) && pair[0].text().contains(BETWEEN_CELLS);
+        if is_in_table && pitch > 0.0 {
+            text.extend(["\n", &row]);
+        } else {
+            continue_text(&mut text, if (0.0..PARAGRAPH_PITCH).contains(&pitch) { "\n" } else { "\n\n" }, &row);
+        }
+    }
+    text
+}
+
+/// Adds `next` after `gap`. The rest of a word that a hyphen broke comes before the gap.
+fn continue_text(text: &mut String, gap: &str, next: &str) {
+    let last_line = text.rsplit('\n').next().unwrap_or_default();
+    if gap == "\n\n" || !is_broken_word(last_line, next) {
+        text.extend([gap, next]);
+        return;
+    }
+    text.pop();
+    match next.split_once(' ') {
+        Some((word_end, rest)) => text.extend([word_end, gap, rest.trim_start()]),
+        None => text.push_str(next),
+    }
+}
