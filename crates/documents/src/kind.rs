@@ -189,7 +189,9 @@ fn compound_file_kind(bytes: &[u8]) -> Outcome<Kind> {
         Ok(Kind::Xls)
     } else if has("WordDocument") {
         Err(Refusal::OtherKind("a Word document in the old DOC format"))
+    } else if has("Root Entry") {
+        Err(Refusal::OtherKind("an old Office file that is no sheet"))
     } else {
-        Err(Refusal::OtherKind("an old Office file that is no sheet, or is cut short"))
+        Err(Refusal::damaged("its directory is missing"))
     }
 }

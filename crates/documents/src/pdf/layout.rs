@@ -63,21 +63,53 @@ impl Row {
 /// After a cell of several lines, the next cell of the row begins further up and to the right of them all.
 fn with_wrapped_cells_joined(lines: Vec<Line>) -> Vec<Line> {
     let mut joined: Vec<Line> = Vec::new();
-    for line in lines {
-        let Some(first) = start_of_row(&joined, &line) else {
-            joined.push(line);
+    let mut lines = lines.into_iter();
+    while let Some(mut cell) = lines.next() {
+        let first = start_of_row(&joined, &cell);
+        let Some(first) = first.filter(|first| !are_labels_and_values(&joined[*first..], &cell, lines.as_slice()))
+        else {
+            joined.push(cell);
             continue;
         };
         let wrapped = joined.split_off(first + 1);
         let row = &mut joined[first];
         for part in wrapped {
             continue_text(&mut row.text, " ", &part.text);
+            row.end = row.end.max(part.end);
         }
-        row.text.extend([BETWEEN_CELLS, &line.text]);
-        row.end = line.end;
-        row.baseline = line.baseline;
+        let further_lines = further_lines_of(&cell, row.end, lines.as_slice());
+        for part in lines.by_ref().take(further_lines) {
+            continue_text(&mut cell.text, " ", &part.text);
+            cell.end = cell.end.max(part.end);
+        }
+        row.text.extend([BETWEEN_CELLS, &cell.text]);
+        row.end = cell.end;
+        row.baseline = cell.baseline;
     }
     joined
+}
+
+fn is_next_line(upper: &Line, lower: &Line) -> bool {
+    upper.is_parallel_to(lower) && (0.0..LINE_PITCH * upper.size).contains(&(lower.baseline - upper.baseline))
+}
+
+/// How many of the following lines belong to the cell. None do if there are so many that it is a column of text.
+fn further_lines_of(cell: &Line, left_edge: f64, following: &[Line]) -> usize {
+    let pairs = std::iter::once(cell).chain(following).zip(following).take(MAX_CELL_LINES);
+    let count = pairs.take_while(|(upper, lower)| is_next_line(upper, lower) && lower.start > left_edge).count();
+    if count < MAX_CELL_LINES { count } else { 0 }
+}
+
+/// An invoice's totals are often a block of labels and then a block of amounts. Each pair is a row, and no wrapped cell.
+fn are_labels_and_values(labels: &[Line], first_value: &Line, following: &[Line]) -> bool {
+    let is_pair = |(label, value): &(&Line, &Line)| {
+        let is_amount = value.text.contains(char::is_numeric) && value.text.split(' ').count() <= 3;
+        (label.baseline - value.baseline).abs() < SAME_BASELINE * value.size
+            && (is_amount || label.text.ends_with([':', '：']))
+    };
+    // One pair may be the header.
+    let pairs = labels.iter().zip(std::iter::once(first_value).chain(following)).filter(is_pair).count();
+    pairs > 1 && pairs + 1 >= labels.len()
 }
 
 /// Which of the earlier lines begins the row in which `line` begins a further cell.
@@ -87,8 +119,7 @@ fn start_of_row(earlier: &[Line], line: &Line) -> Option<usize> {
     };
     let count = earlier.iter().rev().take(MAX_CELL_LINES + 1).take_while(is_beside).count();
     let cell = &earlier[earlier.len() - count..];
-    let is_close = |upper: &Line, lower: &Line| lower.baseline - upper.baseline < LINE_PITCH * upper.size;
-    let is_one_cell = cell.windows(2).all(|pair| is_close(&pair[0], &pair[1]) && pair[1].baseline > pair[0].baseline);
+    let is_one_cell = cell.windows(2).all(|pair| is_next_line(&pair[0], &pair[1]));
     let (top, bottom) = cell.first().zip(cell.last())?;
     let is_level = top.baseline - line.baseline < 2.0 * LINE_PITCH * line.size
         && bottom.baseline > line.baseline - 0.8 * line.size;
