@@ -81,8 +81,8 @@ impl File {
         if let Some((_, what)) = OTHER_SIGNATURES.iter().find(|(signature, _)| head.starts_with(signature)) {
             return Err(Refusal::OtherKind(what));
         }
-        if text.contains('\0') {
-            return Err(self.binary_refusal(claimed));
+        if let Some((before, _)) = text.split_once('\0') {
+            return Err(self.binary_refusal(claimed, before.matches('\n').count() + 1));
         }
         if is_html(start) {
             return Ok(Kind::Html);
@@ -100,14 +100,13 @@ impl File {
         }
     }
 
-    fn binary_refusal(&self, claimed: Option<Kind>) -> Refusal {
+    fn binary_refusal(&self, claimed: Option<Kind>, line: usize) -> Refusal {
         let is_webp = self.bytes.get(8..12) == Some(b"WEBP");
         if is_webp || self.media_type.as_ref().is_some_and(|media_type| media_type.starts_with("image/")) {
             return Refusal::OtherKind(PICTURE);
         }
         match claimed {
-            // Most likely UTF-16 without a byte order mark.
-            Some(Kind::Csv | Kind::Tsv | Kind::Json | Kind::Html | Kind::Text) => Refusal::Encoding(1),
+            Some(Kind::Csv | Kind::Tsv | Kind::Json | Kind::Html | Kind::Text) => Refusal::NulByte(line),
             _ => Refusal::OtherKind("a binary file of an unknown kind"),
         }
     }

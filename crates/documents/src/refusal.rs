@@ -19,6 +19,8 @@ pub(crate) enum Refusal {
     Damaged(String),
     #[error("line {0} is not text in UTF-8 or UTF-16")]
     Encoding(usize),
+    #[error("line {0} has a NUL byte, as binary files have, and UTF-16 without a byte order mark")]
+    NulByte(usize),
     #[error("the quote that opens on line {0} does not close at the end of a cell")]
     OpenQuote(usize),
     #[error("line {line} has {cells} cells, and the header has {headers}")]
@@ -71,7 +73,9 @@ impl Refusal {
             }
             Self::Password => (FileError, "Open it with its password, and save a copy that has none."),
             Self::Damaged(_) => (FileError, "Get the file again, or open it in its own program and save a new copy."),
-            Self::Encoding(_) => (FileError, "Save it as UTF-8. In Excel, choose the file type \"CSV UTF-8\"."),
+            Self::Encoding(_) | Self::NulByte(_) => {
+                (FileError, "Save it as UTF-8. In Excel, choose the file type \"CSV UTF-8\".")
+            }
             Self::OpenQuote(_) => (FileError, "Close the quote, and double each quote that is within a cell."),
             Self::LongRow { .. } => {
                 (FileError, "Put quotes around each cell that holds the separator, or give every column a header.")

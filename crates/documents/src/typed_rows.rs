@@ -9,7 +9,7 @@ use crate::formulas::unguarded;
 use crate::output::markdown;
 use crate::refusal::{Outcome, Refusal};
 use crate::sheets::grid::CellBudget;
-use crate::sheets::records::Records;
+use crate::sheets::records::{Records, without_code_fence};
 use crate::table::Table;
 
 /// The first row of CSV or of a JSON array of arrays is the header. Nothing is taken for a title.
@@ -30,11 +30,6 @@ fn parse(text: &str) -> Outcome<Table> {
         separated_table(text)?
     };
     evened(table)
-}
-
-fn without_code_fence(text: &str) -> &str {
-    let inside = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
-    inside.and_then(|inside| inside.split_once('\n')).map_or(text, |(_language, rows)| rows)
 }
 
 /// A CSV header may begin with a bracket too, as in `[id],name`.

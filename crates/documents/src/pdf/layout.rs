@@ -78,13 +78,15 @@ fn with_wrapped_cells_joined(lines: Vec<Line>) -> Vec<Line> {
             row.end = row.end.max(part.end);
         }
         let further_lines = further_lines_of(&cell, row.end, lines.as_slice());
+        // The next cell may be level with this one's top or with its middle, and is found from the middle in both cases.
+        row.baseline = cell.baseline;
         for part in lines.by_ref().take(further_lines) {
+            row.baseline = cell.baseline.midpoint(part.baseline);
             continue_text(&mut cell.text, " ", &part.text);
             cell.end = cell.end.max(part.end);
         }
         row.text.extend([BETWEEN_CELLS, &cell.text]);
         row.end = cell.end;
-        row.baseline = cell.baseline;
     }
     joined
 }
@@ -120,9 +122,7 @@ fn start_of_row(earlier: &[Line], line: &Line) -> Option<usize> {
     let count = earlier.iter().rev().take(MAX_CELL_LINES + 1).take_while(is_beside).count();
     let cell = &earlier[earlier.len() - count..];
     let is_one_cell = cell.windows(2).all(|pair| is_next_line(&pair[0], &pair[1]));
-    let (top, bottom) = cell.first().zip(cell.last())?;
-    let is_level = top.baseline - line.baseline < 2.0 * LINE_PITCH * line.size
-        && bottom.baseline > line.baseline - 0.8 * line.size;
+    let is_level = cell.first()?.baseline - line.baseline < MAX_CELL_LINES as f64 / 2.0 * LINE_PITCH * line.size;
     (count <= MAX_CELL_LINES && is_one_cell && is_level).then_some(earlier.len() - count)
 }
 

@@ -11,6 +11,8 @@ const MAX_TITLE_ROWS: usize = 30;
 /// How many rows show how wide the table is.
 const SAMPLED_ROWS: usize = 50;
 const MAX_LISTED_PLACES: usize = 5;
+const TOTAL_LABELS: [&str; 10] =
+    ["total", "totals", "grand total", "sum", "summe", "gesamt", "合计", "总计", "合計", "總計"];
 
 pub(crate) struct Cleaned {
     pub sheet: Sheet,
@@ -47,7 +49,15 @@ pub(crate) fn clean(mut grid: Grid, budget: &mut CellBudget) -> Outcome<Cleaned>
             sheet.row_numbers.push(row.saturating_add(1));
         }
     }
+    sheet.notes.extend(total_note(&sheet));
     Ok(Cleaned { sheet, header_row, columns })
+}
+
+/// The row stays, since it may be data. Whoever adds up the rows or works through them should know of it.
+fn total_note(sheet: &Sheet) -> Option<String> {
+    let label = sheet.table.rows.last()?.iter().find(|cell| !cell.is_empty())?.to_lowercase();
+    let is_total = TOTAL_LABELS.contains(&label.trim().trim_end_matches([':', '：']));
+    is_total.then_some(format!("Row {} seems to be a total of the others.", sheet.row_numbers.last()?))
 }
 
 /// The first few, and how many more there are.

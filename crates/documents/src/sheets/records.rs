@@ -25,14 +25,17 @@ pub(crate) struct Records<'a> {
 impl<'a> Records<'a> {
     /// The separator is the one that a `sep=` line names, or else the one that divides the most rows alike.
     pub(crate) fn new(text: &'a str, usual_separator: char) -> Self {
+        let unfenced = without_code_fence(text);
+        let line = if unfenced.len() < text.len() { 2 } else { 1 };
+        let text = unfenced;
         let first_line = text.split(['\r', '\n']).next().unwrap_or_default();
         let named = first_line.trim_matches('"').strip_prefix("sep=").and_then(|rest| rest.parse().ok());
         if let Some(separator) = named {
-            let mut records = Self { rest: &text[first_line.len()..], line: 1, separator };
+            let mut records = Self { rest: &text[first_line.len()..], line, separator };
             records.end_line();
             return records;
         }
-        let with = |separator| Self { rest: text, line: 1, separator };
+        let with = |separator| Self { rest: text, line, separator };
         let fits = SEPARATORS.into_iter().filter_map(|separator| {
             let (rows, cells) = with(separator).commonest_shape(separator == usual_separator)?;
             Some(((rows, separator == '\t', cells), separator))
@@ -103,6 +106,12 @@ impl Iterator for Records<'_> {
         }
         Some(self.record().inspect_err(|_| self.rest = ""))
     }
+}
+
+/// Rows that were copied from a chat come between lines of three backticks.
+pub(crate) fn without_code_fence(text: &str) -> &str {
+    let inside = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+    inside.and_then(|inside| inside.split_once('\n')).map_or(text, |(_language, rows)| rows)
 }
 
 fn closing_quote(inside: &str) -> Option<usize> {

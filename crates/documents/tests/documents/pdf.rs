@@ -50,6 +50,13 @@ fn a_row_stays_on_one_line_however_it_is_drawn() {
 }
 
 #[test]
+fn cells_that_are_centred_beside_a_tall_one_stay_in_its_row() {
+    let cells =
+        [(50, 112, "Chair"), (150, 100, "A note"), (150, 112, "of three"), (150, 124, "lines"), (300, 112, "80")];
+    assert_eq!(text_of(&texts_at(&cells)), "Chair  A note of three lines  80");
+}
+
+#[test]
 fn words_come_as_they_would_be_typed() {
     assert_eq!(text_of("BT /C 10 Tf 50 700 Td <53D17968> Tj ET"), "发票");
     assert_eq!(text_of("BT /F 10 Tf 50 700 Td [(T) 80 (otal) -280 (due)] TJ ET"), "Total due");

@@ -14,6 +14,11 @@ fn html_keeps_its_structure_and_addresses() {
 }
 
 #[test]
+fn html_without_scripts_shows_what_stands_in_for_them() {
+    assert_eq!(read("a.html", "<noscript><b>1 &lt;a</b></noscript>").unwrap().text(), "1 <a");
+}
+
+#[test]
 fn docx_keeps_its_structure_and_accepts_changes() {
     let run = |text: &str| format!("<w:r><w:t>{text}</w:t></w:r>");
     let paragraph = |look: &str, content: &str| format!("<w:p><w:pPr>{look}</w:pPr>{content}</w:p>");

@@ -10,6 +10,7 @@ fn a_file_as_people_save_it_gives_the_clean_rows() {
         "\u{feff}Name,Zip,Sum\r\nZoë 北,00501,\"1,5\"\r\nB,10115,\"2,5\"\r\n".into(),
         "Name, Zip, Sum\rZoë 北, 00501, \"1,5\"\rB, 10115, \"2,5\"\r".into(),
         semicolons.into(),
+        format!("```csv\n{semicolons}\n```\n").into(),
         semicolons.replace(';', "|").into(),
         semicolons.replace("00501", "=\"00501\"").into(),
         utf16(&semicolons.replace(';', "\t")),
@@ -30,6 +31,13 @@ fn titles_are_kept_as_notes_and_rows_keep_their_numbers() {
 }
 
 #[test]
+fn a_total_stays_a_row_and_is_noted() {
+    let sheet = sheet("a.csv", "Item,Sum\nLamp,5\nTotal:,5");
+    assert_eq!(sheet.table.rows.len(), 2);
+    assert_eq!(sheet.notes, ["Row 3 seems to be a total of the others."]);
+}
+
+#[test]
 fn a_header_is_not_taken_for_a_title() {
     assert_eq!(sheet("a.csv", ",Sum\na,1\nb,2").table, table(&[["", "Sum"], ["a", "1"], ["b", "2"]]));
     assert_eq!(sheet("a.csv", "Name\nA; B\nC").table, table(&[["Name"], ["A; B"], ["C"]]));
@@ -41,6 +49,7 @@ fn what_cannot_be_read_for_sure_names_its_line() {
     refused(b"a,b\n1,2\ncaf\xe9,3", "cannot read a.csv: line 3 is not text in UTF-8");
     refused(b"a,b\n\"1\n1\",2\n3,\"4\n5,6", "quote that opens on line 4");
     refused(b"a,b\n1,\"2\n3,\"4\"\n", "quote that opens on line 2");
+    refused(b"a,b\n1,2\0", "line 2 has a NUL byte");
     refused(b"a,b\n1,2\n3,4,5,6\n7,8", "line 3 has 4 cells, and the header has 2");
     refused(b"Name\nAda\nLovelace, Ada\nBob", "line 3 has 2 cells");
     assert!(sheet("a.csv", "a,b,c\n1,2,3\n4,5\n").notes[0].ends_with("empty here: 3."));
