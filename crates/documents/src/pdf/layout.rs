@@ -78,7 +78,7 @@ fn with_wrapped_cells_joined(lines: Vec<Line>) -> Vec<Line> {
             row.end = row.end.max(part.end);
         }
         let further_lines = further_lines_of(&cell, row.end, lines.as_slice());
-        // The next cell may be level with this one's top or with its middle, and is found from the middle in both cases.
+        // The next cell may be level with this one's top or its middle. From the middle, both are found.
         row.baseline = cell.baseline;
         for part in lines.by_ref().take(further_lines) {
             row.baseline = cell.baseline.midpoint(part.baseline);
@@ -102,7 +102,7 @@ fn further_lines_of(cell: &Line, left_edge: f64, following: &[Line]) -> usize {
     if count < MAX_CELL_LINES { count } else { 0 }
 }
 
-/// An invoice's totals are often a block of labels and then a block of amounts. Each pair is a row, and no wrapped cell.
+/// An invoice's totals are often a block of labels and then a block of amounts. Each pair is then a row.
 fn are_labels_and_values(labels: &[Line], first_value: &Line, following: &[Line]) -> bool {
     let is_pair = |(label, value): &(&Line, &Line)| {
         let is_amount = value.text.contains(char::is_numeric) && value.text.split(' ').count() <= 3;

@@ -1,5 +1,5 @@
 //! Draws a page well enough to read a scan: pictures, shapes and glyphs, with their clips. Gradients and patterns are
-//! grey, and blending is left out. The library's own renderer does all that, but brings a large graphics stack to compile.
+//! grey, and blending is left out. The library's own renderer does all that, but has large dependencies.
 
 use hayro_interpret::font::{Glyph, GlyphRun};
 use hayro_interpret::hayro_syntax::page::Page;

@@ -58,7 +58,7 @@ fn in_reading_order(line: &str) -> Vec<char> {
     characters
 }
 
-/// For a glyph drawn over the last one of `text`. If one of them is an accent and the other its letter, they become one.
+/// For a glyph drawn over the last one of `text`. An accent and its letter become one character.
 pub(super) fn put_accent(text: &mut String, overlapping: &str) -> bool {
     let Some((at, _)) = text.char_indices().next_back() else { return false };
     let accented = |letter: &str, accent: &str| {
@@ -74,7 +74,7 @@ pub(super) fn put_accent(text: &mut String, overlapping: &str) -> bool {
 }
 
 pub(super) fn is_ideograph(character: char) -> bool {
-    matches!(character, '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{ff00}'..='\u{ffef}' | '\u{20000}'..='\u{3ffff}')
+    matches!(u32::from(character), 0x2e80..=0x9fff | 0xf900..=0xfaff | 0xff00..=0xffef | 0x20000..=0x3ffff)
 }
 
 /// Whether a hyphen at the end of `line` only breaks a plain word. Those in codes and addresses belong to them.

@@ -82,7 +82,7 @@ pub fn xlsx(cells: &str) -> Vec<u8> {
     ])
 }
 
-/// Pages of 600 by 800 points, each with that content. The font `F` is Helvetica, and `C` a Chinese one that is not embedded.
+/// Pages of 600 by 800 points, each with that content. The font `F` is Helvetica, and `C` a Chinese one.
 pub fn pdf(contents: &[&str]) -> Vec<u8> {
     let kids: Vec<String> = (0..contents.len()).map(|index| format!("{} 0 R", 3 + index * 2)).collect();
     let fonts = "/F <</Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding>> \
