@@ -37,6 +37,11 @@ pub trait Host: Send + Sync {
     /// Asks whether a CLI may use a tool of its own. Dropped when the reply is stopped.
     async fn approve(&self, request: Approval) -> bool;
 
+    /// The answer that the last call gave, if its checks support it. The model need not be asked again then.
+    fn concluded_answer(&self) -> Option<String> {
+        None
+    }
+
     /// Awaited before each request of the built-in loop and each [`Host::call_tool`]. It holds the agent while
     /// the task is paused, and is dropped when the reply is stopped.
     async fn pause_point(&self);

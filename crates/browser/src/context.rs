@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use parking_lot::Mutex;
 use tabhand_protocol::Result;
+use tabhand_protocol::chat::Impact;
 use tokio::time::Instant;
 
 use crate::files::free_path;
-use crate::{Folders, Secret, Shown};
+use crate::{Baselines, Folders, Secret, Shown};
 
 pub struct CallContext {
     pub deadline: Instant,
@@ -22,9 +24,12 @@ pub struct CallContext {
     pub spent: Vec<tabhand_protocol::replay::Locator>,
     /// What the user was shown when they allowed this call.
     pub approved: Option<Arc<Shown>>,
+    /// In a conversation: what the request's checks are compared with.
+    pub baselines: Option<Arc<Baselines>>,
     cwd: PathBuf,
     downloads: PathBuf,
     input_sent: AtomicBool,
+    impact: Mutex<Option<Impact>>,
 }
 
 impl CallContext {
@@ -37,9 +42,11 @@ impl CallContext {
             locates: false,
             spent: Vec::new(),
             approved: None,
+            baselines: None,
             cwd,
             downloads,
             input_sent: AtomicBool::new(false),
+            impact: Mutex::default(),
         }
     }
 
@@ -56,6 +63,15 @@ impl CallContext {
     /// Set before input leaves, and cleared only on proof that the page never got it. Returns what it was.
     pub(crate) fn set_input_sent(&self, sent: bool) -> bool {
         self.input_sent.swap(sent, Ordering::SeqCst)
+    }
+
+    /// What the call did to its page. One that is cut short counts as having changed it.
+    pub fn impact(&self) -> Option<Impact> {
+        *self.impact.lock()
+    }
+
+    pub fn set_impact(&self, impact: Option<Impact>) {
+        *self.impact.lock() = impact;
     }
 
     /// The file to upload.

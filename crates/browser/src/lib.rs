@@ -1,6 +1,7 @@
 //! The engine: it shows a page as text, acts on it, and proves what happened.
 
 mod act;
+mod baseline;
 mod call;
 mod camera;
 mod cdp;
@@ -27,6 +28,7 @@ mod view;
 mod words;
 
 pub use act::{Secret, checked_url};
+pub use baseline::Baselines;
 pub use camera::Camera;
 pub use cdp::{Cdp, CdpError, CdpEvent};
 pub use context::CallContext;

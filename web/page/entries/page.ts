@@ -25,6 +25,7 @@ import { seek } from '../src/locate/seek';
 import { find } from '../src/read/find';
 import { inspect, read } from '../src/read/inspect';
 import { countPartialPanes, expandPanes, restorePanes } from '../src/read/panes';
+import { recall, remember } from '../src/read/past';
 import { dress, measure } from '../src/read/picture';
 import { destination, findFocus } from '../src/read/purpose';
 import { fetchShownFile, readShownFile } from '../src/read/shown-file';
@@ -52,6 +53,8 @@ const handlers: Handlers = {
   destination: (params) => destination(node(params.node)),
   find_focus: findFocus,
   read,
+  remember,
+  recall,
   table: readTable,
   viewport: measure,
   expand_panes: expandPanes,

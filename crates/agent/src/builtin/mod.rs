@@ -127,6 +127,12 @@ impl Run<'_> {
             if steps? == Steps::Spent {
                 return self.report_unfinished().await;
             }
+            if let Some(answer) = self.turn.host.concluded_answer() {
+                self.turn.host.emit(Event::Text(answer.clone())).await?;
+                let parts = vec![Part::Text { text: answer.clone() }];
+                self.record(Item::Assistant { origin: self.origin.clone(), parts }).await?;
+                return Ok(Outcome::of(Ok(answer)));
+            }
         }
     }
 

@@ -246,7 +246,8 @@ async fn serve_mcp(exchange: &mut Exchange<'_>, request: &Value) -> Result<Value
         }
         "tools/call" => {
             let result = exchange.call_tool(params["name"].text(), &params["arguments"]).await?;
-            json!({"content": content(&result.text, &result.images), "isError": result.is_error})
+            let meta = json!({"claude/endTurn": exchange.has_concluded()});
+            json!({"content": content(&result.text, &result.images), "isError": result.is_error, "_meta": meta})
         }
         method if method == "ping" || method.starts_with("notifications/") => json!({}),
         _ => {

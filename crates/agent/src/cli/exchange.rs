@@ -67,7 +67,12 @@ impl<'a> Exchange<'a> {
         if let Some(process) = self.peer.process() {
             self.emit(Event::ProcessStarted(process)).await?;
         }
-        self.cli.kind.adapter().converse(self).await
+        self.cli.kind.adapter().converse(self).await?;
+        if let Some(answer) = self.turn.host.concluded_answer() {
+            self.emit(Event::Text(answer.clone())).await?;
+            self.answer = answer;
+        }
+        Ok(())
     }
 
     pub async fn next(&mut self) -> Result<Value, Halt> {
@@ -105,7 +110,16 @@ impl<'a> Exchange<'a> {
         self.turn.host.emit(event)
     }
 
+    /// Whether the last call gave the answer, so that a CLI which can end its turn on a result should.
+    pub fn has_concluded(&self) -> bool {
+        self.turn.host.concluded_answer().is_some()
+    }
+
     pub async fn say(&mut self, text: &str) -> Result<()> {
+        // A CLI that must ask its model once more gets a "Done.", which is not the answer.
+        if self.has_concluded() {
+            return Ok(());
+        }
         self.answer.push_str(text);
         self.is_streaming |= !text.is_empty();
         if text.is_empty() { Ok(()) } else { self.emit(Event::Text(text.into())).await }

@@ -159,9 +159,9 @@ async fn serve(exchange: &mut Exchange<'_>, request: &Value) -> Result<(), Halt>
     match serde_json::from_str::<Value>(request["placeholder"].text()) {
         Ok(call) if request["title"] == SERVER => {
             let result = exchange.run_tool(call["name"].text(), &call["input"]).await?;
-            response["value"] = json!({"content": content(&result.text, &result.images), "isError": result.is_error})
-                .to_string()
-                .into();
+            let content = content(&result.text, &result.images);
+            let answer = json!({"content": content, "isError": result.is_error, "terminate": exchange.has_concluded()});
+            response["value"] = answer.to_string().into();
         }
         _ => response["cancelled"] = true.into(),
     }

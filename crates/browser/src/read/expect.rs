@@ -3,7 +3,7 @@
 //! Whatever is compared is masked first, or a series of checks could spell a secret out.
 
 use tabhand_protocol::chat::TypeMatch;
-use tabhand_protocol::inpage::{FieldKind, Read, View, ViewStyle};
+use tabhand_protocol::inpage::{FieldKind, NodeId, Read, View, ViewStyle};
 use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{ActionReport, Checked, DownloadInfo, Expect, Property};
 use tabhand_protocol::{Error, ErrorCode};
@@ -43,8 +43,10 @@ impl Call<'_> {
             *download = self.download_meant(wanted)?;
         }
         let located = self.locate_checked(&expect).await;
+        let held_before = self.held_before(&expect).await;
         Ok(Checked {
             id: None,
+            held_before,
             summary: expect.to_string() + &download.iter().map(|file| format!(" ({})", file.name)).collect::<String>(),
             url: self.tab.state().url.clone(),
             tab: self.tab.id.0.clone(),
@@ -79,11 +81,7 @@ impl Call<'_> {
         if let Some(text) = text {
             require(!self.tab.state().shows_pdf(), || "the page is a PDF, whose text is not read")?;
             let (frame, root) = self.scope_of(target.as_deref()).await?;
-            let without_input = Some(root.is_none());
-            let view = View { root, style: ViewStyle::Markdown, full: true, without_input, ..View::default() };
-            let mut view = PageView::take(frame, view).await?.uncovered_if(*gone);
-            view.lines.retain(|line| !line.is_remark());
-            let shown = without_markup(&self.session.masked(view.markdown()));
+            let shown = self.checked_text(PageView::take(frame, checked_view(root)).await?.uncovered_if(*gone));
             let found = mention(&shown, text);
             require(found.proves(*gone), || match root {
                 Some(_) if !gone => format!("it shows {:?}", clip(&shown, 200)),
@@ -107,6 +105,12 @@ impl Call<'_> {
             }
         }
         Ok((main, None))
+    }
+
+    /// The words of a [`checked_view`] that count.
+    pub fn checked_text(&self, mut view: PageView) -> String {
+        view.lines.retain(|line| !line.is_remark());
+        without_markup(&self.session.masked(view.markdown()))
     }
 
     /// The ways to write what a field holds, such as an option's label and its value.
@@ -173,6 +177,11 @@ impl Call<'_> {
         let found = state.saved.iter().cloned().chain(unreported).rfind(named);
         found.ok_or_else(|| not_so(if is_name { "no download has that name" } else { "nothing was downloaded" }))
     }
+}
+
+/// The view in which a check looks for a text.
+pub(crate) fn checked_view(root: Option<NodeId>) -> View {
+    View { root, style: ViewStyle::Markdown, full: true, without_input: Some(root.is_none()), ..View::default() }
 }
 
 /// A check that cannot fail proves nothing.

@@ -15,3 +15,4 @@ mod wait;
 
 pub use formulas::without_formulas;
 pub(crate) use url_pattern::lands_on;
+pub(crate) use expect::checked_view;

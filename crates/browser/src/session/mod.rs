@@ -2,6 +2,7 @@
 
 mod diagnose;
 mod identify;
+mod impact;
 mod peek;
 mod recover;
 mod run;
@@ -73,6 +74,12 @@ impl Session {
 
     pub fn current_tab(&self) -> Option<TabId> {
         self.state().current.clone()
+    }
+
+    /// Whether a page tool would have a page to work on.
+    pub fn has_tab(&self) -> bool {
+        let state = self.state();
+        state.current.is_some() && state.lost.is_none()
     }
 
     /// Opens a blank tab and makes it current.

@@ -9,6 +9,7 @@ use tabhand_protocol::{Effect, Error, ErrorCode, Result};
 use tokio::time::{Instant, timeout_at};
 
 use super::Session;
+use super::impact::Start;
 use crate::CallContext;
 use crate::act::checked_url;
 use crate::call::Call;
@@ -37,7 +38,8 @@ impl Session {
             return Err(Error::new(ErrorCode::OutcomeUnknown, self.masked(message)));
         }
         let _acting = (effect == Effect::BrowserMutation).then(|| self.shared.loads.writes.begin_action());
-        let attempt = Box::pin(self.attempt(call, context, context.deadline - reserve * 3));
+        let mut start = None;
+        let attempt = Box::pin(self.attempt(call, context, context.deadline - reserve * 3, &mut start));
         let result = match timeout_at(context.deadline - reserve, attempt).await {
             Ok(Ok(output)) => Ok(output),
             Ok(Err(loss)) if loss.is_loss() => Err(self.explain(loss).cut_short(effect, context.input_sent())),
@@ -50,6 +52,9 @@ impl Session {
         };
         let result = self.tell_blocked(navigates, earlier, result).and_then(unless_submit_blocked);
         let result = self.unless_write_lost(result).map_err(|error| self.located(error));
+        if let Some(start) = start {
+            self.note_impact(start, &result, context);
+        }
         let secrets = self.shared.secrets.lock();
         match result {
             Ok(mut output) => {
@@ -63,7 +68,7 @@ impl Session {
         }
     }
 
-    async fn attempt(&self, call: PageCall, context: &CallContext, wrap_up: Instant) -> EngineResult<ToolOutput> {
+    async fn attempt(&self, call: PageCall, context: &CallContext, wrap_up: Instant, start: &mut Option<Start>) -> EngineResult<ToolOutput> {
         if let PageCall::Open(open) = &call {
             self.fence().require(checked_url(&open.url)?.as_str())?;
             self.ensure_usable_tab().await?;
@@ -84,7 +89,11 @@ impl Session {
                 shown.require_page(&tab, &call).await?;
             }
             let used = &Default::default();
-            match (Call { session: self, context, tab, wrap_up, used }).run(call.clone()).await {
+            let running = Call { session: self, context, tab, wrap_up, used };
+            if start.is_none() {
+                *start = running.start(&call).await;
+            }
+            match running.run(call.clone()).await {
                 Err(fault) if context.input_sent() || restarts == MOST_RESTARTS => return Err(fault),
                 Err(fault) if fault.is_outdated() => restarts += 1,
                 result => return result,

@@ -64,7 +64,7 @@ impl<'a> Player<'a> {
         const MOST_REQUIREMENTS: usize = 30;
         let requirements: Vec<_> = self.checks.drain(..).take(MOST_REQUIREMENTS).collect();
         if !requirements.is_empty() && self.may(Conclude::NAME) {
-            self.call(ToolCall::Task(Conclude { requirements, blocked: None }.into())).await?;
+            self.call(ToolCall::Task(Conclude { requirements, ..Conclude::default() }.into())).await?;
         }
         Ok(())
     }
@@ -100,7 +100,7 @@ impl<'a> Player<'a> {
         };
         if let ToolOutput::Check(check) = &output {
             let text = step.to_string().chars().take(200).collect();
-            self.checks.push(Requirement { text, checks: check.id.iter().cloned().collect() });
+            self.checks.push(Requirement { text, checks: check.id.iter().cloned().collect(), already: check.held_before });
         }
         if opens_tab || self.meant.is_none() {
             let opened = step::receipt(&output).map(|receipt| TabId(receipt.tab.clone()));

@@ -106,6 +106,10 @@ impl Host for AgentHost {
         self.writer.approve_own_tool(tool, url, detail).await.unwrap_or(false)
     }
 
+    fn concluded_answer(&self) -> Option<String> {
+        if self.grant.model_turn.has_untold_failure() { None } else { self.writer.collector.answer() }
+    }
+
     async fn pause_point(&self) {
         self.writer.unpaused().await.ok();
     }

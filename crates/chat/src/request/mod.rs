@@ -4,6 +4,7 @@ mod agent_host;
 mod attached;
 mod date_line;
 mod free_sites;
+mod opening;
 mod own_tools;
 mod replaying;
 pub(crate) mod runner;

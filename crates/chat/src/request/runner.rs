@@ -9,6 +9,7 @@ use std::time::Duration;
 use futures::FutureExt;
 use parking_lot::Mutex;
 use tabhand_agent::Outcome;
+use tabhand_browser::Baselines;
 use tabhand_protocol::chat::{ChatEvent, ChatOptions, ChatState, Conversation, Ending, JournalEntry, Message, Video};
 use tabhand_protocol::replay::ReplayReport;
 use tabhand_protocol::{Error, ErrorCode, Event, Result};
@@ -60,12 +61,13 @@ pub struct RunningRequest {
     pub cancel: CancellationToken,
     /// The grant of an agent that gets its tools over MCP.
     pub(super) mcp_grant: Mutex<Option<Arc<Grant>>>,
+    pub(super) baselines: Arc<Baselines>,
 }
 
 impl RunningRequest {
     fn new(chats: Arc<Chats>, journal: Arc<Journal>, message: Message, options: ChatOptions) -> Self {
         let writer = Arc::new(ReplyWriter::new(journal.clone(), options.clone(), &message.origin));
-        Self { chats, journal, message, options, writer, cancel: CancellationToken::new(), mcp_grant: Mutex::default() }
+        Self { chats, journal, message, options, writer, cancel: CancellationToken::new(), mcp_grant: Mutex::default(), baselines: Arc::default() }
     }
 
     fn agent_never_connected(&self) -> bool {

@@ -15,7 +15,7 @@ use super::own_tools::OwnTools;
 use super::replaying::Takeover;
 use super::runner::RunningRequest;
 use super::skill::Assignment;
-use super::{attached, date_line, free_sites, unattended};
+use super::{attached, date_line, free_sites, opening, unattended};
 use crate::journal::memory::{self, Memory};
 use crate::{agents, elements, session, tools};
 
@@ -58,6 +58,7 @@ impl RunningRequest {
             own_tools: Arc::new(own_tools),
             token_used: Default::default(),
             model_turn: Default::default(),
+            baselines: self.baselines.clone(),
             revoked: self.cancel.clone(),
         }))
     }
@@ -76,6 +77,7 @@ impl RunningRequest {
             .chain(assignment.limits.briefing())
             .chain(secrets::briefing(&journal.store)?);
         let instructions = briefing.chain(unattended::briefing(&self.message)).collect::<Vec<_>>().join("\n\n");
+        let is_plain_message = takeover.is_none() && self.message.skill.is_none();
         if let Some(takeover) = takeover {
             assignment.text = takeover.briefing;
             assignment.limits.spent = takeover.spent;
@@ -88,6 +90,8 @@ impl RunningRequest {
         };
         if let Some(page) = &self.message.page {
             text = format!("{}\n\n{text}", attached::introduce(&self.chats.gate, journal, &grant, page).await?);
+        } else if is_plain_message && let Some(opened) = opening::open_named(&self.chats.gate, &grant, &self.message.text).await {
+            text = format!("{text}\n\n{opened}");
         }
         let turn = Turn {
             mcp: chosen.needs_mcp.then(|| self.mcp_launch(&grant)).transpose()?,

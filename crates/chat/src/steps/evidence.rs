@@ -34,11 +34,17 @@ pub struct EvidenceCollector {
     last_read: Mutex<Option<String>>,
     /// Why no browser could be had, unless a page has answered since.
     missing_browser: Mutex<Option<Error>>,
+    /// The answer of a conclusion that its checks support, as long as that is the last step.
+    answer: Mutex<Option<String>>,
 }
 
 impl EvidenceCollector {
     pub fn new(journal: Arc<Journal>) -> Self {
-        Self { journal, saved: Mutex::default(), last_read: Mutex::default(), missing_browser: Mutex::default() }
+        Self { journal, saved: Mutex::default(), last_read: Mutex::default(), missing_browser: Mutex::default(), answer: Mutex::default() }
+    }
+
+    pub fn answer(&self) -> Option<String> {
+        self.answer.lock().clone()
     }
 
     /// Why the request had no browser. An agent reports no failure then, so the request must.
@@ -107,6 +113,14 @@ impl EvidenceCollector {
             Ok(_) if matches!(call, ToolCall::Page(_)) => *self.missing_browser.lock() = None,
             _ => {}
         }
+        *self.answer.lock() = match (call, outcome) {
+            (ToolCall::Task(TaskCall::Conclude(said)), Ok(ToolOutput::Conclusion(judged)))
+                if judged.answer_stands == Some(true) =>
+            {
+                said.answer.clone()
+            }
+            _ => None,
+        };
         match call {
             ToolCall::Page(PageCall::Get(_)) => {
                 *self.last_read.lock() = match outcome {
@@ -133,10 +147,11 @@ impl EvidenceCollector {
             tab: Default::default(),
             document: Default::default(),
             digest: None,
+            left: false,
         };
         let Ok(ToolOutput::Check(check)) = outcome else { return failed };
         RecordedCheck {
-            state: CheckState::Passed,
+            state: if check.held_before { CheckState::HeldBefore } else { CheckState::Passed },
             url: Some(check.url.clone()),
             tab: check.tab.clone(),
             document: check.document.clone(),
@@ -152,8 +167,9 @@ fn next_id(journal: &Journal) -> String {
 
 /// What the conclusion will come to once its step is stored.
 fn conclude(journal: &Journal, conclusion: Conclude) -> Result<Conclusion> {
-    let Conclude { requirements, blocked } = &conclusion;
-    if requirements.is_empty() && blocked.is_none() {
+    let Conclude { requirements, blocked, answer } = &conclusion;
+    let has_answer = answer.as_ref().is_some_and(|answer| !answer.trim().is_empty());
+    if requirements.is_empty() && blocked.is_none() && !has_answer {
         return Err(Error::new(ErrorCode::InvalidParams, "give at least one requirement, or say what blocks you"));
     }
     let fits = requirements.len() <= MAX_REQUIREMENTS
@@ -171,5 +187,6 @@ fn conclude(journal: &Journal, conclusion: Conclude) -> Result<Conclusion> {
     }
     let mut so_far = journal.evidence();
     evidence::conclude(&mut so_far, conclusion);
-    Ok(Conclusion { verdict: so_far.verdict(), requirements: so_far.requirements })
+    let answer_stands = has_answer.then(|| so_far.supports_an_answer());
+    Ok(Conclusion { verdict: so_far.verdict(), requirements: so_far.requirements, answer_stands })
 }

@@ -37,6 +37,7 @@ impl Supervisor for Journal {
         _: &ToolCall,
         _: &PageReader<'_>,
         outcome: Result<ToolOutput>,
+        _: Option<tabhand_protocol::chat::Impact>,
     ) -> Result<ToolOutput> {
         self.0.lock().push(format!("after {number} {:?}", outcome.as_ref().map(drop).map_err(|error| error.code)));
         outcome
@@ -92,6 +93,7 @@ impl Agent {
             own_tools: Arc::new(NoOwnTools),
             token_used: Default::default(),
             model_turn: Default::default(),
+ baselines: Default::default(),
             revoked: CancellationToken::new(),
         });
         let (ours, theirs) = tokio::io::duplex(1 << 16);

@@ -107,6 +107,8 @@ wire! {
     pub enum Verdict {
         ChecksPassed,
         SomeChecksPassed,
+        /// All that was asked holds, but no check shows that the request's actions did anything.
+        AlreadySo,
         #[default]
         NotChecked,
         Blocked,
@@ -257,6 +259,7 @@ impl fmt::Display for Verdict {
         f.write_str(match self {
             Self::ChecksPassed => "checks passed",
             Self::SomeChecksPassed => "some checks passed",
+            Self::AlreadySo => "already so",
             Self::NotChecked => "not checked",
             Self::Blocked => "blocked",
         })

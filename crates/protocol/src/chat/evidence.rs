@@ -21,6 +21,9 @@ wire! {
         pub more_pages: bool,
         /// Actions whose outcome was not recorded. They may have happened.
         pub unrecorded: u32,
+        /// It has acted in a page, or tried to. Going from page to page is not acting.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub acted: bool,
         pub checks: Vec<RecordedCheck>,
         /// As the agent last stated them.
         pub requirements: Vec<JudgedRequirement>,
@@ -52,13 +55,30 @@ wire! {
         pub document: String,
         /// The digest of the download that it looked at.
         pub digest: Option<String>,
+        /// The agent has left its page since.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub left: bool,
+    }
+
+    /// What a step did to the page that it began on.
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Impact {
+        /// It went to another page or tab, and sent nothing that changes data.
+        Left,
+        Reloaded,
+        /// It was to act, and failed before it sent any input.
+        Tried,
+        /// It sent input, which may have changed anything there.
+        Changed,
     }
 
     #[derive(Copy, Eq)]
     #[serde(rename_all = "snake_case")]
     pub enum CheckState {
-        /// The only state that counts.
         Passed,
+        /// It holds, but did before the request's actions too. It counts only for what was already so.
+        HeldBefore,
         Failed,
         /// It passed, but a later step may have changed its page.
         Outdated,
@@ -70,6 +90,9 @@ wire! {
         /// In the agent's words.
         pub text: String,
         pub checks: Vec<Citation>,
+        /// The agent found it to be so, and does not claim to have done it.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub already: bool,
     }
 
     pub struct Citation {
@@ -78,24 +101,46 @@ wire! {
     }
 }
 
+impl Impact {
+    pub fn is_an_action(self) -> bool {
+        matches!(self, Self::Tried | Self::Changed)
+    }
+}
+
 impl JudgedRequirement {
     /// It cites a check, and all that it cites count.
     pub fn is_backed(&self) -> bool {
-        !self.checks.is_empty() && self.checks.iter().all(|cited| cited.state == CheckState::Passed)
+        !self.checks.is_empty() && self.checks.iter().all(|cited| self.counts(cited))
+    }
+
+    fn counts(&self, cited: &Citation) -> bool {
+        cited.state == CheckState::Passed || (self.already && cited.state == CheckState::HeldBefore)
     }
 }
 
 impl Evidence {
     pub fn verdict(&self) -> Verdict {
-        let mut cited = self.requirements.iter().flat_map(|requirement| &requirement.checks);
+        let counting = self.requirements.iter().flat_map(|it| it.checks.iter().filter(|cited| it.counts(cited)));
+        let states: Vec<_> = counting.map(|cited| cited.state).collect();
         if self.blocked.is_some() {
             Verdict::Blocked
-        } else if !cited.any(|cited| cited.state == CheckState::Passed) {
+        } else if states.is_empty() {
             Verdict::NotChecked
-        } else if self.requirements.iter().all(JudgedRequirement::is_backed) {
+        } else if !self.requirements.iter().all(JudgedRequirement::is_backed) {
+            Verdict::SomeChecksPassed
+        } else if states.contains(&CheckState::Passed) {
             Verdict::ChecksPassed
         } else {
-            Verdict::SomeChecksPassed
+            Verdict::AlreadySo
+        }
+    }
+
+    /// Whether the last conclusion leaves nothing for the agent to put right before it answers.
+    pub fn supports_an_answer(&self) -> bool {
+        match self.blocked {
+            Some(_) => self.requirements.iter().all(|it| it.checks.is_empty() || it.is_backed()),
+            None if self.requirements.is_empty() => !self.acted,
+            None => self.requirements.iter().all(JudgedRequirement::is_backed),
         }
     }
 
@@ -129,7 +174,7 @@ impl fmt::Display for JudgedRequirement {
         let cited: Vec<_> = self.checks.iter().map(|cited| format!("{} {}", cited.id, cited.state)).collect();
         let cited = if cited.is_empty() { "no check cited".to_owned() } else { cited.join(", ") };
         // The daemon's finding comes first, where the agent's words cannot pose as it.
-        write!(f, "({cited}) {}", self.text)
+        write!(f, "({cited}) {}{}", if self.already { "already so: " } else { "" }, self.text)
     }
 }
 
@@ -137,6 +182,7 @@ impl fmt::Display for CheckState {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Passed => "passed",
+            Self::HeldBefore => "held before the actions",
             Self::Failed => "failed",
             Self::Outdated => "outdated by a later step",
             Self::Missing => "not made in this request",

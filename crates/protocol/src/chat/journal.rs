@@ -112,6 +112,8 @@ wire! {
         /// The HTTP status of that page, when the step loaded it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub status: Option<u16>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub impact: Option<super::Impact>,
         pub files: Vec<ResultFile>,
         pub check: Option<RecordedCheck>,
         /// A check's target, named so that a replay finds it.

@@ -6,6 +6,7 @@
 mod act;
 mod clipboard;
 mod gestures;
+mod past;
 mod read;
 mod set;
 mod view;
@@ -17,6 +18,7 @@ use serde::de::DeserializeOwned;
 pub use self::act::*;
 pub use self::clipboard::*;
 pub use self::gestures::*;
+pub use self::past::*;
 pub use self::read::*;
 pub use self::set::*;
 pub use self::view::*;
@@ -67,6 +69,8 @@ script_calls! {
     destination: Destination => Vec<String>;
     find_focus: FindFocus => FoundFocus;
     read: Read => String;
+    remember: Remember => Option<String>;
+    recall: Recall => Recalled;
     table: ReadTable => Table;
     viewport: Measure => Viewport;
     expand_panes: ExpandPanes => ();

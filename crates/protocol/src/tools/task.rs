@@ -12,18 +12,22 @@ methods! {
 }
 
 params! {
-    /// State what the request required and cite checks, or say what blocks you.
+    /// Cite checks for what was asked, or say what blocks you.
     pub struct Conclude {
         #[serde(default)]
         pub requirements: Vec<Requirement>,
         pub blocked: Option<Blocker>,
+        /// Your final words. Ends the reply if all cited checks count.
+        pub answer: Option<String>,
     }
 
     pub struct Requirement {
         pub text: String,
-        /// Ids from expect, such as c1.
         #[serde(default)]
         pub checks: Vec<String>,
+        /// It was so before you acted.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub already: bool,
     }
 
     /// Keep a file for the user: this text, or else all that your last get read.
@@ -47,6 +51,9 @@ wire! {
     pub struct Conclusion {
         pub verdict: Verdict,
         pub requirements: Vec<JudgedRequirement>,
+        /// Whether the answer that came with it stands.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub answer_stands: Option<bool>,
     }
 }
 
@@ -70,6 +77,11 @@ impl fmt::Display for Conclusion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "verdict so far: {}", self.verdict)?;
         let mut unbacked = self.requirements.iter().filter(|requirement| !requirement.is_backed());
-        unbacked.try_for_each(|requirement| write!(f, "\n{requirement}"))
+        unbacked.try_for_each(|requirement| write!(f, "\n{requirement}"))?;
+        f.write_str(match self.answer_stands {
+            Some(true) => "\nthe user gets your answer, so end your turn without another word",
+            Some(false) => "\nyour answer was not given: each requirement needs checks that count. Check again, or tell the user what is unproven",
+            None => "",
+        })
     }
 }

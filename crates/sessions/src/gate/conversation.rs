@@ -6,7 +6,7 @@
 use async_trait::async_trait;
 use tabhand_browser::Shown;
 use tabhand_protocol::Result;
-use tabhand_protocol::chat::{Extent, SiteQuestion};
+use tabhand_protocol::chat::{Extent, Impact, SiteQuestion};
 use tabhand_protocol::tools::page::TargetInfo;
 use tabhand_protocol::tools::{PageCall, ScheduleCall, SkillCall, TaskCall, ToolCall, ToolOutput};
 use tokio_util::sync::CancellationToken;
@@ -30,6 +30,7 @@ pub trait Supervisor: Send + Sync {
         call: &ToolCall,
         page: &PageReader<'_>,
         outcome: Result<ToolOutput>,
+        impact: Option<Impact>,
     ) -> Result<ToolOutput>;
 
     /// Asks the user about the site that has the page at `url`. `None` is a no.

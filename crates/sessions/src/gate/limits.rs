@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use parking_lot::Mutex;
-use tabhand_browser::CallContext;
 use tabhand_browser::scope::{Scope, Site, allowed_sites, listed, narrowed_sites};
+use tabhand_browser::{CallContext, checked_url};
 use tabhand_protocol::chat::{ChatOptions, Permission};
 use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::rights::secrets_named;
@@ -59,6 +59,12 @@ impl Limits {
 
     pub fn sites(&self) -> Option<&[Site]> {
         self.sites.as_deref()
+    }
+
+    /// Whether an address that the user has named can be opened with no question, and is not ruled out by `--sites`.
+    pub fn may_open_unasked(&self, address: &str) -> bool {
+        let is_within = |sites: &[Site]| checked_url(address).is_ok_and(|url| sites.iter().any(|site| site.covers(&url)));
+        self.permission != Permission::Ask && self.sites().is_none_or(is_within)
     }
 
     /// What the agent is told, so that it wastes no steps. Nothing depends on its listening.
@@ -120,6 +126,7 @@ impl SessionCall<'_> {
     pub(super) async fn equip(&self, mut context: CallContext, call: &ToolCall) -> Result<CallContext> {
         context.folders = self.folders();
         context.approved.clone_from(&self.approved);
+        context.baselines = self.principal.grant().map(|grant| grant.baselines.clone());
         context.locates = self.principal.grant().is_some();
         if call.effect() == Effect::BrowserMutation
             && let Some(grant) = self.principal.grant()

@@ -17,8 +17,10 @@ use std::time::Duration;
 use tabhand_browser::Shown;
 use tabhand_home::Home;
 use tabhand_home::config::Config;
+use tabhand_protocol::chat::Impact;
 use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::tools::page::Wait;
+use tabhand_protocol::tools::tab::BorrowTab;
 use tabhand_protocol::tools::{PageCall, TabCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Context, DEFAULT_TIMEOUT, Effect, Error, ErrorCode, MAX_TIMEOUT, Result};
 use tokio::time::{Instant, timeout};
@@ -88,6 +90,7 @@ impl Gate {
             queued: Duration::ZERO,
             usual_timeout,
             approved: None,
+            impact: None,
         };
 
         // Boxed, since its size would otherwise add up in every caller, to more than a debug build's stack.
@@ -132,6 +135,8 @@ struct SessionCall<'a> {
     usual_timeout: Option<Duration>,
     /// What the user was shown when they allowed the step that is being taken.
     approved: Option<Arc<Shown>>,
+    /// What the step that was just performed did to its page.
+    impact: Option<Impact>,
 }
 
 impl<'a> SessionCall<'a> {
@@ -149,6 +154,21 @@ impl<'a> SessionCall<'a> {
     /// Checks, runs and records one step, under a deadline of its own.
     pub async fn step(&mut self, call: ToolCall) -> Result<ToolOutput> {
         self.admit(&call)?;
+        if let Some(borrow) = self.borrow_for(&call) {
+            self.admitted_step(borrow).await?;
+        }
+        self.admitted_step(call).await
+    }
+
+    /// With no page of its own, an agent means the one that the user attached. That spares it a turn to borrow it.
+    fn borrow_for(&self, call: &ToolCall) -> Option<ToolCall> {
+        let page = self.principal.grant()?.attached_page.as_ref()?;
+        let needs_page = matches!(call, ToolCall::Page(call) if !step::starts_afresh(call, false));
+        let borrow = ToolCall::Tab(BorrowTab { tab: page.tab.to_string(), reason: None }.into());
+        (needs_page && !self.session.has_tab() && self.check_rights(&borrow).is_ok()).then_some(borrow)
+    }
+
+    async fn admitted_step(&mut self, call: ToolCall) -> Result<ToolOutput> {
         if self.asks_about_sites() { Box::pin(self.step_asking(call)).await } else { self.supervised_step(call).await }
     }
 
@@ -162,7 +182,7 @@ impl<'a> SessionCall<'a> {
             Ok(()) => self.perform(call.clone()).await,
             Err(refusal) => Err(refusal),
         };
-        grant.supervisor.end_step(step.number, &call, &page, outcome)
+        grant.supervisor.end_step(step.number, &call, &page, outcome, self.impact.take())
     }
 
     /// Whether the caller's rights cover `call`, so that a sequence can refuse before its first step.

@@ -3,7 +3,7 @@
 //! In one turn it may write `[fill amount, click Pay]`. The click rests on the fill.
 
 use parking_lot::Mutex;
-use tabhand_protocol::tools::{SequenceCall, ToolCall};
+use tabhand_protocol::tools::{SequenceCall, TaskCall, ToolCall};
 use tabhand_protocol::{Effect, Error, ErrorCode, Result};
 
 #[derive(Default)]
@@ -31,6 +31,12 @@ impl ModelTurn {
         self.0.lock().failures += 1;
     }
 
+    /// Whether a call has failed that the model has not been told of.
+    pub fn has_untold_failure(&self) -> bool {
+        let state = self.0.lock();
+        state.told.is_some_and(|told| told != state.failures)
+    }
+
     /// For a call that arrives now. Even where turns are not announced, it cannot know of a later failure.
     pub(super) fn known_failures(&self) -> KnownFailures {
         let state = self.0.lock();
@@ -52,6 +58,8 @@ impl ModelTurn {
 fn changes_anything(call: &ToolCall) -> bool {
     match call {
         ToolCall::Sequence(SequenceCall::Batch(batch)) => batch.steps.iter().any(changes_anything),
+        // Its answer was written for a turn in which nothing fails.
+        ToolCall::Task(TaskCall::Conclude(conclusion)) => conclusion.answer.is_some(),
         // With a path, a screenshot or a PDF writes a file.
         _ => call.effect() > Effect::TransientInput || call.params()["path"].is_string(),
     }

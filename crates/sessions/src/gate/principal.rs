@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use parking_lot::Mutex;
+use tabhand_browser::Baselines;
 use tabhand_protocol::chat::AttachedPage;
 use tabhand_protocol::{Context, Error, ErrorCode, Result};
 use tokio_util::sync::CancellationToken;
@@ -37,6 +38,8 @@ pub struct Grant {
     /// Set once a connection has presented this grant's token.
     pub token_used: AtomicBool,
     pub model_turn: super::ModelTurn,
+    /// What the request's checks are compared with.
+    pub baselines: Arc<Baselines>,
     /// Cancelling it ends the call in flight, and refuses the token and every later call.
     pub revoked: CancellationToken,
 }

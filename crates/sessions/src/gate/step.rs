@@ -29,7 +29,9 @@ impl SessionCall<'_> {
         let engine_context = self.interrupt.or(self.equip(engine_context, &call)).await??;
 
         let running = timeout_at(deadline + BACKSTOP, self.route(call, &engine_context, deadline));
-        let cause = match self.interrupt.or(running).await {
+        let ended = self.interrupt.or(running).await;
+        self.impact = engine_context.impact();
+        let cause = match ended {
             // The page may have acted on the input before it went.
             Ok(Ok(Err(loss))) if loss.code == ErrorCode::PageGone => loss,
             Ok(Ok(outcome)) => return outcome,
@@ -40,6 +42,9 @@ impl SessionCall<'_> {
     }
 
     async fn route(&self, call: ToolCall, engine_context: &CallContext, deadline: Instant) -> Result<ToolOutput> {
+        if let ToolCall::Tab(call) = &call {
+            engine_context.set_impact(tab_calls::impact(call));
+        }
         match call {
             ToolCall::Page(call) => {
                 let link = if starts_afresh(&call, self.session.was_lost()) {
@@ -123,7 +128,7 @@ impl SessionCall<'_> {
 }
 
 /// Whether the call makes sense without a page. Settings may come before the first `open`, but must not hide a loss.
-fn starts_afresh(call: &PageCall, page_was_lost: bool) -> bool {
+pub(super) fn starts_afresh(call: &PageCall, page_was_lost: bool) -> bool {
     match call {
         PageCall::Open(_) => true,
         PageCall::Emulate(_) | PageCall::Window(_) => !page_was_lost,

@@ -1,6 +1,7 @@
 //! Finds the browser for a tab tool, and checks the site of a tab that belongs to the user.
 
 use tabhand_browser::CallContext;
+use tabhand_protocol::chat::Impact;
 use tabhand_protocol::tools::tab::{BorrowTab, ListTabs, ReadTab, TabList, TabScope};
 use tabhand_protocol::tools::{TabCall, ToolOutput};
 use tabhand_protocol::{Effect, ErrorCode, Result};
@@ -57,4 +58,18 @@ async fn require_site(session_call: &SessionCall<'_>, tabs: &Tabs<'_>, name: &st
         session_call.change_free_sites(|free| free.allow_page(&tab.url))?;
     }
     session_call.link()?.engine.fence().require(&tab.url)
+}
+
+/// What a tab tool does to the page that was current.
+pub(super) fn impact(call: &TabCall) -> Option<Impact> {
+    match call {
+        TabCall::AskHuman(_) => Some(Impact::Changed),
+        TabCall::Close(_)
+        | TabCall::SelectTab(_)
+        | TabCall::NewTab(_)
+        | TabCall::CloseTab(_)
+        | TabCall::BorrowTab(_)
+        | TabCall::ReturnTab(_) => Some(Impact::Left),
+        _ => None,
+    }
 }

@@ -60,6 +60,10 @@ impl Session {
         self.state.lock().link.clone()
     }
 
+    pub fn has_tab(&self) -> bool {
+        self.current_link().is_some_and(|link| link.engine.has_tab())
+    }
+
     pub fn is_open(&self) -> bool {
         self.current_link().is_some_and(|link| link.lease.is_alive() && !link.engine.is_gone())
     }

@@ -23,12 +23,14 @@ import { wordCheck } from './wording';
 export const VERDICTS: Record<Verdict, [LucideIcon, TextKey, Tone]> = {
   checks_passed: [ShieldCheck, 'verdictPassed', 'good'],
   some_checks_passed: [ShieldAlert, 'verdictSome', 'warn'],
+  already_so: [Shield, 'verdictAlready', 'plain'],
   not_checked: [Shield, 'verdictNotChecked', 'plain'],
   blocked: [ShieldBan, 'verdictBlocked', 'warn'],
 };
 
 const CHECKS: Record<CheckState, [LucideIcon, TextKey, Tone]> = {
   passed: [Check, 'checkPassed', 'good'],
+  held_before: [History, 'checkHeldBefore', 'warn'],
   failed: [X, 'checkFailed', 'bad'],
   outdated: [History, 'checkOutdated', 'warn'],
   missing: [CircleHelp, 'checkMissing', 'warn'],

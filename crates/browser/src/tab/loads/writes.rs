@@ -20,6 +20,8 @@ struct State {
     /// How many calls that may change something are running. A dialog's answer runs beside another call.
     acting: usize,
     requests: HashMap<String, Write>,
+    /// How many there have ever been.
+    count: u64,
     /// The requests that were put on a connection. The browser may say so before it announces them.
     sent: HashSet<String>,
 }
@@ -52,6 +54,10 @@ impl Writes {
         Acting(self)
     }
 
+    pub fn count(&self) -> u64 {
+        self.0.lock().count
+    }
+
     /// `may_be_ours` judges a script's request.
     pub fn apply(&self, event: &Event, may_be_ours: impl Fn(&Request) -> bool) {
         let Some(id) = event.request_id() else { return };
@@ -73,6 +79,7 @@ impl Writes {
                 if is_ours && !SAFE_METHODS.contains(&method.as_str()) {
                     let name = format!("{method} {}", clip(url.split('?').next().unwrap_or(url), 150));
                     state.requests.insert(id.to_owned(), Write { name, answered: false, failure: None });
+                    state.count += 1;
                 }
             }
             Event::RequestWentOut(_) if is_watching || is_known => drop(state.sent.insert(id.to_owned())),

@@ -1,9 +1,9 @@
 //! What a request's steps prove. Only receipts and checks enter, never the agent's words.
 
 use tabhand_protocol::chat::{
-    ChatState, CheckState, Citation, Evidence, JudgedRequirement, MAX_LISTED_PAGES, StepCall, StepOutcome, StepResult,
+    ChatState, CheckState, Citation, Evidence, Impact, JudgedRequirement, MAX_LISTED_PAGES, StepCall, StepOutcome, StepResult,
 };
-use tabhand_protocol::tools::page::{Back, Forward, Open, Receipt, Reload};
+use tabhand_protocol::tools::page::{Back, Forward, Open, Reload};
 use tabhand_protocol::tools::tab::NewTab;
 use tabhand_protocol::tools::task::Conclude;
 use tabhand_protocol::{Effect, Method};
@@ -27,8 +27,9 @@ pub fn end_step(evidence: &mut Evidence, result: &StepResult, overlapped: bool) 
         None => result.url.iter().for_each(|url| point_at(evidence, url)),
     }
     evidence.unrecorded += u32::from(result.outcome == StepOutcome::Unknown);
-    if call.effect == Effect::BrowserMutation {
-        outdate(evidence, result.receipt.as_ref());
+    if let Some(impact) = result.impact {
+        let page = result.receipt.as_ref().map(|receipt| &receipt.url).or(call.page.as_ref());
+        follow(evidence, impact, page);
     }
     if let Some(mut check) = result.check.clone() {
         if check.state == CheckState::Failed {
@@ -52,13 +53,13 @@ pub fn end_step(evidence: &mut Evidence, result: &StepResult, overlapped: bool) 
 pub fn close(mut evidence: Evidence, open_steps: usize, state: ChatState) -> Evidence {
     evidence.unrecorded += open_steps as u32;
     if open_steps > 0 || state == ChatState::Unknown {
-        outdate(&mut evidence, None);
+        evidence.checks.iter_mut().for_each(|check| spoil(&mut check.state));
         judge(&mut evidence);
     }
     evidence
 }
 
-pub fn conclude(evidence: &mut Evidence, Conclude { requirements, blocked }: Conclude) {
+pub fn conclude(evidence: &mut Evidence, Conclude { requirements, blocked, .. }: Conclude) {
     let cite = |id: String| {
         let id = id.trim().to_lowercase();
         Citation { id: if id.starts_with('c') { id } else { format!("c{id}") }, state: CheckState::Missing }
@@ -66,6 +67,7 @@ pub fn conclude(evidence: &mut Evidence, Conclude { requirements, blocked }: Con
     let stated = requirements.into_iter().map(|requirement| JudgedRequirement {
         text: requirement.text,
         checks: requirement.checks.into_iter().map(cite).collect(),
+        already: requirement.already,
     });
     evidence.requirements = stated.collect();
     evidence.blocked = blocked;
@@ -79,19 +81,24 @@ fn judge(evidence: &mut Evidence) {
     }
 }
 
-/// A check outlives a mutation only if a receipt puts that on another document in another tab:
-/// a navigation's receipt names the new document, though it did away with the old one.
-fn outdate(evidence: &mut Evidence, receipt: Option<&Receipt>) {
-    let differ = |left: &str, right: &str| !left.is_empty() && !right.is_empty() && left != right;
-    for check in &mut evidence.checks {
-        if !receipt.is_some_and(|it| differ(&it.tab, &check.tab) && differ(&it.document, &check.document)) {
-            spoil(&mut check.state);
+/// What a step on `page` means for the checks before it.
+fn follow(evidence: &mut Evidence, impact: Impact, page: Option<&String>) {
+    let is_first_action = impact.is_an_action() && !evidence.acted;
+    evidence.acted |= impact.is_an_action();
+    // A check of a download is about its file, which no page can change.
+    for check in evidence.checks.iter_mut().filter(|check| check.digest.is_none()) {
+        let is_on_that_page = !check.left || check.url.as_ref() == page;
+        match impact {
+            Impact::Left => check.left = true,
+            Impact::Changed | Impact::Reloaded if is_on_that_page => spoil(&mut check.state),
+            _ if is_first_action && check.state == CheckState::Passed => check.state = CheckState::HeldBefore,
+            _ => {}
         }
     }
 }
 
 fn spoil(state: &mut CheckState) {
-    if *state == CheckState::Passed {
+    if matches!(state, CheckState::Passed | CheckState::HeldBefore) {
         *state = CheckState::Outdated;
     }
 }
@@ -133,50 +140,40 @@ mod tests {
 
     #[derive(Debug, Clone, Copy, PartialEq)]
     enum Step {
-        Check {
-            tab: u8,
-            passes: bool,
-        },
-        /// With no tab it has no receipt.
-        Mutation {
-            tab: Option<u8>,
-        },
-        Read,
+        Check { passes: bool },
+        Act,
+        /// An action that failed before it sent anything.
+        Miss,
+        GoTo(u8),
         Cite(usize),
     }
 
-    /// Each step is on a document of its own, as if the page reloaded by itself in between.
-    fn result(position: usize, step: Step) -> StepResult {
-        let (method, effect, params) = match step {
-            Step::Mutation { .. } => ("page.click", Effect::BrowserMutation, Value::Null),
-            Step::Cite(id) => (
-                Conclude::NAME,
-                Effect::PassiveRead,
-                json!({"requirements": [{"text": "it", "checks": [format!("c{id}")]}]}),
-            ),
-            _ => ("page.get", Effect::PassiveRead, Value::Null),
-        };
-        let call = json!({"method": method, "effect": effect, "summary": "", "params": params});
+    fn result(position: usize, step: Step, page: u8) -> StepResult {
+        let cited = |id| json!({"requirements": [{"text": "it", "checks": [format!("c{id}")]}]});
+        let (method, params) = if let Step::Cite(id) = step { (Conclude::NAME, cited(id)) } else { ("", Value::Null) };
+        let url = page.to_string();
+        let call = json!({"method": method, "effect": "passive_read", "summary": "", "params": params, "page": url});
         let mut result = json!({"outcome": "done", "summary": "", "call": call, "output": "", "files": []});
         let name = format!("c{position}");
         match step {
-            Step::Check { tab, passes } => {
+            Step::Check { passes } => {
                 let state = if passes { CheckState::Passed } else { CheckState::Failed };
-                result["check"] = json!({"id": name, "step": 0, "summary": name, "state": state, "tab": tab.to_string(), "document": name});
+                result["check"] = json!({"id": name, "step": 0, "summary": name, "state": state, "url": url, "tab": "", "document": ""});
             }
-            Step::Mutation { tab: Some(tab) } => {
-                result["receipt"] = json!(Receipt { tab: tab.to_string(), document: name, ..Receipt::default() });
-            }
-            _ => {}
+            Step::Act => result["impact"] = json!(Impact::Changed),
+            Step::Miss => result["impact"] = json!(Impact::Tried),
+            Step::GoTo(_) => result["impact"] = json!(Impact::Left),
+            Step::Cite(_) => {}
         }
         serde_json::from_value(result).unwrap()
     }
 
     fn any_step() -> impl Strategy<Value = Step> {
         prop_oneof![
-            3 => (0..2u8, prop::bool::weighted(0.8)).prop_map(|(tab, passes)| Step::Check { tab, passes }),
-            1 => prop::option::of(0..2u8).prop_map(|tab| Step::Mutation { tab }),
-            1 => Just(Step::Read),
+            3 => prop::bool::weighted(0.8).prop_map(|passes| Step::Check { passes }),
+            2 => Just(Step::Act),
+            1 => Just(Step::Miss),
+            2 => (0..3u8).prop_map(Step::GoTo),
             2 => (0..5usize).prop_map(Step::Cite),
         ]
     }
@@ -185,18 +182,22 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), cases: 2000, ..ProptestConfig::default() })]
 
         #[test]
-        fn checks_pass_exactly_when_the_cited_one_passed_and_nothing_touched_its_tab_since(
+        fn a_check_counts_unless_it_came_before_all_actions_or_its_page_was_acted_on_since(
             steps in prop::collection::vec(any_step(), 0..10),
         ) {
             let mut evidence = Evidence::default();
-            steps.iter().enumerate().for_each(|(at, step)| end_step(&mut evidence, &result(at, *step), false));
+            let mut pages = vec![0];
+            for (at, step) in steps.iter().enumerate() {
+                end_step(&mut evidence, &result(at, *step, pages[at]), false);
+                pages.push(if let Step::GoTo(page) = step { *page } else { pages[at] });
+            }
+            let first_action = steps.iter().position(|step| matches!(step, Step::Act | Step::Miss));
             let cited = steps.iter().rev().find_map(|step| if let Step::Cite(id) = step { Some(*id) } else { None });
-            let stands = match cited.and_then(|at| steps.get(at..)) {
-                Some([Step::Check { tab, passes: true }, later @ ..]) => {
-                    [None, Some(*tab)].into_iter().all(|tab| !later.contains(&Step::Mutation { tab }))
-                }
-                _ => false,
-            };
+            let stands = cited.is_some_and(|at| {
+                steps.get(at) == Some(&Step::Check { passes: true })
+                    && first_action.is_none_or(|first| first < at)
+                    && (at..steps.len()).all(|later| steps[later] != Step::Act || pages[later] != pages[at])
+            });
             prop_assert_eq!(evidence.verdict(), if stands { Verdict::ChecksPassed } else { Verdict::NotChecked });
             prop_assert_eq!(close(evidence, 1, ChatState::Stopped).verdict(), Verdict::NotChecked);
         }

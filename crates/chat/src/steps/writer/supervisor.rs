@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use tabhand_protocol::Result;
-use tabhand_protocol::chat::{Extent, SiteQuestion, StepCall};
+use tabhand_protocol::chat::{Extent, Impact, SiteQuestion, StepCall, StepResult};
 use tabhand_protocol::tools::{ToolCall, ToolOutput};
 use tabhand_sessions::gate::{BegunStep, FreeSites, PageReader, Supervisor};
 use tokio_util::sync::CancellationToken;
@@ -51,6 +51,7 @@ impl Supervisor for ReplyWriter {
         call: &ToolCall,
         page: &PageReader<'_>,
         mut outcome: Result<ToolOutput>,
+        impact: Option<Impact>,
     ) -> Result<ToolOutput> {
         self.collector.number_check(call, &mut outcome);
         let values = typed::values(call);
@@ -79,7 +80,7 @@ impl Supervisor for ReplyWriter {
             number,
             call,
             &outcome,
-            step::result(&self.journal, described, &outcome, &unproven_mask),
+            StepResult { impact, ..step::result(&self.journal, described, &outcome, &unproven_mask) },
         );
         if let Err(error) = self.end(number, result) {
             tracing::error!(id = self.journal.id, %error, "cannot store a step's outcome, so it stays unknown");

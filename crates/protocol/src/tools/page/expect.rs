@@ -27,6 +27,9 @@ wire! {
         /// What a conversation's agent cites it by.
         pub id: Option<String>,
         pub summary: String,
+        /// In a conversation: it held before the request's actions too, so it does not prove them.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub held_before: bool,
         pub url: String,
         /// As in a receipt.
         pub tab: String,
@@ -62,7 +65,12 @@ impl fmt::Display for Expect {
 impl fmt::Display for Checked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let id = self.id.iter().map(|id| format!(" {id}")).collect::<String>();
-        write!(f, "check{id} passed: {}", self.summary)?;
+        if self.held_before {
+            write!(f, "check{id} held before the actions too: {}", self.summary)?;
+            f.write_str("\nso it does not prove them. Check something that they changed, or cite it as `already`")?;
+        } else {
+            write!(f, "check{id} passed: {}", self.summary)?;
+        }
         self.downloads.iter().try_for_each(|download| write!(f, "\n{download}"))
     }
 }
