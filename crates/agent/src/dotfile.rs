@@ -22,12 +22,12 @@ pub fn read_up_to(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
 }
 
 /// Replaces the file in one step, behind any link to it and with its permissions.
-pub fn replace_dotfile(path: &Path, text: &str) -> io::Result<()> {
+pub fn replace_users_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let folder = target.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    draft.write_all(text.as_bytes())?;
+    draft.write_all(bytes)?;
     match fs::metadata(&target).map(|metadata| metadata.permissions()) {
         Ok(permissions) if permissions.readonly() => return Err(io::Error::other("it is read-only")),
         Ok(permissions) => draft.as_file().set_permissions(permissions)?,

@@ -20,6 +20,8 @@ pub struct CallContext {
     pub secrets: Vec<Secret>,
     /// Receipts also name their targets for a replay, which costs a look at the page.
     pub locates: bool,
+    /// Nobody reads the reply's view, as in a script, so none is built.
+    pub is_unseen: bool,
     /// Targets that must not be used again.
     pub spent: Vec<tabhand_protocol::replay::Locator>,
     /// What the user was shown when they allowed this call.
@@ -40,6 +42,7 @@ impl CallContext {
             folders: None,
             secrets: Vec::new(),
             locates: false,
+            is_unseen: false,
             spent: Vec::new(),
             approved: None,
             baselines: None,
@@ -74,8 +77,8 @@ impl CallContext {
         *self.impact.lock() = impact;
     }
 
-    /// The file to upload.
-    pub(crate) fn source(&self, path: &Path) -> Result<PathBuf> {
+    /// The file to read or upload.
+    pub fn source(&self, path: &Path) -> Result<PathBuf> {
         self.folders.as_ref().map_or_else(|| Ok(self.resolve(path)), |folders| folders.source(path))
     }
 
@@ -97,7 +100,7 @@ impl CallContext {
         self.cwd.join(path).components().collect()
     }
 
-    pub(crate) fn downloads(&self) -> &Path {
+    pub fn downloads(&self) -> &Path {
         &self.downloads
     }
 }

@@ -43,7 +43,7 @@ pub(crate) async fn from_pieces<E: From<Error>, F: Future<Output = Result<String
     from_pieces_within(read, folder, LARGEST_FROM_PIECES).await
 }
 
-async fn from_pieces_within<E: From<Error>, F: Future<Output = Result<String, E>>>(
+pub(crate) async fn from_pieces_within<E: From<Error>, F: Future<Output = Result<String, E>>>(
     read: impl Fn(u64) -> F,
     folder: &Path,
     most: u64,
@@ -71,13 +71,22 @@ fn failed(cause: impl ToString) -> Error {
     Error::new(ErrorCode::DownloadFailed, cause.to_string())
 }
 
-/// A path in `folder` that nothing has yet, whatever name the page suggests.
-pub(crate) fn free_path(folder: &Path, suggested: &str) -> PathBuf {
+/// A name that any file system takes, that is not hidden, and that leads into no other folder.
+pub fn safe_name(suggested: &str) -> String {
     let safe = suggested.replace(|c: char| c.is_control() || "/\\:*?\"<>|".contains(c), "_");
     let name = Some(safe.trim_matches(['.', ' '])).filter(|name| !name.is_empty()).unwrap_or("download");
-    let dot = name.rfind('.').filter(|dot| name.len() - dot <= LONGEST_EXTENSION);
-    let (stem, extension) = name.split_at(dot.unwrap_or(name.len()));
-    let stem = &stem[..stem.floor_char_boundary(LONGEST_STEM)];
+    let (stem, extension) = split_name(name);
+    format!("{}{extension}", &stem[..stem.floor_char_boundary(LONGEST_STEM)])
+}
+
+fn split_name(name: &str) -> (&str, &str) {
+    name.split_at(name.rfind('.').filter(|dot| name.len() - dot <= LONGEST_EXTENSION).unwrap_or(name.len()))
+}
+
+/// A path in `folder` that nothing has yet, whatever name the page suggests.
+pub fn free_path(folder: &Path, suggested: &str) -> PathBuf {
+    let name = safe_name(suggested);
+    let (stem, extension) = split_name(&name);
     let numbered = (2..).map(|number| folder.join(format!("{stem} ({number}){extension}")));
     let plain = folder.join(format!("{stem}{extension}"));
     std::iter::once(plain).chain(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()

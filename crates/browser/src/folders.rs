@@ -12,6 +12,8 @@ const APPLICATION_DATA: [&str; 2] = ["Library", "AppData"];
 pub struct Folders {
     /// The caller's own folder.
     pub own: PathBuf,
+    /// Has the files that the user attached. They can be read and uploaded, and their names come before any other.
+    pub attached: Option<PathBuf>,
     /// Those that the user allowed. A relative path starts in the first, or else in `own`.
     pub allowed: Vec<PathBuf>,
     /// Never reached through an allowed folder that happens to hold it.
@@ -41,9 +43,13 @@ impl Folders {
 
     /// A relative path is looked for in each folder.
     pub(crate) fn source(&self, path: &Path) -> Result<PathBuf> {
+        let is_a_name = path.components().count() == 1 && path.components().all(is_plain_name);
+        if let Some(attached) = self.attached.as_ref().map(|folder| folder.join(path)).filter(|it| is_a_name && it.is_file()) {
+            return Ok(attached);
+        }
         let existing = self.roots().map(|root| root.join(path)).find(|path| path.exists());
         let found = existing.map_or_else(|| self.confine(&self.start().join(path)), |path| self.confine(&path));
-        found.ok_or_else(|| self.refusal("uploaded", path))
+        found.ok_or_else(|| self.refusal("read or uploaded", path))
     }
 
     pub(crate) fn destination(&self, path: &Path) -> Result<PathBuf> {

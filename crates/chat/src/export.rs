@@ -113,6 +113,7 @@ fn items(lines: Vec<(&str, String)>) -> String {
 
 fn request(message: &Message) -> String {
     let images = message.images.iter().map(|image| format!("\n\nImage: {}", inline(&image.name)));
+    let images = images.chain(message.files.iter().map(|file| format!("\n\nFile: {}", inline(&file.name))));
     let elements = message.elements.iter().map(|sent| format!("\n\n{}", elements::markdown(&sent.element)));
     fenced(&message.text) + &images.chain(elements).collect::<String>()
 }

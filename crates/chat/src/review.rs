@@ -3,11 +3,14 @@
 use tabhand_agent::ProcessId;
 use tabhand_protocol::chat::{AgentProcess, ChatEvent, Conversation, Review, ReviewedAction, StepOutcome};
 use tabhand_protocol::remedy::{ChatRemedy, Remedy};
+use tabhand_protocol::tools::data::is_job;
 use tabhand_protocol::{Effect, Error, ErrorCode, Result};
 
 use crate::journal::Journal;
 use crate::journal::feed::entries_after;
 use crate::journal::machine::Command;
+
+const MOST_ACTIONS_TOLD: usize = 100;
 
 pub fn review(journal: &Journal) -> Result<Review> {
     let running = running(journal)?;
@@ -17,7 +20,7 @@ pub fn review(journal: &Journal) -> Result<Review> {
     for entry in entries_after(&journal.store, &journal.id, first - 1)? {
         match entry.event {
             ChatEvent::RequestStarted { message, .. } => review.message = Some(message),
-            ChatEvent::StepStarted { step, call } if call.effect > Effect::TransientInput => {
+            ChatEvent::StepStarted { step, call } if call.effect > Effect::TransientInput && !is_job(&call.method) => {
                 let summary = call.summary.clone();
                 review.actions.push(ReviewedAction { step, call, outcome: StepOutcome::Unknown, summary });
             }
@@ -38,7 +41,12 @@ pub fn review(journal: &Journal) -> Result<Review> {
 /// The review in words, for the agent of the conversation that goes on from it.
 pub fn account(review: &Review) -> String {
     let mut lines = vec!["Interrupted, so its outcome is unknown. Check the page before repeating a step.".to_owned()];
-    lines.extend(review.actions.iter().map(|action| format!("- {}: {}", action.outcome, action.summary)));
+    // A script may have taken thousands.
+    let earlier = review.actions.len().saturating_sub(MOST_ACTIONS_TOLD);
+    if earlier > 0 {
+        lines.push(format!("- ({earlier} earlier actions)"));
+    }
+    lines.extend(review.actions[earlier..].iter().map(|action| format!("- {}: {}", action.outcome, action.summary)));
     lines.extend(review.last_page.iter().map(|url| format!("Last page: {url}")));
     lines.join("\n")
 }

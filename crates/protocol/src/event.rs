@@ -20,6 +20,9 @@ wire! {
         SessionOpened { session: String },
         SessionClosed { session: String },
 
+        /// How far a session's `extract` or `script` has come, in rows or steps.
+        Progress { session: String, done: u32 },
+
         /// Streamed by `chat.watch`.
         Chat(crate::chat::ChatUpdate),
 

@@ -18,6 +18,11 @@ pub fn clip_line(text: &str, most: usize) -> String {
     clip(&one_line(text), most)
 }
 
+/// Such as `1 row` or `2 rows`.
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

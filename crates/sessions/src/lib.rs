@@ -2,6 +2,7 @@
 
 mod activity;
 pub mod browsers;
+pub mod data;
 pub mod gate;
 mod lifetime;
 pub mod origins;

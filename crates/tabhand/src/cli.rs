@@ -116,3 +116,9 @@ pub fn usage_error(error: &clap::Error) -> Error {
 pub fn usage(message: impl Into<String>) -> Error {
     Error::new(ErrorCode::Usage, message)
 }
+
+/// For clap: reads `NAME=VALUE`.
+pub fn name_and_value(written: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = written.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("it needs a name and =")?;
+    Ok((name.to_owned(), value.to_owned()))
+}

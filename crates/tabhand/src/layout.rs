@@ -5,7 +5,7 @@ use console::{Alignment, measure_text_width, pad_str};
 use crate::output::printable;
 
 pub fn count(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    tabhand_protocol::text::counted(number as usize, noun)
 }
 
 /// Rows in aligned columns.

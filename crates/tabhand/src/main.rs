@@ -10,6 +10,7 @@ mod extension;
 mod help;
 mod layout;
 mod output;
+mod terminal;
 
 use std::process::ExitCode;
 
@@ -18,6 +19,12 @@ use crate::cli::Cli;
 use crate::output::Output;
 
 fn main() -> ExitCode {
+    // The daemon starts these with no environment, so they need no home and no options.
+    match std::env::args_os().nth(1).as_deref().and_then(std::ffi::OsStr::to_str) {
+        Some(tabhand_sessions::data::READ_DOCUMENT) => return tabhand_documents::serve(),
+        Some(tabhand_sessions::data::RUN_SCRIPT) => return tabhand_script::serve(),
+        _ => {}
+    }
     let Cli { options, command } = match cli::parse() {
         Ok(cli) => cli,
         Err(exit) => return exit,

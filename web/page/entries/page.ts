@@ -28,6 +28,8 @@ import { countPartialPanes, expandPanes, restorePanes } from '../src/read/panes'
 import { recall, remember } from '../src/read/past';
 import { dress, measure } from '../src/read/picture';
 import { destination, findFocus } from '../src/read/purpose';
+import { readRows, scrollRows } from '../src/read/rows';
+import { findPager, selectorFor } from '../src/read/rows/pager';
 import { fetchShownFile, readShownFile } from '../src/read/shown-file';
 import { readTable } from '../src/read/table';
 import { node, nodeAsIs, targetInfo } from '../src/refs/registry';
@@ -56,6 +58,10 @@ const handlers: Handlers = {
   remember,
   recall,
   table: readTable,
+  rows: readRows,
+  scroll_rows: scrollRows,
+  selector_for: selectorFor,
+  pager: findPager,
   viewport: measure,
   expand_panes: expandPanes,
   count_partial_panes: countPartialPanes,

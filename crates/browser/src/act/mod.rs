@@ -31,5 +31,5 @@ pub(crate) use keys::Modifiers;
 pub(crate) use navigate::History;
 pub use navigate::checked_url;
 pub(crate) use pointer::{Command, Pointer};
-pub(crate) use report::{outline, plain_receipt};
+pub(crate) use report::{bare_view, outline, plain_receipt};
 pub use secret::Secret;

@@ -158,6 +158,9 @@ impl Call<'_> {
             }
             landed => landed?,
         };
+        if !press_only && !spot.opaque {
+            return self.finish(action, receipt(verb, spot.target)).await;
+        }
         let (report, in_vain) = self.finish_in_doubt(action, receipt(verb, spot.target.clone())).await?;
         if press_only && in_vain && !spot.opaque {
             let whole = if gesture == Gesture::DoubleClick { "double click" } else { "click" };

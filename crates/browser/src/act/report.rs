@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::json;
-use tabhand_protocol::inpage::{LineKind, Phase, View};
+use tabhand_protocol::inpage::{LineKind, Phase, View, ViewStyle};
 use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{ActionReport, Busy, Outcome, Receipt, TargetInfo};
 use tabhand_protocol::{Error, ErrorCode};
@@ -67,6 +67,11 @@ impl Drop for HeldChoosers {
 
 pub(crate) async fn outline(tab: &Arc<Tab>, phase: Option<Phase>) -> EngineResult<PageView> {
     PageView::take(Frame::main(tab).await?, View { near: true, phase, ..View::default() }).await
+}
+
+/// Marks the start or the end of an action, and reads nothing of the page.
+pub(crate) async fn bare_view(frame: &Frame, phase: Phase) -> EngineResult<PageView> {
+    PageView::take(frame.clone(), View { style: ViewStyle::Bare, phase: Some(phase), ..View::default() }).await
 }
 
 pub(crate) fn receipt(verb: &str, target: TargetInfo) -> Receipt {
@@ -142,11 +147,16 @@ impl Call<'_> {
     }
 
     pub async fn finish(&self, action: Action, receipt: Receipt) -> EngineResult<ActionReport> {
-        Ok(self.finish_in_doubt(action, receipt).await?.0)
+        Ok(self.report(action, receipt, !self.context.is_unseen).await?.0)
     }
 
     /// Also answers whether the input came to nothing, which a clock that ticks on does not disprove.
-    pub async fn finish_in_doubt(&self, mut action: Action, receipt: Receipt) -> EngineResult<(ActionReport, bool)> {
+    pub async fn finish_in_doubt(&self, action: Action, receipt: Receipt) -> EngineResult<(ActionReport, bool)> {
+        self.report(action, receipt, true).await
+    }
+
+    /// Only with `looks` is the page read, and compared with what it was.
+    async fn report(&self, mut action: Action, receipt: Receipt, looks: bool) -> EngineResult<(ActionReport, bool)> {
         let (tab, after) = loop {
             if !action.settled {
                 self.settle(&mut action).await?;
@@ -155,7 +165,10 @@ impl Call<'_> {
             if action.aftermath.in_transit || tab.state().dialog.is_some() {
                 break (tab, None);
             }
-            match outline(&tab, Some(Phase::After)).await {
+            let after = async {
+                if looks { outline(&tab, Some(Phase::After)).await } else { bare_view(&Frame::main(&tab).await?, Phase::After).await }
+            };
+            match after.await {
                 Ok(after) => break (tab, Some(after)),
                 Err(Fault::Dialog(_)) => break (tab, None),
                 Err(fault) => {
@@ -216,6 +229,11 @@ impl Call<'_> {
                 error = Error::new(ErrorCode::OutcomeUnknown, format!("{error}, and its form may have been sent"));
             }
             return Err(Error { message: format!("{}, but {}", report.receipt.summary, error.message), ..error }.into());
+        }
+        if !looks {
+            report.status = after.status.filter(|_| after.document() > action.last_document);
+            report.title = after.title;
+            return Ok((report, false));
         }
         compare(&action, &after, &mut report)?;
         if let Some(later) = later.filter(|_| had_no_effect(&report) && report.busy.is_none()) {

@@ -39,7 +39,7 @@ impl Call<'_> {
     /// For a check that holds now. It is false where the past is not known.
     pub async fn held_before(&self, expect: &Expect) -> bool {
         let url = self.tab.state().url.clone();
-        let looks = self.context.baselines.as_ref().map(|baselines| baselines.for_check_at(&url)).unwrap_or_default();
+        let looks = self.context.baselines.as_ref().map(|baselines| baselines.for_check_at(&url, self.context.is_unseen)).unwrap_or_default();
         if looks.is_empty() || expect.download.is_some() {
             return false;
         }

@@ -77,11 +77,12 @@ impl Baselines {
     }
 
     /// The looks that a check of the page at `url` is compared with. There are none until the request has acted.
-    fn for_check_at(&self, url: &str) -> Vec<Arc<Look>> {
+    /// A script's checks ask for no further look, or each turn of its loop would take one.
+    fn for_check_at(&self, url: &str, in_script: bool) -> Vec<Arc<Look>> {
         let mut state = self.0.lock();
         let acted = state.acted;
         let Some(page) = state.page(url) else { return Vec::new() };
-        page.needs_another = true;
+        page.needs_another |= !in_script;
         if acted { page.looks.clone() } else { Vec::new() }
     }
 }

@@ -68,6 +68,17 @@ messages! {
     }
 
     /// A screenshot or a PDF.
+    pub struct BodyStream {
+        pub stream: String,
+    }
+
+    pub struct StreamPiece {
+        #[serde(default)]
+        pub base64_encoded: bool,
+        pub data: String,
+        pub eof: bool,
+    }
+
     pub struct Base64File {
         pub data: String,
     }

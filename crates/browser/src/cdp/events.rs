@@ -16,6 +16,7 @@ pub(crate) enum Event {
     LoadingFinished(RequestId),
     LoadingFailed(LoadingFailed),
     RequestPaused(RequestPaused),
+    AuthRequired(RequestId),
     /// Too little of it could be read to judge it. It still waits for an answer.
     UnreadableRequestPaused(RequestId),
 
@@ -92,6 +93,7 @@ impl Event {
             "Network.dataReceived" => Self::DataReceived(read(params)?),
             "Network.loadingFinished" => Self::LoadingFinished(read(params)?),
             "Network.loadingFailed" => Self::LoadingFailed(read(params)?),
+            "Fetch.authRequired" => Self::AuthRequired(read(params)?),
             "Fetch.requestPaused" => Self::RequestPaused(read(params)?),
             "Page.frameAttached" => Self::FrameAttached(read(params)?),
             "Page.frameDetached" => Self::FrameDetached(read(params)?),
@@ -185,7 +187,18 @@ messages! {
         pub frame_id: String,
         pub request: Request,
         pub resource_type: String,
+        /// These three come only where the answer is paused too.
+        pub response_status_code: Option<u16>,
+        pub response_error_reason: Option<String>,
+        #[serde(default)]
+        response_headers: Vec<Header>,
     }
+
+    struct Header {
+        name: String,
+        value: String,
+    }
+
 
     pub struct FrameDetached {
         pub frame_id: String,
@@ -346,6 +359,13 @@ impl StartedNavigating {
 /// The command that lets a paused request go on.
 pub(crate) fn continue_request(request_id: &str) -> (&'static str, Value) {
     ("Fetch.continueRequest", json!({"requestId": request_id}))
+}
+
+impl RequestPaused {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        let header = self.response_headers.iter().find(|header| header.name.eq_ignore_ascii_case(name))?;
+        Some(&header.value)
+    }
 }
 
 /// The command that stops a paused request. Any other reason would replace the page with an error page.

@@ -2,6 +2,9 @@
 //!
 //! Whatever is compared is masked first, or a series of checks could spell a secret out.
 
+use std::path::Path;
+
+use tabhand_documents::{Document, File, MAX_FILE_BYTES};
 use tabhand_protocol::chat::TypeMatch;
 use tabhand_protocol::inpage::{FieldKind, NodeId, Read, View, ViewStyle};
 use tabhand_protocol::text::clip;
@@ -76,12 +79,13 @@ impl Call<'_> {
             }
         }
         if let Some(wanted) = download {
-            return Ok((main, Some(self.judge_download(wanted, text.as_deref(), *gone)?)));
+            return Ok((main, Some(self.judge_download(wanted, text.as_deref(), *gone).await?)));
         }
         if let Some(text) = text {
-            require(!self.tab.state().shows_pdf(), || "the page is a PDF, whose text is not read")?;
             let (frame, root) = self.scope_of(target.as_deref()).await?;
-            let shown = self.checked_text(PageView::take(frame, checked_view(root)).await?.uncovered_if(*gone));
+            let view = PageView::take(frame, checked_view(root)).await?.uncovered_if(*gone);
+            require(!(*gone && view.lacks_pdf_text), || "it shows a PDF whose text cannot all be read")?;
+            let shown = self.checked_text(view);
             let found = mention(&shown, text);
             require(found.proves(*gone), || match root {
                 Some(_) if !gone => format!("it shows {:?}", clip(&shown, 200)),
@@ -133,7 +137,7 @@ impl Call<'_> {
         Ok(held.into_iter().map(|value| self.session.masked(value)).collect())
     }
 
-    fn judge_download(&self, wanted: &str, text: Option<&str>, gone: bool) -> EngineResult<DownloadInfo> {
+    async fn judge_download(&self, wanted: &str, text: Option<&str>, gone: bool) -> EngineResult<DownloadInfo> {
         let download = self.download_meant(wanted)?;
         let name = &download.name;
         let path = download.path.as_ref().ok_or_else(|| not_so(format!("{name:?} is still downloading")))?;
@@ -145,9 +149,8 @@ impl Call<'_> {
             _ => format!("the type of {name:?} cannot be verified"),
         })?;
         if let Some(text) = text {
-            let whole = path.metadata().is_ok_and(|file| file.len() == head.len() as u64);
-            let held = file_type::text_of(&head).ok_or_else(|| not_so(format!("{name:?} is not a text file")))?;
-            require(whole || !gone, || format!("{name:?} is too long to search whole"))?;
+            let (held, is_whole) = self.text_of_file(name, path, &head).await?;
+            require(is_whole || !gone, || format!("{name:?} cannot be searched whole"))?;
             // In a CSV file, a comma parts two numbers.
             let held = self.session.masked(held);
             let found = match mention(&held, text) {
@@ -157,6 +160,23 @@ impl Call<'_> {
             require(found.proves(gone), || described(&found))?;
         }
         Ok(download)
+    }
+
+    /// Also answers whether that is all of it. A file that is plain text is searched as it is written.
+    async fn text_of_file(&self, name: &str, path: &Path, head: &[u8]) -> EngineResult<(String, bool)> {
+        let failed = |why: String| Fault::new(ErrorCode::CheckFailed, why);
+        let unreadable = |cause| failed(format!("{name:?} cannot be read: {cause}"));
+        if path.metadata().map_err(unreadable)?.len() > MAX_FILE_BYTES {
+            return file_type::text_of(head).map(|text| (text, false)).ok_or_else(|| failed(format!("{name:?} is too large to search")));
+        }
+        let bytes = tokio::fs::read(path).await.map_err(unreadable)?;
+        if let Some(text) = file_type::text_of(&bytes) {
+            return Ok((text, true));
+        }
+        let file = File { name: name.to_owned(), media_type: None, bytes };
+        let document = self.tab.shared.documents.read(file).await.map_err(|error| failed(error.message))?;
+        let has_scans = matches!(&document, Document::Pdf(pages) if pages.iter().any(|page| page.is_scanned));
+        Ok((document.text(), !has_scans))
     }
 
     /// The newest download, or the newest of that name.

@@ -5,7 +5,6 @@ use tabhand_protocol::ErrorCode;
 use tabhand_protocol::inpage::{Measure, Read, ReadTable, Table, View, ViewStyle};
 use tabhand_protocol::tools::page::{Get, Property, Reading, TableFormat};
 
-use super::table::to_csv;
 use crate::call::Call;
 use crate::fault::{EngineResult, Fault};
 use crate::tab::Frame;
@@ -21,11 +20,12 @@ impl Call<'_> {
             Property::Title => json!(Frame::main(&self.tab).await?.call(&Read { node: None, what, name }).await?),
             Property::Text => json!(self.text_of(target.as_deref()).await?),
             Property::Table => {
-                let table = self.table(target.as_deref()).await?;
+                let Table { headers, rows, part } = self.table(target.as_deref()).await?;
+                let table = tabhand_documents::Table { headers, rows };
                 let csv = format != Some(TableFormat::Json);
                 let value =
-                    if csv { json!(to_csv(&table)) } else { json!({"headers": table.headers, "rows": table.rows}) };
-                return Ok(Reading { value, csv, part: table.part });
+                    if csv { json!(tabhand_documents::to_csv(&table)) } else { json!({"headers": table.headers, "rows": table.rows}) };
+                return Ok(Reading { value, csv, part });
             }
             Property::Attr if name.is_none() => return Err(missing("the attribute's name")),
             Property::Html | Property::Value | Property::Attr => {

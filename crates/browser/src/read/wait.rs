@@ -58,9 +58,9 @@ impl Call<'_> {
                 met.push(call.is_visible(target).await? != gone);
             }
             if let Some(text) = &text {
-                let shown = outline(&call.tab, None).await?.uncovered_if(gone).words();
-                let is_read = !call.tab.state().shows_pdf();
-                met.push(is_read && mention(&self.session.masked(shown), text).proves(gone));
+                let view = outline(&call.tab, None).await?.uncovered_if(gone);
+                let may_hide_it = gone && view.lacks_pdf_text;
+                met.push(!may_hide_it && mention(&self.session.masked(view.words()), text).proves(gone));
             }
             Ok(!met.contains(&false))
         };

@@ -9,10 +9,13 @@ mod run;
 mod shown;
 mod state;
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::{MappedMutexGuard, Mutex};
+use tabhand_documents::Reader;
 use tabhand_protocol::relay::Parting;
+use tabhand_protocol::tools::page::DownloadInfo;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::sync::Notify;
 use tokio::task::JoinSet;
@@ -31,8 +34,8 @@ use crate::view::SeenNavigation;
 use crate::{Host, HostLink, TabId};
 
 /// What the tabs of a session have in common.
-#[derive(Default)]
 pub(crate) struct Shared {
+    pub documents: Reader,
     /// Fires on every event of the session or its tabs.
     pub changed: Arc<Notify>,
     pub fence: Arc<Fence>,
@@ -54,8 +57,19 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(link: HostLink) -> Self {
-        let shared = Arc::new(Shared::default());
+    pub fn new(link: HostLink, documents: Reader) -> Self {
+        let shared = Arc::new(Shared {
+            documents,
+            changed: Arc::default(),
+            fence: Arc::default(),
+            loads: Arc::default(),
+            clipboard: Arc::default(),
+            refs: Mutex::default(),
+            secrets: Mutex::default(),
+            emulation: Mutex::default(),
+            navigation: Mutex::default(),
+            recording: Mutex::default(),
+        });
         let state = Mirror::new(SessionState::default(), link.events, Arc::clone(&shared.changed));
         Self { host: link.host, shared, state: Arc::new(state), tab_watcher: Mutex::default() }
     }
@@ -138,6 +152,19 @@ impl Session {
     /// Its browser is gone, so it can never be used again.
     pub fn is_gone(&self) -> bool {
         self.state().gone.is_some()
+    }
+
+    /// Where the newest download of that name was saved.
+    pub fn download_named(&self, name: &str) -> Option<PathBuf> {
+        let is_meant = |path: &PathBuf, own_name: &str| own_name == name || path.file_name().is_some_and(|it| it == name);
+        self.state().saved.iter().rev().find_map(|saved| saved.path.clone().filter(|path| is_meant(path, &saved.name)))
+    }
+
+    /// Lets a check of a download look at a file that a tool has written.
+    pub fn note_written(&self, path: &Path) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let bytes = path.metadata().ok().map(|file| file.len());
+        self.state().note_saved(&DownloadInfo { name, url: String::new(), path: Some(path.to_owned()), bytes });
     }
 
     /// Masks this value in all that the session answers from now on.

@@ -101,6 +101,29 @@ impl Session {
         }
     }
 
+    /// Runs work that is no page tool and sends no input, within the call's deadline and scope.
+    pub(crate) async fn read_with<T>(
+        &self,
+        context: &CallContext,
+        work: impl AsyncFnOnce(&Call<'_>) -> EngineResult<T>,
+    ) -> Result<T> {
+        let reserve = RESERVE.min(context.deadline.saturating_duration_since(Instant::now()) / 8);
+        let attempt = async {
+            let tab = self.tab().await?;
+            if let Some(fault) = tab.state().interruption(None) {
+                return Err(fault);
+            }
+            let wrap_up = context.deadline - reserve * 3;
+            work(&Call { session: self, context, tab, wrap_up, used: &Default::default() }).await
+        };
+        let error = match timeout_at(context.deadline - reserve, attempt).await {
+            Ok(Ok(done)) => return Ok(done),
+            Ok(Err(fault)) => self.explain(fault),
+            Err(_) => self.diagnose(reserve / 2, false, |cause| cause).await,
+        };
+        Err(Error { message: self.masked(error.message.clone()), ..error })
+    }
+
     /// Whatever else a call found, it must not pass for a success, or for a failure that is safe to try again.
     fn unless_write_lost(&self, result: Result<ToolOutput>) -> Result<ToolOutput> {
         let Some(lost) = self.take_lost_write() else { return result };

@@ -16,6 +16,7 @@ use crate::cdp::answers::{CreatedWorld, DescribedNode, Evaluated, ResolvedNode, 
 use crate::cdp::objects::RemoteObject;
 use crate::cdp::read_answer;
 use crate::fault::{EngineResult, Fault};
+use crate::view::PdfText;
 
 pub(crate) const WORLD_NAME: &str = "tabhand";
 
@@ -34,6 +35,8 @@ pub(crate) struct World {
     pub address: OnceLock<String>,
     /// Its script has had to ask the accessibility tree.
     pub needs_tree: AtomicBool,
+    /// Read once, if the document is a PDF.
+    pub pdf: OnceLock<PdfText>,
     /// The document around this frame, and the frame's element in it.
     parent: Option<(Arc<World>, NodeId)>,
     frame_ids: Mutex<HashMap<NodeId, String>>,
@@ -116,6 +119,7 @@ impl Frame {
             context,
             address: OnceLock::new(),
             needs_tree: AtomicBool::new(false),
+            pdf: OnceLock::new(),
             parent,
             frame_ids: Mutex::default(),
         };

@@ -3,6 +3,7 @@
 mod diff;
 mod fold;
 mod layout;
+mod pdf;
 mod print;
 mod tokens;
 mod tree;
@@ -12,14 +13,15 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::{BoxFuture, join_all};
-use tabhand_protocol::inpage::{FrameView, Line, LineKind, NodeId, NodeLabel, Place, View};
-use tabhand_protocol::text::clip;
+use tabhand_protocol::inpage::{FrameView, Line, LineKind, NodeId, NodeLabel, Place, View, ViewStyle};
 use tabhand_protocol::tools::page::{RefInfo, Refs};
 use tabhand_protocol::{Error, ErrorCode};
 use tokio::time::timeout;
 
 pub(crate) use self::diff::Difference;
 pub(crate) use self::fold::SeenNavigation;
+pub(crate) use self::pdf::PdfText;
+pub use self::tokens::estimate as estimate_tokens;
 pub(crate) use self::print::{Printed, Scope};
 use crate::fault::{EngineResult, Fault};
 use crate::refs::without_marks;
@@ -66,6 +68,8 @@ pub(crate) struct PageView {
     invalid: HashSet<(u64, NodeId)>,
     /// Items of a huge page that were too far from the viewport to be read.
     pub unread: u32,
+    /// It shows a PDF of which some words could not be read.
+    pub lacks_pdf_text: bool,
 }
 
 impl PageView {
@@ -82,6 +86,11 @@ impl PageView {
             if own.unsure && frame.ask_tree().await? {
                 own = frame.call(&request).await?;
             }
+            if own.is_pdf && request.style != ViewStyle::Bare {
+                let (lines, is_whole) = pdf::lines(&frame, &own.url, request.near).await;
+                let viewer = Self::assemble(frame, FrameView { lines: Vec::new(), ..own }, Vec::new());
+                return Ok(Self { lines, lacks_pdf_text: !is_whole, ..viewer });
+            }
             let inner = View { root: None, ..request };
             let children = (own.lines.iter().filter_map(|line| line.frame))
                 .map(|node| in_child_frame(&frame, node, |child| Self::take(child, inner.clone())));
@@ -92,21 +101,14 @@ impl PageView {
     }
 
     fn assemble(frame: Frame, own: FrameView, children: Vec<Option<Self>>) -> Self {
-        let FrameView { url, title, status, lines, nodes, secrets, unread, is_pdf, .. } = own;
+        let FrameView { url, title, status, lines, nodes, secrets, unread, .. } = own;
         secrets.iter().for_each(|secret| frame.tab.shared.secrets.lock().learn(secret));
         let document = frame.world.document;
         let invalid = nodes.iter().filter(|node| node.invalid).map(|node| (document, node.id)).collect();
         let nodes =
             nodes.into_iter().map(|node| ((document, node.id), RefInfo { role: node.role, name: node.name })).collect();
-        let remark = is_pdf.then(|| pdf_remark(&frame, &url));
         let (frames, on_screen) = (vec![frame], vec![document]);
-        let mut view = Self { url, title, status, lines: Vec::new(), frames, on_screen, nodes, invalid, unread };
-        view.lines.extend(remark.map(|text| ViewLine {
-            text,
-            document,
-            kind: Some(LineKind::Remark),
-            ..ViewLine::default()
-        }));
+        let mut view = Self { url, title, status, lines: Vec::new(), frames, on_screen, nodes, invalid, unread, lacks_pdf_text: false };
         let mut children = children.into_iter();
         for Line { text, place, kind, covered, ticking, frame } in lines {
             let line = ViewLine { text, document, place, kind, covered, ticking };
@@ -139,6 +141,7 @@ impl PageView {
         self.nodes.extend(child.nodes);
         self.invalid.extend(child.invalid);
         self.unread += child.unread;
+        self.lacks_pdf_text |= child.lacks_pdf_text;
     }
 
     /// Nothing sets them apart but clocks, and elements that were drawn anew as they were.
@@ -184,6 +187,13 @@ impl PageView {
         })
     }
 
+    /// The frame that has the most lines.
+    pub fn fullest_frame(mut self) -> Frame {
+        let lines_in = |frame: &Frame| self.lines.iter().filter(|line| line.document == frame.world.document).count();
+        let fullest = (0..self.frames.len()).rev().max_by_key(|at| lines_in(&self.frames[*at]));
+        self.frames.swap_remove(fullest.unwrap_or_default())
+    }
+
     pub fn is_behind_modal(&self) -> bool {
         self.lines.iter().any(|line| line.covered)
     }
@@ -215,13 +225,6 @@ impl PageView {
             }
         }
         lines.join("\n").trim_end().to_owned()
-    }
-}
-
-fn pdf_remark(frame: &Frame, url: &str) -> String {
-    match frame.owner() {
-        Some(_) => format!("(a PDF, at {})", clip(url, 500)),
-        None => "(a PDF, whose text is not read: `screenshot` shows it, and `pdf PATH` saves it)".to_owned(),
     }
 }
 

@@ -25,7 +25,7 @@ fn word_weight(word: &[u8]) -> usize {
 }
 
 /// Includes the line break after it.
-pub(crate) fn estimate(text: &str) -> usize {
+pub fn estimate(text: &str) -> usize {
     let mut tenths = 10;
     let mut rest = text;
     while let Some(first) = rest.chars().next() {

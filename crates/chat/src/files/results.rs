@@ -13,6 +13,7 @@ use tabhand_protocol::chat::{
 };
 use tabhand_protocol::remedy::{ChatRemedy, Remedy};
 use tabhand_protocol::tools::ToolOutput;
+use tabhand_protocol::tools::data::WrittenFile;
 use tabhand_protocol::tools::page::DownloadInfo;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tabhand_store::digest_of;
@@ -23,13 +24,13 @@ use crate::journal::feed::entries_after;
 use crate::journal::machine::Command;
 
 /// A larger file stays only where it was saved.
-const MAX_KEPT_BYTES: u64 = 50 << 20;
-const MAX_NAME_CHARS: usize = 120;
+pub const MAX_KEPT_BYTES: u64 = 50 << 20;
 /// Shorter starts of a digest could be a file's name.
 const SHORTEST_DIGEST: usize = 8;
 
-/// Keeps a copy of each file that a step made.
-pub fn keep_all(journal: &Journal, output: &ToolOutput) -> Vec<ResultFile> {
+/// Keeps a copy of each file that a step made. A script may add to one a thousand times, so its own steps keep no
+/// `written` ones, and it keeps each as it ends.
+pub fn keep_all(journal: &Journal, output: &ToolOutput, with_written: bool) -> Vec<ResultFile> {
     let downloaded = |downloads: &[DownloadInfo]| {
         downloads.iter().filter_map(|download| Some(keep_saved(journal, download.path.as_ref()?))).collect()
     };
@@ -42,13 +43,25 @@ pub fn keep_all(journal: &Journal, output: &ToolOutput) -> Vec<ResultFile> {
         }
         ToolOutput::Action(report) => downloaded(&report.downloads),
         ToolOutput::Check(check) => downloaded(&check.downloads),
-        ToolOutput::Tab(report) => return report.page.iter().flat_map(|page| keep_all(journal, page)).collect(),
-        ToolOutput::Kept(file) => return vec![(**file).clone()],
+        ToolOutput::Tab(report) => return report.page.iter().flat_map(|page| keep_all(journal, page, with_written)).collect(),
+        _ if with_written => {
+            let keep = |file: &WrittenFile| Ok(ResultFile { appended: file.appended, ..keep_saved(journal, &file.path)? });
+            written(output).into_iter().map(keep).collect()
+        }
         _ => Vec::new(),
     };
     kept.into_iter()
         .filter_map(|kept| kept.inspect_err(|error| tracing::warn!(%error, "cannot keep a file")).ok())
         .collect()
+}
+
+pub fn written(output: &ToolOutput) -> Vec<&WrittenFile> {
+    match output {
+        ToolOutput::Written(file) => vec![file],
+        ToolOutput::Rows(found) => found.output.iter().collect(),
+        ToolOutput::Script(report) => report.files.iter().collect(),
+        _ => Vec::new(),
+    }
 }
 
 pub fn keep(journal: &Journal, name: &str, bytes: &[u8]) -> Result<ResultFile> {
@@ -58,7 +71,7 @@ pub fn keep(journal: &Journal, name: &str, bytes: &[u8]) -> Result<ResultFile> {
     }
     let FileType { claimed, found, type_match } = file_type::judge(name, bytes);
     let file = journal.store.keep_file(&journal.redactor(), &journal.id, name, &claimed, bytes)?;
-    Ok(ResultFile { file, type_match, found: found.map(str::to_owned), path: None })
+    Ok(ResultFile { file, type_match, found: found.map(str::to_owned), path: None, appended: false })
 }
 
 /// Hashing a large download takes long, and the daemon must go on answering meanwhile.
@@ -80,28 +93,7 @@ fn keep_or_describe(journal: &Journal, path: &Path) -> Result<ResultFile> {
     let FileType { claimed, found, type_match } =
         file_type::judge(&name, &file_type::read_head(path).map_err(unreadable)?);
     let file = KeptFile { name, mime: claimed, bytes, digest: digest_of(path).map_err(unreadable)? };
-    Ok(ResultFile { file, type_match, found: found.map(str::to_owned), path: at })
-}
-
-/// Keeps a text that the agent wrote or read.
-pub fn save_text(journal: &Journal, name: &str, text: Option<String>) -> Result<ResultFile> {
-    let plain = |c: char| !c.is_control() && !"/\\:*?\"<>|".contains(c);
-    if name.trim().is_empty()
-        || name.starts_with('.')
-        || name.chars().count() > MAX_NAME_CHARS
-        || !name.chars().all(plain)
-    {
-        let message = format!("the name must be a plain file name of at most {MAX_NAME_CHARS} characters, not a path");
-        return Err(Error::new(ErrorCode::InvalidParams, message));
-    }
-    let nothing = || {
-        Error::new(ErrorCode::InvalidParams, "there is nothing to save").with_hint("Give a text, or use `get` first.")
-    };
-    let mut text = journal.redactor().text(&text.ok_or_else(nothing)?);
-    if [".csv", ".tsv"].iter().any(|extension| name.to_lowercase().ends_with(extension)) {
-        text = tabhand_browser::without_formulas(&text);
-    }
-    keep(journal, name, text.as_bytes())
+    Ok(ResultFile { file, type_match, found: found.map(str::to_owned), path: at, appended: false })
 }
 
 pub fn list(journal: &Journal, request: Option<u32>) -> Result<FileList> {
@@ -136,11 +128,14 @@ fn recorded(journal: &Journal) -> Result<Vec<FileReport>> {
         let request = entry.request.unwrap_or_default();
         match entry.event {
             ChatEvent::StepEnded { step, result } => {
-                files.extend(result.files.into_iter().map(|file| report(request, Some(step), file)));
+                for file in result.files {
+                    files.retain(|earlier: &FileReport| !file.appended || earlier.file.path != file.path);
+                    files.push(report(request, Some(step), file));
+                }
             }
             ChatEvent::Video { of, video: Video::Ready { file, .. } } => {
                 let found = Some(file.mime.clone());
-                files.push(report(of, None, ResultFile { file, type_match: TypeMatch::Matches, found, path: None }));
+                files.push(report(of, None, ResultFile { file, type_match: TypeMatch::Matches, found, path: None, appended: false }));
             }
             ChatEvent::FileDelivered { digest, path } => {
                 for report in files.iter_mut().filter(|report| report.file.file.digest == digest) {

@@ -90,6 +90,7 @@ impl Host for AgentHost {
                 params: Value::Null,
                 page: None,
                 targets: Vec::new(),
+                within: None,
             };
             self.grant.revoked.run_until_cancelled(self.writer.refuse(call, error)).await;
         }

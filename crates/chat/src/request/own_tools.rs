@@ -3,12 +3,14 @@
 use std::sync::{Arc, Weak};
 
 use async_trait::async_trait;
-use tabhand_protocol::tools::{ScheduleCall, SkillCall, TaskCall, ToolOutput};
+use tabhand_protocol::tools::task::{Conclude, Conclusion};
+use tabhand_protocol::tools::{ScheduleCall, SkillCall, ToolOutput};
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tabhand_sessions::gate::{ConversationTools, Grant};
 use tabhand_skills::{AgentRights, Library, Package};
 
 use crate::chats::ScheduleTools;
+use crate::steps::evidence;
 use crate::steps::writer::ReplyWriter;
 
 pub struct OwnTools {
@@ -21,8 +23,12 @@ pub struct OwnTools {
 
 #[async_trait]
 impl ConversationTools for OwnTools {
-    fn task(&self, call: TaskCall) -> Result<ToolOutput> {
-        self.writer.collector.task(call)
+    fn conclude(&self, conclusion: Conclude) -> Result<Conclusion> {
+        evidence::conclude(&self.writer.journal, conclusion)
+    }
+
+    fn redact(&self, text: &str) -> String {
+        self.writer.journal.redactor().text(text)
     }
 
     fn skill(&self, grant: &Grant, call: SkillCall) -> Result<ToolOutput> {

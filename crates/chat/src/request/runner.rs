@@ -81,7 +81,8 @@ impl RunningRequest {
             ended = self.answer() => ended,
         };
         self.cancel.cancel();
-        tokio::time::timeout(STEP_GRACE, self.journal.until(no_step_is_open)).await.ok();
+        let is_at_rest = |chat: &Conversation| no_step_is_open(chat) && chat.request.iter().all(|it| it.open_jobs.is_empty());
+        tokio::time::timeout(STEP_GRACE, self.journal.until(is_at_rest)).await.ok();
         session::rest(&self.chats.gate.sessions, &self.journal.id).await;
 
         let (ending, left) = match outcome {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tabhand_home::environment;
 use tabhand_protocol::chat::{
-    ChatEvent, ChatOptions, ChatState, Conversation, Ending, ImageInput, MAX_IMAGES, Message, MessageOrigin,
+    ChatEvent, ChatOptions, ChatState, Conversation, Ending, FileInput, MAX_IMAGES, Message, MessageOrigin,
     SendMessage, SendMode, Sent,
 };
 use tabhand_protocol::replay::{ReplayPlan, StartReplay, same_name};
@@ -18,6 +18,7 @@ use tokio_util::sync::CancellationToken;
 use super::{attached, runner, skill};
 use crate::chats::Chats;
 use crate::elements::Picks;
+use crate::files::attachments;
 use crate::files::images::{self, Prepared};
 use crate::journal::Journal;
 use crate::journal::machine::{Change, Command, check_text};
@@ -90,6 +91,7 @@ async fn take(chats: &Arc<Chats>, sender: &Sender, params: SendMessage, replay: 
     for image in &params.images {
         images.push(prepare(image, named.as_deref(), caller).await?);
     }
+    let files = attachments::load_all(&params.files, named.as_deref(), caller).await?;
     let picks = Picks::prepare(&chats.gate.rights, caller, &options, sees, &params.elements).await?;
     let mut retried = skill::retried(&params, named.as_deref())?;
     let mut goes_on_in = named.as_ref().map(|journal| journal.id.as_str());
@@ -147,6 +149,10 @@ async fn take(chats: &Arc<Chats>, sender: &Sender, params: SendMessage, replay: 
             image.mime,
             &image.bytes,
         )?);
+    }
+    for file in &files {
+        journal.commit(std::mem::take(&mut commands), &std::mem::take(&mut memory))?;
+        message.files.push(attachments::keep(&journal, file)?);
     }
     if let Some(skill) = skill {
         journal.commit(std::mem::take(&mut commands), &std::mem::take(&mut memory))?;
@@ -241,15 +247,15 @@ fn opening(earlier: Option<&Journal>, exists: bool, options: ChatOptions) -> Res
     Ok((vec![Command::Create { options, continues: Some(earlier.id.clone()) }], memory.collect()))
 }
 
-async fn prepare(image: &ImageInput, journal: Option<&Journal>, caller: &Caller) -> Result<Prepared> {
+async fn prepare(image: &FileInput, journal: Option<&Journal>, caller: &Caller) -> Result<Prepared> {
     match (image, journal) {
-        (ImageInput::Path(path), _) => images::from_path(path, caller).await,
-        (ImageInput::Data { name, base64 }, _) => images::from_base64(name.clone(), base64, caller).await,
-        (ImageInput::Kept(digest), Some(journal)) => {
+        (FileInput::Path(path), _) => images::from_path(path, caller).await,
+        (FileInput::Data { name, base64 }, _) => images::from_base64(name.clone(), base64, caller).await,
+        (FileInput::Kept(digest), Some(journal)) => {
             let (file, bytes) = journal.read_file(digest)?;
             images::prepare(file.name, bytes, caller).await
         }
-        (ImageInput::Kept(_), None) => Err(Error::new(ErrorCode::InvalidParams, "a new conversation keeps no images")),
+        (FileInput::Kept(_), None) => Err(Error::new(ErrorCode::InvalidParams, "a new conversation keeps no images")),
     }
 }
 

@@ -16,6 +16,7 @@ use super::replaying::Takeover;
 use super::runner::RunningRequest;
 use super::skill::Assignment;
 use super::{attached, date_line, free_sites, opening, unattended};
+use crate::files::attachments;
 use crate::journal::memory::{self, Memory};
 use crate::{agents, elements, session, tools};
 
@@ -53,6 +54,7 @@ impl RunningRequest {
             tools: methods,
             limits,
             downloads: Some(journal.store.folder(&journal.id, "downloads")?),
+            attached_files: Some(attachments::lay_out(journal, &self.message.files)?),
             attached_page: self.message.page.as_deref().cloned(),
             supervisor: self.writer.clone(),
             own_tools: Arc::new(own_tools),
@@ -88,6 +90,7 @@ impl RunningRequest {
             Some(recap) => after_recap(&recap, &text),
             None => text,
         };
+        text.extend(attachments::introduce(journal, &self.message.files)?.map(|files| format!("\n\n{files}")));
         if let Some(page) = &self.message.page {
             text = format!("{}\n\n{text}", attached::introduce(&self.chats.gate, journal, &grant, page).await?);
         } else if is_plain_message && let Some(opened) = opening::open_named(&self.chats.gate, &grant, &self.message.text).await {

@@ -6,15 +6,15 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use tabhand_browser::checked_url;
-use tabhand_protocol::chat::{CheckState, Message, RecordedCheck, StepResult};
-use tabhand_protocol::tools::page::{Expect, Open};
+use tabhand_protocol::chat::{CheckState, Impact, Message, RecordedCheck, StepResult};
+use tabhand_protocol::text::counted;
+use tabhand_protocol::tools::page::{Checked, Open};
 use tabhand_protocol::tools::tab::NewTab;
-use tabhand_protocol::tools::task::{Conclude, Conclusion, SaveResult};
-use tabhand_protocol::tools::{PageCall, TabCall, TaskCall, ToolCall, ToolOutput};
+use tabhand_protocol::tools::task::{Conclude, Conclusion};
+use tabhand_protocol::tools::{DataCall, PageCall, TabCall, TaskCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tabhand_sessions::gate::PageReader;
 
-use crate::files::results;
 use crate::journal::Journal;
 use crate::journal::machine::evidence;
 
@@ -30,8 +30,8 @@ pub struct EvidenceCollector {
     journal: Arc<Journal>,
     /// The digests of the files that this request saved, by path.
     saved: Mutex<HashMap<PathBuf, String>>,
-    /// What the last `get` answered, so that the agent can save it without writing it out.
-    last_read: Mutex<Option<String>>,
+    /// The checks that have passed in the running script since its last action. They become one check of the script's.
+    script_checks: Mutex<Vec<Checked>>,
     /// Why no browser could be had, unless a page has answered since.
     missing_browser: Mutex<Option<Error>>,
     /// The answer of a conclusion that its checks support, as long as that is the last step.
@@ -40,7 +40,7 @@ pub struct EvidenceCollector {
 
 impl EvidenceCollector {
     pub fn new(journal: Arc<Journal>) -> Self {
-        Self { journal, saved: Mutex::default(), last_read: Mutex::default(), missing_browser: Mutex::default(), answer: Mutex::default() }
+        Self { journal, saved: Mutex::default(), script_checks: Mutex::default(), missing_browser: Mutex::default(), answer: Mutex::default() }
     }
 
     pub fn answer(&self) -> Option<String> {
@@ -54,8 +54,8 @@ impl EvidenceCollector {
         missing.filter(|error| error.code != ErrorCode::PageGone || message.origin.is_schedule())
     }
 
-    pub fn admit(&self, call: &ToolCall) -> Result<()> {
-        if matches!(call, ToolCall::Page(PageCall::Expect(_))) && self.journal.evidence().checks.len() >= MAX_CHECKS {
+    pub fn admit(&self, call: &ToolCall, is_in_job: bool) -> Result<()> {
+        if !is_in_job && matches!(call, ToolCall::Page(PageCall::Expect(_))) && self.journal.evidence().checks.len() >= MAX_CHECKS {
             return Err(Error::new(ErrorCode::LimitExceeded, format!("a request may make {MAX_CHECKS} checks"))
                 .with_hint("Conclude with those that you have."));
         }
@@ -69,27 +69,24 @@ impl EvidenceCollector {
             | ToolCall::Tab(TabCall::NewTab(NewTab { url: Some(url) })) => {
                 checked_url(url).ok().map(|url| url.to_string())
             }
-            ToolCall::Page(_) => page.url(),
+            ToolCall::Data(DataCall::ReadDocument(read)) => read.address().map(str::to_owned),
+            ToolCall::Page(_) | ToolCall::Data(DataCall::Extract(_)) => page.url(),
             _ => None,
         }
     }
 
-    pub fn task(&self, call: TaskCall) -> Result<ToolOutput> {
-        match call {
-            TaskCall::Conclude(conclusion) => conclude(&self.journal, conclusion).map(Into::into),
-            TaskCall::SaveResult(SaveResult { name, text }) => {
-                let text = text.or_else(|| self.last_read.lock().clone());
-                results::save_text(&self.journal, &name, text).map(Into::into)
+    /// Puts a check's id into what the agent is told. A script's checks have none, since it may make thousands.
+    pub fn number_check(&self, call: &ToolCall, outcome: &mut Result<ToolOutput>, is_in_job: bool) {
+        if let ToolCall::Data(DataCall::RunScript(_)) = call {
+            let checks = std::mem::take(&mut *self.script_checks.lock());
+            if let Ok(ToolOutput::Script(report)) = outcome {
+                report.check = as_one(checks).map(|check| Box::new(Checked { id: Some(next_id(&self.journal)), ..check }));
             }
         }
-    }
-
-    /// Puts a check's id into what the agent is told.
-    pub fn number_check(&self, call: &ToolCall, outcome: &mut Result<ToolOutput>) {
         let ToolCall::Page(PageCall::Expect(_)) = call else { return };
-        let id = next_id(&self.journal);
+        let id = if is_in_job { None } else { Some(next_id(&self.journal)) };
         if let Ok(ToolOutput::Check(check)) = outcome {
-            check.id = Some(id.clone());
+            check.id.clone_from(&id);
             let is_old = |path: &PathBuf| {
                 !self.saved.lock().contains_key(path)
                     && check.downloads.iter().all(|new| new.path.as_ref() != Some(path))
@@ -99,7 +96,7 @@ impl EvidenceCollector {
                 *outcome = Err(Error::new(ErrorCode::CheckFailed, message).with_hint("Download it again."));
             }
         }
-        if let Err(error) = outcome {
+        if let (Err(error), Some(id)) = (outcome, id) {
             error.message = format!("check {id} failed: {error}");
         }
     }
@@ -121,24 +118,36 @@ impl EvidenceCollector {
             }
             _ => None,
         };
-        match call {
-            ToolCall::Page(PageCall::Get(_)) => {
-                *self.last_read.lock() = match outcome {
-                    Ok(ToolOutput::Reading(reading)) => Some(reading.text()),
-                    _ => None,
-                };
+        let is_in_job = result.call.within.is_some();
+        match (call, outcome) {
+            (_, Ok(ToolOutput::Check(check))) if is_in_job => self.script_checks.lock().push((**check).clone()),
+            (_, Ok(ToolOutput::Script(report))) => result.check = report.check.as_deref().map(|check| self.passed(step, check)),
+            (ToolCall::Page(PageCall::Expect(expect)), _) if !is_in_job => {
+                let summary = self.summary(&expect.to_string());
+                result.check = Some(match outcome {
+                    Ok(ToolOutput::Check(check)) => RecordedCheck { summary, ..self.passed(step, check) },
+                    // A check that could not be made counts as failed.
+                    _ => self.failed(step, summary),
+                });
             }
-            ToolCall::Page(PageCall::Expect(expect)) => result.check = Some(self.check(step, expect, outcome)),
+            _ if result.impact.is_some_and(|impact| impact != Impact::Left) => self.script_checks.lock().clear(),
             _ => {}
         }
         result
     }
 
-    /// A check that could not be made counts as failed.
-    fn check(&self, step: u32, expect: &Expect, outcome: &Result<ToolOutput>) -> RecordedCheck {
-        // Redacted before it is cut, because half a secret would no longer be recognised.
-        let summary = self.journal.redactor().text(&expect.to_string()).chars().take(MAX_REQUIREMENT_CHARS).collect();
-        let failed = RecordedCheck {
+    /// Lets a check of a download know a file that a script has written, which is kept only when the script ends.
+    pub fn note_written(&self, path: PathBuf) {
+        self.saved.lock().entry(path).or_default();
+    }
+
+    /// Redacted before it is cut, because half a secret would no longer be recognised.
+    fn summary(&self, text: &str) -> String {
+        self.journal.redactor().text(text).chars().take(MAX_REQUIREMENT_CHARS).collect()
+    }
+
+    fn failed(&self, step: u32, summary: String) -> RecordedCheck {
+        RecordedCheck {
             id: next_id(&self.journal),
             step,
             summary,
@@ -148,17 +157,30 @@ impl EvidenceCollector {
             document: Default::default(),
             digest: None,
             left: false,
-        };
-        let Ok(ToolOutput::Check(check)) = outcome else { return failed };
+        }
+    }
+
+    fn passed(&self, step: u32, check: &Checked) -> RecordedCheck {
         RecordedCheck {
             state: if check.held_before { CheckState::HeldBefore } else { CheckState::Passed },
             url: Some(check.url.clone()),
             tab: check.tab.clone(),
             document: check.document.clone(),
             digest: check.download.as_ref().and_then(|file| self.saved.lock().get(file.path.as_ref()?).cloned()),
-            ..failed
+            ..self.failed(step, self.summary(&check.summary))
         }
     }
+}
+
+/// It proves the actions if any of them does.
+fn as_one(mut checks: Vec<Checked>) -> Option<Checked> {
+    let held_before = checks.iter().all(|check| check.held_before);
+    let last = checks.pop()?;
+    let summary = match checks.len() {
+        0 => last.summary.clone(),
+        others => format!("{}, and {} before it", last.summary, counted(others, "other check")),
+    };
+    Some(Checked { summary, held_before, downloads: Vec::new(), ..last })
 }
 
 fn next_id(journal: &Journal) -> String {
@@ -166,7 +188,7 @@ fn next_id(journal: &Journal) -> String {
 }
 
 /// What the conclusion will come to once its step is stored.
-fn conclude(journal: &Journal, conclusion: Conclude) -> Result<Conclusion> {
+pub fn conclude(journal: &Journal, conclusion: Conclude) -> Result<Conclusion> {
     let Conclude { requirements, blocked, answer } = &conclusion;
     let has_answer = answer.as_ref().is_some_and(|answer| !answer.trim().is_empty());
     if requirements.is_empty() && blocked.is_none() && !has_answer {

@@ -24,6 +24,7 @@ pub fn result(journal: &Journal, call: StepCall, outcome: &Result<ToolOutput>, u
             StepResult {
                 outcome: if arrived { StepOutcome::Arrived } else { StepOutcome::Done },
                 summary: summary(output).unwrap_or_else(|| call.summary.clone()),
+                files: results::keep_all(journal, output, call.within.is_none()),
                 call,
                 receipt,
                 error: None,
@@ -31,7 +32,6 @@ pub fn result(journal: &Journal, call: StepCall, outcome: &Result<ToolOutput>, u
                 url: url(output).or_else(|| tab_read(output)),
                 status: if let ToolOutput::Action(report) = output { report.status } else { None },
                 impact: None,
-                files: results::keep_all(journal, output),
                 check: None,
                 located: if let ToolOutput::Check(check) = output { check.located.clone() } else { None },
             }
@@ -68,7 +68,9 @@ fn summary(output: &ToolOutput) -> Option<String> {
         ToolOutput::Check(check) => return check.to_string().lines().next().map(str::to_owned),
         ToolOutput::Conclusion(_) => return Some("summed up the checks".to_owned()),
         ToolOutput::SkillChange(change) => return Some(change.summary.clone()),
-        ToolOutput::Kept(kept) => return Some(format!("saved {}", kept.file.name)),
+        ToolOutput::Written(file) => return Some(format!("saved {}", file.path.file_name()?.display())),
+        ToolOutput::Rows(found) => return Some(found.summary()),
+        ToolOutput::Script(report) => return Some(report.summary()),
         _ => return None,
     };
     let mut summary = report.receipt.summary.clone();

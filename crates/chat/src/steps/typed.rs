@@ -4,7 +4,8 @@ use serde_json::Value;
 use tabhand_agent::{Item, Part};
 use tabhand_protocol::chat::{NamedTarget, StepCall};
 use tabhand_protocol::rights::{placeholder, secrets_named};
-use tabhand_protocol::tools::{PageCall, ScheduleCall, SkillCall, TaskCall, ToolCall};
+use tabhand_protocol::tools::data::RunScript;
+use tabhand_protocol::tools::{DataCall, PageCall, ScheduleCall, SkillCall, TaskCall, ToolCall};
 use tabhand_protocol::toolset;
 use tabhand_store::{MASK, Redactor};
 
@@ -19,9 +20,19 @@ fn is_placeholder(text: &str) -> bool {
 }
 
 pub fn withheld(call: &ToolCall) -> ToolCall {
+    // Any text in its code may turn out to be a password.
+    if let ToolCall::Data(DataCall::RunScript(_)) = call {
+        return ToolCall::Data(RunScript::default().into());
+    }
     let mut call = call.clone();
     slots(&mut call).into_iter().filter(|value| !value.is_empty()).for_each(|value| *value = MASK.to_owned());
     call
+}
+
+pub fn masked_script(RunScript { code, args }: &RunScript, unproven: &Redactor) -> ToolCall {
+    let masked = |value: &Value| if unproven.finds_in(&value.to_string()) { MASK.into() } else { value.clone() };
+    let args = args.iter().map(|(name, value)| (name.clone(), masked(value))).collect();
+    ToolCall::Data(RunScript { code: unproven.text(code), args }.into())
 }
 
 fn slots(call: &mut ToolCall) -> Vec<&mut String> {
@@ -31,8 +42,8 @@ fn slots(call: &mut ToolCall) -> Vec<&mut String> {
 }
 
 pub fn describe(call: &ToolCall, targets: Vec<NamedTarget>) -> StepCall {
-    const SHOWN: [&str; 11] =
-        ["what", "action", "direction", "url", "target", "label", "from", "to", "key", "find", "id"];
+    const SHOWN: [&str; 12] =
+        ["source", "what", "action", "direction", "url", "target", "label", "from", "to", "key", "find", "id"];
     let mut params = call.params();
     // The kept file has it.
     if let ToolCall::Task(TaskCall::SaveResult(_)) = call {
@@ -46,12 +57,13 @@ pub fn describe(call: &ToolCall, targets: Vec<NamedTarget>) -> StepCall {
         .name()
         .trim_start_matches("page.")
         .trim_start_matches("task.")
+        .trim_start_matches("data.")
         .replace("library.", "skill.")
         .replace('.', " ");
     let shown = if let ToolCall::Skill(_) = call { &["name"] } else { &SHOWN[..] };
     let objects = shown.iter().filter_map(|field| params.get(field).and_then(Value::as_str)).map(name);
     let summary = [verb].into_iter().chain(objects).collect::<Vec<_>>().join(" ");
-    StepCall { method: call.name().to_owned(), effect: call.effect(), summary, params, page: None, targets }
+    StepCall { method: call.name().to_owned(), effect: call.effect(), summary, params, page: None, targets, within: None }
 }
 
 /// What someone asked to approve `call` needs to see beyond its summary.
@@ -67,6 +79,7 @@ pub fn detail(call: &ToolCall) -> Option<String> {
         ToolCall::Page(PageCall::Upload(upload)) => {
             upload.files.iter().map(|file| file.display().to_string()).collect::<Vec<_>>().join(", ")
         }
+        ToolCall::Data(DataCall::Extract(extract)) => extract.output.as_ref()?.display().to_string(),
         _ => call.params()["path"].as_str().map_or_else(|| values(call).join(", "), str::to_owned),
     };
     (!detail.is_empty()).then_some(detail)

@@ -10,7 +10,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use tabhand_chat::request::send::{self, Sender};
 use tabhand_chat::scheduled;
-use tabhand_protocol::chat::{ChatOptions, ChatState, Ending, ImageInput, MessageOrigin, SendMessage, Sent};
+use tabhand_protocol::chat::{ChatOptions, ChatState, Ending, FileInput, MessageOrigin, SendMessage, Sent};
 use tabhand_protocol::remedy::{ChatRemedy, Remedy, ScheduleRemedy};
 use tabhand_protocol::replay::StartReplay;
 use tabhand_protocol::schedules::{Job, RunMode, ScheduleRun};
@@ -165,7 +165,7 @@ impl Run {
     fn message(&self, options: ChatOptions) -> SendMessage {
         let job = &self.record.job;
         let text = job.task.clone();
-        let images = job.images.iter().cloned().map(ImageInput::Path).collect();
+        let images = job.images.iter().cloned().map(FileInput::Path).collect();
         SendMessage {
             message_id: self.message_id(),
             text,

@@ -44,7 +44,13 @@ pub async fn dispatch(daemon: &Arc<Daemon>, request: &Incoming, method: &str, pa
     let Incoming { principal, context, cancel, .. } = request;
     if let Some(call) = ToolCall::decode(method, &params) {
         drop(params);
-        return daemon.gate.call_tool(principal, context, cancel, call?).await.map(|output| json!(output));
+        let call = call?;
+        let is_watched = call.is_job() && principal.require_owner(method).is_ok();
+        return tokio::select! {
+            biased;
+            outcome = daemon.gate.call_tool(principal, context, cancel, call) => outcome.map(|output| json!(output)),
+            never = watch::pass_on_progress(&daemon.sessions, request), if is_watched => match never {},
+        };
     }
     // Everything below is for the owner alone. The large futures are boxed, so that they do not weigh on a tool call.
     principal.require_owner(method)?;

@@ -89,6 +89,7 @@ impl Agent {
             limits: Default::default(),
             downloads: None,
             attached_page: None,
+attached_files: None,
             supervisor: journal.clone(),
             own_tools: Arc::new(NoOwnTools),
             token_used: Default::default(),

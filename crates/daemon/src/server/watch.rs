@@ -62,3 +62,15 @@ async fn watch_all(request: &Incoming, chats: &Chats) -> Result<()> {
 async fn emit(request: &Incoming, update: ChatUpdate) -> bool {
     request.outbox.emit(Event::Chat(update), Some(request.id)).await
 }
+
+/// Tells a client how far the job in its session has come.
+pub async fn pass_on_progress(sessions: &tabhand_sessions::sessions::Sessions, request: &Incoming) -> std::convert::Infallible {
+    let mut events = sessions.subscribe();
+    loop {
+        if let Ok(Event::Progress { session, done }) = events.recv().await
+            && session == request.context.session.name
+        {
+            request.outbox.emit(Event::Progress { session, done }, Some(request.id)).await;
+        }
+    }
+}

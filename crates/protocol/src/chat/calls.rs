@@ -66,7 +66,10 @@ params! {
         /// An earlier message of this conversation, whose copy of its skill is used in place of the library's.
         pub retry_of: Option<String>,
         #[serde(default)]
-        pub images: Vec<ImageInput>,
+        pub images: Vec<FileInput>,
+        /// Files of any kind, for the agent to read or upload.
+        #[serde(default)]
+        pub files: Vec<FileInput>,
         /// Elements that the user picked. Unlike `tab`, they give the agent no right to their page.
         #[serde(default)]
         pub elements: Vec<super::ElementInput>,
@@ -166,10 +169,10 @@ wire! {
     }
 
     #[serde(rename_all = "snake_case")]
-    pub enum ImageInput {
+    pub enum FileInput {
         Path(PathBuf),
         Data { name: String, base64: String },
-        /// The digest of an image that this conversation already keeps.
+        /// The digest of a file that this conversation already keeps.
         Kept(String),
     }
 

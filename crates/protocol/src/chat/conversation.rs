@@ -76,6 +76,9 @@ wire! {
         pub steps: u32,
         /// Steps with an intent and no outcome.
         pub open_steps: Vec<u32>,
+        /// The steps of a `script` or `extract` that is running. They send nothing themselves, so they can be paused.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub open_jobs: Vec<u32>,
         /// Questions that wait for the user.
         pub approvals: Vec<Approval>,
         /// Its tabs when it was paused.
@@ -122,6 +125,9 @@ wire! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub replay: Option<Box<crate::replay::ReplayPlan>>,
         pub images: Vec<KeptFile>,
+        /// The agent can read and upload them by their names.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub files: Vec<KeptFile>,
         #[serde(default)]
         pub elements: Vec<SentElement>,
         pub page: Option<Box<AttachedPage>>,

@@ -89,6 +89,9 @@ wire! {
         /// Those of its targets whose elements were known before it ran.
         #[serde(default)]
         pub targets: Vec<NamedTarget>,
+        /// The step of the `script` or `extract` that took this one.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub within: Option<u32>,
     }
 
     pub struct NamedTarget {

@@ -32,6 +32,9 @@ wire! {
         pub found: Option<String>,
         /// Where the step also saved it.
         pub path: Option<String>,
+        /// The step added to the file of that name, so this one stands for the earlier ones.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub appended: bool,
     }
 
     /// Whether a file's bytes are of the type that its name claims.

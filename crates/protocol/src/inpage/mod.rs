@@ -8,6 +8,7 @@ mod clipboard;
 mod gestures;
 mod past;
 mod read;
+mod rows;
 mod set;
 mod view;
 
@@ -20,6 +21,7 @@ pub use self::clipboard::*;
 pub use self::gestures::*;
 pub use self::past::*;
 pub use self::read::*;
+pub use self::rows::*;
 pub use self::set::*;
 pub use self::view::*;
 use crate::ErrorCode;
@@ -72,6 +74,10 @@ script_calls! {
     remember: Remember => Option<String>;
     recall: Recall => Recalled;
     table: ReadTable => Table;
+    rows: ReadRows => DrawnRows;
+    scroll_rows: ScrollRows => bool;
+    selector_for: SelectorFor => String;
+    pager: FindPager => Option<Pager>;
     viewport: Measure => Viewport;
     expand_panes: ExpandPanes => ();
     count_partial_panes: CountPartialPanes => u32;

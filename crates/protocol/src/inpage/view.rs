@@ -23,6 +23,8 @@ wire! {
         Outline,
         Controls,
         Markdown,
+        /// No lines at all: only the facts of the document, and the phase.
+        Bare,
     }
 
     /// The views before and after an action also bracket the time in which the page's activity counts as its doing.

@@ -1,5 +1,6 @@
 //! The tools: every method that works on a session's browser, and so passes the gate.
 
+pub mod data;
 mod output;
 pub mod page;
 mod parameter;
@@ -14,6 +15,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;
 
+pub use data::DataCall;
 pub use output::ToolOutput;
 pub use page::PageCall;
 pub use parameter::Parameter;
@@ -32,6 +34,7 @@ pub enum ToolCall {
     Page(PageCall),
     Tab(TabCall),
     Sequence(SequenceCall),
+    Data(DataCall),
     Task(TaskCall),
     Skill(SkillCall),
     Schedule(ScheduleCall),
@@ -39,7 +42,7 @@ pub enum ToolCall {
 
 impl ToolCall {
     pub fn table() -> impl Iterator<Item = &'static MethodInfo> {
-        [PageCall::TABLE, TabCall::TABLE, SequenceCall::TABLE, TaskCall::TABLE, SkillCall::TABLE, ScheduleCall::TABLE]
+        [PageCall::TABLE, TabCall::TABLE, SequenceCall::TABLE, DataCall::TABLE, TaskCall::TABLE, SkillCall::TABLE, ScheduleCall::TABLE]
             .into_iter()
             .flatten()
     }
@@ -49,6 +52,7 @@ impl ToolCall {
         (PageCall::decode(method, params).map(|call| call.map(Self::Page)))
             .or_else(|| TabCall::decode(method, params).map(|call| call.map(Self::Tab)))
             .or_else(|| SequenceCall::decode(method, params).map(|call| call.map(Self::Sequence)))
+            .or_else(|| DataCall::decode(method, params).map(|call| call.map(Self::Data)))
             .or_else(|| TaskCall::decode(method, params).map(|call| call.map(Self::Task)))
             .or_else(|| SkillCall::decode(method, params).map(|call| call.map(Self::Skill)))
             .or_else(|| ScheduleCall::decode(method, params).map(|call| call.map(Self::Schedule)))
@@ -59,6 +63,7 @@ impl ToolCall {
             Self::Page(call) => call.name(),
             Self::Tab(call) => call.name(),
             Self::Sequence(call) => call.name(),
+            Self::Data(call) => call.name(),
             Self::Task(call) => call.name(),
             Self::Skill(call) => call.name(),
             Self::Schedule(call) => call.name(),
@@ -70,10 +75,21 @@ impl ToolCall {
             Self::Page(call) => call.effect(),
             Self::Tab(call) => call.effect(),
             Self::Sequence(call) => call.effect(),
+            Self::Data(call) => call.effect(),
             Self::Task(call) => call.effect(),
             Self::Skill(call) => call.effect(),
             Self::Schedule(call) => call.effect(),
         }
+    }
+
+    /// See [`data::is_job`].
+    pub fn is_job(&self) -> bool {
+        data::is_job(self.name())
+    }
+
+    /// Whether it writes a file at a place of the caller's choice, as a screenshot with a path does.
+    pub fn writes_file(&self) -> bool {
+        ["path", "output"].iter().any(|name| self.params()[name].is_string())
     }
 
     pub fn params(&self) -> Value {
@@ -81,6 +97,7 @@ impl ToolCall {
             Self::Page(call) => call.params(),
             Self::Tab(call) => call.params(),
             Self::Sequence(call) => call.params(),
+            Self::Data(call) => call.params(),
             Self::Task(call) => call.params(),
             Self::Skill(call) => call.params(),
             Self::Schedule(call) => call.params(),

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
+use super::data::{DocumentContent, Extraction, ScriptReport, WrittenFile};
 use super::page::{ActionReport, Capture, Checked, ConsoleLog, NetworkLog, Reading, Snapshot};
 use super::schedule::ScheduleReport;
 use super::sequence::SequenceReport;
 use super::skill::{SkillChange, SkillText};
 use super::tab::{Closed, TabList, TabReport, TabText};
 use super::task::Conclusion;
-use crate::chat::ResultFile;
 use crate::skills::{SkillDetail, SkillList};
 
 macro_rules! tool_outputs {
@@ -53,6 +53,9 @@ tool_outputs! {
     Tab(TabReport),
     Check(Checked),
     Conclusion(Conclusion),
-    Kept(ResultFile),
     Schedules(ScheduleReport),
+    Document(DocumentContent),
+    Rows(Extraction),
+    Written(WrittenFile),
+    Script(ScriptReport),
 }

@@ -21,6 +21,7 @@ impl ToolCall {
         match self {
             Self::Page(call) => call.parameters(),
             Self::Tab(call) => call.parameters(),
+            Self::Data(call) => call.parameters(),
             Self::Sequence(SequenceCall::Form(form)) => {
                 let fields = form.fields.iter_mut().flat_map(|field| field.parameters());
                 fields.chain(form.submit.as_deref().map(Parameter::Target)).collect()

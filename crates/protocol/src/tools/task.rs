@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use crate::chat::{JudgedRequirement, ResultFile, Verdict};
+use super::data::WrittenFile;
+use crate::chat::{JudgedRequirement, Verdict};
 
 methods! {
     pub enum TaskCall {
         "task.conclude": PassiveRead, Conclude => Conclusion;
-        "task.save": PassiveRead, SaveResult => ResultFile;
+        "task.save": PassiveRead, SaveResult => WrittenFile;
     }
 }
 
@@ -30,11 +31,13 @@ params! {
         pub already: bool,
     }
 
-    /// Keep a file for the user: this text, or else all that your last get read.
+    /// Keep a file for the user: this text, or else all that you last read or extracted.
     pub struct SaveResult {
-        /// Such as orders.csv.
+        /// Such as orders.xlsx.
         pub name: String,
         pub text: Option<String>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub append: bool,
     }
 }
 

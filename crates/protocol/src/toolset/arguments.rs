@@ -4,7 +4,9 @@ use serde_json::{Map, Value, json};
 
 use super::layout::{self, Member, Tool};
 use super::no_such_tool;
+use crate::tools::data::RunScript;
 use crate::tools::page::{AnswerDialog, Expect};
+use crate::tools::task::SaveResult;
 use crate::tools::{Batch, ToolCall};
 use crate::{Error, ErrorCode, Method, Result};
 
@@ -23,6 +25,12 @@ pub fn parse(name: &str, arguments: &Value) -> Result<ToolCall> {
     if member.method == Batch::NAME {
         return parse_batch(arguments).map(|batch| ToolCall::Sequence(batch.into()));
     }
+    if let (RunScript::NAME, Some(args)) = (member.method, arguments.get_mut("args")) {
+        unquote(args);
+    }
+    if member.method == SaveResult::NAME {
+        rows_as_text(&mut arguments);
+    }
     arguments.retain(|name, value| !is_padding(member, name, value));
     for (name, value) in &mut arguments {
         let schema = member
@@ -38,6 +46,15 @@ pub fn parse(name: &str, arguments: &Value) -> Result<ToolCall> {
     ToolCall::decode(member.method, &arguments.into())
         .expect("tools come from the method tables")
         .map_err(with_signature)
+}
+
+/// A script has its rows as a list, and gives them to `save` as they are.
+fn rows_as_text(arguments: &mut Map<String, Value>) {
+    let table = match (arguments.shift_remove("rows"), arguments.shift_remove("headers")) {
+        (Some(rows), Some(headers)) => Some(json!({"headers": headers, "rows": rows})),
+        (rows, _) => rows.or_else(|| arguments.get("text").filter(|text| text.is_array() || text.is_object()).cloned()),
+    };
+    arguments.extend(table.map(|table| ("text".to_owned(), table.to_string().into())));
 }
 
 fn chosen_action(tool: &Tool, action: Option<Value>) -> Result<&Member> {

@@ -2,6 +2,7 @@
 
 use crate::remedy::ModelReader;
 use crate::tools::ToolOutput;
+use crate::tools::page::Capture;
 use crate::{Result, boundary};
 
 /// About 50,000 tokens. More would crowd everything else out of a model's context.
@@ -47,10 +48,13 @@ fn bounded(text: &str, nonce: u64) -> String {
 
 fn pictures(output: &ToolOutput) -> Vec<Picture> {
     match output {
-        ToolOutput::Capture(capture) if capture.image.is_some() => {
-            capture.data.iter().map(|data| Picture { mime: capture.mime.clone(), base64: data.clone() }).collect()
-        }
+        ToolOutput::Capture(capture) if capture.image.is_some() => carried(capture).into_iter().collect(),
+        ToolOutput::Document(content) => content.picture.iter().filter_map(carried).collect(),
         ToolOutput::Sequence(report) => report.steps.iter().flat_map(pictures).collect(),
         _ => Vec::new(),
     }
+}
+
+fn carried(capture: &Capture) -> Option<Picture> {
+    Some(Picture { mime: capture.mime.clone(), base64: capture.data.clone()? })
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use serde_json::{Map, Value, json};
 
 use super::schema;
+use crate::tools::data::RunScript;
 use crate::tools::page::{Click, Screenshot, SetField};
 use crate::tools::skill::ReadSkillFile;
 use crate::tools::tab::AskHuman;
@@ -99,6 +100,9 @@ impl Member {
             let description = r#"Each is a tool and its JSON arguments: click {"target":"@e3"}"#;
             schema["properties"]["steps"] =
                 json!({"type": "array", "description": description, "items": {"type": "string"}});
+        }
+        if info.name == RunScript::NAME {
+            schema["properties"]["args"] = json!({"type": "string", "description": "A JSON object"});
         }
         let action = info.name.rsplit('.').next().unwrap_or(info.name);
         Self { action, method: info.name, effect: info.effect, description, schema }

@@ -16,7 +16,7 @@ pub use self::content::{Content, Picture, present};
 use self::layout::{Member, TOOLS, Tool};
 use crate::tools::page::{Expect, SetField};
 use crate::tools::task::Conclude;
-use crate::tools::{Form, ScheduleCall, SkillCall, TaskCall};
+use crate::tools::{Form, ScheduleCall, SkillCall, TaskCall, ToolCall};
 use crate::{Effect, Error, ErrorCode, Method, Result};
 
 /// How to use the tools well. It goes with `boundary::EXPLANATION`.
@@ -41,6 +41,28 @@ pub fn definitions(allowed: Option<&BTreeSet<String>>) -> Vec<Definition> {
         allowed.map_or(!needs_conversation(member.method), |allowed| allowed.contains(member.method))
     };
     TOOLS.iter().filter_map(|tool| define(tool, &tool.members.iter().filter(offered).collect::<Vec<_>>())).collect()
+}
+
+/// The names by which [`parse`] knows a tool: those of the tools, and of the page commands that a group holds.
+pub fn names() -> BTreeSet<&'static str> {
+    let commands = TOOLS.iter().flat_map(|tool| &tool.members).filter_map(|it| it.method.strip_prefix("page."));
+    TOOLS.iter().map(|tool| tool.name).chain(commands).collect()
+}
+
+/// The name and arguments that [`parse`] reads as this call. `None` if no tool offers it.
+pub fn written(call: &ToolCall) -> Option<(&'static str, Value)> {
+    let mut given = call.params().as_object()?.clone();
+    given.retain(|name, value| !value.is_null() && (*value != false || name == "accept") && *value != json!([]));
+    if call.name() == SetField::NAME {
+        return Some(("form", json!({"fields": [given]})));
+    }
+    let (tool, member) =
+        TOOLS.iter().find_map(|tool| Some((tool, tool.members.iter().find(|it| it.method == call.name())?)))?;
+    let command = member.method.strip_prefix("page.");
+    if command.is_none() && tool.is_group() {
+        given.shift_insert(0, "action".to_owned(), member.action.into());
+    }
+    Some((command.unwrap_or(tool.name), given.into()))
 }
 
 fn needs_conversation(method: &str) -> bool {

@@ -4,7 +4,7 @@ use tabhand_browser::checked_url;
 use tabhand_browser::scope::{NewSite, Reached, Site};
 use tabhand_protocol::chat::{Extent, Permission, SiteNeed, SiteQuestion};
 use tabhand_protocol::tools::page::Open;
-use tabhand_protocol::tools::{PageCall, TabCall, ToolCall, ToolOutput};
+use tabhand_protocol::tools::{DataCall, PageCall, TabCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Effect, Error, ErrorCode, Result};
 use url::Url;
 
@@ -54,6 +54,7 @@ impl SessionCall<'_> {
                     done.get_or_insert_with(|| report.receipt.summary.clone());
                     call = onward;
                 }
+                _ if was_refused && matches!(call, ToolCall::Data(DataCall::ReadDocument(_))) => {}
                 _ if was_refused && may_open && address_in(&call).is_some() && self.was_loading_here(&new) => {
                     call = onward;
                 }
@@ -84,6 +85,11 @@ impl SessionCall<'_> {
         let before = free.clone();
         change(&mut free);
         if *free == before { Ok(()) } else { grant.supervisor.store_free_sites(&free) }
+    }
+
+    /// How many sites the user has said no to in this reply.
+    pub(super) fn sites_declined(&self) -> usize {
+        self.principal.grant().map_or(0, |grant| grant.limits.declined.lock().len())
     }
 
     fn asks_each_step(&self) -> bool {
@@ -172,6 +178,7 @@ fn address_in(call: &ToolCall) -> Option<Url> {
     match call {
         ToolCall::Page(PageCall::Open(open)) => checked_url(&open.url).ok(),
         ToolCall::Tab(TabCall::NewTab(new)) => checked_url(new.url.as_deref()?).ok(),
+        ToolCall::Data(DataCall::ReadDocument(read)) => checked_url(read.address()?).ok(),
         _ => None,
     }
 }

@@ -8,7 +8,8 @@ use tabhand_browser::Shown;
 use tabhand_protocol::Result;
 use tabhand_protocol::chat::{Extent, Impact, SiteQuestion};
 use tabhand_protocol::tools::page::TargetInfo;
-use tabhand_protocol::tools::{PageCall, ScheduleCall, SkillCall, TaskCall, ToolCall, ToolOutput};
+use tabhand_protocol::tools::task::{Conclude, Conclusion};
+use tabhand_protocol::tools::{PageCall, ScheduleCall, SkillCall, ToolCall, ToolOutput};
 use tokio_util::sync::CancellationToken;
 
 use super::{FreeSites, Grant};
@@ -49,7 +50,10 @@ pub struct BegunStep {
 /// The tools that use no browser, and that only a conversation's agent has. The gate has admitted each call.
 #[async_trait]
 pub trait ConversationTools: Send + Sync {
-    fn task(&self, call: TaskCall) -> Result<ToolOutput>;
+    fn conclude(&self, conclusion: Conclude) -> Result<Conclusion>;
+
+    /// Masks the keys and passwords that the conversation knows of, in a text that its agent saves.
+    fn redact(&self, text: &str) -> String;
 
     fn skill(&self, grant: &Grant, call: SkillCall) -> Result<ToolOutput>;
 

@@ -127,6 +127,7 @@ impl SessionCall<'_> {
         context.folders = self.folders();
         context.approved.clone_from(&self.approved);
         context.baselines = self.principal.grant().map(|grant| grant.baselines.clone());
+        context.is_unseen = self.is_in_job;
         context.locates = self.principal.grant().is_some();
         if call.effect() == Effect::BrowserMutation
             && let Some(grant) = self.principal.grant()

@@ -2,6 +2,7 @@
 
 mod asking;
 mod conversation;
+mod data;
 mod files;
 mod free_sites;
 mod limits;
@@ -21,7 +22,7 @@ use tabhand_protocol::chat::Impact;
 use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::tools::page::Wait;
 use tabhand_protocol::tools::tab::BorrowTab;
-use tabhand_protocol::tools::{PageCall, TabCall, ToolCall, ToolOutput};
+use tabhand_protocol::tools::{DataCall, PageCall, TabCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Context, DEFAULT_TIMEOUT, Effect, Error, ErrorCode, MAX_TIMEOUT, Result};
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
@@ -32,11 +33,14 @@ pub use self::limits::Limits;
 pub use self::model_turn::ModelTurn;
 pub use self::principal::{Grant, Principal, Tokens};
 use crate::browsers::Browsers;
+use crate::data::held::{Content, Latest, ReadDocument};
 use crate::rights::Rights;
 use crate::sessions::{Interrupt, SessionUse, Sessions, check_name};
 
 /// A person needs time to notice a question and act on it.
 const USER_TIMEOUT: Duration = Duration::from_secs(5 * 60);
+/// A long document takes a while, and the reader has a limit of its own.
+const READ_TIMEOUT: Duration = Duration::from_secs(3 * 60);
 
 pub struct Gate {
     home: Home,
@@ -44,6 +48,8 @@ pub struct Gate {
     pub browsers: Arc<Browsers>,
     pub rights: Arc<Rights>,
     pub tokens: Tokens,
+    held: Latest<Content>,
+    documents: Latest<ReadDocument>,
     shutdown: CancellationToken,
 }
 
@@ -55,7 +61,7 @@ impl Gate {
         rights: Arc<Rights>,
         shutdown: CancellationToken,
     ) -> Self {
-        Self { home, sessions, browsers, rights, tokens: Tokens::default(), shutdown }
+        Self { home, sessions, browsers, rights, tokens: Tokens::default(), held: Latest::default(), documents: Latest::default(), shutdown }
     }
 
     /// Runs one tool call of a conversation, until its grant is revoked.
@@ -91,6 +97,8 @@ impl Gate {
             usual_timeout,
             approved: None,
             impact: None,
+            is_in_job: false,
+            told_progress: None,
         };
 
         // Boxed, since its size would otherwise add up in every caller, to more than a debug build's stack.
@@ -137,6 +145,9 @@ struct SessionCall<'a> {
     approved: Option<Arc<Shown>>,
     /// What the step that was just performed did to its page.
     impact: Option<Impact>,
+    /// The step is one of a script's or an extraction's, so nobody reads its view.
+    is_in_job: bool,
+    told_progress: Option<Instant>,
 }
 
 impl<'a> SessionCall<'a> {
@@ -163,7 +174,8 @@ impl<'a> SessionCall<'a> {
     /// With no page of its own, an agent means the one that the user attached. That spares it a turn to borrow it.
     fn borrow_for(&self, call: &ToolCall) -> Option<ToolCall> {
         let page = self.principal.grant()?.attached_page.as_ref()?;
-        let needs_page = matches!(call, ToolCall::Page(call) if !step::starts_afresh(call, false));
+        let needs_page = matches!(call, ToolCall::Page(call) if !step::starts_afresh(call, false))
+            || matches!(call, ToolCall::Data(DataCall::Extract(_)));
         let borrow = ToolCall::Tab(BorrowTab { tab: page.tab.to_string(), reason: None }.into());
         (needs_page && !self.session.has_tab() && self.check_rights(&borrow).is_ok()).then_some(borrow)
     }
@@ -224,6 +236,7 @@ fn default_timeout(call: &ToolCall, usual: Duration) -> Duration {
         ToolCall::Page(PageCall::Wait(Wait { ms: Some(ms), .. })) => {
             Duration::from_millis(*ms).min(MAX_TIMEOUT) + usual
         }
+        ToolCall::Data(DataCall::ReadDocument(_)) => READ_TIMEOUT.max(usual),
         ToolCall::Tab(call) if call.waits_for_user() => USER_TIMEOUT.max(usual),
         _ => usual,
     }

@@ -60,7 +60,8 @@ fn changes_anything(call: &ToolCall) -> bool {
         ToolCall::Sequence(SequenceCall::Batch(batch)) => batch.steps.iter().any(changes_anything),
         // Its answer was written for a turn in which nothing fails.
         ToolCall::Task(TaskCall::Conclude(conclusion)) => conclusion.answer.is_some(),
-        // With a path, a screenshot or a PDF writes a file.
-        _ => call.effect() > Effect::TransientInput || call.params()["path"].is_string(),
+        // It would save what an earlier read had left.
+        ToolCall::Task(TaskCall::SaveResult(_)) => true,
+        _ => call.effect() > Effect::TransientInput || call.writes_file(),
     }
 }

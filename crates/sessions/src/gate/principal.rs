@@ -31,6 +31,8 @@ pub struct Grant {
     pub limits: super::Limits,
     /// Where unasked-for downloads go, if not to the home's folder for them.
     pub downloads: Option<PathBuf>,
+    /// The folder that has the files which the user attached, under their names.
+    pub attached_files: Option<PathBuf>,
     /// The page that the user sent with their message.
     pub attached_page: Option<AttachedPage>,
     pub supervisor: Arc<dyn Supervisor>,

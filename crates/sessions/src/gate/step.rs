@@ -6,11 +6,11 @@ use std::time::Duration;
 use tabhand_browser::CallContext;
 use tabhand_protocol::remedy::{Listing, Remedy};
 use tabhand_protocol::tools::tab::Closed;
-use tabhand_protocol::tools::{PageCall, TabCall, ToolCall, ToolOutput};
+use tabhand_protocol::tools::{PageCall, TabCall, TaskCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Error, ErrorCode, Result, SessionSpec};
 use tokio::time::{Instant, timeout_at};
 
-use super::{Grant, SessionCall, tab_calls};
+use super::{Grant, SessionCall, data, tab_calls};
 use crate::rights::secrets;
 use crate::sessions::SessionLink;
 
@@ -19,15 +19,31 @@ const BACKSTOP: Duration = Duration::from_secs(2);
 
 impl SessionCall<'_> {
     pub(super) async fn perform(&mut self, call: ToolCall) -> Result<ToolOutput> {
-        let allowed = self.timeout(&call);
-        let effect = call.effect();
-        let deadline = Instant::now() + allowed.saturating_sub(std::mem::take(&mut self.queued));
+        let is_a_read = data::is_a_read(&call);
+        let outcome = match call {
+            ToolCall::Data(call) => self.run_data_tool(call).await,
+            ToolCall::Task(TaskCall::SaveResult(save)) => self.save(save).await.map(Into::into),
+            call => self.perform_in_time(call).await,
+        };
+        self.hold(is_a_read, &outcome);
+        outcome
+    }
+
+    /// The deadline, folders and secrets of a step that starts now.
+    pub(super) async fn call_context(&mut self, call: &ToolCall) -> Result<CallContext> {
+        let deadline = Instant::now() + self.timeout(call).saturating_sub(std::mem::take(&mut self.queued));
         let home = &self.gate.home;
         let cwd = self.context.caller.cwd.clone().unwrap_or_else(|| home.path("downloads"));
         let downloads = self.principal.grant().and_then(|grant| grant.downloads.clone());
         let engine_context = CallContext::new(deadline, cwd, downloads.unwrap_or_else(|| home.path("downloads")));
-        let engine_context = self.interrupt.or(self.equip(engine_context, &call)).await??;
+        self.interrupt.or(self.equip(engine_context, call)).await?
+    }
 
+    async fn perform_in_time(&mut self, call: ToolCall) -> Result<ToolOutput> {
+        let allowed = self.timeout(&call);
+        let effect = call.effect();
+        let engine_context = self.call_context(&call).await?;
+        let deadline = engine_context.deadline;
         let running = timeout_at(deadline + BACKSTOP, self.route(call, &engine_context, deadline));
         let ended = self.interrupt.or(running).await;
         self.impact = engine_context.impact();
@@ -59,7 +75,9 @@ impl SessionCall<'_> {
             }
             ToolCall::Tab(TabCall::Close(_)) => Ok(Closed { was_open: self.close().await }.into()),
             ToolCall::Tab(call) => tab_calls::run(self, call, engine_context, deadline).await,
-            ToolCall::Task(call) => self.require_grant(Remedy::StartChat)?.own_tools.task(call),
+            ToolCall::Task(TaskCall::Conclude(conclusion)) => {
+                self.require_grant(Remedy::StartChat)?.own_tools.conclude(conclusion).map(Into::into)
+            }
             ToolCall::Skill(call) => {
                 let grant = self.require_grant(Listing::Skills.into())?;
                 grant.own_tools.skill(grant, call)
@@ -69,7 +87,7 @@ impl SessionCall<'_> {
                 engine_context.mark_input_sent();
                 grant.own_tools.schedule(grant, call).await
             }
-            ToolCall::Sequence(call) => {
+            call @ (ToolCall::Sequence(_) | ToolCall::Data(_) | ToolCall::Task(TaskCall::SaveResult(_))) => {
                 Err(Error::new(ErrorCode::InvalidParams, format!("{} cannot be a step of itself", call.name())))
             }
         }
@@ -121,6 +139,8 @@ impl SessionCall<'_> {
     }
 
     async fn close(&self) -> bool {
+        self.gate.held.set(self.session.name(), None);
+        self.gate.documents.set(self.session.name(), None);
         let was_open = self.session.close(Some(self.interrupt)).await;
         self.gate.browsers.pool.close_unused().await;
         was_open

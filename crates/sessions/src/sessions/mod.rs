@@ -95,7 +95,7 @@ impl Sessions {
         self.events.subscribe()
     }
 
-    fn announce(&self, event: Event) {
+    pub(crate) fn announce(&self, event: Event) {
         let _ = self.events.send(event);
     }
 }

@@ -178,7 +178,7 @@ impl<'a> SessionUse<'a> {
         }
         let link = Arc::new(SessionLink {
             host: Arc::clone(&host.host),
-            engine: Engine::new(host),
+            engine: Engine::new(host, crate::data::document_reader()),
             spec,
             lease,
             _working: self.sessions.work.hold(),

@@ -11,7 +11,7 @@ use interprocess::local_socket::traits::Stream as _;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tabhand_home::Home;
-use tabhand_protocol::daemon::{Hello, Role, StopDaemon, Welcome};
+use tabhand_protocol::daemon::{CancelRequest, Hello, Role, StopDaemon, Welcome};
 use tabhand_protocol::tools::ToolCall;
 use tabhand_protocol::{
     Compatibility, Context, Effect, Error, ErrorCode, Event, Frame, HEARTBEAT, MAX_REQUEST_BYTES, Method, Peer,
@@ -109,6 +109,15 @@ impl Client {
         // The daemon acts only on a whole line, so a failed write has done nothing.
         write(&self.reader.get_ref().0, &line).map_err(|cause| lost(&cause, Effect::PassiveRead))?;
         Ok(self.last_id)
+    }
+
+    /// Lets another thread ask the daemon to cut request `id` short. Its answer still comes.
+    pub fn canceller(&self, id: RequestId) -> impl FnOnce() + Send + use<> {
+        let stream = Arc::clone(&self.reader.get_ref().0);
+        move || {
+            let request = encode(Request::new(0, &CancelRequest { id }, Context::default()));
+            request.iter().for_each(|line| drop(write(&stream, line)));
+        }
     }
 
     /// Waits for the answer to `id`. If the daemon goes first, `effect` decides whether the outcome is unknown.

@@ -24,6 +24,7 @@ const BROWSER_GROUPS: &[(&str, &[&str])] = &[
     ("Point", &["click", "dblclick", "hover", "drag", "scroll", "mouse"]),
     ("Enter", &["fill", "type", "form", "select", "check", "uncheck", "focus", "press", "keyboard"]),
     ("Check", &["wait", "expect"]),
+    ("Data", &["extract", "read", "script"]),
     ("Other", &["upload", "download", "dialog", "eval", "emulate", "window", "ask-human", "batch"]),
 ];
 

@@ -1,4 +1,4 @@
-import type { ImageInput, SendMessage, SendMode, Sent } from '../../../protocol/chat';
+import type { FileInput, SendMessage, SendMode, Sent } from '../../../protocol/chat';
 import { Disconnected } from '../../shared/daemon-client';
 import { stopPicking } from '../picker/picking';
 import { picks, removePicks } from '../picker/picks';
@@ -47,6 +47,6 @@ async function deliver(message: SendMessage): Promise<Sent> {
   }
 }
 
-async function encode(image: File): Promise<ImageInput> {
+async function encode(image: File): Promise<FileInput> {
   return { data: { name: image.name, base64: await base64Of(image) } };
 }

@@ -25,8 +25,8 @@ export function walk(request: View): Walker {
   const walker = new Walker({ ...request, near });
   const root = request.root ? node(request.root) : document.documentElement;
   if (!request.root) forgetUnsure();
-  if (!request.root && !near) generators.prepare();
-  if (root) walker.element(root, rootScope(root));
+  if (!request.root && !near && request.style !== 'bare') generators.prepare();
+  if (root && request.style !== 'bare') walker.element(root, rootScope(root));
   walker.out.endLine();
   return walker;
 }

@@ -64,7 +64,8 @@ pub fn decide(chat: &Conversation, command: Command) -> Result<Vec<Event>> {
         }
         Command::BeginStep(call) => vec![Event::StepStarted { step: acting(chat)?.steps + 1, call }],
         Command::EndStep(step, result) => {
-            when(running(chat)?.open_steps.contains(&step), Event::StepEnded { step, result })
+            let ChatRequest { open_steps, open_jobs, .. } = running(chat)?;
+            when(open_steps.contains(&step) || open_jobs.contains(&step), Event::StepEnded { step, result })
         }
         Command::Hold(tabs) => {
             let still = chat.state == State::PauseRequested && running(chat)?.open_steps.is_empty();

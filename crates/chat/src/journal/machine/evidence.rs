@@ -3,6 +3,7 @@
 use tabhand_protocol::chat::{
     ChatState, CheckState, Citation, Evidence, Impact, JudgedRequirement, MAX_LISTED_PAGES, StepCall, StepOutcome, StepResult,
 };
+use tabhand_protocol::tools::data::is_job;
 use tabhand_protocol::tools::page::{Back, Forward, Open, Reload};
 use tabhand_protocol::tools::tab::NewTab;
 use tabhand_protocol::tools::task::Conclude;
@@ -26,7 +27,8 @@ pub fn end_step(evidence: &mut Evidence, result: &StepResult, overlapped: bool) 
         Some(receipt) => act_on(evidence, &receipt.url),
         None => result.url.iter().for_each(|url| point_at(evidence, url)),
     }
-    evidence.unrecorded += u32::from(result.outcome == StepOutcome::Unknown);
+    // A job's outcome is unknown only because one of its own steps' is.
+    evidence.unrecorded += u32::from(result.outcome == StepOutcome::Unknown && !is_job(&call.method));
     if let Some(impact) = result.impact {
         let page = result.receipt.as_ref().map(|receipt| &receipt.url).or(call.page.as_ref());
         follow(evidence, impact, page);
@@ -35,7 +37,7 @@ pub fn end_step(evidence: &mut Evidence, result: &StepResult, overlapped: bool) 
         if check.state == CheckState::Failed {
             let same = evidence.checks.iter_mut().filter(|earlier| earlier.summary == check.summary);
             same.for_each(|earlier| spoil(&mut earlier.state));
-        } else if overlapped {
+        } else if overlapped && !is_job(&call.method) {
             spoil(&mut check.state);
         }
         evidence.checks.push(check);

@@ -4,6 +4,7 @@ use tabhand_protocol::chat::{
     ChatEvent as Event, ChatRequest, ChatState as State, Conversation, Evidence, JournalEntry,
 };
 use tabhand_protocol::text::clip_line;
+use tabhand_protocol::tools::data::is_job;
 
 use super::evidence;
 
@@ -100,11 +101,12 @@ fn apply_to_request(request: &mut ChatRequest, event: &Event) {
         Event::StepStarted { step, call } => {
             request.evidence.iter_mut().for_each(|so_far| evidence::begin_step(so_far, call));
             request.steps = *step;
-            request.open_steps.push(*step);
+            if is_job(&call.method) { &mut request.open_jobs } else { &mut request.open_steps }.push(*step);
         }
         Event::StepEnded { step, result } => {
             request.evidence.iter_mut().for_each(|so_far| evidence::end_step(so_far, result, request.steps > *step));
             request.open_steps.retain(|open| open != step);
+            request.open_jobs.retain(|open| open != step);
         }
         Event::Paused { tabs } => request.tabs = tabs.clone(),
         Event::DriftFound { drift } => request.drift = drift.clone(),

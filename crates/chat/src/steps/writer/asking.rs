@@ -5,7 +5,7 @@ use tabhand_protocol::chat::{Extent, HintKind, NamedTarget, Permission, SiteQues
 use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::text::clip_line;
 use tabhand_protocol::tools::page::TargetInfo;
-use tabhand_protocol::tools::{PageCall, TabCall, ToolCall};
+use tabhand_protocol::tools::{DataCall, PageCall, TabCall, ToolCall};
 use tabhand_protocol::{Effect, Error, ErrorCode, Result};
 use tabhand_sessions::gate::PageReader;
 
@@ -115,10 +115,14 @@ fn named(element: Option<TargetInfo>, written: String) -> Option<NamedTarget> {
     element.filter(|it| !it.name.is_empty() || written.starts_with('@')).map(|element| NamedTarget { written, element })
 }
 
-/// A screenshot or PDF reads the page, but with a path it also writes a file. A request for help is a question itself.
 pub(super) fn needs_approval(call: &ToolCall) -> bool {
-    let asks_for_help = matches!(call, ToolCall::Tab(TabCall::AskHuman(_)));
-    (call.effect() > Effect::TransientInput && !asks_for_help) || call.params()["path"].is_string()
+    match call {
+        // It is a question itself.
+        ToolCall::Tab(TabCall::AskHuman(_)) => false,
+        ToolCall::Data(DataCall::ReadDocument(read)) => read.address().is_some(),
+        // A job's own steps are each asked about.
+        _ => (call.effect() > Effect::TransientInput && !call.is_job()) || call.writes_file(),
+    }
 }
 
 /// What the user of a scheduled run is told in place of questions about these sites.

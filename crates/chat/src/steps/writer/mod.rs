@@ -9,6 +9,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tabhand_agent::{Item, Part};
 use tabhand_protocol::chat::{ChatEvent, ChatOptions, ChatState, MessageOrigin, NamedTarget, StepCall, StepResult};
+use tabhand_protocol::tools::data::is_job;
 use tabhand_protocol::tools::page::Refs;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tabhand_store::Redactor;
@@ -50,6 +51,8 @@ struct State {
     aims: HashMap<u32, Option<String>>,
     targets: HashMap<u32, Vec<NamedTarget>>,
     streaks: Streaks,
+    /// The step of the script or extraction that is running.
+    job: Option<u32>,
     /// Stored only at the end, when every receipt is in. After a crash it would never be used anyway.
     history: Vec<Item>,
 }
@@ -155,7 +158,13 @@ impl ReplyWriter {
         typed::redactor(&self.state.lock().newly_unproven)
     }
 
+    /// The job that step `number` is a part of. Without a number, the one that the next step will be.
+    fn job_around(&self, number: Option<u32>) -> Option<u32> {
+        self.state.lock().job.filter(|job| Some(*job) != number)
+    }
+
     async fn begin(&self, call: StepCall) -> Result<u32> {
+        let call = StepCall { within: self.job_around(None), ..call };
         loop {
             self.unpaused().await?;
             let entries = match self
@@ -171,6 +180,9 @@ impl ReplyWriter {
                 if let ChatEvent::StepStarted { step, .. } = entry.event {
                     state.steps = step;
                     state.acted = true;
+                    if is_job(&call.method) {
+                        state.job.get_or_insert(step);
+                    }
                     state.aims.insert(step, call.page.clone());
                     state.targets.insert(step, call.targets.clone());
                 }
@@ -181,7 +193,10 @@ impl ReplyWriter {
 
     fn end(&self, step: u32, mut result: StepResult) -> Result<()> {
         result.call.page = self.state.lock().aims.remove(&step).flatten();
-        let hint = self.state.lock().streaks.note(&result).map(|(kind, text)| Command::Hint(kind, text));
+        self.state.lock().job.take_if(|job| *job == step);
+        // A loop repeats itself on purpose.
+        let streak = if result.call.within.is_some() { None } else { self.state.lock().streaks.note(&result) };
+        let hint = streak.map(|(kind, text)| Command::Hint(kind, text));
         let commands = self.words(false).into_iter().chain([Command::EndStep(step, Box::new(result))]).chain(hint);
         self.hear();
         self.journal.commit(commands, &[]).map(drop)

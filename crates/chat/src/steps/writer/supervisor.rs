@@ -3,12 +3,13 @@
 use async_trait::async_trait;
 use tabhand_protocol::Result;
 use tabhand_protocol::chat::{Extent, Impact, SiteQuestion, StepCall, StepResult};
-use tabhand_protocol::tools::{ToolCall, ToolOutput};
+use tabhand_protocol::tools::{DataCall, ToolCall, ToolOutput};
 use tabhand_sessions::gate::{BegunStep, FreeSites, PageReader, Supervisor};
 use tokio_util::sync::CancellationToken;
 
 use super::ReplyWriter;
 use super::asking::needs_approval;
+use crate::files::results;
 use crate::journal::machine;
 use crate::journal::memory::Memory;
 use crate::steps::evidence::EvidenceCollector;
@@ -30,7 +31,7 @@ impl Supervisor for ReplyWriter {
         page: &PageReader<'_>,
         cancel: &CancellationToken,
     ) -> Result<BegunStep> {
-        self.collector.admit(call)?;
+        self.collector.admit(call, self.job_around(None).is_some())?;
         self.expect(typed::values(call));
         let admitted = cancel.run_until_cancelled(async {
             let (intent, shown) = if self.asks_first() && needs_approval(call) {
@@ -53,7 +54,8 @@ impl Supervisor for ReplyWriter {
         mut outcome: Result<ToolOutput>,
         impact: Option<Impact>,
     ) -> Result<ToolOutput> {
-        self.collector.number_check(call, &mut outcome);
+        let within = self.job_around(Some(number));
+        self.collector.number_check(call, &mut outcome, within.is_some());
         let values = typed::values(call);
         let receipt = outcome.as_ref().ok().and_then(step::receipt);
         // A card number is a secret in any field, and a prompt has no field at all.
@@ -68,14 +70,23 @@ impl Supervisor for ReplyWriter {
                 state.unproven.retain(|value| !values.contains(value));
                 state.newly_unproven.retain(|value| !values.contains(value));
             }
-            let call = if receipt.is_some() && !sensitive { call } else { &typed::withheld(call) };
+            let call = match call {
+                // By now its steps have shown which of its texts are secrets.
+                ToolCall::Data(DataCall::RunScript(script)) => &typed::masked_script(script, &typed::redactor(&state.unproven)),
+                call if receipt.is_some() && !sensitive => call,
+                call => &typed::withheld(call),
+            };
             let call = typed::describe(call, state.targets.remove(&number).unwrap_or_default());
             if let Ok(output) = &outcome {
                 state.refs.extend(step::refs(output).into_iter().flatten().map(|(id, it)| (id.clone(), it.clone())));
             }
-            call
+            StepCall { within, ..call }
         };
-        let unproven_mask = typed::redactor(if receipt.is_some() { &[] } else { &values });
+        let unproven = if call.is_job() { self.state.lock().unproven.clone() } else { values };
+        let unproven_mask = typed::redactor(if receipt.is_some() { &[] } else { &unproven });
+        if let (Some(_), Ok(output)) = (within, &outcome) {
+            results::written(output).into_iter().for_each(|file| self.collector.note_written(file.path.clone()));
+        }
         let result = self.collector.note(
             number,
             call,

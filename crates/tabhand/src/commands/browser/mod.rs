@@ -2,6 +2,7 @@
 
 mod act;
 mod batch;
+mod data;
 mod expect;
 mod mouse;
 mod read;
@@ -22,7 +23,7 @@ use tabhand_protocol::{Error, ErrorCode, Frame, MAX_REQUEST_BYTES, Result};
 use crate::app::App;
 use crate::cli::usage;
 use crate::client::decode;
-use crate::output::{Origin, warn};
+use crate::output::{Origin, printable, warn};
 
 #[derive(Subcommand)]
 pub enum BrowserCommand {
@@ -145,6 +146,9 @@ pub enum BrowserCommand {
     Tab(tab::Tab),
     AskHuman(tab::AskHuman),
     Batch(batch::Batch),
+    Read(data::Read),
+    Extract(data::Extract),
+    Script(data::Script),
 }
 
 /// What a command may draw on to become a call.
@@ -166,6 +170,9 @@ impl BrowserCommand {
             Self::AskHuman(ask) => return Ok(ToolCall::Tab(ask.into_call())),
             Self::Form(form) => return form.into_call(),
             Self::Batch(batch) => return batch.into_call(around),
+            Self::Read(read) => return Ok(ToolCall::Data(read.into_call())),
+            Self::Extract(extract) => return with_readable_paths(ToolCall::Data(extract.into_call())),
+            Self::Script(script) => return script.into_call(around).map(ToolCall::Data),
 
             Self::Open { url } => page::Open { url }.into(),
             Self::Back => page::Back {}.into(),
@@ -200,24 +207,37 @@ impl BrowserCommand {
             Self::Emulate(emulate) => emulate.into_call(),
             Self::Window { width, height } => page::Window { width, height }.into(),
         };
-        serde_json::to_writer(io::sink(), &call).map_err(|_| usage("a path must be valid UTF-8"))?;
-        Ok(ToolCall::Page(call))
+        with_readable_paths(ToolCall::Page(call))
     }
+}
+
+fn with_readable_paths(call: ToolCall) -> Result<ToolCall> {
+    serde_json::to_writer(io::sink(), &call).map_err(|_| usage("a path must be valid UTF-8"))?;
+    Ok(call)
 }
 
 /// Sends a tool call to the session, and prints its result or its error.
 pub fn run_tool(app: &App, call: &ToolCall) -> Result<ExitCode> {
-    let result = match app.connect()?.call_tool(call, app.context()) {
+    let answer = if call.is_job() { data::call_job(app, call) } else { app.connect()?.call_tool(call, app.context()) };
+    let result = match answer {
         Ok(result) => result,
         Err(error) => {
             let origin = if call.error_may_quote_page(&error) { Origin::Page } else { Origin::Ours };
             return Ok(app.out.fail_from(origin, &error));
         }
     };
+    // Rows that an error or Ctrl-C cut short are still given, but the command has failed.
+    let cause = serde_json::from_value::<ErrorCode>(result["cause"].clone()).ok();
+    let cut_short = cause.map(|code| Error::new(code, format!("the rows are incomplete: {}", result["reason"].as_str().unwrap_or_default())));
     if app.out.json {
-        return app.out.done(&result, "");
+        return cut_short.map_or_else(|| app.out.done(&result, ""), |error| Ok(app.out.fail_with(&result, &error)));
     }
     let mut output: ToolOutput = decode(result)?;
+    if let ToolOutput::Script(report) = &output {
+        report.logs.iter().for_each(|line| eprintln!("{}", printable(line)));
+        let text = if report.value.is_null() { report.summary() } else { report.value_as_text() };
+        return app.out.done_from(Origin::Page, &(), text);
+    }
     // A table is often piped to a file, which must hold nothing else.
     if let ToolOutput::Reading(reading) = &mut output
         && let Some(part) = reading.part.take()
@@ -229,7 +249,8 @@ pub fn run_tool(app: &App, call: &ToolCall) -> Result<ExitCode> {
         output if output.may_quote_page() => Origin::Page,
         _ => Origin::Ours,
     };
-    app.out.done_from(origin, &(), output)
+    let done = app.out.done_from(origin, &(), output)?;
+    Ok(cause.map_or(done, |code| ExitCode::from(code.exit_code())))
 }
 
 impl Surroundings<'_> {

@@ -40,6 +40,7 @@ pub fn history(ChatPage { conversation: chat, entries }: &ChatPage) -> String {
             text += &format!("\n{} · {}\n", local_time(entry.at), answerer(message, options));
             text.extend(message.text.lines().map(|line| format!("> {}\n", printable(line))));
             text.extend(message.images.iter().map(|image| format!("> image: {}\n", file(image))));
+            text.extend(message.files.iter().map(|attached| format!("> file: {}\n", file(attached))));
             text.extend(message.elements.iter().map(|it| format!("> element: {}\n", one_line(&it.element.label))));
             text.extend(message.page.iter().map(|page| format!("> page: {}\n", one_line(&page.url))));
         }

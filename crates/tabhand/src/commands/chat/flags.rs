@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, ValueEnum};
-use tabhand_protocol::chat::{ChatOptions, ImageInput, MODEL_OPTIONS, Permission, SendMessage};
+use tabhand_protocol::chat::{ChatOptions, FileInput, MODEL_OPTIONS, Permission, SendMessage};
 
 #[derive(Args)]
 pub struct OptionFlags {
@@ -131,6 +131,9 @@ pub struct MessageFlags {
     /// Attach a PNG, JPEG, WebP or HEIC image; up to five
     #[arg(long = "image", value_name = "FILE")]
     images: Vec<PathBuf>,
+    /// Attach a file for the agent to read or upload; repeatable
+    #[arg(long = "file", value_name = "PATH")]
+    files: Vec<PathBuf>,
     /// Attach one of your tabs, by its id in `tab list user`
     #[arg(long, value_name = "ID")]
     tab: Option<i32>,
@@ -149,7 +152,8 @@ pub fn new_message_id() -> String {
 impl MessageFlags {
     pub fn with(self, text: String) -> SendMessage {
         let message_id = self.message_id.unwrap_or_else(new_message_id);
-        let images = self.images.into_iter().map(ImageInput::Path).collect();
-        SendMessage { message_id, text, images, tab: self.tab, record: self.record, ..SendMessage::default() }
+        let images = self.images.into_iter().map(FileInput::Path).collect();
+        let files = self.files.into_iter().map(FileInput::Path).collect();
+        SendMessage { message_id, text, images, files, tab: self.tab, record: self.record, ..SendMessage::default() }
     }
 }

@@ -19,6 +19,7 @@ use super::transcript::Transcript;
 use super::{describe, question};
 use crate::app::App;
 use crate::client::Client;
+use crate::terminal::on_interrupt;
 
 #[derive(Serialize, schemars::JsonSchema)]
 pub struct Report<'a> {
@@ -46,7 +47,8 @@ enum Input {
 /// Follows a message that this command has sent. Ctrl-C stops it.
 pub fn message(app: &App, client: Client, sent: &Sent, message_id: &str) -> Result<ExitCode> {
     let mut follower = Follower::new(app, client, &sent.conversation, message_id);
-    on_interrupt(follower.inputs.clone());
+    let inputs = follower.inputs.clone();
+    on_interrupt(move || drop(inputs.send(Input::Interrupt)));
     if sent.seq <= 2
         && let Some(earlier) = &sent.conversation.continues
     {
@@ -343,12 +345,4 @@ fn stream(home: &tabhand_home::Home, watch: &WatchChats, inputs: &Sender<Input>)
         })
     });
     watched.err().unwrap_or_else(gone)
-}
-
-/// Until this takes hold, Ctrl-C ends the command, and the daemon then stops the request by itself.
-fn on_interrupt(inputs: Sender<Input>) {
-    thread::spawn(move || {
-        let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_io().build() else { return };
-        while runtime.block_on(tokio::signal::ctrl_c()).is_ok() && inputs.send(Input::Interrupt).is_ok() {}
-    });
 }

@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use tabhand_protocol::chat::{Conversation, ImageInput, ReviewChat, SendMessage};
+use tabhand_protocol::chat::{Conversation, FileInput, ReviewChat, SendMessage};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::flags::new_message_id;
@@ -27,7 +27,8 @@ pub fn retry(app: &App, mut client: Client, chat: Conversation) -> Result<ExitCo
         message_id: new_message_id(),
         text: last.text,
         retry_of: Some(last.id),
-        images: last.images.into_iter().map(|image| ImageInput::Kept(image.digest)).collect(),
+        images: last.images.into_iter().map(|image| FileInput::Kept(image.digest)).collect(),
+        files: last.files.into_iter().map(|file| FileInput::Kept(file.digest)).collect(),
         tab: last.page.map(|page| page.tab),
         record: last.record,
         attached: true,

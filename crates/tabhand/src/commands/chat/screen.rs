@@ -1,12 +1,12 @@
 //! Streams text to stdout, with a spinner below it on a terminal.
 
 use std::io::{self, IsTerminal, Write};
-use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use tabhand_protocol::boundary;
 
 use crate::output::Output;
+use crate::terminal::spinner;
 
 pub struct Screen {
     /// With `--json`, stdout is kept for the one object.
@@ -68,11 +68,4 @@ impl Drop for Screen {
         self.print_ours("");
         self.spin(None);
     }
-}
-
-fn spinner() -> ProgressBar {
-    let style = ProgressStyle::with_template("  {spinner:.cyan} {wide_msg:.dim}").expect("the template is valid");
-    let spinner = ProgressBar::new_spinner().with_style(style.tick_chars("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏ "));
-    spinner.enable_steady_tick(Duration::from_millis(100));
-    spinner
 }

@@ -65,7 +65,9 @@ impl Transcript {
             }
             ChatEvent::StepEnded { step, result } => {
                 self.open_steps.remove(step);
-                let step = self.step(result.outcome, &result.summary);
+                // A script's own line sums up its thousands of steps.
+                let is_routine = result.call.within.is_some() && result.outcome == StepOutcome::Done;
+                let step = if is_routine { String::new() } else { self.step(result.outcome, &result.summary) };
                 return result.files.iter().fold(step, |text, file| text + &self.file(file));
             }
             ChatEvent::ApprovalAsked { approval } => {

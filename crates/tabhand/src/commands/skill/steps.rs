@@ -13,6 +13,7 @@ use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::call;
 use crate::app::App;
+use crate::cli::name_and_value;
 use crate::commands::chat::describe;
 use crate::commands::chat::flags::{OptionFlags, new_message_id};
 use crate::commands::chat::{follow, whole_context};
@@ -67,7 +68,7 @@ pub enum Steps {
 pub struct Replay {
     name: String,
     /// A parameter's value; repeatable
-    #[arg(long = "arg", value_name = "NAME=VALUE", value_parser = pair)]
+    #[arg(long = "arg", value_name = "NAME=VALUE", value_parser = name_and_value)]
     arguments: Vec<(String, String)>,
     /// Let an agent go on from a step whose target cannot be found or used
     #[arg(long)]
@@ -85,7 +86,7 @@ pub struct SaveFlags {
     #[arg(long)]
     description: Option<String>,
     /// Give a parameter or a secret another name; repeatable
-    #[arg(long, value_name = "OLD=NEW", value_parser = pair)]
+    #[arg(long, value_name = "OLD=NEW", value_parser = name_and_value)]
     rename: Vec<(String, String)>,
     /// Keep these values as they were typed, and make no parameters of them
     #[arg(long, value_delimiter = ',', value_name = "NAME,…")]
@@ -106,11 +107,6 @@ impl SaveFlags {
             expect: self.expect.clone(),
         }
     }
-}
-
-fn pair(written: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = written.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("it needs a name and =")?;
-    Ok((name.to_owned(), value.to_owned()))
 }
 
 impl Steps {

@@ -6,7 +6,7 @@ import { Walker } from '../../view/walker';
 
 export const FIELD = 'input, select, textarea, [role=combobox], [role=textbox], [role=searchbox], [role=checkbox]';
 
-type TextOf = (element: Element) => string;
+export type TextOf = (element: Element) => string;
 
 /** Reads each element of the table once, however many places it spans. */
 export function textReader(table: Element): TextOf {

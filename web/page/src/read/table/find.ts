@@ -32,7 +32,7 @@ function outermost(table: Element): Element {
   return whole;
 }
 
-function tablesIn(root: Element): Pieces[] {
+export function tablesIn(root: Element): Pieces[] {
   const holdsData = (table: Element) =>
     matches(table, '[role=table], [role=grid], [role=treegrid]') || !isLayoutTable(table) || hasOwnHeader(table);
   const found = queryAll(TABLE, root).filter((table) => isRendered(table) && holdsData(table));

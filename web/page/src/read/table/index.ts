@@ -3,11 +3,24 @@ import type { ReadTable, Table } from '../../../../protocol/inpage';
 import { node } from '../../refs/registry';
 import { FIELD, headerText, textReader } from './cell-text';
 import { drawnPart } from './drawn-part';
-import { findTable } from './find';
+import { findTable, type Pieces } from './find';
 import { inScreenOrder, joinSplitRows, type Row, rowsOf } from './rows';
 
+/** A table's records, whose cells are read only when they are asked for. */
+interface Grid {
+  headers: string[];
+  body: Row[];
+  footer: Row[];
+  cellsOf: (row: Row) => string[];
+  part: Table['part'];
+}
+
 export function readTable({ node: id }: ReadTable): Table {
-  const pieces = findTable(id ? node(id) : document.documentElement);
+  const { headers, body, footer, cellsOf, part } = gridOf(findTable(id ? node(id) : document.documentElement));
+  return { headers, rows: [...body, ...footer].map(cellsOf), part };
+}
+
+export function gridOf(pieces: Pieces): Grid {
   const textOf = textReader(pieces[0]);
   const rows = joinSplitRows(pieces.flatMap((piece) => rowsOf(piece)));
   // A column in which no cell starts is hidden, or the far end of a span that is too wide.
@@ -35,10 +48,11 @@ export function readTable({ node: id }: ReadTable): Table {
     return row.section === 'body' && isRecord && row.box.height > 1 && row.element.ariaHidden !== 'true';
   };
   const body = inScreenOrder(inSection('body').filter(holdsData));
-  const data = [...body, ...inSection('footer').filter(holdsData)];
   return {
     headers: headings.length > 0 ? headers : [],
-    rows: data.map((row) => lineOf(row, textOf)),
+    body,
+    footer: inSection('footer').filter(holdsData),
+    cellsOf: (row) => lineOf(row, textOf),
     part: drawnPart(pieces, rows, body, columns.length),
   };
 }

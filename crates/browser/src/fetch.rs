@@ -1,0 +1,156 @@
+//! Gets the file at an address with the session's login, and shows it nowhere.
+//!
+//! A tab of its own goes to the address, so the browser sends its cookies and we see each redirect. The answer is
+//! taken before the tab gets it: no script of it runs, no viewer starts and nothing lands among the user's downloads.
+
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use percent_encoding::percent_decode_str;
+use serde_json::{Value, json};
+use tabhand_documents::{File, MAX_FILE_BYTES};
+use tabhand_protocol::text::clip;
+use tabhand_protocol::{Error, ErrorCode, Result};
+use url::Url;
+
+use crate::cdp::answers::{BodyStream, Navigated, StreamPiece};
+use crate::cdp::events::{Event, RequestPaused, abort_request, continue_request};
+use crate::cdp::read_answer;
+use crate::fault::{EngineResult, Fault};
+use crate::relay::as_requested;
+use crate::scope::Layer;
+use crate::{Attachment, Cdp, Host, Session, TabId, checked_url};
+
+const PIECE_BYTES: usize = 512 << 10;
+
+pub struct Fetched {
+    pub file: File,
+    /// After any redirects.
+    pub url: Url,
+}
+
+/// Closes the tab, also when the call is dropped.
+struct SpareTab(Arc<dyn Host>, TabId, Option<Attachment>);
+
+impl Drop for SpareTab {
+    fn drop(&mut self) {
+        let host = Arc::clone(&self.0);
+        let tab = self.1.clone();
+        // A paused request would go on, unchecked, once the debugger has left.
+        let attachment = self.2.take();
+        tokio::spawn(async move {
+            host.close_tab(&tab).await.ok();
+            drop(attachment);
+        });
+    }
+}
+
+impl Session {
+    /// Dropping the future cancels it.
+    pub async fn fetch(&self, address: &str) -> Result<Fetched> {
+        let url = checked_url(address)?;
+        url.password().iter().for_each(|password| self.keep_secret(password));
+        self.require_fetchable(url.as_str()).await?;
+        let mut tab = SpareTab(Arc::clone(&self.host), self.host.open_tab().await?, None);
+        let attachment = self.host.attach(&tab.1).await?;
+        let fetched = self.take_answer(tab.2.insert(attachment), &url).await.map_err(Fault::into_error);
+        fetched.map_err(|error| Error { message: self.masked(error.message.clone()), ..error })
+    }
+
+    async fn require_fetchable(&self, address: &str) -> Result<()> {
+        self.fence().resolve(Layer::Page, address).await;
+        self.fence().require(address)
+    }
+
+    async fn take_answer(&self, Attachment { cdp, events, .. }: &mut Attachment, url: &Url) -> EngineResult<Fetched> {
+        let send = |(method, params): (&str, Value)| cdp.send(None, method, params);
+        drop(send(("Network.enable", json!({}))));
+        // A site's service worker would answer, or redirect, unseen.
+        drop(send(("Network.setBypassServiceWorker", json!({"bypass": true}))));
+        let patterns = ["Request", "Response"].map(|stage| json!({"resourceType": "Document", "requestStage": stage}));
+        send(("Fetch.enable", json!({"patterns": patterns, "handleAuthRequests": true}))).await?;
+        let mut navigation = send(("Page.navigate", json!({"url": url.as_str()})));
+        loop {
+            let event = tokio::select! {
+                biased;
+                event = events.recv() => event.ok_or_else(|| not_fetched(url, "its tab was closed"))?.event,
+                ended = &mut navigation => {
+                    let Navigated { error_text, .. } = read_answer(ended?)?;
+                    return Err(not_fetched(url, error_text.as_deref().unwrap_or("the server sent nothing")));
+                }
+            };
+            let paused = match event {
+                Event::RequestPaused(paused) => paused,
+                Event::AuthRequired(asked) => {
+                    let refusal = json!({"requestId": asked.request_id, "authChallengeResponse": {"response": "CancelAuth"}});
+                    drop(send(("Fetch.continueWithAuth", refusal)));
+                    continue;
+                }
+                _ => continue,
+            };
+            let ending = match (paused.response_status_code, &paused.response_error_reason) {
+                (_, Some(reason)) => Some(Err(not_fetched(url, reason))),
+                (None, _) => self.require_fetchable(as_requested(&paused.request.url)).await.err().map(|it| Err(it.into())),
+                (Some(300..400), _) if paused.header("location").is_some() => None,
+                (Some(200..300), _) => Some(body_of(cdp.as_ref(), &paused).await),
+                (Some(status), _) => Some(Err(not_fetched(url, &format!("the server answered HTTP {status}")))),
+            };
+            match ending {
+                Some(ending) => {
+                    drop(send(abort_request(&paused.request_id)));
+                    return ending;
+                }
+                None => drop(send(continue_request(&paused.request_id))),
+            }
+        }
+    }
+}
+
+async fn body_of(cdp: &dyn Cdp, paused: &RequestPaused) -> EngineResult<Fetched> {
+    let url = checked_url(&paused.request.url)?;
+    let too_large = || {
+        let message = format!("{} has more than {} MiB, the most that is read", clip(url.as_str(), 200), MAX_FILE_BYTES >> 20);
+        Fault::from(Error::new(ErrorCode::LimitExceeded, message).with_hint("Ask the site for a smaller part of it."))
+    };
+    let stated = paused.header("content-length").and_then(|length| length.parse::<u64>().ok());
+    if stated.is_some_and(|length| length > MAX_FILE_BYTES) {
+        return Err(too_large());
+    }
+    let taken = cdp.send(None, "Fetch.takeResponseBodyAsStream", json!({"requestId": paused.request_id})).await?;
+    let BodyStream { stream } = read_answer(taken)?;
+    let mut bytes = Vec::new();
+    loop {
+        let piece: StreamPiece = read_answer(cdp.send(None, "IO.read", json!({"handle": stream, "size": PIECE_BYTES})).await?)?;
+        if piece.base64_encoded {
+            STANDARD.decode_vec(&piece.data, &mut bytes).map_err(|_| not_fetched(&url, "its bytes cannot be read"))?;
+        } else {
+            bytes.extend(piece.data.as_bytes());
+        }
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(too_large());
+        }
+        if piece.eof {
+            break;
+        }
+    }
+    // The stream ends in the same way when the connection breaks.
+    if paused.header("content-encoding").is_none() && stated.is_some_and(|length| length > bytes.len() as u64) {
+        return Err(not_fetched(&url, "the connection broke before its end"));
+    }
+    let name = name_of(&url, paused.header("content-disposition").unwrap_or_default());
+    let media_type = paused.header("content-type").map(str::to_owned);
+    Ok(Fetched { file: File { name, media_type, bytes }, url })
+}
+
+fn name_of(url: &Url, disposition: &str) -> String {
+    let parameter = |key: &str| disposition.split(';').find_map(|part| part.trim().strip_prefix(key));
+    let escaped = parameter("filename*=").and_then(|value| value.rsplit('\'').next());
+    let given = escaped.or(parameter("filename=")).map(|name| name.trim_matches('"'));
+    let last_part = url.path_segments().and_then(|mut parts| parts.rfind(|part| !part.is_empty()));
+    percent_decode_str(given.or(last_part).or(url.host_str()).unwrap_or_default()).decode_utf8_lossy().into_owned()
+}
+
+fn not_fetched(url: &Url, cause: &str) -> Fault {
+    Fault::new(ErrorCode::NavigationFailed, format!("{} could not be fetched: {cause}", clip(url.as_str(), 200)))
+}

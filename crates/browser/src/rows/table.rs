@@ -1,0 +1,76 @@
+//! The rows that have been collected, from pages whose columns may differ.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use tabhand_protocol::inpage::RowColumn;
+
+#[derive(Default)]
+pub(super) struct Collected {
+    columns: Vec<RowColumn>,
+    pub rows: Vec<Vec<String>>,
+    /// Where the rows of the current page begin.
+    pub page_start: usize,
+    pub bytes: usize,
+}
+
+impl Collected {
+    /// Puts rows at place `from` of the current page, over any that were read there before.
+    pub fn put(&mut self, from: usize, columns: &[RowColumn], rows: Vec<Vec<String>>) {
+        let places: Vec<_> = columns.iter().map(|column| self.place_of(column)).collect();
+        for (at, cells) in (self.page_start + from..).zip(rows) {
+            let mut row = vec![String::new(); self.columns.len()];
+            for (place, cell) in places.iter().zip(cells) {
+                self.bytes += cell.len();
+                row[*place] = cell;
+            }
+            match self.rows.get_mut(at) {
+                Some(earlier) => *earlier = row,
+                None => self.rows.push(row),
+            }
+        }
+    }
+
+    fn place_of(&mut self, column: &RowColumn) -> usize {
+        self.columns.iter().position(|known| known.key == column.key).unwrap_or_else(|| {
+            self.columns.push(column.clone());
+            self.rows.iter_mut().for_each(|row| row.push(String::new()));
+            self.columns.len() - 1
+        })
+    }
+
+    /// Tells the current page's rows from those of any other.
+    pub fn page_digest(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        let cells = self.rows[self.page_start..].iter().flatten();
+        cells.filter(|cell| !cell.is_empty()).for_each(|cell| cell.hash(&mut hasher));
+        hasher.finish()
+    }
+
+    /// A "load more" link may load a page that has the earlier rows again, and then the new ones.
+    pub fn merge_if_it_repeats(&mut self, earlier_start: usize) {
+        let (earlier, page) = self.rows[earlier_start..].split_at(self.page_start - earlier_start);
+        if page.len() > earlier.len() && page.starts_with(earlier) {
+            self.rows.drain(earlier_start..self.page_start);
+            self.page_start = earlier_start;
+        }
+    }
+
+    /// With `numbered`, the second column of a name is `name 2`. A table's own headers stay as they are.
+    pub fn headers(&self, numbered: bool) -> Vec<String> {
+        if self.columns.iter().all(|column| column.name.is_empty()) {
+            return Vec::new();
+        }
+        let name = |(at, column): (usize, &RowColumn)| {
+            match self.columns[..at].iter().filter(|earlier| earlier.name == column.name).count() {
+                twins @ 1.. if numbered => format!("{} {}", column.name, twins + 1),
+                _ => column.name.clone(),
+            }
+        };
+        self.columns.iter().enumerate().map(name).collect()
+    }
+
+    /// The keys of a card's parts are paths, unlike those of a table's columns and of fields.
+    pub fn is_inferred(&self) -> bool {
+        self.columns.iter().all(|column| column.key.is_empty() || column.key.starts_with(['/', '@']))
+    }
+}

@@ -1,0 +1,106 @@
+// Which elements are the records that a target means, and how each is read.
+import type { ReadRows, RowColumn, Table } from '../../../../protocol/inpage';
+import { closest, contains, matches, queryAll } from '../../dom/tree';
+import { boxOf, isOutOfFlow, isRendered, styleOf } from '../../dom/visibility';
+import { notYet, Refused } from '../../refusal';
+import { gridOf } from '../table';
+import { textReader } from '../table/cell-text';
+import { findTable, tablesIn } from '../table/find';
+import { ROW, TABLE } from '../table/rows';
+import { fieldCells, inferredCells } from './cells';
+import { repeatedIn } from './repeated';
+
+const RECORD = `${ROW}, li, article, [role=listitem], [role=article], [role=option]`;
+
+export type Cells = { column: RowColumn; text: string }[];
+
+export interface Source {
+  isEach: boolean;
+  /** In the order in which a person reads them. */
+  elements: Element[];
+  cellsOf: (element: Element) => Cells;
+  /** Those that are known even if there is no row. */
+  columns: RowColumn[];
+  part?: Table['part'];
+}
+
+export function findSource({ selector, is_each, fields }: ReadRows): Source {
+  const found = selector ? select(selector) : [document.body ?? document.documentElement];
+  const [first] = found;
+  if (!first) throw notYet('target_not_found', `nothing on the page matches ${selector}`);
+  const isEach = is_each ?? (found.length > 1 || matches(first, RECORD));
+  const source = isEach ? eachOf(found, first) : listIn(first, Boolean(selector));
+  if (fields.length === 0) return source;
+  const textOf = textReader(first);
+  const columns = fields.map(({ name }) => ({ key: name, name }));
+  return { ...source, columns, cellsOf: (element) => fieldCells(element, fields, textOf) };
+}
+
+function select(selector: string): Element[] {
+  try {
+    return queryAll(selector).filter(isRendered);
+  } catch {
+    throw new Refused('invalid_selector', `${JSON.stringify(selector)} is not a CSS selector`);
+  }
+}
+
+function eachOf(elements: Element[], first: Element): Source {
+  const table = elements.every((element) => matches(element, ROW)) && closest(first, TABLE);
+  if (!table || !elements.every((element) => contains(table, element))) return { ...cards(elements), isEach: true };
+  const source = records(table);
+  const wanted = new Set(elements);
+  return { ...source, isEach: true, elements: source.elements.filter((element) => wanted.has(element)) };
+}
+
+function listIn(root: Element, isNamed: boolean): Source {
+  const tables = matches(root, TABLE) ? [[root]] : tablesIn(root);
+  const repeated = matches(root, TABLE) ? [] : repeatedIn(root, isNamed);
+  const length = (elements: Element[]) => elements.reduce((sum, it) => sum + (it.textContent?.trim().length ?? 0), 0);
+  // Cards may each hold a table, and a small table may stand beside the page's real list.
+  const holdsTables = tables.length > 1 && tables.flat().every((it) => repeated.some((card) => contains(card, it)));
+  const outside = repeated.filter((card) => !tables.flat().some((it) => contains(card, it)));
+  const isOutweighed = !isNamed && length(outside) > 3 * length(tables.flat());
+  if (tables.length > 0 && !holdsTables && !isOutweighed) return records(root);
+  if (repeated.length === 0) throw notYet('target_not_found', 'there is no table or list here');
+  return cards(repeated);
+}
+
+function records(target: Element): Source {
+  const { headers, body, cellsOf, part } = gridOf(findTable(target));
+  const rows = new Map(body.map((row) => [row.element, row]));
+  const columnAt = (place: number): RowColumn => {
+    const name = headers[place] ?? '';
+    const twins = headers.slice(0, place).filter((earlier) => earlier === name).length;
+    return { key: headers.length > 0 ? `${name} ${twins}` : String(place), name };
+  };
+  return {
+    isEach: false,
+    elements: [...rows.keys()],
+    columns: headers.map((_, place) => columnAt(place)),
+    cellsOf: (element) => {
+      const row = rows.get(element);
+      return (row ? cellsOf(row) : []).map((text, place) => ({ column: columnAt(place), text }));
+    },
+    part,
+  };
+}
+
+function cards(found: Element[]): Source {
+  const [first = document.documentElement] = found;
+  const textOf = textReader(first);
+  const total = Number(first.ariaSetSize);
+  return {
+    isEach: false,
+    elements: inReadingOrder(found),
+    columns: [],
+    cellsOf: (element) => inferredCells(element, textOf),
+    part: total > 0 ? { rows: { drawn: found.length, total } } : undefined,
+  };
+}
+
+/** A virtual list reuses its items, and moves them by their style. */
+function inReadingOrder(elements: Element[]): Element[] {
+  if (!elements.every((element) => isOutOfFlow(styleOf(element).position))) return elements;
+  const placed = elements.map((element) => ({ element, box: boxOf(element) }));
+  return placed.sort((a, b) => a.box.top - b.box.top || a.box.left - b.box.left).map(({ element }) => element);
+}
