@@ -14,7 +14,7 @@ pub mod provider;
 
 pub use agent::*;
 pub use builtin::Builtin;
-pub use dotfile::{read_up_to, replace_dotfile};
+pub use dotfile::{read_up_to, replace_users_file};
 pub use environment::Environment;
 pub use history::{Call, Image, Item, Part};
 pub use process::ProcessId;

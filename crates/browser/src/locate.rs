@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
-use tabhand_protocol::inpage::Locate;
+use tabhand_protocol::inpage::{Find, FindBy, Locate};
 use tabhand_protocol::replay::{Located, Locator, same_name};
 use tabhand_protocol::tools::page::Expect;
 use tabhand_protocol::{Error, ErrorCode};
@@ -45,9 +45,13 @@ impl Call<'_> {
         }
         let located = match target {
             Target::Exact(seek) if self.context.spent.is_empty() => {
-                Some(Located { locator: seek.locator.clone(), unique: true, beside: Vec::new() })
+                Some(Located { locator: seek.locator.clone(), unique: true, beside: Vec::new(), by_place: None })
             }
-            _ => frame.call(&Locate { node: *node, region: false, checked: false }).await.ok().flatten(),
+            _ => {
+                let is_css = matches!(target, Target::Query(Find { by: FindBy::Css, .. }));
+                let selector = if is_css { Some(written.to_owned()) } else { None };
+                frame.call(&Locate { node: *node, region: false, checked: false, selector }).await.ok().flatten()
+            }
         };
         let Some(located) = located else { return Ok(()) };
         let Locator { role, name, row, dialog, .. } = &located.locator;
@@ -69,6 +73,6 @@ impl Call<'_> {
         let is_one_element = expect.count.is_none() && (!expect.gone || expect.text.is_some());
         let written = expect.target.as_deref().filter(|_| self.context.locates && is_one_element)?;
         let Element { frame, node } = self.find(&Target::parse(written).ok()?, written).await.ok()?;
-        frame.call(&Locate { node, region: expect.text.is_some(), checked: true }).await.ok().flatten()
+        frame.call(&Locate { node, region: expect.text.is_some(), checked: true, selector: None }).await.ok().flatten()
     }
 }

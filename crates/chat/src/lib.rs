@@ -14,6 +14,7 @@ pub mod replay;
 pub mod request;
 mod retention;
 pub mod review;
+pub mod rows;
 pub mod scheduled;
 mod session;
 pub mod settings;

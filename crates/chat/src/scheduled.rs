@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use tabhand_protocol::chat::{ChatEvent, ChatRequest, ChatState, Ending, StepOutcome, Verdict};
+use tabhand_protocol::chat::{ChatEvent, ChatRequest, ChatState, Ending, News, StepOutcome, Verdict};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use crate::chats::Chats;
 use crate::journal::Journal;
 use crate::journal::feed::entries_after;
 use crate::journal::machine::Command;
+use crate::journal::memory::Memory;
 use crate::{review, session};
 
 /// The conversation that holds this message.
@@ -74,7 +75,7 @@ pub async fn close_session(chats: &Chats, id: &str) {
 /// A schedule makes conversations without end, so those that nobody looks at are left to the store.
 pub fn unload_finished(chats: &Chats) {
     chats.loaded.lock().retain(|id, journal| {
-        let is_over = |last: ChatRequest| last.origin.is_schedule() && last.ending.is_some();
+        let is_over = |last: ChatRequest| !last.origin.is_client() && last.ending.is_some();
         let in_use = Arc::strong_count(journal) > 1 || chats.gate.sessions.get(&session::name(id)).is_some();
         in_use || !journal.view().request.is_some_and(is_over)
     });
@@ -86,4 +87,15 @@ pub fn confirm_gone(chats: &Chats, id: &str) -> Result<()> {
         Err(cause) if cause.code == ErrorCode::NotFound => Ok(()),
         Err(cause) => Err(cause),
     }
+}
+
+/// What a run's script returned or its extraction collected, if it had either.
+pub fn result(chats: &Chats, id: &str) -> Result<Option<String>> {
+    let mut memory = chats.store()?.memory::<Memory>(id)?.into_iter().rev();
+    Ok(memory.find_map(|piece| if let Memory::Result { text } = piece { Some(text) } else { None }))
+}
+
+/// Adds to a run's conversation what has changed since the last. Only the first word on that counts.
+pub fn tell(chats: &Chats, id: &str, text: Option<String>) {
+    chats.get(id).and_then(|journal| journal.run(Command::Compare(News { text }))).ok();
 }

@@ -22,12 +22,12 @@ impl Drafts<'_> {
     pub async fn draft(&self, source: StepsSource, shape: &Shape) -> Result<StepsDraft> {
         let (performed, parameters) = match source {
             StepsSource::Recording => (recording::kept(self.recordings).await?, Vec::new()),
-            StepsSource::Chat(id) => (confirmed_steps(&*self.chats.get(&id)?)?, Vec::new()),
+            StepsSource::Chat(id) => (confirmed_steps(&*self.chats.get(&id)?, &shape.requests)?, Vec::new()),
             StepsSource::Trace(trace) => {
                 trace.check()?;
                 let steps = trace.steps.into_iter().map(Into::into).collect();
                 let sites = trace.other_sites.into_iter().collect();
-                (RecordedSteps { steps, notes: Vec::new(), sites }, trace.parameters)
+                (RecordedSteps { steps, sites, ..RecordedSteps::default() }, trace.parameters)
             }
         };
         let mut draft = traces::shape(performed, parameters, shape)?;

@@ -8,7 +8,7 @@ use tabhand_protocol::chat::SavedFile;
 use tabhand_protocol::decoding::decode_document;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
-pub use tabhand_agent::read_up_to;
+pub use tabhand_agent::{read_up_to, replace_users_file};
 pub use tabhand_store::replace_file;
 
 /// Writes a file for the user's eyes alone. It replaces none, and leaves no part of one.

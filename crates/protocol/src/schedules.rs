@@ -43,6 +43,8 @@ params! {
         pub reset: bool,
         pub images: Option<Vec<PathBuf>>,
         pub record: Option<bool>,
+        pub notify: Option<Notify>,
+        pub keep_rest: Option<bool>,
     }
 
     /// Pause or resume. The times that pass in a pause are not made up for.
@@ -89,6 +91,22 @@ wire! {
         /// Make a video of each run.
         #[serde(default)]
         pub record: bool,
+        #[serde(default)]
+        pub notify: Notify,
+        /// A replay that is given only some arguments may take the recorded values for the rest.
+        #[serde(default)]
+        pub keep_rest: bool,
+    }
+
+    /// When the user is told of a run.
+    #[derive(Copy, Default, Eq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Notify {
+        #[default]
+        Always,
+        /// When its result differs from the last, when runs begin to fail, and when they work again.
+        Change,
+        Never,
     }
 
     #[serde(tag = "kind", rename_all = "snake_case")]
@@ -126,6 +144,11 @@ wire! {
         pub options: ChatOptions,
         pub images: Vec<PathBuf>,
         pub record: bool,
+        #[serde(default)]
+        pub notify: Notify,
+        /// A schedule that was stored without it has always taken the recorded values.
+        #[serde(default = "stored_keep_rest")]
+        pub keep_rest: bool,
     }
 
     pub struct Schedule {
@@ -165,6 +188,9 @@ wire! {
         pub skipped: u32,
         /// It is unknown, and the user has reviewed it.
         pub cleared: bool,
+        /// What the user was told, by a schedule that tells only of changes.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub news: Option<String>,
     }
 
     #[derive(Copy, Default, Eq)]
@@ -189,6 +215,16 @@ wire! {
         pub schedule: Schedule,
         /// Why a run would fail if it started now.
         pub warning: Option<Error>,
+    }
+}
+
+fn stored_keep_rest() -> bool {
+    true
+}
+
+impl Notify {
+    pub fn is_always(&self) -> bool {
+        *self == Self::Always
     }
 }
 

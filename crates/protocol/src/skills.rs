@@ -11,6 +11,8 @@ use crate::chat::KeptFile;
 
 /// The file that makes a skill replayable.
 pub const STEPS_FILE: &str = "steps.json";
+/// A replay runs it, if the skill has no steps.
+pub const SCRIPT_FILE: &str = "script.js";
 
 methods! {
     pub enum SkillsCall {
@@ -144,8 +146,11 @@ wire! {
         pub read_only: bool,
         pub enabled: bool,
         pub auto_run: bool,
-        /// It holds `steps.json`, so it can be replayed.
+        /// It holds `steps.json` or `script.js`, so it can be replayed.
         pub has_steps: bool,
+        /// It holds code, which a replay runs.
+        #[serde(default)]
+        pub has_script: bool,
         pub parameters: Vec<SkillParameter>,
         /// The whitelist, without the names that mean nothing here.
         pub tools: Option<Vec<String>>,

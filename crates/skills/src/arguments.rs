@@ -59,7 +59,8 @@ impl Document {
         Ok(arguments)
     }
 
-    fn given(&self, message: &str) -> Result<Arguments> {
+    /// Only those that `message` has, with no default.
+    pub fn given(&self, message: &str) -> Result<Arguments> {
         let written = named_in(message).map_or(message.trim(), |(_, rest)| rest);
         let known = self.parameters();
         let mut values = Map::new();

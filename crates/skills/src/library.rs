@@ -12,7 +12,7 @@ use serde_json::Value;
 use tabhand_agent::cli::CliKind;
 use tabhand_home::{Home, environment, storage_error};
 use tabhand_protocol::remedy::{Listing, Remedy, SkillRemedy};
-use tabhand_protocol::skills::{STEPS_FILE, SkillAuthor, SkillInfo, SkillList, SkillProblem, SkillSource};
+use tabhand_protocol::skills::{SCRIPT_FILE, STEPS_FILE, SkillAuthor, SkillInfo, SkillList, SkillProblem, SkillSource};
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
 
 use crate::document::{self, Document, short_digest};
@@ -203,7 +203,11 @@ impl Listed {
     }
 
     pub fn has_steps(&self) -> bool {
-        self.folder.as_ref().is_some_and(|folder| folder.join(STEPS_FILE).is_file())
+        self.holds(STEPS_FILE) || self.holds(SCRIPT_FILE)
+    }
+
+    fn holds(&self, file: &str) -> bool {
+        self.folder.as_ref().is_some_and(|folder| folder.join(file).is_file())
     }
 
     pub fn info(&self, switches: &Switches) -> SkillInfo {
@@ -217,6 +221,7 @@ impl Listed {
             enabled: !switches.disabled.contains(&id),
             auto_run: switches.automatic.get(&id) == Some(&revision),
             has_steps: self.has_steps(),
+            has_script: self.holds(SCRIPT_FILE),
             parameters: self.document.parameters(),
             tools: whitelist::usable(draft.tools.as_deref()),
             sites: draft.sites.clone(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use tabhand_browser::scope::{Site, narrowed_sites};
-use tabhand_protocol::skills::{STEPS_FILE, SkillDraft, SkillSource};
+use tabhand_protocol::skills::{SCRIPT_FILE, STEPS_FILE, SkillDraft, SkillSource};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use crate::document::{Document, MAX_DESCRIPTION_CHARS, bad_name, slug};
@@ -42,8 +42,8 @@ pub fn changeable(listed: &Listed) -> Result<&Listed> {
 
 /// What `package` counts against the budget: the files that are written here, not those that the user put beside them.
 pub fn written_bytes(package: &Package, source: SkillSource) -> usize {
-    let steps = if source == SkillSource::Written { package.files.get(STEPS_FILE) } else { None };
-    package.document.text.len() + steps.map_or(0, Vec::len)
+    let ours = if source == SkillSource::Written { &[STEPS_FILE, SCRIPT_FILE][..] } else { &[] };
+    package.document.text.len() + ours.iter().filter_map(|name| package.files.get(*name)).map(Vec::len).sum::<usize>()
 }
 
 pub fn check_budget(catalog: &Catalog, record: &Record) -> Result<()> {

@@ -104,7 +104,7 @@ mod tests {
     fn runs_that_format_1_stored_get_their_schedule_as_origin() {
         use tabhand_protocol::chat::{ChatEvent, ChatRequest, Conversation, JournalEntry, Message, MessageOrigin};
 
-        let run = MessageOrigin::Schedule { id: "0123456789".into(), free_sites: None };
+        let run = MessageOrigin::Schedule { id: "0123456789".into(), free_sites: None, notify: Default::default() };
         for (id, origin) in [("schedule-0123456789-12", run), ("schedule-x", MessageOrigin::Client)] {
             let home = tempfile::tempdir().unwrap();
             let request = ChatRequest { message_id: id.into(), ..Default::default() };

@@ -55,21 +55,27 @@ function watch(client: DaemonClient, isInView: IsInView): void {
 }
 
 /** Only a conversation that was seen at work can end, so renaming an old one is no news. */
-async function notice({ id, title, state, request }: Conversation, isInView: IsInView): Promise<void> {
-  const [before, ending, approval] = [run.working.get(id), ENDINGS[state], request?.approvals[0]];
+async function notice({ id, title, state, request, news }: Conversation, isInView: IsInView): Promise<void> {
+  const before = run.working.get(id);
+  const approval = request?.approvals[0];
+  const origin = request?.origin;
+  const tells = origin?.type === 'row' ? 'never' : (origin?.type === 'schedule' && origin.notify) || 'always';
+  // A watch has ended only when its result has been compared with the last.
+  const ending = tells === 'change' && !news ? undefined : ENDINGS[state];
   const now = ending || state === 'idle' ? undefined : approval ? `approval ${approval.number}` : AT_WORK;
   if (now === before) return;
   if (now) run.working.set(id, now);
   else run.working.delete(id);
   void saveRun();
   if (now === AT_WORK) return markSeen(id);
+  if (ending && (tells === 'never' || (tells === 'change' && !news?.text))) return;
 
   // In this order, so that no panel can turn to it between the look and the count.
   const [wanted, inView] = [await notificationsAreOn(), await isInView(id)];
   if (inView || run.working.get(id) !== now) return;
   run.unseen.add(id);
   void saveRun();
-  const message = text(ending ?? 'waiting');
+  const message = (ending && tells === 'change' && news?.text) || text(ending ?? 'waiting');
   if (!wanted) return;
   await chrome.notifications.create(NEWS_PREFIX + id, { type: 'basic', iconUrl: 'icons/128.png', title, message });
   // Clearing does nothing to a notification whose icon is still loading.

@@ -19,6 +19,7 @@ import { enterSecret } from '../src/act/secret';
 import { learnFromTree, unsureElements } from '../src/aria/from-tree';
 import { nameOf } from '../src/aria/name';
 import { adoptRoot, takeSuspects } from '../src/closed-roots';
+import { selectorOf } from '../src/dom/selector';
 import { fieldFor } from '../src/fields';
 import { locate, locateRegion } from '../src/locate/locate';
 import { seek } from '../src/locate/seek';
@@ -29,7 +30,7 @@ import { recall, remember } from '../src/read/past';
 import { dress, measure } from '../src/read/picture';
 import { destination, findFocus } from '../src/read/purpose';
 import { readRows, scrollRows } from '../src/read/rows';
-import { findPager, selectorFor } from '../src/read/rows/pager';
+import { findPager } from '../src/read/rows/pager';
 import { fetchShownFile, readShownFile } from '../src/read/shown-file';
 import { readTable } from '../src/read/table';
 import { node, nodeAsIs, targetInfo } from '../src/refs/registry';
@@ -49,7 +50,8 @@ const handlers: Handlers = {
   learn_from_tree: (params) => learnFromTree(params, nameOf),
   find,
   seek,
-  locate: ({ node: id, region, checked }) => (region ? locateRegion(node(id)) : locate(node(id), checked)),
+  locate: ({ node: id, region, checked, selector }) =>
+    region ? locateRegion(node(id)) : locate(node(id), checked, selector),
   inspect,
   identify: (params) => targetInfo(node(params.node)),
   destination: (params) => destination(node(params.node)),
@@ -60,7 +62,7 @@ const handlers: Handlers = {
   table: readTable,
   rows: readRows,
   scroll_rows: scrollRows,
-  selector_for: selectorFor,
+  selector_for: (params) => selectorOf(node(params.node)),
   pager: findPager,
   viewport: measure,
   expand_panes: expandPanes,

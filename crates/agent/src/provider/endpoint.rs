@@ -240,15 +240,8 @@ pub fn parse_base(text: &str) -> Result<Url> {
 }
 
 fn client(base: &Url, env: &Environment) -> Result<Client> {
-    #[cfg(not(any(windows, target_os = "macos")))]
-    #[allow(
-        deprecated,
-        reason = "ring has no post-quantum key exchange, but the other provider adds minutes of C to a build"
-    )]
-    rustls::crypto::ring::default_provider().install_default().ok();
-
     // A redirect would carry the key to an address that the user never named.
-    let mut builder = Client::builder()
+    let mut builder = http_client()
         .redirect(redirect::Policy::none())
         .connect_timeout(CONNECT_TIMEOUT)
         .read_timeout(SILENCE_TIMEOUT)
@@ -273,6 +266,17 @@ fn client(base: &Url, env: &Environment) -> Result<Client> {
         builder = builder.tls_certs_only([]);
     }
     builder.build().map_err(|error| Error::new(ErrorCode::ModelUnreachable, Failure::from(error).detail))
+}
+
+/// The start of any HTTP client of ours, with TLS ready.
+pub fn http_client() -> reqwest::ClientBuilder {
+    #[cfg(not(any(windows, target_os = "macos")))]
+    #[allow(
+        deprecated,
+        reason = "ring has no post-quantum key exchange, but the other provider adds minutes of C to a build"
+    )]
+    rustls::crypto::ring::default_provider().install_default().ok();
+    Client::builder()
 }
 
 #[cfg(test)]

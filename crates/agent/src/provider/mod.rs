@@ -15,3 +15,4 @@ pub use catalogue::Model;
 pub use endpoint::{Endpoint, parse_base};
 pub(crate) use failure::{Failure, FailureKind};
 pub use table::{PROVIDERS, Provider};
+pub use endpoint::http_client;

@@ -2,17 +2,28 @@
 
 use serde_json::{Value, json};
 use tabhand_protocol::ErrorCode;
-use tabhand_protocol::inpage::{Measure, Read, ReadTable, Table, View, ViewStyle};
+use tabhand_protocol::inpage::{Measure, Read, ReadTable, SelectorFor, Table, View, ViewStyle};
 use tabhand_protocol::tools::page::{Get, Property, Reading, TableFormat};
 
 use crate::call::Call;
 use crate::fault::{EngineResult, Fault};
 use crate::tab::Frame;
-use crate::target::{Matches, Target};
+use crate::target::{Matches, Target, is_ref};
 use crate::view::PageView;
 
 impl Call<'_> {
-    pub async fn get(&self, Get { what, target, name, format }: Get) -> EngineResult<Reading> {
+    pub async fn get(&self, get: Get) -> EngineResult<Reading> {
+        let may_be_saved = self.context.locates && matches!(get.what, Property::Text | Property::Table);
+        let by_ref = get.target.clone().filter(|target| may_be_saved && is_ref(target));
+        let mut reading = self.property(get).await?;
+        if let Some(target) = by_ref {
+            let element = self.element(&target).await?;
+            reading.selector = element.frame.call(&SelectorFor { node: element.node }).await.ok();
+        }
+        Ok(reading)
+    }
+
+    async fn property(&self, Get { what, target, name, format }: Get) -> EngineResult<Reading> {
         let missing = |what: &str| Fault::new(ErrorCode::InvalidParams, format!("this property needs {what}"));
         let required = || target.as_deref().ok_or_else(|| missing("a target"));
         let value = match what {
@@ -25,7 +36,7 @@ impl Call<'_> {
                 let csv = format != Some(TableFormat::Json);
                 let value =
                     if csv { json!(tabhand_documents::to_csv(&table)) } else { json!({"headers": table.headers, "rows": table.rows}) };
-                return Ok(Reading { value, csv, part });
+                return Ok(Reading { value, csv, part, selector: None });
             }
             Property::Attr if name.is_none() => return Err(missing("the attribute's name")),
             Property::Html | Property::Value | Property::Attr => {

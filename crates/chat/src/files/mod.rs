@@ -1,4 +1,4 @@
-//! The files that a conversation keeps: attached images, results and videos.
+//! The files that a conversation keeps: attachments, results and videos.
 
 pub mod attachments;
 pub(crate) mod images;

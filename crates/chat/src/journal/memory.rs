@@ -27,6 +27,10 @@ pub enum Memory {
     Sites {
         free: FreeSites,
     },
+    /// What a run of a schedule collected or computed, to be compared with the last run's.
+    Result {
+        text: String,
+    },
     /// A finished request, for an agent that did not take part in it.
     Turn {
         agent_id: Option<String>,
@@ -54,7 +58,7 @@ pub fn recall(memory: Vec<Memory>, agent: &str) -> Recall {
         match piece {
             Memory::Item { item } => recall.history.push(item),
             Memory::Session { agent_id, session } if agent_id == agent => recall.session = Some(session),
-            Memory::Session { .. } | Memory::Sites { .. } => {}
+            Memory::Session { .. } | Memory::Sites { .. } | Memory::Result { .. } => {}
             Memory::Browser { spec } => recall.browser = spec,
             Memory::Turn { agent_id, message, result } => {
                 turns.push(format!("Request: {message}\nResult: {result}"));

@@ -1,6 +1,7 @@
 //! Replays: taking a skill's steps without an agent, and reading such steps out of a journal.
 
 mod confirmed;
+mod data_steps;
 pub(crate) mod player;
 pub(crate) mod repair;
 

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde_json::Value;
 use tabhand_browser::TabId;
 use tabhand_protocol::replay::{Condition, TraceStep};
+use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{ActionReport, Busy, Dialog};
 use tabhand_protocol::tools::tab::SelectTab;
 use tabhand_protocol::tools::task::{Conclude, Requirement};
@@ -20,6 +22,8 @@ use crate::steps::step;
 
 /// A page may ask its server before it opens a tab.
 const TAB_OPENS_WITHIN: Duration = Duration::from_secs(5);
+/// The report has the whole value.
+const LONGEST_ANSWER: usize = 20_000;
 
 pub struct Player<'a> {
     gate: &'a Gate,
@@ -31,11 +35,15 @@ pub struct Player<'a> {
     /// The checks that have passed since the last action, which would void them.
     checks: Vec<Requirement>,
     dialog: Option<Dialog>,
+    /// What its script returned.
+    pub value: Value,
+    /// That value, or what it collected, in words.
+    pub answer: String,
 }
 
 impl<'a> Player<'a> {
     pub fn new(gate: &'a Gate, grant: Arc<Grant>) -> Self {
-        Self { gate, grant, tabs: Vec::new(), meant: None, checks: Vec::new(), dialog: None }
+        Self { gate, grant, tabs: Vec::new(), meant: None, checks: Vec::new(), dialog: None, value: Value::Null, answer: String::new() }
     }
 
     /// Fails with the index of the step that did not hold. No step is ever tried twice.
@@ -98,11 +106,27 @@ impl<'a> Player<'a> {
             }
             output => output?,
         };
-        if let ToolOutput::Check(check) = &output {
+        let mut check = None;
+        match &output {
+            ToolOutput::Check(passed) => check = Some(passed),
+            ToolOutput::Script(report) => {
+                check = report.check.as_ref();
+                if !report.value.is_null() {
+                    self.answer = clip(&report.value_as_text(), LONGEST_ANSWER);
+                    self.value = report.value.clone();
+                }
+            }
+            ToolOutput::Rows(found) => match found.cause {
+                Some(code) => return Err(Error::new(code, found.summary())),
+                None => self.answer = found.summary(),
+            },
+            _ => {}
+        }
+        if let Some(check) = check {
             let text = step.to_string().chars().take(200).collect();
             self.checks.push(Requirement { text, checks: check.id.iter().cloned().collect(), already: check.held_before });
         }
-        if opens_tab || self.meant.is_none() {
+        if opens_tab || (self.meant.is_none() && self.link().is_some_and(|link| link.engine.has_tab())) {
             let opened = step::receipt(&output).map(|receipt| TabId(receipt.tab.clone()));
             self.meant = opened.or_else(|| self.link()?.engine.current_tab());
             self.tabs.extend(self.meant.clone());

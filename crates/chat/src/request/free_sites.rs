@@ -68,6 +68,15 @@ fn name_skill(free: &mut FreeSites, skill: &Package, message: &Message) {
     trace.other_sites.iter().filter_map(|site| site.parse().ok()).for_each(|site| free.allow(&site));
     let steps = message.replay.as_deref().map_or(trace.steps, bound_steps);
     for step in steps {
+        match &step {
+            // Only whole addresses: in code, `row.name` would read as a host.
+            TraceStep::Script(script) => {
+                let strings = script.code.split(['\'', '"', '`']).chain(script.args.values().filter_map(|it| it.as_str()));
+                strings.filter(|text| text.starts_with("http://") || text.starts_with("https://")).for_each(|url| free.name_in(url));
+            }
+            TraceStep::Read(read) => read.address().into_iter().for_each(|url| free.name_in(url)),
+            _ => {}
+        }
         if let TraceStep::Open { url } | TraceStep::NewTab { url } | TraceStep::SwitchTab { url: Some(url), .. } = step
         {
             free.name_in(&url);

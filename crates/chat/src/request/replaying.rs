@@ -50,10 +50,12 @@ async fn play(
     let mut player = Player::new(&request.chats.gate, request.rights()?);
     let Err((at, cause)) = player.play(steps, 0).await else {
         player.conclude().await?;
-        return Ok(Outcome::Completed { answer: String::new() });
+        report.value = player.value;
+        return Ok(Outcome::Completed { answer: player.answer });
     };
     report.stopped_at = Some(at as u32 + 1);
-    let can_be_repaired = REPAIRABLE.contains(&cause.code) && at < final_checks(steps);
+    // An agent could not know how far a loop had come.
+    let can_be_repaired = REPAIRABLE.contains(&cause.code) && at < final_checks(steps) && plan.trace.script().is_none();
     let stop = stopped(&request.journal.id, steps, at, cause, can_be_repaired);
     if !plan.takeover || !can_be_repaired || request.cancel.is_cancelled() {
         return Err(stop);
@@ -87,7 +89,10 @@ async fn play(
 }
 
 fn stopped(id: &str, steps: &[TraceStep], at: usize, cause: Error, can_be_repaired: bool) -> Error {
-    let message = format!("stopped at step {} of {}, {}: {cause}", at + 1, steps.len(), steps[at]);
+    let message = match &steps[at] {
+        TraceStep::Script(_) => cause.message.clone(),
+        step => format!("stopped at step {} of {}, {step}: {cause}", at + 1, steps.len()),
+    };
     let code = if cause.is_outcome_unknown() { ErrorCode::OutcomeUnknown } else { cause.code };
     let error = Error { code, message, may_have_happened: false, ..cause };
     match code {

@@ -7,11 +7,10 @@ use tabhand_protocol::chat::{
     ChatEvent, ChatOptions, ChatState, Conversation, Ending, FileInput, MAX_IMAGES, Message, MessageOrigin,
     SendMessage, SendMode, Sent,
 };
-use tabhand_protocol::replay::{ReplayPlan, StartReplay, same_name};
-use tabhand_protocol::skills::argument;
+use tabhand_protocol::replay::{ReplayPlan, StartReplay};
 use tabhand_protocol::{Caller, Context, Error, ErrorCode, Result};
 use tabhand_sessions::rights::secrets;
-use tabhand_skills::traces;
+use tabhand_skills::traces::{Planned, Replayable};
 use tabhand_store::MASK;
 use tokio_util::sync::CancellationToken;
 
@@ -44,16 +43,24 @@ pub async fn send(chats: &Arc<Chats>, sender: &Sender, params: SendMessage) -> R
 
 /// Replays a skill in a new conversation, as a message that names the skill and the arguments given.
 pub async fn start_replay(chats: &Arc<Chats>, sender: &Sender, params: StartReplay) -> Result<Sent> {
-    let plan = traces::plan(&chats.skills, &secrets::list(&*chats.store()?)?, &sender.context.caller, &params)?;
-    let StartReplay { arguments, options, message_id, attached, .. } = params;
-    let is_given = |name: &str| {
-        arguments.keys().any(|key| same_name(key, name) || same_name(&tabhand_skills::traces::name_from(key), name))
-    };
-    let given = plan.trace.parameters.iter().filter(|it| is_given(&it.name));
-    let text = given.fold(format!("/{}", plan.skill), |text, it| {
-        format!("{text} {}", argument(&it.name, &plan.arguments[&it.name]))
-    });
-    take(chats, sender, SendMessage { message_id, text, options, attached, ..SendMessage::default() }, Some(plan)).await
+    let StartReplay { skill, arguments, keep_rest, options, takeover, message_id, attached } = params;
+    let planned = replayable(chats, &sender.context.caller, &skill)?.plan(&arguments, keep_rest, takeover)?;
+    send_replay(chats, sender, SendMessage { message_id, options, attached, ..SendMessage::default() }, planned).await
+}
+
+pub fn replayable(chats: &Chats, caller: &Caller, skill: &str) -> Result<Replayable> {
+    Replayable::find(&chats.skills, &secrets::list(&*chats.store()?)?, caller, skill)
+}
+
+/// `message` gets its text and files from what was planned.
+pub async fn send_replay(chats: &Arc<Chats>, sender: &Sender, message: SendMessage, planned: Planned) -> Result<Sent> {
+    let Planned { plan, text, mut files } = planned;
+    // An agent that words a schedule's task must not be able to name a file of the user's there.
+    if matches!(sender.origin, MessageOrigin::Schedule { free_sites: Some(_), .. }) {
+        files.clear();
+    }
+    let files = files.into_iter().map(FileInput::Path).collect();
+    take(chats, sender, SendMessage { text, files, ..message }, Some(plan)).await
 }
 
 /// With `replay`, its steps answer the message, and an agent is needed only if one may take over.
@@ -239,7 +246,7 @@ fn opening(earlier: Option<&Journal>, exists: bool, options: ChatOptions) -> Res
     let carried = earlier.store.memory(&earlier.id)?.into_iter().filter_map(|piece| match piece {
         Memory::Turn { message, result, .. } => Some(Memory::Turn { agent_id: None, message, result }),
         Memory::Browser { .. } | Memory::Sites { .. } => Some(piece),
-        Memory::Item { .. } | Memory::Session { .. } => None,
+        Memory::Item { .. } | Memory::Session { .. } | Memory::Result { .. } => None,
     });
     let result = review::account(&review);
     let memory =

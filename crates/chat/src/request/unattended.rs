@@ -7,6 +7,8 @@ use crate::steps::writer::site_refusal;
 
 const BRIEFING: &str = "This is a scheduled run, and the user is not watching. \
     Do not ask questions: if something is missing, stop and say what.";
+const WATCHING: &str = " The user is told only if your result differs from the last run's, so answer with the bare \
+    facts that were asked for, as the page words them, and with no date, greeting or remark.";
 
 /// A run that was refused a site has failed, although its agent reports no failure, unless its checks passed anyway.
 pub(super) fn with_refusals(ending: Ending, sites: &[String], verdict: Verdict) -> Ending {
@@ -26,5 +28,6 @@ pub(super) fn with_refusals(ending: Ending, sites: &[String], verdict: Verdict) 
 }
 
 pub(super) fn briefing(message: &Message) -> Option<String> {
-    message.origin.is_schedule().then(|| BRIEFING.to_owned())
+    let watching = if message.origin.is_watch() { WATCHING } else { "" };
+    message.origin.is_schedule().then(|| format!("{BRIEFING}{watching}"))
 }

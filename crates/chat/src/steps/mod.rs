@@ -4,4 +4,5 @@ pub mod evidence;
 pub mod hints;
 pub mod step;
 pub mod typed;
+mod watched;
 pub mod writer;

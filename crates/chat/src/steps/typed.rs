@@ -5,7 +5,7 @@ use tabhand_agent::{Item, Part};
 use tabhand_protocol::chat::{NamedTarget, StepCall};
 use tabhand_protocol::rights::{placeholder, secrets_named};
 use tabhand_protocol::tools::data::RunScript;
-use tabhand_protocol::tools::{DataCall, PageCall, ScheduleCall, SkillCall, TaskCall, ToolCall};
+use tabhand_protocol::tools::{DataCall, PageCall, ScheduleCall, SkillCall, TaskCall, ToolCall, ToolOutput};
 use tabhand_protocol::toolset;
 use tabhand_store::{MASK, Redactor};
 
@@ -35,6 +35,22 @@ pub fn masked_script(RunScript { code, args }: &RunScript, unproven: &Redactor) 
     ToolCall::Data(RunScript { code: unproven.text(code), args }.into())
 }
 
+/// The call with the targets that its answer gives in place of refs, so that a replay can make it.
+pub fn without_refs(call: &ToolCall, output: Option<&ToolOutput>) -> ToolCall {
+    let mut call = call.clone();
+    match (&mut call, output) {
+        (ToolCall::Data(DataCall::Extract(extract)), Some(ToolOutput::Rows(found))) => {
+            extract.target.clone_from(&found.target);
+            extract.next.clone_from(&found.next);
+        }
+        (ToolCall::Page(PageCall::Get(get)), Some(ToolOutput::Reading(reading))) if reading.selector.is_some() => {
+            get.target.clone_from(&reading.selector);
+        }
+        _ => {}
+    }
+    call
+}
+
 fn slots(call: &mut ToolCall) -> Vec<&mut String> {
     let mut slots = call.typed_mut();
     slots.retain(|text| !is_placeholder(text));
@@ -46,8 +62,9 @@ pub fn describe(call: &ToolCall, targets: Vec<NamedTarget>) -> StepCall {
         ["source", "what", "action", "direction", "url", "target", "label", "from", "to", "key", "find", "id"];
     let mut params = call.params();
     // The kept file has it.
-    if let ToolCall::Task(TaskCall::SaveResult(_)) = call {
-        params["text"].take();
+    if let (ToolCall::Task(TaskCall::SaveResult(save)), Some(params)) = (call, params.as_object_mut()) {
+        params.shift_remove("text");
+        params.extend(save.text.iter().map(|_| ("text".to_owned(), Value::Null)));
     }
     let name = |text: &str| match targets.iter().find(|target| target.written == text) {
         Some(known) => known.element.to_string(),

@@ -9,6 +9,7 @@ mod saving;
 mod surroundings;
 mod table;
 mod tools;
+mod watch;
 mod zone_names;
 
 use std::sync::Arc;

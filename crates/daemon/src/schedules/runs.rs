@@ -13,12 +13,13 @@ use tabhand_chat::scheduled;
 use tabhand_protocol::chat::{ChatOptions, ChatState, Ending, FileInput, MessageOrigin, SendMessage, Sent};
 use tabhand_protocol::remedy::{ChatRemedy, Remedy, ScheduleRemedy};
 use tabhand_protocol::replay::StartReplay;
-use tabhand_protocol::schedules::{Job, RunMode, ScheduleRun};
+use tabhand_protocol::schedules::{Job, Notify, RunMode, ScheduleRun};
 use tabhand_protocol::skills::{SkillAuthor, SkillInfo, named_in};
 use tabhand_protocol::text::clip_line;
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
 use tabhand_sessions::rights::secrets;
-use tabhand_skills::{Library, traces};
+use tabhand_skills::Library;
+use tabhand_skills::traces::Replayable;
 use tokio::sync::oneshot;
 
 use super::rights::{Author, pinned};
@@ -111,7 +112,8 @@ pub fn in_the_way(id: &str, run: &ScheduleRun) -> Error {
 pub fn check_skill(scheduler: &Scheduler, caller: &Caller, job: &Job) -> Result<Option<SkillInfo>> {
     if job.mode != RunMode::Agent {
         let stored = secrets::list(&*scheduler.database.store()?)?;
-        traces::plan(&scheduler.skills, &stored, caller, &replay_of(&scheduler.skills, caller, job)?)?;
+        let StartReplay { skill, arguments, keep_rest, takeover, .. } = replay_of(&scheduler.skills, caller, job)?;
+        Replayable::find(&scheduler.skills, &stored, caller, &skill)?.plan(&arguments, keep_rest, takeover)?;
     }
     let Some((name, _)) = named_in(&job.task) else { return Ok(None) };
     let skill = scheduler.skills.find_enabled(caller, name)?;
@@ -124,7 +126,7 @@ fn replay_of(library: &Library, caller: &Caller, job: &Job) -> Result<StartRepla
         Error::new(ErrorCode::InvalidParams, "the task of a replay names its skill")
             .with_hint("Write it as /NAME, with any arguments as NAME=VALUE.")
     })?;
-    let arguments = library.find_enabled(caller, name)?.package.document.arguments(&job.task)?;
+    let arguments = library.find_enabled(caller, name)?.package.document.given(&job.task)?;
     // An agent would read these words. A replay would pass over them, and use the recorded values.
     if !arguments.text.is_empty() {
         let message = format!("{:?} is given for no parameter of /{name}", clip_line(&arguments.text, 80));
@@ -135,6 +137,7 @@ fn replay_of(library: &Library, caller: &Caller, job: &Job) -> Result<StartRepla
     Ok(StartReplay {
         skill: name.to_owned(),
         arguments: arguments.values.iter().map(|(name, value)| (name.clone(), as_text(value))).collect(),
+        keep_rest: job.keep_rest,
         options: job.options.clone(),
         takeover: job.mode == RunMode::ReplayWithTakeover,
         ..StartReplay::default()
@@ -159,7 +162,7 @@ impl Run {
     }
 
     fn origin(&self) -> MessageOrigin {
-        MessageOrigin::Schedule { id: self.record.id.clone(), free_sites: self.record.agents_sites.clone() }
+        MessageOrigin::Schedule { id: self.record.id.clone(), free_sites: self.record.agents_sites.clone(), notify: self.record.job.notify }
     }
 
     fn message(&self, options: ChatOptions) -> SendMessage {
@@ -244,22 +247,40 @@ impl Run {
         }
     }
 
-    fn store(&self, ending: &Ending) -> Result<()> {
-        let stored = self.scheduler.schedules.update(&self.record.id, |record| {
-            record.agenda.finish(self.number, ending, Timestamp::now());
+    /// Answers with what a schedule that tells only of changes has to tell.
+    fn store(&self, ending: &Ending) -> Result<Option<String>> {
+        let chats = &self.scheduler.chats;
+        let is_watch = self.record.job.notify == Notify::Change;
+        let conversation = if is_watch { scheduled::find(chats, &self.message_id())? } else { None };
+        let result = conversation.as_ref().map(|id| scheduled::result(chats, id)).transpose()?.flatten();
+        let (record, ()) = self.scheduler.schedules.update(&self.record.id, |record| {
+            if let (Some(run), true) = (record.agenda.finish(self.number, ending, Timestamp::now()), is_watch) {
+                run.news = record.watch.note(ending, result);
+            }
             Ok(())
-        });
-        stored.map(drop)
+        })?;
+        let news = record.agenda.runs.into_iter().find(|run| run.number == self.number).and_then(|run| run.news);
+        conversation.iter().for_each(|id| scheduled::tell(chats, id, news.clone()));
+        Ok(news)
     }
 
     async fn finish(&self, ending: Ending) {
         let scheduler = &self.scheduler;
         tracing::info!(schedule = self.record.id, run = self.number, state = %ending.state, "a run ended");
+        let body = match self.record.job.notify {
+            Notify::Always => {
+                let run = ScheduleRun { state: ending.state, verdict: Some(ending.verdict), ..ScheduleRun::default() };
+                let cause = ending.error.iter().map(|error| format!(": {error}")).collect::<String>();
+                Some(format!("Run {} {}{cause}", self.number, run.headline()))
+            }
+            Notify::Change => self.store(&ending).ok().flatten(),
+            Notify::Never => None,
+        };
         // A connected extension tells of every conversation that it saw at work.
-        if !scheduler.lifetime.shutdown.is_cancelled() && !scheduler.browsers.user.any_connected() {
-            let run = ScheduleRun { state: ending.state, verdict: Some(ending.verdict), ..ScheduleRun::default() };
-            let cause = ending.error.iter().map(|error| format!(": {error}")).collect::<String>();
-            let body = format!("Run {} {}{cause}", self.number, run.headline());
+        if let Some(body) = body
+            && !scheduler.lifetime.shutdown.is_cancelled()
+            && !scheduler.browsers.user.any_connected()
+        {
             tokio::spawn(notify::desktop(
                 self.scheduler.home.clone(),
                 self.record.surroundings.caller(),

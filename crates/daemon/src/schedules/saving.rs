@@ -42,12 +42,12 @@ pub async fn add(
 ) -> Result<SavedSchedule> {
     let _saving = scheduler.schedules.saving.lock().await;
     scheduler.schedules.check_room()?;
-    let AddSchedule { name, task, timing, time_zone, mode, options, images, record } = params;
+    let AddSchedule { name, task, timing, time_zone, mode, options, images, record, notify, keep_rest } = params;
     time_zone.iter().try_for_each(|name| super::zone_names::check(name, Timestamp::now()))?;
     let time_zone = time_zone.map_or_else(|| zone_of(&context.caller, Timestamp::now()), Ok)?;
     let base = author.map_or_else(|| defaults(scheduler, context, &options), |author| Ok(author.own_options()))?;
     let options = options.over(&base);
-    let job = Job { name, task, timing, time_zone, mode, options, images, record };
+    let job = Job { name, task, timing, time_zone, mode, options, images, record, notify, keep_rest };
     let id = new_id();
     let Ready { job, calendar, skill_revision, surroundings, warning } =
         prepare(scheduler, context, job, author).await?;
@@ -68,6 +68,7 @@ pub async fn add(
         agents_sites,
         surroundings,
         agenda,
+        watch: Default::default(),
     };
     if let Err(error) = scheduler.schedules.insert(record.clone()) {
         discard(scheduler, &record.surroundings).await;
@@ -96,6 +97,8 @@ pub async fn edit(
         options: edited_options(params.options, base),
         images: params.images.unwrap_or(old.job.images.clone()),
         record: params.record.unwrap_or(old.job.record),
+        notify: params.notify.unwrap_or(old.job.notify),
+        keep_rest: params.keep_rest.unwrap_or(old.job.keep_rest),
     };
     let address = |job: &Job| (job.options.agent.clone(), job.options.provider.clone(), job.options.base_url.clone());
     let had_no_agent = old.job.options.agent.is_none() || old.job.mode == RunMode::Replay;
@@ -112,6 +115,7 @@ pub async fn edit(
             record.agenda.plan(&calendar, Timestamp::now());
         }
         if job.task != record.job.task {
+            record.watch = Default::default();
             record.agents_sites = author.map(|author| author.free_sites_in(&job.task));
         }
         record.job = job;

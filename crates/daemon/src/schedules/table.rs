@@ -18,6 +18,7 @@ use tokio::sync::Notify;
 use super::agenda::Agenda;
 use super::calendar::{Calendar, in_zone};
 use super::surroundings::Surroundings;
+use super::watch::Watch;
 
 const FOLDER: &str = "schedules";
 pub const VERSION: u32 = 1;
@@ -39,6 +40,8 @@ pub struct Record {
     pub agents_sites: Option<Vec<String>>,
     pub surroundings: Surroundings,
     pub agenda: Agenda,
+    #[serde(default, skip_serializing_if = "Watch::is_new")]
+    pub watch: Watch,
 }
 
 pub struct Schedules {

@@ -51,19 +51,19 @@ async fn carry_out(
             report(format!("schedules: {}", all.len()), all)
         }
         ScheduleCall::CreateSchedule(new) => {
-            let CreateSchedule { task, cron, every_minutes, name, time_zone, tools, sites, permission } = new;
+            let CreateSchedule { task, cron, every_minutes, name, time_zone, tools, sites, permission, notify } = new;
             let timing = timing(cron, every_minutes)?.ok_or_else(one_timing)?;
             let options = options(tools, sites, permission);
             let mode = RunMode::Agent;
-            let add = AddSchedule { name, task, timing, time_zone, mode, options, images: Vec::new(), record: false };
+            let add = AddSchedule { name, task, timing, time_zone, mode, options, images: Vec::new(), record: false, notify: notify.unwrap_or_default(), keep_rest: false };
             saved("created", saving::add(scheduler, context, add, Some(author)).await?)
         }
         ScheduleCall::UpdateSchedule(change) => {
-            let UpdateSchedule { id, task, cron, every_minutes, name, time_zone, tools, sites, permission, paused } =
+            let UpdateSchedule { id, task, cron, every_minutes, name, time_zone, tools, sites, permission, notify, paused } =
                 change;
             let timing = timing(cron, every_minutes)?;
             let options = options(tools, sites, permission);
-            let edit = EditSchedule { id, name, task, timing, time_zone, options, ..EditSchedule::default() };
+            let edit = EditSchedule { id, name, task, timing, time_zone, options, notify, ..EditSchedule::default() };
             let mut edited = saving::edit(scheduler, context, edit, Some(author)).await?;
             if let Some(paused) = paused {
                 edited.schedule = super::pause(scheduler, &edited.schedule.id, paused)?;

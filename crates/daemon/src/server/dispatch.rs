@@ -166,6 +166,9 @@ async fn answer_replay(daemon: &Daemon, request: &Incoming, call: ReplayCall) ->
         DraftSteps(params) => drafts.draft(params.source, &params.shape).await?,
         SaveSteps(params) => drafts.save(skills, caller, params).await?,
         StartReplay(params) => send::start_replay(chats, &request.sender(), params).await?,
+        StartRows(params) => daemon.row_runs.start(chats, &request.sender(), params).await?,
+        GetRows(params) => daemon.row_runs.status(chats, &params)?,
+        StopRows(params) => daemon.row_runs.stop(chats, &params.id)?,
         GetRepair(params) => replay::repair(&*chats.get(&params.id)?, skills, caller, false)?,
         AcceptRepair(params) => replay::repair(&*chats.get(&params.id)?, skills, caller, true)?,
     }

@@ -5,9 +5,10 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tabhand_home::Home;
-use tabhand_protocol::chat::{Extent, SiteQuestion};
+use tabhand_protocol::chat::{Extent, Impact, SiteQuestion};
 use tabhand_protocol::daemon::{Hello, Role};
-use tabhand_protocol::tools::{ScheduleCall, SkillCall, TaskCall, ToolCall, ToolOutput};
+use tabhand_protocol::tools::task::{Conclude, Conclusion};
+use tabhand_protocol::tools::{ScheduleCall, SkillCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Context, Error, ErrorCode, Request, Result, SessionSpec};
 use tabhand_sessions::gate::{BegunStep, ConversationTools, FreeSites, Grant, PageReader, Supervisor};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
@@ -37,7 +38,7 @@ impl Supervisor for Journal {
         _: &ToolCall,
         _: &PageReader<'_>,
         outcome: Result<ToolOutput>,
-        _: Option<tabhand_protocol::chat::Impact>,
+        _: Option<Impact>,
     ) -> Result<ToolOutput> {
         self.0.lock().push(format!("after {number} {:?}", outcome.as_ref().map(drop).map_err(|error| error.code)));
         outcome
@@ -56,7 +57,11 @@ struct NoOwnTools;
 
 #[async_trait]
 impl ConversationTools for NoOwnTools {
-    fn task(&self, _: TaskCall) -> Result<ToolOutput> {
+    fn conclude(&self, _: Conclude) -> Result<Conclusion> {
+        unreachable!("no grant here has this tool")
+    }
+
+    fn redact(&self, _: &str) -> String {
         unreachable!("no grant here has this tool")
     }
 

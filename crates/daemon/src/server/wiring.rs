@@ -3,6 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use tabhand_chat::Chats;
+use tabhand_chat::rows::RowRuns;
 use tabhand_home::{Database, Home, socket};
 use tabhand_protocol::daemon::{DaemonInfo, Status};
 use tabhand_protocol::{Error, ErrorCode, Event, Peer, Result};
@@ -37,6 +38,7 @@ pub struct Daemon {
     pub(super) chats: Arc<Chats>,
     pub(super) automatic_skills: AutomaticSkills,
     pub(super) recordings: Arc<Recordings>,
+    pub(super) row_runs: RowRuns,
     pub(super) pairing: Pairing,
     /// News for subscribed connections.
     pub(super) events: broadcast::Sender<Event>,
@@ -87,6 +89,7 @@ impl Daemon {
             },
             automatic_skills: AutomaticSkills::new(skills.clone(), browsers.clone(), chats.clone()),
             recordings: Arc::new(Recordings::new(gate.clone(), database.clone(), lifetime.clone())),
+            row_runs: RowRuns::default(),
             pairing: Pairing::new(browsers.clone()),
             home,
             lifetime,

@@ -194,7 +194,7 @@ pub fn edit(home: &Home, changes: &[(&str, Option<Value>)]) -> Result<()> {
         Some((_, error)) if was_sound => Err(error),
         _ if file.document.raw() == before => Ok(()),
         _ => {
-            tabhand_agent::replace_dotfile(&file.path, file.document.raw()).map_err(storage_error("write", &file.path))
+            tabhand_agent::replace_users_file(&file.path, file.document.raw().as_bytes()).map_err(storage_error("write", &file.path))
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{AttachedPage, ChatOptions, Evidence, SentElement, SiteQuestion, StepCall};
+use crate::schedules::Notify;
 use crate::Error;
 
 wire! {
@@ -30,6 +31,9 @@ wire! {
         /// The requests whose video is being recorded or processed.
         #[serde(default)]
         pub pending_videos: Vec<u32>,
+        /// Of a run of a schedule that tells only of changes, once it has been compared with the last.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub news: Option<News>,
         pub starred: bool,
         /// Times are milliseconds since the Unix epoch.
         pub archived_at: Option<i64>,
@@ -59,6 +63,11 @@ wire! {
         Stopped,
         /// Tabhand lost track of the request. It is never retried.
         Unknown,
+    }
+
+    pub struct News {
+        /// What the user is to be told. Absent if nothing has changed.
+        pub text: Option<String>,
     }
 
     /// One message and the work that answers it.
@@ -151,7 +160,11 @@ wire! {
             /// Present when an agent worded the task. Then only these sites are free, and not all that the task names.
             #[serde(default, skip_serializing_if = "Option::is_none")]
             free_sites: Option<Vec<String>>,
+            #[serde(default, skip_serializing_if = "Notify::is_always")]
+            notify: Notify,
         },
+        /// One row of a sheet, for which a skill is replayed.
+        Row { number: u32 },
     }
 
     /// A file kept with its conversation, and verified on every read.
@@ -294,6 +307,10 @@ impl fmt::Display for Drift {
 impl MessageOrigin {
     pub fn is_client(&self) -> bool {
         matches!(self, Self::Client)
+    }
+
+    pub fn is_watch(&self) -> bool {
+        matches!(self, Self::Schedule { notify: Notify::Change, .. })
     }
 
     pub fn is_schedule(&self) -> bool {

@@ -72,6 +72,8 @@ wire! {
 
         /// The video of request number `of`. Its last states may come after that request has ended.
         Video { of: u32, video: Video },
+        /// A schedule has compared this run's result with the last.
+        Compared { news: super::News },
         /// The user saved a copy of a kept file.
         FileDelivered { digest: String, path: String },
     }

@@ -32,6 +32,8 @@ wire! {
         pub region: bool,
         /// It is what a check looks for, so a count in its name is kept.
         pub checked: bool,
+        /// The CSS selector that found it, which may show that it was chosen for its place.
+        pub selector: Option<String>,
     }
 
     /// What the recorder in a frame reports.

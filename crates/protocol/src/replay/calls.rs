@@ -5,6 +5,7 @@ use crate::chat::StepResult;
 use crate::remedy::Remedy;
 use crate::tools::page::{self, Button, Did, Expect, Wait};
 use crate::tools::tab::{AskHuman, NewTab};
+use crate::tools::task::SaveResult;
 use crate::tools::{PageCall, ToolCall};
 use crate::{Error, ErrorCode, Result};
 
@@ -89,6 +90,11 @@ impl TraceStep {
             Self::Ask { message, text, url } => {
                 return Some(ToolCall::Tab(AskHuman { message, text, url, target: None }.into()));
             }
+            Self::Extract(extract) => return Some(ToolCall::Data(extract.into())),
+            Self::Read(read) => return Some(ToolCall::Data(read.into())),
+            Self::Script(script) => return Some(ToolCall::Data(script.into())),
+            Self::Save { name, append } => return Some(ToolCall::Task(SaveResult { name, text: None, append }.into())),
+            Self::Get(get) => get.into(),
             Self::Open { url } => page::Open { url }.into(),
             Self::Back {} => page::Back {}.into(),
             Self::Forward {} => page::Forward {}.into(),

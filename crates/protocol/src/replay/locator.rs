@@ -37,6 +37,16 @@ params! {
         /// The title of its frame, or else that frame's path. Absent in the top document.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub frame: Option<String>,
+        /// It is meant by its row's place in a list, whatever that row says. An empty name then stands for any.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub place: Option<ListPlace>,
+    }
+
+    pub struct ListPlace {
+        /// 1 is the first, and -1 the last.
+        pub nth: i32,
+        /// A CSS selector for this element and its like in the other rows.
+        pub among: String,
     }
 }
 
@@ -49,6 +59,17 @@ wire! {
         /// When only an id names its row: the row's other texts that no rival row has.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub beside: Vec<String>,
+        /// The other way to name an element in a list.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub by_place: Option<Box<ByPlace>>,
+    }
+
+    pub struct ByPlace {
+        pub locator: Locator,
+        /// What its row says.
+        pub texts: Vec<String>,
+        /// It was chosen for its place, as with `tr:first-child`.
+        pub is_meant: bool,
     }
 }
 
@@ -73,13 +94,14 @@ impl Locator {
 
 impl Located {
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        self.locator.texts_mut().chain(&mut self.beside)
+        let by_place = self.by_place.iter_mut().flat_map(|it| it.locator.texts_mut().chain(&mut it.texts));
+        self.locator.texts_mut().chain(&mut self.beside).chain(by_place)
     }
 }
 
 impl fmt::Display for Locator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { role, name, row, with, group, under, after, dialog, frame } = self;
+        let Self { role, name, row, with, group, under, after, dialog, frame, place } = self;
         let mut clue = |word: &str, texts: &[String]| {
             texts.iter().try_for_each(|text| write!(f, "{word} {}", Value::from(text.as_str())))
         };
@@ -90,6 +112,9 @@ impl fmt::Display for Locator {
         clue(" under", under.as_slice())?;
         clue(" after", after.as_slice())?;
         clue(" frame", frame.as_slice())?;
+        if let Some(ListPlace { nth, among }) = place {
+            clue(&format!(" place {nth} of"), std::slice::from_ref(among))?;
+        }
         f.write_str(if *dialog { " dialog" } else { "" })
     }
 }
@@ -115,6 +140,11 @@ fn parse(mut rest: &str) -> Option<Locator> {
             "under" => locator.under = Some(quoted(&mut rest)?),
             "after" => locator.after = Some(quoted(&mut rest)?),
             "frame" => locator.frame = Some(quoted(&mut rest)?),
+            "place" => {
+                let (nth, after) = rest.split_once(" of ")?;
+                rest = after;
+                locator.place = Some(ListPlace { nth: nth.parse().ok()?, among: quoted(&mut rest)? });
+            }
             "dialog" => locator.dialog = true,
             _ => return None,
         }
@@ -159,9 +189,10 @@ mod tests {
         fn no_text_can_change_what_a_written_locator_means(
             (role, name, dialog) in ("[a-z]{1,8}", TEXT, any::<bool>()),
             (row, group, under, after, frame) in (of(TEXT), of(TEXT), of(TEXT), of(TEXT), of(TEXT)),
+            place in of((-9..9, TEXT).prop_map(|(nth, among)| ListPlace { nth, among })),
             with in prop::collection::vec(TEXT, 0..3),
         ) {
-            let locator = Locator { role, name, row, with, group, under, after, dialog, frame };
+            let locator = Locator { role, name, row, with, group, under, after, dialog, frame, place };
             prop_assert_eq!(locator.to_string().parse(), Ok(locator));
         }
     }

@@ -3,12 +3,14 @@
 mod calls;
 mod locator;
 mod notes;
+mod rows;
 mod trace;
 
 use std::collections::BTreeMap;
 
 pub use locator::*;
 pub use notes::*;
+pub use rows::*;
 pub use trace::*;
 
 use crate::chat::{ChatOptions, Sent};
@@ -23,6 +25,9 @@ methods! {
         "replay.draft": PassiveRead, DraftSteps => StepsDraft;
         "replay.save": Control, SaveSteps => StepsDraft;
         "replay.start": Control, StartReplay => Sent;
+        "replay.rows": Control, StartRows => RowsStatus;
+        "replay.rows_status": PassiveRead, GetRows => RowsStatus;
+        "replay.rows_stop": Control, StopRows => RowsStatus;
         "replay.proposal": PassiveRead, GetRepair => Repair;
         "replay.accept": Control, AcceptRepair => Repair;
     }
@@ -74,6 +79,11 @@ params! {
         pub literal: Vec<String>,
         /// Texts that the last page must show.
         pub expect: Vec<String>,
+        /// Of a conversation: the requests to take. None is needed if only one has acted.
+        pub requests: Vec<u32>,
+        /// The steps whose target in a list is to be kept by its row's place, or by what the row says.
+        pub by_place: Vec<u32>,
+        pub by_text: Vec<u32>,
     }
 
     /// Run a skill's steps in a new conversation.
@@ -82,6 +92,9 @@ params! {
         /// By parameter, whose case does not matter.
         #[serde(default)]
         pub arguments: BTreeMap<String, String>,
+        /// With only some arguments given, the others may take their recorded values.
+        #[serde(default)]
+        pub keep_rest: bool,
         #[serde(default)]
         pub options: ChatOptions,
         /// Let an agent go on from a step whose target cannot be found or used.
@@ -163,6 +176,9 @@ wire! {
         pub agent_from: Option<u32>,
         /// The agent finished the task, so `replay.proposal` has a change to show.
         pub repairable: bool,
+        /// What the skill's script returned.
+        #[serde(default, skip_serializing_if = "serde_json::Value::is_null")]
+        pub value: serde_json::Value,
     }
 
     pub struct Repair {

@@ -37,6 +37,12 @@ wire! {
         /// The parameter held a password or key, so it has no default.
         Withheld { parameter: String },
         NoFinalCheck {},
+        /// The step's target is in a list, and is kept by its row's place: 1 is the first, and -1 the last.
+        ByPlace { step: u32, nth: i32 },
+        /// The step's target is in a list, and is kept by what its row says.
+        ByText { step: u32, row: String },
+        /// A check of what the recorded row said is left out, since a replay takes another row.
+        RowCheck { summary: String },
     }
 }
 
@@ -68,6 +74,13 @@ impl fmt::Display for ReviewNote {
             Self::Withheld { parameter } => {
                 write!(f, "{parameter} held a password, card number or key, so each replay must be given it")
             }
+            Self::ByPlace { step, nth: 1 } => write!(f, "step {step}: it takes the first row, whatever that says"),
+            Self::ByPlace { step, nth: -1 } => write!(f, "step {step}: it takes the last row, whatever that says"),
+            Self::ByPlace { step, nth } => {
+                write!(f, "step {step}: it takes row {} from the {}, whatever that says", nth.abs(), if *nth > 0 { "top" } else { "end" })
+            }
+            Self::ByText { step, row } => write!(f, "step {step}: it takes the row {row:?}, wherever that is"),
+            Self::RowCheck { summary } => write!(f, "left out, since it is about the recorded row: {summary}"),
             Self::NoFinalCheck {} => {
                 f.write_str("no check follows the last action, so a replay cannot tell whether the task worked")
             }

@@ -6,7 +6,9 @@ use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
 use super::Locator;
-use crate::tools::page::{Button, Direction, Expect};
+use crate::text::counted;
+use crate::tools::data::{Extract, ReadDocument, RunScript};
+use crate::tools::page::{Button, Direction, Expect, Get};
 use crate::{Error, ErrorCode, Result};
 
 /// It rises when an older Tabhand would misread a trace.
@@ -93,6 +95,19 @@ wire! {
         Dialog { accept: bool, text: Option<String> },
         /// Wait for the user to do something in the tab.
         Ask { message: String, text: Option<String>, url: Option<String> },
+        /// Collect rows, as the tool of that name does. Its targets are CSS selectors or `text=WORDS`.
+        Extract(Extract),
+        /// Read a part of the page, or a document, for the next `save`.
+        Get(Get),
+        Read(ReadDocument),
+        /// Save what was last read or collected.
+        Save {
+            name: String,
+            #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+            append: bool,
+        },
+        /// The skill's `script.js`, which takes the place of all steps. `steps.json` cannot hold one.
+        Script(RunScript),
         Wait(Condition),
         /// A check. The replay stops unless it holds.
         Expect(Condition),
@@ -126,6 +141,10 @@ wire! {
 impl Trace {
     pub fn of(steps: Vec<TraceStep>) -> Self {
         Self { version: TRACE_VERSION, parameters: Vec::new(), steps, other_sites: Vec::new() }
+    }
+
+    pub fn script(&self) -> Option<&RunScript> {
+        self.steps.iter().find_map(|step| if let TraceStep::Script(script) = step { Some(script) } else { None })
     }
 
     /// The schema of a trace file.
@@ -248,6 +267,11 @@ impl TraceStep {
             | Self::Press { .. }
             | Self::Keyboard { .. }
             | Self::Dialog { .. }
+            | Self::Extract(_)
+            | Self::Get(_)
+            | Self::Read(_)
+            | Self::Save { .. }
+            | Self::Script(_)
             | Self::Ask { .. } => Vec::new(),
         }
     }
@@ -284,6 +308,11 @@ impl TraceStep {
             | Self::Scroll { .. }
             | Self::Download { .. }
             | Self::Ask { .. }
+            | Self::Extract(_)
+            | Self::Get(_)
+            | Self::Read(_)
+            | Self::Save { .. }
+            | Self::Script(_)
             | Self::Wait(_)
             | Self::Expect(_) => Vec::new(),
         }
@@ -329,6 +358,15 @@ impl fmt::Display for TraceStep {
             Self::Dialog { accept: true, text: None } => f.write_str("accept the dialog"),
             Self::Dialog { accept: false, .. } => f.write_str("dismiss the dialog"),
             Self::Ask { message, .. } => write!(f, "ask the user: {message:?}"),
+            Self::Extract(Extract { target, next, output, .. }) => {
+                write!(f, "collect the rows of {}", target.as_deref().unwrap_or("the page"))?;
+                next.iter().try_for_each(|next| write!(f, ", pressing {next} for more"))?;
+                output.iter().try_for_each(|file| write!(f, ", into {}", file.display()))
+            }
+            Self::Get(Get { target, .. }) => write!(f, "read {}", target.as_deref().unwrap_or("the page")),
+            Self::Read(ReadDocument { source, .. }) => write!(f, "read {source}"),
+            Self::Save { name, append } => write!(f, "{} {name}", if *append { "add that to" } else { "save that as" }),
+            Self::Script(RunScript { code, .. }) => write!(f, "run a script of {}", counted(code.lines().count(), "line")),
             Self::Wait(condition) => write!(f, "wait until {}", condition.expect()),
             Self::Expect(condition) => write!(f, "expect that {}", condition.expect()),
         }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::Effect;
 use crate::chat::Permission;
+use crate::schedules::Notify;
 
 methods! {
     pub enum ScheduleCall {
@@ -32,6 +33,8 @@ params! {
         pub tools: Option<Vec<String>>,
         pub sites: Option<Vec<String>>,
         pub permission: Option<Permission>,
+        /// change tells the user only when the result differs.
+        pub notify: Option<Notify>,
     }
 
     /// Change or pause one.
@@ -45,6 +48,7 @@ params! {
         pub tools: Option<Vec<String>>,
         pub sites: Option<Vec<String>>,
         pub permission: Option<Permission>,
+        pub notify: Option<Notify>,
         pub paused: Option<bool>,
     }
 

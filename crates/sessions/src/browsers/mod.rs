@@ -1,5 +1,6 @@
 //! Which browser a session gets.
 
+mod grid;
 mod pool;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use tabhand_home::config::{Config, keys};
 use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Caller, Error, ErrorCode, Result, SessionSpec};
 
+pub use self::grid::{GridSession, is_grid};
 pub use self::pool::Source;
 use self::pool::{Pool, PoolLease};
 use crate::user_browsers::UserBrowsers;
@@ -34,7 +36,7 @@ pub struct Opened {
 
 /// What a session holds of its browser, beside the engine.
 pub enum Lease {
-    Pooled(PoolLease),
+    Pooled { lease: PoolLease, _grid: Option<GridSession> },
     User(Arc<UserHost>),
 }
 
@@ -45,8 +47,10 @@ impl Browsers {
 
     /// `spec` has been through `complete`, now or when the session first opened.
     pub async fn open(&self, session: &str, spec: SessionSpec, caller: &Caller) -> Result<Opened> {
+        let mut grid = None;
         let source = match spec.browser.clone().as_deref().unwrap_or(LAUNCH) {
             LAUNCH => Source::launched(&spec, caller, &Config::load(&self.home, caller)?)?,
+            address if is_grid(address) => Source::remote(&grid.insert(GridSession::start(address).await?).cdp, &spec)?,
             address if is_address(address) => Source::remote(address, &spec)?,
             USER => return self.open_users(USER, session, spec).await,
             label => {
@@ -57,7 +61,7 @@ impl Browsers {
             }
         };
         let (host, lease) = self.pool.open(source).await?;
-        Ok(Opened { host, spec, lease: Lease::Pooled(lease) })
+        Ok(Opened { host, spec, lease: Lease::Pooled { lease, _grid: grid } })
     }
 
     /// Gives a session its part of the user's browser that `name` means.
@@ -126,7 +130,7 @@ impl Lease {
 
     pub fn is_alive(&self) -> bool {
         match self {
-            Self::Pooled(lease) => lease.is_alive(),
+            Self::Pooled { lease, .. } => lease.is_alive(),
             Self::User(user_host) => !user_host.browser.has_ended(),
         }
     }
@@ -134,7 +138,7 @@ impl Lease {
     /// Whether `--browser selector` means this browser, by another name than the session was opened with.
     fn answers_to(&self, selector: &str) -> bool {
         match self {
-            Self::Pooled(_) => false,
+            Self::Pooled { .. } => false,
             Self::User(user_host) => user_host.browser.answers_to(selector),
         }
     }

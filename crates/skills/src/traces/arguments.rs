@@ -8,19 +8,27 @@ use tabhand_protocol::replay::{Condition, ReplayPlan, Trace, TraceParameter, Tra
 use tabhand_protocol::skills::SkillInfo;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
+use super::names::name_from;
 use super::recurrence::{Place, Spelling, texts};
 
 pub type Arguments = BTreeMap<String, String>;
 
-/// A default that the user changed in the skill's editor comes before the recorded one.
-pub fn complete(skill: &SkillInfo, trace: &Trace, given: &Arguments) -> Result<Arguments> {
+/// A field's label names its parameter too.
+pub fn named<'a>(trace: &'a Trace, key: &str) -> Option<&'a TraceParameter> {
+    let find = |is_it: &dyn Fn(&TraceParameter) -> bool| trace.parameters.iter().find(|it| is_it(it));
+    find(&|it| same_name(&it.name, key.trim()))
+        .or_else(|| find(&|it| !it.label.is_empty() && same_name(&it.label, key.trim())))
+        .or_else(|| find(&|it| same_name(&it.name, &name_from(key))))
+        .or_else(|| find(&|it| !it.label.is_empty() && name_from(&it.label) == name_from(key)))
+}
+
+/// The same values, each under its parameter's own name.
+pub fn by_parameter(skill: &SkillInfo, trace: &Trace, given: &Arguments) -> Result<Arguments> {
     let names = trace.parameters.iter().map(|parameter| parameter.name.as_str()).collect::<Vec<_>>().join(", ");
     let known = if names.is_empty() { "It has none".to_owned() } else { format!("It has: {names}") };
     let mut arguments = Arguments::new();
     for (key, value) in given {
-        // A field's label names its parameter too.
-        let by_label = || trace.parameters.iter().find(|it| same_name(&it.name, &super::name_from(key)));
-        let Some(parameter) = trace.parameters.iter().find(|it| same_name(&it.name, key)).or_else(by_label) else {
+        let Some(parameter) = named(trace, key) else {
             let message = format!("{} has no parameter {key:?}. {known}", skill.name);
             return Err(Error::new(ErrorCode::InvalidParams, message)
                 .with_hint("Give each a name and a value.")
@@ -30,17 +38,26 @@ pub fn complete(skill: &SkillInfo, trace: &Trace, given: &Arguments) -> Result<A
             return Err(Error::new(ErrorCode::InvalidParams, format!("{} is given twice", parameter.name)));
         }
     }
+    Ok(arguments)
+}
+
+/// Whether a replay must be given it. A default that someone chose is always good, and a recorded one only with `keep_rest`.
+pub fn is_needed(skill: &SkillInfo, trace: &Trace, parameter: &TraceParameter, keep_rest: bool) -> bool {
+    let declared = skill.parameters.iter().find(|it| it.name == parameter.name);
+    let is_chosen = declared.is_some_and(|it| it.default.is_some() && it.default != parameter.default);
+    let is_optional = trace.script().is_some() && parameter.default.is_none() && declared.is_some_and(|it| !it.required);
+    !(is_chosen || is_optional || parameter.same_as.is_some() || (keep_rest && parameter.default.is_some()))
+}
+
+/// A default that the user changed in the skill's editor comes before the recorded one.
+pub fn complete(skill: &SkillInfo, trace: &Trace, mut arguments: Arguments) -> Arguments {
     for TraceParameter { name, default, same_as, .. } in &trace.parameters {
         let edited = skill.parameters.iter().find(|it| it.name == *name).and_then(|it| it.default.as_ref());
         let earlier = same_as.as_ref().and_then(|other| value_of(&arguments, other));
-        let value = arguments.get(name).or(edited).or(earlier).or(default.as_ref()).cloned().ok_or_else(|| {
-            Error::new(ErrorCode::MissingArguments, format!("{} needs {name}", skill.name))
-                .with_hint("Give it a value.")
-                .and_remedy(Remedy::flag(format!("--arg {name}=VALUE")))
-        })?;
-        arguments.insert(name.clone(), value);
+        let value = arguments.get(name).or(edited).or(earlier).or(default.as_ref()).cloned();
+        arguments.extend(value.map(|value| (name.clone(), value)));
     }
-    Ok(arguments)
+    arguments
 }
 
 pub fn bound_steps(plan: &ReplayPlan) -> Vec<TraceStep> {
@@ -64,9 +81,11 @@ fn other_texts(step: &mut TraceStep) -> Vec<(Place, &mut String)> {
     match step {
         TraceStep::Fill { replace: Some(text), .. }
         | TraceStep::Download { path: text, .. }
+        | TraceStep::Save { name: text, .. }
         | TraceStep::Press { key: text } => {
             vec![(Place::Check, text)]
         }
+        TraceStep::Read(read) => vec![(Place::Address, &mut read.source)],
         TraceStep::Ask { message, text, url } => {
             let said = [message].into_iter().chain(text).map(|text| (Place::Check, text));
             said.chain(url.iter_mut().map(|url| (Place::Pattern, url))).collect()
@@ -96,6 +115,9 @@ pub fn check_bound(plan: &ReplayPlan) -> Result<()> {
                 format!("has {MASK} in place of a secret"),
                 "Put a parameter or a secret there, in steps.json.",
             );
+        }
+        if matches!(&step, TraceStep::Script(script) if script.code.contains(MASK)) {
+            return refuse(format!("has {MASK} in place of a secret"), "Put an argument or {{secret:NAME}} there, in script.js.");
         }
         let may_be_empty = matches!(step, TraceStep::Expect(Condition { value: Some(_), .. }));
         for (place, text) in texts(&mut step) {

@@ -11,7 +11,8 @@ use tabhand_protocol::replay::{
 use tabhand_protocol::rights::{placeholder, secrets_named};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
-use super::RecordedSteps;
+use super::place::Places;
+use super::{RecordedSteps, script_file};
 use super::names::{is_repeat, label_of, name_from, secret_name, unused};
 use super::recurrence::{self, Place, SHORTEST_BYTES, Spelling, words};
 
@@ -27,6 +28,7 @@ struct Shaper {
     entered: Vec<(Entered, String)>,
     /// The names that `shape` may speak of.
     offered: Vec<String>,
+    places: Places,
 }
 
 /// Where a secret was typed, and what tells it from the others there.
@@ -38,7 +40,10 @@ enum Entered {
 
 /// With `parameters`, the steps have been shaped before, and their other values stay as they are.
 pub fn shape(performed: RecordedSteps, parameters: Vec<TraceParameter>, shape: &Shape) -> Result<StepsDraft> {
-    let RecordedSteps { steps: recorded, notes, mut sites } = performed;
+    let RecordedSteps { steps: recorded, notes, mut sites, attached } = performed;
+    if recorded.iter().any(|it| matches!(it.step, TraceStep::Script(_))) {
+        return shape_script(recorded, notes, sites, &attached, shape);
+    }
     for RecordedStep { step, .. } in &recorded {
         if let TraceStep::Open { url } | TraceStep::NewTab { url } = step {
             Site::of_page(url).iter().for_each(|opened| _ = sites.remove(&opened.to_string()));
@@ -47,7 +52,14 @@ pub fn shape(performed: RecordedSteps, parameters: Vec<TraceParameter>, shape: &
     let mut shaper = Shaper { shape: shape.clone(), parameters, notes, ..Shaper::default() };
     let mut steps = Vec::new();
     if shaper.parameters.is_empty() {
-        steps.extend(without_corrected(recorded).into_iter().zip(1..).map(|(step, number)| shaper.step(step, number)));
+        for mut recorded in without_corrected(recorded) {
+            let summary = recorded.step.to_string();
+            if shaper.places.keeps(&mut recorded.step) {
+                steps.push(shaper.step(recorded, steps.len() as u32 + 1));
+            } else {
+                shaper.notes.push(ReviewNote::RowCheck { summary });
+            }
+        }
     } else {
         steps.extend(recorded.into_iter().map(|recorded| recorded.step));
         steps.iter_mut().flat_map(TraceStep::values_mut).for_each(|value| shaper.note_secrets(value, None));
@@ -59,13 +71,43 @@ pub fn shape(performed: RecordedSteps, parameters: Vec<TraceParameter>, shape: &
         TraceStep::Expect(Condition { text, ..Condition::default() })
     }));
     shaper.check_all_were_offered()?;
+    if let Some(number) = shape.by_place.iter().chain(&shape.by_text).find(|it| !shaper.places.offered.contains(it)) {
+        return Err(Error::new(ErrorCode::InvalidParams, format!("the target of step {number} is in no list")));
+    }
     let Shaper { parameters, secrets, mut notes, .. } = shaper;
-    if !steps.last().is_some_and(TraceStep::is_check) {
+    let shows_its_result = |step: &TraceStep| matches!(step, TraceStep::Expect(_) | TraceStep::Extract(_) | TraceStep::Save { .. });
+    if !steps.last().is_some_and(shows_its_result) {
         notes.push(ReviewNote::NoFinalCheck {});
     }
     let trace = Trace { parameters, other_sites: sites.into_iter().collect(), ..Trace::of(steps) };
     trace.check()?;
     Ok(StepsDraft { name: None, trace, secrets, notes })
+}
+
+/// The script's own arguments are the parameters, and the steps around it keep their values.
+fn shape_script(
+    recorded: Vec<RecordedStep>,
+    notes: Vec<ReviewNote>,
+    sites: BTreeSet<String>,
+    attached: &BTreeSet<String>,
+    shape: &Shape,
+) -> Result<StepsDraft> {
+    let mut shaper = Shaper { shape: shape.clone(), notes, ..Shaper::default() };
+    let mut steps = Vec::new();
+    for (mut recorded, number) in without_corrected(recorded).into_iter().zip(1..) {
+        shaper.name_secret(&mut recorded);
+        let RecordedStep { mut step, located, secret_on, .. } = recorded;
+        shaper.places.choose(&mut step, located.as_ref(), number, &Shape::default());
+        step.values_mut().into_iter().for_each(|value| shaper.note_secrets(value, secret_on.as_deref()));
+        if let TraceStep::Script(script) = &mut step {
+            shaper.note_secrets(&mut script.code, None);
+        }
+        steps.push(step);
+    }
+    steps.extend(shape.expect.iter().map(|text| TraceStep::Expect(Condition { text: Some(text.clone()), ..Condition::default() })));
+    shaper.check_all_were_offered()?;
+    let trace = Trace { other_sites: sites.into_iter().collect(), ..script_file::as_one_script(steps, attached) };
+    Ok(StepsDraft { name: None, trace, secrets: shaper.secrets, notes: shaper.notes })
 }
 
 /// With secrets as placeholders, and no parameters.
@@ -109,6 +151,9 @@ impl Shaper {
         let is_typing = step.is_typing();
         let is_upload = matches!(step, TraceStep::Upload { .. });
         recurrence::mark(&mut step, located.as_ref(), &self.typed);
+        let kept = self.places.choose(&mut step, located.as_ref(), number, &self.shape);
+        let is_by_place = matches!(kept, Some(ReviewNote::ByPlace { .. }));
+        self.notes.extend(kept);
         let fixed = recurrence::left_in_target(&mut step, &self.typed);
         self.notes.extend(fixed.map(|parameter| ReviewNote::FixedTarget { step: number, parameter }));
         for value in step.values_mut() {
@@ -138,7 +183,7 @@ impl Shaper {
             }
             _ => {}
         }
-        self.notes.extend(located.filter(|located| !located.unique).map(|_| ReviewNote::Twin { step: number }));
+        self.notes.extend(located.filter(|located| !located.unique && !is_by_place).map(|_| ReviewNote::Twin { step: number }));
         step
     }
 

@@ -4,14 +4,20 @@ use serde_json::{Map, Value, json};
 use tabhand_protocol::decoding::decode;
 use tabhand_protocol::remedy::{Remedy, SkillRemedy};
 use tabhand_protocol::replay::{Trace, TraceParameter, TraceStep, same_name};
-use tabhand_protocol::skills::{STEPS_FILE, SaveSkill, SkillDraft};
+use tabhand_protocol::skills::{SCRIPT_FILE, STEPS_FILE, SaveSkill, SkillDraft};
 use tabhand_protocol::{Caller, Error, ErrorCode, Result};
 
+use super::script_file;
 use crate::rules::{MAX_SCHEMA_BYTES, MAX_TEMPLATE_BYTES};
 use crate::{Library, Package, Writer};
 
 pub fn steps_of(package: &Package) -> Result<Trace> {
     let name = package.name();
+    if !package.files.contains_key(STEPS_FILE)
+        && let Some(trace) = script_file::trace_of(package)
+    {
+        return trace;
+    }
     let file = package.files.get(STEPS_FILE).ok_or_else(|| {
         Error::new(ErrorCode::Unsupported, format!("the skill {name} has no steps to replay"))
             .with_remedy(Remedy::skill(name, SkillRemedy::LearnSteps))
@@ -19,7 +25,12 @@ pub fn steps_of(package: &Package) -> Result<Trace> {
     let of_the_skill = |error: Error| Error { message: format!("{STEPS_FILE} of {name}: {error}"), ..error };
     let text = decode(file)
         .map_err(|cause| Error::new(ErrorCode::InvalidParams, cause.to_string()).with_hint("Save it as UTF-8."));
-    text.and_then(|text| Trace::parse(&text)).map_err(of_the_skill)
+    let trace = text.and_then(|text| Trace::parse(&text)).map_err(of_the_skill)?;
+    // Whoever imports a skill is told that it holds code, by that file.
+    if trace.script().is_some() {
+        return Err(of_the_skill(Error::new(ErrorCode::InvalidParams, format!("code belongs in {SCRIPT_FILE}"))));
+    }
+    Ok(trace)
 }
 
 pub fn create(
@@ -35,16 +46,29 @@ pub fn create(
         _ => None,
     });
     let host = start.as_ref().and_then(|url| url.host_str());
+    let (template, parameters, file) = match trace.script() {
+        Some(script) => {
+            let file = (SCRIPT_FILE.to_owned(), script.code.clone().into_bytes());
+            (script_file::instructions(&trace.other_sites), script_file::schema(&trace.parameters), file)
+        }
+        None => (instructions(trace), schema(&trace.parameters), steps_file(trace)),
+    };
     let draft = SkillDraft {
         description: description.unwrap_or_else(|| {
-            format!("Recorded steps{}.", host.map(|host| format!(" on {host}")).unwrap_or_default())
+            let (what, host) = if trace.script().is_some() { ("A script", trace.other_sites.first().map(String::as_str)) } else { ("Recorded steps", host) };
+            format!("{what}{}.", host.map(|host| format!(" on {host}")).unwrap_or_default())
         }),
-        template: instructions(trace),
-        parameters: Some(schema(&trace.parameters)),
+        template,
+        parameters: Some(parameters),
         name,
         ..SkillDraft::default()
     };
     let old = if replace { library.find(caller, &draft.name).ok() } else { None };
+    // Steps that were left beside a script would be replayed in its place.
+    if trace.script().is_some() && old.as_ref().is_some_and(|old| old.package.files.contains_key(STEPS_FILE)) {
+        let error = Error::new(ErrorCode::Conflict, format!("{} has steps, and this is a script", draft.name));
+        return Err(error.with_hint("Delete that skill first, or pick another name."));
+    }
     let draft = match &old {
         // Recording a task again does not widen what its skill may do.
         Some(old) => SkillDraft {
@@ -57,7 +81,7 @@ pub fn create(
     };
     let save = SaveSkill { skill: old.map(|old| old.info.id), revision: None, draft };
     let saved =
-        library.save(caller, save, Writer::User, vec![steps_file(trace)]).map_err(|error| match error.code {
+        library.save(caller, save, Writer::User, vec![file]).map_err(|error| match error.code {
             ErrorCode::Conflict if !replace => {
                 error.with_hint("Pick another name, or replace that skill.").and_remedy(Remedy::flag("--replace"))
             }

@@ -17,12 +17,13 @@ import {
   Twins,
   textBefore,
 } from './clues';
+import { byPlace } from './place';
 import { isName, keysOf, loneCardOf } from './rows';
 
 const MOST_BESIDE = 6;
 
 /** A check's target is named `exactly`, since its count may be what is checked. */
-export function locate(given: Element, exactly = false): Located {
+export function locate(given: Element, exactly = false, selector?: string | null): Located {
   const named = (isControl(given) ? given : given.closest('label')?.control) ?? given;
   const { role, name: whole } = meaning(named);
   const name = exactly ? whole : withAnyCount(named, role, whole);
@@ -58,7 +59,8 @@ export function locate(given: Element, exactly = false): Located {
 
   const isOwn = (text: string) => twins.all.every((twin) => twin === element || !twins.row(twin)?.texts.includes(text));
   const beside = /\d/.test(locator.row ?? '') ? others.filter(isName).filter(isOwn) : [];
-  return { locator, unique: rivals().length === 0, beside: beside.slice(0, MOST_BESIDE) };
+  const by_place = row && !exactly ? byPlace(element, row, locator, selector) : undefined;
+  return { locator, unique: rivals().length === 0, beside: beside.slice(0, MOST_BESIDE), by_place };
 }
 
 /** `Cart (3)` is the cart at any count. In a table, or beside `Scan (1)`, the number of `Scan (2)` says which one. */

@@ -7,12 +7,17 @@ import { isSeen } from '../dom/visibility';
 import { ask } from '../hints';
 import { asFound } from '../read/find';
 import { frameName, isShown, meaning, namesakes, same, Twins } from './clues';
+import { atPlace } from './place';
 
 export function seek({ locator }: Seek): Found {
   const { role, name = '', frame } = locator;
   const here = frameName();
   if (typeof frame === 'string' ? !same(here, frame) : here !== undefined) return asFound([], 0, 0);
   ask('hints');
+  if (locator.place) {
+    const found = atPlace(locator, locator.place);
+    return asFound(found, 1, found.length);
+  }
   const all = namesakes(role, name);
   const shown = all.filter(isShown);
   const fitting = new Twins(shown).fitting(locator);

@@ -14,7 +14,7 @@ use self::document::Document;
 pub(super) use self::document::parse_json_object;
 use super::{CliKind, files};
 use crate::Environment;
-use crate::dotfile::{MAX_DOTFILE_BYTES, read_up_to, replace_dotfile};
+use crate::dotfile::{MAX_DOTFILE_BYTES, read_up_to, replace_users_file};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Change {
@@ -203,7 +203,7 @@ impl File {
         if text == self.original.as_deref().unwrap_or_default() {
             return Ok(());
         }
-        replace_dotfile(&self.path, &format!("{}{text}", self.prefix)).map_err(|cause| files::error(&self.path, cause))
+        replace_users_file(&self.path, format!("{}{text}", self.prefix).as_bytes()).map_err(|cause| files::error(&self.path, cause))
     }
 }
 

@@ -95,6 +95,7 @@ pub fn decide(chat: &Conversation, command: Command) -> Result<Vec<Event>> {
             events
         }
         Command::Film { of, video } => when(chat.pending_videos.contains(&of), Event::Video { of, video }),
+        Command::Compare(news) => when(chat.news.is_none(), Event::Compared { news }),
         Command::ProcessesGone => when(!chat.state.is_active() && !chat.processes.is_empty(), Event::ProcessesEnded),
     })
 }

@@ -25,6 +25,7 @@ pub fn apply(chat: &mut Conversation, entry: &JournalEntry) {
         Event::Archived { archived: true } => chat.archived_at = Some(entry.at),
         // Restoring counts as use, or the storage budget would archive it again at once.
         Event::Archived { archived: false } => (chat.archived_at, chat.updated_at) = (None, entry.at),
+        Event::Compared { news } => chat.news = Some(news.clone()),
         Event::Continued { id } => chat.continued_in = Some(id.clone()),
 
         Event::MessageQueued { message, first } => {

@@ -79,6 +79,7 @@ pub enum Command {
     /// Nothing runs this conversation's request any more.
     Lost,
     ProcessesGone,
+    Compare(tabhand_protocol::chat::News),
     Film {
         of: u32,
         video: Video,

@@ -29,6 +29,8 @@ pub struct ReplyWriter {
     pub collector: EvidenceCollector,
     /// Nobody is there to answer a question about a site.
     unattended: bool,
+    /// A schedule compares the request's result with the last.
+    is_watched: bool,
     heard: watch::Sender<()>,
     state: Mutex<State>,
 }
@@ -53,6 +55,8 @@ struct State {
     streaks: Streaks,
     /// The step of the script or extraction that is running.
     job: Option<u32>,
+    /// Of the last script or extraction.
+    result: Option<String>,
     /// Stored only at the end, when every receipt is in. After a crash it would never be used anyway.
     history: Vec<Item>,
 }
@@ -64,7 +68,8 @@ impl ReplyWriter {
             journal,
             options,
             collector,
-            unattended: origin.is_schedule(),
+            unattended: !origin.is_client(),
+            is_watched: origin.is_watch(),
             heard: watch::Sender::new(()),
             state: Mutex::default(),
         }
@@ -134,7 +139,8 @@ impl ReplyWriter {
         let mut state = self.state.lock();
         let unproven = typed::redactor(&state.unproven);
         let history = state.history.drain(..).map(|item| Memory::Item { item: typed::scrub(item, &known, &unproven) });
-        let history = history.collect();
+        let mut history: Vec<_> = history.collect();
+        history.extend(state.result.take().filter(|_| self.is_watched).map(|text| Memory::Result { text }));
         drop(state);
         (self.words(true), history)
     }

@@ -13,7 +13,7 @@ use crate::files::results;
 use crate::journal::machine;
 use crate::journal::memory::Memory;
 use crate::steps::evidence::EvidenceCollector;
-use crate::steps::{step, typed};
+use crate::steps::{step, typed, watched};
 
 #[async_trait]
 impl Supervisor for ReplyWriter {
@@ -76,11 +76,17 @@ impl Supervisor for ReplyWriter {
                 call if receipt.is_some() && !sensitive => call,
                 call => &typed::withheld(call),
             };
-            let call = typed::describe(call, state.targets.remove(&number).unwrap_or_default());
+            let mut call_as_kept = typed::describe(call, state.targets.remove(&number).unwrap_or_default());
+            if matches!(&outcome, Ok(ToolOutput::Rows(_) | ToolOutput::Reading(_))) {
+                call_as_kept.params = typed::without_refs(call, outcome.as_ref().ok()).params();
+            }
             if let Ok(output) = &outcome {
+                if within.is_none() {
+                    state.result = watched::result_of(output).or(state.result.take());
+                }
                 state.refs.extend(step::refs(output).into_iter().flatten().map(|(id, it)| (id.clone(), it.clone())));
             }
-            StepCall { within, ..call }
+            StepCall { within, ..call_as_kept }
         };
         let unproven = if call.is_job() { self.state.lock().unproven.clone() } else { values };
         let unproven_mask = typed::redactor(if receipt.is_some() { &[] } else { &unproven });

@@ -92,14 +92,14 @@ impl Agenda {
         }
     }
 
-    /// Only the first word on how a run ended counts.
-    pub fn finish(&mut self, number: u32, ending: &Ending, now: Timestamp) {
-        if let Some(run) = self.running_as(number) {
-            run.state = ending.state;
-            run.verdict = Some(ending.verdict);
-            run.error = ending.error.clone();
-            run.ended_at = Some(now.as_millisecond());
-        }
+    /// Only the first word on how a run ended counts, and only that gets the run as its answer.
+    pub fn finish(&mut self, number: u32, ending: &Ending, now: Timestamp) -> Option<&mut ScheduleRun> {
+        let run = self.running_as(number)?;
+        run.state = ending.state;
+        run.verdict = Some(ending.verdict);
+        run.error = ending.error.clone();
+        run.ended_at = Some(now.as_millisecond());
+        Some(run)
     }
 
     /// The user has looked at the unknown run. It stays unknown, and is not run again.

@@ -33,6 +33,9 @@ wire! {
         pub csv: bool,
         /// The value is a table of which the page has drawn only a part.
         pub part: Option<TablePart>,
+        /// In a conversation: a selector for a target that was a ref, so that a replay finds it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub selector: Option<String>,
     }
 
     #[derive(Copy)]
@@ -107,7 +110,7 @@ impl fmt::Display for Snapshot {
 
 impl Reading {
     pub fn of(value: Value) -> Self {
-        Self { value, csv: false, part: None }
+        Self { value, csv: false, part: None, selector: None }
     }
 
     /// The value alone, as it goes into a file.

@@ -276,6 +276,6 @@ impl Surroundings<'_> {
 }
 
 /// For clap: reads one of the protocol's enums by its name on the wire.
-fn by_name<T: serde::de::DeserializeOwned>(name: &str) -> Result<T, serde_json::Error> {
+pub fn by_name<T: serde::de::DeserializeOwned>(name: &str) -> Result<T, serde_json::Error> {
     serde_json::from_value(name.to_lowercase().into())
 }

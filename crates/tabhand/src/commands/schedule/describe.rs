@@ -1,7 +1,7 @@
 //! Schedules in words.
 
 use tabhand_protocol::chat::{ChatState, Permission};
-use tabhand_protocol::schedules::{RunMode, Schedule, ScheduleRun, Trigger};
+use tabhand_protocol::schedules::{Notify, RunMode, Schedule, ScheduleRun, Trigger};
 
 use crate::layout::{count, local_time, table};
 
@@ -59,6 +59,15 @@ pub fn whole(schedule: &Schedule) -> String {
         ("sites", Some(joined(&options.sites)).filter(|sites| sites != "*").unwrap_or("any".to_owned())),
         ("tools", joined(&options.tools).replace("page.", "")),
         ("folders", paths(options.folders.as_deref().unwrap_or_default()).join(", ")),
+        (
+            "tells you",
+            match job.notify {
+                Notify::Always => "",
+                Notify::Change => "only of a changed result, a first failure and the recovery",
+                Notify::Never => "nothing",
+            }
+            .to_owned(),
+        ),
         ("images", paths(&job.images).join(", ")),
         ("made by", schedule.created_by.iter().map(|id| format!("the agent of conversation {id}")).collect()),
     ];
@@ -81,6 +90,7 @@ fn run_row(run: &ScheduleRun) -> [String; 4] {
     };
     let mut outcome = run.headline();
     outcome.extend(run.error.iter().map(|error| format!(": {error}")));
+    outcome.extend(run.news.iter().filter(|_| run.error.is_none()).map(|news| format!("; {}", news.replace('\n', " "))));
     if run.skipped > 0 {
         outcome += &format!("; {} skipped", count(run.skipped.into(), "due time"));
     }

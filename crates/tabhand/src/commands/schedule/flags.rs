@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 use jiff::{Span, SpanRelativeTo};
-use tabhand_protocol::schedules::{AddSchedule, EditSchedule, RunMode, Timing};
+use tabhand_protocol::schedules::{AddSchedule, EditSchedule, Notify, RunMode, Timing};
 use tabhand_protocol::{Error, Result};
 
 use crate::cli::usage;
+use crate::commands::browser::by_name;
 use crate::commands::chat::flags::OptionFlags;
 
 #[derive(Args)]
@@ -37,6 +38,12 @@ pub struct JobFlags {
     /// Replay, and let an agent take over from a step that fails
     #[arg(long)]
     takeover: bool,
+    /// In a replay, take the recorded values for the arguments that the task does not give
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    keep_rest: Option<bool>,
+    /// When to tell you of a run: always, on a change of its result, or never [default: always]
+    #[arg(long, value_name = "always|change|never", value_parser = by_name::<Notify>)]
+    notify: Option<Notify>,
     /// Attach this image to each run; up to five, and '' attaches none
     #[arg(long = "image", value_name = "FILE")]
     images: Option<Vec<String>>,
@@ -49,13 +56,13 @@ pub struct JobFlags {
 
 impl JobFlags {
     pub fn add(self, task: String) -> Result<AddSchedule> {
-        let EditSchedule { name, timing, time_zone, mode, options, images, record, .. } =
+        let EditSchedule { name, timing, time_zone, mode, options, images, record, notify, keep_rest, .. } =
             self.edit(String::new(), None);
         let timing = timing.ok_or_else(|| usage("say when: with --cron, --every, --daily or --weekdays"))?;
         let mode = mode.unwrap_or_default();
         let images = images.unwrap_or_default();
         let record = record == Some(true);
-        Ok(AddSchedule { name, task, timing, time_zone, mode, options, images, record })
+        Ok(AddSchedule { name, task, timing, time_zone, mode, options, images, record, notify: notify.unwrap_or_default(), keep_rest: keep_rest == Some(true) })
     }
 
     pub fn edit(self, id: String, task: Option<String>) -> EditSchedule {
@@ -71,8 +78,8 @@ impl JobFlags {
         };
         let absolute = |image: &String| std::path::absolute(image).unwrap_or_else(|_| PathBuf::from(image));
         let images = self.images.map(|images| images.iter().filter(|image| !image.is_empty()).map(absolute).collect());
-        let Self { name, time_zone, record, options, .. } = self;
-        EditSchedule { id, name, task, timing, time_zone, mode, options: options.into(), reset: false, images, record }
+        let Self { name, time_zone, record, notify, keep_rest, options, .. } = self;
+        EditSchedule { id, name, task, timing, time_zone, mode, options: options.into(), reset: false, images, record, notify, keep_rest }
     }
 }
 

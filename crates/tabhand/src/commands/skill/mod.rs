@@ -2,6 +2,7 @@
 
 mod ask;
 mod edit;
+mod rows;
 pub mod steps;
 mod transfer;
 
@@ -146,7 +147,7 @@ fn list(app: &App, list: &SkillList) -> Result<ExitCode> {
         let marks = [
             (skill.source == SkillSource::Imported, "imported"),
             (skill.source == SkillSource::External, "read-only"),
-            (skill.has_steps, "steps"),
+            (skill.has_steps, if skill.has_script { "script" } else { "steps" }),
             (skill.auto_run, "automatic"),
             (!skill.enabled, "disabled"),
         ];

@@ -12,6 +12,7 @@ use tabhand_protocol::text::clip_line;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::call;
+use super::rows::RowFlags;
 use crate::app::App;
 use crate::cli::name_and_value;
 use crate::commands::chat::describe;
@@ -29,13 +30,18 @@ const MAX_TRACE_FILE_BYTES: u64 = 8 << 20;
 #[derive(Subcommand)]
 pub enum Steps {
     /// Run a skill's recorded steps, without a model
-    #[command(after_help = "Example:\n  tabhand skill replay reorder --arg item=\"Desk lamp\"")]
+    #[command(after_help = "Examples:
+  tabhand skill replay reorder --arg item=\"Desk lamp\"
+  tabhand skill replay add-user --each users.xlsx --output results.xlsx")]
     Replay(Box<Replay>),
     /// Make a skill of the steps that a conversation's receipts confirm
     #[command(after_help = "Example:\n  tabhand skill from-chat last --name reorder")]
     FromChat {
         /// The conversation, or `last`
         id: String,
+        /// Take these requests, counted from 1 [default: the one that acted]
+        #[arg(long = "request", value_delimiter = ',', value_name = "N,…")]
+        requests: Vec<u32>,
         /// Save it as this skill; without a name it is only shown
         #[arg(long)]
         name: Option<String>,
@@ -70,11 +76,16 @@ pub struct Replay {
     /// A parameter's value; repeatable
     #[arg(long = "arg", value_name = "NAME=VALUE", value_parser = name_and_value)]
     arguments: Vec<(String, String)>,
-    /// Let an agent go on from a step whose target cannot be found or used
+    /// With only some arguments given, take the recorded values for the rest
     #[arg(long)]
+    keep_rest: bool,
+    #[command(flatten)]
+    rows: RowFlags,
+    /// Let an agent go on from a step whose target cannot be found or used
+    #[arg(long, conflicts_with = "each")]
     takeover: bool,
     /// Print the conversation's id and leave it working
-    #[arg(long)]
+    #[arg(long, conflicts_with = "each")]
     detach: bool,
     #[command(flatten)]
     options: OptionFlags,
@@ -94,6 +105,14 @@ pub struct SaveFlags {
     /// Add a check that the last page shows this text; repeatable
     #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     expect: Vec<String>,
+    /// Keep these steps' targets by their rows' places, such as first or last
+    #[arg(long, value_delimiter = ',', value_name = "STEP,…")]
+    by_place: Vec<u32>,
+    /// Keep these steps' targets by what their rows say
+    #[arg(long, value_delimiter = ',', value_name = "STEP,…")]
+    by_text: Vec<u32>,
+    #[arg(skip)]
+    requests: Vec<u32>,
     /// Replace a skill of that name
     #[arg(long)]
     replace: bool,
@@ -105,6 +124,9 @@ impl SaveFlags {
             rename: self.rename.iter().cloned().collect(),
             literal: self.literal.clone(),
             expect: self.expect.clone(),
+            requests: self.requests.clone(),
+            by_place: self.by_place.clone(),
+            by_text: self.by_text.clone(),
         }
     }
 }
@@ -113,7 +135,7 @@ impl Steps {
     pub fn run(self, app: &App) -> Result<ExitCode> {
         match self {
             Self::Replay(replay) => replay.run(app),
-            Self::FromChat { id, name, flags } => save(app, StepsSource::Chat(id), name, flags),
+            Self::FromChat { id, requests, name, flags } => save(app, StepsSource::Chat(id), name, SaveFlags { requests, ..flags }),
             Self::FromRecording { file: None, name, flags } => save(app, StepsSource::Recording, name, flags),
             Self::FromRecording { file: Some(path), name, flags } => {
                 let text = tabhand_home::files::read_document(&path, MAX_TRACE_FILE_BYTES)?;
@@ -133,14 +155,17 @@ impl Steps {
 
 impl Replay {
     fn run(self, app: &App) -> Result<ExitCode> {
-        let Self { name: skill, arguments: given, takeover, detach, options } = self;
+        let Self { name: skill, arguments: given, keep_rest, rows, takeover, detach, options } = self;
         let mut start =
-            StartReplay { skill, options: options.into(), takeover, attached: !detach, ..StartReplay::default() };
+            StartReplay { skill, keep_rest, options: options.into(), takeover, attached: !detach, ..StartReplay::default() };
         start.message_id = new_message_id();
         for (name, value) in given {
             if start.arguments.insert(name.clone(), value).is_some() {
                 return Err(Error::new(ErrorCode::Usage, format!("{name} is given twice")));
             }
+        }
+        if rows.is_given() {
+            return rows.run(app, start);
         }
         let mut client = app.connect()?;
         let sent = client.call(&start, whole_context(app))?;
@@ -161,12 +186,12 @@ pub fn save(app: &App, source: StepsSource, name: Option<String>, flags: SaveFla
         Some(name) => call(app, &SaveSteps { source, shape, name, description, replace })?,
         None => call(app, &DraftSteps { source, shape })?,
     };
-    let next = match (&draft.name, draft.trace.parameters.first()) {
-        (Some(name), Some(first)) => {
-            format!("saved; run it with `tabhand skill replay {name} --arg {}=VALUE`", first.name)
+    let next = match &draft.name {
+        Some(name) => {
+            let example: String = draft.trace.parameters.iter().filter(|it| it.same_as.is_none()).map(|it| format!(" --arg {}=VALUE", it.name)).collect();
+            format!("saved; run it with `tabhand skill replay {name}{example}`")
         }
-        (Some(name), None) => format!("saved; run it with `tabhand skill replay {name}`"),
-        (None, _) => format!("not saved as a skill yet; do that with {again}"),
+        None => format!("not saved as a skill yet; do that with {again}"),
     };
     app.out.done_from(Origin::Page, &draft, format!("{}\n\n{next}", describe_draft(&draft)))
 }
@@ -183,13 +208,17 @@ fn describe_draft(StepsDraft { trace, secrets, notes: remarks, .. }: &StepsDraft
             site.as_deref().unwrap_or("HOST")
         )
     };
-    let mut text = numbered(&trace.steps, 1, " ");
+    let mut text = trace.script().map_or_else(|| numbered(&trace.steps, 1, " "), |script| script.code.trim_end().to_owned());
     if !trace.parameters.is_empty() {
         text += &format!("\n\n{}:", count(trace.parameters.len() as u64, "parameter"));
         text.extend(trace.parameters.iter().map(parameter));
     }
     text.extend(secrets.iter().filter(|secret| !secret.stored).map(secret));
-    text + &notes(remarks)
+    text += &notes(remarks);
+    if remarks.iter().any(|note| matches!(note, ReviewNote::ByPlace { .. } | ReviewNote::ByText { .. })) {
+        text += "\nto take a row the other way, save it with --by-place STEP or --by-text STEP";
+    }
+    text
 }
 
 fn describe_repair(Repair { skill, from, removed, added, notes: remarks, accepted, .. }: &Repair, id: &str) -> String {

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
-use tabhand_protocol::skills::{ExportSkill, ImportSkills, SkillInfo, SkillPackage};
+use tabhand_protocol::skills::{ExportSkill, ImportSkills, SCRIPT_FILE, SkillInfo, SkillPackage};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::{call, with_warnings};
@@ -24,7 +24,10 @@ pub fn import(app: &App, source: String, only: Option<String>, replace: bool) ->
     let source = if is_address { SkillPackage::Git(source) } else { SkillPackage::Path(source.into()) };
     let imported = call(app, &ImportSkills { source, only, replace })
         .map_err(|error| Error { message: format!("nothing was imported: {error}"), ..error })?;
-    let describe = |skill: &SkillInfo| with_warnings(format!("imported {}", skill.usage()), skill);
+    let describe = |skill: &SkillInfo| {
+        let code = format!("\n  it holds code, which a replay runs in your browser: read {SCRIPT_FILE} before you replay it");
+        with_warnings(format!("imported {}{}", skill.usage(), if skill.has_script { &code } else { "" }), skill)
+    };
     app.out.done(&imported, imported.skills.iter().map(describe).collect::<Vec<_>>().join("\n"))
 }
 

@@ -1,8 +1,8 @@
-// The control that leads to a list's next rows, and a way to name the list on those pages.
-import type { FindPager, Pager, SelectorFor } from '../../../../protocol/inpage';
+// The control that leads to a list's next rows.
+import type { FindPager, Pager } from '../../../../protocol/inpage';
 import { isControl } from '../../aria/role';
 import { isDisabled } from '../../aria/state';
-import { childrenOf, closest, lineage, matches, parentOf, queryAll, tagOf } from '../../dom/tree';
+import { childrenOf, closest, lineage, matches, queryAll } from '../../dom/tree';
 import { isSeen, styleOf } from '../../dom/visibility';
 import { takesPointer } from '../../hints';
 import { meaningOf, node, register } from '../../refs/registry';
@@ -29,28 +29,4 @@ function isUsable(element: Element): boolean {
   const near = [...lineage(element)].slice(0, 3);
   const isPressable = (part: Element) => isControl(part) || takesPointer(part) || styleOf(part).cursor === 'pointer';
   return near.some(isPressable) || childrenOf(element).some(isPressable);
-}
-
-/** The shortest path of ids, tags and classes that matches only this element. */
-export function selectorFor({ node: id }: SelectorFor): string {
-  const element = node(id);
-  let path = '';
-  for (const part of lineage(element)) {
-    path = stepTo(part) + (path && ` > ${path}`);
-    const found = queryAll(path);
-    if (found.length === 1 && found[0] === element) break;
-  }
-  return path;
-}
-
-function stepTo(element: Element): string {
-  // A name with a digit is often made anew for each page.
-  const isLasting = (name: string) => name !== '' && !/\d/.test(name);
-  const id = element.getAttribute('id') ?? '';
-  if (isLasting(id)) return `#${CSS.escape(id)}`;
-  const name = [...element.classList].find(isLasting);
-  const step = CSS.escape(tagOf(element)) + (name ? `.${CSS.escape(name)}` : '');
-  const siblings = childrenOf(parentOf(element) ?? element).filter((other) => tagOf(other) === tagOf(element));
-  const hasTwin = siblings.some((other) => other !== element && matches(other, step));
-  return hasTwin ? `${step}:nth-of-type(${siblings.indexOf(element) + 1})` : step;
 }

@@ -1,0 +1,57 @@
+//! From the request that ran a row to that row's state.
+
+use tabhand_protocol::chat::{ChatState, Ending, StepOutcome};
+use tabhand_protocol::replay::{RowReport, RowState};
+use tabhand_protocol::text::clip_line;
+use tabhand_protocol::{ErrorCode, Result};
+
+use super::ledger::Entry;
+use crate::chats::Chats;
+use crate::{review, scheduled};
+
+const LONGEST_ERROR: usize = 500;
+
+/// The browser went away, so nobody saw how the last action came out.
+pub fn lost_its_browser(ending: &Ending) -> bool {
+    use ErrorCode::{AmbiguousBrowser, BrowserNotFound, BrowserUnavailable, PageGone};
+    ending.error.as_ref().is_some_and(|error| matches!(error.code, AmbiguousBrowser | BrowserNotFound | BrowserUnavailable | PageGone))
+}
+
+/// `ending` is that of the conversation's last request. A row that was cut off before it sent anything is still pending.
+pub fn report(chats: &Chats, row: u32, conversation: &str, ending: &Ending) -> Result<RowReport> {
+    let state = match ending.state {
+        ChatState::Completed => RowState::Done,
+        ChatState::Failed if !lost_its_browser(ending) => RowState::Failed,
+        _ => {
+            let actions = review::review(&*chats.get(conversation)?)?.actions;
+            if actions.iter().all(|action| action.outcome == StepOutcome::Failed) {
+                return Ok(RowReport { row, ..RowReport::default() });
+            }
+            RowState::Unknown
+        }
+    };
+    let cause = ending.error.as_ref().map(|error| error.message.lines().next().unwrap_or_default());
+    let stopped = (ending.state == ChatState::Stopped).then_some("it was stopped part way");
+    Ok(RowReport {
+        row,
+        state,
+        error: cause.or(stopped).map(|cause| clip_line(cause, LONGEST_ERROR)),
+        value: ending.replay.as_ref().map(|replay| replay.value.clone()).unwrap_or_default(),
+        conversation: Some(conversation.to_owned()),
+    })
+}
+
+/// For a row that was running when the daemon went. Its message is stored before anything can act.
+pub fn recover(chats: &Chats, entry: &Entry, message_id: &str) -> Result<RowReport> {
+    let row = entry.report.row;
+    let unknown = |why: &str| RowReport { state: RowState::Unknown, error: Some(why.to_owned()), ..entry.report.clone() };
+    let Some(conversation) = scheduled::find(chats, message_id)? else {
+        let was_sent = entry.report.conversation.is_some();
+        return Ok(if was_sent { unknown("its conversation is gone") } else { RowReport { row, ..RowReport::default() } });
+    };
+    let is_last = chats.get(&conversation)?.view().request.is_some_and(|last| last.message_id == message_id);
+    match scheduled::ending(chats, &conversation)? {
+        Some(ending) if is_last => report(chats, row, &conversation, &ending),
+        _ => Ok(unknown("its conversation has gone on since")),
+    }
+}
