@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use parking_lot::Mutex;
 use tabhand_protocol::Result;
+use tabhand_protocol::chat::Impact;
 use tokio::time::Instant;
 
 use crate::files::free_path;
-use crate::{Folders, Secret, Shown};
+use crate::{Baselines, Folders, Secret, Shown};
 
 pub struct CallContext {
     pub deadline: Instant,
@@ -18,13 +20,18 @@ pub struct CallContext {
     pub secrets: Vec<Secret>,
     /// Receipts also name their targets for a replay, which costs a look at the page.
     pub locates: bool,
+    /// Nobody reads the reply's view, as in a script, so none is built.
+    pub is_unseen: bool,
     /// Targets that must not be used again.
     pub spent: Vec<tabhand_protocol::replay::Locator>,
     /// What the user was shown when they allowed this call.
     pub approved: Option<Arc<Shown>>,
+    /// In a conversation: what the request's checks are compared with.
+    pub baselines: Option<Arc<Baselines>>,
     cwd: PathBuf,
     downloads: PathBuf,
     input_sent: AtomicBool,
+    impact: Mutex<Option<Impact>>,
 }
 
 impl CallContext {
@@ -35,11 +42,14 @@ impl CallContext {
             folders: None,
             secrets: Vec::new(),
             locates: false,
+            is_unseen: false,
             spent: Vec::new(),
             approved: None,
+            baselines: None,
             cwd,
             downloads,
             input_sent: AtomicBool::new(false),
+            impact: Mutex::default(),
         }
     }
 
@@ -58,8 +68,17 @@ impl CallContext {
         self.input_sent.swap(sent, Ordering::SeqCst)
     }
 
-    /// The file to upload.
-    pub(crate) fn source(&self, path: &Path) -> Result<PathBuf> {
+    /// What the call did to its page. One that is cut short counts as having changed it.
+    pub fn impact(&self) -> Option<Impact> {
+        *self.impact.lock()
+    }
+
+    pub fn set_impact(&self, impact: Option<Impact>) {
+        *self.impact.lock() = impact;
+    }
+
+    /// The file to read or upload.
+    pub fn source(&self, path: &Path) -> Result<PathBuf> {
         self.folders.as_ref().map_or_else(|| Ok(self.resolve(path)), |folders| folders.source(path))
     }
 
@@ -81,7 +100,7 @@ impl CallContext {
         self.cwd.join(path).components().collect()
     }
 
-    pub(crate) fn downloads(&self) -> &Path {
+    pub fn downloads(&self) -> &Path {
         &self.downloads
     }
 }

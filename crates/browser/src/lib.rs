@@ -1,6 +1,7 @@
 //! The engine: it shows a page as text, acts on it, and proves what happened.
 
 mod act;
+mod baseline;
 mod call;
 mod camera;
 mod cdp;
@@ -8,6 +9,7 @@ pub mod chromium;
 mod clipboard;
 mod context;
 mod fault;
+mod fetch;
 pub mod file_type;
 mod files;
 mod folders;
@@ -18,6 +20,7 @@ mod read;
 mod record;
 mod refs;
 pub mod relay;
+mod rows;
 pub mod scope;
 mod secrets;
 mod session;
@@ -27,13 +30,17 @@ mod view;
 mod words;
 
 pub use act::{Secret, checked_url};
+pub use baseline::Baselines;
 pub use camera::Camera;
 pub use cdp::{Cdp, CdpError, CdpEvent};
 pub use context::CallContext;
+pub use fetch::Fetched;
+pub use files::{free_path, safe_name};
 pub use folders::Folders;
 pub use host::{Attachment, Host, HostEvent, HostLink, Presence, TabId};
-pub use read::without_formulas;
 pub use record::{FirstUse, Recorded, RecordedStep, Route};
+pub use rows::{Round, RowCollector};
 pub use secrets::{MASK, Secrets};
 pub use session::{Session, Shown};
 pub use target::{is_ref, is_written_as_target};
+pub use view::estimate_tokens;

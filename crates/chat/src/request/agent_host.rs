@@ -90,6 +90,7 @@ impl Host for AgentHost {
                 params: Value::Null,
                 page: None,
                 targets: Vec::new(),
+                within: None,
             };
             self.grant.revoked.run_until_cancelled(self.writer.refuse(call, error)).await;
         }
@@ -104,6 +105,10 @@ impl Host for AgentHost {
         let link = session::link(&self.gate.sessions, &self.writer.journal.id);
         let url = link.and_then(|link| link.engine.current_url());
         self.writer.approve_own_tool(tool, url, detail).await.unwrap_or(false)
+    }
+
+    fn concluded_answer(&self) -> Option<String> {
+        if self.grant.model_turn.has_untold_failure() { None } else { self.writer.collector.answer() }
     }
 
     async fn pause_point(&self) {

@@ -9,6 +9,7 @@ use std::time::Duration;
 use futures::FutureExt;
 use parking_lot::Mutex;
 use tabhand_agent::Outcome;
+use tabhand_browser::Baselines;
 use tabhand_protocol::chat::{ChatEvent, ChatOptions, ChatState, Conversation, Ending, JournalEntry, Message, Video};
 use tabhand_protocol::replay::ReplayReport;
 use tabhand_protocol::{Error, ErrorCode, Event, Result};
@@ -60,12 +61,13 @@ pub struct RunningRequest {
     pub cancel: CancellationToken,
     /// The grant of an agent that gets its tools over MCP.
     pub(super) mcp_grant: Mutex<Option<Arc<Grant>>>,
+    pub(super) baselines: Arc<Baselines>,
 }
 
 impl RunningRequest {
     fn new(chats: Arc<Chats>, journal: Arc<Journal>, message: Message, options: ChatOptions) -> Self {
         let writer = Arc::new(ReplyWriter::new(journal.clone(), options.clone(), &message.origin));
-        Self { chats, journal, message, options, writer, cancel: CancellationToken::new(), mcp_grant: Mutex::default() }
+        Self { chats, journal, message, options, writer, cancel: CancellationToken::new(), mcp_grant: Mutex::default(), baselines: Arc::default() }
     }
 
     fn agent_never_connected(&self) -> bool {
@@ -79,7 +81,8 @@ impl RunningRequest {
             ended = self.answer() => ended,
         };
         self.cancel.cancel();
-        tokio::time::timeout(STEP_GRACE, self.journal.until(no_step_is_open)).await.ok();
+        let is_at_rest = |chat: &Conversation| no_step_is_open(chat) && chat.request.iter().all(|it| it.open_jobs.is_empty());
+        tokio::time::timeout(STEP_GRACE, self.journal.until(is_at_rest)).await.ok();
         session::rest(&self.chats.gate.sessions, &self.journal.id).await;
 
         let (ending, left) = match outcome {

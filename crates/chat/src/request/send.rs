@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use tabhand_home::environment;
 use tabhand_protocol::chat::{
-    ChatEvent, ChatOptions, ChatState, Conversation, Ending, ImageInput, MAX_IMAGES, Message, MessageOrigin,
+    ChatEvent, ChatOptions, ChatState, Conversation, Ending, FileInput, MAX_IMAGES, Message, MessageOrigin,
     SendMessage, SendMode, Sent,
 };
-use tabhand_protocol::replay::{ReplayPlan, StartReplay, same_name};
-use tabhand_protocol::skills::argument;
+use tabhand_protocol::replay::{ReplayPlan, StartReplay};
 use tabhand_protocol::{Caller, Context, Error, ErrorCode, Result};
 use tabhand_sessions::rights::secrets;
-use tabhand_skills::traces;
+use tabhand_skills::traces::{Planned, Replayable};
 use tabhand_store::MASK;
 use tokio_util::sync::CancellationToken;
 
 use super::{attached, runner, skill};
 use crate::chats::Chats;
 use crate::elements::Picks;
+use crate::files::attachments;
 use crate::files::images::{self, Prepared};
 use crate::journal::Journal;
 use crate::journal::machine::{Change, Command, check_text};
@@ -43,16 +43,24 @@ pub async fn send(chats: &Arc<Chats>, sender: &Sender, params: SendMessage) -> R
 
 /// Replays a skill in a new conversation, as a message that names the skill and the arguments given.
 pub async fn start_replay(chats: &Arc<Chats>, sender: &Sender, params: StartReplay) -> Result<Sent> {
-    let plan = traces::plan(&chats.skills, &secrets::list(&*chats.store()?)?, &sender.context.caller, &params)?;
-    let StartReplay { arguments, options, message_id, attached, .. } = params;
-    let is_given = |name: &str| {
-        arguments.keys().any(|key| same_name(key, name) || same_name(&tabhand_skills::traces::name_from(key), name))
-    };
-    let given = plan.trace.parameters.iter().filter(|it| is_given(&it.name));
-    let text = given.fold(format!("/{}", plan.skill), |text, it| {
-        format!("{text} {}", argument(&it.name, &plan.arguments[&it.name]))
-    });
-    take(chats, sender, SendMessage { message_id, text, options, attached, ..SendMessage::default() }, Some(plan)).await
+    let StartReplay { skill, arguments, keep_rest, options, takeover, message_id, attached } = params;
+    let planned = replayable(chats, &sender.context.caller, &skill)?.plan(&arguments, keep_rest, takeover)?;
+    send_replay(chats, sender, SendMessage { message_id, options, attached, ..SendMessage::default() }, planned).await
+}
+
+pub fn replayable(chats: &Chats, caller: &Caller, skill: &str) -> Result<Replayable> {
+    Replayable::find(&chats.skills, &secrets::list(&*chats.store()?)?, caller, skill)
+}
+
+/// `message` gets its text and files from what was planned.
+pub async fn send_replay(chats: &Arc<Chats>, sender: &Sender, message: SendMessage, planned: Planned) -> Result<Sent> {
+    let Planned { plan, text, mut files } = planned;
+    // An agent that words a schedule's task must not be able to name a file of the user's there.
+    if matches!(sender.origin, MessageOrigin::Schedule { free_sites: Some(_), .. }) {
+        files.clear();
+    }
+    let files = files.into_iter().map(FileInput::Path).collect();
+    take(chats, sender, SendMessage { text, files, ..message }, Some(plan)).await
 }
 
 /// With `replay`, its steps answer the message, and an agent is needed only if one may take over.
@@ -90,6 +98,7 @@ async fn take(chats: &Arc<Chats>, sender: &Sender, params: SendMessage, replay: 
     for image in &params.images {
         images.push(prepare(image, named.as_deref(), caller).await?);
     }
+    let files = attachments::load_all(&params.files, named.as_deref(), caller).await?;
     let picks = Picks::prepare(&chats.gate.rights, caller, &options, sees, &params.elements).await?;
     let mut retried = skill::retried(&params, named.as_deref())?;
     let mut goes_on_in = named.as_ref().map(|journal| journal.id.as_str());
@@ -147,6 +156,10 @@ async fn take(chats: &Arc<Chats>, sender: &Sender, params: SendMessage, replay: 
             image.mime,
             &image.bytes,
         )?);
+    }
+    for file in &files {
+        journal.commit(std::mem::take(&mut commands), &std::mem::take(&mut memory))?;
+        message.files.push(attachments::keep(&journal, file)?);
     }
     if let Some(skill) = skill {
         journal.commit(std::mem::take(&mut commands), &std::mem::take(&mut memory))?;
@@ -233,7 +246,7 @@ fn opening(earlier: Option<&Journal>, exists: bool, options: ChatOptions) -> Res
     let carried = earlier.store.memory(&earlier.id)?.into_iter().filter_map(|piece| match piece {
         Memory::Turn { message, result, .. } => Some(Memory::Turn { agent_id: None, message, result }),
         Memory::Browser { .. } | Memory::Sites { .. } => Some(piece),
-        Memory::Item { .. } | Memory::Session { .. } => None,
+        Memory::Item { .. } | Memory::Session { .. } | Memory::Result { .. } => None,
     });
     let result = review::account(&review);
     let memory =
@@ -241,15 +254,15 @@ fn opening(earlier: Option<&Journal>, exists: bool, options: ChatOptions) -> Res
     Ok((vec![Command::Create { options, continues: Some(earlier.id.clone()) }], memory.collect()))
 }
 
-async fn prepare(image: &ImageInput, journal: Option<&Journal>, caller: &Caller) -> Result<Prepared> {
+async fn prepare(image: &FileInput, journal: Option<&Journal>, caller: &Caller) -> Result<Prepared> {
     match (image, journal) {
-        (ImageInput::Path(path), _) => images::from_path(path, caller).await,
-        (ImageInput::Data { name, base64 }, _) => images::from_base64(name.clone(), base64, caller).await,
-        (ImageInput::Kept(digest), Some(journal)) => {
+        (FileInput::Path(path), _) => images::from_path(path, caller).await,
+        (FileInput::Data { name, base64 }, _) => images::from_base64(name.clone(), base64, caller).await,
+        (FileInput::Kept(digest), Some(journal)) => {
             let (file, bytes) = journal.read_file(digest)?;
             images::prepare(file.name, bytes, caller).await
         }
-        (ImageInput::Kept(_), None) => Err(Error::new(ErrorCode::InvalidParams, "a new conversation keeps no images")),
+        (FileInput::Kept(_), None) => Err(Error::new(ErrorCode::InvalidParams, "a new conversation keeps no images")),
     }
 }
 

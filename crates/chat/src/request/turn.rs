@@ -15,7 +15,8 @@ use super::own_tools::OwnTools;
 use super::replaying::Takeover;
 use super::runner::RunningRequest;
 use super::skill::Assignment;
-use super::{attached, date_line, free_sites, unattended};
+use super::{attached, date_line, free_sites, opening, unattended};
+use crate::files::attachments;
 use crate::journal::memory::{self, Memory};
 use crate::{agents, elements, session, tools};
 
@@ -53,11 +54,13 @@ impl RunningRequest {
             tools: methods,
             limits,
             downloads: Some(journal.store.folder(&journal.id, "downloads")?),
+            attached_files: Some(attachments::lay_out(journal, &self.message.files)?),
             attached_page: self.message.page.as_deref().cloned(),
             supervisor: self.writer.clone(),
             own_tools: Arc::new(own_tools),
             token_used: Default::default(),
             model_turn: Default::default(),
+            baselines: self.baselines.clone(),
             revoked: self.cancel.clone(),
         }))
     }
@@ -76,6 +79,7 @@ impl RunningRequest {
             .chain(assignment.limits.briefing())
             .chain(secrets::briefing(&journal.store)?);
         let instructions = briefing.chain(unattended::briefing(&self.message)).collect::<Vec<_>>().join("\n\n");
+        let is_plain_message = takeover.is_none() && self.message.skill.is_none();
         if let Some(takeover) = takeover {
             assignment.text = takeover.briefing;
             assignment.limits.spent = takeover.spent;
@@ -86,8 +90,11 @@ impl RunningRequest {
             Some(recap) => after_recap(&recap, &text),
             None => text,
         };
+        text.extend(attachments::introduce(journal, &self.message.files)?.map(|files| format!("\n\n{files}")));
         if let Some(page) = &self.message.page {
             text = format!("{}\n\n{text}", attached::introduce(&self.chats.gate, journal, &grant, page).await?);
+        } else if is_plain_message && let Some(opened) = opening::open_named(&self.chats.gate, &grant, &self.message.text).await {
+            text = format!("{text}\n\n{opened}");
         }
         let turn = Turn {
             mcp: chosen.needs_mcp.then(|| self.mcp_launch(&grant)).transpose()?,

@@ -24,13 +24,14 @@ pub fn result(journal: &Journal, call: StepCall, outcome: &Result<ToolOutput>, u
             StepResult {
                 outcome: if arrived { StepOutcome::Arrived } else { StepOutcome::Done },
                 summary: summary(output).unwrap_or_else(|| call.summary.clone()),
+                files: results::keep_all(journal, output, call.within.is_none()),
                 call,
                 receipt,
                 error: None,
                 output: shorten(&output.to_string()),
                 url: url(output).or_else(|| tab_read(output)),
                 status: if let ToolOutput::Action(report) = output { report.status } else { None },
-                files: results::keep_all(journal, output),
+                impact: None,
                 check: None,
                 located: if let ToolOutput::Check(check) = output { check.located.clone() } else { None },
             }
@@ -51,6 +52,7 @@ pub fn result(journal: &Journal, call: StepCall, outcome: &Result<ToolOutput>, u
                 output: String::new(),
                 url: None,
                 status: None,
+                impact: None,
                 files: Vec::new(),
                 check: None,
                 located: None,
@@ -66,7 +68,9 @@ fn summary(output: &ToolOutput) -> Option<String> {
         ToolOutput::Check(check) => return check.to_string().lines().next().map(str::to_owned),
         ToolOutput::Conclusion(_) => return Some("summed up the checks".to_owned()),
         ToolOutput::SkillChange(change) => return Some(change.summary.clone()),
-        ToolOutput::Kept(kept) => return Some(format!("saved {}", kept.file.name)),
+        ToolOutput::Written(file) => return Some(format!("saved {}", file.path.file_name()?.display())),
+        ToolOutput::Rows(found) => return Some(found.summary()),
+        ToolOutput::Script(report) => return Some(report.summary()),
         _ => return None,
     };
     let mut summary = report.receipt.summary.clone();

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{AttachedPage, ChatOptions, Evidence, SentElement, SiteQuestion, StepCall};
+use crate::schedules::Notify;
 use crate::Error;
 
 wire! {
@@ -30,6 +31,9 @@ wire! {
         /// The requests whose video is being recorded or processed.
         #[serde(default)]
         pub pending_videos: Vec<u32>,
+        /// Of a run of a schedule that tells only of changes, once it has been compared with the last.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub news: Option<News>,
         pub starred: bool,
         /// Times are milliseconds since the Unix epoch.
         pub archived_at: Option<i64>,
@@ -61,6 +65,11 @@ wire! {
         Unknown,
     }
 
+    pub struct News {
+        /// What the user is to be told. Absent if nothing has changed.
+        pub text: Option<String>,
+    }
+
     /// One message and the work that answers it.
     #[derive(Default)]
     pub struct ChatRequest {
@@ -76,6 +85,9 @@ wire! {
         pub steps: u32,
         /// Steps with an intent and no outcome.
         pub open_steps: Vec<u32>,
+        /// The steps of a `script` or `extract` that is running. They send nothing themselves, so they can be paused.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub open_jobs: Vec<u32>,
         /// Questions that wait for the user.
         pub approvals: Vec<Approval>,
         /// Its tabs when it was paused.
@@ -107,6 +119,8 @@ wire! {
     pub enum Verdict {
         ChecksPassed,
         SomeChecksPassed,
+        /// All that was asked holds, but no check shows that the request's actions did anything.
+        AlreadySo,
         #[default]
         NotChecked,
         Blocked,
@@ -120,6 +134,9 @@ wire! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub replay: Option<Box<crate::replay::ReplayPlan>>,
         pub images: Vec<KeptFile>,
+        /// The agent can read and upload them by their names.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub files: Vec<KeptFile>,
         #[serde(default)]
         pub elements: Vec<SentElement>,
         pub page: Option<Box<AttachedPage>>,
@@ -143,7 +160,11 @@ wire! {
             /// Present when an agent worded the task. Then only these sites are free, and not all that the task names.
             #[serde(default, skip_serializing_if = "Option::is_none")]
             free_sites: Option<Vec<String>>,
+            #[serde(default, skip_serializing_if = "Notify::is_always")]
+            notify: Notify,
         },
+        /// One row of a sheet, for which a skill is replayed.
+        Row { number: u32 },
     }
 
     /// A file kept with its conversation, and verified on every read.
@@ -257,6 +278,7 @@ impl fmt::Display for Verdict {
         f.write_str(match self {
             Self::ChecksPassed => "checks passed",
             Self::SomeChecksPassed => "some checks passed",
+            Self::AlreadySo => "already so",
             Self::NotChecked => "not checked",
             Self::Blocked => "blocked",
         })
@@ -285,6 +307,10 @@ impl fmt::Display for Drift {
 impl MessageOrigin {
     pub fn is_client(&self) -> bool {
         matches!(self, Self::Client)
+    }
+
+    pub fn is_watch(&self) -> bool {
+        matches!(self, Self::Schedule { notify: Notify::Change, .. })
     }
 
     pub fn is_schedule(&self) -> bool {

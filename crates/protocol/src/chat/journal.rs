@@ -72,6 +72,8 @@ wire! {
 
         /// The video of request number `of`. Its last states may come after that request has ended.
         Video { of: u32, video: Video },
+        /// A schedule has compared this run's result with the last.
+        Compared { news: super::News },
         /// The user saved a copy of a kept file.
         FileDelivered { digest: String, path: String },
     }
@@ -89,6 +91,9 @@ wire! {
         /// Those of its targets whose elements were known before it ran.
         #[serde(default)]
         pub targets: Vec<NamedTarget>,
+        /// The step of the `script` or `extract` that took this one.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub within: Option<u32>,
     }
 
     pub struct NamedTarget {
@@ -112,6 +117,8 @@ wire! {
         /// The HTTP status of that page, when the step loaded it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub status: Option<u16>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub impact: Option<super::Impact>,
         pub files: Vec<ResultFile>,
         pub check: Option<RecordedCheck>,
         /// A check's target, named so that a replay finds it.

@@ -6,7 +6,9 @@
 mod act;
 mod clipboard;
 mod gestures;
+mod past;
 mod read;
+mod rows;
 mod set;
 mod view;
 
@@ -17,7 +19,9 @@ use serde::de::DeserializeOwned;
 pub use self::act::*;
 pub use self::clipboard::*;
 pub use self::gestures::*;
+pub use self::past::*;
 pub use self::read::*;
+pub use self::rows::*;
 pub use self::set::*;
 pub use self::view::*;
 use crate::ErrorCode;
@@ -67,7 +71,13 @@ script_calls! {
     destination: Destination => Vec<String>;
     find_focus: FindFocus => FoundFocus;
     read: Read => String;
+    remember: Remember => Option<String>;
+    recall: Recall => Recalled;
     table: ReadTable => Table;
+    rows: ReadRows => DrawnRows;
+    scroll_rows: ScrollRows => bool;
+    selector_for: SelectorFor => String;
+    pager: FindPager => Option<Pager>;
     viewport: Measure => Viewport;
     expand_panes: ExpandPanes => ();
     count_partial_panes: CountPartialPanes => u32;

@@ -2,6 +2,7 @@
 
 mod asking;
 mod conversation;
+mod data;
 mod files;
 mod free_sites;
 mod limits;
@@ -17,9 +18,11 @@ use std::time::Duration;
 use tabhand_browser::Shown;
 use tabhand_home::Home;
 use tabhand_home::config::Config;
+use tabhand_protocol::chat::Impact;
 use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::tools::page::Wait;
-use tabhand_protocol::tools::{PageCall, TabCall, ToolCall, ToolOutput};
+use tabhand_protocol::tools::tab::BorrowTab;
+use tabhand_protocol::tools::{DataCall, PageCall, TabCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Context, DEFAULT_TIMEOUT, Effect, Error, ErrorCode, MAX_TIMEOUT, Result};
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
@@ -30,11 +33,14 @@ pub use self::limits::Limits;
 pub use self::model_turn::ModelTurn;
 pub use self::principal::{Grant, Principal, Tokens};
 use crate::browsers::Browsers;
+use crate::data::held::{Content, Latest, ReadDocument};
 use crate::rights::Rights;
 use crate::sessions::{Interrupt, SessionUse, Sessions, check_name};
 
 /// A person needs time to notice a question and act on it.
 const USER_TIMEOUT: Duration = Duration::from_secs(5 * 60);
+/// A long document takes a while, and the reader has a limit of its own.
+const READ_TIMEOUT: Duration = Duration::from_secs(3 * 60);
 
 pub struct Gate {
     home: Home,
@@ -42,6 +48,8 @@ pub struct Gate {
     pub browsers: Arc<Browsers>,
     pub rights: Arc<Rights>,
     pub tokens: Tokens,
+    held: Latest<Content>,
+    documents: Latest<ReadDocument>,
     shutdown: CancellationToken,
 }
 
@@ -53,7 +61,7 @@ impl Gate {
         rights: Arc<Rights>,
         shutdown: CancellationToken,
     ) -> Self {
-        Self { home, sessions, browsers, rights, tokens: Tokens::default(), shutdown }
+        Self { home, sessions, browsers, rights, tokens: Tokens::default(), held: Latest::default(), documents: Latest::default(), shutdown }
     }
 
     /// Runs one tool call of a conversation, until its grant is revoked.
@@ -88,6 +96,9 @@ impl Gate {
             queued: Duration::ZERO,
             usual_timeout,
             approved: None,
+            impact: None,
+            is_in_job: false,
+            told_progress: None,
         };
 
         // Boxed, since its size would otherwise add up in every caller, to more than a debug build's stack.
@@ -132,6 +143,11 @@ struct SessionCall<'a> {
     usual_timeout: Option<Duration>,
     /// What the user was shown when they allowed the step that is being taken.
     approved: Option<Arc<Shown>>,
+    /// What the step that was just performed did to its page.
+    impact: Option<Impact>,
+    /// The step is one of a script's or an extraction's, so nobody reads its view.
+    is_in_job: bool,
+    told_progress: Option<Instant>,
 }
 
 impl<'a> SessionCall<'a> {
@@ -149,6 +165,22 @@ impl<'a> SessionCall<'a> {
     /// Checks, runs and records one step, under a deadline of its own.
     pub async fn step(&mut self, call: ToolCall) -> Result<ToolOutput> {
         self.admit(&call)?;
+        if let Some(borrow) = self.borrow_for(&call) {
+            self.admitted_step(borrow).await?;
+        }
+        self.admitted_step(call).await
+    }
+
+    /// With no page of its own, an agent means the one that the user attached. That spares it a turn to borrow it.
+    fn borrow_for(&self, call: &ToolCall) -> Option<ToolCall> {
+        let page = self.principal.grant()?.attached_page.as_ref()?;
+        let needs_page = matches!(call, ToolCall::Page(call) if !step::starts_afresh(call, false))
+            || matches!(call, ToolCall::Data(DataCall::Extract(_)));
+        let borrow = ToolCall::Tab(BorrowTab { tab: page.tab.to_string(), reason: None }.into());
+        (needs_page && !self.session.has_tab() && self.check_rights(&borrow).is_ok()).then_some(borrow)
+    }
+
+    async fn admitted_step(&mut self, call: ToolCall) -> Result<ToolOutput> {
         if self.asks_about_sites() { Box::pin(self.step_asking(call)).await } else { self.supervised_step(call).await }
     }
 
@@ -162,7 +194,7 @@ impl<'a> SessionCall<'a> {
             Ok(()) => self.perform(call.clone()).await,
             Err(refusal) => Err(refusal),
         };
-        grant.supervisor.end_step(step.number, &call, &page, outcome)
+        grant.supervisor.end_step(step.number, &call, &page, outcome, self.impact.take())
     }
 
     /// Whether the caller's rights cover `call`, so that a sequence can refuse before its first step.
@@ -204,6 +236,7 @@ fn default_timeout(call: &ToolCall, usual: Duration) -> Duration {
         ToolCall::Page(PageCall::Wait(Wait { ms: Some(ms), .. })) => {
             Duration::from_millis(*ms).min(MAX_TIMEOUT) + usual
         }
+        ToolCall::Data(DataCall::ReadDocument(_)) => READ_TIMEOUT.max(usual),
         ToolCall::Tab(call) if call.waits_for_user() => USER_TIMEOUT.max(usual),
         _ => usual,
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use parking_lot::Mutex;
+use tabhand_browser::Baselines;
 use tabhand_protocol::chat::AttachedPage;
 use tabhand_protocol::{Context, Error, ErrorCode, Result};
 use tokio_util::sync::CancellationToken;
@@ -30,6 +31,8 @@ pub struct Grant {
     pub limits: super::Limits,
     /// Where unasked-for downloads go, if not to the home's folder for them.
     pub downloads: Option<PathBuf>,
+    /// The folder that has the files which the user attached, under their names.
+    pub attached_files: Option<PathBuf>,
     /// The page that the user sent with their message.
     pub attached_page: Option<AttachedPage>,
     pub supervisor: Arc<dyn Supervisor>,
@@ -37,6 +40,8 @@ pub struct Grant {
     /// Set once a connection has presented this grant's token.
     pub token_used: AtomicBool,
     pub model_turn: super::ModelTurn,
+    /// What the request's checks are compared with.
+    pub baselines: Arc<Baselines>,
     /// Cancelling it ends the call in flight, and refuses the token and every later call.
     pub revoked: CancellationToken,
 }

@@ -65,7 +65,9 @@ impl Transcript {
             }
             ChatEvent::StepEnded { step, result } => {
                 self.open_steps.remove(step);
-                let step = self.step(result.outcome, &result.summary);
+                // A script's own line sums up its thousands of steps.
+                let is_routine = result.call.within.is_some() && result.outcome == StepOutcome::Done;
+                let step = if is_routine { String::new() } else { self.step(result.outcome, &result.summary) };
                 return result.files.iter().fold(step, |text, file| text + &self.file(file));
             }
             ChatEvent::ApprovalAsked { approval } => {
@@ -88,6 +90,9 @@ impl Transcript {
             }
             ChatEvent::Compacted => {
                 return self.note("earlier steps were summarised for the model; the history keeps them");
+            }
+            ChatEvent::Compared { news } => {
+                return news.text.as_deref().unwrap_or("nothing has changed").lines().map(|line| self.note(line)).collect();
             }
             ChatEvent::Paused { .. } => return self.note("paused"),
             ChatEvent::Resumed => return self.note("resumed"),
