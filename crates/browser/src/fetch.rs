@@ -83,7 +83,8 @@ impl Session {
             let paused = match event {
                 Event::RequestPaused(paused) => paused,
                 Event::AuthRequired(asked) => {
-                    let refusal = json!({"requestId": asked.request_id, "authChallengeResponse": {"response": "CancelAuth"}});
+                    let refusal =
+                        json!({"requestId": asked.request_id, "authChallengeResponse": {"response": "CancelAuth"}});
                     drop(send(("Fetch.continueWithAuth", refusal)));
                     continue;
                 }
@@ -91,7 +92,9 @@ impl Session {
             };
             let ending = match (paused.response_status_code, &paused.response_error_reason) {
                 (_, Some(reason)) => Some(Err(not_fetched(url, reason))),
-                (None, _) => self.require_fetchable(as_requested(&paused.request.url)).await.err().map(|it| Err(it.into())),
+                (None, _) => {
+                    self.require_fetchable(as_requested(&paused.request.url)).await.err().map(|it| Err(it.into()))
+                }
                 (Some(300..400), _) if paused.header("location").is_some() => None,
                 (Some(200..300), _) => Some(body_of(cdp.as_ref(), &paused).await),
                 (Some(status), _) => Some(Err(not_fetched(url, &format!("the server answered HTTP {status}")))),
@@ -110,7 +113,8 @@ impl Session {
 async fn body_of(cdp: &dyn Cdp, paused: &RequestPaused) -> EngineResult<Fetched> {
     let url = checked_url(&paused.request.url)?;
     let too_large = || {
-        let message = format!("{} has more than {} MiB, the most that is read", clip(url.as_str(), 200), MAX_FILE_BYTES >> 20);
+        let message =
+            format!("{} has more than {} MiB, the most that is read", clip(url.as_str(), 200), MAX_FILE_BYTES >> 20);
         Fault::from(Error::new(ErrorCode::LimitExceeded, message).with_hint("Ask the site for a smaller part of it."))
     };
     let stated = paused.header("content-length").and_then(|length| length.parse::<u64>().ok());
@@ -121,7 +125,8 @@ async fn body_of(cdp: &dyn Cdp, paused: &RequestPaused) -> EngineResult<Fetched>
     let BodyStream { stream } = read_answer(taken)?;
     let mut bytes = Vec::new();
     loop {
-        let piece: StreamPiece = read_answer(cdp.send(None, "IO.read", json!({"handle": stream, "size": PIECE_BYTES})).await?)?;
+        let piece: StreamPiece =
+            read_answer(cdp.send(None, "IO.read", json!({"handle": stream, "size": PIECE_BYTES})).await?)?;
         if piece.base64_encoded {
             STANDARD.decode_vec(&piece.data, &mut bytes).map_err(|_| not_fetched(&url, "its bytes cannot be read"))?;
         } else {

@@ -44,7 +44,9 @@ impl Folders {
     /// A relative path is looked for in each folder.
     pub(crate) fn source(&self, path: &Path) -> Result<PathBuf> {
         let is_a_name = path.components().count() == 1 && path.components().all(is_plain_name);
-        if let Some(attached) = self.attached.as_ref().map(|folder| folder.join(path)).filter(|it| is_a_name && it.is_file()) {
+        if let Some(attached) =
+            self.attached.as_ref().map(|folder| folder.join(path)).filter(|it| is_a_name && it.is_file())
+        {
             return Ok(attached);
         }
         let existing = self.roots().map(|root| root.join(path)).find(|path| path.exists());

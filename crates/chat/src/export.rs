@@ -55,6 +55,9 @@ fn markdown(page: &ChatPage) -> String {
             .to_owned(),
             ChatEvent::Hint { text, .. } => format!("- hint: {}", inline(text)),
             ChatEvent::Compacted => "- earlier steps were summarised for the model".to_owned(),
+            ChatEvent::Compared { news } => {
+                format!("- compared with the last run: {}", inline(news.text.as_deref().unwrap_or("no change")))
+            }
             ChatEvent::RequestEnded { ending } => {
                 let cause = ending.error.iter().map(|error| format!(" {}", inline(&error.message)));
                 let evidence = Evidence::describe(ending.evidence.as_deref());

@@ -233,7 +233,7 @@ fn with_final_checks(Recorded { mut steps, full, first_text, last_page, sites }:
         steps.extend(checks::for_last_page(&steps, &url, &shown, &first_text).into_iter().map(Into::into));
     }
     let notes = full.then_some(ReviewNote::Full {});
-    RecordedSteps { steps, notes: notes.into_iter().collect(), sites }
+    RecordedSteps { steps, notes: notes.into_iter().collect(), sites, ..RecordedSteps::default() }
 }
 
 fn describe(session: Option<String>, performed: RecordedSteps) -> RecordingStatus {

@@ -51,12 +51,15 @@ fn converse() -> Result<(), Box<dyn std::error::Error>> {
                 None => start(&ctx, &code),
                 Some(answers) => drive(&ctx, "resume").and_then(|resume| resume.call((answers,))),
             };
-            while ran.is_ok() && !is_late() && ctx.execute_pending_job() {}
+            let thrown: Option<Value> = match ran {
+                Ok(()) => ctx.drain_jobs().err().map(|failed| failed.into_value(&ctx)).transpose()?,
+                Err(_) => Some(ctx.catch()),
+            };
             let was_late = is_late();
             deadline.set(None);
-            let thrown: Value = ctx.catch();
             let pause = drive(&ctx, "pause")?;
-            let line: String = if was_late || ran.is_err() { pause.call((was_late, thrown))? } else { pause.call(())? };
+            let line: String =
+                if was_late || thrown.is_some() { pause.call((was_late, thrown))? } else { pause.call(())? };
             writeln!(io::stdout(), "{line}")?;
             let Some(next) = lines.next() else { return Ok(()) };
             answers = Some(next?);

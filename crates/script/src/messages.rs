@@ -34,11 +34,21 @@ pub(crate) struct Pause {
 #[serde(tag = "state", rename_all = "snake_case")]
 pub(crate) enum State {
     /// The supervisor's next line is a list of answers, in this order.
-    Waiting { calls: Vec<Call> },
-    Returned { value: Value },
+    Waiting {
+        calls: Vec<Call>,
+    },
+    Returned {
+        value: Value,
+    },
     /// With `call`, it is the error of the call of that number that was not caught.
-    Threw { message: String, line: Option<u32>, call: Option<u32> },
-    OutOfTime { line: Option<u32> },
+    Threw {
+        message: String,
+        line: Option<u32>,
+        call: Option<u32>,
+    },
+    OutOfTime {
+        line: Option<u32>,
+    },
 }
 
 #[derive(Serialize)]

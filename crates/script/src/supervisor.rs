@@ -101,9 +101,13 @@ impl Interpreter {
             };
             // `rows.forEach(async …)` would fill in every row first, and only then press Save for each.
             if let Some(call) = calls.iter().find(|call| calls.len() > 1 && !tools.only_reads(call)) {
-                let message = format!("{} was called while another call had not been awaited, so neither was made", call.tool);
+                let message =
+                    format!("{} was called while another call had not been awaited, so neither was made", call.tool);
                 let hint = "Await each call, and loop with for…of in place of forEach or map.";
-                return Err(Stop { error: Error::new(ErrorCode::ScriptFailed, message).with_hint(hint), line: call.line });
+                return Err(Stop {
+                    error: Error::new(ErrorCode::ScriptFailed, message).with_hint(hint),
+                    line: call.line,
+                });
             }
             let mut answers = Vec::new();
             for call in &calls {
@@ -149,7 +153,8 @@ impl Process {
         #[cfg(windows)]
         command.creation_flags(0x0800_0000);
         let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
-        let mut child = started.map_err(|cause| Error::new(ErrorCode::Internal, format!("cannot start the interpreter: {cause}")))?;
+        let mut child = started
+            .map_err(|cause| Error::new(ErrorCode::Internal, format!("cannot start the interpreter: {cause}")))?;
         let input = child.stdin.take().expect("it is piped");
         let output = BufReader::new(child.stdout.take().expect("it is piped"));
         Ok(Self { _child: child, input, output })
@@ -185,7 +190,10 @@ fn thrown(message: String) -> Error {
         return out_of_memory();
     }
     let error = Error::new(ErrorCode::ScriptFailed, message);
-    if ["document", "window", "fetch", "require", "setTimeout"].iter().any(|name| error.message.ends_with(&format!(": {name} is not defined"))) {
+    if ["document", "window", "fetch", "require", "setTimeout"]
+        .iter()
+        .any(|name| error.message.ends_with(&format!(": {name} is not defined")))
+    {
         return error.with_hint("A script runs outside the page, and has only the tools, such as get, read and wait.");
     }
     error

@@ -15,8 +15,8 @@ impl Endpoint {
         match failure.kind {
             FailureKind::Auth => self.explain_refused_key(|what| error(ErrorCode::ModelAuth, what)),
             FailureKind::NoWorkspace => error(ErrorCode::ModelAuth, "needs to know the key's workspace")
-                .with_hint("Make a key for one workspace, or save this one with the id of its workspace.")
-                .and_remedy(Remedy::flag("--workspace ID with `tabhand provider add`")),
+                .with_hint("Make a key for one workspace, or add this provider again with the id of its workspace.")
+                .and_remedy(Remedy::flag("--workspace ID")),
             FailureKind::OutOfCredit => failed("has no credit or quota left for this key").with_hint(
                 "Add credit or raise the limit at the provider, wait until it renews, or pick another model.",
             ),

@@ -12,7 +12,7 @@ mod table;
 pub(crate) mod wire;
 
 pub use catalogue::Model;
+pub use endpoint::http_client;
 pub use endpoint::{Endpoint, parse_base};
 pub(crate) use failure::{Failure, FailureKind};
 pub use table::{PROVIDERS, Provider};
-pub use endpoint::http_client;

@@ -166,7 +166,11 @@ impl Call<'_> {
                 break (tab, None);
             }
             let after = async {
-                if looks { outline(&tab, Some(Phase::After)).await } else { bare_view(&Frame::main(&tab).await?, Phase::After).await }
+                if looks {
+                    outline(&tab, Some(Phase::After)).await
+                } else {
+                    bare_view(&Frame::main(&tab).await?, Phase::After).await
+                }
             };
             match after.await {
                 Ok(after) => break (tab, Some(after)),

@@ -18,7 +18,11 @@ impl Frame {
         if action.aftermath.in_transit || !self.is_alive() {
             return Ok(None);
         }
-        match self.call(call).await {
+        let answer = async {
+            self.refresh_from_tree().await?;
+            self.call(call).await
+        };
+        match answer.await {
             Err(fault) if fault.is_outdated() => Ok(None),
             answer => past_dialog(answer),
         }

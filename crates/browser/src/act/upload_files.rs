@@ -172,8 +172,12 @@ mod tests {
         fs::create_dir_all(own.join("album/inner")).unwrap();
         fs::write(own.join("album/inner/photo.jpg"), "photo").unwrap();
         let mut context = CallContext::new(Instant::now(), own.clone(), own.clone());
-        context.folders =
-            Some(Folders { own: own.clone(), attached: None, allowed: Vec::new(), private: scratch.path().join("state") });
+        context.folders = Some(Folders {
+            own: own.clone(),
+            attached: None,
+            allowed: Vec::new(),
+            private: scratch.path().join("state"),
+        });
         let count = async || match UploadFiles::gather(&context, &["album".into()]).await {
             Ok(upload) => Ok(upload.files.len()),
             Err(error) => Err(error.code),

@@ -39,7 +39,12 @@ impl Call<'_> {
     /// For a check that holds now. It is false where the past is not known.
     pub async fn held_before(&self, expect: &Expect) -> bool {
         let url = self.tab.state().url.clone();
-        let looks = self.context.baselines.as_ref().map(|baselines| baselines.for_check_at(&url, self.context.is_unseen)).unwrap_or_default();
+        let looks = self
+            .context
+            .baselines
+            .as_ref()
+            .map(|baselines| baselines.for_check_at(&url, self.context.is_unseen))
+            .unwrap_or_default();
         if looks.is_empty() || expect.download.is_some() {
             return false;
         }
@@ -78,7 +83,8 @@ impl Call<'_> {
         let mut past = Recalled::default();
         for (document, record) in records {
             let is_own = *document == frame.world.document;
-            let found = frame.call(&Recall { record: record.clone(), selector: selector.clone(), node, is_own }).await?;
+            let found =
+                frame.call(&Recall { record: record.clone(), selector: selector.clone(), node, is_own }).await?;
             past.count += found.count;
             past.visible |= found.visible;
             past.text += &self.session.masked(found.text);

@@ -167,7 +167,9 @@ impl Call<'_> {
         let failed = |why: String| Fault::new(ErrorCode::CheckFailed, why);
         let unreadable = |cause| failed(format!("{name:?} cannot be read: {cause}"));
         if path.metadata().map_err(unreadable)?.len() > MAX_FILE_BYTES {
-            return file_type::text_of(head).map(|text| (text, false)).ok_or_else(|| failed(format!("{name:?} is too large to search")));
+            return file_type::text_of(head)
+                .map(|text| (text, false))
+                .ok_or_else(|| failed(format!("{name:?} is too large to search")));
         }
         let bytes = tokio::fs::read(path).await.map_err(unreadable)?;
         if let Some(text) = file_type::text_of(&bytes) {

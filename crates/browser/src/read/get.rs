@@ -34,8 +34,11 @@ impl Call<'_> {
                 let Table { headers, rows, part } = self.table(target.as_deref()).await?;
                 let table = tabhand_documents::Table { headers, rows };
                 let csv = format != Some(TableFormat::Json);
-                let value =
-                    if csv { json!(tabhand_documents::to_csv(&table)) } else { json!({"headers": table.headers, "rows": table.rows}) };
+                let value = if csv {
+                    json!(tabhand_documents::to_csv(&table))
+                } else {
+                    json!({"headers": table.headers, "rows": table.rows})
+                };
                 return Ok(Reading { value, csv, part, selector: None });
             }
             Property::Attr if name.is_none() => return Err(missing("the attribute's name")),

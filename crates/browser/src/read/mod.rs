@@ -11,6 +11,6 @@ mod snapshot;
 mod url_pattern;
 mod wait;
 
+pub(crate) use expect::checked_view;
 pub(crate) use shown_file::fetch_shown;
 pub(crate) use url_pattern::lands_on;
-pub(crate) use expect::checked_view;

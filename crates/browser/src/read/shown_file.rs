@@ -36,7 +36,8 @@ pub(crate) async fn fetch_shown(frame: &Frame) -> EngineResult<File> {
     }
     let name = frame.call(&FetchShownFile { ms: WITHIN_MS }).await?;
     let folder = tempfile::tempdir().map_err(file_error("create", &std::env::temp_dir()))?;
-    let copy = from_pieces_within(|offset| frame.call(&ReadShownFile { offset }), folder.path(), MAX_FILE_BYTES).await?;
+    let copy =
+        from_pieces_within(|offset| frame.call(&ReadShownFile { offset }), folder.path(), MAX_FILE_BYTES).await?;
     Ok(File { name, media_type: None, bytes: tokio::fs::read(&copy).await.map_err(file_error("read", &copy))? })
 }
 
@@ -44,6 +45,9 @@ async fn refuse_if_posted(tab: &Arc<Tab>) -> EngineResult<()> {
     if !tab.may_answer_a_form().await? {
         return Ok(());
     }
-    let error = Error::new(ErrorCode::DownloadFailed, "the file may be a form's answer, which its address would not give again");
+    let error = Error::new(
+        ErrorCode::DownloadFailed,
+        "the file may be a form's answer, which its address would not give again",
+    );
     Err(error.with_hint("The user can save it from the tab. `screenshot` shows it.").into())
 }

@@ -17,7 +17,8 @@ pub(super) fn parse(written: &[String]) -> Result<Vec<RowField>> {
     for field in written {
         let named = field.split_once('=').filter(|(name, _)| !name.trim().is_empty() && !name.contains('['));
         let (name, rest) = named.ok_or_else(|| invalid(format!("the field {field:?} has no name")))?;
-        let is_attribute = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_:".contains(c));
+        let is_attribute =
+            |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_:".contains(c));
         let (selector, attribute) = match rest.trim().rsplit_once('@') {
             Some((selector, attribute)) if is_attribute(attribute) => (selector, Some(attribute.to_owned())),
             _ => (rest, None),

@@ -42,7 +42,9 @@ enum Stage {
     Start,
     Scrolling,
     /// With what went wrong after the press, if anything did.
-    Pressed { trouble: Option<String> },
+    Pressed {
+        trouble: Option<String>,
+    },
 }
 
 /// What the caller is to do next.
@@ -95,7 +97,8 @@ impl RowCollector {
         self.table.rows.truncate(count);
         let is_empty = |place: &usize| count > 0 && self.table.rows.iter().all(|row| row[*place].is_empty());
         let empty_fields = (0..self.request.fields.len()).filter(is_empty);
-        let notes = empty_fields.map(|place| format!("the field {} is empty in every row", self.request.fields[place].name));
+        let notes =
+            empty_fields.map(|place| format!("the field {} is empty in every row", self.request.fields[place].name));
         Extraction {
             headers: self.table.headers(self.table.is_inferred()),
             count: count as u32,

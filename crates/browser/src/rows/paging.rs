@@ -44,11 +44,13 @@ impl Call<'_> {
             pagers.extend(pager.map(|pager| (element.frame, pager)));
         }
         if pagers.is_empty() && collector.presses == 0 {
-            let reason = format!("nothing on the first page matches {written}, so these are all only if it has no other");
+            let reason =
+                format!("nothing on the first page matches {written}, so these are all only if it has no other");
             return Ok(Round::Incomplete(reason));
         }
         // Where the real one is gone, `text=Next` would also find "Next steps".
-        let is_the_same = |pager: &Pager| collector.pager_name.as_ref().is_none_or(|name| *name == lasting(&pager.name));
+        let is_the_same =
+            |pager: &Pager| collector.pager_name.as_ref().is_none_or(|name| *name == lasting(&pager.name));
         pagers.retain(|(_, pager)| pager.is_usable && is_the_same(pager));
         let Some((frame, pager)) = pagers.pop() else { return Ok(collector.ended()) };
         if let Some((_, other)) = pagers.iter().find(|(_, other)| lasting(&other.name) != lasting(&pager.name)) {
@@ -72,7 +74,11 @@ impl Call<'_> {
         })
     }
 
-    pub(super) async fn screen_after_press(&self, collector: &mut RowCollector, trouble: Option<String>) -> EngineResult<Round> {
+    pub(super) async fn screen_after_press(
+        &self,
+        collector: &mut RowCollector,
+        trouble: Option<String>,
+    ) -> EngineResult<Round> {
         const UNCHANGED: &str = "the rows stayed as they were";
         let read = || async {
             let (frame, drawn) = self.draw(&collector.request, RowsAfter::Press).await?;

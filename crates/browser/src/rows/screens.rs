@@ -38,7 +38,12 @@ impl Call<'_> {
     }
 
     /// A list that was scrolled may not have drawn its first rows.
-    pub(super) async fn begin_page(&self, collector: &mut RowCollector, frame: &Frame, mut drawn: DrawnRows) -> EngineResult<()> {
+    pub(super) async fn begin_page(
+        &self,
+        collector: &mut RowCollector,
+        frame: &Frame,
+        mut drawn: DrawnRows,
+    ) -> EngineResult<()> {
         if self.scroll_rows(frame, true).await?.has_moved {
             drawn = self.patiently(DRAWN_WITHIN, || self.draw(&collector.request, RowsAfter::Nothing)).await?.1;
         }

@@ -60,11 +60,13 @@ impl Collected {
         if self.columns.iter().all(|column| column.name.is_empty()) {
             return Vec::new();
         }
-        let name = |(at, column): (usize, &RowColumn)| {
-            match self.columns[..at].iter().filter(|earlier| earlier.name == column.name).count() {
-                twins @ 1.. if numbered => format!("{} {}", column.name, twins + 1),
-                _ => column.name.clone(),
-            }
+        let name = |(at, column): (usize, &RowColumn)| match self.columns[..at]
+            .iter()
+            .filter(|earlier| earlier.name == column.name)
+            .count()
+        {
+            twins @ 1.. if numbered => format!("{} {}", column.name, twins + 1),
+            _ => column.name.clone(),
         };
         self.columns.iter().enumerate().map(name).collect()
     }

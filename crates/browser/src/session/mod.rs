@@ -156,7 +156,8 @@ impl Session {
 
     /// Where the newest download of that name was saved.
     pub fn download_named(&self, name: &str) -> Option<PathBuf> {
-        let is_meant = |path: &PathBuf, own_name: &str| own_name == name || path.file_name().is_some_and(|it| it == name);
+        let is_meant =
+            |path: &PathBuf, own_name: &str| own_name == name || path.file_name().is_some_and(|it| it == name);
         self.state().saved.iter().rev().find_map(|saved| saved.path.clone().filter(|path| is_meant(path, &saved.name)))
     }
 

@@ -68,7 +68,13 @@ impl Session {
         }
     }
 
-    async fn attempt(&self, call: PageCall, context: &CallContext, wrap_up: Instant, start: &mut Option<Start>) -> EngineResult<ToolOutput> {
+    async fn attempt(
+        &self,
+        call: PageCall,
+        context: &CallContext,
+        wrap_up: Instant,
+        start: &mut Option<Start>,
+    ) -> EngineResult<ToolOutput> {
         if let PageCall::Open(open) = &call {
             self.fence().require(checked_url(&open.url)?.as_str())?;
             self.ensure_usable_tab().await?;

@@ -57,7 +57,7 @@ impl Control {
             document: frame.world.document,
             node,
             info: frame.call(&Identify { node }).await?,
-            located: frame.call(&Locate { node, region: false, checked: false }).await?,
+            located: frame.call(&Locate { node, region: false, checked: false, selector: None }).await?,
             destination: frame.call(&Destination { node }).await?,
         })
     }

@@ -21,8 +21,8 @@ use tokio::time::timeout;
 pub(crate) use self::diff::Difference;
 pub(crate) use self::fold::SeenNavigation;
 pub(crate) use self::pdf::PdfText;
-pub use self::tokens::estimate as estimate_tokens;
 pub(crate) use self::print::{Printed, Scope};
+pub use self::tokens::estimate as estimate_tokens;
 use crate::fault::{EngineResult, Fault};
 use crate::refs::without_marks;
 use crate::tab::Frame;
@@ -108,7 +108,18 @@ impl PageView {
         let nodes =
             nodes.into_iter().map(|node| ((document, node.id), RefInfo { role: node.role, name: node.name })).collect();
         let (frames, on_screen) = (vec![frame], vec![document]);
-        let mut view = Self { url, title, status, lines: Vec::new(), frames, on_screen, nodes, invalid, unread, lacks_pdf_text: false };
+        let mut view = Self {
+            url,
+            title,
+            status,
+            lines: Vec::new(),
+            frames,
+            on_screen,
+            nodes,
+            invalid,
+            unread,
+            lacks_pdf_text: false,
+        };
         let mut children = children.into_iter();
         for Line { text, place, kind, covered, ticking, frame } in lines {
             let line = ViewLine { text, document, place, kind, covered, ticking };

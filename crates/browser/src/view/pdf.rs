@@ -27,7 +27,13 @@ pub(super) async fn lines(frame: &Frame, url: &str, in_passing: bool) -> (Vec<Vi
     } else {
         text.await
     };
-    let line = |text: String, kind, place| ViewLine { text, document: frame.world.document, kind, place, ..ViewLine::default() };
+    let line = |text: String, kind, place| ViewLine {
+        text,
+        document: frame.world.document,
+        kind,
+        place,
+        ..ViewLine::default()
+    };
     let remark = |text: String, place| line(text, Some(LineKind::Remark), place);
     let subject = if frame.owner().is_some() { format!("a PDF at {}", clip(url, 500)) } else { "a PDF".to_owned() };
     let pages = match pages {

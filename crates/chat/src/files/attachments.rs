@@ -44,8 +44,12 @@ pub async fn load(input: &FileInput, journal: Option<&Journal>, caller: &Caller)
             let broken = |cause| Error::new(ErrorCode::InvalidParams, format!("{name} is not in base64: {cause}"));
             (name.clone(), BASE64_STANDARD.decode(base64).map_err(broken)?)
         }
-        (FileInput::Kept(digest), Some(journal)) => journal.read_file(digest).map(|(file, bytes)| (file.name, bytes))?,
-        (FileInput::Kept(_), None) => return Err(Error::new(ErrorCode::InvalidParams, "a new conversation keeps no files")),
+        (FileInput::Kept(digest), Some(journal)) => {
+            journal.read_file(digest).map(|(file, bytes)| (file.name, bytes))?
+        }
+        (FileInput::Kept(_), None) => {
+            return Err(Error::new(ErrorCode::InvalidParams, "a new conversation keeps no files"));
+        }
     };
     Ok(File { name, media_type: None, bytes })
 }

@@ -43,9 +43,12 @@ pub fn keep_all(journal: &Journal, output: &ToolOutput, with_written: bool) -> V
         }
         ToolOutput::Action(report) => downloaded(&report.downloads),
         ToolOutput::Check(check) => downloaded(&check.downloads),
-        ToolOutput::Tab(report) => return report.page.iter().flat_map(|page| keep_all(journal, page, with_written)).collect(),
+        ToolOutput::Tab(report) => {
+            return report.page.iter().flat_map(|page| keep_all(journal, page, with_written)).collect();
+        }
         _ if with_written => {
-            let keep = |file: &WrittenFile| Ok(ResultFile { appended: file.appended, ..keep_saved(journal, &file.path)? });
+            let keep =
+                |file: &WrittenFile| Ok(ResultFile { appended: file.appended, ..keep_saved(journal, &file.path)? });
             written(output).into_iter().map(keep).collect()
         }
         _ => Vec::new(),
@@ -135,7 +138,11 @@ fn recorded(journal: &Journal) -> Result<Vec<FileReport>> {
             }
             ChatEvent::Video { of, video: Video::Ready { file, .. } } => {
                 let found = Some(file.mime.clone());
-                files.push(report(of, None, ResultFile { file, type_match: TypeMatch::Matches, found, path: None, appended: false }));
+                files.push(report(
+                    of,
+                    None,
+                    ResultFile { file, type_match: TypeMatch::Matches, found, path: None, appended: false },
+                ));
             }
             ChatEvent::FileDelivered { digest, path } => {
                 for report in files.iter_mut().filter(|report| report.file.file.digest == digest) {

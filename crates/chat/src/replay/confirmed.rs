@@ -32,7 +32,8 @@ pub fn confirmed_steps(journal: &Journal, requests: &[u32]) -> Result<RecordedSt
         let error = Error::new(ErrorCode::NotFound, format!("that conversation has no request {number}"));
         return Err(error.with_remedy(Remedy::chat(id, ChatRemedy::Show)));
     }
-    let requests = if requests.is_empty() { the_one_that_acted(&entries)?.into_iter().collect() } else { requests.to_vec() };
+    let requests =
+        if requests.is_empty() { the_one_that_acted(&entries)?.into_iter().collect() } else { requests.to_vec() };
     entries.retain(|entry| requests.is_empty() || entry.request.is_some_and(|number| requests.contains(&number)));
     let state = entries.iter().rev().find_map(|entry| match &entry.event {
         ChatEvent::RequestEnded { ending } => Some(ending.state),
@@ -43,7 +44,9 @@ pub fn confirmed_steps(journal: &Journal, requests: &[u32]) -> Result<RecordedSt
         let error = Error::new(ErrorCode::Conflict, "no receipt confirms an action in that conversation");
         return Err(error.with_remedy(Remedy::chat(id, ChatRemedy::Show)));
     }
-    performed.notes.extend(state.filter(|state| *state != ChatState::Completed).map(|state| ReviewNote::Unfinished { state }));
+    performed
+        .notes
+        .extend(state.filter(|state| *state != ChatState::Completed).map(|state| ReviewNote::Unfinished { state }));
     Ok(performed)
 }
 
@@ -68,7 +71,8 @@ fn the_one_that_acted(entries: &[JournalEntry]) -> Result<Option<u32>> {
         return Ok(numbers.first().copied());
     }
     let listed = messages(entries).filter(|(number, _)| numbers.contains(number));
-    let listed: String = listed.map(|(number, message)| format!("\n{number}: {}", clip_line(&message.text, 80))).collect();
+    let listed: String =
+        listed.map(|(number, message)| format!("\n{number}: {}", clip_line(&message.text, 80))).collect();
     Err(Error::new(ErrorCode::Conflict, format!("{} requests of that conversation acted:{listed}", numbers.len()))
         .with_hint("Say which of them the skill is to repeat.")
         .and_remedy(Remedy::flag("--request N")))

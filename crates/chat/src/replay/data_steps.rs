@@ -40,10 +40,12 @@ struct Inner {
 impl Jobs {
     pub fn note_inner(&mut self, call: &ToolCall, result: &StepResult) {
         let inner = &mut self.inner;
-        match call {
-            ToolCall::Page(PageCall::Open(_)) => drop(inner.start.get_or_insert(None)),
-            ToolCall::Page(_) | ToolCall::Data(DataCall::Extract(_)) => drop(inner.start.get_or_insert(result.call.page.clone())),
-            _ => {}
+        if inner.start.is_none() {
+            inner.start = match call {
+                ToolCall::Page(PageCall::Open(_)) => Some(None),
+                ToolCall::Page(_) | ToolCall::Data(DataCall::Extract(_)) => Some(result.call.page.clone()),
+                _ => None,
+            };
         }
         let located = result.receipt.iter().flat_map(|receipt| &receipt.located);
         let refs = call.targets().into_iter().zip(located).filter(|(written, _)| is_ref(written));
@@ -53,7 +55,12 @@ impl Jobs {
     }
 
     /// `None` for a call that is none of ours.
-    pub fn read(&mut self, call: &ToolCall, result: &StepResult, performed: &mut RecordedSteps) -> Option<Vec<DataStep>> {
+    pub fn read(
+        &mut self,
+        call: &ToolCall,
+        result: &StepResult,
+        performed: &mut RecordedSteps,
+    ) -> Option<Vec<DataStep>> {
         let page = result.call.page.clone();
         let end = |step, page| DataStep { step, page, at: None };
         let here = |step, page| Some(Some(DataStep { step, page, at: Some(performed.steps.len()) }));
@@ -66,7 +73,11 @@ impl Jobs {
                 }
                 Vec::new()
             }
-            ToolCall::Data(_) | ToolCall::Page(PageCall::Get(_)) | ToolCall::Task(TaskCall::SaveResult(_)) if !is_done => Vec::new(),
+            ToolCall::Data(_) | ToolCall::Page(PageCall::Get(_)) | ToolCall::Task(TaskCall::SaveResult(_))
+                if !is_done =>
+            {
+                Vec::new()
+            }
             ToolCall::Page(PageCall::Get(get)) => {
                 let is_lasting = !get.target.as_deref().is_some_and(is_ref);
                 self.last_read = if is_lasting { here(TraceStep::Get(get), page) } else { None };
@@ -93,9 +104,11 @@ impl Jobs {
             }
             // The journal has the key `text` only where the agent wrote the file itself.
             ToolCall::Task(TaskCall::SaveResult(save)) => match &mut self.last_read {
-                Some(read) if result.call.params.get("text").is_none() => {
-                    read.take().into_iter().chain([end(TraceStep::Save { name: save.name, append: save.append }, None)]).collect()
-                }
+                Some(read) if result.call.params.get("text").is_none() => read
+                    .take()
+                    .into_iter()
+                    .chain([end(TraceStep::Save { name: save.name, append: save.append }, None)])
+                    .collect(),
                 _ => {
                     performed.notes.push(ReviewNote::WrittenFile { name: save.name });
                     Vec::new()
@@ -107,7 +120,10 @@ impl Jobs {
 }
 
 fn lasting(RunScript { code, mut args }: RunScript, inner: &Inner) -> RunScript {
-    let code = inner.refs.iter().fold(code, |code, (written, target)| with_literal_replaced(&code, written, &json!(target).to_string()));
+    let code = inner
+        .refs
+        .iter()
+        .fold(code, |code, (written, target)| with_literal_replaced(&code, written, &json!(target).to_string()));
     for value in args.values_mut().filter(|value| value.to_string().contains(tabhand_store::MASK)) {
         *value = MASK.into();
     }

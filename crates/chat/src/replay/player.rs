@@ -43,7 +43,16 @@ pub struct Player<'a> {
 
 impl<'a> Player<'a> {
     pub fn new(gate: &'a Gate, grant: Arc<Grant>) -> Self {
-        Self { gate, grant, tabs: Vec::new(), meant: None, checks: Vec::new(), dialog: None, value: Value::Null, answer: String::new() }
+        Self {
+            gate,
+            grant,
+            tabs: Vec::new(),
+            meant: None,
+            checks: Vec::new(),
+            dialog: None,
+            value: Value::Null,
+            answer: String::new(),
+        }
     }
 
     /// Fails with the index of the step that did not hold. No step is ever tried twice.
@@ -124,7 +133,11 @@ impl<'a> Player<'a> {
         }
         if let Some(check) = check {
             let text = step.to_string().chars().take(200).collect();
-            self.checks.push(Requirement { text, checks: check.id.iter().cloned().collect(), already: check.held_before });
+            self.checks.push(Requirement {
+                text,
+                checks: check.id.iter().cloned().collect(),
+                already: check.held_before,
+            });
         }
         if opens_tab || (self.meant.is_none() && self.link().is_some_and(|link| link.engine.has_tab())) {
             let opened = step::receipt(&output).map(|receipt| TabId(receipt.tab.clone()));

@@ -87,7 +87,8 @@ pub async fn introduce(gate: &Gate, journal: &Journal, grant: &Arc<Grant>, page:
             let shown = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
             let rest = if shown.len() < text.len() { " This is its start; `tab` read gives all." } else { "" };
             let has_tab = gate.sessions.get(&grant.context.session.name).is_some_and(|session| session.has_tab());
-            let way = if has_tab { "To act in it, borrow it" } else { "Until you open another, your page tools work in it" };
+            let way =
+                if has_tab { "To act in it, borrow it" } else { "Until you open another, your page tools work in it" };
             let mut heading = format!("The user attached their tab {tab}. {way}.{rest}");
             if let Some(then) = page.digest.as_ref().filter(|then| Some(*then) != digest(&output).as_ref()) {
                 let has = if then.is_empty() { "may have" } else { "has" };

@@ -71,8 +71,11 @@ fn name_skill(free: &mut FreeSites, skill: &Package, message: &Message) {
         match &step {
             // Only whole addresses: in code, `row.name` would read as a host.
             TraceStep::Script(script) => {
-                let strings = script.code.split(['\'', '"', '`']).chain(script.args.values().filter_map(|it| it.as_str()));
-                strings.filter(|text| text.starts_with("http://") || text.starts_with("https://")).for_each(|url| free.name_in(url));
+                let strings =
+                    script.code.split(['\'', '"', '`']).chain(script.args.values().filter_map(|it| it.as_str()));
+                strings
+                    .filter(|text| text.starts_with("http://") || text.starts_with("https://"))
+                    .for_each(|url| free.name_in(url));
             }
             TraceStep::Read(read) => read.address().into_iter().for_each(|url| free.name_in(url)),
             _ => {}

@@ -35,7 +35,10 @@ pub async fn open_named(gate: &Gate, grant: &Arc<Grant>, message: &str) -> Optio
         return None;
     }
     let outcome = gate.call_granted(grant, ToolCall::Page(Open { url }.into())).await;
-    Some(format!("[`open` was run for you on the address in this message. Go on from its result:]\n{}", tools::present(&outcome).text))
+    Some(format!(
+        "[`open` was run for you on the address in this message. Go on from its result:]\n{}",
+        tools::present(&outcome).text
+    ))
 }
 
 /// The first address of a message, if its sentence says that the task is there.

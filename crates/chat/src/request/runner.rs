@@ -67,7 +67,16 @@ pub struct RunningRequest {
 impl RunningRequest {
     fn new(chats: Arc<Chats>, journal: Arc<Journal>, message: Message, options: ChatOptions) -> Self {
         let writer = Arc::new(ReplyWriter::new(journal.clone(), options.clone(), &message.origin));
-        Self { chats, journal, message, options, writer, cancel: CancellationToken::new(), mcp_grant: Mutex::default(), baselines: Arc::default() }
+        Self {
+            chats,
+            journal,
+            message,
+            options,
+            writer,
+            cancel: CancellationToken::new(),
+            mcp_grant: Mutex::default(),
+            baselines: Arc::default(),
+        }
     }
 
     fn agent_never_connected(&self) -> bool {
@@ -81,7 +90,8 @@ impl RunningRequest {
             ended = self.answer() => ended,
         };
         self.cancel.cancel();
-        let is_at_rest = |chat: &Conversation| no_step_is_open(chat) && chat.request.iter().all(|it| it.open_jobs.is_empty());
+        let is_at_rest =
+            |chat: &Conversation| no_step_is_open(chat) && chat.request.iter().all(|it| it.open_jobs.is_empty());
         tokio::time::timeout(STEP_GRACE, self.journal.until(is_at_rest)).await.ok();
         session::rest(&self.chats.gate.sessions, &self.journal.id).await;
 

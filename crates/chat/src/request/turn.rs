@@ -93,7 +93,9 @@ impl RunningRequest {
         text.extend(attachments::introduce(journal, &self.message.files)?.map(|files| format!("\n\n{files}")));
         if let Some(page) = &self.message.page {
             text = format!("{}\n\n{text}", attached::introduce(&self.chats.gate, journal, &grant, page).await?);
-        } else if is_plain_message && let Some(opened) = opening::open_named(&self.chats.gate, &grant, &self.message.text).await {
+        } else if is_plain_message
+            && let Some(opened) = opening::open_named(&self.chats.gate, &grant, &self.message.text).await
+        {
             text = format!("{text}\n\n{opened}");
         }
         let turn = Turn {

@@ -17,7 +17,9 @@ pub(super) fn with_refusals(ending: Ending, sites: &[String], verdict: Verdict) 
     }
     let refusal = site_refusal(sites);
     match (ending.state, ending.error.clone()) {
-        (ChatState::Completed, _) if matches!(verdict, Verdict::ChecksPassed | Verdict::AlreadySo) => Ending { error: Some(refusal), ..ending },
+        (ChatState::Completed, _) if matches!(verdict, Verdict::ChecksPassed | Verdict::AlreadySo) => {
+            Ending { error: Some(refusal), ..ending }
+        }
         (ChatState::Completed, _) => Ending { state: ChatState::Failed, error: Some(refusal), ..ending },
         (ChatState::Failed, Some(cause)) => {
             let message = format!("{}; {}", cause.message, refusal.message);

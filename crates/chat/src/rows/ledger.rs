@@ -51,7 +51,11 @@ impl Ledger {
         // A line that a crash cut short was never acted on.
         let whole = bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1);
         if whole < bytes.len() {
-            OpenOptions::new().write(true).open(&path).and_then(|file| file.set_len(whole as u64)).map_err(failed(&path))?;
+            OpenOptions::new()
+                .write(true)
+                .open(&path)
+                .and_then(|file| file.set_len(whole as u64))
+                .map_err(failed(&path))?;
         }
         let mut entries = BTreeMap::new();
         for entry in serde_json::Deserializer::from_slice(&bytes[..whole]).into_iter::<Entry>() {

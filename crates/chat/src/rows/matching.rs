@@ -32,11 +32,15 @@ pub fn match_rows(earlier: &[Row], now: &[Row]) -> Vec<Match> {
     for parameter in parameters {
         let counts = |rows: &[Row]| {
             let mut counts = HashMap::<u64, usize>::new();
-            rows.iter().filter_map(|row| row.cells.get(parameter)).for_each(|value| *counts.entry(*value).or_default() += 1);
+            rows.iter()
+                .filter_map(|row| row.cells.get(parameter))
+                .for_each(|value| *counts.entry(*value).or_default() += 1);
             counts
         };
         let counts = [counts(earlier), counts(now)];
-        let own_value = |row: &Row| row.cells.get(parameter).copied().filter(|value| counts.iter().all(|it| it.get(value) == Some(&1)));
+        let own_value = |row: &Row| {
+            row.cells.get(parameter).copied().filter(|value| counts.iter().all(|it| it.get(value) == Some(&1)))
+        };
         pair(earlier, now, &mut matches, &mut is_taken, Match::Changed, own_value);
     }
     // With no row in common, the file has been filled anew, and its numbers mean nothing.
@@ -78,7 +82,9 @@ mod tests {
     /// Each row is a person and a role.
     fn matched(earlier: &[(u64, u64)], now: &[(u64, u64)]) -> Vec<Match> {
         let cells = |rows: &[(u64, u64)]| -> Vec<Cells> {
-            rows.iter().map(|(person, role)| Cells::from([("person".into(), *person), ("role".into(), *role)])).collect()
+            rows.iter()
+                .map(|(person, role)| Cells::from([("person".into(), *person), ("role".into(), *role)]))
+                .collect()
         };
         fn rows(cells: &[Cells]) -> Vec<Row<'_>> {
             cells.iter().zip(2..).map(|(cells, number)| Row { number, cells }).collect()

@@ -37,7 +37,12 @@ const MOST_ENDED_RUNS: usize = 8;
 pub struct RowRuns(Mutex<HashMap<String, Arc<Run>>>);
 
 impl RowRuns {
-    pub async fn start(&self, chats: &Arc<Chats>, sender: &Sender, StartRows { skill, file, mut options }: StartRows) -> Result<RowsStatus> {
+    pub async fn start(
+        &self,
+        chats: &Arc<Chats>,
+        sender: &Sender,
+        StartRows { skill, file, mut options }: StartRows,
+    ) -> Result<RowsStatus> {
         let workers = options.parallel.unwrap_or(1);
         if !(1..=MOST_WORKERS).contains(&workers) {
             return Err(Error::new(ErrorCode::LimitExceeded, format!("1 to {MOST_WORKERS} rows can run at once")));
@@ -51,7 +56,8 @@ impl RowRuns {
             *path = cwd.join(&*path);
             output::format_of(path)?;
             if source.is_some() && dunce::canonicalize(&*path).ok() == source {
-                return Err(Error::new(ErrorCode::InvalidParams, "the output would replace the sheet itself").with_hint("Name another file."));
+                return Err(Error::new(ErrorCode::InvalidParams, "the output would replace the sheet itself")
+                    .with_hint("Name another file."));
             }
         }
         let skill = send::replayable(chats, &context.caller, &skill)?;
@@ -89,14 +95,23 @@ impl RowRuns {
     }
 
     fn find(&self, id: &str) -> Result<Arc<Run>> {
-        let missing = || Error::new(ErrorCode::NotFound, "those rows are not being run").with_hint("Start them again: they go on where they stopped.");
+        let missing = || {
+            Error::new(ErrorCode::NotFound, "those rows are not being run")
+                .with_hint("Start them again: they go on where they stopped.")
+        };
         self.0.lock().get(id).cloned().ok_or_else(missing)
     }
 }
 
-async fn carry_out(chats: Arc<Chats>, run: Arc<Run>, workers: u32, client_gone: Option<tokio_util::sync::CancellationToken>) {
+async fn carry_out(
+    chats: Arc<Chats>,
+    run: Arc<Run>,
+    workers: u32,
+    client_gone: Option<tokio_util::sync::CancellationToken>,
+) {
     let _working = chats.lifetime.work.hold();
-    let workers = (0..run.rows_left().min(workers as usize)).map(|_| tokio::spawn(Worker::new(Arc::clone(&chats), Arc::clone(&run)).work()));
+    let workers = (0..run.rows_left().min(workers as usize))
+        .map(|_| tokio::spawn(Worker::new(Arc::clone(&chats), Arc::clone(&run)).work()));
     let stop_with_the_client = async {
         if let (Some(gone), true) = (client_gone, run.options.attached) {
             gone.cancelled().await;

@@ -14,7 +14,10 @@ const LONGEST_ERROR: usize = 500;
 /// The browser went away, so nobody saw how the last action came out.
 pub fn lost_its_browser(ending: &Ending) -> bool {
     use ErrorCode::{AmbiguousBrowser, BrowserNotFound, BrowserUnavailable, PageGone};
-    ending.error.as_ref().is_some_and(|error| matches!(error.code, AmbiguousBrowser | BrowserNotFound | BrowserUnavailable | PageGone))
+    ending
+        .error
+        .as_ref()
+        .is_some_and(|error| matches!(error.code, AmbiguousBrowser | BrowserNotFound | BrowserUnavailable | PageGone))
 }
 
 /// `ending` is that of the conversation's last request. A row that was cut off before it sent anything is still pending.
@@ -44,10 +47,15 @@ pub fn report(chats: &Chats, row: u32, conversation: &str, ending: &Ending) -> R
 /// For a row that was running when the daemon went. Its message is stored before anything can act.
 pub fn recover(chats: &Chats, entry: &Entry, message_id: &str) -> Result<RowReport> {
     let row = entry.report.row;
-    let unknown = |why: &str| RowReport { state: RowState::Unknown, error: Some(why.to_owned()), ..entry.report.clone() };
+    let unknown =
+        |why: &str| RowReport { state: RowState::Unknown, error: Some(why.to_owned()), ..entry.report.clone() };
     let Some(conversation) = scheduled::find(chats, message_id)? else {
         let was_sent = entry.report.conversation.is_some();
-        return Ok(if was_sent { unknown("its conversation is gone") } else { RowReport { row, ..RowReport::default() } });
+        return Ok(if was_sent {
+            unknown("its conversation is gone")
+        } else {
+            RowReport { row, ..RowReport::default() }
+        });
     };
     let is_last = chats.get(&conversation)?.view().request.is_some_and(|last| last.message_id == message_id);
     match scheduled::ending(chats, &conversation)? {

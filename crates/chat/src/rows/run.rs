@@ -48,10 +48,20 @@ struct State {
 }
 
 impl Run {
-    pub fn new(chats: &Chats, id: String, file_name: String, skill: Replayable, rows: Rows, options: RowsOptions, context: Context) -> Result<Self> {
+    pub fn new(
+        chats: &Chats,
+        id: String,
+        file_name: String,
+        skill: Replayable,
+        rows: Rows,
+        options: RowsOptions,
+        context: Context,
+    ) -> Result<Self> {
         if let Some(number) = options.again.iter().find(|number| !rows.numbers().contains(number)) {
             let error = Error::new(ErrorCode::InvalidParams, format!("{file_name} has no row {number} with values"));
-            return Err(error.with_hint("Rows have the numbers that a spreadsheet shows, so the first under the header is 2."));
+            return Err(
+                error.with_hint("Rows have the numbers that a spreadsheet shows, so the first under the header is 2.")
+            );
         }
         let (mut ledger, mut earlier) = Ledger::open(&chats.home, &id)?;
         for entry in &mut earlier {
@@ -63,9 +73,20 @@ impl Run {
         let entries = entries_for(&rows, earlier, &options);
         let queue = (0..entries.len()).filter(|index| entries[*index].report.state == RowState::Pending).collect();
         let is_running = !options.dry_run;
-        let state = State { ledger, entries, queue, began: Instant::now(), ran: 0, is_running, error: None, lost_worker: None };
+        let state =
+            State { ledger, entries, queue, began: Instant::now(), ran: 0, is_running, error: None, lost_worker: None };
         let stopped = chats.lifetime.shutdown.child_token();
-        Ok(Self { id, file_name, skill, rows, options, context, emptied: stopped.child_token(), stopped, state: Mutex::new(state) })
+        Ok(Self {
+            id,
+            file_name,
+            skill,
+            rows,
+            options,
+            context,
+            emptied: stopped.child_token(),
+            stopped,
+            state: Mutex::new(state),
+        })
     }
 
     pub fn is_running(&self) -> bool {
@@ -165,8 +186,14 @@ impl Run {
                 RowState::Pending => &mut counts.pending,
             } += 1;
         }
-        let at_work = state.entries.iter().filter(|entry| entry.running.is_some()).filter_map(|entry| entry.report.conversation.clone());
-        let asks = |id: &String| chats.get(id).is_ok_and(|it| it.view().request.is_some_and(|last| !last.approvals.is_empty()));
+        let at_work = state
+            .entries
+            .iter()
+            .filter(|entry| entry.running.is_some())
+            .filter_map(|entry| entry.report.conversation.clone());
+        let asks = |id: &String| {
+            chats.get(id).is_ok_and(|it| it.view().request.is_some_and(|last| !last.approvals.is_empty()))
+        };
         let pace = if state.is_running { state.began.elapsed().checked_div(state.ran) } else { None };
         RowsStatus {
             id: self.id.clone(),

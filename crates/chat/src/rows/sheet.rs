@@ -51,7 +51,10 @@ impl Rows {
     }
 
     pub fn headers_by_parameter(&self) -> BTreeMap<String, String> {
-        self.columns.iter().map(|(parameter, place)| (parameter.clone(), self.sheet.table.headers[*place].clone())).collect()
+        self.columns
+            .iter()
+            .map(|(parameter, place)| (parameter.clone(), self.sheet.table.headers[*place].clone()))
+            .collect()
     }
 
     fn check(&self, name: &str, skill: &Replayable, options: &RowsOptions) -> Result<()> {
@@ -74,7 +77,11 @@ impl Rows {
         if faults.is_empty() {
             return Ok(());
         }
-        let more = if faults.len() > MOST_FAULTS_TOLD { format!("\nand {} more", faults.len() - MOST_FAULTS_TOLD) } else { String::new() };
+        let more = if faults.len() > MOST_FAULTS_TOLD {
+            format!("\nand {} more", faults.len() - MOST_FAULTS_TOLD)
+        } else {
+            String::new()
+        };
         faults.truncate(MOST_FAULTS_TOLD);
         Err(Error::new(ErrorCode::MissingArguments, format!("no row of {name} was run:\n{}{more}", faults.join("\n")))
             .with_hint("Mend those rows, or say that empty cells are meant.")
@@ -82,7 +89,12 @@ impl Rows {
     }
 }
 
-fn columns_of(file: &str, headers: &[String], skill: &Replayable, options: &RowsOptions) -> Result<BTreeMap<String, usize>> {
+fn columns_of(
+    file: &str,
+    headers: &[String],
+    skill: &Replayable,
+    options: &RowsOptions,
+) -> Result<BTreeMap<String, usize>> {
     let listed = clip_line(&headers.join(", "), 500);
     let invalid = |message: String| Error::new(ErrorCode::InvalidParams, message);
     let mut columns = BTreeMap::new();
@@ -90,7 +102,10 @@ fn columns_of(file: &str, headers: &[String], skill: &Replayable, options: &Rows
         let parameter = if skill.takes_any_argument() { Some(key.as_str()) } else { skill.parameter_named(key) };
         let parameter = parameter.ok_or_else(|| invalid(format!("{} has no parameter {key:?}", skill.info.name)))?;
         let place = headers.iter().position(|known| same_name(known.trim(), header.trim()));
-        columns.insert(parameter.to_owned(), place.ok_or_else(|| invalid(format!("{file} has no column {header:?}. It has: {listed}")))?);
+        columns.insert(
+            parameter.to_owned(),
+            place.ok_or_else(|| invalid(format!("{file} has no column {header:?}. It has: {listed}")))?,
+        );
     }
     let is_fixed = |name: &str| options.arguments.keys().any(|key| skill.parameter_named(key).unwrap_or(key) == name);
     let chosen = columns.clone();
@@ -98,9 +113,12 @@ fn columns_of(file: &str, headers: &[String], skill: &Replayable, options: &Rows
         let parameter = if skill.takes_any_argument() { Some(header.trim()) } else { skill.parameter_named(header) };
         let Some(parameter) = parameter.filter(|name| !chosen.contains_key(*name) && !is_fixed(name)) else { continue };
         if let Some(earlier) = columns.insert(parameter.to_owned(), place) {
-            return Err(invalid(format!("the columns {:?} and {header:?} of {file} both fit {parameter}", headers[earlier]))
-                .with_hint("Rename one, or say which is meant.")
-                .and_remedy(Remedy::flag("--column NAME=HEADER")));
+            return Err(invalid(format!(
+                "the columns {:?} and {header:?} of {file} both fit {parameter}",
+                headers[earlier]
+            ))
+            .with_hint("Rename one, or say which is meant.")
+            .and_remedy(Remedy::flag("--column NAME=HEADER")));
         }
     }
     let missing = skill.missing(|name| columns.contains_key(name) || is_fixed(name), options.keep_rest);
@@ -108,7 +126,10 @@ fn columns_of(file: &str, headers: &[String], skill: &Replayable, options: &Rows
         return Ok(columns);
     }
     let wanted = if missing.is_empty() { format!("any parameter of {}", skill.info.name) } else { missing.join(", ") };
-    Err(Error::new(ErrorCode::MissingArguments, format!("{file} has no column for {wanted}, so no row was run. It has: {listed}"))
-        .with_hint("Name a column as its parameter, or say where the values are to come from.")
-        .and_remedy(Remedy::flag("--column NAME=HEADER, --arg NAME=VALUE or --keep-rest")))
+    Err(Error::new(
+        ErrorCode::MissingArguments,
+        format!("{file} has no column for {wanted}, so no row was run. It has: {listed}"),
+    )
+    .with_hint("Name a column as its parameter, or say where the values are to come from.")
+    .and_remedy(Remedy::flag("--column NAME=HEADER, --arg NAME=VALUE or --keep-rest")))
 }

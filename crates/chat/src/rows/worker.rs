@@ -32,9 +32,10 @@ impl Worker {
     }
 
     pub async fn work(mut self) {
-        while self.run.has_rows() {
+        let run = Arc::clone(&self.run);
+        while run.has_rows() {
             // Where a Grid has fewer browsers than the run has workers, the others go on without this one.
-            let context = match self.run.unless_over(self.context()).await {
+            let context = match run.unless_over(self.context()).await {
                 Some(Ok(context)) => context,
                 Some(Err(error)) => return self.run.note_lost_worker(error),
                 None => return,
@@ -67,8 +68,14 @@ impl Worker {
         run.store(index, pending.clone(), Some(&message_id))?;
 
         let (earlier, count) = self.conversation.take().filter(|(_, count)| *count < ROWS_IN_A_CONVERSATION).unzip();
-        let sender = Sender { context, origin: MessageOrigin::Row { number: row }, cancel: Default::default(), gone: None };
-        let message = SendMessage { id: earlier, message_id: message_id.clone(), options: run.options.chat.clone(), ..SendMessage::default() };
+        let sender =
+            Sender { context, origin: MessageOrigin::Row { number: row }, cancel: Default::default(), gone: None };
+        let message = SendMessage {
+            id: earlier,
+            message_id: message_id.clone(),
+            options: run.options.chat.clone(),
+            ..SendMessage::default()
+        };
         let id = match send::send_replay(&self.chats, &sender, message, planned).await {
             Ok(sent) => sent.conversation.id,
             Err(error) => {
@@ -77,7 +84,11 @@ impl Worker {
             }
         };
         if count.is_none() {
-            scheduled::rename(&self.chats, &id, format!("/{} from row {row} of {}", run.skill.info.name, run.file_name));
+            scheduled::rename(
+                &self.chats,
+                &id,
+                format!("/{} from row {row} of {}", run.skill.info.name, run.file_name),
+            );
         }
         run.store(index, RowReport { conversation: Some(id.clone()), ..pending }, Some(&message_id))?;
 

@@ -40,7 +40,13 @@ pub struct EvidenceCollector {
 
 impl EvidenceCollector {
     pub fn new(journal: Arc<Journal>) -> Self {
-        Self { journal, saved: Mutex::default(), script_checks: Mutex::default(), missing_browser: Mutex::default(), answer: Mutex::default() }
+        Self {
+            journal,
+            saved: Mutex::default(),
+            script_checks: Mutex::default(),
+            missing_browser: Mutex::default(),
+            answer: Mutex::default(),
+        }
     }
 
     pub fn answer(&self) -> Option<String> {
@@ -55,7 +61,10 @@ impl EvidenceCollector {
     }
 
     pub fn admit(&self, call: &ToolCall, is_in_job: bool) -> Result<()> {
-        if !is_in_job && matches!(call, ToolCall::Page(PageCall::Expect(_))) && self.journal.evidence().checks.len() >= MAX_CHECKS {
+        if !is_in_job
+            && matches!(call, ToolCall::Page(PageCall::Expect(_)))
+            && self.journal.evidence().checks.len() >= MAX_CHECKS
+        {
             return Err(Error::new(ErrorCode::LimitExceeded, format!("a request may make {MAX_CHECKS} checks"))
                 .with_hint("Conclude with those that you have."));
         }
@@ -80,7 +89,8 @@ impl EvidenceCollector {
         if let ToolCall::Data(DataCall::RunScript(_)) = call {
             let checks = std::mem::take(&mut *self.script_checks.lock());
             if let Ok(ToolOutput::Script(report)) = outcome {
-                report.check = as_one(checks).map(|check| Box::new(Checked { id: Some(next_id(&self.journal)), ..check }));
+                report.check =
+                    as_one(checks).map(|check| Box::new(Checked { id: Some(next_id(&self.journal)), ..check }));
             }
         }
         let ToolCall::Page(PageCall::Expect(_)) = call else { return };
@@ -121,7 +131,9 @@ impl EvidenceCollector {
         let is_in_job = result.call.within.is_some();
         match (call, outcome) {
             (_, Ok(ToolOutput::Check(check))) if is_in_job => self.script_checks.lock().push((**check).clone()),
-            (_, Ok(ToolOutput::Script(report))) => result.check = report.check.as_deref().map(|check| self.passed(step, check)),
+            (_, Ok(ToolOutput::Script(report))) => {
+                result.check = report.check.as_deref().map(|check| self.passed(step, check))
+            }
             (ToolCall::Page(PageCall::Expect(expect)), _) if !is_in_job => {
                 let summary = self.summary(&expect.to_string());
                 result.check = Some(match outcome {

@@ -43,7 +43,10 @@ impl Streaks {
 pub async fn notice_silence(journal: &Journal, mut signs_of_life: watch::Receiver<()>, limit: Duration) {
     let waits_for_the_agent = |chat: &Conversation| {
         chat.state == ChatState::Running
-            && chat.request.iter().all(|it| it.open_steps.is_empty() && it.open_jobs.is_empty() && it.approvals.is_empty())
+            && chat
+                .request
+                .iter()
+                .all(|it| it.open_steps.is_empty() && it.open_jobs.is_empty() && it.approvals.is_empty())
     };
     let text = format!("Nothing from the agent for {} seconds. It may still be thinking.", limit.as_secs());
     loop {

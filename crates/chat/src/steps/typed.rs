@@ -80,7 +80,15 @@ pub fn describe(call: &ToolCall, targets: Vec<NamedTarget>) -> StepCall {
     let shown = if let ToolCall::Skill(_) = call { &["name"] } else { &SHOWN[..] };
     let objects = shown.iter().filter_map(|field| params.get(field).and_then(Value::as_str)).map(name);
     let summary = [verb].into_iter().chain(objects).collect::<Vec<_>>().join(" ");
-    StepCall { method: call.name().to_owned(), effect: call.effect(), summary, params, page: None, targets, within: None }
+    StepCall {
+        method: call.name().to_owned(),
+        effect: call.effect(),
+        summary,
+        params,
+        page: None,
+        targets,
+        within: None,
+    }
 }
 
 /// What someone asked to approve `call` needs to see beyond its summary.

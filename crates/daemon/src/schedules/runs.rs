@@ -162,7 +162,11 @@ impl Run {
     }
 
     fn origin(&self) -> MessageOrigin {
-        MessageOrigin::Schedule { id: self.record.id.clone(), free_sites: self.record.agents_sites.clone(), notify: self.record.job.notify }
+        MessageOrigin::Schedule {
+            id: self.record.id.clone(),
+            free_sites: self.record.agents_sites.clone(),
+            notify: self.record.job.notify,
+        }
     }
 
     fn message(&self, options: ChatOptions) -> SendMessage {

@@ -55,12 +55,34 @@ async fn carry_out(
             let timing = timing(cron, every_minutes)?.ok_or_else(one_timing)?;
             let options = options(tools, sites, permission);
             let mode = RunMode::Agent;
-            let add = AddSchedule { name, task, timing, time_zone, mode, options, images: Vec::new(), record: false, notify: notify.unwrap_or_default(), keep_rest: false };
+            let add = AddSchedule {
+                name,
+                task,
+                timing,
+                time_zone,
+                mode,
+                options,
+                images: Vec::new(),
+                record: false,
+                notify: notify.unwrap_or_default(),
+                keep_rest: false,
+            };
             saved("created", saving::add(scheduler, context, add, Some(author)).await?)
         }
         ScheduleCall::UpdateSchedule(change) => {
-            let UpdateSchedule { id, task, cron, every_minutes, name, time_zone, tools, sites, permission, notify, paused } =
-                change;
+            let UpdateSchedule {
+                id,
+                task,
+                cron,
+                every_minutes,
+                name,
+                time_zone,
+                tools,
+                sites,
+                permission,
+                notify,
+                paused,
+            } = change;
             let timing = timing(cron, every_minutes)?;
             let options = options(tools, sites, permission);
             let edit = EditSchedule { id, name, task, timing, time_zone, options, notify, ..EditSchedule::default() };

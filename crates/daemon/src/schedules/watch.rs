@@ -60,8 +60,10 @@ fn kept(result: &str) -> String {
 
 fn difference(last: &str, now: &str) -> String {
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(last, now);
-    let changed = diff.iter_all_changes().filter(|change| change.tag() != ChangeTag::Equal && !change.value().trim().is_empty());
-    let mut lines: Vec<_> = changed.map(|change| format!("{} {}", change.tag(), clip_line(change.value(), LONGEST_LINE))).collect();
+    let changed =
+        diff.iter_all_changes().filter(|change| change.tag() != ChangeTag::Equal && !change.value().trim().is_empty());
+    let mut lines: Vec<_> =
+        changed.map(|change| format!("{} {}", change.tag(), clip_line(change.value(), LONGEST_LINE))).collect();
     if lines.len() > MOST_LINES_TOLD {
         let rest = lines.split_off(MOST_LINES_TOLD).len();
         lines.push(format!("and {}", counted(rest, "more line")));
@@ -78,7 +80,8 @@ mod tests {
     #[test]
     fn a_change_a_failure_and_the_recovery_are_each_told_once() {
         let answered = |answer: &str| Ending::new(ChatState::Completed, Some(answer.to_owned()), None);
-        let failed = || Ending::new(ChatState::Failed, None, Some(Error::new(ErrorCode::NavigationFailed, "it is down")));
+        let failed =
+            || Ending::new(ChatState::Failed, None, Some(Error::new(ErrorCode::NavigationFailed, "it is down")));
         let mut watch = Watch::default();
         for (ending, told) in [
             (answered("Lamp 20\nDesk 90"), None),

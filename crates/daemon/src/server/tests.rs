@@ -94,12 +94,12 @@ impl Agent {
             limits: Default::default(),
             downloads: None,
             attached_page: None,
-attached_files: None,
+            attached_files: None,
             supervisor: journal.clone(),
             own_tools: Arc::new(NoOwnTools),
             token_used: Default::default(),
             model_turn: Default::default(),
- baselines: Default::default(),
+            baselines: Default::default(),
             revoked: CancellationToken::new(),
         });
         let (ours, theirs) = tokio::io::duplex(1 << 16);

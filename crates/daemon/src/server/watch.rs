@@ -64,7 +64,10 @@ async fn emit(request: &Incoming, update: ChatUpdate) -> bool {
 }
 
 /// Tells a client how far the job in its session has come.
-pub async fn pass_on_progress(sessions: &tabhand_sessions::sessions::Sessions, request: &Incoming) -> std::convert::Infallible {
+pub async fn pass_on_progress(
+    sessions: &tabhand_sessions::sessions::Sessions,
+    request: &Incoming,
+) -> std::convert::Infallible {
     let mut events = sessions.subscribe();
     loop {
         if let Ok(Event::Progress { session, done }) = events.recv().await

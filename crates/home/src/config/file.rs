@@ -193,9 +193,8 @@ pub fn edit(home: &Home, changes: &[(&str, Option<Value>)]) -> Result<()> {
     match file.contradiction() {
         Some((_, error)) if was_sound => Err(error),
         _ if file.document.raw() == before => Ok(()),
-        _ => {
-            tabhand_agent::replace_users_file(&file.path, file.document.raw().as_bytes()).map_err(storage_error("write", &file.path))
-        }
+        _ => tabhand_agent::replace_users_file(&file.path, file.document.raw().as_bytes())
+            .map_err(storage_error("write", &file.path)),
     }
 }
 

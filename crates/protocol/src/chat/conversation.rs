@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::{AttachedPage, ChatOptions, Evidence, SentElement, SiteQuestion, StepCall};
-use crate::schedules::Notify;
 use crate::Error;
+use crate::schedules::Notify;
 
 wire! {
     #[derive(Default)]

@@ -77,7 +77,12 @@ impl fmt::Display for ReviewNote {
             Self::ByPlace { step, nth: 1 } => write!(f, "step {step}: it takes the first row, whatever that says"),
             Self::ByPlace { step, nth: -1 } => write!(f, "step {step}: it takes the last row, whatever that says"),
             Self::ByPlace { step, nth } => {
-                write!(f, "step {step}: it takes row {} from the {}, whatever that says", nth.abs(), if *nth > 0 { "top" } else { "end" })
+                write!(
+                    f,
+                    "step {step}: it takes row {} from the {}, whatever that says",
+                    nth.abs(),
+                    if *nth > 0 { "top" } else { "end" }
+                )
             }
             Self::ByText { step, row } => write!(f, "step {step}: it takes the row {row:?}, wherever that is"),
             Self::RowCheck { summary } => write!(f, "left out, since it is about the recorded row: {summary}"),

@@ -366,7 +366,9 @@ impl fmt::Display for TraceStep {
             Self::Get(Get { target, .. }) => write!(f, "read {}", target.as_deref().unwrap_or("the page")),
             Self::Read(ReadDocument { source, .. }) => write!(f, "read {source}"),
             Self::Save { name, append } => write!(f, "{} {name}", if *append { "add that to" } else { "save that as" }),
-            Self::Script(RunScript { code, .. }) => write!(f, "run a script of {}", counted(code.lines().count(), "line")),
+            Self::Script(RunScript { code, .. }) => {
+                write!(f, "run a script of {}", counted(code.lines().count(), "line"))
+            }
             Self::Wait(condition) => write!(f, "wait until {}", condition.expect()),
             Self::Expect(condition) => write!(f, "expect that {}", condition.expect()),
         }

@@ -42,9 +42,17 @@ pub enum ToolCall {
 
 impl ToolCall {
     pub fn table() -> impl Iterator<Item = &'static MethodInfo> {
-        [PageCall::TABLE, TabCall::TABLE, SequenceCall::TABLE, DataCall::TABLE, TaskCall::TABLE, SkillCall::TABLE, ScheduleCall::TABLE]
-            .into_iter()
-            .flatten()
+        [
+            PageCall::TABLE,
+            TabCall::TABLE,
+            SequenceCall::TABLE,
+            DataCall::TABLE,
+            TaskCall::TABLE,
+            SkillCall::TABLE,
+            ScheduleCall::TABLE,
+        ]
+        .into_iter()
+        .flatten()
     }
 
     /// `None` when the method is not a tool.

@@ -41,14 +41,16 @@ impl GridSession {
                 Ok(created) => created,
                 Err(error) => return drop(tell.send(Err(error))),
             };
-            let cdp = cdp.ok_or_else(|| unavailable(&grid, "its browser offers no CDP, which takes Selenium 4 and Chrome"));
+            let cdp =
+                cdp.ok_or_else(|| unavailable(&grid, "its browser offers no CDP, which takes Selenium 4 and Chrome"));
             tell.send(cdp.map(|cdp| (client.clone(), session.clone(), cdp))).ok();
             while ends.run_until_cancelled(tokio::time::sleep(KEEP_ALIVE)).await.is_some() {
                 answers(&client, &session).await;
             }
             client.delete(session).timeout(ANSWERS_WITHIN).send().await.ok();
         });
-        let (client, address, cdp) = told.await.map_err(|cause| Error::new(ErrorCode::Internal, cause.to_string()))??;
+        let (client, address, cdp) =
+            told.await.map_err(|cause| Error::new(ErrorCode::Internal, cause.to_string()))??;
         Ok(Self { cdp, client, address, _ends: guard })
     }
 
@@ -69,17 +71,22 @@ async fn create(grid: &str) -> Result<(Client, String, Option<String>)> {
     // A node is usually a container, with no screen, no room for a sandbox and little shared memory.
     let options = json!({"args": ["--headless=new", "--no-sandbox", "--disable-dev-shm-usage"]});
     let wanted = json!({"capabilities": {"alwaysMatch": {"browserName": "chrome", "goog:chromeOptions": options}}});
-    let answer = client.post(format!("{grid}/session")).json(&wanted).timeout(STARTS_WITHIN).send().await.map_err(failed)?;
+    let answer =
+        client.post(format!("{grid}/session")).json(&wanted).timeout(STARTS_WITHIN).send().await.map_err(failed)?;
     let status = answer.status();
     let value = answer.json::<Value>().await.unwrap_or_default()["value"].take();
     let Some(id) = value["sessionId"].as_str() else {
-        let cause = value["message"].as_str().map_or(format!("it answered HTTP {status}"), |message| clip_line(message, 300));
+        let cause =
+            value["message"].as_str().map_or(format!("it answered HTTP {status}"), |message| clip_line(message, 300));
         return Err(unavailable(grid, &cause));
     };
     Ok((client, format!("{grid}/session/{id}"), value["capabilities"]["se:cdp"].as_str().map(str::to_owned)))
 }
 
 fn unavailable(grid: &str, cause: &str) -> Error {
-    Error::new(ErrorCode::BrowserUnavailable, format!("the Selenium Grid at {} gave no browser: {cause}", without_secrets(grid)))
-        .with_hint("Check that it runs and has a free Chrome node. A single browser's address starts with ws://.")
+    Error::new(
+        ErrorCode::BrowserUnavailable,
+        format!("the Selenium Grid at {} gave no browser: {cause}", without_secrets(grid)),
+    )
+    .with_hint("Check that it runs and has a free Chrome node. A single browser's address starts with ws://.")
 }

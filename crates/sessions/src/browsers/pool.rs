@@ -53,8 +53,11 @@ impl Source {
 
     pub fn remote(address: &str, spec: &SessionSpec) -> Result<Self> {
         if !url::Url::parse(address).is_ok_and(|url| ["ws", "wss", "http", "https"].contains(&url.scheme())) {
-            return Err(Error::new(ErrorCode::InvalidUrl, "a browser's address starts with ws:// or wss://, and a Selenium Grid's with http:// or https://")
-                .with_hint("Use the webSocketDebuggerUrl that the browser gives at /json/version."));
+            return Err(Error::new(
+                ErrorCode::InvalidUrl,
+                "a browser's address starts with ws:// or wss://, and a Selenium Grid's with http:// or https://",
+            )
+            .with_hint("Use the webSocketDebuggerUrl that the browser gives at /json/version."));
         }
         if spec.headed || spec.profile.as_ref().is_some_and(|name| name != "default") {
             return Err(Error::new(ErrorCode::InvalidParams, "--headed and --profile NAME are for a launched browser")

@@ -50,7 +50,8 @@ impl<T> Latest<T> {
 impl Content {
     /// All that a tool has read, of which its caller may have been shown only a part.
     pub fn of(output: &ToolOutput) -> Option<Self> {
-        let rows = |headers: &Vec<String>, rows: &Vec<_>| Self::Rows(Table { headers: headers.clone(), rows: rows.clone() });
+        let rows =
+            |headers: &Vec<String>, rows: &Vec<_>| Self::Rows(Table { headers: headers.clone(), rows: rows.clone() });
         match output {
             ToolOutput::Reading(reading) => Some(Self::Text(reading.text())),
             ToolOutput::Rows(found) => Some(rows(&found.headers, &found.rows)),

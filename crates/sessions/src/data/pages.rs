@@ -77,7 +77,12 @@ pub fn show(name: &str, document: &Document, read: &ReadDocument, mask: &dyn Fn(
     Ok(Shown { content, scanned: page.first().and_then(|line| line.scanned) })
 }
 
-fn show_sheet(mut content: DocumentContent, sheets: &[Sheet], read: &ReadDocument, mask: &dyn Fn(&str) -> String) -> Result<Shown> {
+fn show_sheet(
+    mut content: DocumentContent,
+    sheets: &[Sheet],
+    read: &ReadDocument,
+    mask: &dyn Fn(&str) -> String,
+) -> Result<Shown> {
     let sheet = sheet_named(&content.name, sheets, read.sheet.as_deref())?;
     let masked = |row: &Vec<String>| row.iter().map(|cell| mask(cell)).collect::<Vec<_>>();
     let headers = masked(&sheet.table.headers);
@@ -85,7 +90,8 @@ fn show_sheet(mut content: DocumentContent, sheets: &[Sheet], read: &ReadDocumen
     let mut heading = format!("{} · {}", content.name, counted(rows.len(), "row"));
     if sheets.len() > 1 {
         content.sheets = sheets.iter().map(|sheet| mask(&sheet.name)).collect();
-        heading += &format!(" in the sheet {:?} (its sheets: {})", mask(&sheet.name), clip(&content.sheets.join(", "), 500));
+        heading +=
+            &format!(" in the sheet {:?} (its sheets: {})", mask(&sheet.name), clip(&content.sheets.join(", "), 500));
     }
     if let Some(wanted) = &read.find {
         let wanted = comparable(wanted);
@@ -155,7 +161,8 @@ fn matches(lines: &[Line], wanted: &str) -> Vec<Line> {
 fn broken(mut line: &str) -> Vec<&str> {
     let mut pieces = Vec::new();
     while let Some((end, _)) = line.char_indices().nth(LONGEST_LINE_CHARS) {
-        let (piece, rest) = line.split_at(line[..end].rfind(' ').filter(|space| *space > end / 2).map_or(end, |at| at + 1));
+        let (piece, rest) =
+            line.split_at(line[..end].rfind(' ').filter(|space| *space > end / 2).map_or(end, |at| at + 1));
         pieces.push(piece);
         line = rest;
     }

@@ -21,6 +21,11 @@ impl SessionCall<'_> {
                 (None, working.chain(&named).chain(roots).cloned().collect())
             }
         };
-        Some(Folders { own: own.unwrap_or_else(|| home.path("downloads")), attached: self.principal.grant().and_then(|grant| grant.attached_files.clone()), allowed, private: home.root().to_owned() })
+        Some(Folders {
+            own: own.unwrap_or_else(|| home.path("downloads")),
+            attached: self.principal.grant().and_then(|grant| grant.attached_files.clone()),
+            allowed,
+            private: home.root().to_owned(),
+        })
     }
 }

@@ -63,7 +63,8 @@ impl Limits {
 
     /// Whether an address that the user has named can be opened with no question, and is not ruled out by `--sites`.
     pub fn may_open_unasked(&self, address: &str) -> bool {
-        let is_within = |sites: &[Site]| checked_url(address).is_ok_and(|url| sites.iter().any(|site| site.covers(&url)));
+        let is_within =
+            |sites: &[Site]| checked_url(address).is_ok_and(|url| sites.iter().any(|site| site.covers(&url)));
         self.permission != Permission::Ask && self.sites().is_none_or(is_within)
     }
 

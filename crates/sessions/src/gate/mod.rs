@@ -61,7 +61,16 @@ impl Gate {
         rights: Arc<Rights>,
         shutdown: CancellationToken,
     ) -> Self {
-        Self { home, sessions, browsers, rights, tokens: Tokens::default(), held: Latest::default(), documents: Latest::default(), shutdown }
+        Self {
+            home,
+            sessions,
+            browsers,
+            rights,
+            tokens: Tokens::default(),
+            held: Latest::default(),
+            documents: Latest::default(),
+            shutdown,
+        }
     }
 
     /// Runs one tool call of a conversation, until its grant is revoked.

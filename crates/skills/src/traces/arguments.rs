@@ -45,7 +45,8 @@ pub fn by_parameter(skill: &SkillInfo, trace: &Trace, given: &Arguments) -> Resu
 pub fn is_needed(skill: &SkillInfo, trace: &Trace, parameter: &TraceParameter, keep_rest: bool) -> bool {
     let declared = skill.parameters.iter().find(|it| it.name == parameter.name);
     let is_chosen = declared.is_some_and(|it| it.default.is_some() && it.default != parameter.default);
-    let is_optional = trace.script().is_some() && parameter.default.is_none() && declared.is_some_and(|it| !it.required);
+    let is_optional =
+        trace.script().is_some() && parameter.default.is_none() && declared.is_some_and(|it| !it.required);
     !(is_chosen || is_optional || parameter.same_as.is_some() || (keep_rest && parameter.default.is_some()))
 }
 
@@ -117,7 +118,10 @@ pub fn check_bound(plan: &ReplayPlan) -> Result<()> {
             );
         }
         if matches!(&step, TraceStep::Script(script) if script.code.contains(MASK)) {
-            return refuse(format!("has {MASK} in place of a secret"), "Put an argument or {{secret:NAME}} there, in script.js.");
+            return refuse(
+                format!("has {MASK} in place of a secret"),
+                "Put an argument or {{secret:NAME}} there, in script.js.",
+            );
         }
         let may_be_empty = matches!(step, TraceStep::Expect(Condition { value: Some(_), .. }));
         for (place, text) in texts(&mut step) {

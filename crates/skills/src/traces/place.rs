@@ -34,7 +34,13 @@ pub(super) struct Places {
 
 impl Places {
     /// Gives the step the target that is meant, and says which that is.
-    pub fn choose(&mut self, step: &mut TraceStep, located: Option<&Located>, number: u32, shape: &Shape) -> Option<ReviewNote> {
+    pub fn choose(
+        &mut self,
+        step: &mut TraceStep,
+        located: Option<&Located>,
+        number: u32,
+        shape: &Shape,
+    ) -> Option<ReviewNote> {
         let by_place = located?.by_place.as_deref().filter(|_| !step.is_check())?;
         let target = step.targets_mut().into_iter().next()?;
         self.offered.push(number);
@@ -67,14 +73,17 @@ impl Places {
             part.take_if(|text| self.is_in(text));
         }
         condition.target.take_if(|target| target.texts_mut().any(|text| self.is_in(text)));
-        let lacks_its_element = condition.target.is_none() && condition.selector.is_none() && (condition.count.is_some() || condition.value.is_some());
+        let lacks_its_element = condition.target.is_none()
+            && condition.selector.is_none()
+            && (condition.count.is_some() || condition.value.is_some());
         condition.gone &= condition.download.is_none() || condition.text.is_some();
         !lacks_its_element && *condition != Condition { gone: condition.gone, ..Condition::default() }
     }
 
     /// Only a text with a digit, or the row's first, tells one row from the next. "Paid" does not.
     fn is_in(&self, text: &str) -> bool {
-        let mut telling = self.texts.iter().enumerate().filter(|(at, it)| *at == 0 || it.contains(|c: char| c.is_ascii_digit()));
+        let mut telling =
+            self.texts.iter().enumerate().filter(|(at, it)| *at == 0 || it.contains(|c: char| c.is_ascii_digit()));
         telling.any(|(_, said)| text.to_lowercase().contains(&said.to_lowercase()))
     }
 }
@@ -88,7 +97,11 @@ mod tests {
     #[test]
     fn only_a_row_at_an_end_that_the_user_did_not_name_is_meant_by_its_place() {
         let asked = |message: &str, nth: i32| {
-            let locator = Locator { name: "PDF".into(), place: Some(ListPlace { nth, among: String::new() }), ..Locator::default() };
+            let locator = Locator {
+                name: "PDF".into(),
+                place: Some(ListPlace { nth, among: String::new() }),
+                ..Locator::default()
+            };
             let texts = vec!["INV-1120".into(), "2025-12-28".into(), "PDF".into()];
             is_asked_for_by_place(message, &ByPlace { locator, texts, is_meant: false })
         };

@@ -50,18 +50,28 @@ impl Replayable {
 
     /// The parameters that `given` leaves with no value, or with only the one that was recorded.
     pub fn missing(&self, given: impl Fn(&str) -> bool, keep_rest: bool) -> Vec<&str> {
-        let missing = self.trace.parameters.iter().filter(|it| !given(&it.name) && arguments::is_needed(&self.info, &self.trace, it, keep_rest));
+        let missing = self
+            .trace
+            .parameters
+            .iter()
+            .filter(|it| !given(&it.name) && arguments::is_needed(&self.info, &self.trace, it, keep_rest));
         missing.map(|parameter| parameter.name.as_str()).collect()
     }
 
     pub fn plan(&self, given: &Arguments, keep_rest: bool, takeover: bool) -> Result<Planned> {
-        let given = if self.takes_any_argument() { given.clone() } else { arguments::by_parameter(&self.info, &self.trace, given)? };
+        let given = if self.takes_any_argument() {
+            given.clone()
+        } else {
+            arguments::by_parameter(&self.info, &self.trace, given)?
+        };
         // With no argument at all, it is the recording that is asked for.
         let missing = self.missing(|name| given.contains_key(name), keep_rest || given.is_empty());
         if !missing.is_empty() {
             return Err(self.lacking(&missing, self.missing(|name| given.contains_key(name), true).is_empty()));
         }
-        let text = given.iter().fold(format!("/{}", self.info.name), |text, (name, value)| format!("{text} {}", argument(name, value)));
+        let text = given
+            .iter()
+            .fold(format!("/{}", self.info.name), |text, (name, value)| format!("{text} {}", argument(name, value)));
         let arguments = arguments::complete(&self.info, &self.trace, given.clone());
         let mut plan = ReplayPlan { skill: self.info.name.clone(), trace: self.trace.clone(), arguments, takeover };
         let files = self.give_script_its_arguments(&mut plan, &given);

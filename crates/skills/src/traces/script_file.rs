@@ -28,7 +28,12 @@ pub(super) fn trace_of(package: &Package) -> Option<Result<Trace>> {
         same_as: None,
     });
     let parameters = parameters.collect();
-    Some(code.map(|code| Trace { parameters, ..Trace::of(vec![TraceStep::Script(RunScript { code, args: Map::new() })]) }))
+    Some(
+        code.map(|code| Trace {
+            parameters,
+            ..Trace::of(vec![TraceStep::Script(RunScript { code, args: Map::new() })])
+        }),
+    )
 }
 
 pub(super) fn takes_a_file(package: &Package, parameter: &str) -> bool {
@@ -115,5 +120,7 @@ fn statement(step: TraceStep) -> Option<String> {
 
 /// Replaces each string in `code` that is exactly `text`, whichever quotes it has.
 pub fn with_literal_replaced(code: &str, text: &str, expression: &str) -> String {
-    ['\'', '"', '`'].iter().fold(code.to_owned(), |code, quote| code.replace(&format!("{quote}{text}{quote}"), expression))
+    ['\'', '"', '`']
+        .iter()
+        .fold(code.to_owned(), |code, quote| code.replace(&format!("{quote}{text}{quote}"), expression))
 }

@@ -11,10 +11,10 @@ use tabhand_protocol::replay::{
 use tabhand_protocol::rights::{placeholder, secrets_named};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
-use super::place::Places;
-use super::{RecordedSteps, script_file};
 use super::names::{is_repeat, label_of, name_from, secret_name, unused};
+use super::place::Places;
 use super::recurrence::{self, Place, SHORTEST_BYTES, Spelling, words};
+use super::{RecordedSteps, script_file};
 
 #[derive(Default)]
 struct Shaper {
@@ -75,7 +75,8 @@ pub fn shape(performed: RecordedSteps, parameters: Vec<TraceParameter>, shape: &
         return Err(Error::new(ErrorCode::InvalidParams, format!("the target of step {number} is in no list")));
     }
     let Shaper { parameters, secrets, mut notes, .. } = shaper;
-    let shows_its_result = |step: &TraceStep| matches!(step, TraceStep::Expect(_) | TraceStep::Extract(_) | TraceStep::Save { .. });
+    let shows_its_result =
+        |step: &TraceStep| matches!(step, TraceStep::Expect(_) | TraceStep::Extract(_) | TraceStep::Save { .. });
     if !steps.last().is_some_and(shows_its_result) {
         notes.push(ReviewNote::NoFinalCheck {});
     }
@@ -104,7 +105,12 @@ fn shape_script(
         }
         steps.push(step);
     }
-    steps.extend(shape.expect.iter().map(|text| TraceStep::Expect(Condition { text: Some(text.clone()), ..Condition::default() })));
+    steps.extend(
+        shape
+            .expect
+            .iter()
+            .map(|text| TraceStep::Expect(Condition { text: Some(text.clone()), ..Condition::default() })),
+    );
     shaper.check_all_were_offered()?;
     let trace = Trace { other_sites: sites.into_iter().collect(), ..script_file::as_one_script(steps, attached) };
     Ok(StepsDraft { name: None, trace, secrets: shaper.secrets, notes: shaper.notes })
@@ -183,7 +189,9 @@ impl Shaper {
             }
             _ => {}
         }
-        self.notes.extend(located.filter(|located| !located.unique && !is_by_place).map(|_| ReviewNote::Twin { step: number }));
+        self.notes.extend(
+            located.filter(|located| !located.unique && !is_by_place).map(|_| ReviewNote::Twin { step: number }),
+        );
         step
     }
 
@@ -323,7 +331,7 @@ mod tests {
         let locator: Locator = target.parse().unwrap();
         let step = TraceStep::Click { target: locator.clone(), button: None, modifiers: None };
         let beside = beside.iter().map(|text| text.to_string()).collect();
-        RecordedStep { located: Some(Located { locator, unique: true, beside }), ..step.into() }
+        RecordedStep { located: Some(Located { locator, unique: true, beside, by_place: None }), ..step.into() }
     }
 
     fn shaped(steps: Vec<RecordedStep>, choices: &Shape) -> Result<Trace> {
@@ -350,7 +358,7 @@ mod tests {
             [own("e_mail"), own("tag"), own("tag_2"), search("e_mail")]
         );
         let choices =
-            Shape { rename: [("E_mail".into(), "to".into())].into(), literal: vec!["tag".into()], expect: vec![] };
+            Shape { rename: [("E_mail".into(), "to".into())].into(), literal: vec!["tag".into()], ..Shape::default() };
         assert_eq!(names(shaped(steps(), &choices).unwrap()), [own("to"), own("tag_2"), search("to")]);
         let misspelt = shaped(steps(), &Shape { literal: vec!["tga".into()], ..Shape::default() }).unwrap_err();
         assert!(misspelt.message.ends_with("e_mail, search, tag, tag_2"), "{misspelt}");

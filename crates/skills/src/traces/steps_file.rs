@@ -55,7 +55,11 @@ pub fn create(
     };
     let draft = SkillDraft {
         description: description.unwrap_or_else(|| {
-            let (what, host) = if trace.script().is_some() { ("A script", trace.other_sites.first().map(String::as_str)) } else { ("Recorded steps", host) };
+            let (what, host) = if trace.script().is_some() {
+                ("A script", trace.other_sites.first().map(String::as_str))
+            } else {
+                ("Recorded steps", host)
+            };
             format!("{what}{}.", host.map(|host| format!(" on {host}")).unwrap_or_default())
         }),
         template,
@@ -80,13 +84,12 @@ pub fn create(
         None => draft,
     };
     let save = SaveSkill { skill: old.map(|old| old.info.id), revision: None, draft };
-    let saved =
-        library.save(caller, save, Writer::User, vec![file]).map_err(|error| match error.code {
-            ErrorCode::Conflict if !replace => {
-                error.with_hint("Pick another name, or replace that skill.").and_remedy(Remedy::flag("--replace"))
-            }
-            _ => error,
-        })?;
+    let saved = library.save(caller, save, Writer::User, vec![file]).map_err(|error| match error.code {
+        ErrorCode::Conflict if !replace => {
+            error.with_hint("Pick another name, or replace that skill.").and_remedy(Remedy::flag("--replace"))
+        }
+        _ => error,
+    })?;
     Ok(saved.name)
 }
 

@@ -166,7 +166,13 @@ impl fmt::Display for Summary<'_> {
         writeln!(f, "| Of those, cached | {:.0} |", mean(|run| run.usage.cached))?;
         writeln!(f, "| Output tokens an episode | {:.0} |", mean(|run| run.usage.output))?;
         write!(f, "\n| Verdict | Succeeded | Did not |\n|---|--:|--:|")?;
-        for verdict in [Verdict::ChecksPassed, Verdict::SomeChecksPassed, Verdict::AlreadySo, Verdict::NotChecked, Verdict::Blocked] {
+        for verdict in [
+            Verdict::ChecksPassed,
+            Verdict::SomeChecksPassed,
+            Verdict::AlreadySo,
+            Verdict::NotChecked,
+            Verdict::Blocked,
+        ] {
             write!(f, "\n| {verdict} | {} | {} |", with(verdict, true), with(verdict, false))?;
         }
         Ok(())

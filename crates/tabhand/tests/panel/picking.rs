@@ -124,7 +124,7 @@ fn picked_elements_reach_a_running_conversation_masked_and_grant_nothing() {
     let outside: Vec<_> = words.split("untrusted-").collect();
     assert_eq!((words.matches("<untrusted-").count(), words.matches("</untrusted-").count()), (2, 2), "{words}");
     assert_eq!(outside[0], "The user picked element 1 on a page. Image 1 shows it.\n<");
-    assert!(outside.last().unwrap().ends_with(">\n\nMake these calmer"), "{words}");
+    assert!(outside.last().unwrap().contains(">\n\nMake these calmer\n\n[The user's time is"), "{words}");
 
     let [form, button] = &pictures(&request.body)[..] else { panic!("two pictures") };
     assert!((500..=524).contains(&form.width()) && form.pixels().any(|it| it.0 == [0x8a, 0x90, 0x9c]));

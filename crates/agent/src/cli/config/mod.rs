@@ -203,7 +203,8 @@ impl File {
         if text == self.original.as_deref().unwrap_or_default() {
             return Ok(());
         }
-        replace_users_file(&self.path, format!("{}{text}", self.prefix).as_bytes()).map_err(|cause| files::error(&self.path, cause))
+        replace_users_file(&self.path, format!("{}{text}", self.prefix).as_bytes())
+            .map_err(|cause| files::error(&self.path, cause))
     }
 }
 

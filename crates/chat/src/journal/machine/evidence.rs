@@ -1,7 +1,8 @@
 //! What a request's steps prove. Only receipts and checks enter, never the agent's words.
 
 use tabhand_protocol::chat::{
-    ChatState, CheckState, Citation, Evidence, Impact, JudgedRequirement, MAX_LISTED_PAGES, StepCall, StepOutcome, StepResult,
+    ChatState, CheckState, Citation, Evidence, Impact, JudgedRequirement, MAX_LISTED_PAGES, StepCall, StepOutcome,
+    StepResult,
 };
 use tabhand_protocol::tools::data::is_job;
 use tabhand_protocol::tools::page::{Back, Forward, Open, Reload};
@@ -142,7 +143,9 @@ mod tests {
 
     #[derive(Debug, Clone, Copy, PartialEq)]
     enum Step {
-        Check { passes: bool },
+        Check {
+            passes: bool,
+        },
         Act,
         /// An action that failed before it sent anything.
         Miss,

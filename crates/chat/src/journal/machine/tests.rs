@@ -24,6 +24,7 @@ fn call() -> StepCall {
         params,
         page: None,
         targets: Vec::new(),
+        within: None,
     }
 }
 
@@ -42,6 +43,7 @@ fn end_step(step: u32) -> Command {
         files,
         check: None,
         located: None,
+        impact: None,
     };
     Command::EndStep(step, Box::new(result))
 }

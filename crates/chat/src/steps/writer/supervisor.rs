@@ -72,7 +72,9 @@ impl Supervisor for ReplyWriter {
             }
             let call = match call {
                 // By now its steps have shown which of its texts are secrets.
-                ToolCall::Data(DataCall::RunScript(script)) => &typed::masked_script(script, &typed::redactor(&state.unproven)),
+                ToolCall::Data(DataCall::RunScript(script)) => {
+                    &typed::masked_script(script, &typed::redactor(&state.unproven))
+                }
                 call if receipt.is_some() && !sensitive => call,
                 call => &typed::withheld(call),
             };

@@ -29,7 +29,8 @@ impl SessionCall<'_> {
         }
         let call = ToolCall::Data(extract.clone().into());
         let context = self.call_context(&call).await?;
-        let destination = extract.output.as_deref().map(|path| destination(&context, path, extract.append)).transpose()?;
+        let destination =
+            extract.output.as_deref().map(|path| destination(&context, path, extract.append)).transpose()?;
         let link = self.link()?;
         let mut collector = RowCollector::new(extract.clone())?;
         let (reason, failure) = match self.collect(&call, &mut collector, tells_progress).await {
@@ -60,7 +61,12 @@ impl SessionCall<'_> {
     }
 
     /// Answers with why the end was not reached.
-    async fn collect(&mut self, call: &ToolCall, collector: &mut RowCollector, tells_progress: bool) -> Result<Option<String>> {
+    async fn collect(
+        &mut self,
+        call: &ToolCall,
+        collector: &mut RowCollector,
+        tells_progress: bool,
+    ) -> Result<Option<String>> {
         let give_up = Instant::now() + COLLECTS_WITHIN;
         while Instant::now() < give_up {
             self.admit(call)?;

@@ -9,9 +9,9 @@ use tabhand_browser::{CallContext, Fetched, Secrets, free_path};
 use tabhand_documents::{File, Kind};
 use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::text::clip;
+use tabhand_protocol::tools::ToolCall;
 use tabhand_protocol::tools::data::{DocumentContent, ReadDocument};
 use tabhand_protocol::tools::page::{Capture, ImageSize};
-use tabhand_protocol::tools::ToolCall;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::time::timeout_at;
 
@@ -81,7 +81,8 @@ impl SessionCall<'_> {
             return unless_another_page(address, fetched);
         }
         let source = read.source.trim();
-        let local = url::Url::parse(source).ok().filter(|url| url.scheme() == "file").and_then(|url| url.to_file_path().ok());
+        let local =
+            url::Url::parse(source).ok().filter(|url| url.scheme() == "file").and_then(|url| url.to_file_path().ok());
         let path = context.source(local.as_deref().unwrap_or(Path::new(source)));
         let download = || self.session.current_link()?.engine.download_named(source);
         let found = if path.as_ref().is_ok_and(|path| path.exists()) { None } else { download() };
@@ -91,9 +92,17 @@ impl SessionCall<'_> {
     /// A terminal gets it as a file.
     async fn picture_of(&self, file: &File, page: u32) -> Result<Capture> {
         let picture = data::document_reader().page_picture(file.clone(), page).await?;
-        let image = ImageSize { width: picture.width, height: picture.height, scale: 1.0, cut: false, partial_panes: 0 };
+        let image =
+            ImageSize { width: picture.width, height: picture.height, scale: 1.0, cut: false, partial_panes: 0 };
         let bytes = picture.bytes.len() as u64;
-        let mut capture = Capture { mime: picture.media_type, bytes, path: None, data: None, image: Some(image), refs: Default::default() };
+        let mut capture = Capture {
+            mime: picture.media_type,
+            bytes,
+            path: None,
+            data: None,
+            image: Some(image),
+            refs: Default::default(),
+        };
         if !matches!(self.principal, Principal::Owner) {
             capture.data = Some(BASE64_STANDARD.encode(&picture.bytes));
             return Ok(capture);
@@ -117,7 +126,8 @@ fn unless_another_page(address: &str, Fetched { file, url }: Fetched) -> Result<
     let asks_for_password = || file.bytes.windows(10).any(|part| part.eq_ignore_ascii_case(b"\"password\""));
     if names_a_file || (url.path() != asked.path() && asks_for_password()) {
         let message = format!("{} answered with the web page {}", clip(address, 200), clip(url.as_str(), 200));
-        return Err(Error::new(ErrorCode::DownloadFailed, message).with_hint("The site may want a login. Open that page to see."));
+        return Err(Error::new(ErrorCode::DownloadFailed, message)
+            .with_hint("The site may want a login. Open that page to see."));
     }
     // A web page is named by its address, which a redirect may have changed.
     Ok(File { name: url.into(), media_type: Some("text/html".to_owned()), ..file })

@@ -54,7 +54,11 @@ impl SessionCall<'_> {
         };
         message += &match actions {
             0 => "\nit had changed nothing".to_owned(),
-            _ => format!("\n{} had been done and stay so, the last:\n{}", counted(actions, "action"), Vec::from(latest_actions).join("\n")),
+            _ => format!(
+                "\n{} had been done and stay so, the last:\n{}",
+                counted(actions, "action"),
+                Vec::from(latest_actions).join("\n")
+            ),
         };
         message.extend(files.iter().map(|file| format!("\n{file}")));
         message += &shown_log(&logs);
@@ -92,7 +96,9 @@ impl Tools for Steps<'_, '_> {
     }
 
     fn only_reads(&self, call: &Call) -> bool {
-        parse(call).is_ok_and(|call| call.effect() == Effect::PassiveRead || matches!(call, ToolCall::Data(DataCall::ReadDocument(_))))
+        parse(call).is_ok_and(|call| {
+            call.effect() == Effect::PassiveRead || matches!(call, ToolCall::Data(DataCall::ReadDocument(_)))
+        })
     }
 }
 
@@ -122,7 +128,9 @@ fn parse(Call { tool, arguments, .. }: &Call) -> Result<ToolCall> {
     fn is_for_scripts(call: &ToolCall) -> bool {
         match call {
             ToolCall::Data(DataCall::RunScript(_)) | ToolCall::Task(TaskCall::Conclude(_)) => false,
-            ToolCall::Sequence(tabhand_protocol::tools::SequenceCall::Batch(batch)) => batch.steps.iter().all(is_for_scripts),
+            ToolCall::Sequence(tabhand_protocol::tools::SequenceCall::Batch(batch)) => {
+                batch.steps.iter().all(is_for_scripts)
+            }
             _ => true,
         }
     }
@@ -130,7 +138,8 @@ fn parse(Call { tool, arguments, .. }: &Call) -> Result<ToolCall> {
     if is_for_scripts(&call) {
         return Ok(call);
     }
-    Err(Error::new(ErrorCode::InvalidParams, "a script can neither run another nor conclude").with_hint("Do that after it."))
+    Err(Error::new(ErrorCode::InvalidParams, "a script can neither run another nor conclude")
+        .with_hint("Do that after it."))
 }
 
 fn mask_strings(value: &mut Value, mask: &impl Fn(String) -> String) {

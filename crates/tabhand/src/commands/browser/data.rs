@@ -16,12 +16,14 @@ use crate::terminal::{on_interrupt, spinner};
 
 /// Read a PDF, spreadsheet, DOCX or text: a file, a download or an address
 #[derive(Args)]
-#[command(after_help = "An address is fetched with the session's login. With --json, `data` has the whole text or all rows.
+#[command(
+    after_help = "An address is fetched with the session's login. With --json, `data` has the whole text or all rows.
 
 Examples:
   tabhand read invoice.pdf --find Total
   tabhand read users.xlsx --sheet Staff
-  tabhand read https://shop.example/orders.csv --page 2")]
+  tabhand read https://shop.example/orders.csv --page 2"
+)]
 pub struct Read {
     #[arg(value_name = "PATH_OR_URL")]
     source: String,
@@ -63,11 +65,13 @@ pub struct Extract {
 
 /// Run JavaScript in which each browser command is a function
 #[derive(Args)]
-#[command(after_help = r#"The code is the body of an async function, and runs outside the page. --timeout is each step's deadline.
+#[command(
+    after_help = r#"The code is the body of an async function, and runs outside the page. --timeout is each step's deadline.
 
 Examples:
   tabhand script add-users.js --arg file=users.csv
-  echo "await open({url: 'example.com'}); return (await get({what: 'title'})).value" | tabhand script -"#)]
+  echo "await open({url: 'example.com'}); return (await get({what: 'title'})).value" | tabhand script -"#
+)]
 pub struct Script {
     /// The code, or - for standard input
     #[arg(value_name = "FILE")]

@@ -228,7 +228,9 @@ pub fn run_tool(app: &App, call: &ToolCall) -> Result<ExitCode> {
     };
     // Rows that an error or Ctrl-C cut short are still given, but the command has failed.
     let cause = serde_json::from_value::<ErrorCode>(result["cause"].clone()).ok();
-    let cut_short = cause.map(|code| Error::new(code, format!("the rows are incomplete: {}", result["reason"].as_str().unwrap_or_default())));
+    let cut_short = cause.map(|code| {
+        Error::new(code, format!("the rows are incomplete: {}", result["reason"].as_str().unwrap_or_default()))
+    });
     if app.out.json {
         return cut_short.map_or_else(|| app.out.done(&result, ""), |error| Ok(app.out.fail_with(&result, &error)));
     }

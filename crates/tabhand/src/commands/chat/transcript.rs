@@ -92,7 +92,13 @@ impl Transcript {
                 return self.note("earlier steps were summarised for the model; the history keeps them");
             }
             ChatEvent::Compared { news } => {
-                return news.text.as_deref().unwrap_or("nothing has changed").lines().map(|line| self.note(line)).collect();
+                return news
+                    .text
+                    .as_deref()
+                    .unwrap_or("nothing has changed")
+                    .lines()
+                    .map(|line| self.note(line))
+                    .collect();
             }
             ChatEvent::Paused { .. } => return self.note("paused"),
             ChatEvent::Resumed => return self.note("resumed"),

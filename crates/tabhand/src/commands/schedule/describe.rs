@@ -90,7 +90,8 @@ fn run_row(run: &ScheduleRun) -> [String; 4] {
     };
     let mut outcome = run.headline();
     outcome.extend(run.error.iter().map(|error| format!(": {error}")));
-    outcome.extend(run.news.iter().filter(|_| run.error.is_none()).map(|news| format!("; {}", news.replace('\n', " "))));
+    outcome
+        .extend(run.news.iter().filter(|_| run.error.is_none()).map(|news| format!("; {}", news.replace('\n', " "))));
     if run.skipped > 0 {
         outcome += &format!("; {} skipped", count(run.skipped.into(), "due time"));
     }

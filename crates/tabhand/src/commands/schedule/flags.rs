@@ -62,7 +62,18 @@ impl JobFlags {
         let mode = mode.unwrap_or_default();
         let images = images.unwrap_or_default();
         let record = record == Some(true);
-        Ok(AddSchedule { name, task, timing, time_zone, mode, options, images, record, notify: notify.unwrap_or_default(), keep_rest: keep_rest == Some(true) })
+        Ok(AddSchedule {
+            name,
+            task,
+            timing,
+            time_zone,
+            mode,
+            options,
+            images,
+            record,
+            notify: notify.unwrap_or_default(),
+            keep_rest: keep_rest == Some(true),
+        })
     }
 
     pub fn edit(self, id: String, task: Option<String>) -> EditSchedule {
@@ -79,7 +90,20 @@ impl JobFlags {
         let absolute = |image: &String| std::path::absolute(image).unwrap_or_else(|_| PathBuf::from(image));
         let images = self.images.map(|images| images.iter().filter(|image| !image.is_empty()).map(absolute).collect());
         let Self { name, time_zone, record, notify, keep_rest, options, .. } = self;
-        EditSchedule { id, name, task, timing, time_zone, mode, options: options.into(), reset: false, images, record, notify, keep_rest }
+        EditSchedule {
+            id,
+            name,
+            task,
+            timing,
+            time_zone,
+            mode,
+            options: options.into(),
+            reset: false,
+            images,
+            record,
+            notify,
+            keep_rest,
+        }
     }
 }
 

@@ -165,8 +165,10 @@ fn failure(status: &RowsStatus) -> Option<Error> {
     let rest = if counts.pending > 0 { GO_ON } else { "" };
     let error = match (&status.error, first(RowState::Unknown), first(RowState::Failed)) {
         (Some(error), ..) => error.clone(),
-        (None, Some(row), _) => Error::new(ErrorCode::OutcomeUnknown, format!("row {row} may or may not have happened"))
-            .with_hint(format!("Look whether it did, and if not, add --again {row}.")),
+        (None, Some(row), _) => {
+            Error::new(ErrorCode::OutcomeUnknown, format!("row {row} may or may not have happened"))
+                .with_hint(format!("Look whether it did, and if not, add --again {row}."))
+        }
         (None, None, Some(row)) => Error::new(ErrorCode::CheckFailed, format!("row {row} failed"))
             .with_hint(format!("Mend that row and run the same command, or add --again {row} to try it as it is.")),
         (None, None, None) if counts.pending > 0 => {
@@ -178,7 +180,8 @@ fn failure(status: &RowsStatus) -> Option<Error> {
 }
 
 fn describe(status: &RowsStatus) -> String {
-    let troubled: Vec<_> = status.rows.iter().filter(|row| matches!(row.state, RowState::Failed | RowState::Unknown)).collect();
+    let troubled: Vec<_> =
+        status.rows.iter().filter(|row| matches!(row.state, RowState::Failed | RowState::Unknown)).collect();
     let mut lines: Vec<_> = (troubled.iter().take(MOST_ROWS_LISTED))
         .map(|row| {
             let chat = row.conversation.iter().map(|id| format!(" (conversation {id})")).collect::<String>();

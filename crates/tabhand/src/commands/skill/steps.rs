@@ -135,7 +135,9 @@ impl Steps {
     pub fn run(self, app: &App) -> Result<ExitCode> {
         match self {
             Self::Replay(replay) => replay.run(app),
-            Self::FromChat { id, requests, name, flags } => save(app, StepsSource::Chat(id), name, SaveFlags { requests, ..flags }),
+            Self::FromChat { id, requests, name, flags } => {
+                save(app, StepsSource::Chat(id), name, SaveFlags { requests, ..flags })
+            }
             Self::FromRecording { file: None, name, flags } => save(app, StepsSource::Recording, name, flags),
             Self::FromRecording { file: Some(path), name, flags } => {
                 let text = tabhand_home::files::read_document(&path, MAX_TRACE_FILE_BYTES)?;
@@ -156,8 +158,14 @@ impl Steps {
 impl Replay {
     fn run(self, app: &App) -> Result<ExitCode> {
         let Self { name: skill, arguments: given, keep_rest, rows, takeover, detach, options } = self;
-        let mut start =
-            StartReplay { skill, keep_rest, options: options.into(), takeover, attached: !detach, ..StartReplay::default() };
+        let mut start = StartReplay {
+            skill,
+            keep_rest,
+            options: options.into(),
+            takeover,
+            attached: !detach,
+            ..StartReplay::default()
+        };
         start.message_id = new_message_id();
         for (name, value) in given {
             if start.arguments.insert(name.clone(), value).is_some() {
@@ -188,7 +196,13 @@ pub fn save(app: &App, source: StepsSource, name: Option<String>, flags: SaveFla
     };
     let next = match &draft.name {
         Some(name) => {
-            let example: String = draft.trace.parameters.iter().filter(|it| it.same_as.is_none()).map(|it| format!(" --arg {}=VALUE", it.name)).collect();
+            let example: String = draft
+                .trace
+                .parameters
+                .iter()
+                .filter(|it| it.same_as.is_none())
+                .map(|it| format!(" --arg {}=VALUE", it.name))
+                .collect();
             format!("saved; run it with `tabhand skill replay {name}{example}`")
         }
         None => format!("not saved as a skill yet; do that with {again}"),
@@ -208,7 +222,8 @@ fn describe_draft(StepsDraft { trace, secrets, notes: remarks, .. }: &StepsDraft
             site.as_deref().unwrap_or("HOST")
         )
     };
-    let mut text = trace.script().map_or_else(|| numbered(&trace.steps, 1, " "), |script| script.code.trim_end().to_owned());
+    let mut text =
+        trace.script().map_or_else(|| numbered(&trace.steps, 1, " "), |script| script.code.trim_end().to_owned());
     if !trace.parameters.is_empty() {
         text += &format!("\n\n{}:", count(trace.parameters.len() as u64, "parameter"));
         text.extend(trace.parameters.iter().map(parameter));

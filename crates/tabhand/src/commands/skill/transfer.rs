@@ -25,7 +25,8 @@ pub fn import(app: &App, source: String, only: Option<String>, replace: bool) ->
     let imported = call(app, &ImportSkills { source, only, replace })
         .map_err(|error| Error { message: format!("nothing was imported: {error}"), ..error })?;
     let describe = |skill: &SkillInfo| {
-        let code = format!("\n  it holds code, which a replay runs in your browser: read {SCRIPT_FILE} before you replay it");
+        let code =
+            format!("\n  it holds code, which a replay runs in your browser: read {SCRIPT_FILE} before you replay it");
         with_warnings(format!("imported {}{}", skill.usage(), if skill.has_script { &code } else { "" }), skill)
     };
     app.out.done(&imported, imported.skills.iter().map(describe).collect::<Vec<_>>().join("\n"))
