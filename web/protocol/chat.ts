@@ -12,19 +12,7 @@ export type StepOutcome = shared.StepOutcome;
 export type AgentProcess = shared.AgentProcess;
 export type ExportFormat = 'markdown' | 'json';
 export type PickedElement = shared.PickedElement;
-export type ImageInput =
-  | {
-      path: string;
-    }
-  | {
-      data: {
-        name: string;
-        base64: string;
-      };
-    }
-  | {
-      kept: string;
-    };
+export type FileInput = shared.FileInput;
 export type ChatOptions = shared.ChatOptions;
 export type SendMode = 'queue' | 'stop_and_send' | 'recover';
 export type Sent = shared.Sent;
@@ -33,6 +21,7 @@ export type Approval = shared.Approval;
 export type AttachedPage = shared.AttachedPage;
 export type Blocker = shared.Blocker;
 export type Button = shared.Button;
+export type ByPlace = shared.ByPlace;
 export type ChatEvent = shared.ChatEvent;
 export type ChatRemedy = shared.ChatRemedy;
 export type ChatRequest = shared.ChatRequest;
@@ -49,14 +38,19 @@ export type Error = shared.Error;
 export type ErrorCode = shared.ErrorCode;
 export type Evidence = shared.Evidence;
 export type HintKind = shared.HintKind;
+export type Impact = shared.Impact;
 export type JudgedRequirement = shared.JudgedRequirement;
+export type ListPlace = shared.ListPlace;
 export type Listing = shared.Listing;
 export type Located = shared.Located;
 export type Locator = shared.Locator;
 export type MessageOrigin = shared.MessageOrigin;
 export type NamedTarget = shared.NamedTarget;
+export type News = shared.News;
+export type Notify = shared.Notify;
 export type Outcome = shared.Outcome;
 export type Permission = shared.Permission;
+export type Property = shared.Property;
 export type Receipt = shared.Receipt;
 export type RecordedCheck = shared.RecordedCheck;
 export type Remedy = shared.Remedy;
@@ -72,6 +66,7 @@ export type SourceLocation = shared.SourceLocation;
 export type StepResult = shared.StepResult;
 export type Subject = shared.Subject;
 export type TabState = shared.TabState;
+export type TableFormat = shared.TableFormat;
 export type TargetInfo = shared.TargetInfo;
 export type TokenUsage = shared.TokenUsage;
 export type ToolRemedy = shared.ToolRemedy;
@@ -398,7 +393,11 @@ export interface SendMessage {
    * An earlier message of this conversation, whose copy of its skill is used in place of the library's.
    */
   retry_of?: string | null;
-  images?: ImageInput[];
+  images?: FileInput[];
+  /**
+   * Files of any kind, for the agent to read or upload.
+   */
+  files?: FileInput[];
   /**
    * Elements that the user picked. Unlike `tab`, they give the agent no right to their page.
    */

@@ -6,6 +6,7 @@ export type Approval = shared.Approval;
 export type AttachedPage = shared.AttachedPage;
 export type Blocker = shared.Blocker;
 export type Button = shared.Button;
+export type ByPlace = shared.ByPlace;
 export type ChatEvent = shared.ChatEvent;
 export type ChatOptions = shared.ChatOptions;
 export type ChatRemedy = shared.ChatRemedy;
@@ -54,6 +55,13 @@ export type Event =
       };
     }
   | {
+      type: 'progress';
+      data: {
+        session: string;
+        done: number;
+      };
+    }
+  | {
       type: 'chat';
       data: ChatUpdate;
     }
@@ -87,18 +95,23 @@ export type Response =
       error: Error;
     };
 export type HintKind = shared.HintKind;
+export type Impact = shared.Impact;
 export type JournalEntry = shared.JournalEntry;
 export type JudgedRequirement = shared.JudgedRequirement;
 export type KeptFile = shared.KeptFile;
+export type ListPlace = shared.ListPlace;
 export type Listing = shared.Listing;
 export type Located = shared.Located;
 export type Locator = shared.Locator;
 export type Message = shared.Message;
 export type MessageOrigin = shared.MessageOrigin;
 export type NamedTarget = shared.NamedTarget;
+export type News = shared.News;
+export type Notify = shared.Notify;
 export type Outcome = shared.Outcome;
 export type Permission = shared.Permission;
 export type PickedElement = shared.PickedElement;
+export type Property = shared.Property;
 export type Receipt = shared.Receipt;
 export type RecordedCheck = shared.RecordedCheck;
 export type Remedy = shared.Remedy;
@@ -117,6 +130,7 @@ export type StepOutcome = shared.StepOutcome;
 export type StepResult = shared.StepResult;
 export type Subject = shared.Subject;
 export type TabState = shared.TabState;
+export type TableFormat = shared.TableFormat;
 export type TargetInfo = shared.TargetInfo;
 export type TokenUsage = shared.TokenUsage;
 export type ToolRemedy = shared.ToolRemedy;

@@ -14,6 +14,7 @@ export type Aimed =
     };
 export type TargetInfo = shared.TargetInfo;
 export type Button = shared.Button;
+export type ByPlace = shared.ByPlace;
 export type ChoiceVerdict =
   | {
       state: 'held';
@@ -89,6 +90,7 @@ export type Plan =
   ('close_list' | 'leave_always') | 'open_list' | 'pick' | 'cancel_list' | 'segments' | 'leave' | 'come_back';
 export type Place = 'above' | 'on' | 'below';
 export type LineKind = ('heading' | 'alert') | 'navigation' | 'aside' | 'overlay' | 'surplus' | 'remark';
+export type ListPlace = shared.ListPlace;
 export type Located = shared.Located;
 export type Locator = shared.Locator;
 export type Move =
@@ -138,7 +140,8 @@ export type OptionSearch =
  */
 export type Phase = 'before' | 'after';
 export type Property = shared.Property;
-export type ViewStyle = 'outline' | 'controls' | 'markdown';
+export type RowsAfter = 'nothing' | 'scroll' | 'press';
+export type ViewStyle = ('outline' | 'controls' | 'markdown') | 'bare';
 export type Seek = shared.Seek;
 export type TablePart = shared.TablePart;
 export type ScrollStep =
@@ -157,6 +160,7 @@ export type ScrollStep =
       dy: number;
     };
 export type Share = shared.Share;
+export type TableFormat = shared.TableFormat;
 export type TraceStep = shared.TraceStep;
 
 export interface InpageMethods {}
@@ -339,6 +343,34 @@ export interface Destination {
   node: number;
 }
 export interface Disarm {}
+export interface DrawnRows {
+  is_each: boolean;
+  columns: RowColumn[];
+  /**
+   * From the first that is new or has changed.
+   */
+  rows: string[][];
+  /**
+   * The place of the first in the list. Absent if they do not join those that were read before.
+   */
+  from?: number | null;
+  /**
+   * The list keeps room for rows that it has not drawn.
+   */
+  has_room: boolean;
+  /**
+   * How many rows the page says that there are.
+   */
+  total?: number | null;
+  lacks_columns: boolean;
+}
+export interface RowColumn {
+  /**
+   * The same for this column on every page.
+   */
+  key: string;
+  name: string;
+}
 /**
  * Prepares the frame for a picture: secrets are masked and labels drawn. `None` undoes it.
  * Answers whether there was anything to mask or label.
@@ -493,6 +525,12 @@ export interface FindOption {
   ms: number;
 }
 /**
+ * Judges a control that may lead to more rows. Without a node it looks for one near the list.
+ */
+export interface FindPager {
+  node?: number | null;
+}
+/**
  * The point at which the node of [`NoteHome`] was picked up. A release there will not become a click.
  */
 export interface FindWayBack {}
@@ -645,6 +683,10 @@ export interface Locate {
    * It is what a check looks for, so a count in its name is kept.
    */
   checked: boolean;
+  /**
+   * The CSS selector that found it, which may show that it was chosen for its place.
+   */
+  selector?: string | null;
 }
 export interface Measure {
   node?: number | null;
@@ -683,6 +725,14 @@ export interface NodeState {
  */
 export interface NoteHome {
   node: number;
+}
+export interface Pager {
+  node: number;
+  name: string;
+  /**
+   * It is not, on the last page.
+   */
+  is_usable: boolean;
 }
 /**
  * Waits until the frame has been drawn, so that the browser knows where things are.
@@ -729,6 +779,29 @@ export interface ReadBack {}
 export interface ReadChoice {}
 export interface ReadDrag {}
 /**
+ * Reads the rows that are drawn now, and places them against those of the last reading.
+ */
+export interface ReadRows {
+  /**
+   * The list, or each of its rows. Without one, the page's main list.
+   */
+  selector?: string | null;
+  /**
+   * Whether the selector matches the rows themselves, once the first page has shown that.
+   */
+  is_each?: boolean | null;
+  fields: RowField[];
+  after: RowsAfter;
+}
+export interface RowField {
+  name: string;
+  /**
+   * Empty for the row itself.
+   */
+  selector: string;
+  attribute?: string | null;
+}
+/**
  * What has moved since [`ScrollBy`].
  */
 export interface ReadScroll {
@@ -746,6 +819,30 @@ export interface ReadShownFile {
 export interface ReadTable {
   node?: number | null;
 }
+/**
+ * Looks up a selector in a record, or else the element that a node was.
+ */
+export interface Recall {
+  record: string;
+  selector?: string | null;
+  node?: number | null;
+  /**
+   * The record is of the document that this call runs in.
+   */
+  is_own: boolean;
+}
+export interface Recalled {
+  count: number;
+  /**
+   * A match was visible. For a node, an element just like it was.
+   */
+  visible: boolean;
+  text: string;
+  /**
+   * The ways to write what the matches held.
+   */
+  values: string[];
+}
 export interface ReceivedFiles {}
 export interface Rect {
   x: number;
@@ -761,6 +858,10 @@ export interface Refusal {
    */
   transient: boolean;
 }
+/**
+ * Answers with a record that only `Recall` reads, or with none for a document that is too large.
+ */
+export interface Remember {}
 export interface RestorePanes {}
 export interface Revealed {
   target: TargetInfo;
@@ -810,9 +911,33 @@ export interface ScriptCalls {
     params: Read;
     result: string;
   };
+  remember: {
+    params: Remember;
+    result?: string | null;
+  };
+  recall: {
+    params: Recall;
+    result: Recalled;
+  };
   table: {
     params: ReadTable;
     result: Table;
+  };
+  rows: {
+    params: ReadRows;
+    result: DrawnRows;
+  };
+  scroll_rows: {
+    params: ScrollRows;
+    result: boolean;
+  };
+  selector_for: {
+    params: SelectorFor;
+    result: string;
+  };
+  pager: {
+    params: FindPager;
+    result?: Pager | null;
   };
   viewport: {
     params: Measure;
@@ -1024,6 +1149,18 @@ export interface Table {
   headers: string[];
   rows: string[][];
   part?: TablePart | null;
+}
+/**
+ * Scrolls the list that was last read, to its start or onward. Answers whether anything moved.
+ */
+export interface ScrollRows {
+  to_start: boolean;
+}
+/**
+ * Answers with a selector for a node that is likely to hold on the list's next page too.
+ */
+export interface SelectorFor {
+  node: number;
 }
 export interface Viewport {
   /**

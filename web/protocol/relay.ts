@@ -138,6 +138,7 @@ export type FromExtension =
         channel: number;
       };
     };
+export type ListPlace = shared.ListPlace;
 export type Locator = shared.Locator;
 export type PromptKind = 'borrow' | 'help';
 export type RelayCall =

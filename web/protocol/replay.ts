@@ -65,6 +65,20 @@ export type ReviewNote =
     }
   | {
       kind: 'no_final_check';
+    }
+  | {
+      kind: 'by_place';
+      step: number;
+      nth: number;
+    }
+  | {
+      kind: 'by_text';
+      step: number;
+      row: string;
+    }
+  | {
+      kind: 'row_check';
+      summary: string;
     };
 export type ChatState = shared.ChatState;
 export type StepsSource =
@@ -77,6 +91,9 @@ export type StepsSource =
     };
 export type ChatOptions = shared.ChatOptions;
 export type Sent = shared.Sent;
+export type FileInput = shared.FileInput;
+export type RowState = ('done' | 'failed' | 'pending') | 'unknown';
+export type Error = shared.Error;
 export type TraceStep = shared.TraceStep;
 export type AgentProcess = shared.AgentProcess;
 export type Approval = shared.Approval;
@@ -92,18 +109,21 @@ export type Direction = shared.Direction;
 export type Drift = shared.Drift;
 export type Effect = shared.Effect;
 export type Ending = shared.Ending;
-export type Error = shared.Error;
 export type ErrorCode = shared.ErrorCode;
 export type Evidence = shared.Evidence;
 export type JudgedRequirement = shared.JudgedRequirement;
 export type KeptFile = shared.KeptFile;
+export type ListPlace = shared.ListPlace;
 export type Listing = shared.Listing;
 export type Locator = shared.Locator;
 export type Message = shared.Message;
 export type MessageOrigin = shared.MessageOrigin;
 export type NamedTarget = shared.NamedTarget;
+export type News = shared.News;
+export type Notify = shared.Notify;
 export type Permission = shared.Permission;
 export type PickedElement = shared.PickedElement;
+export type Property = shared.Property;
 export type RecordedCheck = shared.RecordedCheck;
 export type Remedy = shared.Remedy;
 export type ReplayPlan = shared.ReplayPlan;
@@ -118,6 +138,7 @@ export type SourceLocation = shared.SourceLocation;
 export type StepCall = shared.StepCall;
 export type Subject = shared.Subject;
 export type TabState = shared.TabState;
+export type TableFormat = shared.TableFormat;
 export type TargetInfo = shared.TargetInfo;
 export type TokenUsage = shared.TokenUsage;
 export type ToolRemedy = shared.ToolRemedy;
@@ -159,6 +180,21 @@ export interface ReplayMethods {
     effect: 'control';
     params: StartReplay;
     result: Sent;
+  };
+  'replay.rows': {
+    effect: 'control';
+    params: StartRows;
+    result: RowsStatus;
+  };
+  'replay.rows_status': {
+    effect: 'passive_read';
+    params: GetRows;
+    result: RowsStatus;
+  };
+  'replay.rows_stop': {
+    effect: 'control';
+    params: StopRows;
+    result: RowsStatus;
   };
   'replay.proposal': {
     effect: 'passive_read';
@@ -232,6 +268,15 @@ export interface Shape {
    * Texts that the last page must show.
    */
   expect?: string[];
+  /**
+   * Of a conversation: the requests to take. None is needed if only one has acted.
+   */
+  requests?: number[];
+  /**
+   * The steps whose target in a list is to be kept by its row's place, or by what the row says.
+   */
+  by_place?: number[];
+  by_text?: number[];
 }
 export interface StepsDraft {
   /**
@@ -277,6 +322,10 @@ export interface StartReplay {
   arguments?: {
     [k: string]: string;
   };
+  /**
+   * With only some arguments given, the others may take their recorded values.
+   */
+  keep_rest?: boolean;
   options?: ChatOptions;
   /**
    * Let an agent go on from a step whose target cannot be found or used.
@@ -290,6 +339,127 @@ export interface StartReplay {
    * If this connection closes first, stop the replay.
    */
   attached?: boolean;
+}
+/**
+ * Replay a skill for each row of a sheet that has not had its turn. It answers at once, and the rows go on.
+ */
+export interface StartRows {
+  skill: string;
+  file: FileInput;
+  options?: RowsOptions;
+}
+export interface RowsOptions {
+  sheet?: string | null;
+  /**
+   * Values that are the same for all rows.
+   */
+  arguments?: {
+    [k: string]: string;
+  };
+  /**
+   * The column of each parameter whose name or label is not that column's.
+   */
+  columns?: {
+    [k: string]: string;
+  };
+  /**
+   * A parameter with no column takes its recorded value.
+   */
+  keep_rest?: boolean;
+  /**
+   * An empty cell is an empty value, and no mistake.
+   */
+  allow_empty?: boolean;
+  /**
+   * Go on after a row that failed.
+   */
+  keep_going?: boolean;
+  /**
+   * How many rows run at once.
+   */
+  parallel?: number | null;
+  /**
+   * Rows to run although they have had their turn.
+   */
+  again?: number[];
+  again_all?: boolean;
+  /**
+   * Where the rows are written back with their states.
+   */
+  output?: string | null;
+  chat?: ChatOptions;
+  /**
+   * If this connection closes, start no further row.
+   */
+  attached?: boolean;
+  /**
+   * Only check the file, and say where each row stands.
+   */
+  dry_run?: boolean;
+}
+export interface RowsStatus {
+  /**
+   * The same for this skill and this file, also in a later run.
+   */
+  id: string;
+  running: boolean;
+  counts: RowCounts;
+  /**
+   * How many rows this run has finished.
+   */
+  ran: number;
+  seconds_left?: number | null;
+  /**
+   * In the file's order.
+   */
+  rows: RowReport[];
+  /**
+   * The column that each parameter takes its values from.
+   */
+  columns: {
+    [k: string]: string;
+  };
+  /**
+   * The conversations of the rows that wait for the user's answer.
+   */
+  waiting: string[];
+  /**
+   * What ended the run, other than a row.
+   */
+  error?: Error | null;
+  output?: string | null;
+}
+export interface RowCounts {
+  done: number;
+  failed: number;
+  unknown: number;
+  pending: number;
+}
+export interface RowReport {
+  /**
+   * As a spreadsheet numbers it, so the first under the header is 2.
+   */
+  row: number;
+  state: RowState;
+  error?: string | null;
+  /**
+   * What the skill's script returned.
+   */
+  value?: unknown;
+  conversation?: string | null;
+}
+export interface GetRows {
+  id: string;
+  /**
+   * Leave `rows` empty, as for a progress bar.
+   */
+  counts_only?: boolean;
+}
+/**
+ * Start no further row. Those that are running finish.
+ */
+export interface StopRows {
+  id: string;
 }
 /**
  * Show how the agent that took over a replay would change its skill.

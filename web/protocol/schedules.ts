@@ -20,6 +20,7 @@ export type Timing =
     };
 export type RunMode = 'agent' | 'replay' | 'replay_with_takeover';
 export type ChatOptions = shared.ChatOptions;
+export type Notify = shared.Notify;
 export type Trigger = 'due' | 'missed' | 'manual';
 export type ChatState = shared.ChatState;
 export type Verdict = shared.Verdict;
@@ -43,13 +44,16 @@ export type ErrorCode = shared.ErrorCode;
 export type Evidence = shared.Evidence;
 export type JudgedRequirement = shared.JudgedRequirement;
 export type KeptFile = shared.KeptFile;
+export type ListPlace = shared.ListPlace;
 export type Listing = shared.Listing;
 export type Locator = shared.Locator;
 export type Message = shared.Message;
 export type MessageOrigin = shared.MessageOrigin;
 export type NamedTarget = shared.NamedTarget;
+export type News = shared.News;
 export type Permission = shared.Permission;
 export type PickedElement = shared.PickedElement;
+export type Property = shared.Property;
 export type RecordedCheck = shared.RecordedCheck;
 export type Remedy = shared.Remedy;
 export type ReplayPlan = shared.ReplayPlan;
@@ -64,6 +68,7 @@ export type SourceLocation = shared.SourceLocation;
 export type StepCall = shared.StepCall;
 export type Subject = shared.Subject;
 export type TabState = shared.TabState;
+export type TableFormat = shared.TableFormat;
 export type TargetInfo = shared.TargetInfo;
 export type TokenUsage = shared.TokenUsage;
 export type ToolRemedy = shared.ToolRemedy;
@@ -147,6 +152,11 @@ export interface Schedule {
   options: ChatOptions;
   images: string[];
   record: boolean;
+  notify?: Notify;
+  /**
+   * A schedule that was stored without it has always taken the recorded values.
+   */
+  keep_rest?: boolean;
   /**
    * `launch`, `user`, a browser's label or id, or an address without its secrets.
    */
@@ -196,6 +206,10 @@ export interface ScheduleRun {
    * It is unknown, and the user has reviewed it.
    */
   cleared: boolean;
+  /**
+   * What the user was told, by a schedule that tells only of changes.
+   */
+  news?: string | null;
 }
 /**
  * Read one, with its latest runs.
@@ -233,6 +247,11 @@ export interface AddSchedule {
    * Make a video of each run.
    */
   record?: boolean;
+  notify?: Notify;
+  /**
+   * A replay that is given only some arguments may take the recorded values for the rest.
+   */
+  keep_rest?: boolean;
 }
 /**
  * What a schedule does, and when.
@@ -257,6 +276,11 @@ export interface SavedSchedule {
   options: ChatOptions;
   images: string[];
   record: boolean;
+  notify?: Notify;
+  /**
+   * A schedule that was stored without it has always taken the recorded values.
+   */
+  keep_rest?: boolean;
   /**
    * `launch`, `user`, a browser's label or id, or an address without its secrets.
    */
@@ -301,6 +325,8 @@ export interface EditSchedule {
   reset?: boolean;
   images?: string[] | null;
   record?: boolean | null;
+  notify?: Notify | null;
+  keep_rest?: boolean | null;
 }
 /**
  * Pause or resume. The times that pass in a pause are not made up for.

@@ -338,6 +338,10 @@ export type ChatEvent =
       video: Video;
     }
   | {
+      type: 'compared';
+      news: News;
+    }
+  | {
       type: 'file_delivered';
       digest: string;
       path: string;
@@ -459,6 +463,53 @@ export type TraceStep =
       url?: string | null;
     }
   | {
+      type: 'extract';
+      target?: string | null;
+      /**
+       * Such as link=a@href. Else inferred.
+       */
+      fields?: string[];
+      /**
+       * Target of "next" or "load more".
+       */
+      next?: string | null;
+      limit?: number | null;
+      /**
+       * A .csv, .xlsx, .json or .md file.
+       */
+      output?: string | null;
+      append?: boolean;
+    }
+  | {
+      type: 'get';
+      what: Property;
+      target?: string | null;
+      /**
+       * The attribute, for attr.
+       */
+      name?: string | null;
+      format?: TableFormat | null;
+    }
+  | {
+      type: 'read';
+      source: string;
+      find?: string | null;
+      page?: number | null;
+      sheet?: string | null;
+    }
+  | {
+      type: 'save';
+      name: string;
+      append?: boolean;
+    }
+  | {
+      type: 'script';
+      code: string;
+      args?: {
+        [k: string]: unknown;
+      };
+    }
+  | {
       type: 'wait';
       target?: Locator | null;
       /**
@@ -493,6 +544,9 @@ export type TraceStep =
       gone?: boolean;
     };
 export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
+export type Property =
+  'text' | 'table' | 'value' | 'attr' | 'html' | 'title' | 'url' | 'count' | 'box' | 'visible' | 'enabled' | 'checked';
+export type TableFormat = 'csv' | 'json';
 /**
  * Who last wrote it, as the daemon saw it. Nothing in a skill's files changes this.
  */
@@ -511,7 +565,16 @@ export type MessageOrigin =
        * Present when an agent worded the task. Then only these sites are free, and not all that the task names.
        */
       free_sites?: string[] | null;
+      notify?: Notify;
+    }
+  | {
+      type: 'row';
+      number: number;
     };
+/**
+ * When the user is told of a run.
+ */
+export type Notify = ('always' | 'never') | 'change';
 export type HintKind =
   ('repeated_result' | 'repeated_failure' | 'silence' | 'page_not_read') | 'retry' | 'page_changed' | 'agent';
 /**
@@ -535,10 +598,14 @@ export type Did =
       labels: string[];
     };
 /**
+ * What a step did to the page that it began on.
+ */
+export type Impact = 'reloaded' | 'left' | 'tried' | 'changed';
+/**
  * Whether a file's bytes are of the type that its name claims.
  */
 export type TypeMatch = 'matches' | 'differs' | 'unknown';
-export type CheckState = 'failed' | 'passed' | 'outdated' | 'missing';
+export type CheckState = ('passed' | 'failed') | 'held_before' | 'outdated' | 'missing';
 export type ChatState =
   | ('running' | 'paused' | 'failed' | 'stopped')
   | 'idle'
@@ -549,7 +616,7 @@ export type ChatState =
 /**
  * What the daemon's own checks say about a request, whatever the agent claims.
  */
-export type Verdict = 'checks_passed' | 'some_checks_passed' | 'not_checked' | 'blocked';
+export type Verdict = ('checks_passed' | 'some_checks_passed' | 'not_checked' | 'blocked') | 'already_so';
 export type Video =
   | {
       state: 'recording';
@@ -592,9 +659,20 @@ export type ChatUpdate =
       type: 'deleted';
       id: string;
     };
+export type FileInput =
+  | {
+      path: string;
+    }
+  | {
+      data: {
+        name: string;
+        base64: string;
+      };
+    }
+  | {
+      kept: string;
+    };
 export type FindBy = ('css' | 'text' | 'label') | 'button';
-export type Property =
-  'text' | 'table' | 'value' | 'attr' | 'html' | 'title' | 'url' | 'count' | 'box' | 'visible' | 'enabled' | 'checked';
 export type GroupColor = 'grey' | 'blue' | 'red' | 'yellow' | 'green' | 'pink' | 'purple' | 'cyan' | 'orange';
 export type ParameterKind = ('text' | 'number' | 'boolean') | 'list' | 'object';
 export type SkillSource = ('builtin' | 'imported') | 'written' | 'external';
@@ -730,6 +808,10 @@ export interface StepCall {
    * Those of its targets whose elements were known before it ran.
    */
   targets?: NamedTarget[];
+  /**
+   * The step of the `script` or `extract` that took this one.
+   */
+  within?: number | null;
 }
 export interface NamedTarget {
   /**
@@ -769,6 +851,72 @@ export interface AttachedPage {
    */
   digest?: string | null;
 }
+export interface ByPlace {
+  locator: Locator;
+  /**
+   * What its row says.
+   */
+  texts: string[];
+  /**
+   * It was chosen for its place, as with `tr:first-child`.
+   */
+  is_meant: boolean;
+}
+/**
+ * Every part must hold. Texts are compared whole; case and spacing do not matter.
+ */
+export interface Locator {
+  /**
+   * The ARIA role, or `generic` for an element that has none.
+   */
+  role: string;
+  /**
+   * The accessible name. At its end, `(#)` stands for any count in brackets, or none.
+   */
+  name?: string;
+  /**
+   * The text that names the row, list item or card around it.
+   */
+  row?: string | null;
+  /**
+   * Other texts that this row shows.
+   */
+  with?: string[];
+  /**
+   * The name of the form, group or section around it.
+   */
+  group?: string | null;
+  /**
+   * The heading above it.
+   */
+  under?: string | null;
+  /**
+   * The text just before it.
+   */
+  after?: string | null;
+  /**
+   * It is in a dialog.
+   */
+  dialog?: boolean;
+  /**
+   * The title of its frame, or else that frame's path. Absent in the top document.
+   */
+  frame?: string | null;
+  /**
+   * It is meant by its row's place in a list, whatever that row says. An empty name then stands for any.
+   */
+  place?: ListPlace | null;
+}
+export interface ListPlace {
+  /**
+   * 1 is the first, and -1 the last.
+   */
+  nth: number;
+  /**
+   * A CSS selector for this element and its like in the other rows.
+   */
+  among: string;
+}
 export interface Message {
   id: string;
   text: string;
@@ -777,6 +925,10 @@ export interface Message {
    */
   replay?: ReplayPlan | null;
   images: KeptFile[];
+  /**
+   * The agent can read and upload them by their names.
+   */
+  files?: KeptFile[];
   elements?: SentElement[];
   page?: AttachedPage | null;
   skill?: SentSkill | null;
@@ -832,47 +984,6 @@ export interface TraceParameter {
    * Unless it is given, it takes the value of this earlier parameter.
    */
   same_as?: string | null;
-}
-/**
- * Every part must hold. Texts are compared whole; case and spacing do not matter.
- */
-export interface Locator {
-  /**
-   * The ARIA role, or `generic` for an element that has none.
-   */
-  role: string;
-  /**
-   * The accessible name. At its end, `(#)` stands for any count in brackets, or none.
-   */
-  name?: string;
-  /**
-   * The text that names the row, list item or card around it.
-   */
-  row?: string | null;
-  /**
-   * Other texts that this row shows.
-   */
-  with?: string[];
-  /**
-   * The name of the form, group or section around it.
-   */
-  group?: string | null;
-  /**
-   * The heading above it.
-   */
-  under?: string | null;
-  /**
-   * The text just before it.
-   */
-  after?: string | null;
-  /**
-   * It is in a dialog.
-   */
-  dialog?: boolean;
-  /**
-   * The title of its frame, or else that frame's path. Absent in the top document.
-   */
-  frame?: string | null;
 }
 /**
  * A file kept with its conversation, and verified on every read.
@@ -968,6 +1079,7 @@ export interface StepResult {
    * The HTTP status of that page, when the step loaded it.
    */
   status?: number | null;
+  impact?: Impact | null;
   files: ResultFile[];
   check?: RecordedCheck | null;
   /**
@@ -1019,6 +1131,10 @@ export interface Located {
    * When only an id names its row: the row's other texts that no rival row has.
    */
   beside?: string[];
+  /**
+   * The other way to name an element in a list.
+   */
+  by_place?: ByPlace | null;
 }
 /**
  * `mime` is the type that its name claims.
@@ -1040,6 +1156,10 @@ export interface ResultFile {
    * Where the step also saved it.
    */
   path?: string | null;
+  /**
+   * The step added to the file of that name, so this one stands for the earlier ones.
+   */
+  appended?: boolean;
 }
 export interface RecordedCheck {
   /**
@@ -1062,6 +1182,10 @@ export interface RecordedCheck {
    * The digest of the download that it looked at.
    */
   digest?: string | null;
+  /**
+   * The agent has left its page since.
+   */
+  left?: boolean;
 }
 export interface TabState {
   id: string;
@@ -1112,6 +1236,10 @@ export interface Evidence {
    * Actions whose outcome was not recorded. They may have happened.
    */
   unrecorded: number;
+  /**
+   * It has acted in a page, or tried to. Going from page to page is not acting.
+   */
+  acted?: boolean;
   checks: RecordedCheck[];
   /**
    * As the agent last stated them.
@@ -1125,6 +1253,10 @@ export interface JudgedRequirement {
    */
   text: string;
   checks: Citation[];
+  /**
+   * The agent found it to be so, and does not claim to have done it.
+   */
+  already?: boolean;
 }
 export interface Citation {
   id: string;
@@ -1148,6 +1280,16 @@ export interface ReplayReport {
    * The agent finished the task, so `replay.proposal` has a change to show.
    */
   repairable: boolean;
+  /**
+   * What the skill's script returned.
+   */
+  value?: unknown;
+}
+export interface News {
+  /**
+   * What the user is to be told. Absent if nothing has changed.
+   */
+  text?: string | null;
 }
 /**
  * One message and the work that answers it.
@@ -1174,6 +1316,10 @@ export interface ChatRequest {
    * Steps with an intent and no outcome.
    */
   open_steps: number[];
+  /**
+   * The steps of a `script` or `extract` that is running. They send nothing themselves, so they can be paused.
+   */
+  open_jobs?: number[];
   /**
    * Questions that wait for the user.
    */
@@ -1246,6 +1392,10 @@ export interface Conversation {
    * The requests whose video is being recorded or processed.
    */
   pending_videos?: number[];
+  /**
+   * Of a run of a schedule that tells only of changes, once it has been compared with the last.
+   */
+  news?: News | null;
   starred: boolean;
   /**
    * Times are milliseconds since the Unix epoch.
@@ -1327,9 +1477,13 @@ export interface SkillInfo {
   enabled: boolean;
   auto_run: boolean;
   /**
-   * It holds `steps.json`, so it can be replayed.
+   * It holds `steps.json` or `script.js`, so it can be replayed.
    */
   has_steps: boolean;
+  /**
+   * It holds code, which a replay runs.
+   */
+  has_script?: boolean;
   parameters: SkillParameter[];
   /**
    * The whitelist, without the names that mean nothing here.

@@ -5,7 +5,7 @@ export type Receipt = shared.Receipt;
 export type TargetInfo = shared.TargetInfo;
 export type Busy = 'request' | 'navigation' | 'page' | 'timer';
 export type Property = shared.Property;
-export type TableFormat = 'csv' | 'json';
+export type TableFormat = shared.TableFormat;
 export type TablePart = shared.TablePart;
 export type Located = shared.Located;
 export type Direction = shared.Direction;
@@ -67,22 +67,31 @@ export type ToolOutput =
   | (Conclusion & {
       kind: 'conclusion';
     })
-  | (ResultFile & {
-      kind: 'kept';
-    })
   | (ScheduleReport & {
       kind: 'schedules';
+    })
+  | (DocumentContent & {
+      kind: 'document';
+    })
+  | (Extraction & {
+      kind: 'rows';
+    })
+  | (WrittenFile & {
+      kind: 'written';
+    })
+  | (ScriptReport & {
+      kind: 'script';
     });
 export type SkillList = shared.SkillList;
 export type SkillDetail = shared.SkillDetail;
 export type Verdict = shared.Verdict;
 export type JudgedRequirement = shared.JudgedRequirement;
-export type ResultFile = shared.ResultFile;
+export type ErrorCode = shared.ErrorCode;
 export type GroupColor = shared.GroupColor;
 /**
  * A call of any tool, as `{method, params}`.
  */
-export type ToolCall = PageCall | TabCall | SequenceCall | TaskCall | SkillCall | ScheduleCall;
+export type ToolCall = PageCall | TabCall | SequenceCall | DataCall | TaskCall | SkillCall | ScheduleCall;
 export type PageCall =
   | {
       method: 'page.open';
@@ -286,6 +295,19 @@ export type SequenceCall =
       method: 'page.batch';
       params: Batch;
     };
+export type DataCall =
+  | {
+      method: 'data.read';
+      params: ReadDocument;
+    }
+  | {
+      method: 'data.extract';
+      params: Extract;
+    }
+  | {
+      method: 'data.script';
+      params: RunScript;
+    };
 export type TaskCall =
   | {
       method: 'task.conclude';
@@ -343,9 +365,12 @@ export type ScheduleCall =
       params: DeleteSchedule;
     };
 export type Permission = shared.Permission;
+export type Notify = shared.Notify;
+export type ByPlace = shared.ByPlace;
 export type CheckState = shared.CheckState;
 export type Citation = shared.Citation;
 export type Did = shared.Did;
+export type ListPlace = shared.ListPlace;
 export type Locator = shared.Locator;
 export type Outcome = shared.Outcome;
 export type ParameterKind = shared.ParameterKind;
@@ -356,7 +381,6 @@ export type SkillInfo = shared.SkillInfo;
 export type SkillParameter = shared.SkillParameter;
 export type SkillProblem = shared.SkillProblem;
 export type SkillSource = shared.SkillSource;
-export type TypeMatch = shared.TypeMatch;
 
 export interface ToolsMethods {
   'page.open': {
@@ -609,6 +633,21 @@ export interface ToolsMethods {
     params: Batch;
     result: SequenceReport;
   };
+  'data.read': {
+    effect: 'transient_input';
+    params: ReadDocument;
+    result: DocumentContent;
+  };
+  'data.extract': {
+    effect: 'browser_mutation';
+    params: Extract;
+    result: Extraction;
+  };
+  'data.script': {
+    effect: 'browser_mutation';
+    params: RunScript;
+    result: ScriptReport;
+  };
   'task.conclude': {
     effect: 'passive_read';
     params: Conclude;
@@ -617,7 +656,7 @@ export interface ToolsMethods {
   'task.save': {
     effect: 'passive_read';
     params: SaveResult;
-    result: ResultFile;
+    result: WrittenFile;
   };
   'library.list': {
     effect: 'passive_read';
@@ -821,6 +860,10 @@ export interface Reading {
    * The value is a table of which the page has drawn only a part.
    */
   part?: TablePart | null;
+  /**
+   * In a conversation: a selector for a target that was a ref, so that a replay finds it.
+   */
+  selector?: string | null;
 }
 /**
  * Wait for a target, text or URL to appear, or to be gone.
@@ -868,6 +911,10 @@ export interface Checked {
    */
   id?: string | null;
   summary: string;
+  /**
+   * In a conversation: it held before the request's actions too, so it does not prove them.
+   */
+  held_before?: boolean;
   url: string;
   /**
    * As in a receipt.
@@ -1264,6 +1311,10 @@ export interface SkillText {
 export interface Conclusion {
   verdict: Verdict;
   requirements: JudgedRequirement[];
+  /**
+   * Whether the answer that came with it stands.
+   */
+  answer_stands?: boolean | null;
 }
 export interface ScheduleReport {
   /**
@@ -1288,6 +1339,97 @@ export interface ScheduleLine {
    * How the last run stands.
    */
   last_run?: string | null;
+}
+/**
+ * All of a document, or the part that `page` or `find` asks for.
+ */
+export interface DocumentContent {
+  name: string;
+  /**
+   * Absent for a sheet.
+   */
+  text?: string | null;
+  headers?: string[] | null;
+  rows?: string[][] | null;
+  /**
+   * The names of a workbook's sheets.
+   */
+  sheets?: string[];
+  /**
+   * The pages of a PDF that are pictures, and so have no text.
+   */
+  scanned?: number[];
+  /**
+   * How many pages it takes to show.
+   */
+  pages: number;
+  /**
+   * One of those pages, as a reader is shown it.
+   */
+  view: string;
+  /**
+   * Of the scanned page that `view` is.
+   */
+  picture?: Capture | null;
+}
+export interface Extraction {
+  headers: string[];
+  rows: string[][];
+  count: number;
+  /**
+   * It reached the end of the list.
+   */
+  complete: boolean;
+  /**
+   * Why it did not.
+   */
+  reason?: string | null;
+  /**
+   * Of the error that ended it early.
+   */
+  cause?: ErrorCode | null;
+  pages: number;
+  notes: string[];
+  /**
+   * `target` and `next` with no ref in them, as a later visit can use them.
+   */
+  target?: string | null;
+  next?: string | null;
+  output?: WrittenFile | null;
+  /**
+   * The first rows, as CSV.
+   */
+  view: string;
+}
+export interface WrittenFile {
+  path: string;
+  /**
+   * How many rows it holds now, if it is a table.
+   */
+  rows?: number | null;
+  /**
+   * The call added to a file that was there.
+   */
+  appended: boolean;
+}
+export interface ScriptReport {
+  /**
+   * What the script returned.
+   */
+  value: unknown;
+  /**
+   * How many tool calls it made.
+   */
+  steps: number;
+  logs: string[];
+  /**
+   * The files that `extract` and `save` wrote in it.
+   */
+  files: WrittenFile[];
+  /**
+   * In a conversation: the checks that it ended with, as one that its agent can cite.
+   */
+  check?: Checked | null;
 }
 /**
  * Bring your tab in front of the user.
@@ -1395,28 +1537,73 @@ export interface Batch {
   steps: ToolCall[];
 }
 /**
- * State what the request required and cite checks, or say what blocks you.
+ * Read a PDF, sheet, DOCX or text from a file name or URL.
+ */
+export interface ReadDocument {
+  source: string;
+  find?: string | null;
+  page?: number | null;
+  sheet?: string | null;
+}
+/**
+ * Collect all rows of a table or list, through all its pages. Use it in place of retyping data.
+ */
+export interface Extract {
+  target?: string | null;
+  /**
+   * Such as link=a@href. Else inferred.
+   */
+  fields?: string[];
+  /**
+   * Target of "next" or "load more".
+   */
+  next?: string | null;
+  limit?: number | null;
+  /**
+   * A .csv, .xlsx, .json or .md file.
+   */
+  output?: string | null;
+  append?: boolean;
+}
+/**
+ * Run an async JavaScript function body, for loops. No DOM: each tool is a global that throws on failure.
+ * `await read({source})` gives {text} or {headers,rows}, extract {headers,rows}, get {value}. Return a result.
+ */
+export interface RunScript {
+  code: string;
+  args?: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * Cite checks for what was asked, or say what blocks you.
  */
 export interface Conclude {
   requirements?: Requirement[];
   blocked?: Blocker | null;
+  /**
+   * Your final words. Ends the reply if all cited checks count.
+   */
+  answer?: string | null;
 }
 export interface Requirement {
   text: string;
-  /**
-   * Ids from expect, such as c1.
-   */
   checks?: string[];
+  /**
+   * It was so before you acted.
+   */
+  already?: boolean;
 }
 /**
- * Keep a file for the user: this text, or else all that your last get read.
+ * Keep a file for the user: this text, or else all that you last read or extracted.
  */
 export interface SaveResult {
   /**
-   * Such as orders.csv.
+   * Such as orders.xlsx.
    */
   name: string;
   text?: string | null;
+  append?: boolean;
 }
 /**
  * List the saved skills, which the user runs as /name.
@@ -1508,6 +1695,10 @@ export interface CreateSchedule {
   tools?: string[] | null;
   sites?: string[] | null;
   permission?: Permission | null;
+  /**
+   * change tells the user only when the result differs.
+   */
+  notify?: Notify | null;
 }
 /**
  * Change or pause one.
@@ -1522,6 +1713,7 @@ export interface UpdateSchedule {
   tools?: string[] | null;
   sites?: string[] | null;
   permission?: Permission | null;
+  notify?: Notify | null;
   paused?: boolean | null;
 }
 /**

@@ -21,8 +21,8 @@ use crate::{Effect, Error, ErrorCode, Method, Result};
 
 /// How to use the tools well. It goes with `boundary::EXPLANATION`.
 pub const GUIDE: &str = "A target is a ref from the page's text (@e3), a CSS selector or text=Save. \
-    `open` shows the page, and every action answers with what changed, so a snapshot afterwards is rarely needed. \
-    Use `form` for several fields and `batch` for several known steps. \
+    `open` shows the page and each action shows what changed, so a snapshot is rarely needed. \
+    Turns are slow: make all the calls that you can foresee in one. \
     If an outcome is unknown, check the page before you repeat the action.";
 
 #[derive(Debug, Clone, PartialEq)]

@@ -62,6 +62,7 @@ export const RequestCard = memo(function RequestCard({ id, card, message, live, 
       {(end || evidence) && <Pages evidence={evidence} />}
       {replay?.repairable && <RepairOffer id={id} />}
       {live && <Questions conversation={live} />}
+      {card.news && <p className="small">{card.news.text ?? text('noChange')}</p>}
       <footer className="row small muted">
         {live && <LiveStatus conversation={live} last={card.items.at(-1)} />}
         {end && (
@@ -70,7 +71,9 @@ export const RequestCard = memo(function RequestCard({ id, card, message, live, 
           />
         )}
         {start && <Cost card={card} />}
-        {end?.state === 'completed' && !replay && !!evidence?.acted_on.length && <SaveAsSkill id={id} />}
+        {end?.state === 'completed' && !replay && !!evidence?.acted_on.length && (
+          <SaveAsSkill id={id} request={card.number} />
+        )}
         {end && answer && <CopyButton content={() => answer} />}
       </footer>
     </article>

@@ -52,6 +52,7 @@ const PLAIN: Partial<Record<Method, TextKey>> = {
   'schedule.create': 'doCreateSchedule',
   'skill.file': 'doReadSkillFile',
   'task.save': 'doSave',
+  'data.script': 'doScript',
 };
 
 export function wordApproval({ subject, summary }: Approval): string {
@@ -95,6 +96,10 @@ export function wordStep(stored: StepCall, result?: StepResult): string {
       return wordWait(call.params, name);
     case 'page.expect':
       return text('doExpect', wordCheck(stored));
+    case 'data.read':
+      return text('doReadDocument', shortUrl(call.params.source));
+    case 'data.extract':
+      return call.params.output ? text('doExtractTo', call.params.output) : text('doExtract');
     case 'schedule.update':
       return text('doUpdateSchedule', call.params.id);
     case 'schedule.run':

@@ -11,7 +11,7 @@ import { Notes } from './Notes';
 import { SaveSteps } from './SaveSteps';
 import { StepList } from './StepList';
 
-export function SaveAsSkill({ id }: { id: string }) {
+export function SaveAsSkill({ id, request }: { id: string; request: number }) {
   const [open, setOpen] = useState(false);
   const close = () => setOpen(false);
   return (
@@ -19,7 +19,7 @@ export function SaveAsSkill({ id }: { id: string }) {
       <IconButton icon={Zap} label={text('saveAsSkill')} onClick={() => setOpen(true)} />
       {open && (
         <Sheet title={text('saveAsSkill')} onClose={close}>
-          <SaveSteps source={{ chat: id }} onSaved={close} />
+          <SaveSteps source={{ chat: id }} request={request} onSaved={close} />
         </Sheet>
       )}
     </>

@@ -1,13 +1,35 @@
 import type { ReviewNote } from '../../../protocol/replay';
 import { text } from '../../shared/text';
+import { Button } from '../ui/Button';
 import { STATES } from '../ui/Status';
 
-export function Notes({ notes }: { notes: ReviewNote[] }) {
-  return notes.map((note, index) => (
-    <p key={index} className="warn small">
-      {wordNote(note)}
-    </p>
-  ));
+interface Props {
+  notes: ReviewNote[];
+  /** Lets the user choose how a step finds its row in a list. */
+  onKeep?(step: number, by: 'place' | 'text'): void;
+}
+
+export function Notes({ notes, onKeep }: Props) {
+  return notes.map((note, index) => {
+    const isAboutRow = note.kind === 'by_place' || note.kind === 'by_text';
+    return (
+      <p key={index} className={isAboutRow ? 'small' : 'warn small'}>
+        {wordNote(note)}{' '}
+        {isAboutRow && onKeep && (
+          <Button
+            className="quiet"
+            label={note.kind === 'by_place' ? 'keepByText' : 'keepByPlace'}
+            onClick={() => onKeep(note.step, note.kind === 'by_place' ? 'text' : 'place')}
+          />
+        )}
+      </p>
+    );
+  });
+}
+
+function wordPlace(step: number, nth: number): string {
+  if (Math.abs(nth) === 1) return text(nth > 0 ? 'noteFirstRow' : 'noteLastRow', String(step));
+  return text(nth > 0 ? 'noteRowFromTop' : 'noteRowFromEnd', String(step), String(Math.abs(nth)));
 }
 
 function wordNote(note: ReviewNote): string {
@@ -44,5 +66,11 @@ function wordNote(note: ReviewNote): string {
       return text('noteWithheld', note.parameter);
     case 'no_final_check':
       return text('noteNoFinalCheck');
+    case 'by_place':
+      return wordPlace(note.step, note.nth);
+    case 'by_text':
+      return text('noteByText', String(note.step), note.row);
+    case 'row_check':
+      return text('noteRowCheck', note.summary);
   }
 }

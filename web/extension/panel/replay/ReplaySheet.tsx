@@ -16,6 +16,7 @@ export function ReplaySheet({ skill, onClose }: { skill: SkillInfo; onClose(): v
     const start = {
       skill: skill.name,
       arguments: Object.fromEntries(given),
+      keep_rest: !!value('keep_rest'),
       takeover: !!value('takeover'),
       message_id,
     };
@@ -29,6 +30,9 @@ export function ReplaySheet({ skill, onClose }: { skill: SkillInfo; onClose(): v
         {skill.parameters.map((parameter, index) => (
           <Argument key={parameter.name} parameter={parameter} first={index === 0} />
         ))}
+        {skill.parameters.length > 1 && (
+          <Field label="replayKeepRest" help="replayKeepRestHelp" name="keep_rest" type="checkbox" />
+        )}
         <Field label="replayTakeover" help="replayTakeoverHelp" name="takeover" type="checkbox" />
       </Form>
     </Sheet>

@@ -1,4 +1,4 @@
-import { useId } from 'react';
+import { useId, useRef, useState } from 'react';
 import type { StepsSource, TraceParameter } from '../../../protocol/replay';
 import { text } from '../../shared/text';
 import { change, useQuery } from '../state/queries';
@@ -8,9 +8,23 @@ import { Problem } from '../ui/Problem';
 import { Notes } from './Notes';
 import { StepList } from './StepList';
 
+interface Props {
+  source: StepsSource;
+  /** Of a conversation: the one whose steps are saved. */
+  request?: number;
+  onSaved(): void;
+}
+
 /** The review of steps, in which the user decides which typed values become parameters. */
-export function SaveSteps({ source, onSaved }: { source: StepsSource; onSaved(): void }) {
-  const { data, error } = useQuery('replay.draft', { source });
+export function SaveSteps({ source, request, onSaved }: Props) {
+  const [keptBy, setKeptBy] = useState<Record<number, 'place' | 'text'>>({});
+  const stepsBy = (way: string) => Object.entries(keptBy).flatMap(([step, by]) => (by === way ? Number(step) : []));
+  const chosen = { requests: request ? [request] : [], by_place: stepsBy('place'), by_text: stepsBy('text') };
+  const { data: newest, error } = useQuery('replay.draft', { source, shape: chosen });
+  // The form stays, with what was typed into it, while a changed draft is read.
+  const shown = useRef(newest);
+  shown.current = newest ?? shown.current;
+  const data = shown.current;
   if (!data) return <Problem error={error} />;
   const { trace, secrets, notes } = data;
   const parameters = trace.parameters ?? [];
@@ -18,6 +32,7 @@ export function SaveSteps({ source, onSaved }: { source: StepsSource; onSaved():
     const names = parameters.map(({ name }) => name);
     const kept = names.filter((name) => value(`asks-${name}`));
     const shape = {
+      ...chosen,
       literal: names.filter((name) => !kept.includes(name)),
       rename: Object.fromEntries(kept.map((name) => [name, value(`name-${name}`) || name])),
       expect: value('expect') ? [value('expect')] : [],
@@ -29,7 +44,8 @@ export function SaveSteps({ source, onSaved }: { source: StepsSource; onSaved():
   return (
     <Form submit="saveAsSkill" onSubmit={save}>
       <StepList steps={trace.steps} />
-      <Notes notes={notes} />
+      <Notes notes={notes} onKeep={(step, by) => setKeptBy({ ...keptBy, [step]: by })} />
+      <Problem error={error} />
       {parameters.length > 0 && (
         <fieldset className="trace-values">
           <legend>{text('stepsValues')}</legend>

@@ -1,5 +1,6 @@
 import type { StepCall } from '../../../protocol/chat';
 import type { Locator, TraceStep } from '../../../protocol/replay';
+import type { ToolCall } from '../../../protocol/tools';
 import { text } from '../../shared/text';
 import { wordStep } from '../chat/wording';
 
@@ -9,6 +10,17 @@ interface Props {
   start?: number;
   className?: string;
 }
+
+/** The steps that are not named as their method in `page.` is. */
+const METHODS: Partial<Record<TraceStep['type'], ToolCall['method']>> = {
+  new_tab: 'tab.new',
+  ask: 'human.ask',
+  set: 'page.fill',
+  extract: 'data.extract',
+  read: 'data.read',
+  script: 'data.script',
+  save: 'task.save',
+};
 
 export function StepList({ steps, start = 1, className = '' }: Props) {
   return (
@@ -25,6 +37,7 @@ export function StepList({ steps, start = 1, className = '' }: Props) {
 
 function entered(step: TraceStep): string | null | undefined {
   if (step.type === 'set') return step.value;
+  if (step.type === 'script') return step.code;
   if (step.type === 'upload') return step.files.join(', ');
   return step.type === 'fill' || step.type === 'type' || step.type === 'keyboard' || step.type === 'dialog'
     ? step.text
@@ -37,15 +50,15 @@ function wordTraceStep(step: TraceStep): string {
   const { type, ...rest } = step;
   const { selector, ...params }: Record<string, unknown> = rest;
   const targets = ['target', 'from', 'to'].flatMap((written) => {
-    const locator = params[written] as Locator | null | undefined;
-    if (!locator) return [];
+    const locator = params[written] as Locator | string | null | undefined;
+    if (!locator || typeof locator === 'string') return [];
     params[written] = written;
     const { role, name = '', row, group, under, after } = locator;
     const clues = [row, ...(locator.with ?? []), group, under, after].filter(Boolean).join(', ');
     return { written, element: { role, name, context: clues && `in: ${clues}`, sensitive: false } };
   });
   params.target ??= selector;
-  const method = ({ new_tab: 'tab.new', ask: 'human.ask', set: 'page.fill' } as Record<string, string>)[type];
+  const method = METHODS[type];
   const call: StepCall = { method: method ?? `page.${type}`, effect: 'passive_read', summary: type, params, targets };
   return wordStep(call);
 }

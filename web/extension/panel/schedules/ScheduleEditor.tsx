@@ -1,6 +1,6 @@
 import { SlidersHorizontal } from 'lucide-react';
 import { useState } from 'react';
-import type { ChatOptions, RunMode, Schedule, Timing } from '../../../protocol/schedules';
+import type { ChatOptions, Notify, RunMode, Schedule, Timing } from '../../../protocol/schedules';
 import { text } from '../../shared/text';
 import { ModelButton } from '../composer/ModelButton';
 import { ModelForm } from '../composer/ModelForm';
@@ -29,6 +29,7 @@ export function ScheduleEditor({ schedule, browser, onDone }: Props) {
   const [[changed, setChanged], [sheet, setSheet]] = [useState<ChatOptions>({}), useState<'model' | 'rights'>()];
   const options = { ...(schedule?.options ?? defaults), ...changed };
   const skill = skills.find(({ name }) => task.split(/\s/)[0] === `/${name}`);
+  const asksForRest = skill?.has_steps && skill.parameters.length > 1;
   const close = () => setSheet(undefined);
   const take = async (next: ChatOptions) => {
     setChanged({ ...changed, ...next });
@@ -41,7 +42,9 @@ export function ScheduleEditor({ schedule, browser, onDone }: Props) {
   const save = async (value: Values) => {
     const mode = (value('mode') || (task === schedule?.task ? schedule.mode : 'agent')) as RunMode;
     const [timing, time_zone] = [readTiming(kind, value), value('time_zone') || schedule?.time_zone || ownZone()];
-    const job = { name: value('name'), task: task.trim(), timing, time_zone, mode };
+    const notify = value('notify') as Notify;
+    const keep_rest = asksForRest ? !!value('keep_rest') : schedule?.keep_rest;
+    const job = { name: value('name'), task: task.trim(), timing, time_zone, mode, notify, keep_rest };
     // Only a reset brings the usual tools back, and then every other option must be named.
     const reset = changed.tools === null;
     const { warning } = await (schedule
@@ -94,6 +97,9 @@ export function ScheduleEditor({ schedule, browser, onDone }: Props) {
             <option value="agent">{text('modeAgent')}</option>
           </Select>
         )}
+        {asksForRest && (
+          <Field label="replayKeepRest" name="keep_rest" type="checkbox" defaultChecked={schedule?.keep_rest} />
+        )}
         <Select label="repeat" name="kind" value={kind} onChange={({ target }) => setKind(target.value as typeof kind)}>
           <option value="daily">{text('repeatDaily')}</option>
           <option value="weekdays">{text('repeatWeekdays')}</option>
@@ -101,6 +107,11 @@ export function ScheduleEditor({ schedule, browser, onDone }: Props) {
           <option value="cron">{text('repeatCron')}</option>
         </Select>
         <TimingFields kind={kind} timing={schedule?.timing} zone={schedule?.time_zone ?? ownZone()} />
+        <Select label="scheduleNotify" name="notify" defaultValue={schedule?.notify ?? 'always'}>
+          <option value="always">{text('notifyAlways')}</option>
+          <option value="change">{text('notifyChange')}</option>
+          <option value="never">{text('notifyNever')}</option>
+        </Select>
         <Field
           label="nameField"
           name="name"

@@ -19,7 +19,12 @@ export function ImportSheet({ onClose }: { onClose(): void }) {
   const [[replace, setReplace], action] = [useState(false), useAction()];
   const bring = async (source: SkillPackage) => {
     const { skills } = await change('skill.import', { source, replace });
-    notice.set(skills.flatMap(({ name, warnings }) => [text('skillImported', name), ...warnings]).join('\n'));
+    const lines = skills.flatMap(({ name, has_script, warnings }) => [
+      text('skillImported', name),
+      ...(has_script ? [text('skillHoldsCode')] : []),
+      ...warnings,
+    ]);
+    notice.set(lines.join('\n'));
     onClose();
   };
   const picked = ({ target }: ChangeEvent<HTMLInputElement>) => {

@@ -7,6 +7,7 @@ import type {
   HintKind,
   JournalEntry,
   Message,
+  News,
   StepCall,
   StepResult,
   TokenUsage,
@@ -40,6 +41,8 @@ export interface Card {
   asked: Approval[];
   usage: TokenUsage;
   video?: Video;
+  /** How a schedule's run compares with the last. */
+  news?: News;
   end?: Ending & { at: number };
 }
 
@@ -163,6 +166,9 @@ function apply(card: Card, { event, seq, at }: JournalEntry): void {
       break;
     case 'video':
       card.video = event.video;
+      break;
+    case 'compared':
+      card.news = event.news;
       break;
     case 'request_ended':
       card.end = { ...event.ending, at };

@@ -52,7 +52,9 @@ export function inferredCells(record: Element, textOf: TextOf): Cells {
     const isWhole = matches(element, FIELD) || (hasWords(ownWords) && element !== record);
     if (!isRead && isSeen(element)) put(key, name, isWhole ? textOf(element) : hasWords(ownWords) ? ownWords : '');
     const isPicture = element instanceof HTMLImageElement && element.width >= SMALLEST_PICTURE;
-    const address = matches(element, 'a[href]') ? attributeOf(element, 'href') : isPicture && attributeOf(element, 'src');
+    const address = matches(element, 'a[href]')
+      ? attributeOf(element, 'href')
+      : isPicture && attributeOf(element, 'src');
     if (address && /^(https?|mailto|tel|file):/.test(address) && !addresses.has(address)) {
       addresses.add(address);
       put(`${key}@`, isPicture ? 'image' : 'link', address);
