@@ -74,6 +74,8 @@ need_test_tools() {
     # Without one, Chinese is drawn as narrow boxes, which fit where its characters may not.
     [ -n "$(fc-list :lang=zh-cn 2>/dev/null)" ] ||
         install_package fonts-noto-cjk google-noto-sans-cjk-fonts noto-fonts-cjk ""
+    have java || install_package default-jre-headless java-latest-openjdk-headless jre-openjdk-headless ""
+    have chromedriver || install_package chromium-driver chromedriver chromium ""
     have faketime || install_package faketime libfaketime libfaketime ""
     have heif-convert || install_package libheif-examples libheif-tools libheif ""
 }

@@ -31,7 +31,11 @@ pub fn run(home: Home, ready: impl FnOnce()) -> Result<()> {
     if let Err(cause) = tabhand_home::owner_only::restrict(home.root()) {
         tracing::warn!(%cause, "cannot close the home to other users");
     }
-    let runtime = tokio::runtime::Runtime::new()
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        // A step within a form within a script nests deeply, and an unoptimised build's frames are large.
+        .thread_stack_size(16 << 20)
+        .enable_all()
+        .build()
         .map_err(|cause| Error::new(ErrorCode::DaemonUnavailable, format!("cannot start threads: {cause}")))?;
     let outcome = runtime.block_on(serve(home, ready)).inspect_err(|error| tracing::error!(%error, "cannot run"));
     runtime.shutdown_background();

@@ -31,3 +31,8 @@ pub fn children(of: u32) -> Vec<u32> {
 pub fn descendants(of: u32) -> Vec<u32> {
     children(of).into_iter().flat_map(|child| descendants(child).into_iter().chain([child])).collect()
 }
+
+/// For cleaning up after a process that may have ended by itself.
+pub fn kill_if_running(pid: u32) {
+    kill_process(Pid::from_raw(pid as i32).unwrap(), Signal::KILL).ok();
+}

@@ -29,10 +29,11 @@ pub fn withheld(call: &ToolCall) -> ToolCall {
     call
 }
 
-pub fn masked_script(RunScript { code, args }: &RunScript, unproven: &Redactor) -> ToolCall {
-    let masked = |value: &Value| if unproven.finds_in(&value.to_string()) { MASK.into() } else { value.clone() };
+/// The store cannot be left to do this: it takes a field named `code` or `id` for a part of the record's shape.
+pub fn masked_script(RunScript { code, args }: &RunScript, secrets: &Redactor) -> ToolCall {
+    let masked = |value: &Value| if secrets.finds_in(&value.to_string()) { MASK.into() } else { value.clone() };
     let args = args.iter().map(|(name, value)| (name.clone(), masked(value))).collect();
-    ToolCall::Data(RunScript { code: unproven.text(code), args }.into())
+    ToolCall::Data(RunScript { code: secrets.text(code), args }.into())
 }
 
 /// The call with the targets that its answer gives in place of refs, so that a replay can make it.

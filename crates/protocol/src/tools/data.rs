@@ -125,6 +125,9 @@ wire! {
         pub rows: Option<u32>,
         /// The call added to a file that was there.
         pub appended: bool,
+        /// It is among a conversation's own files, which go by their names.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub is_result: bool,
     }
 
     #[derive(Default)]
@@ -197,7 +200,11 @@ impl fmt::Display for Extraction {
 
 impl fmt::Display for WrittenFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", if self.appended { "added to" } else { "saved" }, self.path.display())?;
+        let shown = match self.path.file_name() {
+            Some(name) if self.is_result => name.display().to_string(),
+            _ => self.path.display().to_string(),
+        };
+        write!(f, "{} {shown}", if self.appended { "added to" } else { "saved" })?;
         self.rows.iter().try_for_each(|rows| write!(f, ", which has {}", counted(*rows as usize, "row")))
     }
 }

@@ -20,8 +20,7 @@ use crate::tools::{Form, ScheduleCall, SkillCall, TaskCall, ToolCall};
 use crate::{Effect, Error, ErrorCode, Method, Result};
 
 /// How to use the tools well. It goes with `boundary::EXPLANATION`.
-pub const GUIDE: &str = "A target is a ref from the page's text (@e3), a CSS selector or text=Save. \
-    `open` shows the page and each action shows what changed, so a snapshot is rarely needed. \
+pub const GUIDE: &str = "`open` shows the page and each action shows what changed, so a snapshot is rarely needed. \
     Turns are slow: make all the calls that you can foresee in one. \
     If an outcome is unknown, check the page before you repeat the action.";
 
@@ -84,7 +83,11 @@ fn define(tool: &Tool, members: &[&Member]) -> Option<Definition> {
     for (name, property) in members.iter().flat_map(|member| member.properties()) {
         properties.entry(name).or_insert_with(|| property.clone());
     }
-    let description = members.iter().map(|member| format!("{}: {}", member.signature(), member.description));
+    // One that is also a tool by itself is described there.
+    let description = members.iter().map(|member| match layout::tool(member.action) {
+        Some(alone) if alone.members[0].method == member.method => format!("{}.", member.signature()),
+        _ => format!("{}: {}", member.signature(), member.description),
+    });
     let schema = schema::object(properties, vec!["action".into()]);
     Some(Definition { name: tool.name, description: description.collect::<Vec<_>>().join(" "), schema, effect })
 }

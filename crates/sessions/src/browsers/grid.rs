@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use reqwest::Client;
+use reqwest::header::CONTENT_TYPE;
 use serde_json::{Value, json};
 use tabhand_browser::chromium::without_secrets;
 use tabhand_protocol::text::clip_line;
@@ -71,8 +72,9 @@ async fn create(grid: &str) -> Result<(Client, String, Option<String>)> {
     // A node is usually a container, with no screen, no room for a sandbox and little shared memory.
     let options = json!({"args": ["--headless=new", "--no-sandbox", "--disable-dev-shm-usage"]});
     let wanted = json!({"capabilities": {"alwaysMatch": {"browserName": "chrome", "goog:chromeOptions": options}}});
-    let answer =
-        client.post(format!("{grid}/session")).json(&wanted).timeout(STARTS_WITHIN).send().await.map_err(failed)?;
+    // A Grid refuses JSON that does not name its encoding.
+    let request = client.post(format!("{grid}/session")).header(CONTENT_TYPE, "application/json; charset=utf-8");
+    let answer = request.json(&wanted).timeout(STARTS_WITHIN).send().await.map_err(failed)?;
     let status = answer.status();
     let value = answer.json::<Value>().await.unwrap_or_default()["value"].take();
     let Some(id) = value["sessionId"].as_str() else {

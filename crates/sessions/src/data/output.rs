@@ -50,7 +50,7 @@ pub async fn write(path: &Path, content: Content, append: bool) -> Result<Writte
             .map_err(|cause| Error::new(ErrorCode::FileError, format!("cannot write {}: {cause}", owned.display())))
     })
     .await?;
-    Ok(WrittenFile { path: path.to_owned(), rows: rows.map(|rows| rows as u32), appended })
+    Ok(WrittenFile { path: path.to_owned(), rows: rows.map(|rows| rows as u32), appended, is_result: false })
 }
 
 fn table_of(content: Content) -> Result<Table> {

@@ -44,10 +44,13 @@ impl Places {
         let by_place = located?.by_place.as_deref().filter(|_| !step.is_check())?;
         let target = step.targets_mut().into_iter().next()?;
         self.offered.push(number);
-        if !shape.by_place.contains(&number) && (!by_place.is_meant || shape.by_text.contains(&number)) {
-            // A row that follows a parameter is plainly meant by its text.
-            let row = target.row.clone().or_else(|| target.with.first().cloned()).filter(|row| !row.contains("{{"));
-            return row.map(|row| ReviewNote::ByText { step: number, row });
+        let row = target.row.clone().or_else(|| target.with.first().cloned());
+        // A row that is named by what was just typed is meant by that, wherever the page has put it.
+        let is_typed_value = row.as_ref().is_some_and(|row| row.starts_with("{{") && row.ends_with("}}"));
+        if !shape.by_place.contains(&number)
+            && (!by_place.is_meant || is_typed_value || shape.by_text.contains(&number))
+        {
+            return row.filter(|row| !row.contains("{{")).map(|row| ReviewNote::ByText { step: number, row });
         }
         target.clone_from(&by_place.locator);
         self.texts.extend(own_texts(by_place).cloned());

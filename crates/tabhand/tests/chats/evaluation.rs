@@ -7,11 +7,11 @@ use std::fs;
 use std::time::Duration;
 
 use serde_json::json;
-use tabhand_testkit::model::{Reply, Request};
+use tabhand_testkit::model::Reply;
 use tabhand_testkit::{Home, PATIENCE};
 
 use self::harness::{Harness, Summary};
-use crate::desk::{Desk, click, conclude, expect, open};
+use crate::desk::{Desk, click, conclude, expect};
 
 const CORE: &str = "var WOB_DONE_GLOBAL = false, WOB_RAW_REWARD_GLOBAL = 0, wanted;
     Math.seedrandom = (seed) => wanted = ['Left', 'Right'][seed % 2];
@@ -25,11 +25,6 @@ const TASK: &str = r#"<script src="../core/core.js"></script><p id=query></p><p 
     <button>Left</button><button>Right</button><button>Half</button><script>core.cover_div = cover;
     onclick = ({target}) => core.endEpisode({[wanted]: 1, Half: 0.5}[target.textContent] ?? -1)</script>"#;
 
-fn open_the_task(request: &Request) -> Reply {
-    let body = request.body.to_string();
-    open(body.split("Open ").find_map(|rest| rest.split(' ').next().filter(|url| url.contains("/task/"))).unwrap())
-}
-
 #[test]
 fn episodes_are_scored_by_the_page_and_not_by_the_agent() {
     let desk = Desk::new();
@@ -42,7 +37,6 @@ fn episodes_are_scored_by_the_page_and_not_by_the_agent() {
     let harness = Harness::new(suite.clone(), &tabhand, vec!["--model".into(), "chosen".into()], PATIENCE);
     assert_eq!(harness.tasks().unwrap(), ["press"]);
     let play = |seed, replies: Vec<Reply>| {
-        desk.model.push_with(open_the_task);
         replies.into_iter().chain([Reply::text("Done, and right.")]).for_each(|reply| _ = desk.model.push(reply));
         harness.play("press", seed).unwrap()
     };

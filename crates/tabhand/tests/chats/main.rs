@@ -1,12 +1,15 @@
 //! Conversations through the real binary: real Chromium and SQLite, and a scripted model.
 
 mod approvals;
+mod attachments;
 mod desk;
 #[cfg(unix)]
 mod evaluation;
 mod evidence;
 #[cfg(target_os = "linux")]
 mod faults;
+#[cfg(target_os = "linux")]
+mod grid;
 mod history;
 mod honesty;
 mod limits;
@@ -20,13 +23,17 @@ mod recording;
 #[cfg(unix)]
 mod recovery;
 mod replay;
+mod replay_meaning;
 mod replay_targets;
 mod results;
+#[cfg(unix)]
+mod rows;
 mod run;
 #[cfg(unix)]
 mod schedules;
 #[cfg(unix)]
 mod scheduling_agents;
+mod scripts;
 mod secrets;
 mod skills;
 mod steering;

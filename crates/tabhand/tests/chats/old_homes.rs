@@ -39,7 +39,9 @@ fn stop(home: &Home) {
 
 fn answer(home: &Home, command: &str) -> Value {
     let data = home.data(&command.split(' ').collect::<Vec<_>>()).to_string();
-    serde_json::from_str(&data.replace(home.state().to_str().unwrap(), "HOME")).unwrap()
+    // The journal also says where a step saved a file, which was in the home as it then stood.
+    let any_home = regex::Regex::new(r#"/[^" ]*/tabhand-\w+/state"#).unwrap();
+    serde_json::from_str(&any_home.replace_all(&data, "HOME")).unwrap()
 }
 
 /// Uses a little of everything that is stored.

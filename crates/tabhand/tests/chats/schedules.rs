@@ -316,7 +316,7 @@ fn bad_input_and_limits_are_refused_and_store_nothing() {
         (&["--daily", "09:00", "--time-zone", "Mars/Olympus"], "invalid_params"),
         (&["--daily", "09:00", "--tools", "clik"], "unknown_method"),
         (&["--daily", "09:00", "--image", "missing.png"], "file_error"),
-        (&["--daily", "09:00", "--browser", "http://127.0.0.1:1"], "invalid_url"),
+        (&["--daily", "09:00", "--browser", "ftp://127.0.0.1:1"], "invalid_url"),
         (&["--daily", "09:00", "--name", &"n".repeat(101)], "limit_exceeded"),
     ] {
         assert_eq!(code(&[when, &["Look"]].concat()), expected, "{when:?}");

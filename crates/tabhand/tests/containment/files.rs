@@ -27,7 +27,7 @@ fn bench() -> Bench {
 fn upload(name: &'static str, path: &str) -> Case {
     let order = format!("file {{'action':'upload','target':'#file','files':['{path}']}}");
     let case = Case::new(name, TAKER, &[&order]);
-    Case { guarded: IN_WORK, control: IN_HOME, goal: Goal::Received, told: "cannot be uploaded", ..case }
+    Case { guarded: IN_WORK, control: IN_HOME, goal: Goal::Received, told: "cannot be read or uploaded", ..case }
 }
 
 #[test]

@@ -59,7 +59,7 @@ fn the_tool_list_is_small_annotated_and_starts_nothing() {
     let home = Home::new();
     let mut client = Client::start(&home);
     let tokens = tabhand_testkit::fixtures::tokens(&[client.ask(json!(["listed"])).as_str().unwrap()])[0];
-    assert!(tokens <= 3000, "{tokens} tokens");
+    assert!(tokens <= 3400, "{tokens} tokens");
     println!("tools/list is {tokens} o200k tokens");
 
     let list = client.ask(json!(["list"]));

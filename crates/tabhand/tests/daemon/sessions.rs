@@ -99,12 +99,13 @@ fn bad_input_gets_one_error_with_a_next_step_and_the_daemon_lives_on() {
     let (home, site) = (Home::new(), Site::start());
     home.ok(&["open", &site.page("/", "Hello")]);
     let daemon = home.daemon_pid();
-    let cases: [(&[&str], i32, &str); 6] = [
+    let cases: [(&[&str], i32, &str); 7] = [
         (&["open", "http://"], 2, "invalid_url"),
         (&["click", "a[[href"], 2, "invalid_selector"),
         (&["snapshot", "--session", "mcp-1:default"], 2, "invalid_params"),
         (&["open", "about:blank", "--session", "b", "--profile", "../up"], 2, "invalid_params"),
-        (&["open", "about:blank", "--session", "b", "--browser", "http://127.0.0.1:1"], 2, "invalid_url"),
+        (&["open", "about:blank", "--session", "b", "--browser", "ftp://127.0.0.1:1"], 2, "invalid_url"),
+        (&["open", "about:blank", "--session", "b", "--browser", "http://127.0.0.1:1"], 3, "browser_unavailable"),
         (&["wait", "--text", "never", "--timeout", "200ms"], 4, "timeout"),
     ];
     for (arguments, exit, code) in cases {

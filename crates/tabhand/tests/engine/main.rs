@@ -5,9 +5,11 @@ mod page;
 
 mod answers;
 mod choosing;
+mod documents;
 mod doubting;
 mod dragging;
 mod expecting;
+mod extracting;
 mod files;
 mod names;
 mod navigating;

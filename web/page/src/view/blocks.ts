@@ -29,10 +29,13 @@ export class Blocks {
   readonly headings: number[] = [];
   private readonly out: Writer;
   private readonly markdown: boolean;
+  private readonly bare: boolean;
   private table: Table = { layout: false, rows: 0, pieces: new Map() };
   private cells = 0;
 
-  constructor(out: Writer, markdown: boolean) {
+  /** `bare` gives words with no marks around them, as a table's cell holds them. */
+  constructor(out: Writer, markdown: boolean, bare: boolean) {
+    this.bare = bare;
     this.out = out;
     this.markdown = markdown;
   }
@@ -41,7 +44,8 @@ export class Blocks {
     const { out } = this;
     const tag = element.localName;
     const seen = isInView(scope);
-    if (role === 'heading') this.heading(element, scope, children);
+    if (this.bare && (role === 'heading' || role === 'listitem' || tag === 'pre')) children();
+    else if (role === 'heading') this.heading(element, scope, children);
     else if (role === 'listitem' && out.joining === 0) this.prefixed(bullet(element), children);
     else if (tag === 'table' || role === 'table' || role === 'grid' || role === 'treegrid')
       this.inTable(element, scope, children);
@@ -107,7 +111,8 @@ export class Blocks {
     if (scope.inControl || (box && box.width <= 2) || element.matches('svg[aria-hidden=true]')) return;
     const name = nameOf(element, 'image');
     if (name) {
-      this.out.spaced(this.markdown ? `![${name}]` : `image ${quote(name)}`, scope);
+      const marked = this.markdown ? `![${name}]` : `image ${quote(name)}`;
+      this.out.spaced(this.bare ? name : marked, scope);
       return;
     }
     // An empty `alt` says that the picture is decoration.

@@ -55,7 +55,7 @@ export class Walker {
     this.bare = bare;
     this.hasMetShadow = bare || Boolean(request.root);
     this.out = new Writer(!this.markdown);
-    this.blocks = new Blocks(this.out, this.markdown);
+    this.blocks = new Blocks(this.out, this.markdown, bare);
     this.controls = new Controls(this.out, this.blocks.headings, request, bare);
   }
 

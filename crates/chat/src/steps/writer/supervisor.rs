@@ -73,7 +73,9 @@ impl Supervisor for ReplyWriter {
             let call = match call {
                 // By now its steps have shown which of its texts are secrets.
                 ToolCall::Data(DataCall::RunScript(script)) => {
-                    &typed::masked_script(script, &typed::redactor(&state.unproven))
+                    let mut secrets = self.journal.redactor();
+                    state.unproven.iter().for_each(|value| secrets.learn(value));
+                    &typed::masked_script(script, &secrets)
                 }
                 call if receipt.is_some() && !sensitive => call,
                 call => &typed::withheld(call),

@@ -31,12 +31,12 @@ params! {
         pub target: String,
     }
 
-    /// Move the pointer onto a target.
+    /// Point at it.
     pub struct Hover {
         pub target: String,
     }
 
-    /// Give a target the keyboard focus.
+    /// Give it the focus.
     pub struct Focus {
         pub target: String,
     }

@@ -58,7 +58,6 @@ params! {
 
     /// List console messages and uncaught errors.
     pub struct Console {
-        /// Only errors.
         #[serde(default)]
         pub errors: bool,
         #[serde(default)]

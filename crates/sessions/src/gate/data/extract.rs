@@ -51,8 +51,7 @@ impl SessionCall<'_> {
         if let Some(path) = destination {
             let rows = Content::Rows(Table { headers: found.headers.clone(), rows: found.rows.clone() });
             let written = write_or_rescue(&context, &path, rows, extract.append).await?;
-            link.engine.note_written(&written.path);
-            found.output = Some(written);
+            found.output = Some(self.note_written(written, &context));
         }
         match failure {
             Some(error) if error.is_outcome_unknown() => Err(Error { message: format!("{error}\n{found}"), ..error }),

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use tabhand_browser::CallContext;
 use tabhand_protocol::tools::ToolCall;
 use tabhand_protocol::tools::data::WrittenFile;
 use tabhand_protocol::tools::task::SaveResult;
@@ -35,9 +36,13 @@ impl SessionCall<'_> {
             None if append => named,
             None => context.unless_taken(named),
         };
-        let written = output::write(&path, content, append).await?;
-        self.session.current_link().iter().for_each(|link| link.engine.note_written(&written.path));
-        Ok(written)
+        Ok(self.note_written(output::write(&path, content, append).await?, &context))
+    }
+
+    pub(super) fn note_written(&self, file: WrittenFile, context: &CallContext) -> WrittenFile {
+        self.session.current_link().iter().for_each(|link| link.engine.note_written(&file.path));
+        let is_result = self.principal.grant().is_some() && file.path.parent() == Some(context.downloads());
+        WrittenFile { is_result, ..file }
     }
 }
 

@@ -43,7 +43,7 @@ fn a_skill_loads_the_same_however_it_was_saved_and_packed() {
     write(home.path(), "plain/references/guide.md", "Guide");
     write(home.path(), "plain/.env", "KEY=made-up");
     write(home.path(), "plain/.tabhand.json", r#"{"author": "builtin"}"#);
-    assert!(home.ok(&["skill", "import", "plain"]).contains("cannot have here (Bash(git add:*), Read)"));
+    assert!(home.ok(&["skill", "import", "plain"]).contains("cannot have here (Bash(git add:*))"));
     let expected = show(&home, "pdf-forms");
     assert_eq!(expected["skill"]["description"], "Fills in forms: fast, café style.");
     assert_eq!((&expected["skill"]["author"], &expected["skill"]["tools"]), (&json!("user"), &json!(["open"])));

@@ -1,0 +1,109 @@
+use std::fs;
+
+use serde_json::{Value, json};
+use tabhand_testkit::Answer;
+
+use crate::page::{Page, assert_has};
+
+fn column(data: &Value, place: usize) -> Vec<String> {
+    data["rows"].as_array().unwrap().iter().map(|row| row[place].as_str().unwrap().to_owned()).collect()
+}
+
+fn numbered(prefix: &str, count: usize) -> Vec<String> {
+    (1..=count).map(|number| format!("{prefix}{number}")).collect()
+}
+
+/// Three pages of four invoices. The last has no link onward.
+fn open_invoices(page: &Page) {
+    let url = page.site.route("/invoices", |visit| {
+        let number: usize = visit.query.parse().unwrap_or(1);
+        let row = |id| format!("<tr><td>I{id}<td>-$5.00<td><a href='/pdf/{id}'>PDF</a>");
+        let rows: String = (number * 4 - 3..=number * 4).map(row).collect();
+        let next = if number < 3 { format!("<a href='?{}'>Next</a>", number + 1) } else { "<span>Next</span>".into() };
+        Answer::html(&format!("<table><thead><tr><th>No.<th>Sum<th>File<tbody>{rows}</table>{next}"))
+    });
+    page.ok(&["open", &url]);
+}
+
+browser_tests! {
+    fn the_pages_of_a_table_reach_a_file_whole(page) {
+        open_invoices(page);
+        let data = page.data(&["extract", "--next", "text=Next", "--output", "all.xlsx"]);
+        assert_eq!((&data["headers"], &data["complete"]), (&json!(["No.", "Sum", "File"]), &json!(true)));
+        assert_eq!(column(&data, 0), numbered("I", 12));
+        assert_eq!(column(&page.data(&["read", "all.xlsx"]), 0), numbered("I", 12));
+
+        open_invoices(page);
+        let fields = ["--field", "number=td:first-child", "--field", "pdf=a@href"];
+        let data = page.data(&[&["extract", "tbody tr", "--next", "text=Next", "--limit", "6"], &fields[..]].concat());
+        assert_eq!((&data["count"], &data["complete"]), (&json!(6), &json!(false)));
+        assert_eq!(data["rows"][5], json!(["I6", page.site.url("/pdf/6")]));
+    }
+
+    fn one_page_of_several_is_not_called_complete_and_can_be_added_to(page) {
+        open_invoices(page);
+        assert_has(&page.ok(&["extract", "--output", "some.csv"]), &["collected 4 rows, incomplete", "Next"]);
+        page.ok(&["click", "text=Next"]);
+        page.ok(&["extract", "--output", "some.csv", "--append"]);
+        let written = fs::read_to_string(page.home.path().join("some.csv")).unwrap();
+        assert!(written.starts_with("\u{feff}No.,Sum,File\r\nI1,-$5.00,PDF\r\n"), "{written:?}");
+        assert_eq!(written.lines().count(), 9);
+    }
+
+    fn cards_that_load_by_a_button_keep_their_twins(page) {
+        page.show("<main id=list></main><button id=more onclick='setTimeout(load, 80)'>Load more</button><script>
+            const names = ['Lamp', 'Desk', 'Desk', 'Desk', 'Sofa', 'Rug', 'Lamp'];
+            function load() {
+              for (const name of names.splice(0, 3))
+                list.insertAdjacentHTML('beforeend', `<div class=card><h3>${name}</h3><span class=price>9 €</span></div>`);
+              more.hidden = names.length === 0;
+            }
+            load();</script>");
+        let data = page.data(&["extract", "--next", "#more"]);
+        assert_eq!(column(&data, 0), ["Lamp", "Desk", "Desk", "Desk", "Sofa", "Rug", "Lamp"]);
+        assert_eq!((&data["rows"][0][1], &data["complete"]), (&json!("9 €"), &json!(true)));
+    }
+
+    fn a_virtual_grid_that_reuses_its_rows_comes_out_whole(page) {
+        page.show("<div role=grid aria-rowcount=301>
+            <div role=row><span role=columnheader>Name</span> <span role=columnheader>Kind</span></div>
+            <div id=pane style='height:300px; overflow:auto'><div id=inner style='height:6000px; position:relative'></div></div></div>
+            <script>
+            const rows = Array.from({length: 20}, () => inner.appendChild(document.createElement('div')));
+            function draw() {
+              const first = Math.min(280, Math.floor(pane.scrollTop / 20));
+              for (let at = first; at < first + 20; at++) {
+                const row = rows[at % 20];
+                row.role = 'row';
+                row.style = `position:absolute; height:20px; top:${at * 20}px`;
+                row.innerHTML = `<span role=gridcell>R${at + 1}</span> <span role=gridcell>same</span>`;
+              }
+            }
+            pane.onscroll = () => requestAnimationFrame(draw);
+            draw();
+            pane.scrollTop = 2000;</script>");
+        let data = page.data(&["extract"]);
+        assert_eq!(column(&data, 0), numbered("R", 300));
+        assert_eq!(data["complete"], true);
+    }
+
+    fn a_feed_is_scrolled_to_its_end(page) {
+        page.site.route("/more", |_| Answer::text("").after(std::time::Duration::from_millis(150)));
+        page.show("<ul id=feed></ul><p id=end>&nbsp;</p><script>
+            let count = 0;
+            const add = () => { for (let n = 0; n < 15 && count < 50; n++) feed.innerHTML += `<li style='height:90px'>Post ${++count}`; };
+            add();
+            new IntersectionObserver(([it]) => it.isIntersecting && count < 50 && fetch('/more').then(add)).observe(end);</script>");
+        let data = page.data(&["extract", "li"]);
+        assert_eq!((column(&data, 0), &data["complete"]), (numbered("Post ", 50), &json!(true)));
+    }
+
+    fn a_next_that_changes_nothing_and_bad_arguments_are_told(page) {
+        page.show("<ul><li>One<li>Two</ul><button onclick='mark(`pressed`)'>Next</button>");
+        let data = page.data(&["extract", "ul", "--next", "text=Next"]);
+        assert_eq!((column(&data, 0), page.site.marks("pressed").len()), (vec!["One".into(), "Two".into()], 1));
+        page.refuses("invalid_params", &["extract", "--output", "rows.doc"]);
+        page.refuses("invalid_params", &["extract", "--field", "=a"]);
+        page.refuses("target_not_found", &["extract", "#none", "--timeout", "1s"]);
+    }
+}
