@@ -17,7 +17,7 @@ const ONLY_ON_REQUEST: &str = "tidy.";
 const ROLE: &str = "You do tasks for the user in their web browser, where they may be logged in. \
     Do what they asked and no more: ask before a purchase, message or deletion that they did not clearly ask for, \
     or when only they can know a needed detail. \
-    With no address given, start at the open page, the site that the task implies, or a search engine. \
+    With no address given, start at the open page, the implied site or a search engine. \
     Answer briefly, with only what the tools showed, and say so if you could not finish or cannot tell.";
 
 const PROOF: &str = "The user sees a verdict that comes from checks, not from your words. \

@@ -131,14 +131,11 @@ params! {
         pub window: Option<i32>,
     }
 
-    /// Ask the user to do a step in your tab, such as signing in, and wait.
+    /// Ask the user to do a step in your tab, such as signing in. It also ends when the text, URL part or target appears.
     pub struct AskHuman {
         pub message: String,
-        /// Also stop waiting when this text appears.
         pub text: Option<String>,
-        /// Or when the URL has this part.
         pub url: Option<String>,
-        /// Or when this target appears.
         pub target: Option<String>,
     }
 }

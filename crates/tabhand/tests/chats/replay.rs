@@ -78,7 +78,7 @@ fn a_conversation_replays_without_a_model_and_stops_at_a_renamed_target() {
 
     let unknown = desk.error(&["skill", "replay", "order", "--arg", "size=2"]);
     assert_eq!((unknown.exit, unknown.message.as_str()), (2, "order has no parameter \"size\". It has: item, colour"));
-    let near_option = desk.error(&["skill", "replay", "order", "--arg", "colour=Green"]);
+    let near_option = desk.error(&["skill", "replay", "order", "--arg", "colour=Green", "--keep-rest"]);
     assert!(
         near_option.code == "no_such_option" && near_option.message.starts_with("stopped at step 3 of 7"),
         "{near_option:?}"
@@ -104,7 +104,7 @@ fn a_conversation_replays_without_a_model_and_stops_at_a_renamed_target() {
     desk.site.page("/shop", &shop(1, "Add"));
     let other = Home::new();
     other.ok(&["skill", "import", desk.state().join("skills/order").to_str().unwrap()]);
-    assert!(other.ok(&["skill", "replay", "order", "--arg", "item=Rug"]).contains("replayed · checks passed"));
+    assert!(other.ok(&["skill", "replay", "order", "--arg", "item=Rug", "--keep-rest"]).contains("replayed · checks passed"));
     assert_eq!(desk.site.mark("ordered"), json!(["Rug", "Blue sky", true]));
 }
 
@@ -114,7 +114,7 @@ fn an_agent_takes_over_from_the_broken_step_and_the_user_accepts_its_repair() {
     let before = steps_of(&desk, "order");
     desk.site.page("/shop", &shop(0, "Put in cart"));
     desk.model.push(click("text=Put in cart")).push(click("#cart tr:last-child button")).push(Reply::text("Done."));
-    let data = desk.data(&["skill", "replay", "order", "--arg", "item=Desk", "--takeover"]);
+    let data = desk.data(&["skill", "replay", "order", "--arg", "item=Desk", "--keep-rest", "--takeover"]);
     assert_eq!((&data["verdict"], &data["replay"]["stopped_at"]), (&json!("checks_passed"), &json!(5)));
     assert!(desk.model.requests().pop().unwrap().contains("Do not repeat any of them"));
     assert_eq!((desk.site.visits("/shop").len(), desk.site.marks("added")), (2, vec![json!("Lamp"), json!("Desk")]));
@@ -125,7 +125,7 @@ fn an_agent_takes_over_from_the_broken_step_and_the_user_accepts_its_repair() {
     assert_eq!(steps_of(&desk, "order"), before);
     desk.ok(&["skill", "repair", &id, "--accept"]);
     let asked = desk.model.requests().len();
-    desk.ok(&["skill", "replay", "order", "--arg", "item=Rug", "--takeover"]);
+    desk.ok(&["skill", "replay", "order", "--arg", "item=Rug", "--keep-rest", "--takeover"]);
     assert_eq!((&desk.site.mark("ordered")[0], desk.model.requests().len()), (&json!("Rug"), asked));
 
     // The agent cannot press again what the replay has pressed, and its word is not enough.

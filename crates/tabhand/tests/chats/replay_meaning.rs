@@ -57,7 +57,7 @@ fn collecting_rows_into_a_file_replays_with_the_new_rows() {
     let desk = with_collecting_skill();
     list_invoices(&desk, &[903, 902, 901]);
     desk.ok(&["skill", "replay", "collect"]);
-    let written = fs::read_to_string(text(&desk.data(&["chat", "files", "last"])["files"][0]["path"])).unwrap();
+    let written = fs::read_to_string(text(&desk.data(&["chat", "files", "last"])["files"][0]["file"]["path"])).unwrap();
     assert!(written.contains("Invoice 903") && written.lines().count() == 4, "{written}");
 }
 

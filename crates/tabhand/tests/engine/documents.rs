@@ -34,7 +34,7 @@ browser_tests! {
         assert_has(&found, &["12.00"]);
         assert_lacks(&found, &["Thank you"]);
         assert_eq!(page.ok(&["get", "url"]), page.site.url("/login"));
-        page.refuses("download_failed", &["read", &page.site.url("/missing.csv")]);
+        assert_has(&page.refuses("navigation_failed", &["read", &page.site.url("/missing.csv")]), &["HTTP 404"]);
     }
 
     fn a_pdf_in_a_tab_or_a_frame_is_text(page) {
@@ -44,7 +44,7 @@ browser_tests! {
         assert_has(&page.ok(&["get", "text"]), &["Thank you"]);
         page.ok(&["expect", "--text", "Invoice 77"]);
         page.refuses("check_failed", &["expect", "--text", "Invoice 78", "--timeout", "1s"]);
-        for tag in ["<iframe src=/invoice.pdf></iframe>", "<embed src=/invoice.pdf>"] {
+        for tag in ["<iframe src=/invoice.pdf></iframe>", "<embed src=/invoice.pdf>", "<object data=/invoice.pdf></object>"] {
             page.show(&format!("<h1>Preview</h1>{tag}"));
             page.ok(&["expect", "--text", "Late fee"]);
             assert_has(&page.view(), &["Preview", "Invoice 77"]);

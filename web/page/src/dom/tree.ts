@@ -122,6 +122,12 @@ export function elementAt(x: number, y: number, within = document): Element | nu
 }
 
 export function isFrame(element: Element): boolean {
+  if (element.localName === 'object') return element instanceof HTMLObjectElement && element.contentWindow !== null;
+  // The browser's PDF viewer is itself an embed, in a document of that type.
+  if (element.localName === 'embed')
+    return (
+      document.contentType !== 'application/pdf' && !/^(image|video|audio)\//.test(element.getAttribute('type') ?? '')
+    );
   return element.localName === 'iframe' || element.localName === 'frame';
 }
 

@@ -4,7 +4,7 @@ import { whyHidden } from '../act/obstacles';
 import { FIELD_ROLES, isControl, roleOf } from '../aria/role';
 import { hasSuspects, screen } from '../closed-roots';
 import { fold } from '../dom/text';
-import { closest, contains, labelsOf, matches, queryAll } from '../dom/tree';
+import { closest, contains, isFrame, labelsOf, matches, queryAll } from '../dom/tree';
 import { isRendered, isSeen } from '../dom/visibility';
 import { saysWords } from '../dom/words';
 import { kindOf } from '../fields';
@@ -57,8 +57,8 @@ export function asFound(elements: Element[], rank: number, total: number, simila
     best: elements.length,
     rank,
     total,
-    frames: queryAll('iframe, frame')
-      .filter((frame) => isSeen(frame))
+    frames: queryAll('iframe, frame, object, embed')
+      .filter((frame) => isFrame(frame) && isSeen(frame))
       .map((frame) => register(frame).id),
     suspects: hasSuspects(),
   };
