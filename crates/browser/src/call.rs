@@ -79,7 +79,7 @@ impl Call<'_> {
     }
 
     /// Tries again while the page says "not yet". Only ever for steps that send no input.
-    pub async fn patiently<T, F: Future<Output = EngineResult<T>>>(
+    pub async fn retry_for<T, F: Future<Output = EngineResult<T>>>(
         &self,
         wait: Duration,
         attempt: impl Fn() -> F,

@@ -213,10 +213,10 @@ impl Call<'_> {
                         found => found,
                     }
                 };
-                self.patiently(LOCATED_WITHIN, attempt).await
+                self.retry_for(LOCATED_WITHIN, attempt).await
             }
             Target::Query(query) => {
-                self.patiently(APPEARS_WITHIN, || async { Matches::of(&self.tab, query).await?.only(written) }).await
+                self.retry_for(APPEARS_WITHIN, || async { Matches::of(&self.tab, query).await?.only(written) }).await
             }
         }
     }

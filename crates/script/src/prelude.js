@@ -2,7 +2,10 @@
 (program) => {
   const MOST_LOGGED = 1000;
   const LONGEST_LOG = 10_000;
-  const { parse, stringify } = JSON;
+  const { parse, stringify: plainJson } = JSON;
+  // JSON has neither, and would write each as an empty object.
+  const plain = (_, value) => (value instanceof Map ? Object.fromEntries(value) : value instanceof Set ? [...value] : value);
+  const stringify = (value) => plainJson(value, plain);
   const { args, tools } = parse(program);
   const callOf = new WeakMap();
   const unhandled = new Map();

@@ -190,11 +190,13 @@ fn thrown(message: String) -> Error {
         return out_of_memory();
     }
     let error = Error::new(ErrorCode::ScriptFailed, message);
-    if ["document", "window", "fetch", "require", "setTimeout"]
+    if ["document", "window", "fetch", "require", "setTimeout", "URL", "URLSearchParams"]
         .iter()
         .any(|name| error.message.ends_with(&format!(": {name} is not defined")))
     {
-        return error.with_hint("A script runs outside the page, and has only the tools, such as get, read and wait.");
+        return error.with_hint(
+            "A script runs outside the page, and has only plain JavaScript and the tools, such as get, read and wait.",
+        );
     }
     error
 }

@@ -253,7 +253,9 @@ fn client(base: &Url, env: &Environment) -> Result<Client> {
     };
     let variable = |name: &str| env.get(name).or_else(|| env.get(&name.to_uppercase()));
     let proxy = variable(&format!("{}_proxy", base.scheme())).or_else(|| variable("all_proxy"));
-    if let Some(proxy) = proxy.filter(|_| !is_local) {
+    if let Some(proxy) = proxy
+        && !is_local
+    {
         let proxy =
             Proxy::all(proxy).map_err(|_| Error::new(ErrorCode::InvalidUrl, "the proxy variable is not an address"))?;
         builder = builder.proxy(proxy.no_proxy(variable("no_proxy").and_then(NoProxy::from_string)));

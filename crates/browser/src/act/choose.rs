@@ -28,7 +28,7 @@ impl Goal for Choosing<'_> {
         let request = Choose { node: *node, labels: self.chosen.names.clone(), exact: call.used.are_exact() };
         // Choosing is one step inside the page, so it counts as sent until the page refuses it.
         let was_sent = call.context.set_input_sent(true);
-        let chosen = call.patiently(USABLE_WITHIN / 2, || frame.call(&request)).await;
+        let chosen = call.retry_for(USABLE_WITHIN / 2, || frame.call(&request)).await;
         if chosen.as_ref().is_err_and(Fault::is_refusal) {
             call.context.set_input_sent(was_sent);
         }

@@ -24,7 +24,9 @@ impl Call<'_> {
         if text.is_some() && dialog.kind != "prompt" {
             return Err(Fault::new(ErrorCode::InvalidParams, format!("only a prompt takes text, and {dialog}")));
         }
-        if let Some(secret) = text.as_ref().filter(|_| asks_for_secret(&dialog.message)) {
+        if let Some(secret) = text.as_ref()
+            && asks_for_secret(&dialog.message)
+        {
             self.session.keep_secret(secret);
         }
         // The page cannot be read behind a dialog, so the comparison is with the page before the action that opened it.

@@ -187,7 +187,7 @@ impl Call<'_> {
     ) -> EngineResult<bool> {
         let is_local = source.is_some_and(|source| source.frame.world.document == target.frame.world.document);
         let plan = PlanDrop { node: target.node, is_local, is_early };
-        self.patiently(USABLE_WITHIN, || target.frame.call(&plan)).await
+        self.retry_for(USABLE_WITHIN, || target.frame.call(&plan)).await
     }
 
     /// Waits until the planned target is in sight, and arms its guard.
@@ -197,7 +197,7 @@ impl Call<'_> {
             let at = Pointer::at(frame.to_viewport(spot.point, true).await?);
             Ok((spot, at))
         };
-        self.patiently(USABLE_WITHIN, attempt).await
+        self.retry_for(USABLE_WITHIN, attempt).await
     }
 
     async fn pick_up(&self, source: &Element, action: &mut Action) -> EngineResult<(Spot, Grip)> {

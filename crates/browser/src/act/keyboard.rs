@@ -33,7 +33,7 @@ impl Call<'_> {
     pub async fn focus(&self, Focus { target }: Focus) -> EngineResult<ActionReport> {
         let Element { frame, node } = self.element(&target).await?;
         let mut action = self.begin(Some(&frame)).await?;
-        let target = self.patiently(USABLE_WITHIN, || frame.call(&TakeFocus { node })).await?;
+        let target = self.retry_for(USABLE_WITHIN, || frame.call(&TakeFocus { node })).await?;
         action.described = Some(Element { frame, node });
         self.finish(action, receipt("focused", target)).await
     }
@@ -103,12 +103,12 @@ impl Call<'_> {
         if field.as_ref().is_some_and(|field| field.value.iter().chain(&field.spread).any(holds)) {
             return self.finish(action, receipt).await;
         }
-        let (report, in_vain) = self.finish_in_doubt(action, receipt).await?;
+        let (report, changed_nothing) = self.finish_in_doubt(action, receipt).await?;
         // These keys hand the text on, or move to another field.
         let stays = !text.contains(['\n', '\t', ',', ';']);
         let is_cut =
             |field: &FieldText| stays && !field.partial && field.value.as_ref().is_some_and(|it| !it.is_empty());
-        match (in_vain || field.as_ref().is_some_and(is_cut), field.is_some()) {
+        match (changed_nothing || field.as_ref().is_some_and(is_cut), field.is_some()) {
             (true, _) if aimless => {
                 Err(failure(ErrorCode::NotActionable, "nothing has the focus, so the text went nowhere", report))
             }

@@ -117,7 +117,7 @@ impl Goal for Picking {
     async fn act(&mut self, call: &Call<'_>, action: &mut Action) -> EngineResult<()> {
         let Element { frame, node } = self.widget.clone();
         if self.rounds == 0 {
-            call.patiently(USABLE_WITHIN, || frame.call(&BeginChoice { node })).await?;
+            call.retry_for(USABLE_WITHIN, || frame.call(&BeginChoice { node })).await?;
         }
         self.rounds += 1;
         let mut wanted = VecDeque::from(std::mem::take(&mut self.labels));

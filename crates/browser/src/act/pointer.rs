@@ -161,8 +161,8 @@ impl Call<'_> {
         if !press_only && !spot.opaque {
             return self.finish(action, receipt(verb, spot.target)).await;
         }
-        let (report, in_vain) = self.finish_in_doubt(action, receipt(verb, spot.target.clone())).await?;
-        if press_only && in_vain && !spot.opaque {
+        let (report, changed_nothing) = self.finish_in_doubt(action, receipt(verb, spot.target.clone())).await?;
+        if press_only && changed_nothing && !spot.opaque {
             let whole = if gesture == Gesture::DoubleClick { "double click" } else { "click" };
             let message =
                 format!("{} took the press, but was replaced or covered before it became a {whole}", spot.target);
@@ -204,7 +204,7 @@ impl Call<'_> {
                 landed => landed,
             }
         };
-        self.patiently(USABLE_WITHIN, attempt).await
+        self.retry_for(USABLE_WITHIN, attempt).await
     }
 
     /// Finds where the target can be hit now, and arms its guard.

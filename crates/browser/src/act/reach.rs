@@ -89,8 +89,8 @@ impl Call<'_> {
             }
             Judgement::Unread(receipt) => self.finish(action, unread(receipt)).await,
             Judgement::Doubtful(receipt, error) => {
-                let (report, in_vain) = self.finish_in_doubt(action, unread(receipt)).await?;
-                if in_vain { Err(with_report(error, report)) } else { Ok(report) }
+                let (report, changed_nothing) = self.finish_in_doubt(action, unread(receipt)).await?;
+                if changed_nothing { Err(with_report(error, report)) } else { Ok(report) }
             }
             Judgement::Missed(error) => Err(with_report(error, self.finish(action, Receipt::default()).await?)),
         }

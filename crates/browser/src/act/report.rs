@@ -224,7 +224,9 @@ impl Call<'_> {
         let load_error = load_error.or_else(|| {
             after.url.starts_with("chrome-error:").then(|| LoadFailure::other("the browser shows its error page"))
         });
-        if let Some(cause) = load_error.filter(|_| is_new) {
+        if let Some(cause) = load_error
+            && is_new
+        {
             let mut error = not_loaded(if report.url.is_empty() { "the page" } else { &report.url }, &cause);
             // A popup may send its form before its requests can be watched.
             let loader = tab.state().loader.clone();
@@ -240,15 +242,21 @@ impl Call<'_> {
             return Ok((report, false));
         }
         compare(&action, &after, &mut report)?;
-        if let Some(later) = later.filter(|_| had_no_effect(&report) && report.busy.is_none()) {
+        if let Some(later) = later
+            && had_no_effect(&report)
+            && report.busy.is_none()
+        {
             report.busy_with = Some(Busy::Timer);
             report.busy = Some(format!("it set a timer that fires in {:.1} s", f64::from(later) / 1000.0));
         }
-        let in_vain = has_no_news(&report) && action.before.is_some_and(|before| before.says_the_same_as(&after));
-        if let Some(thrown) = thrown.filter(|_| in_vain) {
+        let changed_nothing =
+            has_no_news(&report) && action.before.is_some_and(|before| before.says_the_same_as(&after));
+        if let Some(thrown) = thrown
+            && changed_nothing
+        {
             report.notes.push(format!("the page's script failed: {thrown}"));
         }
-        Ok((report, in_vain))
+        Ok((report, changed_nothing))
     }
 }
 

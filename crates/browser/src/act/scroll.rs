@@ -26,14 +26,17 @@ impl Call<'_> {
             Direction::Left => ("left", "left edge"),
             Direction::Right => ("right", "right edge"),
         };
-        if let Some(pane) = pane.as_ref().filter(|_| moved > 0) {
+        if let Some(pane) = pane.as_ref()
+            && moved > 0
+        {
             action.shows_view = true;
             let reached = if at_end { format!(", to the {end}") } else { String::new() };
             return self.finish(action, plain_receipt(format!("scrolled {way} {moved} px in {pane}{reached}"))).await;
         }
 
-        let (report, in_vain) = self.finish_in_doubt(action, plain_receipt(format!("turned the wheel {way}"))).await?;
-        if !in_vain {
+        let (report, changed_nothing) =
+            self.finish_in_doubt(action, plain_receipt(format!("turned the wheel {way}"))).await?;
+        if !changed_nothing {
             return Ok(report);
         }
         if opaque {

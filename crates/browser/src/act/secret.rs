@@ -41,7 +41,7 @@ impl Call<'_> {
         let request = EnterSecret { node: element.node, any_field, text: expand(text, &self.context.secrets), append };
         let mut action = self.begin(Some(frame)).await?;
         let editing = self
-            .patiently(USABLE_WITHIN, || async {
+            .retry_for(USABLE_WITHIN, || async {
                 let was_sent = self.context.set_input_sent(true);
                 let entered = frame.call(&request).await;
                 if entered.as_ref().is_err_and(|fault| fault.is_refusal()) {

@@ -145,7 +145,7 @@ impl Call<'_> {
     }
 
     async fn start_editing(&self, frame: &Frame, request: &BeginEdit) -> EngineResult<Editing> {
-        let editing = self.patiently(USABLE_WITHIN, || frame.call(request)).await?;
+        let editing = self.retry_for(USABLE_WITHIN, || frame.call(request)).await?;
         if editing.target.sensitive {
             self.session.keep_secret(&editing.expected);
         }

@@ -62,7 +62,9 @@ impl Baselines {
         let mut state = self.0.lock();
         let is_action = impact.is_some_and(Impact::is_an_action);
         // A page that is merely passed after an action may already show what that did.
-        if let Some(look) = look.filter(|_| is_action || !state.acted) {
+        if let Some(look) = look
+            && (is_action || !state.acted)
+        {
             state.keep(look, !is_action);
         }
         state.acted |= is_action;

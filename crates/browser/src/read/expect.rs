@@ -34,7 +34,7 @@ impl Call<'_> {
                 fault => fault,
             })
         };
-        let (main, mut download) = match self.patiently(USABLE_WITHIN, attempt).await {
+        let (main, mut download) = match self.retry_for(USABLE_WITHIN, attempt).await {
             Err(Fault::NotYet(why) | Fault::Failed(why @ Error { code: ErrorCode::TargetNotFound, .. })) => {
                 return Err(Fault::new(ErrorCode::CheckFailed, format!("expected that {expect}, but {why}")));
             }

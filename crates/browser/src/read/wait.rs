@@ -72,7 +72,7 @@ impl Call<'_> {
                 _ => Err(Fault::NotYet(Error::new(ErrorCode::Timeout, format!("{subject} is still not {state}")))),
             }
         };
-        self.patiently(time.unwrap_or(left), attempt).await?;
+        self.retry_for(time.unwrap_or(left), attempt).await?;
         let mut report = self.finish(action, plain_receipt(format!("{subject} is {state}"))).await?;
         report.changes = report.changes.filter(|changes| !changes.is_empty());
         Ok(report)

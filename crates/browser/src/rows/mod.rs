@@ -31,6 +31,10 @@ pub struct RowCollector {
     repeats: Vec<usize>,
     /// As the first page names it, without digits.
     pager_name: Option<String>,
+    /// The control that was last pressed, as a ref.
+    last_pressed: Option<String>,
+    /// The number of the next page, if `next` named a page by its number.
+    next_number: Option<u32>,
     presses: u32,
     /// Scrolling has brought rows, so the list is one that loads or draws them late.
     grows_by_scrolling: bool,
@@ -68,6 +72,8 @@ impl RowCollector {
             pages: Vec::new(),
             repeats: Vec::new(),
             pager_name: None,
+            last_pressed: None,
+            next_number: None,
             presses: 0,
             grows_by_scrolling: false,
             stated_total: None,
@@ -127,7 +133,9 @@ impl RowCollector {
             Some(total) if total as usize > self.table.rows.len() => {
                 Round::Incomplete(format!("the page says that there are {total} rows, and showed no more"))
             }
-            _ if self.lacks_columns => Round::Incomplete("the grid draws only the columns that are in view".to_owned()),
+            _ if self.lacks_columns => Round::Incomplete(
+                "the grid draws only the columns that are in view: a wider window shows more".to_owned(),
+            ),
             _ => Round::Complete,
         }
     }

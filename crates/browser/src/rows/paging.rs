@@ -1,9 +1,12 @@
 //! Goes from one page of a list to the next, and tells when there is none.
 
+use std::time::Duration;
+
 use tabhand_protocol::ErrorCode;
 use tabhand_protocol::inpage::{FindPager, MARK_END, MARK_START, Pager, RowsAfter, ScrollRows, SelectorFor};
+use tokio::time::{Instant, sleep};
 
-use super::screens::{DRAWN_WITHIN, not_drawn};
+use super::screens::{DRAWN_WITHIN, MORE_WITHIN, not_drawn};
 use super::{Round, RowCollector};
 use crate::call::Call;
 use crate::fault::{EngineResult, Fault};
@@ -12,6 +15,7 @@ use crate::target::{Matches, Target};
 
 /// Some sites answer any page past the last with the last again. Fewer pages in a row may really be alike.
 const MOST_REPEATED_PAGES: usize = 3;
+const LOOK_EVERY: Duration = Duration::from_millis(100);
 
 impl Call<'_> {
     pub(super) async fn end_of_page(&self, collector: &mut RowCollector, frame: &Frame) -> EngineResult<Round> {
@@ -37,11 +41,17 @@ impl Call<'_> {
                 None => collector.ended(),
             });
         };
-        let target = Target::parse(&written)?;
-        let mut pagers = Vec::new();
-        for element in self.matching(&target).await? {
-            let pager = element.frame.call(&FindPager { node: Some(element.node) }).await?;
-            pagers.extend(pager.map(|pager| (element.frame, pager)));
+        let target = Target::parse(&collector.next_number.map_or(written.clone(), |number| format!("text={number}")))?;
+        let mut pagers = self.pagers(&target).await?;
+        // A page may keep the control that was pressed switched off for a while after its rows have come.
+        let is_resting = |pagers: &[(Frame, Pager)]| {
+            let was_pressed = |frame: &Frame, node| collector.last_pressed == Some(ref_of(frame, node));
+            pagers.iter().any(|(frame, pager)| !pager.is_usable && was_pressed(frame, pager.node))
+        };
+        let give_up = Instant::now() + MORE_WITHIN;
+        while is_resting(&pagers) && Instant::now() < give_up {
+            sleep(LOOK_EVERY).await;
+            pagers = self.pagers(&target).await?;
         }
         if pagers.is_empty() && collector.presses == 0 {
             let reason =
@@ -57,13 +67,24 @@ impl Call<'_> {
             let message = format!("{written} matches both {:?} and {:?}", other.name, pager.name);
             return Err(Fault::new(ErrorCode::AmbiguousTarget, message));
         }
+        let number = pager.name.parse::<u32>().ok();
+        collector.next_number = number.map(|number| number.saturating_add(1));
         if let Target::Ref(_) = target {
-            let is_lasting = !pager.name.is_empty() && lasting(&pager.name) == pager.name;
+            let is_lasting = number.is_some() || (!pager.name.is_empty() && lasting(&pager.name) == pager.name);
             let selector = frame.call(&SelectorFor { node: pager.node });
             collector.extract.next = Some(if is_lasting { format!("text={}", pager.name) } else { selector.await? });
         }
         collector.pager_name = Some(lasting(&pager.name));
-        Ok(Round::Press(ref_of(&frame, pager.node)))
+        Ok(Round::Press(collector.last_pressed.insert(ref_of(&frame, pager.node)).clone()))
+    }
+
+    async fn pagers(&self, target: &Target) -> EngineResult<Vec<(Frame, Pager)>> {
+        let mut pagers = Vec::new();
+        for element in self.matching(target).await? {
+            let pager = element.frame.call(&FindPager { node: Some(element.node) }).await?;
+            pagers.extend(pager.map(|pager| (element.frame, pager)));
+        }
+        Ok(pagers)
     }
 
     async fn matching(&self, target: &Target) -> EngineResult<Vec<Element>> {
@@ -88,7 +109,7 @@ impl Call<'_> {
                 _ => Ok((frame, drawn)),
             }
         };
-        let (frame, drawn) = match (self.patiently(DRAWN_WITHIN, read).await, trouble) {
+        let (frame, drawn) = match (self.retry_for(DRAWN_WITHIN, read).await, trouble) {
             (Err(Fault::NotYet(_)), Some(trouble)) => {
                 return Ok(Round::Incomplete(format!("no rows came after the last press: {trouble}")));
             }

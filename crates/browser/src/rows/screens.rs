@@ -16,7 +16,7 @@ use crate::view::PageView;
 /// How long rows may take to be drawn after the page has gone quiet.
 pub(super) const DRAWN_WITHIN: Duration = Duration::from_secs(3);
 /// The same, at the end of a list that has loaded more before. Every endless feed that does end costs this once.
-const MORE_WITHIN: Duration = Duration::from_secs(2);
+pub(super) const MORE_WITHIN: Duration = Duration::from_secs(2);
 
 impl Call<'_> {
     pub(super) async fn first_screen(&self, collector: &mut RowCollector) -> EngineResult<Round> {
@@ -31,7 +31,7 @@ impl Call<'_> {
             collector.extract.target = Some(selector.clone());
             collector.request.selector = Some(selector);
         }
-        let (frame, drawn) = self.patiently(DRAWN_WITHIN, || self.draw(&collector.request, RowsAfter::Nothing)).await?;
+        let (frame, drawn) = self.retry_for(DRAWN_WITHIN, || self.draw(&collector.request, RowsAfter::Nothing)).await?;
         collector.request.is_each = Some(drawn.is_each);
         self.begin_page(collector, &frame, drawn).await?;
         Ok(Round::GoOn)
@@ -45,7 +45,7 @@ impl Call<'_> {
         mut drawn: DrawnRows,
     ) -> EngineResult<()> {
         if self.scroll_rows(frame, true).await?.has_moved {
-            drawn = self.patiently(DRAWN_WITHIN, || self.draw(&collector.request, RowsAfter::Nothing)).await?.1;
+            drawn = self.retry_for(DRAWN_WITHIN, || self.draw(&collector.request, RowsAfter::Nothing)).await?.1;
         }
         collector.table.page_start = collector.table.rows.len();
         collector.take(0, drawn);
@@ -72,7 +72,7 @@ impl Call<'_> {
                 _ => Ok(has_grown),
             }
         };
-        let read = self.patiently(if may_come_late { MORE_WITHIN } else { DRAWN_WITHIN }, read).await;
+        let read = self.retry_for(if may_come_late { MORE_WITHIN } else { DRAWN_WITHIN }, read).await;
         let collector = collector.into_inner();
         let has_grown = match read {
             Err(Fault::NotYet(why)) if why.message.is_empty() => false,

@@ -1,5 +1,6 @@
 //! The rows that have been collected, from pages whose columns may differ.
 
+use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use tabhand_protocol::inpage::RowColumn;
@@ -46,10 +47,13 @@ impl Collected {
         hasher.finish()
     }
 
-    /// A "load more" link may load a page that has the earlier rows again, and then the new ones.
+    /// A longer list that holds most of the earlier rows is the same list, with more loaded. The new rows may be
+    /// anywhere in it, and an old one may have changed, as a total or "2 minutes ago" does.
     pub fn merge_if_it_repeats(&mut self, earlier_start: usize) {
         let (earlier, page) = self.rows[earlier_start..].split_at(self.page_start - earlier_start);
-        if page.len() > earlier.len() && page.starts_with(earlier) {
+        let present: HashSet<_> = page.iter().collect();
+        let kept = earlier.iter().filter(|row| present.contains(row)).count();
+        if page.len() > earlier.len() && 2 * kept >= earlier.len() {
             self.rows.drain(earlier_start..self.page_start);
             self.page_start = earlier_start;
         }

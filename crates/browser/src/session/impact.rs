@@ -28,7 +28,10 @@ enum Way {
 
 impl Call<'_> {
     pub(super) async fn start(&self, call: &PageCall) -> Option<Start> {
-        let baselines = self.context.baselines.as_ref().filter(|_| call.effect() == Effect::BrowserMutation)?;
+        if call.effect() != Effect::BrowserMutation {
+            return None;
+        }
+        let baselines = self.context.baselines.as_ref()?;
         let way = match call {
             PageCall::Open(_) | PageCall::Back(_) | PageCall::Forward(_) => Way::Navigation,
             PageCall::Reload(_) => Way::Reload,

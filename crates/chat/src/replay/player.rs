@@ -181,7 +181,10 @@ impl<'a> Player<'a> {
         let none = || Error::new(ErrorCode::TargetNotFound, "no new tab has opened");
         let link = self.link().ok_or_else(none)?;
         let mut unused: Vec<_> = link.engine.tabs().into_iter().filter(|tab| !self.tabs.contains(tab)).collect();
-        let Some(url) = url.filter(|_| unused.len() > 1) else { return unused.pop().ok_or_else(none) };
+        let url = match url {
+            Some(url) if unused.len() > 1 => url,
+            _ => return unused.pop().ok_or_else(none),
+        };
         let mut there = Vec::new();
         for tab in &unused {
             there.extend(link.engine.tab_location(tab).await.filter(|(now, _)| now == url).map(|_| tab));

@@ -16,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 use super::ledger::{Entry, Ledger, digest};
 use super::matching::{Cells, Match, Row, match_rows};
 use super::outcome;
-use super::sheet::Rows;
+use super::sheet::{RESULT_COLUMNS, Rows};
 use crate::chats::Chats;
 
 const CHANGED: &str = "a row much like it has run, with other values, so it was not run again";
@@ -168,7 +168,7 @@ impl Run {
             cells.resize(headers.len(), String::new());
             cells.extend([report.state.to_string(), report.error.clone().unwrap_or_default(), value]);
         }
-        for name in ["state", "error", "value"] {
+        for name in RESULT_COLUMNS {
             let is_taken = headers.iter().any(|header| header.eq_ignore_ascii_case(name));
             headers.push(if is_taken { format!("replay {name}") } else { name.to_owned() });
         }
@@ -221,15 +221,22 @@ fn entries_for(rows: &Rows, mut earlier: Vec<Entry>, options: &RowsOptions) -> V
     let cells: Vec<_> = (0..rows.numbers().len()).map(|index| cells_of(rows, index)).collect();
     let then: Vec<_> = earlier.iter().map(|entry| Row { number: entry.report.row, cells: &entry.cells }).collect();
     let now: Vec<_> = rows.numbers().iter().zip(&cells).map(|(number, cells)| Row { number: *number, cells }).collect();
-    let entry = |(Row { number, cells }, found): (&Row, Match)| {
+    let entry = |(index, (Row { number, cells }, found)): (usize, (&Row, Match))| {
         let pending = RowReport { row: *number, ..RowReport::default() };
+        let is_asked_again = options.again_all || options.again.contains(number);
         let (Match::Same(at) | Match::Changed(at)) = found else {
             next_key += 1;
-            return Entry::new(next_key - 1, (*cells).clone(), pending);
+            let report = match rows.written_states.get(index) {
+                Some(&state @ (RowState::Done | RowState::Unknown)) if !is_asked_again => {
+                    RowReport { state, ..pending }
+                }
+                _ => pending,
+            };
+            return Entry::new(next_key - 1, (*cells).clone(), report);
         };
         let report = RowReport { row: *number, ..earlier[at].report.clone() };
         let report = match found {
-            _ if options.again_all || options.again.contains(number) => pending,
+            _ if is_asked_again => pending,
             // Mending a row that failed asks for it to be run.
             Match::Changed(_) if report.state == RowState::Failed => pending,
             Match::Changed(_) => RowReport { state: RowState::Unknown, error: Some(CHANGED.to_owned()), ..report },
@@ -237,5 +244,5 @@ fn entries_for(rows: &Rows, mut earlier: Vec<Entry>, options: &RowsOptions) -> V
         };
         Entry::new(earlier[at].key, (*cells).clone(), report)
     };
-    now.iter().zip(match_rows(&then, &now)).map(entry).collect()
+    now.iter().zip(match_rows(&then, &now)).enumerate().map(entry).collect()
 }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use tabhand_documents::{Document, File, Sheet};
+use tabhand_documents::{Document, File, Sheet, Table};
 use tabhand_protocol::remedy::Remedy;
-use tabhand_protocol::replay::{RowsOptions, same_name};
+use tabhand_protocol::replay::{RowState, RowsOptions, same_name};
 use tabhand_protocol::text::clip_line;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tabhand_sessions::data::{document_reader, pages};
@@ -12,11 +12,15 @@ use tabhand_skills::traces::Replayable;
 
 /// Enough to see what is wrong with a file.
 const MOST_FAULTS_TOLD: usize = 10;
+/// What `--output` adds to each row.
+pub const RESULT_COLUMNS: [&str; 3] = ["state", "error", "value"];
 
 pub struct Rows {
     pub sheet: Sheet,
     /// The place of each parameter's column.
     columns: BTreeMap<String, usize>,
+    /// Each row's, if the sheet is what `--output` wrote.
+    pub written_states: Vec<RowState>,
 }
 
 impl Rows {
@@ -26,12 +30,19 @@ impl Rows {
             let error = Error::new(ErrorCode::InvalidParams, format!("{name} is not a sheet"));
             return Err(error.with_hint("Give a CSV, TSV, XLSX, XLS or ODS file with a header row."));
         };
-        let sheet = pages::sheet_named(&name, &sheets, options.sheet.as_deref())?.clone();
+        let mut sheet = pages::sheet_named(&name, &sheets, options.sheet.as_deref())?.clone();
+        if let Some(row) = sheet.total_row() {
+            let message = format!("row {row} of {name} seems to be a total of the others, so no row was run");
+            return Err(
+                Error::new(ErrorCode::InvalidParams, message).with_hint("Delete it. If it is a real row, move it up.")
+            );
+        }
+        let written_states = take_results(&mut sheet.table).unwrap_or_default();
         if sheet.table.rows.is_empty() {
             let error = Error::new(ErrorCode::InvalidParams, format!("{name} has no rows"));
             return Err(error.with_hint("Put the columns' names in its first row, and the values below."));
         }
-        let rows = Self { columns: columns_of(&name, &sheet.table.headers, skill, options)?, sheet };
+        let rows = Self { columns: columns_of(&name, &sheet.table.headers, skill, options)?, sheet, written_states };
         rows.check(&name, skill, options).map(|()| rows)
     }
 
@@ -87,6 +98,23 @@ impl Rows {
             .with_hint("Mend those rows, or say that empty cells are meant.")
             .and_remedy(Remedy::flag("--allow-empty")))
     }
+}
+
+/// People mend a row where they saw its error, and run that file. Its rows that are done must not run again.
+fn take_results(table: &mut Table) -> Option<Vec<RowState>> {
+    let start = table.headers.len().checked_sub(RESULT_COLUMNS.len())?;
+    let names = table.headers[start..].iter().map(|header| header.trim_start_matches("replay "));
+    if !names.eq(RESULT_COLUMNS) {
+        return None;
+    }
+    let state_of = |row: &Vec<String>| match row[start].trim() {
+        "" => Some(RowState::Pending),
+        written => serde_json::from_value(written.into()).ok(),
+    };
+    let states = table.rows.iter().map(state_of).collect::<Option<_>>()?;
+    table.headers.truncate(start);
+    table.rows.iter_mut().for_each(|row| row.truncate(start));
+    Some(states)
 }
 
 fn columns_of(

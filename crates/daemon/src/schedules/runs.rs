@@ -113,7 +113,14 @@ pub fn check_skill(scheduler: &Scheduler, caller: &Caller, job: &Job) -> Result<
     if job.mode != RunMode::Agent {
         let stored = secrets::list(&*scheduler.database.store()?)?;
         let StartReplay { skill, arguments, keep_rest, takeover, .. } = replay_of(&scheduler.skills, caller, job)?;
-        Replayable::find(&scheduler.skills, &stored, caller, &skill)?.plan(&arguments, keep_rest, takeover)?;
+        let planned =
+            Replayable::find(&scheduler.skills, &stored, caller, &skill)?.plan(&arguments, keep_rest, takeover);
+        planned.map_err(|error| match error.code {
+            ErrorCode::MissingArguments => Error::new(error.code, error.message)
+                .with_hint("Write NAME=VALUE into the task for each, or take the recorded values.")
+                .and_remedy(Remedy::flag("--keep-rest")),
+            _ => error,
+        })?;
     }
     let Some((name, _)) = named_in(&job.task) else { return Ok(None) };
     let skill = scheduler.skills.find_enabled(caller, name)?;

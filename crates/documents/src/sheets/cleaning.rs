@@ -49,15 +49,18 @@ pub(crate) fn clean(mut grid: Grid, budget: &mut CellBudget) -> Outcome<Cleaned>
             sheet.row_numbers.push(row.saturating_add(1));
         }
     }
-    sheet.notes.extend(total_note(&sheet));
+    // The row stays, since it may be data. Whoever adds up the rows or works through them should know of it.
+    sheet.notes.extend(sheet.total_row().map(|row| format!("Row {row} seems to be a total of the others.")));
     Ok(Cleaned { sheet, header_row, columns })
 }
 
-/// The row stays, since it may be data. Whoever adds up the rows or works through them should know of it.
-fn total_note(sheet: &Sheet) -> Option<String> {
-    let label = sheet.table.rows.last()?.iter().find(|cell| !cell.is_empty())?.to_lowercase();
-    let is_total = TOTAL_LABELS.contains(&label.trim().trim_end_matches([':', '：']));
-    is_total.then_some(format!("Row {} seems to be a total of the others.", sheet.row_numbers.last()?))
+impl Sheet {
+    /// The number of its last row, if that is labelled as a total.
+    pub fn total_row(&self) -> Option<u32> {
+        let label = self.table.rows.last()?.iter().find(|cell| !cell.is_empty())?.to_lowercase();
+        let is_total = TOTAL_LABELS.contains(&label.trim().trim_end_matches([':', '：']));
+        is_total.then_some(*self.row_numbers.last()?)
+    }
 }
 
 /// The first few, and how many more there are.

@@ -83,6 +83,9 @@ impl fmt::Display for Conclusion {
         unbacked.try_for_each(|requirement| write!(f, "\n{requirement}"))?;
         f.write_str(match self.answer_stands {
             Some(true) => "\nthe user gets your answer, so end your turn without another word",
+            Some(false) if self.requirements.is_empty() => {
+                "\nyour answer was not given: after acting, cite checks in `requirements`, or tell the user what is unproven"
+            }
             Some(false) => "\nyour answer was not given: each requirement needs checks that count. Check again, or tell the user what is unproven",
             None => "",
         })

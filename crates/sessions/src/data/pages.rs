@@ -83,8 +83,18 @@ fn show_sheet(
     read: &ReadDocument,
     mask: &dyn Fn(&str) -> String,
 ) -> Result<Shown> {
-    let sheet = sheet_named(&content.name, sheets, read.sheet.as_deref())?;
     let masked = |row: &Vec<String>| row.iter().map(|cell| mask(cell)).collect::<Vec<_>>();
+    let wanted = read.find.as_deref().map(comparable);
+    let is_found = |row: &Vec<String>| wanted.as_ref().is_some_and(|text| comparable(&row.join(" ")).contains(text));
+    let searches_all = wanted.is_some() && read.sheet.is_none();
+    let with_matches: Vec<_> = sheets
+        .iter()
+        .filter(|sheet| searches_all && sheet.table.rows.iter().any(|row| is_found(&masked(row))))
+        .collect();
+    let sheet = match with_matches.first() {
+        Some(first) => first,
+        None => sheet_named(&content.name, sheets, read.sheet.as_deref())?,
+    };
     let headers = masked(&sheet.table.headers);
     let mut rows: Vec<_> = sheet.table.rows.iter().map(masked).collect();
     let mut heading = format!("{} · {}", content.name, counted(rows.len(), "row"));
@@ -93,10 +103,10 @@ fn show_sheet(
         heading +=
             &format!(" in the sheet {:?} (its sheets: {})", mask(&sheet.name), clip(&content.sheets.join(", "), 500));
     }
-    if let Some(wanted) = &read.find {
-        let wanted = comparable(wanted);
-        rows.retain(|row| comparable(&row.join(" ")).contains(&wanted));
+    if let Some(wanted) = &wanted {
+        rows.retain(is_found);
         heading += &format!(" · {} with {:?}", counted(rows.len(), "row"), wanted);
+        heading.extend(with_matches.iter().skip(1).map(|other| format!(", and more in {:?}", mask(&other.name))));
     }
     heading.extend(sheet.notes.iter().take(5).map(|note| format!("\n({})", clip(&mask(note), 300))));
 

@@ -20,6 +20,7 @@ pub fn named<'a>(trace: &'a Trace, key: &str) -> Option<&'a TraceParameter> {
         .or_else(|| find(&|it| !it.label.is_empty() && same_name(&it.label, key.trim())))
         .or_else(|| find(&|it| same_name(&it.name, &name_from(key))))
         .or_else(|| find(&|it| !it.label.is_empty() && name_from(&it.label) == name_from(key)))
+        .or_else(|| find(&|it| same_name(&it.name.replace('_', ""), &name_from(key).replace('_', ""))))
 }
 
 /// The same values, each under its parameter's own name.

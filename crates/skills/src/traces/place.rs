@@ -41,7 +41,10 @@ impl Places {
         number: u32,
         shape: &Shape,
     ) -> Option<ReviewNote> {
-        let by_place = located?.by_place.as_deref().filter(|_| !step.is_check())?;
+        if step.is_check() {
+            return None;
+        }
+        let by_place = located?.by_place.as_deref()?;
         let target = step.targets_mut().into_iter().next()?;
         self.offered.push(number);
         let row = target.row.clone().or_else(|| target.with.first().cloned());

@@ -84,9 +84,9 @@ pub(super) fn as_one_script(steps: Vec<TraceStep>, attached: &BTreeSet<String>) 
             continue;
         };
         for (name, value) in args {
-            match value.as_str().filter(|_| name.chars().all(|c| c.is_alphanumeric() || c == '_')) {
-                Some(text) => declare(&name, text),
-                None => lines.push(format!("args[{}] = {value};", json!(name))),
+            match value.as_str() {
+                Some(text) if name.chars().all(|c| c.is_alphanumeric() || c == '_') => declare(&name, text),
+                _ => lines.push(format!("args[{}] = {value};", json!(name))),
             }
         }
         lines.push(match Some(at) == last_script {

@@ -104,7 +104,11 @@ fn a_conversation_replays_without_a_model_and_stops_at_a_renamed_target() {
     desk.site.page("/shop", &shop(1, "Add"));
     let other = Home::new();
     other.ok(&["skill", "import", desk.state().join("skills/order").to_str().unwrap()]);
-    assert!(other.ok(&["skill", "replay", "order", "--arg", "item=Rug", "--keep-rest"]).contains("replayed · checks passed"));
+    assert!(
+        other
+            .ok(&["skill", "replay", "order", "--arg", "item=Rug", "--keep-rest"])
+            .contains("replayed · checks passed")
+    );
     assert_eq!(desk.site.mark("ordered"), json!(["Rug", "Blue sky", true]));
 }
 

@@ -69,6 +69,7 @@ fn the_whole_file_is_checked_before_a_row_runs() {
     for (content, cause) in [
         ("Name,City\nTom,Ulm\n", "no column for town"),
         ("Name,Town\nTom,Ulm\nAda,\n", "row 3 has nothing in \"Town\""),
+        ("Name,Town\nTom,Ulm\nTotal,1\n", "row 3 of users.csv seems to be a total"),
         ("Name,Town\n", "no rows"),
     ] {
         desk.write_users(content);
@@ -99,6 +100,8 @@ fn it_stops_at_a_failure_and_goes_on_from_the_mended_row() {
     assert_eq!(written["rows"][2].as_array().unwrap()[..3], ["Ada", "Köln", "done"].map(Value::from));
 
     assert_eq!((desk.each(&[]).code, desk.users().len()), (0, 4));
+    desk.ok(&["skill", "replay", "join", "--each", "out.xlsx"]);
+    assert_eq!(desk.users().len(), 4, "the results say that each row is done");
     assert_eq!((desk.each(&["--again", "2"]).code, &desk.users()[4..]), (0, &["Eve of Linz".to_owned()][..]));
 }
 

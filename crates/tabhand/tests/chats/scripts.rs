@@ -42,7 +42,7 @@ fn tools_are_functions_and_a_failure_names_its_line_and_what_was_done() {
     let Failure { code, message, .. } =
         run_script(&desk, "await click({target: '#buy'});\nawait click({target: 'a[['});").failure();
     assert_eq!(code, "invalid_selector");
-    for part in ["line 2 failed", "1 action had been done", "clicked button \"Buy\"", "the page now"] {
+    for part in ["line 2 of the script failed", "1 action had been done", "clicked button \"Buy\"", "the page now"] {
         assert!(message.contains(part), "{part} is not in {message}");
     }
     let overlapping = run_script(&desk, "[1, 2].forEach(() => click({target: '#buy'}))").failure();
@@ -75,7 +75,7 @@ fn a_script_has_no_way_out_and_cannot_harm_the_daemon() {
             });
         }
     });
-    assert_eq!((home.daemon_pid(), value_of(&home, "return 6 * 7")), (daemon, json!(42)));
+    assert_eq!((home.daemon_pid(), value_of(&home, "return new Set([6 * 7])")), (daemon, json!([42])));
 }
 
 #[test]

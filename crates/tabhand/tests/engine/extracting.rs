@@ -64,6 +64,32 @@ browser_tests! {
         assert_eq!((&data["rows"][0][1], &data["complete"]), (&json!("9 €"), &json!(true)));
     }
 
+    fn more_rows_are_told_from_a_new_page_wherever_they_go_and_whatever_else_changes(page) {
+        page.show("<table><thead><tr><th>No.<th>Seen<tbody id=list></table><button id=more onclick='load()'>More</button><script>
+            let count = 0;
+            function load() {
+              for (let n = 0; n < 4; n++) list.insertAdjacentHTML('afterbegin', `<tr><td>R${++count}<td>now`);
+              list.lastChild.cells[1].textContent = `${count} min ago`;
+              more.disabled = true;
+              if (count < 12) setTimeout(() => more.disabled = false, count > 4 ? 1500 : 0);
+            }
+            load();</script>");
+        let data = page.data(&["extract", "--next", "#more"]);
+        assert_eq!(column(&data, 0), numbered("R", 12).into_iter().rev().collect::<Vec<_>>());
+    }
+
+    fn pages_that_go_by_number_are_noticed_and_followed(page) {
+        let url = page.site.route("/list", |visit| {
+            let number = visit.query.strip_prefix("page=").unwrap_or("1");
+            let links: String = (1..=3).map(|n| format!("<a href='?page={n}'>{n}</a> ")).collect();
+            Answer::html(&format!("<table><tr><th>No.<th>Kind<tr><td>P{number}<td>3</table><nav>{links}</nav>"))
+        });
+        page.ok(&["open", &url]);
+        assert_has(&page.ok(&["extract"]), &["incomplete", "\"2\""]);
+        let data = page.data(&["extract", "--next", "text=2"]);
+        assert_eq!((column(&data, 0), &data["complete"]), (numbered("P", 3), &json!(true)));
+    }
+
     fn a_virtual_grid_that_reuses_its_rows_comes_out_whole(page) {
         page.show("<div role=grid aria-rowcount=301>
             <div role=row><span role=columnheader>Name</span> <span role=columnheader>Kind</span></div>

@@ -18,6 +18,14 @@ fn virtual_list(place: &str) -> String {
 }
 
 browser_tests! {
+    fn a_submenu_and_a_picture_that_a_style_sheet_puts_in_a_control_are_told(page) {
+        let view = page.show("<style>.taken { content: url(cross.png) }</style>
+            <div role=menu><div role=menuitem aria-haspopup=true>Export</div><div role=menuitem>Print</div></div>
+            <div id=cell style='width:40px; height:40px; border:1px solid' onclick='className = `taken`'></div>");
+        assert_eq!(view.matches("(has a submenu)").count(), 1, "{view}");
+        assert!(page.ok(&["click", "#cell"]).contains("cross.png"));
+    }
+
     fn each_box_is_judged_by_what_can_cut_it(page) {
         page.show(r#"<body style=margin:0><div><div style="position:fixed;inset:0 0 auto">In a shell</div></div>
             <div style="overflow:hidden"><div style="position:fixed;top:30px"><p>Fixed</div><p style="position:absolute;top:70px">Absolute</div>

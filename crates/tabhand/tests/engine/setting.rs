@@ -16,6 +16,17 @@ const TOPICS: &str = r#"<style>.off img { opacity: 0 }</style><button id=topics 
     onkeydown = () => (menu.hidden = true)</script>"#;
 
 browser_tests! {
+    fn a_twelve_hour_time_and_an_options_code_are_understood(page) {
+        page.show("<input type=time id=at><select id=to><option>Salem, MA<option>Salem, OR (SLE)</select>");
+        for (written, held) in [("10:24 PM", "22:24"), ("12:05 a.m.", "00:05"), ("12pm", "12:00"), ("9:30", "09:30")] {
+            page.ok(&["fill", "#at", written]);
+            assert_eq!(page.eval("at.value"), held);
+        }
+        page.refuses("value_rejected", &["fill", "#at", "13:00 PM"]);
+        page.ok(&["select", "#to", "SLE"]);
+        assert_eq!(page.eval("to.value"), "Salem, OR (SLE)");
+    }
+
     fn a_chosen_option_stays_chosen_and_the_list_is_closed_so_that_it_saves(page) {
         page.show(TOPICS);
         assert_has(&page.ok(&["select", "#topics", "rust"]), &["already selected \"rust\""]);

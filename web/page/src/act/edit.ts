@@ -86,11 +86,17 @@ export function takeFocus(element: Element): TargetInfo {
   throw new Refused('not_actionable', `${describe(element)} does not keep the focus${elsewhere}`);
 }
 
+function on24HourClock(time: string): string {
+  const [, hour, rest = ':00', half] = /^(0?[1-9]|1[0-2])((?::\d\d){1,2})?\s*([ap])\.?m\.?$/i.exec(time.trim()) ?? [];
+  if (!half) return time.replace(/^\d:/, '0$&');
+  return String((Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0)).padStart(2, '0') + rest;
+}
+
 export function beginEdit({ node: id, text: given, append, part }: BeginEdit): Editing {
   const field = textFieldFor(node(id), !append && !part);
   const editor = codeEditorAround(field);
   requireReachable(field, editor ?? field);
-  if (isReadOnly(field)) throw notYet('not_actionable', `${describe(field)} is read-only`);
+  if (isReadOnly(field)) throw notYet('not_actionable', `${describe(field)} is read-only: a click may open its picker`);
   // Whether a part occurs would give the value away, one guess at a time.
   if (part && isSensitive(field)) throw new Refused('forbidden', `${describe(field)} can only be filled whole`);
   const { value: before, partial } = part || append ? wholeTextIn(field) : textIn(field);
@@ -124,7 +130,8 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
       throw new Refused('value_rejected', `${describe(field)} takes only a value; press Enter or Tab afterwards`);
     }
     // There is nothing to append to, and keys would be read in the order of the browser's locale.
-    const value = append ? text : expected;
+    const written = append ? text : expected;
+    const value = field.type === 'time' ? on24HourClock(written) : written;
     assign(field, value);
     edit.isAssigned = true;
     return { ...editing, expected: value, entry: 'assigned' };

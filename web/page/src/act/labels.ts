@@ -13,7 +13,7 @@ export function withGroup({ names, group }: Labelled): string {
   return group ? `${group} > ${names[0]}` : (names[0] ?? '');
 }
 
-/** All that the label names equally well: exactly, else but for case, else, unless `whole`, by their first words. */
+/** All that the label names equally well: exactly, else but for case, else, unless `whole`, by their first words or their code. */
 export function named<T extends Labelled>(options: T[], label: string, whole: boolean): T[] {
   const wanted = fold(label);
   // "Paris" is "Paris, France", but "1" is not "1,000", nor "Guinea" "Guinea-Bissau".
@@ -26,6 +26,8 @@ export function named<T extends Labelled>(options: T[], label: string, whole: bo
     ({ names }) => names.some((name) => fold(name) === wanted),
     (option) => fold(withGroup(option)) === wanted,
     ({ names }) => !whole && wanted !== '' && names.some(startsIt),
+    // A code in brackets, as in "Salem (SLE)".
+    ({ names }) => !whole && names.some((name) => fold(name).endsWith(` (${wanted.replace(/^\((.*)\)$/, '$1')})`)),
   ];
   for (const test of tests) {
     const found = options.filter(test);

@@ -52,7 +52,9 @@ export function whyHidden(element: Element): string {
   const editor = element instanceof HTMLTextAreaElement && editorBeside(element);
   if (editor) return `hidden, and an editor is drawn beside it: use ${editor}`;
   const opener = openerOf(element);
-  return opener ? `hidden in a closed menu or panel: open it with ${describeWithRef(opener)}` : 'hidden';
+  if (!opener) return 'hidden';
+  const how = opener.role === 'menuitem' ? 'hover over' : 'open it with';
+  return `hidden in a closed menu or panel: ${how} ${describeWithRef(opener)}`;
 }
 
 export function hidden(element: Element): Refused {

@@ -1,5 +1,6 @@
 // What explains a control or a picture that has no accessible name.
 import { clip, tidy } from '../dom/text';
+import { styleOf } from '../dom/visibility';
 
 /** A nameless icon is often explained by what its author called it. */
 export function clueTo(element: Element): string {
@@ -8,6 +9,7 @@ export function clueTo(element: Element): string {
   const text =
     element.getAttribute('name') ||
     (element.localName === 'img' && fileOf(element.getAttribute('src'))) ||
+    fileOf(/^url\("(.*)"\)/.exec(styleOf(element).content)?.[1] ?? null) ||
     iconName(element) ||
     (id && !/\d{3}|:/.test(id) && id) ||
     ownClasses(element) ||

@@ -98,6 +98,8 @@ function detail(element: Element, name: string, full: boolean): string {
     const labels = optionLabels(element);
     return full && labels.length > OPTIONS_SHOWN ? '' : `(options: ${listSome(labels, OPTIONS_SHOWN)})`;
   }
+  if (element.matches('[role^=menuitem][aria-haspopup]:not([aria-haspopup=false], [aria-expanded])'))
+    return '(has a submenu)';
   if (element instanceof HTMLCanvasElement) {
     const { x, y, width, height } = element.getBoundingClientRect();
     return `(${Math.round(width)}×${Math.round(height)}${window === top ? ` at ${Math.round(x)},${Math.round(y)}` : ''})`;

@@ -140,7 +140,9 @@ impl ReplyWriter {
         let unproven = typed::redactor(&state.unproven);
         let history = state.history.drain(..).map(|item| Memory::Item { item: typed::scrub(item, &known, &unproven) });
         let mut history: Vec<_> = history.collect();
-        history.extend(state.result.take().filter(|_| self.is_watched).map(|text| Memory::Result { text }));
+        if self.is_watched {
+            history.extend(state.result.take().map(|text| Memory::Result { text }));
+        }
         drop(state);
         (self.words(true), history)
     }

@@ -65,7 +65,7 @@ params! {
         pub text: String,
     }
 
-    /// Choose options of a native or custom dropdown.
+    /// Choose options of any dropdown or autocomplete.
     pub struct Select {
         pub target: String,
         pub labels: Vec<String>,

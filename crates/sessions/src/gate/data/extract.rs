@@ -36,6 +36,7 @@ impl SessionCall<'_> {
         let (reason, failure) = match self.collect(&call, &mut collector, tells_progress).await {
             Ok(reason) => (reason, None),
             Err(error) if !collector.has_begun() => return Err(error),
+            Err(error) if error.is_outcome_unknown() => (Some("its last press was cut short".to_owned()), Some(error)),
             Err(error) => (Some(error.message.lines().next().unwrap_or_default().to_owned()), Some(error)),
         };
 

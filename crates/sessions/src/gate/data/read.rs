@@ -66,7 +66,9 @@ impl SessionCall<'_> {
             pages::show(&shown_document.file.name, &shown_document.document, &request, &mask)
         })
         .await?;
-        if let Some(page) = scanned.filter(|_| !self.is_in_job) {
+        if let Some(page) = scanned
+            && !self.is_in_job
+        {
             match self.picture_of(&opened.file, page).await {
                 Ok(picture) => content.picture = Some(picture),
                 Err(error) => content.view += &format!("\n(its picture cannot be shown: {error})"),

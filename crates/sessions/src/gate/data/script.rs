@@ -49,7 +49,9 @@ impl SessionCall<'_> {
         let error = if error.code == ErrorCode::Cancelled { interrupt.check().err().unwrap_or(error) } else { error };
         let source = line.and_then(|line| program.code.lines().nth((line as usize).checked_sub(1)?));
         let mut message = match line.zip(source) {
-            Some((line, source)) => format!("line {line} failed: {error}\nthat line: {}", clip_line(source, 200)),
+            Some((line, source)) => {
+                format!("line {line} of the script failed: {error}\nthat line: {}", clip_line(source, 200))
+            }
             None => format!("the script failed: {error}"),
         };
         message += &match actions {

@@ -89,9 +89,11 @@ fn run_row(run: &ScheduleRun) -> [String; 4] {
         Trigger::Manual => " (run now)",
     };
     let mut outcome = run.headline();
-    outcome.extend(run.error.iter().map(|error| format!(": {error}")));
-    outcome
-        .extend(run.news.iter().filter(|_| run.error.is_none()).map(|news| format!("; {}", news.replace('\n', " "))));
+    match (&run.error, &run.news) {
+        (Some(error), _) => outcome += &format!(": {error}"),
+        (None, Some(news)) => outcome += &format!("; {}", news.replace('\n', " ")),
+        (None, None) => {}
+    }
     if run.skipped > 0 {
         outcome += &format!("; {} skipped", count(run.skipped.into(), "due time"));
     }

@@ -139,7 +139,11 @@ fn follow(client: &mut Client, id: &str) -> Result<RowsStatus> {
         progress.iter().for_each(|progress| progress.set_message(format!("{}{outlook}", status.counts)));
         if interrupted.recv_timeout(LOOK_EVERY).is_ok() {
             if std::mem::replace(&mut is_stopping, true) {
+                eprintln!("the running rows go on without this command; run it again to see how they ended");
                 std::process::exit(130);
+            }
+            if progress.is_none() {
+                eprintln!("stopping after the running rows");
             }
             client.call(&StopRows { id: id.to_owned() }, Context::default())?;
         }
@@ -165,9 +169,13 @@ fn failure(status: &RowsStatus) -> Option<Error> {
     let rest = if counts.pending > 0 { GO_ON } else { "" };
     let error = match (&status.error, first(RowState::Unknown), first(RowState::Failed)) {
         (Some(error), ..) => error.clone(),
-        (None, Some(row), _) => {
+        (None, Some(row), _) if counts.unknown == 1 => {
             Error::new(ErrorCode::OutcomeUnknown, format!("row {row} may or may not have happened"))
                 .with_hint(format!("Look whether it did, and if not, add --again {row}."))
+        }
+        (None, Some(row), _) => {
+            Error::new(ErrorCode::OutcomeUnknown, format!("{} rows may or may not have happened", counts.unknown))
+                .with_hint(format!("Look at each, and name those that did not, as in --again {row}."))
         }
         (None, None, Some(row)) => Error::new(ErrorCode::CheckFailed, format!("row {row} failed"))
             .with_hint(format!("Mend that row and run the same command, or add --again {row} to try it as it is.")),
@@ -194,7 +202,7 @@ fn describe(status: &RowsStatus) -> String {
     let counts = status.counts;
     let earlier = (counts.done + counts.failed + counts.unknown).saturating_sub(status.ran);
     lines.push(if earlier > 0 { format!("{counts} ({earlier} in an earlier run)") } else { counts.to_string() });
-    if status.ran == 0 && counts.pending == 0 {
+    if status.ran == 0 && counts.pending == 0 && troubled.is_empty() {
         lines.push("no row was run now; to run them all once more, add --again all".to_owned());
     }
     lines.extend(status.output.iter().map(|path| format!("their states are in {}", path.display())));

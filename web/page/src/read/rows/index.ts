@@ -119,7 +119,9 @@ export function scrollRows({ to_start }: ScrollRows): boolean {
   // The last row stays drawn, which joins the next screen to this one.
   const keepingLast = end.top - Math.min(2 * end.height, clientHeight / 3);
   const further = hasRoom(last.rows) ? scrollTop + clientHeight / 2 : scrollHeight;
-  if (moveTo(scroller, keepingLast > scrollTop + 1 ? keepingLast : further)) return true;
+  // A list that jumps far may guess anew where its rows are, and among twins only their places tell them apart.
+  const furthest = last.rows.at(-2)?.text === end.text && hasRoom(last.rows) ? further : Number.POSITIVE_INFINITY;
+  if (moveTo(scroller, Math.min(furthest, keepingLast > scrollTop + 1 ? keepingLast : further))) return true;
   // A feed may watch the page, although a box around its rows overflows too.
   const page = document.scrollingElement;
   return page !== null && page !== scroller && contains(page, scroller) && moveTo(page, page.scrollHeight);

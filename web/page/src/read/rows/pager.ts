@@ -9,15 +9,31 @@ import { meaningOf, node, register } from '../../refs/registry';
 import { isInRows } from '.';
 
 /** Only for telling the user that there may be more. Nothing is pressed because of its name. */
-const ONWARD = /^\W*((go to )?next( page| \d+)?|(load|show) more|older( \d+)?|下一页|加载更多)\W*$/iu;
+const ONWARD =
+  /^(\W*((go to )?next( page| \d+)?|(load|show)( \d+)? more( \w+)?|older( \w+)?|weiter|suivant|siguiente|下一页|加载更多)\W*|[›»→>])$/iu;
 
 export function findPager({ node: id }: FindPager): Pager | null {
-  const isOnward = (control: Element) => matches(control, '[rel~=next]') || ONWARD.test(meaningOf(control).name);
+  const isOnward = (control: Element) =>
+    matches(control, '[rel~=next]') || ONWARD.test(meaningOf(control).name) || leadsToNextNumber(control);
   const isPager = (control: Element) => isOnward(control) && isUsable(control) && !isInRows(control);
   const element = id ? node(id) : queryAll('a[href], button, [role=button]').find(isPager);
   // A record whose title happens to say "next" turns no page.
   if (!element || isInRows(element)) return null;
   return { node: register(element).id, name: meaningOf(element).name, is_usable: isUsable(element) };
+}
+
+/** It is the number after the current page's, by its name or in its address. */
+function leadsToNextNumber(control: Element): boolean {
+  const { name } = meaningOf(control);
+  if (/^\d+$/.test(name)) {
+    const isBefore = (current: Element) => Number(current.textContent) + 1 === Number(name);
+    if ([...lineage(control)].slice(1, 4).some((around) => queryAll('[aria-current]', around).some(isBefore)))
+      return true;
+  }
+  if (!(control instanceof HTMLAnchorElement) || control.pathname !== location.pathname) return false;
+  const [here, there] = [new URLSearchParams(location.search), new URLSearchParams(control.search)];
+  const isPageKey = (key: string) => /^(p|pg|.*page.*)$/i.test(key);
+  return [...there].some(([key, value]) => isPageKey(key) && Number(value) === Number(here.get(key) ?? 1) + 1);
 }
 
 /** On the last page it is hidden, switched off, plain text, or a link to the page itself. */

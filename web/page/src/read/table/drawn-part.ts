@@ -1,6 +1,6 @@
 // Whether a grid has drawn only some of its rows or columns.
 import type { Share, TablePart } from '../../../../protocol/inpage';
-import { contains, lineage } from '../../dom/tree';
+import { contains, lineage, parentOf } from '../../dom/tree';
 import type { Pieces } from './find';
 import { type Row, scrollerOf } from './rows';
 
@@ -50,5 +50,6 @@ function shareOfColumns(table: Element, [row]: Row[], drawn: number): Share | un
   const total = statedCount(table.ariaColCount) ?? 0;
   if (total <= drawn || !row) return undefined;
   const scrolls = (element: Element) => element.scrollWidth > element.clientWidth + 1;
-  return [...lineage(row.element)].some(scrolls) ? { drawn, total } : undefined;
+  // The cells of a pinned column are in a box of their own, which does not scroll.
+  return row.cells.some((cell) => [...lineage(parentOf(cell.element))].some(scrolls)) ? { drawn, total } : undefined;
 }
