@@ -991,9 +991,6 @@ export interface Pdf {
  * List console messages and uncaught errors.
  */
 export interface Console {
-  /**
-   * Only errors.
-   */
   errors?: boolean;
   clear?: boolean;
 }
@@ -1033,13 +1030,13 @@ export interface NetworkRequest {
   failure?: string | null;
 }
 /**
- * Move the pointer onto a target.
+ * Point at it.
  */
 export interface Hover {
   target: string;
 }
 /**
- * Give a target the keyboard focus.
+ * Give it the focus.
  */
 export interface Focus {
   target: string;
@@ -1124,7 +1121,7 @@ export interface Type {
   text: string;
 }
 /**
- * Choose options of a native or custom dropdown.
+ * Choose options of any dropdown or autocomplete.
  */
 export interface Select {
   target: string;
@@ -1185,7 +1182,7 @@ export interface Upload {
  */
 export interface Download {
   target: string;
-  path: string;
+  path?: string;
 }
 /**
  * Answer the open alert, confirm or prompt.
@@ -1346,6 +1343,10 @@ export interface ScheduleLine {
 export interface DocumentContent {
   name: string;
   /**
+   * Of the link, if the source was its ref.
+   */
+  address?: string | null;
+  /**
    * Absent for a sheet.
    */
   text?: string | null;
@@ -1411,6 +1412,10 @@ export interface WrittenFile {
    * The call added to a file that was there.
    */
   appended: boolean;
+  /**
+   * It is among a conversation's own files, which go by their names.
+   */
+  is_result?: boolean;
 }
 export interface ScriptReport {
   /**
@@ -1503,21 +1508,12 @@ export interface MoveTab {
   window?: number | null;
 }
 /**
- * Ask the user to do a step in your tab, such as signing in, and wait.
+ * Ask the user to do a step in your tab, such as signing in. It also ends when the text, URL part or target appears.
  */
 export interface AskHuman {
   message: string;
-  /**
-   * Also stop waiting when this text appears.
-   */
   text?: string | null;
-  /**
-   * Or when the URL has this part.
-   */
   url?: string | null;
-  /**
-   * Or when this target appears.
-   */
   target?: string | null;
 }
 /**
@@ -1537,7 +1533,7 @@ export interface Batch {
   steps: ToolCall[];
 }
 /**
- * Read a PDF, sheet, DOCX or text from a file name or URL.
+ * Read a PDF, sheet, DOCX or text from a file name, URL or link ref.
  */
 export interface ReadDocument {
   source: string;
@@ -1567,7 +1563,7 @@ export interface Extract {
 }
 /**
  * Run an async JavaScript function body, for loops. No DOM: each tool is a global that throws on failure.
- * `await read({source})` gives {text} or {headers,rows}, extract {headers,rows}, get {value}. Return a result.
+ * `await read({source})` and extract give {text} or {headers,rows:[[]]}, get {value}. Return a result.
  */
 export interface RunScript {
   code: string;

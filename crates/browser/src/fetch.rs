@@ -14,13 +14,17 @@ use tabhand_protocol::text::clip;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use url::Url;
 
+use crate::CallContext;
+use crate::call::Call;
 use crate::cdp::answers::{BodyStream, Navigated, StreamPiece};
 use crate::cdp::events::{Event, RequestPaused, abort_request, continue_request};
 use crate::cdp::read_answer;
 use crate::fault::{EngineResult, Fault};
 use crate::relay::as_requested;
 use crate::scope::Layer;
+use crate::tab::Element;
 use crate::{Attachment, Cdp, Host, Session, TabId, checked_url};
+use tabhand_protocol::inpage::Destination;
 
 const PIECE_BYTES: usize = 512 << 10;
 
@@ -56,6 +60,22 @@ impl Session {
         let attachment = self.host.attach(&tab.1).await?;
         let fetched = self.take_answer(tab.2.insert(attachment), &url).await.map_err(Fault::into_error);
         fetched.map_err(|error| Error { message: self.masked(error.message.clone()), ..error })
+    }
+
+    /// Where the link leads that `target` is, or is in.
+    pub async fn address_of(&self, target: &str, context: &CallContext) -> Result<String> {
+        let destination = async |call: &Call<'_>| {
+            let Element { frame, node } = call.element(target).await?;
+            frame.call(&Destination { node }).await
+        };
+        let address = match &self.read_with(context, destination).await?[..] {
+            [_, base, link, ..] if !link.is_empty() => Url::parse(base).and_then(|base| base.join(link)).ok(),
+            _ => None,
+        };
+        address.filter(|url| url.scheme().starts_with("http")).map(String::from).ok_or_else(|| {
+            Error::new(ErrorCode::InvalidParams, format!("{target} is no link to a file"))
+                .with_hint("Download what it gives, and read that by its name.")
+        })
     }
 
     async fn require_fetchable(&self, address: &str) -> Result<()> {

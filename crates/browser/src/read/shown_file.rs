@@ -8,7 +8,7 @@ use tabhand_protocol::{Error, ErrorCode};
 
 use crate::call::{Call, ms_until};
 use crate::fault::EngineResult;
-use crate::files::{file_error, free_path, from_pieces, from_pieces_within, move_file};
+use crate::files::{file_error, from_pieces, from_pieces_within};
 use crate::session::{Download, DownloadState};
 use crate::tab::{Frame, Tab};
 
@@ -21,10 +21,8 @@ impl Call<'_> {
         let name = frame.call(&FetchShownFile { ms: ms_until(self.wrap_up) }).await?;
         let folder = self.context.downloads();
         let pieces = from_pieces(|offset| frame.call(&ReadShownFile { offset }), folder).await?;
-        let copy = free_path(folder, &self.session.masked(name.clone()));
-        move_file(&pieces, &copy).await?;
         let url = tab.state().url.clone();
-        Ok(Download { id: String::new(), name, url, state: DownloadState::Finished(copy), announced: false })
+        Ok(Download { id: String::new(), name, url, state: DownloadState::Finished(pieces), announced: false })
     }
 }
 

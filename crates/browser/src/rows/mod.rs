@@ -101,6 +101,9 @@ impl RowCollector {
     pub fn finish(mut self, reason: Option<String>) -> Extraction {
         let count = self.count();
         self.table.rows.truncate(count);
+        if self.table.is_inferred() {
+            self.table.join_alternative_columns();
+        }
         let is_empty = |place: &usize| count > 0 && self.table.rows.iter().all(|row| row[*place].is_empty());
         let empty_fields = (0..self.request.fields.len()).filter(is_empty);
         let notes =

@@ -59,6 +59,27 @@ impl Collected {
         }
     }
 
+    /// Records that are built a little differently have the same part at different paths. Two columns of one kind of
+    /// element that no record has both of are one.
+    pub fn join_alternative_columns(&mut self) {
+        let mut later = 1;
+        while later < self.columns.len() {
+            let is_alternative = |earlier: &usize| {
+                last_step(&self.columns[*earlier].key) == last_step(&self.columns[later].key)
+                    && self.rows.iter().all(|row| row[*earlier].is_empty() || row[later].is_empty())
+            };
+            let Some(earlier) = (0..later).find(is_alternative) else {
+                later += 1;
+                continue;
+            };
+            self.columns.remove(later);
+            for row in &mut self.rows {
+                let cell = row.remove(later);
+                row[earlier] += &cell;
+            }
+        }
+    }
+
     /// With `numbered`, the second column of a name is `name 2`. A table's own headers stay as they are.
     pub fn headers(&self, numbered: bool) -> Vec<String> {
         if self.columns.iter().all(|column| column.name.is_empty()) {
@@ -79,4 +100,11 @@ impl Collected {
     pub fn is_inferred(&self) -> bool {
         self.columns.iter().all(|column| column.key.is_empty() || column.key.starts_with(['/', '@']))
     }
+}
+
+/// Of a key such as `/div.head:0/a.title:1@`: the element's kind, and whether its address is meant. A step with no
+/// class says too little, so then it is the whole key.
+fn last_step(key: &str) -> (&str, bool) {
+    let kind = key.rsplit('/').next().and_then(|step| step.rsplit_once(':')).map(|(kind, _)| kind);
+    (kind.filter(|kind| !kind.ends_with('.')).unwrap_or(key), key.ends_with('@'))
 }

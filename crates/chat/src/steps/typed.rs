@@ -44,6 +44,9 @@ pub fn without_refs(call: &ToolCall, output: Option<&ToolOutput>) -> ToolCall {
             extract.target.clone_from(&found.target);
             extract.next.clone_from(&found.next);
         }
+        (ToolCall::Data(DataCall::ReadDocument(read)), Some(ToolOutput::Document(content))) => {
+            content.address.iter().for_each(|address| read.source.clone_from(address));
+        }
         (ToolCall::Page(PageCall::Get(get)), Some(ToolOutput::Reading(reading))) if reading.selector.is_some() => {
             get.target.clone_from(&reading.selector);
         }

@@ -157,8 +157,10 @@ impl Evidence {
             1 => lines.push(("Acted on", "not recorded for 1 step".to_owned())),
             steps => lines.push(("Acted on", format!("not recorded for {steps} steps"))),
         }
-        lines.extend(evidence.pointed_at.iter().map(|url| ("Browser tools pointed at", url.clone())));
-        if evidence.more_pages {
+        // A script may read hundreds.
+        const MOST_SHOWN: usize = 8;
+        lines.extend(evidence.pointed_at.iter().take(MOST_SHOWN).map(|url| ("Browser tools pointed at", url.clone())));
+        if evidence.more_pages || evidence.pointed_at.len() > MOST_SHOWN {
             lines.push(("More pages", "see the steps".to_owned()));
         }
         lines.extend(evidence.blocked.map(|blocker| ("Blocked", format!("the agent says that it needs {blocker}"))));

@@ -38,7 +38,7 @@ pub fn is_job(method: &str) -> bool {
 }
 
 params! {
-    /// Read a PDF, sheet, DOCX or text from a file name or URL.
+    /// Read a PDF, sheet, DOCX or text from a file name, URL or link ref.
     pub struct ReadDocument {
         pub source: String,
         pub find: Option<String>,
@@ -62,7 +62,7 @@ params! {
     }
 
     /// Run an async JavaScript function body, for loops. No DOM: each tool is a global that throws on failure.
-    /// `await read({source})` gives {text} or {headers,rows}, extract {headers,rows}, get {value}. Return a result.
+    /// `await read({source})` and extract give {text} or {headers,rows:[[]]}, get {value}. Return a result.
     pub struct RunScript {
         pub code: String,
         #[serde(default)]
@@ -75,6 +75,9 @@ wire! {
     #[derive(Default)]
     pub struct DocumentContent {
         pub name: String,
+        /// Of the link, if the source was its ref.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub address: Option<String>,
         /// Absent for a sheet.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub text: Option<String>,

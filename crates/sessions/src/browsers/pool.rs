@@ -12,7 +12,7 @@ use tabhand_browser::HostLink;
 use tabhand_browser::chromium::{Browser, Launch, find_browser, remove_scratch, without_secrets};
 use tabhand_home::config::{Config, keys};
 use tabhand_home::{Home, check_profile_name};
-use tabhand_protocol::remedy::Remedy;
+use tabhand_protocol::remedy::{Listing, Remedy};
 use tabhand_protocol::{Caller, Error, ErrorCode, Result, SessionSpec, is_browser_variable};
 use tokio::sync::OnceCell;
 
@@ -160,10 +160,12 @@ impl Pool {
                     .iter()
                     .find(|member| source.profile().is_some() && member.source.profile() == source.profile())
                 {
-                    let message = format!("this profile is open in another browser ({})", holder.source.label());
-                    return Err(
-                        Error::new(ErrorCode::Conflict, message).with_hint("Close that browser's sessions first.")
-                    );
+                    let label = holder.source.label();
+                    let other = if label == source.label() { ", of another program or with other flags" } else { "" };
+                    let message = format!("this profile is open in another browser ({label}{other})");
+                    return Err(Error::new(ErrorCode::Conflict, message)
+                        .with_hint("Close that browser's sessions first, those of idle conversations too.")
+                        .and_remedy(Remedy::List { what: Listing::Sessions }));
                 }
                 let number = self.last_number.fetch_add(1, Ordering::Relaxed) + 1;
                 let member = Arc::new(Member { number, source, browser: OnceCell::new(), leases: Activity::default() });

@@ -30,10 +30,12 @@ browser_tests! {
         assert_has(&page.refuses("download_failed", &["read", &invoice]), &["/signin"]);
         page.ok(&["open", &page.site.url("/login")]);
         assert_has(page.data(&["read", &invoice])["text"].as_str().unwrap(), &["Invoice 77", "Late fee", "Thank you"]);
+        page.ok(&["open", &page.site.page("/list", "<a href=invoice.pdf>PDF</a>")]);
+        assert_has(&page.ok(&["read", &page.find("PDF")]), &["Invoice 77"]);
         let found = page.ok(&["read", &invoice, "--find", "late FEE"]);
         assert_has(&found, &["12.00"]);
         assert_lacks(&found, &["Thank you"]);
-        assert_eq!(page.ok(&["get", "url"]), page.site.url("/login"));
+        assert_eq!(page.ok(&["get", "url"]), page.site.url("/list"));
         assert_has(&page.refuses("navigation_failed", &["read", &page.site.url("/missing.csv")]), &["HTTP 404"]);
     }
 

@@ -64,6 +64,15 @@ browser_tests! {
         assert_eq!((&data["rows"][0][1], &data["complete"]), (&json!("9 €"), &json!(true)));
     }
 
+    fn a_pages_layout_and_a_login_form_are_no_list_and_records_share_columns_however_they_nest(page) {
+        page.show("<div><h1>Changes</h1><ul><li><a class=page-title href=/a>Alpha</a><li><b><a class=page-title href=/b>Beta</a></b></ul></div>
+            <div>A long text of navigation, which is at the side of the content and longer than the list.</div>");
+        let data = page.data(&["extract"]);
+        assert_eq!((&data["headers"], column(&data, 0)), (&json!(["title", "title link"]), vec!["Alpha".into(), "Beta".into()]));
+        page.show("<form><p>User <input></p><p>Password <input type=password></p></form>");
+        page.refuses("target_not_found", &["extract", "--timeout", "1s"]);
+    }
+
     fn more_rows_are_told_from_a_new_page_wherever_they_go_and_whatever_else_changes(page) {
         page.show("<table><thead><tr><th>No.<th>Seen<tbody id=list></table><button id=more onclick='load()'>More</button><script>
             let count = 0;

@@ -28,6 +28,13 @@ fn row(attributes: &str, role: &str, cells: &[&str]) -> String {
 const GRID_STYLE: &str = "[role=row] { display: flex; height: 20px } [role=row] > * { width: 90px; flex: none }";
 
 browser_tests! {
+    fn white_words_on_an_outer_boxs_dark_ground_are_read_in_a_part_too(page) {
+        page.show("<table style='color:#fff; background:#246'><tr style='background:#000'><th>Name<th>Tag
+            <tr><td>Lamp<td><b style='background:green'><span id=tag>sold</span></b></table>");
+        assert_eq!(page.ok(&["get", "table"]).trim(), "Name,Tag\nLamp,sold");
+        assert_eq!(page.ok(&["get", "text", "#tag"]), "sold");
+    }
+
     fn headers_groups_spans_and_footers_are_as_on_the_screen(page) {
         assert_tables(page, "", &[
             ("<table><tr><th>Port<th>Ships<tr><th colspan=2>North<tr><td>Oslo<td>4</table>", "Port,Ships\nNorth,North\nOslo,4"),

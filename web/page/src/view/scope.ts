@@ -2,6 +2,7 @@
 import type { LineKind } from '../../../protocol/inpage';
 import { alphaOf } from '../dom/colour';
 import { isTranscript } from '../dom/ink';
+import { eachUntilYield } from '../dom/memo';
 import { matches, parentOf } from '../dom/tree';
 import {
   type Box,
@@ -13,6 +14,7 @@ import {
   isShut,
   isWiped,
   NO_COLOUR,
+  styleOf,
 } from '../dom/visibility';
 import { holdsDeferredContent } from './deferred';
 import { liesWithin, pageRegion, type Region, regionInside, screenRegion, subtreeRegion, touches } from './region';
@@ -62,10 +64,17 @@ export interface Scope {
   kind: LineKind | undefined;
 }
 
+/** The colour behind an element's content. */
+export const backdropIn = eachUntilYield((element: Element | null): string => {
+  if (!element)
+    return styleOf(document.documentElement).colorScheme.includes('dark') ? 'unknown' : 'rgb(255, 255, 255)';
+  const { backgroundColor } = styleOf(element);
+  return backgroundColor === NO_COLOUR ? backdropIn(parentOf(element)) : backgroundColor;
+});
+
 /** The scope in which a walk starts at `root`. */
 export function rootScope(root: Element): Scope {
   const parent = parentOf(root);
-  const dark = getComputedStyle(document.documentElement).colorScheme.includes('dark');
   const unseen = parent !== null && !isInSight(parent);
   return {
     owner: parent ?? root,
@@ -81,7 +90,7 @@ export function rootScope(root: Element): Scope {
     wiped: false,
     content: 'drawn',
     inert: false,
-    backdrop: dark ? 'unknown' : 'rgb(255, 255, 255)',
+    backdrop: backdropIn(parent),
     struck: false,
     pointer: false,
     inControl: false,

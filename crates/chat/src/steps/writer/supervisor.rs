@@ -81,7 +81,7 @@ impl Supervisor for ReplyWriter {
                 call => &typed::withheld(call),
             };
             let mut call_as_kept = typed::describe(call, state.targets.remove(&number).unwrap_or_default());
-            if matches!(&outcome, Ok(ToolOutput::Rows(_) | ToolOutput::Reading(_))) {
+            if matches!(&outcome, Ok(ToolOutput::Rows(_) | ToolOutput::Reading(_) | ToolOutput::Document(_))) {
                 call_as_kept.params = typed::without_refs(call, outcome.as_ref().ok()).params();
             }
             if let Ok(output) = &outcome {

@@ -122,6 +122,7 @@ params! {
     /// Click a target and save the file that it downloads.
     pub struct Download {
         pub target: String,
+        #[serde(default = "under_its_own_name")]
         pub path: PathBuf,
     }
 
@@ -188,4 +189,9 @@ wire! {
         Up,
         Wheel,
     }
+}
+
+/// A path that ends with a slash is a folder.
+fn under_its_own_name() -> PathBuf {
+    "./".into()
 }

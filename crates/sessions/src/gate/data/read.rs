@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use tabhand_browser::{CallContext, Fetched, Secrets, free_path};
+use tabhand_browser::{CallContext, Fetched, Secrets, free_path, is_ref};
 use tabhand_documents::{File, Kind};
 use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::text::clip;
@@ -20,13 +20,24 @@ use crate::gate::{Principal, SessionCall};
 use crate::rights::secrets;
 
 impl SessionCall<'_> {
-    pub(super) async fn read_document(&mut self, read: ReadDocument) -> Result<DocumentContent> {
+    pub(super) async fn read_document(&mut self, mut read: ReadDocument) -> Result<DocumentContent> {
         let context = self.call_context(&ToolCall::Data(read.clone().into())).await?;
+        // A saved script would keep the ref, which means something else on a later visit.
+        let is_link = is_ref(read.source.trim()) && read.source.starts_with('@');
+        if is_link && self.is_in_job {
+            return Err(Error::new(ErrorCode::InvalidParams, "a script reads a link by its address")
+                .with_hint("Get it with extract and a field such as link=a@href."));
+        }
+        if is_link {
+            read.source = self.link()?.engine.address_of(&read.source, &context).await?;
+        }
         let reading = timeout_at(context.deadline, self.show_document(&read, &context));
-        self.interrupt.or(reading).await?.map_err(|_| {
+        let content = self.interrupt.or(reading).await?.map_err(|_| {
             Error::new(ErrorCode::Timeout, format!("{} was not read in time", clip(&read.source, 200)))
                 .with_remedy(Remedy::AllowMoreTime)
-        })?
+        })??;
+        let address = if is_link { Some(self.link()?.engine.masked(read.source)) } else { None };
+        Ok(DocumentContent { address, ..content })
     }
 
     async fn show_document(&self, read: &ReadDocument, context: &CallContext) -> Result<DocumentContent> {

@@ -11,7 +11,11 @@ import type { Cells } from './source';
 const ADDRESSES = new Set(['href', 'src', 'action', 'poster']);
 /** A smaller picture is an icon. */
 const SMALLEST_PICTURE = 33;
-const NAMES_BY_TAG: Record<string, string> = { time: 'time', a: 'title', button: 'button', img: 'image' };
+/** Among a part's classes, one of these says more than those that only style it. */
+const TELLING =
+  /(?:^|[\s_-])(title|name|label|tag|price|amount|total|date|time|author|user|status|state|description|summary|comment|size|count|number|index|email|category|rating)(?:s|link|stamp)?(?=$|[\s_-])/i;
+const LINK_OR_TIME = 'a[href], [datetime]';
+const NAMES_BY_TAG: Record<string, string> = { time: 'time', button: 'button', img: 'image' };
 
 export function fieldCells(record: Element, fields: RowField[], textOf: TextOf): Cells {
   return fields.map(({ name, selector, attribute }) => {
@@ -46,7 +50,7 @@ export function inferredCells(record: Element, textOf: TextOf): Cells {
   };
   const addresses = new Set<string>();
   const visit = (element: Element, key: string, outerName: string, isRead: boolean) => {
-    const name = element === record ? outerName : (nameOf(element) ?? outerName);
+    const name = element === record ? outerName : nameOf(element, outerName);
     const ownWords = ownText(element);
     // A sentence stays in one cell with its links and stressed words. The record itself is always taken apart.
     const isWhole = matches(element, FIELD) || (hasWords(ownWords) && element !== record);
@@ -57,9 +61,15 @@ export function inferredCells(record: Element, textOf: TextOf): Cells {
       : isPicture && attributeOf(element, 'src');
     if (address && /^(https?|mailto|tel|file):/.test(address) && !addresses.has(address)) {
       addresses.add(address);
-      put(`${key}@`, isPicture ? 'image' : 'link', address);
+      put(`${key}@`, isPicture ? 'image' : name === 'text' ? 'link' : `${name} link`, address);
     }
-    for (const [child, step] of steps(element)) visit(child, `${key}/${step}`, name, isRead || isWhole);
+    // In "#7 opened today by Ada", each of the three is also wanted alone.
+    const parts = isWhole && !isRead ? childrenOf(element).filter((child) => matches(child, LINK_OR_TIME)) : [];
+    for (const [child, step] of steps(element)) {
+      const standsAlone = parts.length > 1 && parts.includes(child);
+      if (standsAlone && isSeen(child)) put(`${key}/${step}`, nameOf(child, name), textOf(child));
+      visit(child, `${key}/${step}`, name, isRead || isWhole);
+    }
   };
   visit(record, '', 'text', false);
   return [...cells.values()];
@@ -91,9 +101,15 @@ function steps(parent: Element): [Element, string][] {
 }
 
 /** A class is only a guess at a label. One with a digit or a colon is more likely made by a tool. */
-function nameOf(element: Element): string | undefined {
+function nameOf(element: Element, outerName: string): string {
   const tag = tagOf(element);
+  // A long list of classes describes states, and not what the part is.
+  const classes = element.classList.length > 4 ? '' : element.classList.value;
+  const telling = element.getAttribute('itemprop') ?? TELLING.exec(classes)?.[1]?.toLowerCase();
+  if (telling) return telling;
+  if (element.hasAttribute('datetime')) return 'time';
+  if (/^h[1-6]$/.test(tag)) return 'title';
+  if (TELLING.test(outerName)) return outerName;
   const fromClass = [...element.classList].find((name) => /^[a-z][a-z_-]{2,}$/i.test(name));
-  const label = element.getAttribute('itemprop') ?? fromClass?.split(/__|--/).at(-1);
-  return label ?? (/^h[1-6]$/.test(tag) ? 'title' : NAMES_BY_TAG[tag]);
+  return fromClass?.split(/__|--/).at(-1) ?? NAMES_BY_TAG[tag] ?? outerName;
 }

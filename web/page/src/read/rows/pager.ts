@@ -13,10 +13,10 @@ const ONWARD =
   /^(\W*((go to )?next( page| \d+)?|(load|show)( \d+)? more( \w+)?|older( \w+)?|weiter|suivant|siguiente|下一页|加载更多)\W*|[›»→>])$/iu;
 
 export function findPager({ node: id }: FindPager): Pager | null {
-  const isOnward = (control: Element) =>
-    matches(control, '[rel~=next]') || ONWARD.test(meaningOf(control).name) || leadsToNextNumber(control);
-  const isPager = (control: Element) => isOnward(control) && isUsable(control) && !isInRows(control);
-  const element = id ? node(id) : queryAll('a[href], button, [role=button]').find(isPager);
+  const saysOnward = (control: Element) => matches(control, '[rel~=next]') || ONWARD.test(meaningOf(control).name);
+  const first = (isOnward: (control: Element) => boolean) =>
+    queryAll('a[href], button, [role=button]').find((it) => isOnward(it) && isUsable(it) && !isInRows(it));
+  const element = id ? node(id) : (first(saysOnward) ?? first(leadsToNextNumber));
   // A record whose title happens to say "next" turns no page.
   if (!element || isInRows(element)) return null;
   return { node: register(element).id, name: meaningOf(element).name, is_usable: isUsable(element) };

@@ -17,13 +17,20 @@ export function repeatedIn(root: Element, isNamed: boolean): Element[] {
   for (const parent of [root, ...queryAll('*', root)]) {
     if (parent.childElementCount < 2) continue;
     const items = alikeChildren(parent);
-    const score = items.length < 2 ? 0 : scoreOf(items);
+    const score = items.length < 2 || items.some(isPartOfLayout) ? 0 : scoreOf(items);
     if (score > best.score && (isNamed || !closest(parent, AROUND_THE_CONTENT))) best = { items, score };
   }
   const [first] = best.items;
   // The last page of a list may have a single item.
   if (!first) return isNamed ? own : [];
   return withCousins(first, best.items, root);
+}
+
+/** The page's content beside its navigation is no list of two. */
+function isPartOfLayout(element: Element): boolean {
+  const main = 'main, [role=main]';
+  const hasTitle = element.querySelector('h1') !== null && document.querySelectorAll('h1').length === 1;
+  return hasTitle || matches(element, `${main}, nav`) || element.querySelector(main) !== null;
 }
 
 function textLength(element: Element): number {

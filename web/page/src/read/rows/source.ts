@@ -54,7 +54,9 @@ function eachOf(elements: Element[], first: Element): Source {
 
 function listIn(root: Element, isNamed: boolean): Source {
   const tables = matches(root, TABLE) ? [[root]] : tablesIn(root);
-  const repeated = matches(root, TABLE) ? [] : repeatedIn(root, isNamed);
+  const found = matches(root, TABLE) ? [] : repeatedIn(root, isNamed);
+  // A login page must not pass for the list that is behind it.
+  const repeated = !isNamed && found.some((it) => it.querySelector('input[type=password]')) ? [] : found;
   const length = (elements: Element[]) => elements.reduce((sum, it) => sum + (it.textContent?.trim().length ?? 0), 0);
   // Cards may each hold a table, and a small table may stand beside the page's real list.
   const holdsTables = tables.length > 1 && tables.flat().every((it) => repeated.some((card) => contains(card, it)));

@@ -1,7 +1,7 @@
 // What a cell says.
 import { tidy } from '../../dom/text';
-import { queryAll } from '../../dom/tree';
-import { rootScope } from '../../view/scope';
+import { parentOf, queryAll } from '../../dom/tree';
+import { backdropIn, rootScope } from '../../view/scope';
 import { Walker } from '../../view/walker';
 
 export const FIELD = 'input, select, textarea, [role=combobox], [role=textbox], [role=searchbox], [role=checkbox]';
@@ -16,7 +16,7 @@ export function textReader(table: Element): TextOf {
     let text = known.get(element);
     if (text === undefined) {
       const walker = new Walker({ style: 'markdown', full: true, near: false }, true);
-      walker.element(element, scope);
+      walker.element(element, { ...scope, backdrop: backdropIn(parentOf(element)) });
       text = tidy(walker.out.lines.map((line) => line.text).join(' '));
       known.set(element, text);
     }
