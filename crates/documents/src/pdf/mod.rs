@@ -49,7 +49,8 @@ pub(crate) fn picture(bytes: Vec<u8>, number: u32) -> Outcome<Picture> {
 /// The library repairs what it can in silence, so a file with parts missing has to be told here.
 fn open(bytes: Vec<u8>) -> Outcome<Pdf> {
     // Servers append all sorts of things to a PDF, but an object after the last end mark belongs to a cut part.
-    let after_end = memmem::rfind(&bytes, b"%%EOF").map(|end| &bytes[end..]);
+    // A simple writer may stop at the trailer, which also comes after all objects.
+    let after_end = memmem::rfind(&bytes, b"%%EOF").or(memmem::rfind(&bytes, b"trailer")).map(|end| &bytes[end..]);
     if after_end.is_none_or(|rest| memmem::find(rest, b" 0 obj").is_some()) {
         return Err(Refusal::damaged("its end is missing"));
     }

@@ -94,7 +94,8 @@ fn only_a_password_for_opening_keeps_it_shut() {
 #[test]
 fn a_part_is_never_given_as_the_whole() {
     let whole = String::from_utf8(pdf(&[&texts_at(&[(50, 100, "One")]), &texts_at(&[(50, 100, "Two")])])).unwrap();
-    for length in (20..whole.len() - 1).step_by(97) {
+    assert_eq!(read("a.pdf", whole.replace("%%EOF", "")).unwrap().text(), read("a.pdf", &whole).unwrap().text());
+    for length in (20..whole.rfind("trailer").unwrap()).step_by(97) {
         assert_refused(read("a.pdf", &whole[..length]), ErrorCode::FileError, "cut short");
     }
     assert_refused(read("a.pdf", format!("{whole}9 0 obj <<")), ErrorCode::FileError, "cut short");

@@ -97,7 +97,7 @@ browser_tests! {
         page.ok(&["expect", "--download", "pdf"]);
 
         page.show(html);
-        assert_has(&page.ok(&["click", "text=Preview"]), &[&format!("(a PDF, at {url})"), "still busy", "/charge"]);
+        assert_has(&page.ok(&["click", "text=Preview"]), &[&format!("(a PDF at {url}, whose text is not read"), "still busy", "/charge"]);
         page.refuses("check_failed", &["expect", "--text", "bill"]);
         assert_has(&page.refuses("download_failed", &["download", "text=Posted", "d.pdf"]), &["a form's answer"]);
         assert_has(&page.ok(&["open", &url]), &["a PDF, whose text is not read"]);
