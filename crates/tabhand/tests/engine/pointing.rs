@@ -5,6 +5,13 @@ use serde_json::json;
 use crate::page::{assert_has, button, gap};
 
 browser_tests! {
+    fn a_narrow_tab_is_pressed_on_its_link_and_not_on_its_rim(page) {
+        page.show("<ul role=tablist><li role=tab id=tab style='display:inline-block; border:2px solid'>\
+            <a href=#two style='display:block' onclick='mark(`opened`)'>2</a></ul>");
+        page.ok(&["click", "#tab"]);
+        assert_eq!(page.site.mark("opened"), true);
+    }
+
     fn a_click_finds_a_point_that_hits(page) {
         let go = |attributes| button("Go", attributes);
         for html in [

@@ -8,6 +8,8 @@ import { meaningOf } from '../refs/registry';
 
 /** Where in a box to try, as fractions of its size: the middle first, the very edges last. */
 const SPOTS = [0.5, 0.3, 0.7, 0.12, 0.88, 0.03, 0.97];
+/** A link that fills one of these is what listens, and the rim around it often does nothing. */
+const ONE_ACTION = '[role=tab], [role^=menuitem]';
 /** Other alignments get a target out from under a sticky bar. */
 const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
 
@@ -67,7 +69,7 @@ export class Search {
           continue;
         }
         const control = this.anyPart ? undefined : this.controlBetween(hit, surface);
-        if (!control) return pointAt(x, y);
+        if (!control || (matches(surface, ONE_ACTION) && this.isOwnLabel(control))) return pointAt(x, y);
         // A link in a checkbox's label does not tick it.
         if (!inner.has(control) && (surface === this.element || surface.localName !== 'label'))
           inner.set(control, pointAt(x, y));

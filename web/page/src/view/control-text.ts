@@ -15,6 +15,8 @@ import type { Scope } from './scope';
 const PAINTED_ROLE =
   /^(generic|button|link|tab|option|menuitem.*|treeitem|listitem|row|(grid)?cell|checkbox|radio|switch|image|article|group)$/;
 const CHOSEN_OR_DISABLED = /^(checked|pressed|mixed|selected|current|disabled)$/;
+/** A larger drawing is worked by coordinates, as a canvas is. */
+const LARGEST_ICON = 100;
 const OPTIONS_SHOWN = 8;
 const VALUE_SHOWN = 300;
 const FULL_VALUE_SHOWN = 20_000;
@@ -100,7 +102,10 @@ function detail(element: Element, name: string, full: boolean): string {
   }
   if (element.matches('[role^=menuitem][aria-haspopup]:not([aria-haspopup=false], [aria-expanded])'))
     return '(has a submenu)';
-  if (element instanceof HTMLCanvasElement) {
+  if (
+    element instanceof HTMLCanvasElement ||
+    (element instanceof SVGSVGElement && element.clientWidth > LARGEST_ICON)
+  ) {
     const { x, y, width, height } = element.getBoundingClientRect();
     return `(${Math.round(width)}×${Math.round(height)}${window === top ? ` at ${Math.round(x)},${Math.round(y)}` : ''})`;
   }
