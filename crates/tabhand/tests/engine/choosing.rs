@@ -5,6 +5,13 @@ use serde_json::json;
 use crate::page::{assert_has, assert_lacks};
 
 browser_tests! {
+    fn a_form_finds_a_dropdown_by_the_label_on_its_face(page) {
+        page.show("<div role=combobox tabindex=0 id=box onclick='list.hidden = !list.hidden'><b>Labels</b> <span id=chosen></span>
+            <div role=listbox id=list hidden><div role=option onclick='chosen.textContent = `bug`; mark(`label`, `bug`)'>bug</div></div></div>");
+        page.ok(&["form", "Labels=bug"]);
+        assert_eq!(page.site.mark("label"), "bug");
+    }
+
     fn check_verifies_the_state(page) {
         page.show(r#"<label><input type=checkbox hidden onchange="mark('news', checked)"><span>News, see <a href=/terms>the terms and all the small print</a></span></label>
             <div role=switch aria-checked=true onclick="setTimeout(() => (ariaChecked = false), 150)">Dark</div>

@@ -5,6 +5,16 @@ use crate::page::{assert_has, button};
 const DELETE: &str = r#"<button onclick="mark('deleted')">Delete</button>"#;
 
 browser_tests! {
+    fn a_cards_ref_outlives_its_relative_time_and_a_tooltip_on_it(page) {
+        let view = page.show("<div onclick='mark(`opened`)'>Billing fails, opened <span id=age title=Today>now</span> by Ada</div>
+            <ul><li><input type=checkbox aria-label=Pick> Export fails, opened <span id=other>now</span></ul>");
+        let [card, pick] = ["Billing fails, opened now by Ada", "Pick"].map(|name| page.find(name));
+        page.eval("age.ariaLabel = 'Dec 31, 2026, 1:42 AM'; other.textContent = '1 minute ago'");
+        page.ok(&["click", &card]);
+        page.ok(&["check", &pick]);
+        assert_eq!(page.site.mark("opened"), true, "{view}");
+    }
+
     fn a_ref_is_refused_once_its_document_or_meaning_is_gone(page) {
         page.show(&button("Preview", "id=action"));
         let old = page.find("Preview");

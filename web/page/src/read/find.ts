@@ -186,6 +186,9 @@ function fieldsAfter(labels: Element[], fields: Element[]): Element[] {
     // A widget may have hidden the label's own control.
     const own = label.closest('label')?.control;
     if (own && isSeen(label)) return own;
+    // A dropdown may carry its label on its own face.
+    const around = fields.find((field) => field.role === 'combobox' && contains(field, label));
+    if (around) return around;
     const follows = (field: Element) => label.compareDocumentPosition(field) & Node.DOCUMENT_POSITION_FOLLOWING;
     const field = fields.find(follows);
     // A word in a sentence is no label, unless the field is in that sentence too.

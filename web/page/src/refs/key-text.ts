@@ -4,7 +4,7 @@ const CLOCK = new RegExp(
   [
     '\\d{1,2}:\\d{2}(:\\d{2})?([.,]\\d+)?( ?[ap]\\.?m\\b\\.?)?',
     '\\b(\\d+([.,]\\d+)? ?(ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?)\\b ?)+(ago|left)?',
-    '\\b(an?|a few|\\d+) ?(seconds?|minute|hour|d|days?|weeks?) ago|\\bjust now',
+    '\\b(an?|a few|\\d+) ?(seconds?|minute|hour|d|days?|weeks?) ago|\\b(just )?now\\b',
     '\\d+ ?(秒|分钟|小时|天)前|刚刚',
   ].join('|'),
   'gi',

@@ -2,7 +2,7 @@
 import type { NodeInfo, TargetInfo } from '../../../protocol/inpage';
 import { nameOf } from '../aria/name';
 import { isControlRole, NAMED_BY_CONTENT, roleOf } from '../aria/role';
-import { clip, quote } from '../dom/text';
+import { clip, hasWords, quote } from '../dom/text';
 import { closest, queryAll } from '../dom/tree';
 import { isTicking, wasAddedByAction } from '../mutations';
 import { Refused } from '../refusal';
@@ -13,6 +13,8 @@ import { isLaterReading, withoutClocks } from './key-text';
 interface Entry extends NodeInfo {
   element: WeakRef<Element>;
   keyText: string[] | undefined;
+  /** Of a box with no role, whose name also takes in the tooltips of its parts. */
+  words: string | undefined;
 }
 
 const entries = new Map<number, Entry>();
@@ -32,11 +34,18 @@ export function meaningOf(element: Element, role = roleOf(element)): { role: str
   return { role: role || 'generic', name: nameOf(element, role, fromContent) };
 }
 
+function wordsOf(element: Element, role: string): string | undefined {
+  const hasLabelledPart = role === 'generic' && element.querySelector('[title], [aria-label]') !== null;
+  const words = hasLabelledPart && !element.hasAttribute('aria-label') ? (element.textContent ?? '') : '';
+  return hasWords(words) ? words : undefined;
+}
+
 /** If so, the entry takes on the clocks and counters as they read now, so that each step is judged on its own. */
 function stillMeans(entry: Entry, element: Element, { role, name }: { role: string; name: string }): boolean {
   const ticks = () => [element, ...element.querySelectorAll('*')].some(isTicking);
   const sameName =
     entry.name === name ||
+    (entry.words !== undefined && entry.words === wordsOf(element, role)) ||
     (role === 'generic' && isRecounted(element, entry.name, name)) ||
     (isLaterReading(entry.name, name, ticks) && /\p{L}/u.test(withoutClocks(name)));
   // A custom dropdown is often named by its value.
@@ -59,7 +68,8 @@ export function register(element: Element, knownRole?: string): NodeInfo {
   let entry = current.get(element);
   if (!entry || !stillMeans(entry, element, meaning)) {
     lastId += 1;
-    entry = { id: lastId, ...meaning, element: new WeakRef(element), keyText: keyTextOf(element, meaning.role) };
+    const keyText = keyTextOf(element, meaning.role);
+    entry = { id: lastId, ...meaning, element: new WeakRef(element), keyText, words: wordsOf(element, meaning.role) };
     entries.set(entry.id, entry);
     current.set(element, entry);
     collected.register(element, entry.id);

@@ -33,7 +33,8 @@ export function controlText(subject: Subject, shown: string, full: boolean): str
   const { element, node, scope } = subject;
   const { role, name, id } = node;
   const holdsValue = (FIELD_ROLES.has(role) && !TOGGLE_ROLES.has(role)) || element.matches('input[type=file]');
-  const likeLink = role === 'link' || (!isControlRole(role) && role !== 'canvas' && name !== '');
+  const likeLink =
+    role === 'link' || (!isControlRole(role) && role !== 'canvas' && name !== '' && !isEditingHost(element));
   const title =
     likeLink && name
       ? `[${name}]`
@@ -66,6 +67,7 @@ function noteStates({ element, node, scope }: Subject): string[] {
   const painted =
     isToldByPaint && !element.matches('input') && scope.content === 'drawn' && paintedState(element, role, name);
   if (painted) states.push(painted);
+  if (!isControlRole(role) && isEditingHost(element)) states.push('editable');
   if (scope.inert) states.push('inert');
   return states;
 }
