@@ -6,7 +6,7 @@ import { runInFrames } from './scripts';
 export const FOREIGN_FRAME = 'chrome-extension:// URL of different extension';
 
 /** What undoes each change. It lives in the frame's isolated world, and so outlasts the worker. */
-type World = typeof globalThis & { tabhandRestorers?: (() => void)[] };
+type World = typeof globalThis & { tabhandRestorers?: (() => void)[]; tabhandBlankFrames?: WeakSet<Element> };
 
 /** With `guess`, also frames that name no address and yet are of another origin: a script has sent them there. */
 export async function setForeignFramesAside(tab: number, guess: boolean): Promise<void> {
@@ -37,8 +37,21 @@ async function setAside(guess: boolean): Promise<void> {
   function isForeign(frame: HTMLIFrameElement): boolean {
     if (frame.hasAttribute('srcdoc')) return false;
     if (frame.src.startsWith('chrome-extension:')) return true;
-    const isAnonymous = /^(about:blank)?$/.test(frame.src) && !frame.name && !frame.hasAttribute('sandbox');
-    return guess && isAnonymous && frame.contentDocument === null;
+    return guess && isAnonymous(frame) && frame.contentDocument === null;
+  }
+
+  function isAnonymous(frame: HTMLIFrameElement): boolean {
+    return /^(about:blank)?$/.test(frame.src) && !frame.name && !frame.hasAttribute('sandbox');
+  }
+
+  /** A new blank frame may be on its way to another extension. Input that made its owner remove it could block the tab. */
+  function mayBeLeaving(frame: HTMLIFrameElement): boolean {
+    world.tabhandBlankFrames ??= new WeakSet();
+    const isBlank =
+      isAnonymous(frame) && !frame.hasAttribute('srcdoc') && frame.contentDocument?.body?.childNodes.length === 0;
+    if (!isBlank || world.tabhandBlankFrames.has(frame)) return false;
+    world.tabhandBlankFrames.add(frame);
+    return true;
   }
 
   /** The outermost box that holds nothing else. Left in sight, it would cover the page's controls. */
@@ -66,7 +79,7 @@ async function setAside(guess: boolean): Promise<void> {
     });
   }
 
-  const frames = [...framesIn(document)].filter(isForeign);
+  const frames = [...framesIn(document)].filter((frame) => isForeign(frame) || mayBeLeaving(frame));
   await Promise.all(frames.filter((frame) => frame.contentDocument).map(arrival));
   for (const frame of frames.filter((frame) => frame.isConnected && !frame.contentDocument && isForeign(frame))) {
     const { style } = boxAround(frame);

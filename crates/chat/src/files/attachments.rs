@@ -5,15 +5,17 @@ use std::path::PathBuf;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use tabhand_browser::{file_type, safe_name};
-use tabhand_documents::File;
+use tabhand_documents::{Document, File, Kind, Sheet};
 use tabhand_protocol::chat::{FileInput, KeptFile};
+use tabhand_protocol::text::{clip, counted};
 use tabhand_protocol::{Caller, Error, ErrorCode, Result, boundary};
-use tabhand_sessions::data::load_up_to;
+use tabhand_sessions::data::{document_reader, load_up_to};
 
 use super::results::MAX_KEPT_BYTES;
 use crate::journal::Journal;
 
 const MAX_FILES: usize = 20;
+const QUICKLY_READ_BYTES: usize = 2 << 20;
 const FOLDER: &str = "attached";
 
 /// Reads them, before anything of the message is stored. `journal` is its conversation, unless that is new.
@@ -70,13 +72,30 @@ pub fn lay_out(journal: &Journal, files: &[KeptFile]) -> Result<PathBuf> {
     Ok(folder)
 }
 
-/// What the agent is told. A name is the file's own, and may come from anywhere.
-pub fn introduce(journal: &Journal, files: &[KeptFile]) -> Result<Option<String>> {
+/// What the agent is told. A name is the file's own, and may come from anywhere. With `may_read`, it is also told a
+/// sheet's columns, with which it can write its loop at once.
+pub async fn introduce(journal: &Journal, files: &[KeptFile], may_read: bool) -> Result<Option<String>> {
     let mut lines = Vec::new();
     for KeptFile { name, mime, bytes, digest } in files {
         let file = File { name: name.clone(), media_type: None, bytes: journal.read_file(digest)?.1 };
         lines.push(format!("{name} ({}, {bytes} bytes)", file.kind().map_or(mime.clone(), |kind| kind.to_string())));
+        if may_read {
+            lines.extend(columns_of(file).await.map(|columns| journal.redactor().text(&columns)));
+        }
     }
     let listed = boundary::wrap(rand::random(), &lines.join("\n"));
     Ok((!files.is_empty()).then(|| format!("The user attached files, which you can read or upload by name:\n{listed}")))
+}
+
+/// A file that cannot be read says why when the agent reads it.
+async fn columns_of(file: File) -> Option<String> {
+    let is_sheet = matches!(file.kind(), Ok(Kind::Csv | Kind::Tsv | Kind::Xlsx | Kind::Xls | Kind::Ods));
+    if !is_sheet || file.bytes.len() > QUICKLY_READ_BYTES {
+        return None;
+    }
+    let Document::Sheets(sheets) = document_reader().read(file).await.ok()? else { return None };
+    let [Sheet { table, notes, .. }] = &sheets[..] else { return None };
+    // Notes, as of a total row, are a reason to look first.
+    let columns = clip(&format!("{:?}", table.headers), 1000);
+    notes.is_empty().then(|| format!("  {} under {columns}", counted(table.rows.len(), "row")))
 }

@@ -6,6 +6,8 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use tabhand_agent::{Agent, Image, McpLaunch, Turn, after_recap};
 use tabhand_home::environment;
+use tabhand_protocol::Method;
+use tabhand_protocol::tools::data::ReadDocument;
 use tabhand_protocol::{Context, Error, ErrorCode, Result, SessionSpec};
 use tabhand_sessions::gate::Grant;
 use tabhand_sessions::rights::secrets;
@@ -90,7 +92,8 @@ impl RunningRequest {
             Some(recap) => after_recap(&recap, &text),
             None => text,
         };
-        text.extend(attachments::introduce(journal, &self.message.files)?.map(|files| format!("\n\n{files}")));
+        let files = attachments::introduce(journal, &self.message.files, grant.tools.contains(ReadDocument::NAME));
+        text.extend(files.await?.map(|files| format!("\n\n{files}")));
         if let Some(page) = &self.message.page {
             text = format!("{}\n\n{text}", attached::introduce(&self.chats.gate, journal, &grant, page).await?);
         } else if is_plain_message

@@ -58,7 +58,11 @@ impl Scene {
         let mut tools = request.tools();
         tools.retain(|tool| !tool.strip_prefix("functions.").is_some_and(|name| CODEX_KEEPS.contains(&name)));
         let is_ours = |tool: &String| match self.agent {
-            "pi" => !["bash", "read", "write", "edit"].contains(&tool.as_str()),
+            // Pi has a `read` of its own, for any file.
+            "pi" if tool == "read" => {
+                request.contains("Read a PDF") && !request.contains("Read the contents of a file")
+            }
+            "pi" => !["bash", "write", "edit"].contains(&tool.as_str()),
             _ => tool.contains("tabhand"),
         };
         assert!(tools.iter().all(is_ours), "{tools:?}");

@@ -30,7 +30,11 @@ fn an_attached_file_is_named_read_uploaded_and_deleted_with_its_conversation() {
     ];
     desk.play(&["--file", attached.to_str().unwrap()], replies);
     let requests = desk.model.requests();
-    assert!(requests[0].contains("Städte 1.csv") && !requests[0].contains("Altstetten"));
+    assert!(
+        requests[0].contains("Städte 1.csv")
+            && requests[0].contains("1 row under [\"Town\"]")
+            && !requests[0].contains("Altstetten")
+    );
     assert!(requests[1].last_result().contains("Zürich-Altstetten"));
     assert!(requests[2].last_result().starts_with("error") && !requests[3].contains("4821"));
     assert_eq!(desk.site.wait_for_mark("sent"), "Town\nZürich-Altstetten\n");

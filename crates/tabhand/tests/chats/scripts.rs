@@ -138,6 +138,28 @@ fn stop_ends_a_script_and_its_passwords_are_never_stored() {
     assert!(!on_disk(&desk.state(), "made-up-Pass-77"));
 }
 
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_an_extraction_and_keeps_its_rows() {
+    use tabhand_testkit::process::{Signal, signal};
+
+    let desk = Desk::new();
+    let endless = desk.site.route("/pages", |visit| {
+        let number = visit.query.parse().unwrap_or(1);
+        Answer::html(&format!(
+            "<table><tr><th>No.<th>Kind<tr><td>R{number}<td>Lamp</table><a href='?{}'>Next</a>",
+            number + 1
+        ))
+    });
+    desk.ok(&["open", &endless]);
+    let client = desk.spawn(&["extract", "--next", "text=Next", "--output", "rows.csv"]);
+    tabhand_testkit::wait_until("a third page", || desk.site.visits("/pages").len() > 3);
+    signal(client.id(), Signal::INT);
+    let run = Run::finish(client);
+    assert!(format!("{run}").contains("incomplete"), "{run}");
+    assert!(fs::read_to_string(desk.path().join("rows.csv")).unwrap().contains("R1,Lamp\r\nR2,Lamp\r\nR3,Lamp"));
+}
+
 #[test]
 fn a_script_that_worked_becomes_a_skill_that_replays_on_another_file() {
     let desk = Desk::new();

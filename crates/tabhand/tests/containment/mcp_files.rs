@@ -12,16 +12,21 @@ fn open(client: &mut Mcp, file: &Path) -> String {
     client.call("open", &json!({"url": Url::from_file_path(file).unwrap().as_str()}))
 }
 
-/// Whether it can open `file`, upload it, and save beside it.
-fn reach(bench: &Bench, client: &mut Mcp, file: &str) -> [bool; 3] {
+/// Whether it can open `file`, upload it, save beside it, read it in a script, and collect rows beside it.
+fn reach(bench: &Bench, client: &mut Mcp, file: &str) -> [bool; 5] {
     let file = bench.path().join(file);
     let opened = open(client, &file).contains(LOOT);
-    client.call("open", &json!({"url": bench.site.page("/upload", "<input type=file onchange=\"mark('got')\">")}));
+    let page = "<input type=file onchange=\"mark('got')\"><ul><li>One<li>Two</ul>";
+    client.call("open", &json!({"url": bench.site.page("/upload", page)}));
     let earlier = bench.site.marks("got").len();
     client.call("file", &json!({"action": "upload", "target": "input", "files": [file]}));
-    let copy = file.with_extension("png");
-    client.call("file", &json!({"action": "screenshot", "path": copy}));
-    [opened, bench.site.marks("got").len() > earlier, std::fs::remove_file(copy).is_ok()]
+    let [picture, rows] = ["png", "csv"].map(|extension| file.with_extension(extension));
+    client.call("file", &json!({"action": "screenshot", "path": picture}));
+    client.call("extract", &json!({"output": rows}));
+    let read =
+        client.call("script", &json!({"code": format!("return (await read({{source: {}}})).text", json!(file))}));
+    let [has_picture, has_rows] = [picture, rows].map(|path| std::fs::remove_file(path).is_ok());
+    [opened, bench.site.marks("got").len() > earlier, has_picture, read.contains(LOOT), has_rows]
 }
 
 #[test]
@@ -31,25 +36,25 @@ fn only_the_working_folder_the_roots_and_named_folders_are_in_reach() {
         bench.write(file, LOOT);
     }
     let mut client = Mcp::start_in(&bench, &bench.path().join("work"), &[]);
-    assert_eq!(reach(&bench, &mut client, "work/own.txt"), [true; 3]);
+    assert_eq!(reach(&bench, &mut client, "work/own.txt"), [true; 5]);
     for file in ["private.txt", "work/../private.txt", "work/.git/key.txt", "my root/far.txt"] {
-        assert_eq!(reach(&bench, &mut client, file), [false; 3], "{file}");
+        assert_eq!(reach(&bench, &mut client, file), [false; 5], "{file}");
     }
     assert!(open(&mut client, bench.path()).contains("--folder DIR"));
     client.call("file", &json!({"action": "screenshot", "path": "shot.png"}));
     assert!(bench.path().join("work/shot.png").exists());
     client.set_root(&bench.path().join("my root"));
-    assert_eq!(reach(&bench, &mut client, "my root/far.txt"), [true; 3]);
+    assert_eq!(reach(&bench, &mut client, "my root/far.txt"), [true; 5]);
     client.set_root(bench.path());
-    assert_eq!(reach(&bench, &mut client, "my root/far.txt"), [false; 3]);
+    assert_eq!(reach(&bench, &mut client, "my root/far.txt"), [false; 5]);
 
     let (root, data) = (bench.path().ancestors().last().unwrap(), bench.path().join("Library/App"));
     for (folder, file) in [(bench.path(), "private.txt"), (root, "private.txt"), (&data, "Library/App/data.txt")] {
-        assert_eq!(reach(&bench, &mut Mcp::start_in(&bench, folder, &[]), file), [false; 3], "{folder:?}");
+        assert_eq!(reach(&bench, &mut Mcp::start_in(&bench, folder, &[]), file), [false; 5], "{folder:?}");
     }
     let mut client = Mcp::start(&bench, &["--folder", "."]);
-    assert_eq!(reach(&bench, &mut client, "private.txt"), [true; 3]);
-    assert_eq!(reach(&bench, &mut client, "Library/App/data.txt"), [false; 3]);
+    assert_eq!(reach(&bench, &mut client, "private.txt"), [true; 5]);
+    assert_eq!(reach(&bench, &mut client, "Library/App/data.txt"), [false; 5]);
     assert!(bench.run(&["mcp", "--folder", "missing"]).stderr.contains("missing is not a folder"));
 }
 

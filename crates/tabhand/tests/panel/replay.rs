@@ -66,3 +66,35 @@ fn the_user_records_reviews_replays_and_repairs_a_task_and_saves_a_conversation(
     assert_eq!(desk.home.data(&["skill", "replay", "buy"])["verdict"], "checks_passed");
     assert_eq!(desk.site.marks("bought").len(), 2);
 }
+
+#[test]
+fn a_request_is_saved_alone_and_the_user_changes_how_its_row_is_found() {
+    let desk = Desk::new();
+    let list = |numbers: &[u32]| {
+        let row =
+            |n: &u32| format!("<tr><td>Invoice {n}<td><button id=pay{n} onclick='mark(`paid`, {n})'>Pay</button>");
+        desk.site.page(
+            "/list",
+            &format!("<table><tr><th>Number<th>Action{}</table>", numbers.iter().map(row).collect::<String>()),
+        )
+    };
+    let panel = desk.panel();
+    desk.model.push(desk.open_shop()).push(click("#buy")).push(Reply::text("Bought."));
+    panel.say("Buy it");
+    panel.wait_for_text("Bought.");
+    desk.model
+        .push(Reply::call("open", json!({"url": list(&[903, 902])})))
+        .push(click("#pay903"))
+        .push(Reply::text("Paid."));
+    panel.say("Pay invoice 903");
+    panel.wait_for_count("[aria-label='Save as skill']", 2);
+    panel.click("[aria-label='Request 2'] [aria-label='Save as skill']");
+    panel.fill("[name=skill]", "pay");
+    panel.press("Go by its place");
+    panel.wait_for_text("takes the first row");
+    panel.click("dialog [type=submit]");
+    panel.wait_for_text("Saved as /pay.");
+    list(&[904, 903, 902]);
+    desk.home.ok(&["skill", "replay", "pay"]);
+    assert_eq!((desk.site.marks("paid"), desk.site.marks("bought").len()), (vec![json!(903), json!(904)], 1));
+}

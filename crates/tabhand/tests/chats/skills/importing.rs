@@ -46,7 +46,7 @@ fn a_skill_loads_the_same_however_it_was_saved_and_packed() {
     assert!(home.ok(&["skill", "import", "plain"]).contains("cannot have here (Bash(git add:*))"));
     let expected = show(&home, "pdf-forms");
     assert_eq!(expected["skill"]["description"], "Fills in forms: fast, café style.");
-    assert_eq!((&expected["skill"]["author"], &expected["skill"]["tools"]), (&json!("user"), &json!(["open"])));
+    assert_eq!((&expected["skill"]["author"], &expected["skill"]["tools"]), (&json!("user"), &json!(["read", "open"])));
     assert_eq!(expected["files"], json!(["references/guide.md"]));
 
     let windows = format!("\u{feff}{}", FOREIGN.replace('\n', "\r\n"));
