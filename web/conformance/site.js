@@ -31,7 +31,9 @@ export async function startSite(packages) {
         outdir: 'unused',
         jsx: 'automatic',
         nodePaths: [join(packages, 'node_modules')],
-        alias: { vue: 'vue/dist/vue.esm-bundler.js' },
+        // An alias is looked up from the working folder. Without one, the panel's own React would be found first.
+        absWorkingDir: packages,
+        alias: { vue: 'vue/dist/vue.esm-bundler.js', react: 'react', 'react-dom': 'react-dom' },
         define: {
           'process.env.NODE_ENV': '"production"',
           'process.env': '{}',
