@@ -1,6 +1,6 @@
 //! Puts text into a field or editor, and reads it back.
 
-use tabhand_protocol::inpage::{BeginEdit, Disarm, Editing, Entry, FieldText, Paste, Plan, ReadBack};
+use tabhand_protocol::inpage::{BeginEdit, Disarm, Editing, Entry, FieldText, Paint, Paste, Plan, ReadBack};
 use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{ActionReport, Did, Fill, Type};
 use tabhand_protocol::{Error, ErrorCode};
@@ -148,6 +148,10 @@ impl Call<'_> {
         let editing = self.retry_for(USABLE_WITHIN, || frame.call(request)).await?;
         if editing.target.sensitive {
             self.session.keep_secret(&editing.expected);
+        }
+        if editing.select_by_keys {
+            // An editor hears late of the caret that came with the focus, and would put that over what our keys select.
+            frame.call(&Paint {}).await?;
         }
         if editing.entry == Entry::Assigned {
             self.context.mark_input_sent();

@@ -7,6 +7,15 @@ use crate::page::{assert_has, assert_lacks};
 const CODE: &str = "if (ready) {\n  go(\"now\", [1, 2]);\n\n}";
 
 browser_tests! {
+    fn an_editor_has_heard_of_its_caret_before_all_is_selected(page) {
+        page.show("<div id=box contenteditable>Old text</div><script>
+            let hasHeard = false;
+            document.onselectionchange = () => hasHeard = true;
+            box.onkeydown = (key) => key.key === 'a' && mark('before', hasHeard);</script>");
+        page.ok(&["fill", "#box", "New\ntext"]);
+        assert_eq!(page.site.marks("before"), [true]);
+    }
+
     fn a_filled_field_is_shown_again_only_if_it_is_invalid(page) {
         page.show("<input aria-label='Why it is invalid' oninput=\"ariaInvalid = value === 'no'\">");
         assert_lacks(&page.ok(&["fill", "input", "late"]), &["\n+"]);
