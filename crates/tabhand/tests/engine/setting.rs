@@ -129,7 +129,7 @@ browser_tests! {
         let held = Answer::text("").behind(&latch);
         page.site.route("/app.js", move |_| held.clone());
         page.show("<input id=mail><script async src=/app.js></script>");
-        assert_has(&page.ok(&["--timeout", "2s", "fill", "#mail", "ada"]), &["still loading a script"]);
+        assert_has(&page.ok(&["fill", "#mail", "ada"]), &["still loading a script"]);
         latch.open();
         assert_lacks(&page.ok(&["fill", "#mail", "ada"]), &["still"]);
     }
