@@ -21,10 +21,11 @@ pub fn lost_its_browser(ending: &Ending) -> bool {
 }
 
 /// `ending` is that of the conversation's last request. A row that was cut off before it sent anything is still pending.
-pub fn report(chats: &Chats, row: u32, conversation: &str, ending: &Ending) -> Result<RowReport> {
+/// A Grid's node that dies may first look like a page that is slow, hence `node_died`.
+pub fn report(chats: &Chats, row: u32, conversation: &str, ending: &Ending, node_died: bool) -> Result<RowReport> {
     let state = match ending.state {
         ChatState::Completed => RowState::Done,
-        ChatState::Failed if !lost_its_browser(ending) => RowState::Failed,
+        ChatState::Failed if !node_died && !lost_its_browser(ending) => RowState::Failed,
         _ => {
             let actions = review::review(&*chats.get(conversation)?)?.actions;
             if actions.iter().all(|action| action.outcome == StepOutcome::Failed) {
@@ -59,7 +60,7 @@ pub fn recover(chats: &Chats, entry: &Entry, message_id: &str) -> Result<RowRepo
     };
     let is_last = chats.get(&conversation)?.view().request.is_some_and(|last| last.message_id == message_id);
     match scheduled::ending(chats, &conversation)? {
-        Some(ending) if is_last => report(chats, row, &conversation, &ending),
+        Some(ending) if is_last => report(chats, row, &conversation, &ending, false),
         _ => Ok(unknown("its conversation has gone on since")),
     }
 }

@@ -30,8 +30,6 @@ pub struct Run {
     pub context: Context,
     /// No further row starts.
     pub stopped: CancellationToken,
-    /// No row is left to start.
-    emptied: CancellationToken,
     state: Mutex<State>,
 }
 
@@ -40,6 +38,8 @@ struct State {
     /// One for each row of the file.
     entries: Vec<Entry>,
     queue: VecDeque<usize>,
+    /// No row is left to start.
+    emptied: CancellationToken,
     began: Instant,
     ran: u32,
     is_running: bool,
@@ -73,20 +73,19 @@ impl Run {
         let entries = entries_for(&rows, earlier, &options);
         let queue = (0..entries.len()).filter(|index| entries[*index].report.state == RowState::Pending).collect();
         let is_running = !options.dry_run;
-        let state =
-            State { ledger, entries, queue, began: Instant::now(), ran: 0, is_running, error: None, lost_worker: None };
         let stopped = chats.lifetime.shutdown.child_token();
-        Ok(Self {
-            id,
-            file_name,
-            skill,
-            rows,
-            options,
-            context,
+        let state = State {
+            ledger,
+            entries,
+            queue,
             emptied: stopped.child_token(),
-            stopped,
-            state: Mutex::new(state),
-        })
+            began: Instant::now(),
+            ran: 0,
+            is_running,
+            error: None,
+            lost_worker: None,
+        };
+        Ok(Self { id, file_name, skill, rows, options, context, stopped, state: Mutex::new(state) })
     }
 
     pub fn is_running(&self) -> bool {
@@ -103,10 +102,11 @@ impl Run {
 
     /// Gives up on `work` when the run stops or the other workers have taken the last row.
     pub async fn unless_over<T>(&self, work: impl Future<Output = T>) -> Option<T> {
+        let emptied = self.state.lock().emptied.clone();
         tokio::select! {
             biased;
             done = work => Some(done),
-            () = self.emptied.cancelled() => None,
+            () = emptied.cancelled() => None,
         }
     }
 
@@ -114,15 +114,20 @@ impl Run {
         if self.stopped.is_cancelled() {
             return None;
         }
-        let queue = &mut self.state.lock().queue;
-        if queue.len() <= 1 {
-            self.emptied.cancel();
+        let mut state = self.state.lock();
+        if state.queue.len() <= 1 {
+            state.emptied.cancel();
         }
-        queue.pop_front()
+        state.queue.pop_front()
     }
 
+    /// The other workers may have ended by now, so its own must be free to wait for another browser.
     pub fn put_back(&self, index: usize) {
-        self.state.lock().queue.push_front(index);
+        let mut state = self.state.lock();
+        state.queue.push_front(index);
+        if state.emptied.is_cancelled() {
+            state.emptied = self.stopped.child_token();
+        }
     }
 
     /// `running` is the id of the message that is about to run the row, or runs it.

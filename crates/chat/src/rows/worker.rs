@@ -93,7 +93,11 @@ impl Worker {
         run.store(index, RowReport { conversation: Some(id.clone()), ..pending }, Some(&message_id))?;
 
         let ending = self.see_out(&id).await?;
-        let report = outcome::report(&self.chats, row, &id, &ending)?;
+        let node_died = match &self.grid {
+            Some(grid) if ending.state != ChatState::Completed => !grid.is_alive().await,
+            _ => false,
+        };
+        let report = outcome::report(&self.chats, row, &id, &ending, node_died)?;
         let state = report.state;
         run.store(index, report, None)?;
         session::close(&self.chats.gate.sessions, &id).await;
@@ -103,7 +107,7 @@ impl Worker {
         if self.conversation.is_none() || count.is_none() {
             scheduled::unload_finished(&self.chats);
         }
-        self.go_on_after(index, state, ending).await
+        self.go_on_after(index, state, ending, node_died)
     }
 
     /// A row that has begun is finished, unless it waits for an answer that a stopped run will not get.
@@ -121,15 +125,11 @@ impl Worker {
         }
     }
 
-    async fn go_on_after(&mut self, index: usize, state: RowState, ending: Ending) -> Result<()> {
+    fn go_on_after(&mut self, index: usize, state: RowState, ending: Ending, node_died: bool) -> Result<()> {
         if state == RowState::Done {
             return Ok(());
         }
         // A node that dies takes only its own row with it.
-        let node_died = match &self.grid {
-            Some(grid) => !grid.is_alive().await,
-            None => false,
-        };
         if node_died {
             self.grid = None;
             if state == RowState::Pending {
