@@ -10,11 +10,11 @@ use base64::engine::general_purpose::STANDARD;
 use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 use tabhand_documents::{File, MAX_FILE_BYTES};
+use tabhand_protocol::inpage::Destination;
 use tabhand_protocol::text::clip;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use url::Url;
 
-use crate::CallContext;
 use crate::call::Call;
 use crate::cdp::answers::{BodyStream, Navigated, StreamPiece};
 use crate::cdp::events::{Event, RequestPaused, abort_request, continue_request};
@@ -23,8 +23,7 @@ use crate::fault::{EngineResult, Fault};
 use crate::relay::as_requested;
 use crate::scope::Layer;
 use crate::tab::Element;
-use crate::{Attachment, Cdp, Host, Session, TabId, checked_url};
-use tabhand_protocol::inpage::Destination;
+use crate::{Attachment, CallContext, Cdp, Host, Session, TabId, checked_url};
 
 const PIECE_BYTES: usize = 512 << 10;
 

@@ -20,6 +20,10 @@ const RESERVE: Duration = Duration::from_millis(600);
 /// A page that re-renders under a selector gets this many fresh looks.
 const MOST_RESTARTS: usize = 3;
 
+fn reserve_before(deadline: Instant) -> Duration {
+    RESERVE.min(deadline.saturating_duration_since(Instant::now()) / 8)
+}
+
 impl Session {
     /// Dropping the future cancels the call. It is boxed, or each crate that awaits it would compile the engine again.
     pub fn run<'a>(&'a self, call: PageCall, context: &'a CallContext) -> BoxFuture<'a, Result<ToolOutput>> {
@@ -27,7 +31,7 @@ impl Session {
     }
 
     async fn run_within_limits(&self, call: PageCall, context: &CallContext) -> Result<ToolOutput> {
-        let reserve = RESERVE.min(context.deadline.saturating_duration_since(Instant::now()) / 8);
+        let reserve = reserve_before(context.deadline);
         let leaving = matches!(call, PageCall::Open(_));
         let navigates = leaving || matches!(call, PageCall::Back(_) | PageCall::Forward(_) | PageCall::Reload(_));
         // What was blocked before a navigation must not be taken for its failure.
@@ -113,7 +117,7 @@ impl Session {
         context: &CallContext,
         work: impl AsyncFnOnce(&Call<'_>) -> EngineResult<T>,
     ) -> Result<T> {
-        let reserve = RESERVE.min(context.deadline.saturating_duration_since(Instant::now()) / 8);
+        let reserve = reserve_before(context.deadline);
         let attempt = async {
             let tab = self.tab().await?;
             if let Some(fault) = tab.state().interruption(None) {

@@ -1,31 +1,25 @@
 //! From the request that ran a row to that row's state.
 
+use tabhand_protocol::Result;
 use tabhand_protocol::chat::{ChatState, Ending, StepOutcome};
 use tabhand_protocol::replay::{RowReport, RowState};
 use tabhand_protocol::text::clip_line;
-use tabhand_protocol::{ErrorCode, Result};
 
 use super::ledger::Entry;
 use crate::chats::Chats;
+use crate::steps::evidence::NO_BROWSER;
 use crate::{review, scheduled};
 
 const LONGEST_ERROR: usize = 500;
 
-/// The browser went away, so nobody saw how the last action came out.
-pub fn lost_its_browser(ending: &Ending) -> bool {
-    use ErrorCode::{AmbiguousBrowser, BrowserNotFound, BrowserUnavailable, PageGone};
-    ending
-        .error
-        .as_ref()
-        .is_some_and(|error| matches!(error.code, AmbiguousBrowser | BrowserNotFound | BrowserUnavailable | PageGone))
-}
-
 /// `ending` is that of the conversation's last request. A row that was cut off before it sent anything is still pending.
 /// A Grid's node that dies may first look like a page that is slow, hence `node_died`.
 pub fn report(chats: &Chats, row: u32, conversation: &str, ending: &Ending, node_died: bool) -> Result<RowReport> {
+    // With the browser gone, nobody saw how the last action came out.
+    let lost_its_browser = node_died || ending.error.as_ref().is_some_and(|error| NO_BROWSER.contains(&error.code));
     let state = match ending.state {
         ChatState::Completed => RowState::Done,
-        ChatState::Failed if !node_died && !lost_its_browser(ending) => RowState::Failed,
+        ChatState::Failed if !lost_its_browser => RowState::Failed,
         _ => {
             let actions = review::review(&*chats.get(conversation)?)?.actions;
             if actions.iter().all(|action| action.outcome == StepOutcome::Failed) {

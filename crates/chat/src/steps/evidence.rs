@@ -23,7 +23,7 @@ const MAX_CHECKS: usize = 200;
 const MAX_REQUIREMENTS: usize = 30;
 const MAX_REQUIREMENT_CHARS: usize = 500;
 
-const NO_BROWSER: [ErrorCode; 4] =
+pub const NO_BROWSER: [ErrorCode; 4] =
     [ErrorCode::BrowserNotFound, ErrorCode::BrowserUnavailable, ErrorCode::AmbiguousBrowser, ErrorCode::PageGone];
 
 pub struct EvidenceCollector {
