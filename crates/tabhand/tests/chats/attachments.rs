@@ -69,3 +69,13 @@ fn every_agent_reads_an_attached_file_and_can_end_with_its_conclusion() {
         assert!(read["output"].as_str().unwrap().contains("Altstetten"), "{agent}: {read}");
     }
 }
+
+#[test]
+fn a_later_message_brings_a_file_too() {
+    let desk = Desk::new();
+    let folder = with_files(&desk);
+    desk.play(&[], []);
+    desk.model.push(Reply::call("read", json!({"source": "beside.csv"}))).push(Reply::text("Read."));
+    desk.ok(&["chat", "send", "last", "And this", "--file", folder.path().join("beside.csv").to_str().unwrap()]);
+    assert!(desk.model.wait_for_requests(3)[2].last_result().contains("4821"));
+}

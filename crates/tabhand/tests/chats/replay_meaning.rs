@@ -79,3 +79,14 @@ fn a_watch_tells_only_what_has_changed() {
     assert_eq!(news(), Value::Null);
     desk.ok(&["schedule", "remove", &id]);
 }
+
+#[cfg(unix)]
+#[test]
+fn an_agent_can_make_a_watch() {
+    let desk = Desk::new();
+    let watch = json!({"action": "create", "task": "Look up the price", "every_minutes": 600, "notify": "change"});
+    desk.play(&["--allow-schedules"], [Reply::call("schedule", watch)]);
+    let made = desk.data(&["schedule", "list"])["schedules"][0].take();
+    assert_eq!(made["notify"], "change");
+    desk.ok(&["schedule", "remove", &text(&made["id"])]);
+}
