@@ -93,6 +93,7 @@ async fn stop(daemon: &Arc<Daemon>) {
     if !daemon.lifetime.shutdown.is_cancelled() {
         let _ = daemon.begin_stop(false);
     }
+    daemon.pairing.close().await;
     daemon.lifetime.tasks.close();
     let _ = timeout(STOP_GRACE, daemon.lifetime.tasks.wait()).await;
     daemon.database.checkpoint();

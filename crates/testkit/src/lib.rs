@@ -11,6 +11,7 @@ mod home;
 #[cfg(target_os = "linux")]
 pub mod lived_in;
 pub mod model;
+mod ports;
 #[cfg(unix)]
 pub mod process;
 pub mod screen;
@@ -22,6 +23,7 @@ mod wait;
 #[cfg(unix)]
 pub use devtools::{DevTools, Target};
 pub use home::{Failure, Home, Run, binary};
+pub use ports::free_port;
 pub use site::{Answer, Latch, Site, Visit, repository};
 #[cfg(unix)]
 pub use user_browser::{UserBrowser, UserBrowserOptions, extension_origin};

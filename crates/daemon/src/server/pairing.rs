@@ -1,6 +1,7 @@
 //! The loopback WebSocket for browsers that cannot reach the native host. It is open only while one is expected.
 
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -28,6 +29,12 @@ use super::{Daemon, wire};
 /// Bounds what callers can hold before they have shown a secret.
 const MAX_STRANGERS: usize = 16;
 const STRANGER_WAIT: Duration = Duration::from_secs(10);
+
+const ANY_PORT: u16 = 0;
+/// Paired browsers come back to the same port. Systems lend the ports above these to any program, and could lend ours
+/// while the daemon is stopped.
+const LASTING_PORTS: Range<u16> = 20_000..32_768;
+const PORTS_TRIED: usize = 20;
 
 pub struct Pairing {
     browsers: Arc<Browsers>,
@@ -59,8 +66,8 @@ impl Pairing {
         let url = url.as_deref().map(public_address).transpose()?;
         let (earlier, in_use) =
             self.browsers.user.with_devices(|devices| Ok((devices.port(), !devices.all().is_empty())))?;
-        let port = match self.listen(daemon, port.or(earlier).unwrap_or(0)).await {
-            Err(_) if port.is_none() && !in_use => self.listen(daemon, 0).await?,
+        let port = match self.listen(daemon, port.or(earlier).unwrap_or(ANY_PORT)).await {
+            Err(_) if port.is_none() && !in_use => self.listen(daemon, ANY_PORT).await?,
             bound => bound?,
         };
         let code = self.browsers.user.with_devices(|devices| devices.new_code(port, Instant::now()));
@@ -92,7 +99,12 @@ impl Pairing {
                 .with_hint("Free that port, or pair again on another.")
                 .and_remedy(Remedy::flag("--port"))
         };
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, wanted)).await.map_err(refused)?;
+        let ports = match wanted {
+            ANY_PORT => std::iter::repeat_with(|| rand::random_range(LASTING_PORTS)).take(PORTS_TRIED).collect(),
+            port => vec![port],
+        };
+        let addresses: Vec<_> = ports.into_iter().map(|port| SocketAddr::from((Ipv4Addr::LOCALHOST, port))).collect();
+        let listener = TcpListener::bind(&addresses[..]).await.map_err(refused)?;
         let port = listener.local_addr().map_err(refused)?.port();
         if let Some((_, earlier)) = listening.replace((port, tokio::spawn(accept(daemon.clone(), listener)))) {
             earlier.abort();
@@ -100,11 +112,20 @@ impl Pairing {
         Ok(port)
     }
 
+    /// Once this returns, the next daemon can take the port.
+    pub async fn close(&self) {
+        self.close_unless(|| false).await;
+    }
+
     async fn close_if_unused(&self) {
+        let user = &self.browsers.user;
+        self.close_unless(|| user.with_devices(|devices| Ok(devices.expects_callers(Instant::now()))) == Ok(true))
+            .await;
+    }
+
+    async fn close_unless(&self, is_needed: impl FnOnce() -> bool) {
         let mut listening = self.listening.lock().await;
-        let expected =
-            self.browsers.user.with_devices(|devices| Ok(devices.expects_callers(Instant::now()))) == Ok(true);
-        if let Some((_, accepting)) = listening.take_if(|_| !expected) {
+        if let Some((_, accepting)) = listening.take_if(|_| !is_needed()) {
             accepting.abort();
             let _ = accepting.await;
         }

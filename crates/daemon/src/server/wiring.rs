@@ -39,7 +39,7 @@ pub struct Daemon {
     pub(super) automatic_skills: AutomaticSkills,
     pub(super) recordings: Arc<Recordings>,
     pub(super) row_runs: RowRuns,
-    pub(super) pairing: Pairing,
+    pub pairing: Pairing,
     /// News for subscribed connections.
     pub(super) events: broadcast::Sender<Event>,
 }

@@ -84,7 +84,7 @@ pub fn run() -> Vec<String> {
 
 impl Soak {
     fn start() -> Self {
-        let debugging_port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let debugging_port = tabhand_testkit::free_port();
         let home = Home::new().with_env("TABHAND_CHROME_ARGS", format!("--remote-debugging-port={debugging_port}"));
         let (site, browser) = (Site::start(), UserBrowser::start(&home));
         site.page("/frame", "<p>A frame from another site</p>");

@@ -1,6 +1,5 @@
 //! Rows on a real Selenium Grid: a hub and two nodes, with Debian's chromedriver.
 
-use std::net::{Ipv4Addr, TcpListener};
 use std::process::{Child, Stdio};
 
 use serde_json::Value;
@@ -34,10 +33,6 @@ impl Drop for Server {
     }
 }
 
-fn free_ports<const N: usize>() -> [u16; N] {
-    [(); N].map(|()| TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap()).map(|it| it.local_addr().unwrap().port())
-}
-
 fn nodes_of(home: &Home, hub: &str) -> Vec<Value> {
     let code = "fetch(process.argv[1]).then((answer) => answer.text()).then(console.log, () => {})";
     let answer = home.program("node").args(["-e", code, &format!("{hub}/status")]).output().unwrap().stdout;
@@ -50,7 +45,7 @@ fn a_node_that_dies_takes_only_its_own_row() {
     const ROWS: usize = 16;
     let desk = with_join_skill();
     desk.write_numbered_users(ROWS);
-    let [hub_port, publish, subscribe, first, second] = free_ports();
+    let [hub_port, publish, subscribe, first, second] = [(); 5].map(|()| tabhand_testkit::free_port());
     let hub = format!("http://127.0.0.1:{hub_port}");
     let command = [&EACH[..], &["--parallel", "2", "--browser", &hub]].concat();
     assert!(desk.run(&command).failure().message.contains("Selenium Grid"));

@@ -1,7 +1,5 @@
 //! A form or a request that did not go through is never a success, and one that may have is never a plain failure.
 
-use std::net::TcpListener;
-
 use tabhand_testkit::{Answer, Latch, wait_until};
 
 use crate::page::assert_has;
@@ -34,7 +32,7 @@ browser_tests! {
         page.refuses("outcome_unknown", &["eval", "fetch('/lost', {method: 'POST'})"]);
 
         // The server took the order, and the page that it led to is out of reach.
-        let closed = format!("http://{}/", TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
+        let closed = format!("http://127.0.0.1:{}/", tabhand_testkit::free_port());
         let onward = closed.clone();
         page.site.route("/onward", move |_| Answer::redirect(&onward));
         show("/onward");

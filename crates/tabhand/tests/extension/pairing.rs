@@ -123,6 +123,7 @@ fn the_daemon_wants_both_the_extensions_origin_and_a_secret() {
 fn the_extension_neither_obeys_nor_confides_in_another_program_on_the_port() {
     let desktop = without_native_host();
     let port = pair(&desktop);
+    assert!(port < 32_768, "the system may lend {port} to another program");
     let tabs = desktop.browser.tabs().len();
     desktop.home.ok(&["daemon", "stop"]);
 
