@@ -1,7 +1,7 @@
 //! Many commands over several sessions of one daemon, which must end as it began. It reads `/proc`, so it needs Linux.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpStream;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 

@@ -54,8 +54,10 @@ impl Desktop {
     }
 
     fn group_title(&self, id: &str) -> Value {
-        let group = format!("(await chrome.tabs.get({id})).groupId");
-        self.browser.chrome(&format!("{group} < 0 ? null : (await chrome.tabGroups.get({group})).title"))
+        // The tab may leave its group at any moment, and the group then goes too.
+        let title =
+            "({groupId}) => chrome.tabGroups.query({}).then((all) => all.find(({id}) => id === groupId)?.title)";
+        self.browser.chrome(&format!("await chrome.tabs.get({id}).then({title}) ?? null"))
     }
 
     fn buy(&self) {
