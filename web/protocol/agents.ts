@@ -134,6 +134,10 @@ export interface AddProvider {
    */
   workspace?: string | null;
   key?: ApiKey | null;
+  /**
+   * Ask the provider first, and change nothing if it refuses the key or cannot be reached.
+   */
+  verify?: boolean;
 }
 /**
  * Forget a provider and its key.

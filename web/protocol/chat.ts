@@ -3,6 +3,7 @@ import type * as shared from './shared';
 
 export type Conversation = shared.Conversation;
 export type JournalEntry = shared.JournalEntry;
+export type FileInput = shared.FileInput;
 export type KeptFile = shared.KeptFile;
 export type ResultFile = shared.ResultFile;
 export type CopyState = 'available' | 'unavailable' | 'not_kept';
@@ -12,7 +13,6 @@ export type StepOutcome = shared.StepOutcome;
 export type AgentProcess = shared.AgentProcess;
 export type ExportFormat = 'markdown' | 'json';
 export type PickedElement = shared.PickedElement;
-export type FileInput = shared.FileInput;
 export type ChatOptions = shared.ChatOptions;
 export type SendMode = 'queue' | 'stop_and_send' | 'recover';
 export type Sent = shared.Sent;
@@ -22,6 +22,7 @@ export type AttachedPage = shared.AttachedPage;
 export type Blocker = shared.Blocker;
 export type Button = shared.Button;
 export type ByPlace = shared.ByPlace;
+export type ChangedLine = shared.ChangedLine;
 export type ChatEvent = shared.ChatEvent;
 export type ChatRemedy = shared.ChatRemedy;
 export type ChatRequest = shared.ChatRequest;
@@ -29,6 +30,7 @@ export type ChatState = shared.ChatState;
 export type ChatUpdate = shared.ChatUpdate;
 export type CheckState = shared.CheckState;
 export type Citation = shared.Citation;
+export type CollectedRows = shared.CollectedRows;
 export type Did = shared.Did;
 export type Direction = shared.Direction;
 export type Drift = shared.Drift;
@@ -56,6 +58,7 @@ export type RecordedCheck = shared.RecordedCheck;
 export type Remedy = shared.Remedy;
 export type ReplayPlan = shared.ReplayPlan;
 export type ReplayReport = shared.ReplayReport;
+export type ReplayStop = shared.ReplayStop;
 export type ScheduleRemedy = shared.ScheduleRemedy;
 export type SentElement = shared.SentElement;
 export type SentSkill = shared.SentSkill;
@@ -92,6 +95,21 @@ export interface ChatMethods {
     effect: 'passive_read';
     params: WatchChats;
     result: null;
+  };
+  'chat.watch_tab': {
+    effect: 'passive_read';
+    params: WatchTab;
+    result: null;
+  };
+  'chat.read_sheet': {
+    effect: 'passive_read';
+    params: ReadSheet;
+    result: SheetContent;
+  };
+  'chat.write_sheet': {
+    effect: 'passive_read';
+    params: WriteSheet;
+    result: SheetFile;
   };
   'chat.file': {
     effect: 'passive_read';
@@ -238,6 +256,50 @@ export interface WatchChats {
    * Start with the entries after this one.
    */
   after?: number;
+}
+/**
+ * Stream `picture` events of the tab that a conversation works in, until the request is cancelled. None is stored.
+ */
+export interface WatchTab {
+  id: string;
+}
+/**
+ * Read all rows of a CSV, TSV, XLSX, XLS or ODS file.
+ */
+export interface ReadSheet {
+  /**
+   * The conversation that keeps the file, if one does.
+   */
+  id?: string | null;
+  file: FileInput;
+  sheet?: string | null;
+}
+export interface SheetContent {
+  /**
+   * The names of all the workbook's sheets, and of this one.
+   */
+  sheets: string[];
+  sheet: string;
+  headers: string[];
+  rows: string[][];
+  /**
+   * Each row's, as a spreadsheet shows it.
+   */
+  numbers: number[];
+}
+/**
+ * Turn rows into the bytes of a file. Nothing is stored.
+ */
+export interface WriteSheet {
+  /**
+   * Its ending says the format.
+   */
+  name: string;
+  headers: string[];
+  rows: string[][];
+}
+export interface SheetFile {
+  base64: string;
 }
 /**
  * Read a kept file, after checking it against its digest.

@@ -7,6 +7,7 @@ export type AttachedPage = shared.AttachedPage;
 export type Blocker = shared.Blocker;
 export type Button = shared.Button;
 export type ByPlace = shared.ByPlace;
+export type ChangedLine = shared.ChangedLine;
 export type ChatEvent = shared.ChatEvent;
 export type ChatOptions = shared.ChatOptions;
 export type ChatRemedy = shared.ChatRemedy;
@@ -15,6 +16,7 @@ export type ChatState = shared.ChatState;
 export type ChatUpdate = shared.ChatUpdate;
 export type CheckState = shared.CheckState;
 export type Citation = shared.Citation;
+export type CollectedRows = shared.CollectedRows;
 export type Conversation = shared.Conversation;
 export type Did = shared.Did;
 export type Direction = shared.Direction;
@@ -64,6 +66,13 @@ export type Event =
   | {
       type: 'chat';
       data: ChatUpdate;
+    }
+  | {
+      type: 'picture';
+      data: {
+        jpeg: string;
+        tab?: string | null;
+      };
     }
   | {
       type: 'browser_connected';
@@ -117,6 +126,7 @@ export type RecordedCheck = shared.RecordedCheck;
 export type Remedy = shared.Remedy;
 export type ReplayPlan = shared.ReplayPlan;
 export type ReplayReport = shared.ReplayReport;
+export type ReplayStop = shared.ReplayStop;
 export type ResultFile = shared.ResultFile;
 export type ScheduleRemedy = shared.ScheduleRemedy;
 export type SentElement = shared.SentElement;

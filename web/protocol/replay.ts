@@ -100,6 +100,7 @@ export type Approval = shared.Approval;
 export type AttachedPage = shared.AttachedPage;
 export type Blocker = shared.Blocker;
 export type Button = shared.Button;
+export type ChangedLine = shared.ChangedLine;
 export type ChatRemedy = shared.ChatRemedy;
 export type ChatRequest = shared.ChatRequest;
 export type CheckState = shared.CheckState;
@@ -128,6 +129,7 @@ export type RecordedCheck = shared.RecordedCheck;
 export type Remedy = shared.Remedy;
 export type ReplayPlan = shared.ReplayPlan;
 export type ReplayReport = shared.ReplayReport;
+export type ReplayStop = shared.ReplayStop;
 export type ScheduleRemedy = shared.ScheduleRemedy;
 export type SentElement = shared.SentElement;
 export type SentSkill = shared.SentSkill;
@@ -179,6 +181,11 @@ export interface ReplayMethods {
   'replay.start': {
     effect: 'control';
     params: StartReplay;
+    result: Sent;
+  };
+  'replay.take_over': {
+    effect: 'control';
+    params: TakeOverReplay;
     result: Sent;
   };
   'replay.rows': {
@@ -341,6 +348,16 @@ export interface StartReplay {
   attached?: boolean;
 }
 /**
+ * Let an agent go on from the step at which a conversation's last request, a replay, stopped.
+ */
+export interface TakeOverReplay {
+  id: string;
+  /**
+   * Chosen by the client. Sending the same one again does nothing.
+   */
+  message_id: string;
+}
+/**
  * Replay a skill for each row of a sheet that has not had its turn. It answers at once, and the rows go on.
  */
 export interface StartRows {
@@ -396,6 +413,10 @@ export interface RowsOptions {
    * Only check the file, and say where each row stands.
    */
   dry_run?: boolean;
+  /**
+   * Answer with `results` too.
+   */
+  with_results?: boolean;
 }
 export interface RowsStatus {
   /**
@@ -428,6 +449,10 @@ export interface RowsStatus {
    */
   error?: Error | null;
   output?: string | null;
+  /**
+   * What `output` would hold now, with the headers first.
+   */
+  results?: string[][];
 }
 export interface RowCounts {
   done: number;

@@ -65,7 +65,7 @@ export interface ListedSite {
   added_at: number;
 }
 /**
- * Keep every session off a site, from now on and whatever else allows it.
+ * Keep every session off a site and its subdomains, from now on and whatever else allows it. A page's address names its site.
  */
 export interface BlockSite {
   site: string;

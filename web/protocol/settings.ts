@@ -15,6 +15,16 @@ export interface SettingsMethods {
     params: UpdateSettings;
     result: Settings;
   };
+  'settings.unset': {
+    effect: 'control';
+    params: UnsetSetting;
+    result: null;
+  };
+  'settings.log': {
+    effect: 'passive_read';
+    params: ReadLog;
+    result: string;
+  };
 }
 /**
  * Read the settings.
@@ -37,6 +47,10 @@ export interface Settings {
    * With `delete_archived`, they are deleted after this long.
    */
   keep_archived_days?: number;
+  /**
+   * How long a step may take, if the config file says.
+   */
+  step_seconds?: number | null;
 }
 /**
  * Change the settings named, and keep the rest.
@@ -53,4 +67,18 @@ export interface UpdateSettings {
    */
   keep_archived_days?: number | null;
   delete_archived?: boolean | null;
+  /**
+   * The config file's `timeout`.
+   */
+  step_seconds?: number | null;
 }
+/**
+ * Remove a key from the config file, even while that file has a fault.
+ */
+export interface UnsetSetting {
+  key: string;
+}
+/**
+ * Read the end of the daemon's log.
+ */
+export interface ReadLog {}

@@ -137,6 +137,20 @@ export type Remedy =
       key: string;
     }
   | {
+      kind: 'fix_variable';
+      name: string;
+    }
+  | {
+      kind: 'pick_model';
+    }
+  | {
+      kind: 'replace';
+    }
+  | {
+      kind: 'take_over';
+      conversation: string;
+    }
+  | {
       kind: 'allow_more_time';
     }
   | {
@@ -917,6 +931,13 @@ export interface ListPlace {
    */
   among: string;
 }
+export interface ChangedLine {
+  /**
+   * Else it is gone.
+   */
+  is_new: boolean;
+  text: string;
+}
 export interface Message {
   id: string;
   text: string;
@@ -951,6 +972,10 @@ export interface ReplayPlan {
     [k: string]: string;
   };
   takeover: boolean;
+  /**
+   * An earlier request did the steps before this stop, and an agent goes on from it.
+   */
+  stopped?: ReplayStop | null;
 }
 /**
  * Steps that Tabhand can replay. In any text, `{{NAME}}` stands for a parameter.
@@ -984,6 +1009,13 @@ export interface TraceParameter {
    * Unless it is given, it takes the value of this earlier parameter.
    */
   same_as?: string | null;
+}
+export interface ReplayStop {
+  /**
+   * Counted from 1.
+   */
+  step: number;
+  error: Error;
 }
 /**
  * A file kept with its conversation, and verified on every read.
@@ -1081,6 +1113,7 @@ export interface StepResult {
   status?: number | null;
   impact?: Impact | null;
   files: ResultFile[];
+  rows?: CollectedRows | null;
   check?: RecordedCheck | null;
   /**
    * A check's target, named so that a replay finds it.
@@ -1160,6 +1193,24 @@ export interface ResultFile {
    * The step added to the file of that name, so this one stands for the earlier ones.
    */
   appended?: boolean;
+}
+/**
+ * What an `extract` step collected.
+ */
+export interface CollectedRows {
+  count: number;
+  /**
+   * It reached the end of the list.
+   */
+  complete: boolean;
+  /**
+   * Why it did not.
+   */
+  reason?: string | null;
+  /**
+   * JSON with `headers` and `rows`. Absent if it could not be kept.
+   */
+  table?: KeptFile | null;
 }
 export interface RecordedCheck {
   /**
@@ -1287,9 +1338,26 @@ export interface ReplayReport {
 }
 export interface News {
   /**
-   * What the user is to be told. Absent if nothing has changed.
+   * What the user is to be told, in English. Absent if nothing has changed.
    */
   text?: string | null;
+  /**
+   * No earlier run has a result to compare with.
+   */
+  is_first?: boolean;
+  /**
+   * This run failed.
+   */
+  failed?: boolean;
+  /**
+   * The last one failed, and this one did not.
+   */
+  recovered?: boolean;
+  /**
+   * The first of the lines that differ, and how many others do.
+   */
+  changes?: ChangedLine[];
+  more_changes?: number;
 }
 /**
  * One message and the work that answers it.

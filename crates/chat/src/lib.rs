@@ -16,7 +16,7 @@ mod retention;
 pub mod review;
 pub mod rows;
 pub mod scheduled;
-mod session;
+pub mod session;
 pub mod settings;
 mod steps;
 pub mod tools;

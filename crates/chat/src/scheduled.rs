@@ -96,6 +96,6 @@ pub fn result(chats: &Chats, id: &str) -> Result<Option<String>> {
 }
 
 /// Adds to a run's conversation what has changed since the last. Only the first word on that counts.
-pub fn tell(chats: &Chats, id: &str, text: Option<String>) {
-    chats.get(id).and_then(|journal| journal.run(Command::Compare(News { text }))).ok();
+pub fn tell(chats: &Chats, id: &str, news: News) {
+    chats.get(id).and_then(|journal| journal.run(Command::Compare(news))).ok();
 }

@@ -35,6 +35,7 @@ pub fn for_new_conversation(store: &Store, caller: &Caller, given: &ChatOptions)
 
 fn with_config(store: &Store, config: &Config) -> Result<Settings> {
     let mut settings = stored(store)?;
+    settings.step_seconds = config.timeout()?.map(|time| time.as_secs() as u32);
     let mut answerer = config.answerer()?;
     for (_, field) in ANSWERER {
         *field(&mut settings.defaults) = field(&mut answerer).take();
@@ -55,12 +56,16 @@ pub fn save(store: &Store, update: UpdateSettings) -> Result<()> {
             changes.push((key.name, value.map(|value| key.read_words(&[value.trim().to_owned()])).transpose()?));
         }
     }
+    if let Some(seconds) = update.step_seconds {
+        changes.push((keys::TIMEOUT.name, Some(keys::TIMEOUT.read_words(&[format!("{seconds}s")])?)));
+    }
     config::edit(&Home::at(store.home())?, &changes)?;
     let settings = Settings {
         defaults,
         storage_budget_mb: update.storage_budget_mb.unwrap_or(old.storage_budget_mb),
         delete_archived: update.delete_archived.unwrap_or(old.delete_archived || update.keep_archived_days.is_some()),
         keep_archived_days: update.keep_archived_days.unwrap_or(old.keep_archived_days),
+        step_seconds: None,
     };
     Ok(store.set_document(DOCUMENT, "", &settings)?)
 }

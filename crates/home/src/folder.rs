@@ -16,9 +16,9 @@ impl Home {
     pub fn from_env() -> Result<Self> {
         let root = match std::env::var_os("TABHAND_HOME").filter(|home| !home.is_empty()) {
             Some(home) => PathBuf::from(home),
-            None => directories::BaseDirs::new().map(|folders| folders.data_local_dir().join("tabhand")).ok_or_else(
-                || Error::new(ErrorCode::Storage, "this user has no home folder").with_hint("Set TABHAND_HOME."),
-            )?,
+            None => directories::BaseDirs::new()
+                .map(|folders| folders.data_local_dir().join("tabhand"))
+                .ok_or_else(|| Error::new(ErrorCode::Storage, "this user has no home folder"))?,
         };
         Self::at(&root)
     }

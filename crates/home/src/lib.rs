@@ -19,5 +19,5 @@ pub use database::Database;
 pub use environment::environment;
 pub use folder::{Home, storage_error};
 pub use keychain::with_keychain;
-pub use names::{check_name, check_profile_name};
+pub use names::{check_name, check_profile_name, check_provider_name};
 pub use program::this_program;

@@ -53,6 +53,20 @@ pub fn start(home: &Home) -> Result<()> {
 }
 
 /// Oldest first.
+pub fn last_lines(home: &Home, count: usize) -> Result<Vec<String>> {
+    let mut lines = Vec::new();
+    for file in log_files(home).iter().rev() {
+        if lines.len() == count {
+            break;
+        }
+        let bytes = std::fs::read(file).map_err(crate::storage_error("read", file))?;
+        lines.extend(String::from_utf8_lossy(&bytes).lines().rev().take(count - lines.len()).map(str::to_owned));
+    }
+    lines.reverse();
+    Ok(lines)
+}
+
+/// Oldest first.
 pub fn log_files(home: &Home) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(home.path(FOLDER)).into_iter().flatten().flatten();
     let mut files: Vec<_> =

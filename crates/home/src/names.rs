@@ -4,13 +4,23 @@ use tabhand_protocol::{Error, ErrorCode, Result};
 
 const MAX_NAME_BYTES: usize = 64;
 
-/// For the name of a provider, an agent or a secret. It goes into keychain entries, placeholders and hints as it is.
+/// For the name of an agent or a secret. It goes into keychain entries, placeholders and hints as it is.
 pub fn check_name(name: &str) -> Result<()> {
     let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
     if (1..=MAX_NAME_BYTES).contains(&name.len()) && name.bytes().all(allowed) {
         return Ok(());
     }
     let message = format!("a name has 1 to {MAX_NAME_BYTES} ASCII letters, digits, dots, dashes or underscores");
+    Err(Error::new(ErrorCode::InvalidParams, message))
+}
+
+/// In any language, and with spaces, since people name a key as they think of it.
+pub fn check_provider_name(name: &str) -> Result<()> {
+    let allowed = |c: char| c.is_alphanumeric() || " -_.'’()".contains(c);
+    if (1..=MAX_NAME_BYTES).contains(&name.len()) && name.trim() == name && name.chars().all(allowed) {
+        return Ok(());
+    }
+    let message = format!("a name has letters, digits, spaces and - _ . ' ( ), in at most {MAX_NAME_BYTES} bytes");
     Err(Error::new(ErrorCode::InvalidParams, message))
 }
 

@@ -41,6 +41,9 @@ params! {
         /// For a key that serves several of Anthropic's workspaces. An empty text removes it.
         pub workspace: Option<String>,
         pub key: Option<ApiKey>,
+        /// Ask the provider first, and change nothing if it refuses the key or cannot be reached.
+        #[serde(default)]
+        pub verify: bool,
     }
 
     /// Forget a provider and its key.

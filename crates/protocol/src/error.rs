@@ -154,7 +154,7 @@ error_codes! {
     VersionMismatch => 5, "", Remedy::RestartDaemon;
 
     DaemonUnavailable => 3, "", Remedy::ReadLog;
-    BrowserNotFound => 3, "Install Chrome or Chromium, or set TABHAND_CHROME to its path.";
+    BrowserNotFound => 3, "Install Chrome or Chromium, or give its path.", Remedy::variable("TABHAND_CHROME");
     BrowserUnavailable => 3, "", Remedy::RunDoctor;
     AmbiguousBrowser => 3, "Pick one of these browsers.", Remedy::flag("--browser LABEL");
     NoAgent => 3, "", Remedy::SetUpModel;
@@ -192,9 +192,9 @@ error_codes! {
     NotFound => 1, "List what exists, and use an id from there.";
     Conflict => 1, "Wait until it is idle, then try again.";
     Unsupported => 1, "", Remedy::ReadHelp;
-    ModelFailed => 1, "Try again later, or pick another model.";
+    ModelFailed => 1, "Try again later, or pick another model.", Remedy::PickModel;
     AgentFailed => 1, "The log has the agent's own output.", Remedy::ReadLog;
-    Storage => 1, "Check that TABHAND_HOME is writable and its disk is not full.";
+    Storage => 1, "Tabhand's folder must be writable, and its disk not full.", Remedy::variable("TABHAND_HOME");
     Internal => 1, "This is a bug in Tabhand. Please report it, with the log.", Remedy::ReadLog;
 
     Timeout => 4, "Look at the page.", Remedy::AllowMoreTime;

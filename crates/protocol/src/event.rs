@@ -25,6 +25,8 @@ wire! {
 
         /// Streamed by `chat.watch`.
         Chat(crate::chat::ChatUpdate),
+        /// Streamed by `chat.watch_tab`: a JPEG in base64, and the id of its tab.
+        Picture { jpeg: std::sync::Arc<str>, tab: Option<String> },
 
         BrowserConnected { id: String, label: String },
         BrowserDisconnected { id: String, label: String },

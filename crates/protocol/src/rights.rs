@@ -24,7 +24,7 @@ params! {
     /// List the blocked and the granted sites.
     pub struct ListSites {}
 
-    /// Keep every session off a site, from now on and whatever else allows it.
+    /// Keep every session off a site and its subdomains, from now on and whatever else allows it. A page's address names its site.
     pub struct BlockSite {
         pub site: String,
     }

@@ -6,12 +6,22 @@ methods! {
     pub enum SettingsCall {
         "settings.get": PassiveRead, GetSettings => Settings;
         "settings.update": Control, UpdateSettings => Settings;
+        "settings.unset": Control, UnsetSetting => ();
+        "settings.log": PassiveRead, ReadLog => String;
     }
 }
 
 params! {
     /// Read the settings.
     pub struct GetSettings {}
+
+    /// Remove a key from the config file, even while that file has a fault.
+    pub struct UnsetSetting {
+        pub key: String,
+    }
+
+    /// Read the end of the daemon's log.
+    pub struct ReadLog {}
 
     /// Change the settings named, and keep the rest.
     pub struct UpdateSettings {
@@ -24,6 +34,8 @@ params! {
         /// Giving it turns `delete_archived` on, unless that is given too.
         pub keep_archived_days: Option<u32>,
         pub delete_archived: Option<bool>,
+        /// The config file's `timeout`.
+        pub step_seconds: Option<u32>,
     }
 }
 
@@ -38,6 +50,9 @@ wire! {
         pub delete_archived: bool,
         /// With `delete_archived`, they are deleted after this long.
         pub keep_archived_days: u32,
+        /// How long a step may take, if the config file says.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub step_seconds: Option<u32>,
     }
 }
 
@@ -48,6 +63,7 @@ impl Default for Settings {
             storage_budget_mb: 1024,
             delete_archived: false,
             keep_archived_days: 30,
+            step_seconds: None,
         }
     }
 }

@@ -95,9 +95,7 @@ impl Library {
                 continue;
             }
             if !may_replace && let Some(old) = old {
-                return Err(taken(old)
-                    .with_hint("Rename it first, or replace it.")
-                    .and_remedy(Remedy::flag("--replace")));
+                return Err(taken(old).with_hint("Rename it first, or replace it.").and_remedy(Remedy::Replace));
             }
             let new = new_record(SkillSource::Imported, from.clone());
             let record = Record { id: old.map_or(new.id, |old| old.record.id.clone()), ..new };

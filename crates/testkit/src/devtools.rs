@@ -128,7 +128,7 @@ impl Target<'_> {
     #[track_caller]
     pub fn fill(&self, selector: &str, text: &str) {
         self.wait_until(&format!(
-            "((field) => (field.focus(), field.select(), true))(document.querySelector({}))",
+            "((field) => (field.focus(), field.select(), field.checkVisibility()))(document.querySelector({}))",
             json!(selector)
         ));
         self.send("Input.insertText", json!({ "text": text }));

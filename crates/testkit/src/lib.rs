@@ -14,6 +14,7 @@ pub mod model;
 mod ports;
 #[cfg(unix)]
 pub mod process;
+pub mod samples;
 pub mod screen;
 mod site;
 #[cfg(unix)]

@@ -3,11 +3,21 @@ import { Chat } from './chat/Chat';
 import { Frame } from './Frame';
 import { SCREENS } from './screens';
 import { useAutomaticRuns } from './skills/automatic';
+import { overlay } from './state/overlay';
 import { useStore } from './state/store';
 import { view } from './state/view';
 import { usePanelState } from './state/worker';
 
 export function App() {
+  return (
+    <>
+      <CurrentScreen />
+      {useStore(overlay)}
+    </>
+  );
+}
+
+function CurrentScreen() {
   const state = usePanelState();
   const { screen, conversation } = useStore(view);
   useAutomaticRuns();

@@ -5,6 +5,7 @@ import { text } from '../shared/text';
 import { LinkNotice } from './link/LinkNotice';
 import { PromptCard } from './link/PromptCard';
 import { RecordingNotice } from './replay/Recording';
+import { RowsNotice } from './rows/Rows';
 import { type Entry, SCREENS, type Screen } from './screens';
 import { useStore } from './state/store';
 import { notice, openConversation, show, view } from './state/view';
@@ -51,6 +52,7 @@ export function Frame({ title, state, tools, children }: Props) {
         <div className="notices">
           <LinkNotice status={state.status} onSettings={screen === 'settings' ? undefined : () => show('settings')} />
           {screen !== 'recording' && <RecordingNotice state={state} />}
+          {screen !== 'rows' && <RowsNotice />}
           {news && (
             <div className="card row" role="alert">
               <p className="grow lined">{news}</p>

@@ -4,6 +4,7 @@ import type { PanelState } from '../shared/panel-port';
 import type { TextKey } from '../shared/text';
 import { History } from './history/History';
 import { Recording } from './replay/Recording';
+import { Rows } from './rows/Rows';
 import { Schedules } from './schedules/Schedules';
 import { Settings } from './settings/Settings';
 import { Library } from './skills/Library';
@@ -21,6 +22,7 @@ export const SCREENS = {
   history: { title: 'history', Body: History },
   schedules: { title: 'schedules', Body: Schedules, icon: CalendarClock },
   recording: { title: 'recording', Body: Recording },
+  rows: { title: 'rows', Body: Rows },
   settings: { title: 'settings', Body: Settings },
 } satisfies Record<string, Entry>;
 

@@ -1,6 +1,7 @@
 // Tells the user about conversations that they are not looking at: a notification, and a count on the toolbar icon.
 import type { Conversation } from '../../protocol/chat';
 import { type DaemonClient, Refused } from '../shared/daemon-client';
+import { headlineOf, linesOf } from '../shared/news';
 import { notificationsAreOn } from '../shared/notifications';
 import { type TextKey, text } from '../shared/text';
 import { ignore } from './async';
@@ -9,6 +10,7 @@ import { linkStatus } from './connection';
 import { run, saveRun } from './store';
 
 export const NEWS_PREFIX = 'chat:';
+const LINES_TOLD = 4;
 const AT_WORK = 'at work';
 
 const ENDINGS: Partial<Record<Conversation['state'], TextKey>> = {
@@ -75,7 +77,8 @@ async function notice({ id, title, state, request, news }: Conversation, isInVie
   if (inView || run.working.get(id) !== now) return;
   run.unseen.add(id);
   void saveRun();
-  const message = (ending && tells === 'change' && news?.text) || text(ending ?? 'waiting');
+  const message =
+    ending && news ? [headlineOf(news), ...linesOf(news).slice(0, LINES_TOLD)].join('\n') : text(ending ?? 'waiting');
   if (!wanted) return;
   await chrome.notifications.create(NEWS_PREFIX + id, { type: 'basic', iconUrl: 'icons/128.png', title, message });
   // Clearing does nothing to a notification whose icon is still loading.

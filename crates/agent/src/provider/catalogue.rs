@@ -66,7 +66,7 @@ impl Endpoint {
             }
             _ => Err(Error::new(ErrorCode::NoAgent, format!("{} lists no model.", self.provider().name))
                 .with_hint("Check the base URL, and name a model.")
-                .and_remedy(Remedy::flag("--model"))),
+                .and_remedy(Remedy::PickModel)),
         }
     }
 

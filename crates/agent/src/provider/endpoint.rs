@@ -107,10 +107,9 @@ impl Endpoint {
         let headers = headers::custom(provider, env, given.is_none() && base_url.is_none())?;
         let key = given.or_else(|| Key::usual(provider, env)).filter(|_| provider.auth != Auth::None);
         match (&key, provider.key_variables.first()) {
-            (None, Some(variable)) => {
+            (None, Some(_)) => {
                 return Err(Error::new(ErrorCode::ModelAuth, format!("there is no key for {}", provider.name))
-                    .with_hint(format!("It needs a stored key, or one in {variable}."))
-                    .and_remedy(Remedy::StoreKey { provider: Some(provider.id.to_string()) }));
+                    .with_remedy(Remedy::StoreKey { provider: Some(provider.id.to_string()) }));
             }
             (Some(key), _) if !key.secret.bytes().all(|byte| byte.is_ascii_graphic()) => {
                 let message = format!("{} holds a space, or another character that no key has", key.describe());
@@ -220,7 +219,7 @@ impl fmt::Debug for Endpoint {
 pub fn parse_base(text: &str) -> Result<Url> {
     let refuse = |why: &str| {
         Error::new(ErrorCode::InvalidUrl, format!("the base URL {why}"))
-            .with_hint("Give one such as http://127.0.0.1:8080/v1, and pass the key in TABHAND_API_KEY.")
+            .with_hint("Give one such as http://127.0.0.1:8080/v1, and give the key apart from it.")
     };
     match Url::parse(text.trim()) {
         Ok(url) if !url.username().is_empty() || url.password().is_some() => {

@@ -9,6 +9,7 @@ use std::{fs, io, thread};
 
 use parking_lot::Mutex;
 use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{ChildStderr, Command};
@@ -75,15 +76,25 @@ impl Process {
     pub async fn failure_to_start(&self) -> Error {
         let _ = tokio::time::timeout(Duration::from_secs(1), self.ended()).await;
         let said: String = self.last_lines.lock().iter().flat_map(|line| ["\n", line]).collect();
-        let hint = if said.contains("sandbox") {
-            "Its sandbox needs user namespaces. In a container you trust, set TABHAND_CHROME_ARGS=--no-sandbox."
-        } else if self.headed {
+        let error = Error::new(
+            ErrorCode::BrowserUnavailable,
+            format!("{} exited as it started{said}", self.executable.display()),
+        );
+        if said.contains("sandbox") {
+            return error
+                .with_hint(
+                    "Its sandbox needs user namespaces, which some systems allow only to a packaged Chrome. Install \
+                     one, or name its chrome-sandbox in CHROME_DEVEL_SANDBOX. In a container that you trust, turn the \
+                     sandbox off.",
+                )
+                .and_remedy(Remedy::set_config("chrome_args", "-- --no-sandbox"));
+        }
+        let hint = if self.headed {
             "A headed browser needs a display. Without one, launch it headless."
         } else {
             "Check that it is Chrome or Chromium, and that no other browser has this profile open."
         };
-        Error::new(ErrorCode::BrowserUnavailable, format!("{} exited as it started{said}", self.executable.display()))
-            .with_hint(hint)
+        error.with_hint(hint)
     }
 }
 

@@ -211,7 +211,10 @@ impl fmt::Display for Refusal {
         match self {
             Self::NotWeb => f.write_str("only http and https pages are allowed"),
             Self::OutsideFolders(folders) => {
-                write!(f, "only files in {folders} can be opened, and no hidden ones; the user can add --folder DIR")
+                write!(
+                    f,
+                    "only files in {folders} can be opened, and no hidden ones; the user can allow another folder"
+                )
             }
             Self::Blocked(site) => write!(f, "{site} is on the block list"),
             Self::Outside(allowed) => write!(f, "the allowed sites are {}", listed(allowed)),

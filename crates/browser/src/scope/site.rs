@@ -57,6 +57,13 @@ impl Site {
         &self.host
     }
 
+    /// Also takes a page's whole address, for a list in which too much does no harm.
+    pub fn parse_or_page(written: &str) -> Result<Self> {
+        let address = written.trim();
+        let host = || Self::of_page(address).or_else(|| Self::of_page(&format!("https://{address}")));
+        written.parse().or_else(|error| if address.contains('/') { host().ok_or(error) } else { Err(error) })
+    }
+
     pub fn parse_all(written: &[String]) -> Result<Vec<Self>> {
         written.iter().map(|site| site.parse()).collect()
     }

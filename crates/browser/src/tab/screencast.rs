@@ -1,4 +1,4 @@
-//! A tab has one screencast, which background rendering and video share.
+//! A tab has one screencast, which background rendering and cameras share.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -27,7 +27,8 @@ pub(crate) struct Screencast {
     background: bool,
     /// Screenshots under way. Each gives the tab its own shape, which may be too slim to shrink at all.
     screenshots: u32,
-    cameras: u32,
+    /// The width that each wants. All get the largest.
+    cameras: Vec<u32>,
     /// The newest picture, in base64, while a camera is on.
     picture: Option<Arc<str>>,
     /// How many have come since the start, and how many had at the last look.
@@ -44,7 +45,7 @@ impl Screencast {
             cdp,
             background: false,
             screenshots: 0,
-            cameras: 0,
+            cameras: Vec::new(),
             picture: None,
             pictures: 0,
             seen: 0,
@@ -58,15 +59,22 @@ impl Screencast {
         self.start();
     }
 
-    pub fn add_camera(&mut self) {
-        self.cameras += 1;
-        self.restart();
+    pub fn add_camera(&mut self, width: u32) {
+        let is_widest = self.cameras.iter().all(|other| *other < width);
+        self.cameras.push(width);
+        if is_widest {
+            self.restart();
+        }
     }
 
-    pub fn remove_camera(&mut self) {
-        self.cameras -= 1;
-        self.picture = None;
-        self.restart();
+    pub fn remove_camera(&mut self, width: u32) {
+        if let Some(place) = self.cameras.iter().position(|wanted| *wanted == width) {
+            self.cameras.swap_remove(place);
+        }
+        if self.cameras.iter().all(|other| *other < width) {
+            self.picture = None;
+            self.restart();
+        }
     }
 
     /// Call it just after the screenshot was asked for: a start takes its size from the shape that the tab has then.
@@ -82,7 +90,7 @@ impl Screencast {
 
     pub fn take_frame(&mut self, frame: ScreencastFrame) {
         self.post("Page.screencastFrameAck", json!({"sessionId": frame.session_id}));
-        if self.cameras > 0 && frame.data.starts_with(JPEG) {
+        if !self.cameras.is_empty() && frame.data.starts_with(JPEG) {
             self.picture = Some(frame.data.into());
             self.pictures += 1;
             self.patience = FIRST_PICTURE_WITHIN;
@@ -114,11 +122,11 @@ impl Screencast {
     }
 
     fn start(&self) {
-        let params = match (self.cameras, self.background) {
-            (0, false) => return,
+        let params = match (self.cameras.iter().max(), self.background) {
+            (None, false) => return,
             (_, true) if self.screenshots > 0 => json!({"everyNthFrame": 1000}),
-            (0, true) => json!({"maxWidth": SMALLEST_FRAME, "maxHeight": SMALLEST_FRAME, "everyNthFrame": 1000}),
-            _ => json!({"format": "jpeg", "quality": 70, "maxWidth": 1280, "maxHeight": 800}),
+            (None, true) => json!({"maxWidth": SMALLEST_FRAME, "maxHeight": SMALLEST_FRAME, "everyNthFrame": 1000}),
+            (Some(width), _) => json!({"format": "jpeg", "quality": 70, "maxWidth": width, "maxHeight": width * 5 / 8}),
         };
         self.post("Page.startScreencast", params);
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tabhand_agent::Environment;
 use tabhand_agent::provider::{Endpoint, PROVIDERS, Provider};
 use tabhand_home::config::{self, keys};
-use tabhand_home::{Home, check_name, with_keychain};
+use tabhand_home::{Home, check_provider_name, with_keychain};
 use tabhand_protocol::agents::{AddProvider, ProviderInfo, ProviderKind, ProviderList};
 use tabhand_protocol::remedy::Listing;
 use tabhand_protocol::{Error, ErrorCode, Result};
@@ -30,8 +30,8 @@ pub fn saved(store: &Store) -> Result<Vec<ProviderInfo>> {
 }
 
 pub async fn add(store: &Arc<Store>, env: &Environment, add: AddProvider) -> Result<ProviderInfo> {
-    let AddProvider { id, kind, base_url, model, workspace, key } = add;
-    check_name(&id)?;
+    let AddProvider { id, kind, base_url, model, workspace, key, verify } = add;
+    check_provider_name(&id)?;
     let old: Option<ProviderInfo> = store.document(DOCUMENT, &id)?;
     // Storing a new key for an instance must not move it to another address.
     let old = old.filter(|old| kind.as_ref().is_none_or(|kind| *kind == old.kind));
@@ -55,7 +55,10 @@ pub async fn add(store: &Arc<Store>, env: &Environment, add: AddProvider) -> Res
         return Ok(store.set_document(DOCUMENT, &info.id, &info).map(|()| info)?);
     }
     check_key(provider, key.as_deref())?;
-    Endpoint::new(provider, base_url.as_deref(), key.as_deref(), &Environment::default())?;
+    let endpoint = Endpoint::new(provider, base_url.as_deref(), key.as_deref(), &Environment::default())?;
+    if verify {
+        try_out(endpoint.in_workspace(workspace.as_deref())?, model.is_some()).await?;
+    }
 
     let place = with_keychain(store, env, key_name(&id), move |store, keychain, name| match key {
         Some(key) => store.set_secret(keychain, name, &key).map(Some),
@@ -96,6 +99,17 @@ pub async fn endpoint(
     Ok((endpoint.in_workspace(info.workspace.as_deref())?.saved_as(info.id), info.model))
 }
 
+async fn try_out(endpoint: Endpoint, names_a_model: bool) -> Result<()> {
+    match endpoint.models().await {
+        Err(error) if error.code == ErrorCode::ModelAuth => {
+            Err(error.with_hint("Nothing was changed. Check that the key is whole, and is for this provider."))
+        }
+        // Some servers have no list of models. The first task then tests the key.
+        Err(error) if names_a_model && error.code != ErrorCode::ModelUnreachable => Ok(()),
+        listed => listed.map(drop),
+    }
+}
+
 fn check_key(provider: &Provider, key: Option<&str>) -> Result<()> {
     let problem = match key {
         None if provider.needs_key() => format!("{} needs a key, and none was given", provider.name),
@@ -104,7 +118,7 @@ fn check_key(provider: &Provider, key: Option<&str>) -> Result<()> {
         }
         _ => return Ok(()),
     };
-    Err(Error::new(ErrorCode::InvalidParams, problem).with_hint("Paste only the key at the prompt, or pipe it in."))
+    Err(Error::new(ErrorCode::InvalidParams, problem).with_hint("Paste the key, and nothing else."))
 }
 
 fn key_name(id: &str) -> String {

@@ -3,4 +3,5 @@
 pub mod attachments;
 pub(crate) mod images;
 pub mod results;
+pub mod sheets;
 pub(crate) mod video;

@@ -37,9 +37,7 @@ const FIT: &str = "scale=1280:800:force_original_aspect_ratio=decrease,pad=1280:
 
 #[derive(Debug, thiserror::Error)]
 enum Failure {
-    #[error(
-        "ffmpeg was not found. Install it (apt install ffmpeg, brew install ffmpeg or winget install ffmpeg), or give its path in TABHAND_FFMPEG or in the `ffmpeg` setting"
-    )]
+    #[error("ffmpeg was not found. Install it from ffmpeg.org, or give its path in the `ffmpeg` setting")]
     NoFfmpeg,
     #[error("no page was on show during the request")]
     NoPicture,
@@ -70,6 +68,19 @@ pub fn start(home: &Home, sessions: &Arc<Sessions>, lifetime: &Lifetime, journal
         report(&journal, number, made.unwrap_or(Err(Failure::Interrupted)).unwrap_or_else(failed));
         drop(working);
     });
+}
+
+/// A tab in the user's browser gives no more pictures once its request has ended, and a quick one may have given none.
+pub async fn await_a_picture(sessions: &Sessions, conversation: &str) {
+    let Some(link) = session::link(sessions, conversation) else { return };
+    let mut camera = Camera::large();
+    let mut ticks = interval(Duration::from_secs(1) / FRAMES_A_SECOND);
+    let pictured = async {
+        while link.engine.current_tab().is_some() && camera.look(&link.engine).is_none() {
+            ticks.tick().await;
+        }
+    };
+    timeout(LAST_PICTURE_WITHIN, pictured).await.ok();
 }
 
 fn report(journal: &Journal, of: u32, video: Video) {
@@ -113,7 +124,7 @@ async fn make(sessions: &Sessions, journal: &Journal, number: u32, ffmpeg: &Path
 }
 
 async fn film(sessions: &Sessions, journal: &Journal, number: u32, frames_file: &mut FrameFile) -> Result<(), Failure> {
-    let mut camera = Camera::default();
+    let mut camera = Camera::large();
     let link = || session::link(sessions, &journal.id);
     let mut look = || camera.look(&link()?.engine);
     let mut ticks = interval(Duration::from_secs(1) / FRAMES_A_SECOND);

@@ -12,20 +12,24 @@ use super::final_checks;
 use crate::journal::Journal;
 use crate::journal::feed::entries_after;
 
-/// A replay is the first request of its conversation.
-fn first_request(journal: &Journal) -> Result<Vec<JournalEntry>> {
-    Ok(entries_after(&journal.store, &journal.id, 0)?.into_iter().filter(|entry| entry.request == Some(1)).collect())
+/// The entries of the last request that was a replay.
+fn last_replay(journal: &Journal) -> Result<Vec<JournalEntry>> {
+    let mut entries = entries_after(&journal.store, &journal.id, 0)?;
+    let starts_one = |entry: &&JournalEntry| matches!(&entry.event, ChatEvent::RequestStarted { message, .. } if message.replay.is_some());
+    let number = entries.iter().rfind(starts_one).and_then(|entry| entry.request);
+    entries.retain(|entry| number.is_some() && entry.request == number);
+    Ok(entries)
 }
 
 pub fn agent_acted(journal: &Journal, report: &ReplayReport) -> Result<bool> {
-    Ok(first_request(journal)?.iter().any(|entry| {
+    Ok(last_replay(journal)?.iter().any(|entry| {
         matches!(&entry.event, ChatEvent::StepEnded { step, result }
             if Some(*step) >= report.agent_from && result.call.effect == Effect::BrowserMutation && result.receipt.is_some() && result.outcome != StepOutcome::Failed)
     }))
 }
 
 pub fn repair(journal: &Journal, library: &Library, caller: &Caller, accept: bool) -> Result<Repair> {
-    let entries = first_request(journal)?;
+    let entries = last_replay(journal)?;
     let mut plan = None;
     let mut report = None;
     for entry in &entries {

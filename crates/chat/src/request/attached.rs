@@ -70,12 +70,16 @@ fn digest(output: &ToolOutput) -> Option<String> {
 /// What the agent is told of the page. Its text is read as a step, so the gate's rules hold for it.
 pub async fn introduce(gate: &Gate, journal: &Journal, grant: &Arc<Grant>, page: &AttachedPage) -> Result<String> {
     let read = async {
-        let now = look_up(&gate.browsers.user, &page.browser, page.tab).await?.url;
+        let gone =
+            |how: &str| Error::new(ErrorCode::Conflict, format!("it was at {}, and {how}", clip(&page.url, 500)));
+        let now = match look_up(&gate.browsers.user, &page.browser, page.tab).await {
+            Err(error) if error.code == ErrorCode::NotFound => return Err(gone("its tab has since been closed")),
+            found => found?.url,
+        };
         // A mail or a ticket may differ from the next in its #fragment alone.
         if now != page.url {
             let place = if is_still_attached(page, page.tab, &now) { "page" } else { "site" };
-            let message = format!("it was at {}, and its tab has since gone to another {place}", clip(&page.url, 500));
-            return Err(Error::new(ErrorCode::Conflict, message));
+            return Err(gone(&format!("its tab has since gone to another {place}")));
         }
         gate.call_granted(grant, ToolCall::Tab(ReadTab { tab: page.tab.to_string() }.into())).await
     };

@@ -3,7 +3,7 @@
 use tabhand_agent::Outcome;
 use tabhand_protocol::chat::HintKind;
 use tabhand_protocol::remedy::{ChatRemedy, Remedy};
-use tabhand_protocol::replay::{Locator, ReplayPlan, ReplayReport, TraceStep};
+use tabhand_protocol::replay::{Locator, ReplayPlan, ReplayReport, ReplayStop, TraceStep};
 use tabhand_protocol::{Error, ErrorCode, Result, boundary};
 
 use super::runner::RunningRequest;
@@ -47,6 +47,10 @@ async fn play(
     steps: &[TraceStep],
     report: &mut ReplayReport,
 ) -> Result<Outcome> {
+    if let Some(ReplayStop { step, error }) = &plan.stopped {
+        report.stopped_at = Some(*step);
+        return take_over(request, plan, steps, *step as usize - 1, error.clone(), report).await;
+    }
     let mut player = Player::new(&request.chats.gate, request.rights()?);
     let Err((at, cause)) = player.play(steps, 0).await else {
         player.conclude().await?;
@@ -60,7 +64,17 @@ async fn play(
     if !plan.takeover || !can_be_repaired || request.cancel.is_cancelled() {
         return Err(stop);
     }
+    take_over(request, plan, steps, at, stop, report).await
+}
 
+async fn take_over(
+    request: &RunningRequest,
+    plan: &ReplayPlan,
+    steps: &[TraceStep],
+    at: usize,
+    stop: Error,
+    report: &mut ReplayReport,
+) -> Result<Outcome> {
     request.journal.run(Command::Hint(HintKind::Agent, format!("An agent takes over from step {}.", at + 1)))?;
     report.agent_from = Some(request.writer.steps() + 1);
     let outcome =
@@ -103,7 +117,7 @@ fn stopped(id: &str, steps: &[TraceStep], at: usize, cause: Error, can_be_repair
             .with_hint(
                 "The steps before it were done. Record the task again, or let an agent take over at such a step.",
             )
-            .and_remedy(Remedy::flag("--takeover")),
+            .and_remedy(Remedy::TakeOver { conversation: id.to_owned() }),
         ErrorCode::CheckFailed => {
             error.with_hint("The steps before it were done.").and_remedy(Remedy::chat(id, ChatRemedy::Show))
         }

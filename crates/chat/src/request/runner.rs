@@ -93,6 +93,9 @@ impl RunningRequest {
         let is_at_rest =
             |chat: &Conversation| no_step_is_open(chat) && chat.request.iter().all(|it| it.open_jobs.is_empty());
         tokio::time::timeout(STEP_GRACE, self.journal.until(is_at_rest)).await.ok();
+        if self.message.record {
+            video::await_a_picture(&self.chats.gate.sessions, &self.journal.id).await;
+        }
         session::rest(&self.chats.gate.sessions, &self.journal.id).await;
 
         let (ending, left) = match outcome {

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use tabhand_home::environment;
 use tabhand_protocol::chat::{
-    ChatEvent, ChatOptions, ChatState, Conversation, Ending, FileInput, MAX_IMAGES, Message, MessageOrigin,
+    ChatEvent, ChatOptions, ChatState, Conversation, Ending, FileInput, MAX_IMAGES, Message, MessageOrigin, Review,
     SendMessage, SendMode, Sent,
 };
-use tabhand_protocol::replay::{ReplayPlan, StartReplay};
+use tabhand_protocol::remedy::Remedy;
+use tabhand_protocol::replay::{ReplayPlan, ReplayStop, StartReplay, TakeOverReplay};
 use tabhand_protocol::{Caller, Context, Error, ErrorCode, Result};
 use tabhand_sessions::rights::secrets;
 use tabhand_skills::traces::{Planned, Replayable};
@@ -46,6 +47,25 @@ pub async fn start_replay(chats: &Arc<Chats>, sender: &Sender, params: StartRepl
     let StartReplay { skill, arguments, keep_rest, options, takeover, message_id, attached } = params;
     let planned = replayable(chats, &sender.context.caller, &skill)?.plan(&arguments, keep_rest, takeover)?;
     send_replay(chats, sender, SendMessage { message_id, options, attached, ..SendMessage::default() }, planned).await
+}
+
+/// Only the last request can be taken over: a later one may have changed the page, or finished the task.
+pub async fn take_over(chats: &Arc<Chats>, sender: &Sender, params: TakeOverReplay) -> Result<Sent> {
+    let TakeOverReplay { id, message_id } = params;
+    if let Some(sent) = already_sent(chats, &message_id)? {
+        return Ok(sent);
+    }
+    let Review { conversation, message, .. } = review::review(&*chats.get(&id)?)?;
+    let stop = conversation.request.and_then(|request| request.ending).and_then(|ending| {
+        let error = ending.error.filter(|error| matches!(error.remedy.as_deref(), Some(Remedy::TakeOver { .. })))?;
+        Some(ReplayStop { step: ending.replay?.stopped_at?, error })
+    });
+    let Some((Message { text, replay: Some(plan), .. }, stop)) = message.zip(stop) else {
+        let error = Error::new(ErrorCode::Conflict, "the last request is no replay that an agent can take over");
+        return Err(error.with_hint("Say in a message what is still to be done."));
+    };
+    let plan = ReplayPlan { takeover: true, stopped: Some(stop), ..*plan };
+    take(chats, sender, SendMessage { id: Some(id), message_id, text, ..SendMessage::default() }, Some(plan)).await
 }
 
 pub fn replayable(chats: &Chats, caller: &Caller, skill: &str) -> Result<Replayable> {
@@ -108,19 +128,15 @@ async fn take(chats: &Arc<Chats>, sender: &Sender, params: SendMessage, replay: 
         goes_on_in = None;
     }
     let takes_a_page = skill.as_ref().is_none_or(skill::Invoked::takes_a_page);
+    let first = retried.as_ref().and_then(|earlier| earlier.page.clone());
     let mut page = match params.tab {
+        // A retry is about the page that was attached, wherever its tab has gone since, and also if that has closed.
+        Some(tab) if first.as_ref().is_some_and(|page| page.tab == tab) => first,
         Some(tab) if takes_a_page => {
             Some(Box::new(attached::find(&chats.gate, &sender.context.session, goes_on_in, tab).await?))
         }
         _ => None,
     };
-    // A retry is about the page that was attached, wherever its tab has gone since.
-    if let Some(first) = retried.as_ref().and_then(|earlier| earlier.page.as_ref())
-        && let Some(page) = page.as_mut().filter(|page| (page.tab, &page.browser) == (first.tab, &first.browser))
-    {
-        page.url = first.url.clone();
-        page.title = first.title.clone();
-    }
     let must_wait = named.as_ref().is_some_and(|journal| journal.view().state.is_active());
     if must_wait && let Some(page) = &mut page {
         attached::note_text(&chats.gate, caller, page).await;

@@ -68,10 +68,19 @@ impl RowRuns {
         let place = source.map_or(file_name.clone(), |path| path.display().to_string());
         let id = format!("{:016x}", ledger::digest(&format!("{}\n{place}\n{}", skill.info.name, rows.sheet.name)));
 
+        let with_results = options.with_results;
+        let status_of = |run: &Run| {
+            let mut status = run.status(chats, true);
+            if with_results {
+                let table = run.results();
+                status.results = [table.headers].into_iter().chain(table.rows).collect();
+            }
+            status
+        };
         let mut runs = self.0.lock();
         if let Some(running) = runs.get(&id).filter(|run| run.is_running()) {
             let busy = Error::new(ErrorCode::Conflict, format!("the rows of {file_name} are being run already"));
-            return if options.dry_run { Ok(running.status(chats, true)) } else { Err(busy) };
+            return if options.dry_run { Ok(status_of(running)) } else { Err(busy) };
         }
         let run = Arc::new(Run::new(chats, id.clone(), file_name, skill, rows, options, context)?);
         if !run.options.dry_run {
@@ -81,7 +90,7 @@ impl RowRuns {
             runs.insert(id, Arc::clone(&run));
             chats.lifetime.tasks.spawn(carry_out(Arc::clone(chats), Arc::clone(&run), workers, sender.gone.clone()));
         }
-        Ok(run.status(chats, true))
+        Ok(status_of(&run))
     }
 
     pub fn status(&self, chats: &Chats, GetRows { id, counts_only }: &GetRows) -> Result<RowsStatus> {

@@ -1,7 +1,6 @@
 //! One run over a sheet: which rows are still to do, and where each stands.
 
 use std::collections::VecDeque;
-use std::path::Path;
 
 use parking_lot::Mutex;
 use tabhand_documents::Table;
@@ -153,7 +152,7 @@ impl Run {
     /// After the last worker has ended.
     pub async fn finish(&self) {
         let written = match &self.options.output {
-            Some(path) => self.write_back(path).await,
+            Some(path) => output::write(path, Content::Rows(self.results()), false).await.map(drop),
             None => Ok(()),
         };
         let has_rows = self.has_rows();
@@ -163,7 +162,8 @@ impl Run {
         state.is_running = false;
     }
 
-    async fn write_back(&self, path: &Path) -> Result<()> {
+    /// The sheet, with each row's state beside it.
+    pub fn results(&self) -> Table {
         let Table { mut headers, mut rows } = self.rows.sheet.table.clone();
         for (cells, Entry { report, .. }) in rows.iter_mut().zip(&self.state.lock().entries) {
             let value = match &report.value {
@@ -177,7 +177,7 @@ impl Run {
             let is_taken = headers.iter().any(|header| header.eq_ignore_ascii_case(name));
             headers.push(if is_taken { format!("replay {name}") } else { name.to_owned() });
         }
-        output::write(path, Content::Rows(Table { headers, rows }), false).await.map(drop)
+        Table { headers, rows }
     }
 
     pub fn status(&self, chats: &Chats, with_rows: bool) -> RowsStatus {
@@ -211,6 +211,7 @@ impl Run {
             waiting: at_work.filter(asks).collect(),
             error: state.error.clone(),
             output: self.options.output.clone(),
+            results: Vec::new(),
         }
     }
 }

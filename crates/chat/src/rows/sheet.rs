@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use tabhand_documents::{Document, File, Sheet, Table};
+use tabhand_documents::{File, Sheet, Table};
 use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::replay::{RowState, RowsOptions, same_name};
 use tabhand_protocol::text::clip_line;
 use tabhand_protocol::{Error, ErrorCode, Result};
-use tabhand_sessions::data::{document_reader, pages};
 use tabhand_skills::traces::Replayable;
+
+use crate::files::sheets;
 
 /// Enough to see what is wrong with a file.
 const MOST_FAULTS_TOLD: usize = 10;
@@ -26,11 +27,7 @@ pub struct Rows {
 impl Rows {
     pub async fn read(file: File, skill: &Replayable, options: &RowsOptions) -> Result<Self> {
         let name = file.name.clone();
-        let Document::Sheets(sheets) = document_reader().read(file).await? else {
-            let error = Error::new(ErrorCode::InvalidParams, format!("{name} is not a sheet"));
-            return Err(error.with_hint("Give a CSV, TSV, XLSX, XLS or ODS file with a header row."));
-        };
-        let mut sheet = pages::sheet_named(&name, &sheets, options.sheet.as_deref())?.clone();
+        let (mut sheet, _) = sheets::sheet_in(file, options.sheet.as_deref()).await?;
         if let Some(row) = sheet.total_row() {
             let message = format!("row {row} of {name} seems to be a total of the others, so no row was run");
             return Err(

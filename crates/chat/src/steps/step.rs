@@ -6,7 +6,7 @@ use tabhand_protocol::tools::page::{Outcome, Receipt, Refs};
 use tabhand_protocol::{Error, ErrorCode, Result};
 use tabhand_store::Redactor;
 
-use crate::files::results;
+use crate::files::{results, sheets};
 use crate::journal::Journal;
 
 /// Enough to see what a step showed, and small enough to keep a page of entries light.
@@ -25,6 +25,11 @@ pub fn result(journal: &Journal, call: StepCall, outcome: &Result<ToolOutput>, u
                 outcome: if arrived { StepOutcome::Arrived } else { StepOutcome::Done },
                 summary: summary(output).unwrap_or_else(|| call.summary.clone()),
                 files: results::keep_all(journal, output, call.within.is_none()),
+                rows: match output {
+                    // A script may collect a thousand times, and has its own use for the rows.
+                    ToolOutput::Rows(found) if call.within.is_none() => Some(sheets::keep(journal, found)),
+                    _ => None,
+                },
                 call,
                 receipt,
                 error: None,
@@ -54,6 +59,7 @@ pub fn result(journal: &Journal, call: StepCall, outcome: &Result<ToolOutput>, u
                 status: None,
                 impact: None,
                 files: Vec::new(),
+                rows: None,
                 check: None,
                 located: None,
             }

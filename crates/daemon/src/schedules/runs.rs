@@ -10,7 +10,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use tabhand_chat::request::send::{self, Sender};
 use tabhand_chat::scheduled;
-use tabhand_protocol::chat::{ChatOptions, ChatState, Ending, FileInput, MessageOrigin, SendMessage, Sent};
+use tabhand_protocol::chat::{ChatOptions, ChatState, Ending, FileInput, MessageOrigin, News, SendMessage, Sent};
 use tabhand_protocol::remedy::{ChatRemedy, Remedy, ScheduleRemedy};
 use tabhand_protocol::replay::StartReplay;
 use tabhand_protocol::schedules::{Job, Notify, RunMode, ScheduleRun};
@@ -264,15 +264,19 @@ impl Run {
         let is_watch = self.record.job.notify == Notify::Change;
         let conversation = if is_watch { scheduled::find(chats, &self.message_id())? } else { None };
         let result = conversation.as_ref().map(|id| scheduled::result(chats, id)).transpose()?.flatten();
-        let (record, ()) = self.scheduler.schedules.update(&self.record.id, |record| {
-            if let (Some(run), true) = (record.agenda.finish(self.number, ending, Timestamp::now()), is_watch) {
-                run.news = record.watch.note(ending, result);
-            }
-            Ok(())
+        let (record, news) = self.scheduler.schedules.update(&self.record.id, |record| {
+            let (Some(run), true) = (record.agenda.finish(self.number, ending, Timestamp::now()), is_watch) else {
+                return Ok(None);
+            };
+            let news = record.watch.note(ending, result);
+            run.news.clone_from(&news.text);
+            Ok(Some(news))
         })?;
-        let news = record.agenda.runs.into_iter().find(|run| run.number == self.number).and_then(|run| run.news);
-        conversation.iter().for_each(|id| scheduled::tell(chats, id, news.clone()));
-        Ok(news)
+        let text = record.agenda.runs.into_iter().find(|run| run.number == self.number).and_then(|run| run.news);
+        if let Some(id) = conversation {
+            scheduled::tell(chats, &id, news.unwrap_or_else(|| News { text: text.clone(), ..News::default() }));
+        }
+        Ok(text)
     }
 
     async fn finish(&self, ending: Ending) {

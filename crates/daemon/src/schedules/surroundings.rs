@@ -8,6 +8,7 @@ use tabhand_agent::provider::PROVIDERS;
 use tabhand_home::config::keys;
 use tabhand_home::{Database, environment, with_keychain};
 use tabhand_protocol::chat::{BUILTIN, ChatOptions};
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::{Caller, Context, Error, ErrorCode, Result, SessionSpec};
 use tabhand_sessions::browsers::{Browsers, display_name};
 
@@ -86,7 +87,8 @@ impl Surroundings {
         let text = with_keychain(&store, &env, name, |store, keychain, name| store.secret(keychain, name));
         let secrets: Secrets = text.await?.and_then(|text| serde_json::from_str(&text).ok()).ok_or_else(|| {
             Error::new(ErrorCode::ModelAuth, "the schedule's key is no longer in the credential store")
-                .with_hint("Give it again: edit the schedule in a terminal, with TABHAND_API_KEY set.")
+                .with_hint("Save the schedule again, with its key.")
+                .and_remedy(Remedy::variable(KEY_VARIABLE))
         })?;
         context.caller.env.extend(secrets.env);
         context.session.browser = secrets.browser.or(context.session.browser);

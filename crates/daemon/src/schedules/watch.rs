@@ -5,12 +5,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use similar::{ChangeTag, TextDiff};
-use tabhand_protocol::chat::{ChatState, Ending, Verdict};
+use tabhand_protocol::chat::{ChangedLine, ChatState, Ending, News, Verdict};
 use tabhand_protocol::text::{clip_line, counted};
 
 /// The schedule's file is written again at each run. Of a longer result, the rest is kept as a digest.
 const MOST_KEPT_BYTES: usize = 256 << 10;
 const MOST_LINES_TOLD: usize = 10;
+const MOST_LINES_KEPT: usize = 50;
 const LONGEST_LINE: usize = 200;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -26,9 +27,9 @@ impl Watch {
     }
 
     /// What to tell the user of a run. `result` is its script's or extraction's, and else its answer counts.
-    pub fn note(&mut self, ending: &Ending, result: Option<String>) -> Option<String> {
+    pub fn note(&mut self, ending: &Ending, result: Option<String>) -> News {
         if ending.state == ChatState::Stopped {
-            return None;
+            return News::default();
         }
         // An agent that met a login page has no result to compare.
         if ending.state != ChatState::Completed || ending.verdict == Verdict::Blocked {
@@ -36,15 +37,17 @@ impl Watch {
             let cause = clip_line(cause.lines().next().unwrap_or_default(), LONGEST_LINE);
             let was_failing = std::mem::replace(&mut self.is_failing, true);
             // An unknown run also holds up all later ones.
-            return (!was_failing || ending.state == ChatState::Unknown).then(|| format!("The run failed: {cause}"));
+            let is_told = !was_failing || ending.state == ChatState::Unknown;
+            return News { text: is_told.then(|| format!("The run failed: {cause}")), failed: true, ..News::default() };
         }
         let now = kept(result.or(ending.answer.clone()).unwrap_or_default().trim());
-        let change = self.result.replace(now.clone()).filter(|last| *last != now).map(|last| difference(&last, &now));
-        match (std::mem::take(&mut self.is_failing), change) {
-            (true, Some(change)) => Some(format!("It works again.\n{change}")),
-            (true, None) => Some("It works again.".to_owned()),
-            (false, change) => change,
-        }
+        let last = self.result.replace(now.clone());
+        let mut changes = last.as_ref().map(|last| difference(last, &now)).unwrap_or_default();
+        let more_changes = changes.len().saturating_sub(MOST_LINES_KEPT) as u32;
+        let recovered = std::mem::take(&mut self.is_failing);
+        let text = in_words(recovered, &changes);
+        changes.truncate(MOST_LINES_KEPT);
+        News { text, is_first: last.is_none(), failed: false, recovered, changes, more_changes }
     }
 }
 
@@ -58,17 +61,31 @@ fn kept(result: &str) -> String {
     }
 }
 
-fn difference(last: &str, now: &str) -> String {
+fn difference(last: &str, now: &str) -> Vec<ChangedLine> {
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(last, now);
-    let changed =
-        diff.iter_all_changes().filter(|change| change.tag() != ChangeTag::Equal && !change.value().trim().is_empty());
-    let mut lines: Vec<_> =
-        changed.map(|change| format!("{} {}", change.tag(), clip_line(change.value(), LONGEST_LINE))).collect();
-    if lines.len() > MOST_LINES_TOLD {
-        let rest = lines.split_off(MOST_LINES_TOLD).len();
-        lines.push(format!("and {}", counted(rest, "more line")));
+    diff.iter_all_changes()
+        .filter(|change| change.tag() != ChangeTag::Equal && !change.value().trim().is_empty())
+        .map(|change| ChangedLine {
+            is_new: change.tag() == ChangeTag::Insert,
+            text: clip_line(change.value(), LONGEST_LINE),
+        })
+        .collect()
+}
+
+fn in_words(recovered: bool, changes: &[ChangedLine]) -> Option<String> {
+    let mut lines = Vec::new();
+    if recovered {
+        lines.push("It works again.".to_owned());
     }
-    format!("Changed:\n{}", lines.join("\n"))
+    if !changes.is_empty() {
+        lines.push("Changed:".to_owned());
+    }
+    let told = changes.iter().take(MOST_LINES_TOLD);
+    lines.extend(told.map(|ChangedLine { is_new, text }| format!("{} {text}", if *is_new { '+' } else { '-' })));
+    if changes.len() > MOST_LINES_TOLD {
+        lines.push(format!("and {}", counted(changes.len() - MOST_LINES_TOLD, "more line")));
+    }
+    (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
 #[cfg(test)]
@@ -94,10 +111,10 @@ mod tests {
             (answered("Lamp 18\nDesk 90"), Some("It works again.")),
             (answered("Lamp 18\nDesk 90"), None),
         ] {
-            assert_eq!(watch.note(&ending, None).as_deref(), told, "{ending:?}");
+            assert_eq!(watch.note(&ending, None).text.as_deref(), told, "{ending:?}");
         }
         let long = "row\n".repeat(MOST_KEPT_BYTES);
         watch.note(&answered(""), Some(long.clone()));
-        assert!(watch.note(&answered(""), Some(long + "one more")).is_some_and(|told| told.contains("checksum")));
+        assert!(watch.note(&answered(""), Some(long + "one more")).text.is_some_and(|told| told.contains("checksum")));
     }
 }

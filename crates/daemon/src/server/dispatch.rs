@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
+use tabhand_browser::scope::Site;
 use tabhand_chat::agents::{self, configure, installed, providers};
-use tabhand_chat::files::results;
+use tabhand_chat::files::{results, sheets};
 use tabhand_chat::request::send;
-use tabhand_chat::{Chats, control, delete, elements, export, replay, review, settings};
-use tabhand_home::{Database, environment, off_the_runtime};
+use tabhand_chat::{control, delete, elements, export, replay, review, settings};
+use tabhand_home::{Database, config, environment, logging, off_the_runtime};
 use tabhand_protocol::agents::AgentsCall;
 use tabhand_protocol::browsers::BrowsersCall;
 use tabhand_protocol::chat::ChatCall;
@@ -76,7 +77,7 @@ pub async fn dispatch(daemon: &Arc<Daemon>, request: &Incoming, method: &str, pa
         return Box::pin(answer_schedules(&daemon.scheduler, context, call?)).await;
     }
     if let Some(call) = SettingsCall::decode(method, &params) {
-        return answer_settings(&daemon.database, &daemon.chats, &context.caller, call?).await;
+        return answer_settings(daemon, &context.caller, call?).await;
     }
     Err(Error::new(ErrorCode::UnknownMethod, format!("there is no method named {method}")))
 }
@@ -101,6 +102,9 @@ async fn answer_chat(daemon: &Daemon, request: &Incoming, call: ChatCall) -> Res
         ListChats(params) => control::list(chats, caller, params).await?,
         GetChat(params) => control::page(&*chats.get(&params.id)?, &params)?,
         WatchChats(params) => watch::watch(request, chats, &daemon.lifetime.shutdown, params).await?,
+        WatchTab(params) => watch::watch_tab(request, &daemon.sessions, &chats.get(&params.id)?.id).await,
+        ReadSheet(params) => sheets::read(chats, caller, params).await?,
+        WriteSheet(params) => sheets::write(params).await?,
         ReadChatFile(params) => {
             let journal = chats.get(&params.id)?;
             off_the_runtime(move || control::read_file(&journal, &params.digest)).await?
@@ -166,6 +170,7 @@ async fn answer_replay(daemon: &Daemon, request: &Incoming, call: ReplayCall) ->
         DraftSteps(params) => drafts.draft(params.source, &params.shape).await?,
         SaveSteps(params) => drafts.save(skills, caller, params).await?,
         StartReplay(params) => send::start_replay(chats, &request.sender(), params).await?,
+        TakeOverReplay(params) => send::take_over(chats, &request.sender(), params).await?,
         StartRows(params) => daemon.row_runs.start(chats, &request.sender(), params).await?,
         GetRows(params) => daemon.row_runs.status(chats, &params)?,
         StopRows(params) => daemon.row_runs.stop(chats, &params.id)?,
@@ -193,8 +198,8 @@ async fn answer_agents(database: &Database, request: &Incoming, call: AgentsCall
 async fn answer_rights(rights: &Rights, database: &Database, caller: &Caller, call: RightsCall) -> Result<Value> {
     answer! { call: rights::RightsCall;
         ListSites(_) => rights.site_lists()?,
-        BlockSite(params) => rights.add_site(List::Blocked, &params.site.parse()?)?,
-        UnblockSite(params) => rights.remove_site(List::Blocked, &params.site.parse()?)?,
+        BlockSite(params) => rights.add_site(List::Blocked, &Site::parse_or_page(&params.site)?)?,
+        UnblockSite(params) => rights.remove_site(List::Blocked, &Site::parse_or_page(&params.site)?)?,
         GrantSite(params) => rights.add_site(List::Granted, &params.site.parse()?)?,
         RevokeSite(params) => rights.remove_site(List::Granted, &params.site.parse()?)?,
         ListSecrets(_) => SecretList { secrets: secrets::list(&*database.store()?)? },
@@ -217,14 +222,18 @@ async fn answer_schedules(scheduler: &Arc<Scheduler>, context: &Context, call: S
     }
 }
 
-async fn answer_settings(database: &Database, chats: &Chats, caller: &Caller, call: SettingsCall) -> Result<Value> {
-    let store = database.store()?;
+async fn answer_settings(daemon: &Daemon, caller: &Caller, call: SettingsCall) -> Result<Value> {
+    let Daemon { home, database, chats, .. } = daemon;
+    const LOG_LINES: usize = 2000;
     answer! { call: settings::SettingsCall;
-        GetSettings(_) => settings::load(&store)?,
+        GetSettings(_) => settings::load(&*database.store()?)?,
         UpdateSettings(params) => {
+            let store = database.store()?;
             settings::save(&store, params)?;
             delete::tidy(chats, caller).await;
             settings::load(&store)?
         },
+        UnsetSetting(params) => config::edit(home, &[(&params.key, None)])?,
+        ReadLog(_) => logging::last_lines(home, LOG_LINES)?.join("\n"),
     }
 }

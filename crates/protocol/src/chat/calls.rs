@@ -36,6 +36,11 @@ params! {
         pub after: u64,
     }
 
+    /// Stream `picture` events of the tab that a conversation works in, until the request is cancelled. None is stored.
+    pub struct WatchTab {
+        pub id: String,
+    }
+
     /// Read a kept file, after checking it against its digest.
     pub struct ReadChatFile {
         pub id: String,

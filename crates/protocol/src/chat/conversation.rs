@@ -65,9 +65,26 @@ wire! {
         Unknown,
     }
 
+    #[derive(Default)]
+    #[serde(default)]
     pub struct News {
-        /// What the user is to be told. Absent if nothing has changed.
+        /// What the user is to be told, in English. Absent if nothing has changed.
         pub text: Option<String>,
+        /// No earlier run has a result to compare with.
+        pub is_first: bool,
+        /// This run failed.
+        pub failed: bool,
+        /// The last one failed, and this one did not.
+        pub recovered: bool,
+        /// The first of the lines that differ, and how many others do.
+        pub changes: Vec<ChangedLine>,
+        pub more_changes: u32,
+    }
+
+    pub struct ChangedLine {
+        /// Else it is gone.
+        pub is_new: bool,
+        pub text: String,
     }
 
     /// One message and the work that answers it.

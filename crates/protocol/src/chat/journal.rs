@@ -120,6 +120,8 @@ wire! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub impact: Option<super::Impact>,
         pub files: Vec<ResultFile>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub rows: Option<super::CollectedRows>,
         pub check: Option<RecordedCheck>,
         /// A check's target, named so that a replay finds it.
         #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -7,6 +7,7 @@ mod evidence;
 mod journal;
 mod options;
 mod results;
+mod sheets;
 mod sites;
 
 pub use calls::*;
@@ -16,6 +17,7 @@ pub use evidence::*;
 pub use journal::*;
 pub use options::*;
 pub use results::*;
+pub use sheets::*;
 pub use sites::*;
 
 pub const MAX_IMAGES: usize = 5;
@@ -30,6 +32,9 @@ methods! {
         "chat.list": PassiveRead, ListChats => ChatList;
         "chat.get": PassiveRead, GetChat => ChatPage;
         "chat.watch": PassiveRead, WatchChats => ();
+        "chat.watch_tab": PassiveRead, WatchTab => ();
+        "chat.read_sheet": PassiveRead, ReadSheet => SheetContent;
+        "chat.write_sheet": PassiveRead, WriteSheet => SheetFile;
         "chat.file": PassiveRead, ReadChatFile => ChatFile;
         "chat.files": PassiveRead, ListChatFiles => FileList;
         "chat.save_file": Control, SaveChatFile => SavedFile;

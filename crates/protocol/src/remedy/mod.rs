@@ -64,6 +64,18 @@ pub enum Remedy {
         key: String,
     },
 
+    /// Correct this variable of the caller's environment.
+    FixVariable {
+        name: String,
+    },
+    PickModel,
+    /// Do it again, and replace what has that name.
+    Replace,
+    /// Let an agent go on from the step at which this conversation's replay stopped.
+    TakeOver {
+        conversation: String,
+    },
+
     AllowMoreTime,
     /// A flag of the command line does what the advice says. Other clients show only the advice.
     Flag {
@@ -150,6 +162,14 @@ impl Remedy {
 
     pub fn skill(name: &str, action: SkillRemedy) -> Self {
         Self::Skill { name: name.to_owned(), action }
+    }
+
+    pub fn variable(name: &str) -> Self {
+        Self::FixVariable { name: name.to_owned() }
+    }
+
+    pub fn set_config(key: &str, value: &str) -> Self {
+        Self::SetConfig { key: key.to_owned(), value: value.to_owned() }
     }
 
     pub fn flag(flag: impl Into<String>) -> Self {

@@ -22,7 +22,9 @@ impl Remedy {
                 r#"See the schedules with `schedule {"action":"list"}`."#
             }
             Self::ReadHelp => "Use the tools as their descriptions say.",
-            Self::AllowMoreTime | Self::Flag { .. } => return None,
+            Self::AllowMoreTime | Self::Flag { .. } | Self::PickModel | Self::Replace | Self::TakeOver { .. } => {
+                return None;
+            }
 
             Self::List { .. }
             | Self::Chat { .. }
@@ -41,6 +43,7 @@ impl Remedy {
             | Self::SetRights
             | Self::SetConfig { .. }
             | Self::UnsetConfig { .. }
+            | Self::FixVariable { .. }
             | Self::ReadLog
             | Self::RunDoctor
             | Self::RestartDaemon

@@ -25,7 +25,9 @@ impl Remedy {
                 `tabhand provider list`),\nor see `tabhand agents` for the agent CLIs."
                 .to_owned(),
             Self::StoreKey { provider } => {
-                format!("Store a key with `tabhand provider add {}`.", provider.as_deref().unwrap_or("ID"))
+                let id = provider.as_deref().unwrap_or("ID");
+                let quote = if id.contains([' ', '\'', '(', ')']) { "\"" } else { "" };
+                format!("Store a key with `tabhand provider add {quote}{id}{quote}`.")
             }
             Self::StoreSecret => "Store it with `tabhand secret set NAME --site HOST`.".to_owned(),
             Self::GrantSites { sites } => {
@@ -36,6 +38,10 @@ impl Remedy {
             Self::SetRights => "Set an agent's rights with `tabhand chat settings`.".to_owned(),
             Self::SetConfig { key, value } => format!("Set it with `tabhand config set {key} {value}`."),
             Self::UnsetConfig { key } => format!("Remove {key} with `tabhand config unset {key}`."),
+            Self::FixVariable { name } => format!("Check {name}."),
+            Self::PickModel => "Use --model.".to_owned(),
+            Self::Replace => "Use --replace.".to_owned(),
+            Self::TakeOver { .. } => "Use --takeover.".to_owned(),
 
             Self::AllowMoreTime => "To allow more time, use --timeout.".to_owned(),
             Self::Flag { flag } => format!("Use {flag}."),

@@ -25,6 +25,7 @@ methods! {
         "replay.draft": PassiveRead, DraftSteps => StepsDraft;
         "replay.save": Control, SaveSteps => StepsDraft;
         "replay.start": Control, StartReplay => Sent;
+        "replay.take_over": Control, TakeOverReplay => Sent;
         "replay.rows": Control, StartRows => RowsStatus;
         "replay.rows_status": PassiveRead, GetRows => RowsStatus;
         "replay.rows_stop": Control, StopRows => RowsStatus;
@@ -107,6 +108,13 @@ params! {
         pub attached: bool,
     }
 
+    /// Let an agent go on from the step at which a conversation's last request, a replay, stopped.
+    pub struct TakeOverReplay {
+        pub id: String,
+        /// Chosen by the client. Sending the same one again does nothing.
+        pub message_id: String,
+    }
+
     /// Show how the agent that took over a replay would change its skill.
     pub struct GetRepair {
         /// The replay's conversation.
@@ -163,6 +171,15 @@ wire! {
         /// A value for each parameter.
         pub arguments: BTreeMap<String, String>,
         pub takeover: bool,
+        /// An earlier request did the steps before this stop, and an agent goes on from it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub stopped: Option<ReplayStop>,
+    }
+
+    pub struct ReplayStop {
+        /// Counted from 1.
+        pub step: u32,
+        pub error: crate::Error,
     }
 
     #[derive(Default)]

@@ -46,6 +46,8 @@ params! {
         pub attached: bool,
         /// Only check the file, and say where each row stands.
         pub dry_run: bool,
+        /// Answer with `results` too.
+        pub with_results: bool,
     }
 
     pub struct GetRows {
@@ -80,6 +82,9 @@ wire! {
         /// What ended the run, other than a row.
         pub error: Option<Error>,
         pub output: Option<PathBuf>,
+        /// What `output` would hold now, with the headers first.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub results: Vec<Vec<String>>,
     }
 
     #[derive(Copy, Default)]

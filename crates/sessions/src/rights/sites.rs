@@ -38,7 +38,10 @@ pub(super) struct ParsedLists {
 impl ParsedLists {
     fn new(lists: SiteLists) -> Result<Self> {
         let parse = |list: &[ListedSite]| list.iter().map(|entry| entry.site.parse()).collect::<Result<_>>();
-        Ok(Self { blocked: parse(&lists.blocked)?, granted: parse(&lists.granted)?, lists })
+        let named: Vec<Site> = parse(&lists.blocked)?;
+        // Whoever blocks a site also means its `www` and its other subdomains.
+        let blocked = named.iter().cloned().chain(named.iter().flat_map(Site::related)).collect();
+        Ok(Self { blocked, granted: parse(&lists.granted)?, lists })
     }
 
     /// A block list that cannot be read must not count as an empty one.

@@ -73,7 +73,8 @@ impl Replayable {
             .iter()
             .fold(format!("/{}", self.info.name), |text, (name, value)| format!("{text} {}", argument(name, value)));
         let arguments = arguments::complete(&self.info, &self.trace, given.clone());
-        let mut plan = ReplayPlan { skill: self.info.name.clone(), trace: self.trace.clone(), arguments, takeover };
+        let mut plan =
+            ReplayPlan { skill: self.info.name.clone(), trace: self.trace.clone(), arguments, takeover, stopped: None };
         let files = self.give_script_its_arguments(&mut plan, &given);
         arguments::check_bound(&plan)?;
         self.check_secrets(&plan)?;

@@ -86,7 +86,7 @@ pub fn create(
     let save = SaveSkill { skill: old.map(|old| old.info.id), revision: None, draft };
     let saved = library.save(caller, save, Writer::User, vec![file]).map_err(|error| match error.code {
         ErrorCode::Conflict if !replace => {
-            error.with_hint("Pick another name, or replace that skill.").and_remedy(Remedy::flag("--replace"))
+            error.with_hint("Pick another name, or replace that skill.").and_remedy(Remedy::Replace)
         }
         _ => error,
     })?;

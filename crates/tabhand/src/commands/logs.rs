@@ -4,8 +4,7 @@ use std::process::ExitCode;
 use clap::Args;
 use schemars::JsonSchema;
 use serde::Serialize;
-use tabhand_home::logging::log_files;
-use tabhand_home::storage_error;
+use tabhand_home::logging::{last_lines, log_files};
 use tabhand_protocol::Result;
 
 use crate::app::App;
@@ -28,17 +27,7 @@ pub struct LogTail {
 impl Logs {
     pub fn run(self, app: &App) -> Result<ExitCode> {
         let files = log_files(&app.home);
-        let mut lines = Vec::new();
-        for file in files.iter().rev() {
-            if lines.len() == self.lines {
-                break;
-            }
-            let bytes = std::fs::read(file).map_err(storage_error("read", file))?;
-            lines.extend(
-                String::from_utf8_lossy(&bytes).lines().rev().take(self.lines - lines.len()).map(str::to_owned),
-            );
-        }
-        lines.reverse();
+        let lines = last_lines(&app.home, self.lines)?;
         let text = if files.is_empty() { "there is no log yet".to_owned() } else { lines.join("\n") };
         app.out.done(&LogTail { files, lines }, text)
     }

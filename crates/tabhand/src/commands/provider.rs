@@ -72,7 +72,8 @@ impl Provider {
                     None if kind.is_none() && base_url.is_some() => read_key(&id, false)?,
                     None => None,
                 };
-                let added = client.call(&AddProvider { id, kind, base_url, model, workspace, key }, context)?;
+                let added =
+                    client.call(&AddProvider { id, kind, base_url, model, workspace, key, verify: false }, context)?;
                 let text =
                     format!("saved {0}, {1}\ntry it: tabhand run --provider {0} TASK", added.id, key_place(&added));
                 app.out.done(&added, text)

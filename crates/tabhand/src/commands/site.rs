@@ -10,7 +10,7 @@ const EXAMPLES: &str = "\
 A SITE is a host, on any port unless one is given. *.example.com adds its subdomains.
 
 Examples:
-  tabhand site block '*.bank.example'
+  tabhand site block bank.example
   tabhand site revoke shop.example";
 
 /// Block sites for every session, or grant them; no conversation asks about a granted one
@@ -21,10 +21,10 @@ pub enum Site {
     #[command(after_help = "Example:\n  tabhand site list")]
     List,
     /// Keep every session off a site, whatever else allows it
-    #[command(after_help = "Example:\n  tabhand site block '*.bank.example'")]
+    #[command(after_help = "Example:\n  tabhand site block bank.example")]
     Block { site: String },
     /// Take a site off the block list
-    #[command(after_help = "Example:\n  tabhand site unblock '*.bank.example'")]
+    #[command(after_help = "Example:\n  tabhand site unblock bank.example")]
     Unblock { site: String },
     /// Let every conversation and scheduled run use a site without asking
     #[command(after_help = "Example:\n  tabhand site grant shop.example")]

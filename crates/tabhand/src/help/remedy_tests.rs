@@ -3,43 +3,15 @@
 use std::fs;
 use std::path::Path;
 
-use serde_json::{Map, Value, json};
 use tabhand_protocol::remedy::Remedy;
+use tabhand_testkit::samples::samples_of;
 
 use super::tests::faults_in;
-
-/// Every value that `schema` describes, with `x` for each text.
-fn samples(schema: &Value, root: &Value) -> Vec<Value> {
-    if let Some(place) = schema["$ref"].as_str() {
-        return samples(root.pointer(&place[1..]).unwrap(), root);
-    }
-    if let Some(choices) = schema["oneOf"].as_array() {
-        return choices.iter().flat_map(|choice| samples(choice, root)).collect();
-    }
-    if let Some(fields) = schema["properties"].as_object() {
-        let mut objects = vec![Map::new()];
-        for (name, field) in fields {
-            let with_each_value = |object: &Map<String, Value>| {
-                let with = |value| object.clone().into_iter().chain([(name.clone(), value)]).collect();
-                samples(field, root).into_iter().map(with).collect::<Vec<_>>()
-            };
-            objects = objects.iter().flat_map(with_each_value).collect();
-        }
-        return objects.into_iter().map(Value::Object).collect();
-    }
-    match (schema["enum"].as_array(), schema.get("const")) {
-        (Some(values), _) => values.clone(),
-        (_, Some(value)) => vec![value.clone()],
-        _ if schema["type"] == "array" => vec![json!(["x"])],
-        _ => vec![json!("x")],
-    }
-}
 
 #[test]
 fn every_command_that_a_remedy_names_parses() {
     let schema = schemars::schema_for!(Remedy).to_value();
-    let remedies =
-        samples(&schema, &schema).into_iter().map(|sample| serde_json::from_value::<Remedy>(sample).unwrap());
+    let remedies = samples_of(&schema).into_iter().map(|sample| serde_json::from_value::<Remedy>(sample).unwrap());
     let (seen, faults) = faults_in(&remedies.map(|remedy| remedy.for_terminal() + "\n").collect::<String>());
     assert!(faults.is_empty() && seen > 50, "of {seen} command lines:\n{}", faults.join("\n"));
 }
@@ -57,7 +29,8 @@ fn below_the_command_line_only_a_remedy_names_a_command() {
             // The second kind of comment is one that is written into the config file.
             let is_comment = |line: &str| line.trim_start().starts_with("//") || line.contains("\"# ");
             let source = fs::read_to_string(&path).unwrap();
-            let naming = source.lines().filter(|line| line.contains("`tabhand ") && !is_comment(line));
+            let is_for_a_terminal = |line: &str| line.contains("`tabhand ") || line.contains(" TABHAND_");
+            let naming = source.lines().filter(|line| is_for_a_terminal(line) && !is_comment(line));
             found.extend(naming.map(|line| format!("{}: {}", path.display(), line.trim())));
         }
     }

@@ -43,6 +43,7 @@ fn a_request_shows_its_page_steps_and_answer_and_hostile_text_stays_text() {
     panel.press_part("3 steps");
     panel.wait_for_text("First the shop.");
     panel.press_part("Click button “Buy”");
+    panel.press("Technical details");
     panel.wait_for_text("What the agent was told");
     panel.escape();
 
@@ -68,8 +69,8 @@ fn a_request_shows_its_page_steps_and_answer_and_hostile_text_stays_text() {
     panel.say("Once more");
     panel.wait_for_text("wrong key");
     assert!(!panel.texts(".problem").to_string().contains("tabhand provider"));
-    panel.press("Providers and keys");
-    panel.wait_for_text("Key stored encrypted");
+    panel.press("Change the key");
+    panel.wait_for_text("New key for local");
 }
 
 #[test]
@@ -87,7 +88,7 @@ fn the_composer_keeps_a_draft_and_takes_images_three_ways() {
 
     fs::write(&notes, "text").unwrap();
     panel.pick_files(&[notes]);
-    panel.wait_for_text("notes.txt is not a PNG");
+    panel.press("Remove notes.txt");
     panel.pick_files(&["a.png", "b.png", "c.png", "d.png", "e.png", "f.png"].map(|name| desk.picture(name)));
     panel.wait_for_text("up to 5 images");
     panel.pick_files(&[desk.picture("picked.png"), desk.picture("unwanted.png")]);
@@ -137,6 +138,7 @@ fn the_model_and_options_apply_from_the_next_reply() {
     panel.press("Save");
     panel.wait_for_count("dialog", 0);
     panel.press("Conversation options");
+    panel.press("Advanced");
     panel.fill("[name=tools]", "open, snapshot");
     // A selection that starts in a field and ends over the backdrop keeps the form open.
     let field = panel.eval("document.querySelector('[name=tools]').getBoundingClientRect().y + 10");
@@ -158,6 +160,7 @@ fn the_model_and_options_apply_from_the_next_reply() {
     panel.wait_for_count("dialog", 0);
     panel.wait_for_text("my-own");
     panel.press("Conversation options");
+    panel.press("Advanced");
     panel.fill("[name=tools]", "teleport");
     panel.press("Save");
     panel.wait_for_count("dialog [role=alert]", 1);

@@ -15,6 +15,9 @@ use tabhand_testkit::{Home, Site, Target, UserBrowser, UserBrowserOptions, wait_
 const SHOP: &str = r#"<title>Shop</title><p>Lamps cost 12 crowns.</p>
     <button id="buy" onclick="mark('bought', true); this.after(' Ordered')">Buy</button>"#;
 
+pub const GREETING: &str = r#"<title>Greeting</title><label>Guest <input id="who"></label>
+    <button onclick="mark('sent', who.value); who.value != 'Nobody' && this.after(` Hello ${who.value}`)">Send</button>"#;
+
 pub const CONTROL: u8 = 2;
 pub const SHIFT: u8 = 8;
 
@@ -113,6 +116,17 @@ impl Desk {
         );
         save();
         wait_for(name, || fs::read_to_string(folder.join(name)).ok().filter(|text| !text.is_empty()))
+    }
+
+    /// A skill named `greet`, whose steps send a name with the form at `/form`.
+    pub fn save_greeting_skill(&self) {
+        let form = self.site.page("/form", GREETING);
+        self.model.push(Reply::call("open", json!({"url": form})));
+        self.model.push(Reply::call("fill", json!({"target": "#who", "text": "Ada"})));
+        self.model.push(click("text=Send")).push(Reply::call("expect", json!({"text": "Hello Ada"})));
+        self.model.push(Reply::text("Sent."));
+        self.home.ok(&["run", "Greet Ada"]);
+        self.home.ok(&["skill", "from-chat", "last", "--name", "greet"]);
     }
 
     pub fn picture(&self, name: &str) -> PathBuf {
@@ -265,6 +279,21 @@ impl Panel<'_> {
             json!(option),
             json!(selector)
         ));
+    }
+
+    /// Says yes to the question that is asked before something is destroyed, once that has `words`.
+    #[track_caller]
+    pub fn confirm(&self, words: &str) {
+        self.wait_until(&format!(
+            "[...document.querySelectorAll('dialog')].at(-1).innerText.includes({})",
+            json!(words)
+        ));
+        self.click("dialog .actions .danger");
+    }
+
+    #[track_caller]
+    pub fn wait_for_value(&self, selector: &str, value: &str) {
+        self.wait_until(&format!("document.querySelector({}).value === {}", json!(selector), json!(value)));
     }
 
     pub fn pick_files(&self, files: &[PathBuf]) {

@@ -35,11 +35,10 @@ fn conversations_are_listed_live_and_can_be_managed() {
     assert!(desk.download("Sky.md", || panel.press("Export as Markdown")).contains("Blue."));
     panel.press("More for “Sky”");
     panel.press("Archive");
-    panel.wait_for_text("No conversation matches.");
-    panel.press("Archived");
+    panel.wait_for_text("None of the current conversations matches.\n\nArchived\nSky");
     panel.press("More for “Sky”");
     panel.press("Restore");
-    panel.wait_for_text("No conversation matches.");
+    panel.wait_for_text("None in the archive matches.");
 
     panel.press("Back");
     panel.press("More");

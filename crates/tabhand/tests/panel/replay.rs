@@ -87,8 +87,8 @@ fn a_request_is_saved_alone_and_the_user_changes_how_its_row_is_found() {
         .push(click("#pay903"))
         .push(Reply::text("Paid."));
     panel.say("Pay invoice 903");
-    panel.wait_for_count("[aria-label='Save as skill']", 2);
-    panel.click("[aria-label='Request 2'] [aria-label='Save as skill']");
+    panel.wait_for_count(".next", 2);
+    panel.click("[aria-label='Request 2'] .next button");
     panel.fill("[name=skill]", "pay");
     panel.press("Go by its place");
     panel.wait_for_text("takes the first row");

@@ -23,7 +23,7 @@ fn a_card_shows_the_verdict_files_and_video() {
     panel.wait_for_text("Outdated by a later step");
 
     panel.press_part("orders.csv\n");
-    panel.wait_for_text("lamp,12");
+    panel.wait_for_text("lamp\t12");
     panel.escape();
     assert_eq!(desk.download("orders.csv", || panel.press("Save orders.csv")), ORDERS);
 

@@ -14,7 +14,7 @@ fn a_schedule_made_in_the_panel_fires_with_the_panel_closed_and_is_managed_there
     panel.press("Scheduled prompts");
     panel.press("New");
     panel.fill("#task", "Buy a lamp");
-    panel.choose("[name=kind]", "cron");
+    panel.press("Advanced");
     panel.fill("[name=expression]", "0 0 30 2 *");
     panel.press("Save");
     panel.wait_for_text("no date matches it");
@@ -50,6 +50,14 @@ fn a_schedule_made_in_the_panel_fires_with_the_panel_closed_and_is_managed_there
     let panel = desk.panel();
     panel.press("Scheduled prompts");
     panel.press("Edit the schedule");
+    panel.choose("[name=kind]", "weekly");
+    panel.choose("[name=weekday]", "Friday");
+    panel.press("Save");
+    panel.wait_for_text("Every Friday at 09:00");
+    assert_eq!(stored()["timing"]["expression"], "0 9 * * 5");
+    panel.press("Edit the schedule");
+    panel.wait_for_value("[name=weekday]", "5");
+    panel.choose("[name=kind]", "every");
     panel.choose("[name=unit]", "day");
     panel.fill("[name=amount]", "30");
     panel.press("Save");

@@ -31,7 +31,7 @@ fn first_run_tests_a_key_and_the_settings_reach_the_daemon() {
     panel.press_part("Wikipedia");
     panel.choose("#permission", "Ask on new sites");
     panel.press("Send");
-    panel.press("Always allow this site");
+    panel.press("Yes, and never ask about it again");
     panel.wait_for_text("Found it.");
     assert!(desk.model.requests()[0].contains("my-own"));
     assert!(desk.model.requests()[0].header("authorization").unwrap().ends_with(KEY));
@@ -42,11 +42,17 @@ fn first_run_tests_a_key_and_the_settings_reach_the_daemon() {
     panel.press("Settings");
     panel.press("Sites and grants");
     panel.click(".item .icon");
+    panel.confirm("will ask about this site again");
     panel.wait_for_text("are listed here");
-    panel.fill("[name=site]", "127.0.0.1");
-    panel.press("Block");
-    panel.wait_for_count(".item", 1);
-    assert_eq!(desk.home.error(&["open", &desk.shop]).code, "site_blocked");
+    for (count, pasted) in [desk.shop.as_str(), "bank.localhost/login?next=1"].into_iter().enumerate() {
+        panel.fill("[name=site]", pasted);
+        panel.press("Block");
+        panel.wait_for_count(".item", count + 1);
+        panel.wait_for_value("[name=site]", "");
+    }
+    for url in [desk.shop.clone(), format!("http://www.bank.localhost:{}/shop", desk.site.port())] {
+        assert_eq!(desk.home.error(&["open", &url]).code, "site_blocked");
+    }
     panel.press("Sites and grants");
 
     panel.press("Secrets");
@@ -55,8 +61,16 @@ fn first_run_tests_a_key_and_the_settings_reach_the_daemon() {
     }
     panel.eval("document.querySelector('[name=any_field]').click()");
     panel.press("Add the secret");
-    panel.wait_for_text("{{secret:shop}}");
+    panel.wait_for_count(".item", 1);
+    panel.wait_for_value("[name=name]", "");
+    for (field, value) in [("name", "shop"), ("sites", "https://other.example/login"), ("value", "another-password")] {
+        panel.fill(&format!("[name={field}]"), value);
+    }
+    panel.press("Add the secret");
+    panel.wait_for_text("Replace “shop”?");
     assert!(desk.home.ok(&["secret", "list"]).contains("shop.example (any field)"));
+    panel.confirm("saved for shop.example is deleted");
+    panel.wait_for_text("other.example");
     panel.press("Secrets");
 
     for (section, edit) in [("Storage", "[name=days]"), ("Permissions", "[name=max_steps]")] {
@@ -86,7 +100,7 @@ fn first_run_tests_a_key_and_the_settings_reach_the_daemon() {
     panel.press("Test");
     panel.wait_for_text("Models on offer: 1");
     panel.press("Remove openai-compatible");
-    panel.press("Remove");
+    panel.confirm("Conversations that use it: 1.");
     panel.wait_for_count(".item", 0);
 }
 

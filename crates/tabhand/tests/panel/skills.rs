@@ -27,6 +27,7 @@ fn a_skill_is_written_in_the_library_and_run_from_the_slash_menu() {
     panel.press("New skill");
     panel.fill("[name=name]", "price");
     panel.fill("[name=template]", "Find the price of {{item}}.");
+    panel.press("Advanced");
     panel.fill("[name=tools]", "open, teleport");
     panel.press("Save");
     panel.wait_for_text("no tool named teleport");
@@ -34,6 +35,7 @@ fn a_skill_is_written_in_the_library_and_run_from_the_slash_menu() {
     panel.press("Save");
     panel.press_part("/price");
     panel.press("Edit");
+    panel.press("Advanced");
     panel.fill("[name=parameters]", r#"{"properties": {"item": {"minLength": 3}}, "required": ["item"]}"#);
     panel.press("Save");
     panel.wait_for_text("Your skills");

@@ -14,6 +14,7 @@ fn the_queue_can_be_edited_passed_and_resumed() {
     panel.say("Secnod");
     panel.wait_for_text("Queued: 2");
     panel.press("Remove from the queue");
+    panel.confirm("Unwanted");
     panel.wait_for_text("Queued: 1");
     panel.press("Edit the message");
     panel.fill("dialog textarea", "Second");

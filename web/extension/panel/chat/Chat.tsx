@@ -4,6 +4,7 @@ import type { PanelState } from '../../shared/panel-port';
 import { sessionOf } from '../../shared/session-name';
 import { text } from '../../shared/text';
 import { Composer } from '../composer/Composer';
+import { LeftBehind } from '../composer/LeftBehind';
 import { Queue } from '../composer/Queue';
 import { Frame } from '../Frame';
 import { ConversationMenu } from '../history/ConversationMenu';
@@ -58,6 +59,7 @@ function OpenChat({ id, state }: { id: string; state: PanelState }) {
         {session?.stopped && (
           <SessionCard session={{ ...session, tabs: [] }} title={text('browserAccess')} waiting={false} />
         )}
+        {conversation && <LeftBehind conversation={conversation} />}
         {conversation && <Queue conversation={conversation} />}
         {conversation && !conversation.continued_in && (
           <Composer conversation={conversation} defaults={{}} state={state} />

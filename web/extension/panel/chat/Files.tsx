@@ -2,15 +2,17 @@ import { Download, File, FileImage, FileWarning, Video as VideoIcon } from 'luci
 import { Fragment, useEffect, useState } from 'react';
 import type { CopyState, FileReport, KeptFile, Video } from '../../../protocol/chat';
 import { type TextKey, text } from '../../shared/text';
-import { readKept, saveAs, useBlobUrl, useKept } from '../state/files';
+import { readKept, SHEET_TYPES, saveAs, useBlobUrl, useKept } from '../state/files';
 import { refresh, useAction, useQuery } from '../state/queries';
 import { Button } from '../ui/Button';
+import { DataTable } from '../ui/DataTable';
 import { Disclosure } from '../ui/Disclosure';
 import { count, size } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { Scrollable } from '../ui/Markdown';
 import { Problem } from '../ui/Problem';
 import { Sheet } from '../ui/Sheet';
+import { ROWS_IN_SHEET } from './Collected';
 
 const COPIES: Record<CopyState, TextKey> = {
   available: 'fileAvailable',
@@ -113,10 +115,18 @@ function Preview({ id, file, asText }: { id: string; file: KeptFile; asText?: bo
   const url = useBlobUrl(blob);
   if (!blob || !url) return error ? <Problem error={error} /> : <p className="muted">{text('loading')}</p>;
   if (asText) return <TextPreview blob={blob} />;
+  if (SHEET_TYPES.some((ending) => file.name.toLowerCase().endsWith(ending)))
+    return <SheetPreview id={id} file={file} blob={blob} />;
   if (blob.type.startsWith('image/')) return <img className="preview" src={url} alt={file.name} />;
   if (blob.type.startsWith('video/')) return <video className="preview" src={url} controls autoPlay muted />;
   if (blob.type === 'application/pdf') return <Button label="openInTab" onClick={() => chrome.tabs.create({ url })} />;
   return <TextPreview blob={blob} />;
+}
+
+function SheetPreview({ id, file, blob }: { id: string; file: KeptFile; blob: Blob }) {
+  const { data, error } = useQuery('chat.read_sheet', { id, file: { kept: file.digest } });
+  if (error) return <TextPreview blob={blob} />;
+  return data && <DataTable table={data} most={ROWS_IN_SHEET} />;
 }
 
 function TextPreview({ blob }: { blob: Blob }) {

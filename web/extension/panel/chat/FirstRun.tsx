@@ -31,7 +31,7 @@ export function FirstRun() {
               <span>{agent.provider ?? agent.name}</span>
               <Status is={agentStatus(agent)} />
             </div>
-            <Button label="testAndUse" disabled={action.pending} onClick={() => action.run(() => testAndUse(agent))} />
+            <Button label="testAndUse" busy={action.pending} onClick={() => action.run(() => testAndUse(agent))} />
           </div>
         ))}
         <Problem error={action.error ?? error} />

@@ -24,7 +24,7 @@ export function Questions({ conversation: { id, state, request } }: { conversati
             key={number}
             question={approval.subject}
             url={url}
-            disabled={pending}
+            busy={pending}
             onAnswer={(extent) => answer(number, extent !== undefined, extent)()}
           />
         ) : (
@@ -34,8 +34,8 @@ export function Questions({ conversation: { id, state, request } }: { conversati
             {detail && <Scrollable className="verbatim">{detail}</Scrollable>}
             {url && <p className="muted small clamp">{url}</p>}
             <div className="actions">
-              <Button label="decline" disabled={pending} onClick={answer(number, false)} />
-              <Button label="approve" className="primary" disabled={pending} onClick={answer(number, true)} />
+              <Button label="decline" busy={pending} onClick={answer(number, false)} />
+              <Button label="approve" className="primary" busy={pending} onClick={answer(number, true)} />
             </div>
           </section>
         ),
@@ -52,15 +52,15 @@ export function Questions({ conversation: { id, state, request } }: { conversati
             </dl>
           ))}
           <div className="actions">
-            <Button label="stopTask" disabled={pending} onClick={() => run(() => call('chat.stop', { id }))} />
-            <Button label="resumeAnyway" className="primary" disabled={pending} onClick={resume(true)} />
+            <Button label="stopTask" busy={pending} onClick={() => run(() => call('chat.stop', { id }))} />
+            <Button label="resumeAnyway" className="primary" busy={pending} onClick={resume(true)} />
           </div>
         </section>
       )}
       {state === 'paused' && drift.length === 0 && (
         <div className="card row">
           <p className="grow muted">{text('pausedBody')}</p>
-          <Button label="resume" icon={Play} className="primary" disabled={pending} onClick={resume(false)} />
+          <Button label="resume" icon={Play} className="primary" busy={pending} onClick={resume(false)} />
         </div>
       )}
       <Problem error={error} />

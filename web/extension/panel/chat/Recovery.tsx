@@ -4,8 +4,9 @@ import { change, useAction, useQuery } from '../state/queries';
 import { openConversation } from '../state/view';
 import { Button } from '../ui/Button';
 import { Disclosure } from '../ui/Disclosure';
+import { LongList } from '../ui/LongList';
 import { Problem } from '../ui/Problem';
-import { StepMark } from './Steps';
+import { StepMark } from './StepRow';
 import { wordStep } from './wording';
 
 /** The way on from a request whose outcome is unknown. Nothing here sends anything again. */
@@ -27,7 +28,7 @@ export function Recovery({ conversation: { id, continued_in, last_seq } }: { con
         <Button
           label="endProcess"
           className="danger"
-          disabled={action.pending}
+          busy={action.pending}
           onClick={() => action.run(() => change('chat.end_process', { id }))}
         />
       )}
@@ -45,12 +46,15 @@ function WhatHappened({ review: { actions, last_page, files } }: { review: Revie
     <div className="stack tight small">
       <div>
         {actions.length === 0 && <p>{text('noActions')}</p>}
-        {actions.map(({ step, outcome, call }) => (
-          <p className="step" key={step}>
-            <StepMark state={outcome} />
-            <span className="sentence">{wordStep(call)}</span>
-          </p>
-        ))}
+        <LongList
+          items={actions}
+          row={({ step, outcome, call }) => (
+            <p className="step" key={step}>
+              <StepMark state={outcome} />
+              <span className="sentence">{wordStep(call)}</span>
+            </p>
+          )}
+        />
       </div>
       <dl className="facts">
         <dt>{text('lastPage')}</dt>

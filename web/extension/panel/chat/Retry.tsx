@@ -1,8 +1,9 @@
-import { RotateCw } from 'lucide-react';
+import { Play, RotateCw } from 'lucide-react';
 import { useState } from 'react';
-import type { Message } from '../../../protocol/chat';
+import type { KeptFile, Message } from '../../../protocol/chat';
 import { call } from '../state/daemon';
 import { useAction } from '../state/queries';
+import { sendGoOn } from '../state/send';
 import { Button } from '../ui/Button';
 import { Problem } from '../ui/Problem';
 
@@ -12,11 +13,20 @@ export function Retry({ id, message }: { id: string; message: Message }) {
   const [sent, setSent] = useState(false);
   const retry = async () => {
     const { text, record, page } = message;
-    const images = message.images.map(({ digest }) => ({ kept: digest }));
+    const kept = (files: KeptFile[] = []) => files.map(({ digest }) => ({ kept: digest }));
     const context = page ? { session: { browser: page.browser } } : undefined;
     await call(
       'chat.send',
-      { id, message_id, retry_of: message.id, text, images, record, tab: page?.tab },
+      {
+        id,
+        message_id,
+        retry_of: message.id,
+        text,
+        images: kept(message.images),
+        files: kept(message.files),
+        record,
+        tab: page?.tab,
+      },
       { context },
     );
     setSent(true);
@@ -26,7 +36,20 @@ export function Retry({ id, message }: { id: string; message: Message }) {
     <>
       <Problem error={error} />
       <div className="row">
-        <Button icon={RotateCw} label="tryAgain" disabled={pending} onClick={() => run(retry)} />
+        <Button icon={RotateCw} label="tryAgain" busy={pending} onClick={() => run(retry)} />
+      </div>
+    </>
+  );
+}
+
+/** For a request that ended part of the way. The agent still knows what it has done. */
+export function GoOn({ id }: { id: string }) {
+  const { run, pending, error } = useAction();
+  return (
+    <>
+      <Problem error={error} />
+      <div className="row">
+        <Button icon={Play} label="goOn" busy={pending} onClick={() => run(() => sendGoOn(id))} />
       </div>
     </>
   );

@@ -1,3 +1,4 @@
+import { FileText } from 'lucide-react';
 import type { KeptFile, Message, SentElement } from '../../../protocol/chat';
 import { text } from '../../shared/text';
 import { ElementButton } from '../picker/Picks';
@@ -13,6 +14,12 @@ export function SentMessage({ id, message }: { id: string; message: Message }) {
           ))}
         </div>
       )}
+      {message.files?.map(({ name }) => (
+        <span className="chip" key={name}>
+          <FileText />
+          <span className="clip">{name}</span>
+        </span>
+      ))}
       {message.elements?.map((sent, index) => (
         <Picked key={index} id={id} sent={sent} />
       ))}

@@ -13,16 +13,16 @@ const NEEDS: Record<SiteNeed, TextKey> = {
 interface Props {
   question: Extract<Subject, { type: 'site' }>;
   url: string | null | undefined;
-  disabled: boolean;
+  busy: boolean;
   /** With no extent, the answer is no. */
   onAnswer(extent?: Extent): void;
 }
 
 /** The question about a site that the user did not name. */
-export function SiteCard({ question, url, disabled, onAnswer }: Props) {
+export function SiteCard({ question, url, busy, onAnswer }: Props) {
   const { site, need = 'open', from, said } = question;
   const button = (label: TextKey, extent?: Extent, className?: string) => (
-    <Button label={label} className={className} disabled={disabled} onClick={() => onAnswer(extent)} />
+    <Button label={label} className={className} busy={busy} onClick={() => onAnswer(extent)} />
   );
   return (
     <section className="card attention site-question" role="alert">
@@ -37,7 +37,7 @@ export function SiteCard({ question, url, disabled, onAnswer }: Props) {
         {button('siteConversation', 'conversation', 'primary')}
         {button('siteAlways', 'always')}
         {button(question.private ? 'siteEveryPrivate' : 'siteEvery', 'every_site')}
-        {button('decline')}
+        {button('siteNo')}
       </div>
     </section>
   );

@@ -1,4 +1,4 @@
-import { FileText, type LucideIcon, ScanSearch, Table } from 'lucide-react';
+import { BellRing, CircleDot, FileText, ListChecks, type LucideIcon, Paperclip, ScanSearch, Table } from 'lucide-react';
 import type { PanelState } from '../../shared/panel-port';
 import { type TextKey, text } from '../../shared/text';
 import { Composer } from '../composer/Composer';
@@ -8,6 +8,7 @@ import { Picks } from '../picker/Picks';
 import { editDraft, prefill } from '../state/drafts';
 import { useFrontPage } from '../state/front-page';
 import { useQuery } from '../state/queries';
+import { notice, show } from '../state/view';
 import { Button } from '../ui/Button';
 import { Problem } from '../ui/Problem';
 import { FirstRun } from './FirstRun';
@@ -16,7 +17,7 @@ const ON_A_PAGE: [TextKey, LucideIcon][] = [
   ['suggestSummary', FileText],
   ['suggestTable', Table],
 ];
-const ANYWHERE: [TextKey, LucideIcon][] = [['suggestLookUp', ScanSearch]];
+const WITHOUT_A_PAGE: [TextKey, LucideIcon][] = [['suggestLookUp', ScanSearch]];
 
 /** A conversation that has no message yet. */
 export function Start({ state }: { state: PanelState }) {
@@ -48,18 +49,27 @@ export function Start({ state }: { state: PanelState }) {
 function Welcome() {
   const page = useFrontPage();
   const suggest = (task: TextKey) => {
-    if (ON_A_PAGE.some(([aboutPage]) => aboutPage === task)) editDraft(null, { page: true });
+    if (page) editDraft(null, { page: true });
     prefill(null, text(task));
   };
+  const watch = () => {
+    suggest(page ? 'watchPageMessage' : 'watchSiteMessage');
+    notice.set(text('watchHowTo'));
+  };
+  const pickFile = () => document.querySelector<HTMLElement>('.composer [type=file]')?.click();
   return (
     <section className="welcome">
       <img src="/icons/128.png" alt="" width="44" height="44" />
       <h2>{text('welcomeTitle')}</h2>
       <p className="muted">{text('welcomeBody')}</p>
       <div className="stack tight">
-        {[...(page ? ON_A_PAGE : []), ...ANYWHERE].map(([task, icon]) => (
+        {(page ? ON_A_PAGE : WITHOUT_A_PAGE).map(([task, icon]) => (
           <Button key={task} className="suggestion" icon={icon} label={task} onClick={() => suggest(task)} />
         ))}
+        <Button className="suggestion" icon={BellRing} label="suggestWatch" onClick={watch} />
+        <Button className="suggestion" icon={Paperclip} label="suggestFile" onClick={pickFile} />
+        <Button className="suggestion" icon={ListChecks} label="suggestRows" onClick={() => show('rows')} />
+        <Button className="suggestion" icon={CircleDot} label="suggestRecord" onClick={() => show('recording')} />
       </div>
     </section>
   );

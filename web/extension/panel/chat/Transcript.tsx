@@ -62,7 +62,7 @@ export function Transcript({ conversation, journal, opening, onEarlier }: Props)
             <Button
               className="quiet"
               label="showEarlier"
-              disabled={earlier.pending}
+              busy={earlier.pending}
               onClick={() => {
                 // The browser keeps the reader's place, except at the very top.
                 following.current = false;

@@ -1,28 +1,35 @@
-import { Globe, Plus, Video, X } from 'lucide-react';
+import { FileText, Globe, Plus, Video, X } from 'lucide-react';
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { TabView } from '../../shared/panel-port';
 import { text } from '../../shared/text';
 import type { Draft } from '../state/drafts';
-import { useBlobUrl } from '../state/files';
+import { isImage, MAX_UPLOAD_MB, useBlobUrl } from '../state/files';
 import { Button } from '../ui/Button';
 import { hostOf } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 
-export const IMAGE_TYPES = '.png,.jpg,.jpeg,.webp,.heic,.heif';
 const MAX_IMAGES = 5;
-
-/** They travel as base64 in one request, which the daemon limits to 32 MiB. */
-const MAX_TOTAL_MB = 20;
+const MAX_OTHER_FILES = 20;
 
 /** All or none, so that the user never has to work out which were left behind. */
-export function withImages(before: File[], added: File[]): File[] {
-  const images = [...before, ...added];
-  const wrong = added.find(({ name, type }) => !/(^image\/|\.)(png|jpe?g|webp|hei[cf])$/im.test(`${type}\n${name}`));
-  if (wrong) throw new Error(text('notAnImage', wrong.name));
-  if (images.length > MAX_IMAGES || images.reduce((sum, { size }) => sum + size, 0) > MAX_TOTAL_MB * 1e6) {
-    throw new Error(text('tooManyImages', String(MAX_IMAGES), String(MAX_TOTAL_MB)));
+export async function withFiles(before: () => File[], added: File[]): Promise<File[]> {
+  for (const file of added) {
+    // A folder that is dropped looks like a file until it is read.
+    await file
+      .slice(0, 1)
+      .arrayBuffer()
+      .catch(() => Promise.reject(new Error(text('notAFile', file.name))));
   }
-  return images;
+  const files = [...before(), ...added];
+  const images = files.filter(isImage).length;
+  const isTooLarge = files.reduce((sum, { size }) => sum + size, 0) > MAX_UPLOAD_MB * 1e6;
+  if (isTooLarge || images > MAX_IMAGES || files.length - images > MAX_OTHER_FILES) {
+    throw new Error(text('tooManyFiles', String(MAX_IMAGES), String(MAX_OTHER_FILES), String(MAX_UPLOAD_MB)));
+  }
+  // A copy, since the browser refuses to read a picked file once it has been saved again or moved.
+  const copy = async (file: File) => new File([await file.arrayBuffer()], file.name, { type: file.type });
+  const copies = await Promise.all(added.map(copy));
+  return [...before(), ...copies];
 }
 
 /** Takes files dropped anywhere in the panel, and says whether some are over it. */
@@ -50,7 +57,7 @@ interface Props {
   onEdit(change: Partial<Draft>): void;
 }
 
-export function Attachments({ draft: { images, record }, page, attached, onEdit }: Props) {
+export function Attachments({ draft: { files, record }, page, attached, onEdit }: Props) {
   return (
     <div className="attachments">
       {page && attached && (
@@ -70,20 +77,20 @@ export function Attachments({ draft: { images, record }, page, attached, onEdit 
           <IconButton icon={X} label={text('doNotRecord')} onClick={() => onEdit({ record: false })} />
         </span>
       )}
-      {images.map((image, index) => (
-        <ImageChip key={index} image={image} onRemove={() => onEdit({ images: images.toSpliced(index, 1) })} />
+      {files.map((file, index) => (
+        <FileChip key={index} file={file} onRemove={() => onEdit({ files: files.toSpliced(index, 1) })} />
       ))}
     </div>
   );
 }
 
-function ImageChip({ image, onRemove }: { image: File; onRemove(): void }) {
-  const url = useBlobUrl(image);
+function FileChip({ file, onRemove }: { file: File; onRemove(): void }) {
+  const url = useBlobUrl(isImage(file) ? file : undefined);
   return (
     <span className="chip">
-      {url && <img src={url} alt="" />}
-      <span className="clip">{image.name}</span>
-      <IconButton icon={X} label={text('removeNamed', image.name)} onClick={onRemove} />
+      {url && isImage(file) ? <img src={url} alt="" /> : <FileText />}
+      <span className="clip">{file.name}</span>
+      <IconButton icon={X} label={text('removeNamed', file.name)} onClick={onRemove} />
     </span>
   );
 }

@@ -1,4 +1,4 @@
-import { ArrowUp, ImagePlus, Pause, Square, Video } from 'lucide-react';
+import { ArrowUp, Paperclip, Pause, Square, Video } from 'lucide-react';
 import { type KeyboardEvent, useRef } from 'react';
 import type { ChatOptions, Conversation, SendMode } from '../../../protocol/chat';
 import type { PanelState } from '../../shared/panel-port';
@@ -17,7 +17,7 @@ import { useStore } from '../state/store';
 import { Button } from '../ui/Button';
 import { IconButton } from '../ui/IconButton';
 import { Problem } from '../ui/Problem';
-import { Attachments, IMAGE_TYPES, useDroppedFiles, withImages } from './Attachments';
+import { Attachments, useDroppedFiles, withFiles } from './Attachments';
 import { OptionsBar } from './OptionsBar';
 
 const INPUT_METHOD_KEY = 229;
@@ -34,9 +34,9 @@ export function Composer({ conversation, defaults, state }: Props) {
   const [draft, front, picker] = [useStore(draftOf(id)), useFrontPage(), useRef<HTMLInputElement>(null)];
   const [sending, other] = [useAction(), useAction()];
   const edit = (change: Partial<Draft>) => editDraft(id, change);
-  const addImages = (files: File[]) =>
-    other.run(async () => edit({ images: withImages(draftOf(id).get().images, files) }));
-  const dragging = useDroppedFiles(addImages);
+  const addFiles = (files: File[]) =>
+    other.run(async () => edit({ files: await withFiles(() => draftOf(id).get().files, files) }));
+  const dragging = useDroppedFiles(addFiles);
   const [skills, missing] = [useSkillMenu(id, draft.text, front?.url), useMissingArguments(id)];
 
   const running = !!conversation && isActive(conversation.state);
@@ -49,7 +49,8 @@ export function Composer({ conversation, defaults, state }: Props) {
   const picked = useStore(picks).list.length > 0;
   const attached = draft.page ?? (!held && !picked && (!conversation || (!!lastSent && lastSent !== front?.url)));
 
-  const canSend = draft.text.trim() !== '' && !sending.pending;
+  const isEmpty = draft.text.trim() === '';
+  const canSend = !isEmpty && !sending.pending;
   const send = (mode: SendMode = 'queue') =>
     canSend &&
     sending.run(() =>
@@ -99,22 +100,21 @@ export function Composer({ conversation, defaults, state }: Props) {
             const { files, types } = event.clipboardData;
             if (files.length === 0 || (types.includes('text/plain') && types.includes('text/html'))) return;
             event.preventDefault();
-            void addImages([...files]);
+            void addFiles([...files]);
           }}
         />
         <div className="toolbar">
           <input
             ref={picker}
             type="file"
-            accept={IMAGE_TYPES}
             multiple
             hidden
             onChange={({ target }) => {
-              void addImages([...(target.files ?? [])]);
+              void addFiles([...(target.files ?? [])]);
               target.value = '';
             }}
           />
-          <IconButton icon={ImagePlus} label={text('addImages')} onClick={() => picker.current?.click()} />
+          <IconButton icon={Paperclip} label={text('addFiles')} onClick={() => picker.current?.click()} />
           <PickButton />
           <IconButton
             icon={Video}
@@ -147,12 +147,21 @@ export function Composer({ conversation, defaults, state }: Props) {
               icon={ArrowUp}
               label={text(running ? 'addToQueue' : 'send')}
               className="round"
-              disabled={!canSend}
+              busy={sending.pending}
+              unavailable={isEmpty && 'writeFirst'}
               onClick={() => send()}
             />
           )}
         </div>
-        {recovering && <Button className="primary" label="continueInNew" disabled={!canSend} onClick={() => send()} />}
+        {recovering && (
+          <Button
+            className="primary"
+            label="continueInNew"
+            busy={sending.pending}
+            unavailable={isEmpty && 'writeFirst'}
+            onClick={() => send()}
+          />
+        )}
       </div>
       <OptionsBar conversation={conversation} defaults={defaults} />
     </>

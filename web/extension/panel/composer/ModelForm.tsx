@@ -6,7 +6,7 @@ import { limitsOf } from '../settings/Agents';
 import { BUILTIN } from '../state/conversation';
 import { change, refresh, useAction, useQuery } from '../state/queries';
 import { Button } from '../ui/Button';
-import { Field, Form, Select } from '../ui/Form';
+import { Advanced, Field, Form, Select } from '../ui/Form';
 import { Problem } from '../ui/Problem';
 
 /** No model's id has a space. */
@@ -16,9 +16,11 @@ type Who = Pick<ChatOptions, 'agent' | 'provider'>;
 const keyOf = ({ agent, provider }: Who) => (provider ? `provider:${provider}` : `agent:${agent}`);
 
 export function ModelForm({
+  draft,
   options,
   onSave,
 }: {
+  draft: string;
   options: ChatOptions;
   onSave(options: ChatOptions): Promise<unknown>;
 }) {
@@ -43,6 +45,7 @@ export function ModelForm({
   const models = cli?.models ?? fetched.data?.models ?? [];
   const unlisted = ![CUSTOM, '', ...models.map(({ id }) => id)].includes(picked.model);
   const efforts = models.find((model) => (picked.model ? model.id === picked.model : model.is_default))?.efforts ?? [];
+  const effort = (same && options.effort) || '';
 
   const save = (value: (name: string) => string) =>
     onSave({
@@ -53,7 +56,7 @@ export function ModelForm({
       service_tier: value('service_tier'),
     });
   return (
-    <Form submit="save" onSubmit={save} disabled={!who}>
+    <Form draft={draft} submit="save" onSubmit={save} unavailable={!who && 'noAgentYet'}>
       <Select
         label="agent"
         name="agent"
@@ -89,33 +92,35 @@ export function ModelForm({
           className="quiet"
           icon={RefreshCw}
           label="reloadModels"
-          disabled={reload.pending}
+          busy={reload.pending}
           onClick={() =>
             reload.run(async () => (cli ? change('agents.list', { id: cli.id, reload: true }) : refresh()))
           }
         />
       </div>
       <Problem error={reload.error ?? fetched.error ?? agents.error} />
-      <Field
-        key={picked.who}
-        label="effort"
-        name="effort"
-        list="efforts"
-        placeholder={text('usual')}
-        defaultValue={same ? (options.effort ?? '') : ''}
-      />
-      <datalist id="efforts">
-        {efforts.map((effort) => (
-          <option key={effort} value={effort} />
-        ))}
-      </datalist>
-      {who?.agent === 'codex' && (
-        <Field
-          label="serviceTier"
-          name="service_tier"
-          placeholder={text('usual')}
-          defaultValue={options.service_tier ?? ''}
-        />
+      {efforts.length > 0 && (
+        <Select key={picked.who} label="effort" name="effort" defaultValue={effort}>
+          <option value="">{text('usual')}</option>
+          {[...new Set([...efforts, effort])].filter(Boolean).map((each) => (
+            <option key={each}>{each}</option>
+          ))}
+        </Select>
+      )}
+      {(efforts.length === 0 || who?.agent === 'codex') && (
+        <Advanced>
+          {efforts.length === 0 && (
+            <Field key={picked.who} label="effort" name="effort" placeholder={text('usual')} defaultValue={effort} />
+          )}
+          {who?.agent === 'codex' && (
+            <Field
+              label="serviceTier"
+              name="service_tier"
+              placeholder={text('usual')}
+              defaultValue={options.service_tier ?? ''}
+            />
+          )}
+        </Advanced>
       )}
     </Form>
   );

@@ -1,5 +1,5 @@
 import { SlidersHorizontal } from 'lucide-react';
-import { useState } from 'react';
+import { useEffect } from 'react';
 import type { ChatOptions, Conversation, Permission } from '../../../protocol/chat';
 import { text } from '../../shared/text';
 import { isActive } from '../state/conversation';
@@ -7,6 +7,7 @@ import { call } from '../state/daemon';
 import { draftOf, editDraft } from '../state/drafts';
 import { change, useAction } from '../state/queries';
 import { useStore } from '../state/store';
+import { optionsSheet } from '../state/view';
 import { IconButton } from '../ui/IconButton';
 import { Problem } from '../ui/Problem';
 import { Sheet } from '../ui/Sheet';
@@ -19,11 +20,12 @@ import { OptionsForm, PermissionChoices } from './OptionsForm';
  * Rights are not: they belong to the draft, and so to this conversation alone.
  */
 export function OptionsBar({ conversation, defaults }: { conversation?: Conversation; defaults: ChatOptions }) {
-  const [sheet, setSheet] = useState<'model' | 'options'>();
+  const sheet = useStore(optionsSheet);
+  useEffect(() => () => optionsSheet.set(undefined), []);
   const [draft, action] = [useStore(draftOf(null)), useAction()];
   const options = conversation?.options ?? { ...defaults, ...draft.options };
   const locked = !!conversation && (isActive(conversation.state) || conversation.state === 'unknown');
-  const close = () => setSheet(undefined);
+  const close = () => optionsSheet.set(undefined);
 
   const setModel = (next: ChatOptions) =>
     conversation
@@ -37,7 +39,7 @@ export function OptionsBar({ conversation, defaults }: { conversation?: Conversa
   return (
     <>
       <fieldset className="toolbar options" disabled={locked} title={locked ? text('optionsLocked') : undefined}>
-        <ModelButton options={options} onClick={() => setSheet('model')} />
+        <ModelButton options={options} locked={locked} onClick={() => optionsSheet.set('model')} />
         <span className="grow" />
         <select
           id="permission"
@@ -48,17 +50,30 @@ export function OptionsBar({ conversation, defaults }: { conversation?: Conversa
         >
           <PermissionChoices />
         </select>
-        <IconButton icon={SlidersHorizontal} label={text('options')} onClick={() => setSheet('options')} />
+        <IconButton
+          icon={SlidersHorizontal}
+          label={text('options')}
+          unavailable={locked && 'optionsLocked'}
+          onClick={() => optionsSheet.set('options')}
+        />
       </fieldset>
       <Problem error={action.error} />
       {sheet === 'model' && (
         <Sheet title={text('agentAndModel')} onClose={close}>
-          <ModelForm options={options} onSave={(next) => setModel(next).then(close)} />
+          <ModelForm
+            draft={`model:${conversation?.id ?? 'default'}`}
+            options={options}
+            onSave={(next) => setModel(next).then(close)}
+          />
         </Sheet>
       )}
       {sheet === 'options' && (
         <Sheet title={text('options')} onClose={close}>
-          <OptionsForm options={options} onSave={(next) => setRights(next).then(close)} />
+          <OptionsForm
+            draft={`options:${conversation?.id ?? 'new'}`}
+            options={options}
+            onSave={(next) => setRights(next).then(close)}
+          />
         </Sheet>
       )}
     </>

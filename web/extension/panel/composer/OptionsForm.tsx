@@ -1,7 +1,7 @@
 import type { ChatOptions, Permission } from '../../../protocol/chat';
 import { type TextKey, text } from '../../shared/text';
-import { Field, Form, Select, type Values } from '../ui/Form';
-import { splitList } from '../ui/format';
+import { Advanced, Field, Form, Select, type Values } from '../ui/Form';
+import { splitList, splitSites } from '../ui/format';
 
 const PERMISSIONS: Record<Permission, TextKey> = {
   auto: 'permissionAuto',
@@ -20,10 +20,12 @@ export function PermissionChoices() {
 
 /** What an agent may do. It gives every one of these options, with null for a default. */
 export function OptionsForm({
+  draft,
   options,
   onSave,
   scheduled,
 }: {
+  draft: string;
   options: ChatOptions;
   /** They are a schedule's, whose runs can change neither schedules nor skills. */
   scheduled?: boolean;
@@ -35,7 +37,7 @@ export function OptionsForm({
   const evaluate = options.allow_eval ?? !!tools?.includes('eval');
   const schedules = options.allow_schedules ?? !!tools?.includes('schedule');
   return (
-    <Form submit="save" onSubmit={(value) => onSave(read(value))}>
+    <Form draft={draft} submit="save" onSubmit={(value) => onSave(read(value))}>
       <Select label="permission" name="permission" defaultValue={permission ?? 'auto'}>
         <PermissionChoices />
       </Select>
@@ -47,14 +49,6 @@ export function OptionsForm({
         help="sitesHelp"
         defaultValue={sites?.join(', ')}
       />
-      <Field
-        label="onlyTools"
-        name="tools"
-        placeholder={text('usualTools')}
-        help="toolsHelp"
-        defaultValue={tools?.join(', ')}
-      />
-      <Field label="folders" name="folders" help="foldersHelp" defaultValue={folders?.join('; ')} />
       <Field
         label="maxSteps"
         name="max_steps"
@@ -89,6 +83,16 @@ export function OptionsForm({
           defaultChecked={schedules}
         />
       )}
+      <Advanced>
+        <Field
+          label="onlyTools"
+          name="tools"
+          placeholder={text('usualTools')}
+          help="toolsHelp"
+          defaultValue={tools?.join(', ')}
+        />
+        <Field label="folders" name="folders" help="foldersHelp" defaultValue={folders?.join('; ')} />
+      </Advanced>
     </Form>
   );
 }
@@ -96,7 +100,7 @@ export function OptionsForm({
 function read(value: Values): ChatOptions {
   return {
     permission: value('permission') as Permission,
-    sites: splitList(value('sites')),
+    sites: splitSites(value('sites')),
     tools: value('tools') ? splitList(value('tools')) : null,
     folders: splitList(value('folders'), /;/),
     max_steps: Number(value('max_steps')) || null,

@@ -5,7 +5,9 @@ import { text } from '../../shared/text';
 import { isActive } from '../state/conversation';
 import { call } from '../state/daemon';
 import { useAction } from '../state/queries';
+import { forgetTyped, useHasTyped } from '../state/typed';
 import { Button } from '../ui/Button';
+import { confirmed } from '../ui/confirm';
 import { Form } from '../ui/Form';
 import { IconButton } from '../ui/IconButton';
 import { Problem } from '../ui/Problem';
@@ -36,15 +38,12 @@ export function Queue({ conversation: { id, state, queue, queue_paused } }: { co
           {queue.map((message) => (
             <div className="toolbar" key={message.id}>
               <span className="grow clip">{message.text}</span>
-              {message.images.length + (message.elements?.length ?? 0) > 0 && (
+              {message.images.length + (message.files?.length ?? 0) + (message.elements?.length ?? 0) > 0 && (
                 <Paperclip className="muted" role="img" aria-hidden={false} aria-label={text('withAttachments')} />
               )}
+              <EditMark message={message} />
               <IconButton icon={Pencil} label={text('editMessage')} onClick={() => setEditing(message)} />
-              <IconButton
-                icon={X}
-                label={text('removeMessage')}
-                onClick={() => run(() => call('chat.remove_message', { id, message_id: message.id }))}
-              />
+              <IconButton icon={X} label={text('removeMessage')} onClick={() => run(() => removeQueued(id, message))} />
             </div>
           ))}
           <Problem error={error} />
@@ -53,6 +52,7 @@ export function Queue({ conversation: { id, state, queue, queue_paused } }: { co
       {editing && (
         <Sheet title={text('editMessage')} onClose={() => setEditing(undefined)}>
           <Form
+            draft={`queued:${editing.id}`}
             submit="save"
             onSubmit={async (value) => {
               await call('chat.edit_message', { id, message_id: editing.id, text: value('text') });
@@ -72,6 +72,21 @@ export function Queue({ conversation: { id, state, queue, queue_paused } }: { co
       )}
     </>
   );
+}
+
+export async function removeQueued(id: string, message: Message): Promise<void> {
+  await confirmed({
+    title: text('removeQueuedTitle'),
+    quote: message.text,
+    lines: [text('removeQueuedBody')],
+    yes: 'remove',
+  });
+  await call('chat.remove_message', { id, message_id: message.id });
+  forgetTyped(`queued:${message.id}`);
+}
+
+function EditMark({ message }: { message: Message }) {
+  return useHasTyped(`queued:${message.id}`) && <span className="skill-mark">{text('notSaved')}</span>;
 }
 
 function caretAtEnd(field: HTMLTextAreaElement | null): void {

@@ -29,7 +29,7 @@ export function ConversationMenu({ conversation, onClose }: Props) {
   return (
     <Sheet key={step} title={step === 'delete' ? text('deleteTitle') : title} onClose={onClose}>
       {step === 'rename' && (
-        <Form submit="save" onSubmit={(value) => update({ title: value('title') })}>
+        <Form draft={`title:${id}`} submit="save" onSubmit={(value) => update({ title: value('title') })}>
           <Field label="titleField" name="title" required data-autofocus defaultValue={title} />
         </Form>
       )}
@@ -77,7 +77,7 @@ function ConfirmDelete({ conversation: { id, title, state }, onClose }: Props) {
         <Button
           label={isActive(state) ? 'stopAndDelete' : 'delete'}
           className="danger"
-          disabled={pending}
+          busy={pending}
           onClick={() => run(remove)}
         />
       </div>

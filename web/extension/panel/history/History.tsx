@@ -38,12 +38,15 @@ export function History({ state }: { state: PanelState }) {
         />
       </div>
       {!search && !archived && <Sessions state={state} />}
-      <section className="stack tight">
-        <h2 className="caption">{text(archived ? 'archived' : 'conversations')}</h2>
-        <div>
-          <Page key={String(archived)} filter={{ search, archived, limit: PAGE }} news={news} onMenu={setInMenu} />
-        </div>
-      </section>
+      {/* A search looks everywhere, since nobody remembers what was archived. */}
+      {(search ? [false, true] : [archived]).map((isArchived) => (
+        <section className="stack tight" key={String(isArchived)}>
+          <h2 className="caption">{text(isArchived ? 'archived' : 'conversations')}</h2>
+          <div>
+            <Page filter={{ search, archived: isArchived, limit: PAGE }} news={news} onMenu={setInMenu} />
+          </div>
+        </section>
+      ))}
       {inMenu && <ConversationMenu conversation={inMenu} onClose={() => setInMenu(undefined)} />}
     </>
   );
@@ -77,7 +80,11 @@ function Page({ filter, news, onMenu }: { filter: ListChats; news: number; onMen
   if (!data) return <Problem error={error} />;
   const { conversations, next } = data;
   if (conversations.length === 0)
-    return <p className="muted centered empty">{text(filter.search ? 'noMatch' : 'noConversations')}</p>;
+    return filter.search ? (
+      <p className="muted small">{text(filter.archived ? 'noArchivedMatch' : 'noMatch')}</p>
+    ) : (
+      <p className="muted centered empty">{text('noConversations')}</p>
+    );
   return (
     <>
       {conversations.map((conversation) => (

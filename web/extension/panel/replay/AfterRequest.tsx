@@ -4,7 +4,6 @@ import { useState } from 'react';
 import { text } from '../../shared/text';
 import { change, useAction, useQuery } from '../state/queries';
 import { Button } from '../ui/Button';
-import { IconButton } from '../ui/IconButton';
 import { Problem } from '../ui/Problem';
 import { Sheet } from '../ui/Sheet';
 import { Notes } from './Notes';
@@ -16,7 +15,7 @@ export function SaveAsSkill({ id, request }: { id: string; request: number }) {
   const close = () => setOpen(false);
   return (
     <>
-      <IconButton icon={Zap} label={text('saveAsSkill')} onClick={() => setOpen(true)} />
+      <Button className="quiet" icon={Zap} label="saveAsSkill" onClick={() => setOpen(true)} />
       {open && (
         <Sheet title={text('saveAsSkill')} onClose={close}>
           <SaveSteps source={{ chat: id }} request={request} onSaved={close} />
@@ -44,7 +43,7 @@ export function RepairOffer({ id }: { id: string }) {
         <Button
           label="repairAccept"
           className="primary"
-          disabled={action.pending}
+          busy={action.pending}
           onClick={() => action.run(() => change('replay.accept', { id }))}
         />
       </div>

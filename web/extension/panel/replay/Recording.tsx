@@ -1,14 +1,16 @@
 import { CircleDot, Square } from 'lucide-react';
-import { useEffect, useState } from 'react';
 import type { PanelState } from '../../shared/panel-port';
 import { text } from '../../shared/text';
+import { inThisBrowser } from '../state/context';
 import { call } from '../state/daemon';
 import { useFrontPage } from '../state/front-page';
-import { change, refresh, useAction, useQuery } from '../state/queries';
+import { change, refresh, useAction, useBeat, useQuery } from '../state/queries';
+import { forgetTyped } from '../state/typed';
 import { show } from '../state/view';
 import { Button } from '../ui/Button';
+import { confirmed } from '../ui/confirm';
 import { Problem } from '../ui/Problem';
-import { SaveSteps } from './SaveSteps';
+import { draftOfSteps, SaveSteps } from './SaveSteps';
 import { StepList } from './StepList';
 
 /** Soon enough that a step seems to appear as it is done. */
@@ -17,24 +19,19 @@ const READ_EVERY_MS = 600;
 const SESSION = 'recording';
 
 export function Recording({ state }: { state: PanelState }) {
-  const [tick, setTick] = useState(0);
+  const tick = useBeat(READ_EVERY_MS, isRecording(state));
   const { data, error } = useQuery('record.status', {}, `${tick} ${isRecording(state)}`);
   const [page, action] = [useFrontPage(), useAction()];
-  useEffect(() => {
-    const timer = data?.session ? setTimeout(() => setTick((count) => count + 1), READ_EVERY_MS) : undefined;
-    return () => clearTimeout(timer);
-  }, [data]);
   if (!data) return <Problem error={error} />;
 
-  const start = () =>
-    call('record.start', { tab: page?.id }, { context: { session: { browser: state.browser } } }).finally(refresh);
-  const discard = (
-    <Button
-      label="recordDiscard"
-      disabled={action.pending}
-      onClick={() => action.run(() => change('record.discard', {}))}
-    />
-  );
+  const start = () => call('record.start', { tab: page?.id }, inThisBrowser()).finally(refresh);
+  const throwAway = async () => {
+    const lines = [text('discardRecordingBody', String(data.trace?.steps.length ?? 0))];
+    await confirmed({ title: text('discardRecordingTitle'), lines, yes: 'discard' });
+    await change('record.discard', {});
+    forgetTyped(draftOfSteps('recording'));
+  };
+  const discard = <Button label="discard" busy={action.pending} onClick={() => action.run(throwAway)} />;
   if (data.session) {
     return (
       <>
@@ -49,7 +46,7 @@ export function Recording({ state }: { state: PanelState }) {
             icon={Square}
             label="recordStop"
             className="primary"
-            disabled={action.pending}
+            busy={action.pending}
             onClick={() => action.run(() => change('record.stop', {}))}
           />
         </div>
@@ -72,14 +69,15 @@ export function Recording({ state }: { state: PanelState }) {
     <>
       <p>{text('recordIntro')}</p>
       <p className="muted">{text('recordPrivacy')}</p>
-      <p className={page ? 'clip' : 'warn'}>{page ? text('recordStartsOn', page.title) : text('recordNeedsPage')}</p>
+      {page && <p className="clip">{text('recordStartsOn', page.title)}</p>}
       <Problem error={action.error} />
       <div className="actions">
         <Button
           icon={CircleDot}
           label="recordStart"
           className="primary"
-          disabled={!page || action.pending}
+          busy={action.pending}
+          unavailable={!page && 'recordNeedsPage'}
           onClick={() => action.run(start)}
         />
       </div>

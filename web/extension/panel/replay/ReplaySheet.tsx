@@ -2,9 +2,9 @@ import { useState } from 'react';
 import type { SkillInfo } from '../../../protocol/skills';
 import { text } from '../../shared/text';
 import { Argument, field } from '../skills/ArgumentForm';
+import { inThisBrowser } from '../state/context';
 import { call } from '../state/daemon';
 import { notice, openConversation } from '../state/view';
-import { workerState } from '../state/worker';
 import { Field, Form, type Values } from '../ui/Form';
 import { Sheet } from '../ui/Sheet';
 
@@ -20,13 +20,13 @@ export function ReplaySheet({ skill, onClose }: { skill: SkillInfo; onClose(): v
       takeover: !!value('takeover'),
       message_id,
     };
-    const sent = await call('replay.start', start, { context: { session: { browser: workerState.get()?.browser } } });
+    const sent = await call('replay.start', start, inThisBrowser());
     notice.set(undefined);
     openConversation(sent.conversation.id);
   };
   return (
     <Sheet title={text('replayOf', skill.name)} onClose={onClose}>
-      <Form submit="replay" onSubmit={replay}>
+      <Form draft={`replay:${skill.id}`} isPrivate submit="replay" onSubmit={replay}>
         {skill.parameters.map((parameter, index) => (
           <Argument key={parameter.name} parameter={parameter} first={index === 0} />
         ))}

@@ -1,7 +1,10 @@
-import { useId, useRef, useState } from 'react';
+import { useId, useRef } from 'react';
 import type { StepsSource, TraceParameter } from '../../../protocol/replay';
 import { text } from '../../shared/text';
+import { asSkillName } from '../skills/invocation';
+import { orReplace } from '../skills/replacing';
 import { change, useQuery } from '../state/queries';
+import { useTyped } from '../state/typed';
 import { notice } from '../state/view';
 import { Field, Form, type Values } from '../ui/Form';
 import { Problem } from '../ui/Problem';
@@ -15,9 +18,14 @@ interface Props {
   onSaved(): void;
 }
 
+export function draftOfSteps(source: StepsSource, request?: number): string {
+  return `steps:${JSON.stringify([source, request])}`;
+}
+
 /** The review of steps, in which the user decides which typed values become parameters. */
 export function SaveSteps({ source, request, onSaved }: Props) {
-  const [keptBy, setKeptBy] = useState<Record<number, 'place' | 'text'>>({});
+  const draft = draftOfSteps(source, request);
+  const [keptBy, setKeptBy] = useTyped<Record<number, 'place' | 'text'>>(draft, 'kept by', {});
   const stepsBy = (way: string) => Object.entries(keptBy).flatMap(([step, by]) => (by === way ? Number(step) : []));
   const chosen = { requests: request ? [request] : [], by_place: stepsBy('place'), by_text: stepsBy('text') };
   const { data: newest, error } = useQuery('replay.draft', { source, shape: chosen });
@@ -37,12 +45,16 @@ export function SaveSteps({ source, request, onSaved }: Props) {
       rename: Object.fromEntries(kept.map((name) => [name, value(`name-${name}`) || name])),
       expect: value('expect') ? [value('expect')] : [],
     };
-    const { name } = await change('replay.save', { source, shape, name: value('skill') });
+    const wanted = asSkillName(value('skill'));
+    const { name } = await orReplace(
+      (replace) => change('replay.save', { source, shape, name: wanted, replace }),
+      wanted,
+    );
     notice.set(text('stepsSaved', name ?? ''));
     onSaved();
   };
   return (
-    <Form submit="saveAsSkill" onSubmit={save}>
+    <Form draft={draft} submit="saveAsSkill" onSubmit={save}>
       <StepList steps={trace.steps} />
       <Notes notes={notes} onKeep={(step, by) => setKeptBy({ ...keptBy, [step]: by })} />
       <Problem error={error} />

@@ -1,22 +1,23 @@
 import { Pause, Pencil, Play, Trash2 } from 'lucide-react';
-import { useState } from 'react';
 import type { Schedule, ScheduleRun } from '../../../protocol/schedules';
 import { type TextKey, text } from '../../shared/text';
 import { VERDICTS } from '../chat/Evidence';
 import { change, useAction } from '../state/queries';
 import { openConversation } from '../state/view';
 import { Button } from '../ui/Button';
+import { confirmedRemoval } from '../ui/confirm';
 import { Disclosure } from '../ui/Disclosure';
 import { count } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { FailureText, Problem } from '../ui/Problem';
-import { Sheet } from '../ui/Sheet';
 import { STATES, Status, type Tone } from '../ui/Status';
 import { describeTiming, moment } from './timing';
 
 export function ScheduleCard({ schedule, onEdit }: { schedule: Schedule; onEdit(): void }) {
   const { id, title, paused, next_run, runs, created_by, mode } = schedule;
-  const [[removing, setRemoving], { run, pending, error }] = [useState(false), useAction()];
+  const { run, pending, error } = useAction();
+  const remove = () =>
+    confirmedRemoval(title, text('removeScheduleBody')).then(() => change('schedules.remove', { id }));
   const [last, ...earlier] = runs;
   const unknown = last?.state === 'unknown' && !last.cleared;
   const notes = [mode !== 'agent' && text('scheduleReplays'), created_by && text('scheduleByAgent')];
@@ -44,11 +45,11 @@ export function ScheduleCard({ schedule, onEdit }: { schedule: Schedule; onEdit(
       <Problem error={error} />
       <div className="toolbar">
         {unknown ? (
-          <Button label="clearRun" disabled={pending} onClick={() => run(() => change('schedules.clear', { id }))} />
+          <Button label="clearRun" busy={pending} onClick={() => run(() => change('schedules.clear', { id }))} />
         ) : (
           <Button
             label="runNow"
-            disabled={pending || last?.state === 'running'}
+            busy={pending || last?.state === 'running'}
             onClick={() => run(() => change('schedules.run', { id }))}
           />
         )}
@@ -59,9 +60,8 @@ export function ScheduleCard({ schedule, onEdit }: { schedule: Schedule; onEdit(
           onClick={() => run(() => change('schedules.pause', { id, paused: !paused }))}
         />
         <IconButton icon={Pencil} label={text('editSchedule')} onClick={onEdit} />
-        <IconButton icon={Trash2} label={text('removeNamed', title)} onClick={() => setRemoving(true)} />
+        <IconButton icon={Trash2} label={text('removeNamed', title)} onClick={() => run(remove)} />
       </div>
-      {removing && <ConfirmRemove schedule={schedule} onClose={() => setRemoving(false)} />}
     </section>
   );
 }
@@ -81,29 +81,11 @@ function RunRow({ run }: { run: ScheduleRun }) {
       type="button"
       className="tab run small"
       disabled={!conversation}
+      title={conversation ? undefined : text('runNotStarted')}
       onClick={() => conversation && openConversation(conversation)}
     >
       <span className="grow muted">{[moment(started_at), ...notes].filter(Boolean).join(' · ')}</span>
       <Status is={standing(run)} />
     </button>
-  );
-}
-
-function ConfirmRemove({ schedule: { id, title }, onClose }: { schedule: Schedule; onClose(): void }) {
-  const { run, pending, error } = useAction();
-  return (
-    <Sheet title={title} onClose={onClose}>
-      <p>{text('removeScheduleBody')}</p>
-      <Problem error={error} />
-      <div className="actions">
-        <Button label="helpCancel" data-autofocus onClick={onClose} />
-        <Button
-          label="remove"
-          className="danger"
-          disabled={pending}
-          onClick={() => run(() => change('schedules.remove', { id }))}
-        />
-      </div>
-    </Sheet>
   );
 }

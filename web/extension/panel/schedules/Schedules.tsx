@@ -1,23 +1,23 @@
 import { Plus } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import type { Schedule } from '../../../protocol/schedules';
-import type { PanelState } from '../../shared/panel-port';
 import { text } from '../../shared/text';
-import { useQuery } from '../state/queries';
+import { useBeat, useQuery } from '../state/queries';
 import { Button } from '../ui/Button';
+import { Unsaved } from '../ui/Form';
 import { FailureText, Problem } from '../ui/Problem';
 import { ScheduleCard } from './ScheduleCard';
-import { ScheduleEditor } from './ScheduleEditor';
+import { draftOfSchedule, ScheduleEditor } from './ScheduleEditor';
 
 /** Runs start and end by themselves, and the daemon answers this from memory. */
 const REREAD_MS = 1000;
 
-export function Schedules({ state }: { state: PanelState }) {
-  const { data, error } = useQuery('schedules.list', {}, useBeat());
+export function Schedules() {
+  const { data, error } = useQuery('schedules.list', {}, useBeat(REREAD_MS));
   const [editing, setEditing] = useState<Schedule | 'new'>();
   if (editing) {
     const schedule = editing === 'new' ? undefined : editing;
-    return <ScheduleEditor schedule={schedule} browser={state.browser} onDone={() => setEditing(undefined)} />;
+    return <ScheduleEditor schedule={schedule} onDone={() => setEditing(undefined)} />;
   }
   return (
     <>
@@ -25,6 +25,10 @@ export function Schedules({ state }: { state: PanelState }) {
         <p className="grow muted small">{text('schedulesBody')}</p>
         <Button className="primary" icon={Plus} label="newSchedule" onClick={() => setEditing('new')} />
       </div>
+      <Unsaved title={text('newScheduleTitle')} draft={draftOfSchedule()} onOpen={() => setEditing('new')} />
+      {data?.schedules.map((each) => (
+        <Unsaved key={each.id} title={each.title} draft={draftOfSchedule(each.id)} onOpen={() => setEditing(each)} />
+      ))}
       <Problem error={error} />
       {data?.problems.map((problem) => (
         <FailureText key={problem.message} failure={problem} />
@@ -35,14 +39,4 @@ export function Schedules({ state }: { state: PanelState }) {
       ))}
     </>
   );
-}
-
-/** Counts up while the panel is in view. */
-function useBeat(): number {
-  const [beat, setBeat] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || setBeat((before) => before + 1), REREAD_MS);
-    return () => clearInterval(timer);
-  }, []);
-  return beat;
 }

@@ -61,7 +61,7 @@ export function Agents() {
       <Button
         icon={RefreshCw}
         label="discover"
-        disabled={discover.pending}
+        busy={discover.pending}
         onClick={() => discover.run(() => change('agents.list', { reload: true }))}
       />
       <Problem error={discover.error} />
@@ -69,6 +69,7 @@ export function Agents() {
         <Sheet title={open === 'default' ? text('defaultAgent') : open.name} onClose={close}>
           {open === 'default' ? (
             <ModelForm
+              draft="model:default"
               options={data.defaults}
               onSave={(defaults) => change('settings.update', { defaults }).then(close)}
             />
@@ -95,6 +96,7 @@ function Configure({ agent: { id, path, limits, problem } }: { agent: AgentInfo 
       {limits && <p className="small">{limitsOf({ id, limits })}</p>}
       <p className="muted small">{text('configureBody')}</p>
       <Form
+        draft={`configure:${id}`}
         submit="preview"
         onSubmit={(value) => preview({ id, model: value('model') || null, effort: value('effort') || null })}
       >
@@ -114,14 +116,14 @@ function Configure({ agent: { id, path, limits, problem } }: { agent: AgentInfo 
       <div className="actions">
         <Button
           label="restoreConfig"
-          disabled={pending}
+          busy={pending}
           onClick={() => run(async () => setShown(await change('agents.restore', { id })))}
         />
         {apply && (
           <Button
             label="apply"
             className="primary"
-            disabled={pending}
+            busy={pending}
             onClick={() => run(async () => setShown(await change('agents.configure', { ...apply, apply: true })))}
           />
         )}

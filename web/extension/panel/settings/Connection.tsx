@@ -2,7 +2,11 @@ import { useActionState, useState } from 'react';
 import { isValidLabel, MAX_LABEL_LENGTH } from '../../shared/label';
 import type { PairingFailure, PanelState } from '../../shared/panel-port';
 import { type TextKey, text } from '../../shared/text';
+import { useAction } from '../state/queries';
 import { pair, tell } from '../state/worker';
+import { Button } from '../ui/Button';
+import { confirmed } from '../ui/confirm';
+import { Advanced, Field, Form, type Values } from '../ui/Form';
 import { Status } from '../ui/Status';
 
 const FAILURES: Record<PairingFailure, TextKey> = {
@@ -19,7 +23,14 @@ export function Connection({ state }: { state: PanelState }) {
     <>
       <Status is={status.kind === 'connected' ? ['connected', 'good'] : ['notConnected', 'warn']} />
       <LabelForm key={label} saved={label} />
-      {(!pairedWith || status.kind === 'revoked') && <PairingForm />}
+      {(!pairedWith || status.kind === 'revoked') &&
+        (status.kind === 'connected' ? (
+          <Advanced>
+            <PairingForm />
+          </Advanced>
+        ) : (
+          <PairingForm />
+        ))}
       {pairedWith && <Paired url={pairedWith} />}
       <p className="muted small">
         {status.kind === 'connected' && status.daemon !== own ? text('skew', own, status.daemon) : `Tabhand ${own}`}
@@ -29,34 +40,22 @@ export function Connection({ state }: { state: PanelState }) {
 }
 
 function LabelForm({ saved }: { saved: string }) {
-  const [draft, setDraft] = useState(saved);
-  const label = draft.trim();
-  const valid = isValidLabel(label);
+  const save = async (value: Values) => {
+    if (!isValidLabel(value('label'))) throw new Error(text('labelInvalid'));
+    tell({ type: 'label', label: value('label') });
+  };
   return (
-    <form className="stack tight" action={() => tell({ type: 'label', label })}>
-      <h3>
-        <label htmlFor="label">{text('labelTitle')}</label>
-      </h3>
-      <p className="muted">{text('labelBody', saved)}</p>
-      <div className="row">
-        <input
-          id="label"
-          value={draft}
-          maxLength={MAX_LABEL_LENGTH}
-          spellCheck={false}
-          aria-invalid={!valid}
-          onChange={(event) => setDraft(event.target.value)}
-        />
-        <button type="submit" className="primary" disabled={!valid || label === saved}>
-          {text('save')}
-        </button>
-      </div>
-      {!valid && label !== '' && (
-        <p className="error" role="alert">
-          {text('labelInvalid')}
-        </p>
-      )}
-    </form>
+    <Form draft="label" submit="save" onSubmit={save}>
+      <Field
+        label="labelTitle"
+        help="labelBody"
+        id="label"
+        name="label"
+        required
+        maxLength={MAX_LABEL_LENGTH}
+        defaultValue={saved}
+      />
+    </Form>
   );
 }
 
@@ -72,15 +71,14 @@ function PairingForm() {
       <div className="row">
         <input
           id="link"
+          required
           value={link}
           placeholder="ws://127.0.0.1:…"
           autoComplete="off"
           spellCheck={false}
           onChange={(event) => setLink(event.target.value)}
         />
-        <button type="submit" className="primary" disabled={pending || link.trim() === ''}>
-          {text('pair')}
-        </button>
+        <Button type="submit" className="primary" label="pair" busy={pending} />
       </div>
       {failure && !pending && (
         <p className="error" role="alert">
@@ -93,6 +91,11 @@ function PairingForm() {
 }
 
 function Paired({ url }: { url: string }) {
+  const { run } = useAction();
+  const unpair = async () => {
+    await confirmed({ title: text('unpairTitle'), lines: [text('unpairBody')], yes: 'unpair' });
+    tell({ type: 'unpair' });
+  };
   return (
     <section className="stack tight">
       <div className="row">
@@ -100,9 +103,7 @@ function Paired({ url }: { url: string }) {
           <h3>{text('pairedTitle')}</h3>
           <span className="muted">{new URL(url).host}</span>
         </div>
-        <button type="button" className="danger" onClick={() => tell({ type: 'unpair' })}>
-          {text('unpair')}
-        </button>
+        <Button label="unpair" className="danger" onClick={() => run(unpair)} />
       </div>
     </section>
   );

@@ -1,23 +1,27 @@
 import { Trash2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { text } from '../../shared/text';
 import { useAction } from '../state/queries';
-import { Button } from '../ui/Button';
+import { confirmedRemoval, type Question } from '../ui/confirm';
 import { IconButton } from '../ui/IconButton';
 import { Problem } from '../ui/Problem';
 
 interface Props {
   name: string;
   note?: string;
-  /** It cannot be got back, so removing it takes a second press. */
-  precious?: boolean;
+  /** Told to the user before it is removed. */
+  whatGoes(): Question['lines'] | Promise<Question['lines']>;
   onRemove(): Promise<unknown>;
   children?: ReactNode;
 }
 
 /** One saved thing, which can be removed. */
-export function Item({ name, note, precious, onRemove, children }: Props) {
-  const [[asking, setAsking], { run, error }] = [useState(false), useAction()];
+export function Item({ name, note, whatGoes, onRemove, children }: Props) {
+  const { run, error } = useAction();
+  const remove = async () => {
+    await confirmedRemoval(name, ...(await whatGoes()));
+    await onRemove();
+  };
   return (
     <>
       <div className="item">
@@ -25,22 +29,8 @@ export function Item({ name, note, precious, onRemove, children }: Props) {
           <span>{name}</span>
           {note && <span className="muted small">{note}</span>}
         </div>
-        {!asking && children}
-        {asking ? (
-          <Button
-            label="remove"
-            className="danger"
-            autoFocus
-            onBlur={() => setAsking(false)}
-            onClick={() => run(onRemove)}
-          />
-        ) : (
-          <IconButton
-            icon={Trash2}
-            label={text('removeNamed', name)}
-            onClick={() => (precious ? setAsking(true) : run(onRemove))}
-          />
-        )}
+        {children}
+        <IconButton icon={Trash2} label={text('removeNamed', name)} onClick={() => run(remove)} />
       </div>
       <Problem error={error} />
     </>

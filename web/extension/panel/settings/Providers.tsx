@@ -1,11 +1,16 @@
+import { KeyRound } from 'lucide-react';
 import { useState } from 'react';
 import type { ProviderInfo } from '../../../protocol/agents';
+import type { ChatOptions } from '../../../protocol/chat';
 import { text } from '../../shared/text';
 import { call } from '../state/daemon';
+import { countConversations, schedulesThat } from '../state/dependents';
 import { change, useAction, useQuery } from '../state/queries';
 import { Button } from '../ui/Button';
-import { hostOf } from '../ui/format';
+import { count, hostOf } from '../ui/format';
+import { IconButton } from '../ui/IconButton';
 import { Problem } from '../ui/Problem';
+import { changeKey } from './ChangeKey';
 import { Item } from './Item';
 import { ProviderForm } from './ProviderForm';
 
@@ -35,10 +40,11 @@ function Provider({ provider: { id, key, base_url } }: { provider: ProviderInfo 
       <Item
         name={id}
         note={base_url ? `${hostOf(base_url)} · ${place}` : place}
-        precious
+        whatGoes={() => whatUses(id)}
         onRemove={() => change('provider.remove', { id })}
       >
-        <Button label="test" disabled={pending} onClick={() => run(test)} />
+        <IconButton icon={KeyRound} label={text('changeKey')} onClick={() => changeKey(id)} />
+        <Button label="test" busy={pending} onClick={() => run(test)} />
       </Item>
       {models !== undefined && (
         <p className="small" role="status">
@@ -48,4 +54,14 @@ function Provider({ provider: { id, key, base_url } }: { provider: ProviderInfo 
       <Problem error={error} />
     </div>
   );
+}
+
+async function whatUses(id: string): Promise<(string | false)[]> {
+  const uses = ({ options }: { options: ChatOptions }) => options.provider === id;
+  const conversations = (await countConversations(false, uses)) + (await countConversations(true, uses));
+  return [
+    text('keyGoes'),
+    conversations > 0 && text('conversationsUseIt', count(conversations)),
+    await schedulesThat(uses),
+  ];
 }

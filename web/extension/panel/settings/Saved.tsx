@@ -4,9 +4,13 @@ import type { ChatOptions } from '../../../protocol/chat';
 import type { UpdateSettings } from '../../../protocol/settings';
 import { text } from '../../shared/text';
 import { OptionsForm } from '../composer/OptionsForm';
+import { countConversations } from '../state/dependents';
 import { change, useQuery } from '../state/queries';
+import { confirmed } from '../ui/confirm';
 import { Field, Form } from '../ui/Form';
+import { count } from '../ui/format';
 import { Problem } from '../ui/Problem';
+import { StepTime } from './StepTime';
 
 function useSettings() {
   const { data, error } = useQuery('settings.get', {});
@@ -40,13 +44,28 @@ export function Rights() {
       <p className="muted">{text('rightsBody')}</p>
       {settings && (
         <OptionsForm
+          draft="rights"
           options={defaults}
           onSave={(next) => save({ defaults: { ...defaults, ...withoutIdleBans(next) }, reset_defaults: true })}
         />
       )}
       {outcome}
+      <StepTime />
     </>
   );
+}
+
+const DAY_MS = 86_400_000;
+
+async function confirmDeletion(days: number): Promise<void> {
+  const before = Date.now() - days * DAY_MS;
+  const going = await countConversations(true, ({ starred, archived_at }) => !starred && (archived_at ?? 0) <= before);
+  if (going === 0) return;
+  await confirmed({
+    title: text('deleteNowTitle', count(going)),
+    lines: [text('deleteNowBody', count(days))],
+    yes: 'delete',
+  });
 }
 
 function deletionAfter(days: string): UpdateSettings {
@@ -59,8 +78,12 @@ export function Storage() {
     <>
       {settings && (
         <Form
+          draft="storage"
           submit="save"
-          onSubmit={(value) => save({ storage_budget_mb: Number(value('budget')), ...deletionAfter(value('days')) })}
+          onSubmit={async (value) => {
+            if (value('days')) await confirmDeletion(Number(value('days')));
+            await save({ storage_budget_mb: Number(value('budget')), ...deletionAfter(value('days')) });
+          }}
         >
           <Field
             label="budget"

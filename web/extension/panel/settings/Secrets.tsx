@@ -1,7 +1,9 @@
 import { text } from '../../shared/text';
+import { call } from '../state/daemon';
 import { change, useQuery } from '../state/queries';
+import { confirmed } from '../ui/confirm';
 import { Field, Form, type Values } from '../ui/Form';
-import { splitList } from '../ui/format';
+import { splitSites } from '../ui/format';
 import { Problem } from '../ui/Problem';
 import { Item } from './Item';
 
@@ -10,9 +12,17 @@ export function Secrets() {
   const save = async (value: Values, form: HTMLFormElement) => {
     // Not trimmed: a password may end in a space.
     const secret = String(new FormData(form).get('value'));
+    const old = (await call('secret.list', {})).secrets.find(({ name }) => name === value('name'));
+    if (old) {
+      await confirmed({
+        title: text('replaceTitle', old.name),
+        lines: [text('secretGoes', old.sites.join(', '))],
+        yes: 'replace',
+      });
+    }
     await change('secret.set', {
       name: value('name'),
-      sites: splitList(value('sites')),
+      sites: splitSites(value('sites')),
       value: secret,
       any_field: value('any_field') === 'on',
     });
@@ -24,14 +34,14 @@ export function Secrets() {
       {data?.secrets.map(({ name, sites, any_field }) => (
         <Item
           key={name}
-          name={`{{secret:${name}}}`}
+          name={name}
           note={sites.join(', ') + (any_field ? ` · ${text('anyField')}` : '')}
-          precious
+          whatGoes={() => [text('secretGoes', sites.join(', '))]}
           onRemove={() => change('secret.remove', { name })}
         />
       ))}
       <Problem error={error} />
-      <Form submit="addSecret" onSubmit={save}>
+      <Form draft="secret" submit="addSecret" onSubmit={save}>
         <Field label="nameField" name="name" required placeholder="shop-password" />
         <Field label="onlySites" name="sites" required placeholder="shop.example" />
         <Field label="secretValue" name="value" type="password" required />

@@ -13,17 +13,29 @@ export function Sites() {
       <h3>{text('grantedSites')}</h3>
       <p className="muted small">{text(data.granted.length > 0 ? 'grantedBody' : 'noGrants')}</p>
       {data.granted.map(({ site, added_at }) => (
-        <Item key={site} name={site} note={when(added_at)} onRemove={() => change('site.revoke', { site })} />
+        <Item
+          key={site}
+          name={site}
+          note={when(added_at)}
+          whatGoes={() => [text('grantGoes')]}
+          onRemove={() => change('site.revoke', { site })}
+        />
       ))}
       <h3>{text('blockedSites')}</h3>
       {data.blocked.map(({ site }) => (
-        <Item key={site} name={site} onRemove={() => change('site.unblock', { site })} />
+        <Item
+          key={site}
+          name={site}
+          whatGoes={() => [text('blockGoes')]}
+          onRemove={() => change('site.unblock', { site })}
+        />
       ))}
       <Form
+        draft="block"
         submit="block"
         onSubmit={(value, form) => change('site.block', { site: value('site') }).then(() => form.reset())}
       >
-        <Field label="site" name="site" required placeholder="*.bank.example" help="blockHelp" />
+        <Field label="site" name="site" required placeholder="bank.example" help="blockHelp" />
       </Form>
     </>
   );

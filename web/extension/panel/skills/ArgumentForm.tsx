@@ -5,19 +5,20 @@ import { Form, type Values } from '../ui/Form';
 import { argument } from './invocation';
 
 interface Props {
+  skill: string;
   parameters: SkillParameter[];
   submit?: TextKey;
   /** Gets them as a message writes them. If it fails, the form shows why and keeps what was typed. */
   onSubmit(written: string): Promise<unknown>;
 }
 
-export function ArgumentForm({ parameters, submit = 'send', onSubmit }: Props) {
+export function ArgumentForm({ skill, parameters, submit = 'send', onSubmit }: Props) {
   const write = (value: Values) => {
     const given = parameters.map(({ name }) => [name, value(field(name))] as const).filter(([, typed]) => typed);
     return onSubmit(given.map(([name, typed]) => argument(name, typed)).join(' '));
   };
   return (
-    <Form submit={submit} onSubmit={write}>
+    <Form draft={`arguments:${skill}`} isPrivate submit={submit} onSubmit={write}>
       {parameters.map((parameter, index) => (
         <Argument key={parameter.name} parameter={parameter} first={index === 0} />
       ))}
@@ -28,7 +29,15 @@ export function ArgumentForm({ parameters, submit = 'send', onSubmit }: Props) {
 /** A field's name hides the form's own property of that name, such as `action`. */
 export const field = (name: string) => `argument-${name}`;
 
-export function Argument({ parameter, first }: { parameter: SkillParameter; first: boolean }) {
+export function Argument({
+  parameter,
+  first,
+  editsDefault,
+}: {
+  parameter: SkillParameter;
+  first?: boolean;
+  editsDefault?: boolean;
+}) {
   const [id, { name, description, kind, required, choices }] = [useId(), parameter];
   const shared = {
     id,
@@ -61,7 +70,11 @@ export function Argument({ parameter, first }: { parameter: SkillParameter; firs
           {...shared}
           autoComplete="off"
           inputMode={kind === 'number' ? 'decimal' : undefined}
-          placeholder={parameter.default ?? { list: 'a, b', object: '{ }', text: '', number: '', boolean: '' }[kind]}
+          defaultValue={editsDefault ? (parameter.default ?? '') : ''}
+          placeholder={
+            (editsDefault ? null : parameter.default) ??
+            { list: 'a, b', object: '{ }', text: '', number: '', boolean: '' }[kind]
+          }
         />
       )}
       {description && (

@@ -1,24 +1,23 @@
 import { FileArchive, FolderOpen } from 'lucide-react';
-import { type ChangeEvent, useRef, useState } from 'react';
+import { type ChangeEvent, useRef } from 'react';
 import type { SkillFile, SkillPackage } from '../../../protocol/skills';
 import { text } from '../../shared/text';
-import { base64Of } from '../state/files';
+import { base64Of, MAX_UPLOAD_MB } from '../state/files';
 import { change, useAction } from '../state/queries';
 import { notice } from '../state/view';
 import { Button } from '../ui/Button';
 import { Field, Form } from '../ui/Form';
 import { Problem } from '../ui/Problem';
 import { Sheet } from '../ui/Sheet';
+import { orReplace } from './replacing';
 
-/** What fits into one request to the daemon, which holds the package to its own limits. */
-const MAX_UPLOAD_MB = 20;
 const NEVER_PART_OF_A_SKILL = /\/(\.git|node_modules)\//;
 
 export function ImportSheet({ onClose }: { onClose(): void }) {
   const [file, folder] = [useRef<HTMLInputElement>(null), useRef<HTMLInputElement>(null)];
-  const [[replace, setReplace], action] = [useState(false), useAction()];
+  const action = useAction();
   const bring = async (source: SkillPackage) => {
-    const { skills } = await change('skill.import', { source, replace });
+    const { skills } = await orReplace((replace) => change('skill.import', { source, replace }));
     const lines = skills.flatMap(({ name, has_script, warnings }) => [
       text('skillImported', name),
       ...(has_script ? [text('skillHoldsCode')] : []),
@@ -37,29 +36,17 @@ export function ImportSheet({ onClose }: { onClose(): void }) {
       <p className="muted">{text('skillImportBody')}</p>
       <input ref={file} name="file" type="file" accept=".zip,.skill,.md,.txt" hidden onChange={picked} />
       <input ref={folder} name="folder" type="file" {...{ webkitdirectory: '' }} hidden onChange={picked} />
-      <Field
-        label="skillReplace"
-        name="replace"
-        type="checkbox"
-        checked={replace}
-        onChange={({ target }) => setReplace(target.checked)}
-      />
       <div className="row skill-tools">
-        <Button
-          icon={FileArchive}
-          label="skillPickFile"
-          disabled={action.pending}
-          onClick={() => file.current?.click()}
-        />
+        <Button icon={FileArchive} label="skillPickFile" busy={action.pending} onClick={() => file.current?.click()} />
         <Button
           icon={FolderOpen}
           label="skillPickFolder"
-          disabled={action.pending}
+          busy={action.pending}
           onClick={() => folder.current?.click()}
         />
       </div>
       <Problem error={action.error} />
-      <Form submit="skillImportGit" onSubmit={(value) => bring({ git: value('git') })}>
+      <Form draft="import" isPrivate submit="skillImportGit" onSubmit={(value) => bring({ git: value('git') })}>
         <Field label="skillGit" name="git" type="url" required placeholder="https://git.example/team/skills" />
       </Form>
     </Sheet>

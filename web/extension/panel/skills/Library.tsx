@@ -1,14 +1,16 @@
-import { CircleDot, Import, Plus } from 'lucide-react';
+import { CircleDot, Import, ListChecks, Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { SkillDetail, SkillInfo, SkillSource } from '../../../protocol/skills';
 import { type TextKey, text } from '../../shared/text';
-import { useQuery } from '../state/queries';
+import { call } from '../state/daemon';
+import { useAction, useQuery } from '../state/queries';
 import { show } from '../state/view';
 import { Button } from '../ui/Button';
+import { Unsaved } from '../ui/Form';
 import { FailureText, Problem } from '../ui/Problem';
 import { SearchBox } from '../ui/SearchBox';
 import { descriptionOf } from './description';
-import { Editor } from './Editor';
+import { draftOfSkill, Editor } from './Editor';
 import { ImportSheet } from './ImportSheet';
 import { matching } from './matching';
 import { SkillView } from './SkillView';
@@ -25,6 +27,7 @@ export function Library() {
   const [shown, setShown] = useState<string>();
   const [editing, setEditing] = useState<SkillDetail | 'new'>();
   const [importing, setImporting] = useState(false);
+  const opening = useAction();
   if (editing) return <Editor old={editing === 'new' ? undefined : editing} onDone={() => setEditing(undefined)} />;
 
   const found = matching(data?.skills ?? [], typed);
@@ -40,9 +43,19 @@ export function Library() {
       <div className="row skill-tools">
         <Button icon={Plus} label="skillNew" onClick={() => setEditing('new')} />
         <Button icon={CircleDot} label="recordButton" onClick={() => show('recording')} />
+        <Button icon={ListChecks} label="rowsButton" onClick={() => show('rows')} />
         <Button icon={Import} label="skillImport" onClick={() => setImporting(true)} />
       </div>
-      <Problem error={error} />
+      <Unsaved title={text('skillNew')} draft={draftOfSkill()} onOpen={() => setEditing('new')} />
+      {data?.skills.map(({ id, name }) => (
+        <Unsaved
+          key={id}
+          title={`/${name}`}
+          draft={draftOfSkill(id)}
+          onOpen={() => opening.run(() => call('skill.get', { skill: id }).then(edit))}
+        />
+      ))}
+      <Problem error={error ?? opening.error} />
       {data && typed && found.length === 0 && <p className="muted centered empty">{text('skillsNoMatch')}</p>}
       {data &&
         GROUPS.map(([title, sources]) => {

@@ -43,7 +43,7 @@ export function useMissingArguments(conversation: string | null): {
   const sheet = question?.skill && (
     <Sheet title={`/${question.skill.name}`} onClose={() => setQuestion(undefined)}>
       <p className="muted">{descriptionOf(question.skill)}</p>
-      <ArgumentForm parameters={question.missing} onSubmit={answer} />
+      <ArgumentForm skill={question.skill.id} parameters={question.missing} onSubmit={answer} />
     </Sheet>
   );
   return { sendOrAsk, sheet };

@@ -1,13 +1,16 @@
-import { Download, Pencil, Play, Repeat, Trash2 } from 'lucide-react';
+import { Download, ListChecks, Pencil, Play, Repeat, Trash2 } from 'lucide-react';
 import { Fragment, useState } from 'react';
 import type { SkillDetail, SkillInfo, SwitchSkill } from '../../../protocol/skills';
 import { type TextKey, text } from '../../shared/text';
 import { ReplaySheet } from '../replay/ReplaySheet';
+import { chooseSkill } from '../rows/job';
 import { call } from '../state/daemon';
-import { saveAs } from '../state/files';
+import { schedulesOfSkill } from '../state/dependents';
+import { fromBase64, saveAs } from '../state/files';
 import { change, useAction, useQuery } from '../state/queries';
-import { openConversation } from '../state/view';
+import { openConversation, show } from '../state/view';
 import { Button } from '../ui/Button';
+import { confirmed } from '../ui/confirm';
 import { Field } from '../ui/Form';
 import { IconButton } from '../ui/IconButton';
 import { Problem } from '../ui/Problem';
@@ -23,7 +26,7 @@ interface Props {
 
 export function SkillView({ id, onEdit, onClose }: Props) {
   const { data, error } = useQuery('skill.get', { skill: id });
-  const [[deleting, setDeleting], action] = [useState(false), useAction()];
+  const action = useAction();
   const [replaying, setReplaying] = useState(false);
   if (!data) {
     return error === undefined ? null : (
@@ -37,7 +40,17 @@ export function SkillView({ id, onEdit, onClose }: Props) {
   const flip = (which: Omit<SwitchSkill, 'skill'>) => action.run(() => change('skill.switch', { skill: id, ...which }));
   const download = async () => {
     const { path, base64 } = await call('skill.export', { skill: id });
-    saveAs(path, await (await fetch(`data:application/octet-stream;base64,${base64}`)).blob());
+    saveAs(path, await fromBase64(base64));
+  };
+  const remove = async () => {
+    const lines = [text('deleteSkillBody'), await schedulesOfSkill(skill.name)];
+    await confirmed({ title: text('deleteSkillTitle', skill.name), lines, yes: 'delete' });
+    await change('skill.delete', { skill: id });
+    onClose();
+  };
+  const forEachRow = () => {
+    chooseSkill(skill.name);
+    show('rows');
   };
   const use = () => {
     putInDraft(null, skill.name);
@@ -76,18 +89,8 @@ export function SkillView({ id, onEdit, onClose }: Props) {
       )}
       <Problem error={action.error} />
       <div className="actions">
-        {deleting ? (
-          <Button
-            label="delete"
-            className="danger"
-            autoFocus
-            onBlur={() => setDeleting(false)}
-            onClick={() => action.run(() => change('skill.delete', { skill: id }).then(onClose))}
-          />
-        ) : (
-          !skill.read_only && (
-            <IconButton icon={Trash2} label={text('deleteEllipsis')} onClick={() => setDeleting(true)} />
-          )
+        {!skill.read_only && (
+          <IconButton icon={Trash2} label={text('deleteEllipsis')} onClick={() => action.run(remove)} />
         )}
         <IconButton icon={Download} label={text('skillExport')} onClick={() => action.run(download)} />
         <span className="grow" />
@@ -96,18 +99,15 @@ export function SkillView({ id, onEdit, onClose }: Props) {
           icon={Play}
           label="skillUse"
           className={skill.has_steps ? undefined : 'primary'}
-          disabled={!skill.enabled}
+          unavailable={!skill.enabled && 'skillIsOff'}
           onClick={use}
         />
       </div>
-      {skill.has_steps && (
-        <Button
-          icon={Repeat}
-          label="replay"
-          className="primary"
-          disabled={!skill.enabled}
-          onClick={() => setReplaying(true)}
-        />
+      {skill.has_steps && skill.enabled && (
+        <>
+          <Button icon={Repeat} label="replay" className="primary" onClick={() => setReplaying(true)} />
+          <Button icon={ListChecks} label="forEachRow" onClick={forEachRow} />
+        </>
       )}
     </Sheet>
   );
@@ -117,7 +117,11 @@ function Facts({ detail: { skill, files } }: { detail: SkillDetail }) {
   const facts: [TextKey, string | null | undefined][] = [
     ['skillFrom', origin(skill)],
     ['skillParameters', skill.parameters.map(({ name }) => name).join(', ')],
-    ['skillTools', skill.tools ? skill.tools.join(', ') || text('skillNoTools') : text('skillSameTools')],
+    [
+      'skillTools',
+      skill.tools &&
+        (skill.tools.length > 0 ? text('skillSomeTools', String(skill.tools.length)) : text('skillNoTools')),
+    ],
     ['skillSites', skill.sites.join(', ')],
     ['skillPages', skill.url_patterns.join(', ')],
     ['filesTitle', files.join(', ')],

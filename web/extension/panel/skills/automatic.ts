@@ -1,12 +1,12 @@
 import { useEffect, useRef } from 'react';
 import { Refused } from '../../shared/daemon-client';
 import { text } from '../../shared/text';
+import { inThisBrowser } from '../state/context';
 import { connection } from '../state/daemon';
 import { draftOf } from '../state/drafts';
 import { useFrontPage } from '../state/front-page';
 import { useStore } from '../state/store';
 import { notice, openConversation, view } from '../state/view';
-import { workerState } from '../state/worker';
 
 /** Tells the daemon of each page that has loaded beside the panel. The daemon decides whether a skill runs on it. */
 export function useAutomaticRuns(): void {
@@ -17,8 +17,7 @@ export function useAutomaticRuns(): void {
       const [{ status }, which] = [await chrome.tabs.get(page.id), `${page.id} ${page.url}`];
       if (status !== 'complete' || told.current === which) return;
       told.current = which;
-      const context = { session: { browser: workerState.get()?.browser } };
-      const { skill, conversation } = await client.call('skill.visit', { tab: page.id }, { context });
+      const { skill, conversation } = await client.call('skill.visit', { tab: page.id }, inThisBrowser());
       if (!skill || !conversation) return;
       notice.set(text('skillStarted', skill));
       const { screen, conversation: shown } = view.get();

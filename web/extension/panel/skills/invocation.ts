@@ -13,3 +13,8 @@ export function putInDraft(conversation: string | null, name: string): void {
   editDraft(conversation, { text: `/${name} ${rest}` });
   document.getElementById('message')?.focus();
 }
+
+/** A skill is called by its name after a slash, so that has no spaces and no capitals. */
+export function asSkillName(typed: string): string {
+  return typed.replace(/^\//, '').trim().replace(/\s+/g, '-').toLowerCase();
+}

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+import type { FileInput } from '../../../protocol/chat';
 import { call } from './daemon';
 
 /** Types that a browser shows without running or fetching anything. SVG and HTML are not among them. */
@@ -8,8 +9,11 @@ const OPAQUE = 'application/octet-stream';
 /** A blob's address has the extension's origin, so its type must never be one that a page chose. */
 export async function readKept(id: string, digest: string): Promise<Blob> {
   const { file, base64 } = await call('chat.file', { id, digest });
-  const bytes = await (await fetch(`data:${OPAQUE};base64,${base64}`)).arrayBuffer();
-  return new Blob([bytes], { type: INERT.test(file.mime) ? file.mime : OPAQUE });
+  return new Blob([await fromBase64(base64)], { type: INERT.test(file.mime) ? file.mime : OPAQUE });
+}
+
+export async function fromBase64(base64: string): Promise<Blob> {
+  return (await fetch(`data:${OPAQUE};base64,${base64}`)).blob();
 }
 
 export function useKept(id: string, digest?: string): { blob?: Blob; error?: unknown } {
@@ -43,6 +47,20 @@ export function base64Of(file: File): Promise<string> {
     reader.readAsDataURL(file.slice());
   });
 }
+
+/** They travel as base64 in one request, which the daemon limits to 32 MiB. */
+export const MAX_UPLOAD_MB = 20;
+
+export async function asInput(file: File): Promise<FileInput> {
+  return { data: { name: file.name, base64: await base64Of(file) } };
+}
+
+/** A model is shown these. Any other file it reads or uploads by its name. */
+export function isImage({ name, type }: File): boolean {
+  return /(^image\/|\.)(png|jpe?g|webp|hei[cf])$/im.test(`${type}\n${name}`);
+}
+
+export const SHEET_TYPES = ['.csv', '.tsv', '.xlsx', '.xls', '.ods'];
 
 const DOWNLOAD_START_MS = 60_000;
 

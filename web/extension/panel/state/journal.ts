@@ -34,6 +34,8 @@ export interface Card {
   /** Absent until the page with the request's start is read. */
   start?: { message: Message; options: ChatOptions; at: number };
   items: Item[];
+  /** The steps that a script or an extraction took, by the number of its own step. */
+  within: Map<number, Step[]>;
   /** What the agent has said since its last step. */
   words: string[];
   steps: number;
@@ -102,12 +104,15 @@ function fold(before: Card[], entries: JournalEntry[]): Card[] {
   const copied = new Set<number>();
   for (const entry of entries) {
     const { event } = entry;
-    const number = event.type === 'video' ? event.of : entry.request;
+    // A run is compared with the last one after its request has ended.
+    const number =
+      event.type === 'video' ? event.of : event.type === 'compared' ? [...cards.keys()].at(-1) : entry.request;
     // A video may end long after its request, whose card is then on a page not read yet.
     if (number == null || (event.type === 'video' && !cards.has(number))) continue;
     let card = cards.get(number) ?? blank(number);
     if (!copied.has(number)) {
-      card = { ...card, items: [...card.items], words: [...card.words] };
+      const within = new Map([...card.within].map(([job, steps]) => [job, [...steps]]));
+      card = { ...card, items: [...card.items], words: [...card.words], within };
       cards.set(number, card);
       copied.add(number);
     }
@@ -117,7 +122,30 @@ function fold(before: Card[], entries: JournalEntry[]): Card[] {
 }
 
 function blank(number: number): Card {
-  return { number, items: [], words: [], steps: 0, asked: [], usage: { input: 0, cached: 0, output: 0 } };
+  return {
+    number,
+    items: [],
+    within: new Map(),
+    words: [],
+    steps: 0,
+    asked: [],
+    usage: { input: 0, cached: 0, output: 0 },
+  };
+}
+
+function listFor(card: Card, { within }: StepCall): Item[] {
+  if (within == null) return card.items;
+  const steps = card.within.get(within) ?? [];
+  card.within.set(within, steps);
+  return steps;
+}
+
+export function ownSteps({ items }: Card): Step[] {
+  return items.filter((item) => item.kind === 'step');
+}
+
+export function allSteps(card: Card): Step[] {
+  return ownSteps(card).concat(...card.within.values());
 }
 
 function apply(card: Card, { event, seq, at }: JournalEntry): void {
@@ -132,13 +160,14 @@ function apply(card: Card, { event, seq, at }: JournalEntry): void {
       // Words that come before a step are a remark on the way, and no answer.
       if (card.words.length > 0) card.items.push({ kind: 'words', seq: -seq, text: card.words.join('\n\n') });
       card.words = [];
-      card.items.push({ kind: 'step', seq, number: event.step, call: event.call });
+      listFor(card, event.call).push({ kind: 'step', seq, number: event.step, call: event.call });
       card.steps = Math.max(card.steps, event.step);
       break;
     case 'step_ended': {
-      const index = card.items.findLastIndex((item) => item.kind === 'step' && item.number === event.step);
+      const list = listFor(card, event.result.call);
+      const index = list.findLastIndex((item) => item.kind === 'step' && item.number === event.step);
       const ended = { kind: 'step', number: event.step, call: event.result.call, result: event.result } as const;
-      card.items[index < 0 ? card.items.length : index] = { ...ended, seq: card.items[index]?.seq ?? seq };
+      list[index < 0 ? list.length : index] = { ...ended, seq: list[index]?.seq ?? seq };
       card.steps = Math.max(card.steps, event.step);
       break;
     }

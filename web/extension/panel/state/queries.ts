@@ -1,6 +1,6 @@
 // Reading from the daemon, and acting on it, from components.
-import { useEffect, useState } from 'react';
-import type { Method, Params, Result } from '../../shared/daemon-client';
+import { useEffect, useEffectEvent, useState } from 'react';
+import { Disconnected, type Method, type Params, type Result } from '../../shared/daemon-client';
 import { call, connection } from './daemon';
 import { Store, useStore } from './store';
 
@@ -26,20 +26,43 @@ export interface Query<T> {
 
 /** Reads again after a reconnection, a `change`, or when `stamp` differs. With null `params`, it reads nothing. */
 export function useQuery<M extends Method>(method: M, params: Params<M> | null, stamp?: unknown): Query<Result<M>> {
-  const [client, current, key] = [useStore(connection), useStore(revision), JSON.stringify(params)];
-  const [answer, setAnswer] = useState<Query<Result<M>> & { key: string }>();
+  const key = params && JSON.stringify([method, params]);
+  return useAnswer(key, (signal) => call(method, params as Params<M>, { signal }), stamp);
+}
+
+/** The same for any work. `key` stands for all that it depends on, and the answer to an older key is not given. */
+export function useAnswer<T>(key: string | null, ask: (signal: AbortSignal) => Promise<T>, stamp?: unknown): Query<T> {
+  const client = useStore(connection);
+  const current = useStore(revision);
+  const askNow = useEffectEvent(ask);
+  const [answer, setAnswer] = useState<Query<T> & { key: string }>();
   useEffect(() => {
-    if (!client || key === 'null') return;
+    if (!client || key === null) return;
     const abort = new AbortController();
-    const settle = (query: Query<Result<M>>) => abort.signal.aborted || setAnswer({ ...query, key });
-    client.call(method, JSON.parse(key), { signal: abort.signal }).then(
+    const settle = (query: Query<T>) => abort.signal.aborted || setAnswer({ ...query, key });
+    askNow(abort.signal).then(
       (data) => settle({ data }),
-      (error) => settle({ error }),
+      // What is on screen stays until the connection is back.
+      (error) => error instanceof Disconnected || settle({ error }),
     );
     return () => abort.abort();
-  }, [client, method, key, current, stamp]);
+  }, [client, key, current, stamp]);
   return answer?.key === key ? answer : {};
 }
+
+/** Counts up every `ms`, while `isWanted` and the panel is in view. */
+export function useBeat(ms: number, isWanted = true): number {
+  const [beat, setBeat] = useState(0);
+  useEffect(() => {
+    if (!isWanted) return;
+    const timer = setInterval(() => document.hidden || setBeat((before) => before + 1), ms);
+    return () => clearInterval(timer);
+  }, [ms, isWanted]);
+  return beat;
+}
+
+/** The user said no to a question, which is no failure. */
+export class CalledOff extends Error {}
 
 export interface Action {
   run(work: () => Promise<unknown>): Promise<void>;
@@ -56,7 +79,7 @@ export function useAction(): Action {
       await work();
       setState({ pending: false, error: undefined });
     } catch (error) {
-      setState({ pending: false, error });
+      setState({ pending: false, error: error instanceof CalledOff ? undefined : error });
     }
   };
   return { ...state, run };

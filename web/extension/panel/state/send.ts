@@ -1,12 +1,13 @@
-import type { FileInput, SendMessage, SendMode, Sent } from '../../../protocol/chat';
+import type { SendMessage, SendMode, Sent } from '../../../protocol/chat';
 import { Disconnected } from '../../shared/daemon-client';
+import { text } from '../../shared/text';
 import { stopPicking } from '../picker/picking';
 import { picks, removePicks } from '../picker/picks';
+import { inThisBrowser } from './context';
 import { call, connection } from './daemon';
 import { clearDraft, draftOf, editDraft } from './drafts';
-import { base64Of } from './files';
+import { asInput, isImage } from './files';
 import { openConversation, view } from './view';
-import { workerState } from './worker';
 
 const MAX_ATTEMPTS = 3;
 
@@ -20,9 +21,21 @@ export async function sendDraft(conversation: string | null, mode: SendMode, tab
     const { version, list } = picks.get();
     const elements = list.map(({ element, picture }) => ({ element, picture: picture?.split(',')[1] }));
     const message_id = list.length > 0 ? `${draft.id} ${version}` : draft.id;
-    const { text, record, options } = draft;
-    const images = await Promise.all(draft.images.map(encode));
-    const sent = await deliver({ id: conversation, message_id, text, images, elements, record, options, mode, tab });
+    const { record, options } = draft;
+    const images = await Promise.all(draft.files.filter(isImage).map(asInput));
+    const files = await Promise.all(draft.files.filter((file) => !isImage(file)).map(asInput));
+    const sent = await deliver({
+      id: conversation,
+      message_id,
+      text: draft.text,
+      images,
+      files,
+      elements,
+      record,
+      options,
+      mode,
+      tab,
+    });
     if (list.length > 0) removePicks(...list.map(({ id }) => id));
     if (unchanged()) clearDraft(conversation);
     const { screen, conversation: shown } = view.get();
@@ -33,20 +46,26 @@ export async function sendDraft(conversation: string | null, mode: SendMode, tab
   }
 }
 
-async function deliver(message: SendMessage): Promise<Sent> {
+export async function deliver(message: SendMessage): Promise<Sent> {
   // A conversation that began elsewhere stays in its own browser, unless it is given a tab of this one.
   const here = !message.id || message.tab !== undefined;
-  const context = here ? { session: { browser: workerState.get()?.browser } } : undefined;
   for (let attempt = 1; ; attempt++) {
     const wasConnected = connection.get() !== undefined;
     try {
-      return await call('chat.send', message, { context });
+      return await call('chat.send', message, here ? inThisBrowser() : {});
     } catch (error) {
       if (!(error instanceof Disconnected) || !wasConnected || attempt === MAX_ATTEMPTS) throw error;
     }
   }
 }
 
-async function encode(image: File): Promise<FileInput> {
-  return { data: { name: image.name, base64: await base64Of(image) } };
+/** Asks the agent to carry on with a request that ended early. */
+export async function sendGoOn(id: string): Promise<void> {
+  await deliver({ id, message_id: crypto.randomUUID(), text: text('goOnMessage') });
+  openConversation(id);
+}
+
+export async function takeOver(id: string): Promise<void> {
+  await call('replay.take_over', { id, message_id: crypto.randomUUID() });
+  openConversation(id);
 }

@@ -26,6 +26,22 @@ export function useStore<T>(store: Store<T>): T {
   return useSyncExternalStore(store.subscribe, store.get);
 }
 
+/** A store that outlives the panel, and is the same in each of its windows. */
+export class KeptStore<T extends object> extends Store<T> {
+  readonly #key: string;
+
+  constructor(key: string, blank: T) {
+    super(recall(key, blank));
+    this.#key = key;
+    addEventListener('storage', (event) => event.key === key && super.set(recall(key, blank)));
+  }
+
+  override set(value: T): void {
+    remember(this.#key, Object.keys(value).length > 0 ? value : undefined);
+    super.set(value);
+  }
+}
+
 /** What this page saved earlier, over `fallback`. Local storage is synchronous, so closing the panel loses nothing. */
 export function recall<T extends object>(key: string, fallback: T): T {
   try {

@@ -36,3 +36,6 @@ export function visibleConversation(): string | null {
 
 /** News that must outlast the screen that caused it. It stays until the user closes it. */
 export const notice = new Store<string | undefined>(undefined);
+
+/** The composer's sheet, which an error's remedy can open too. */
+export const optionsSheet = new Store<'model' | 'options' | undefined>(undefined);

@@ -1,7 +1,7 @@
 import { type ComponentProps, memo, type ReactNode, useRef } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
-import remarkGfm from 'remark-gfm';
 import { text } from '../../shared/text';
+import { pluginsFor } from './as-written';
 import { CopyButton } from './CopyButton';
 import { Fallback } from './Fallback';
 import { isWebUrl } from './format';
@@ -51,14 +51,12 @@ const COMPONENTS: Components = {
   ...Object.fromEntries(['h1', 'h2', 'h4', 'h5', 'h6'].map((tag) => [tag, Heading])),
 };
 
-const PLUGINS = [remarkGfm];
-
 /** Raw HTML is shown as the text that it is. So is Markdown that is nested too deeply to be parsed. */
 export const Markdown = memo(function Markdown({ children }: { children: string }) {
   return (
     <div className="markdown">
       <Fallback to={<p className="lined">{children}</p>}>
-        <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+        <ReactMarkdown remarkPlugins={pluginsFor(children)} components={COMPONENTS}>
           {children}
         </ReactMarkdown>
       </Fallback>

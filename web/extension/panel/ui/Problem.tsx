@@ -6,7 +6,7 @@ import { text, textFor } from '../../shared/text';
 import { useAction } from '../state/queries';
 import { useStore } from '../state/store';
 import { view } from '../state/view';
-import { Command } from './Command';
+import { whyDisabled } from './Button';
 import { Disclosure } from './Disclosure';
 import { type Offer, offerFor, type RemedyButton } from './remedies';
 
@@ -25,7 +25,7 @@ export function FailureText({ failure: { code, message, hint, advice, remedy } }
   const shown = useStore(view);
   const kind = isEnglish() ? undefined : (textFor('error', code) ?? text('stateFailed'));
   const offer = remedy ? offerFor(remedy, shown) : undefined;
-  const words = offer ? advice : hint;
+  const words = offer ? advice : withoutCommands(hint);
   return (
     <div className="problem">
       {kind && <p>{kind}</p>}
@@ -33,12 +33,12 @@ export function FailureText({ failure: { code, message, hint, advice, remedy } }
         <p className="sentence">{withCode(message)}</p>
         {words && <p className="muted">{withCode(words)}</p>}
       </Original>
-      {offer && <Offered offer={offer} />}
+      {offer && <Offered offer={offer} isAdvised={isEnglish() && !!advice} />}
     </div>
   );
 }
 
-function Offered({ offer: { words, command, buttons = [] } }: { offer: Offer }) {
+function Offered({ offer: { words, buttons = [] }, isAdvised }: { offer: Offer; isAdvised: boolean }) {
   const { run, pending, error } = useAction();
   const [done, setDone] = useState<string[]>([]);
   const press = (button: RemedyButton, { currentTarget }: MouseEvent) => {
@@ -49,8 +49,7 @@ function Offered({ offer: { words, command, buttons = [] } }: { offer: Offer }) 
   };
   return (
     <>
-      {words && <p className="muted">{text(words)}</p>}
-      {command && <Command>{command}</Command>}
+      {words && !isAdvised && <p className="muted">{text(words)}</p>}
       {buttons.length > 0 && (
         <div className="remedies">
           {buttons.map((button) => (
@@ -58,6 +57,7 @@ function Offered({ offer: { words, command, buttons = [] } }: { offer: Offer }) 
               key={button.label}
               type="button"
               disabled={pending || done.includes(button.label)}
+              title={whyDisabled({ busy: pending, unavailable: done.includes(button.label) && 'remedyDone' })}
               onClick={(event) => press(button, event)}
             >
               {done.includes(button.label) && <Check />}
@@ -69,6 +69,14 @@ function Offered({ offer: { words, command, buttons = [] } }: { offer: Offer }) 
       <Problem error={error} />
     </>
   );
+}
+
+/** An error that was stored with no remedy has only a terminal's hint, and stays in the history. */
+function withoutCommands(hint: string): string {
+  return hint
+    .split(/(?<=\.)\s+/)
+    .filter((sentence) => !/`tabhand |TABHAND_|\s--[a-z]/.test(sentence))
+    .join(' ');
 }
 
 /** The daemon puts names in backticks. */

@@ -22,7 +22,7 @@ export function Sheet({ title, onClose, children }: { title: string; onClose(): 
       onMouseDown={({ target, currentTarget }) => target === currentTarget && onClose()}
     >
       <div className="row">
-        <h2 id={heading} className="grow clip">
+        <h2 id={heading} className="grow clamp">
           {title}
         </h2>
         <IconButton icon={X} label={text('close')} onClick={onClose} />

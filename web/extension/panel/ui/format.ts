@@ -44,3 +44,8 @@ export function splitList(value: string, separator = /[\s,，]+/): string[] {
     .map((item) => item.trim())
     .filter(Boolean);
 }
+
+/** People paste a page's address where a site is asked for. */
+export function splitSites(value: string): string[] {
+  return splitList(value).map((site) => (isWebUrl(site) ? hostOf(site) : site));
+}

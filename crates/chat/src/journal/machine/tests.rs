@@ -43,6 +43,7 @@ fn end_step(step: u32) -> Command {
         files,
         check: None,
         located: None,
+        rows: None,
         impact: None,
     };
     Command::EndStep(step, Box::new(result))

@@ -1,8 +1,9 @@
 //! Puts a step, a site or an agent's own tool to the user.
 
-use tabhand_browser::Shown;
+use tabhand_browser::{MASK, Shown};
 use tabhand_protocol::chat::{Extent, HintKind, NamedTarget, Permission, SiteQuestion, StepCall, Subject};
 use tabhand_protocol::remedy::Remedy;
+use tabhand_protocol::rights::secrets_named;
 use tabhand_protocol::text::clip_line;
 use tabhand_protocol::tools::page::TargetInfo;
 use tabhand_protocol::tools::{DataCall, PageCall, TabCall, ToolCall};
@@ -33,6 +34,7 @@ impl ReplyWriter {
         let mut url = page.url();
         let mut targets = Vec::new();
         let mut shown = None;
+        let mut is_for_a_secret = false;
         let written = call.targets();
         if let ToolCall::Page(page_call) = call
             && !matches!(page_call, PageCall::Open(_) | PageCall::Emulate(_) | PageCall::Window(_))
@@ -40,12 +42,22 @@ impl ReplyWriter {
         {
             url = preview.url;
             shown = Some(preview.shown);
+            is_for_a_secret = preview.elements.iter().flatten().any(|element| element.sensitive);
             for (written, element) in written.into_iter().zip(preview.elements) {
                 targets.extend(named(element.or_else(|| self.seen(&written)), written));
             }
         }
         let intent = typed::describe(&typed::withheld(call), targets);
-        match self.ask_user(Subject::Step { call: Box::new(intent.clone()) }, url, typed::detail(call)).await? {
+        let mut secrets = self.journal.redactor();
+        let is_secret =
+            |text: &&String| (is_for_a_secret || page.is_secret(text)) && secrets_named(text).next().is_none();
+        let typed = typed::values(call);
+        typed.iter().filter(is_secret).for_each(|text| secrets.learn(text));
+        // Masking passes over a value as short as a PIN.
+        let shows_only_a_secret = |detail: &String| typed.iter().filter(is_secret).any(|text| text == detail);
+        let detail = typed::detail(call)
+            .map(|detail| if shows_only_a_secret(&detail) { MASK.to_owned() } else { secrets.text(&detail) });
+        match self.ask_user(Subject::Step { call: Box::new(intent.clone()) }, url, detail).await? {
             Some(_) => Ok((intent, shown)),
             None => Err(Error::new(ErrorCode::Declined, format!("the user did not allow: {}", intent.summary))),
         }

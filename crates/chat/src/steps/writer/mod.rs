@@ -56,7 +56,7 @@ struct State {
     /// The step of the script or extraction that is running.
     job: Option<u32>,
     /// Of the last script or extraction.
-    result: Option<String>,
+    result: super::watched::WatchedResult,
     /// Stored only at the end, when every receipt is in. After a crash it would never be used anyway.
     history: Vec<Item>,
 }

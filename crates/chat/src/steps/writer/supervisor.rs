@@ -13,7 +13,7 @@ use crate::files::results;
 use crate::journal::machine;
 use crate::journal::memory::Memory;
 use crate::steps::evidence::EvidenceCollector;
-use crate::steps::{step, typed, watched};
+use crate::steps::{step, typed};
 
 #[async_trait]
 impl Supervisor for ReplyWriter {
@@ -85,9 +85,7 @@ impl Supervisor for ReplyWriter {
                 call_as_kept.params = typed::without_refs(call, outcome.as_ref().ok()).params();
             }
             if let Ok(output) = &outcome {
-                if within.is_none() {
-                    state.result = watched::result_of(output).or(state.result.take());
-                }
+                state.result.note(output, within.is_some());
                 state.refs.extend(step::refs(output).into_iter().flatten().map(|(id, it)| (id.clone(), it.clone())));
             }
             StepCall { within, ..call_as_kept }

@@ -10,7 +10,7 @@ const ANSWER: &str = "The **Arc** is the cheapest, and it is in your cart. I did
     | Lamp | Price | Dimmable |\n|-|-|-|\n| Arc | €39 | Yes |\n| Halo | €54 | Yes |\n| Studio | €72 | No |";
 
 const PROSE: &str = "## Next steps\n\n1. Log in at [the shop](https://shop.example)\n2. Run this:\n\n\
-    ```sh\ntabhand run --continue last 'Order the lamp that is in the cart'\n```\n\n> Prices may change.";
+    ```sh\ncurl https://shop.example/cart/checkout/with/a/long/address/that/scrolls\n```\n\n> Prices may change.";
 
 pub fn start(desk: &Desk, tour: &Tour, page: &Panel) {
     let panel = &tour.panel;
@@ -59,9 +59,9 @@ pub fn answer(desk: &Desk, tour: &Tour, store: &str) {
     panel.click(".verdict .summary");
     tour.look("checks", "q");
     panel.click("button.step");
-    tour.look_at_sheet("step", ".verbatim");
+    tour.look_at_sheet("step", ".facts");
     panel.click(".file .tab");
-    tour.look_at_sheet("file", ".verbatim");
+    tour.look_at_sheet("file", ".data");
 }
 
 pub fn ask_about_sites(desk: &Desk, tour: &Tour) {
@@ -75,7 +75,7 @@ pub fn ask_about_sites(desk: &Desk, tour: &Tour) {
     panel.say("Is that a fair price?");
     tour.look("site", ".site-question dd");
     panel.wait_for_text("a coupon is waiting");
-    let answers = [("mail", "decline"), ("bank", "siteConversation"), ("reviews", "siteAlways"), ("maps", "siteEvery")];
+    let answers = [("mail", "siteNo"), ("bank", "siteConversation"), ("reviews", "siteAlways"), ("maps", "siteEvery")];
     for (visits, (host, answer)) in [0, 0, 1, 2].into_iter().zip(answers) {
         panel
             .wait_until(&format!("document.querySelector('.site-question h2').innerText.includes('{host}.localhost')"));
@@ -163,6 +163,8 @@ pub fn steer(desk: &Desk, tour: &Tour) {
     desk.model.push(Reply::status(401, "invalid key"));
     tour.press("resumeQueue");
     tour.look("failed", ".request > .problem");
+    tour.press("changeKey");
+    tour.look_at_sheet("change-key", "[name=key]");
 }
 
 pub fn history(desk: &Desk, tour: &Tour) {

@@ -2,9 +2,11 @@
 
 mod agents;
 mod conversation;
+mod jobs;
 mod library;
 mod settings;
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -14,15 +16,18 @@ use tabhand_testkit::model::Model;
 use tabhand_testkit::{Home, repository};
 
 use crate::desk::{Desk, Panel};
+use crate::remedies::TERMINAL_WORDS;
 
 const VIOLATIONS: &str = "axe.run({resultTypes: ['violations']}).then(({violations}) => violations
-    .filter(({impact}) => ['serious', 'critical'].includes(impact))
     .flatMap(({id, nodes}) => nodes.map(({html}) => `${id}: ${html}`)))";
 
 /// Whatever sticks out of the window, unless it is inside a box that clips or scrolls it.
 const OVERFLOWING: &str = "[...document.querySelectorAll('body *')]
     .filter((each) => each.getBoundingClientRect().right > innerWidth && !each.parentElement.closest('.scrollable, .clip'))
     .map((each) => each.outerHTML.slice(0, 80))";
+
+const DISABLED_WITHOUT_REASON: &str = "[...document.querySelectorAll('button:disabled')]
+    .filter((each) => !each.title || each.title === each.ariaLabel).map((each) => each.outerHTML)";
 
 const STORE: &str = r#"<title>Desk lamps · Northlight</title><meta charset="utf-8"><h1>Desk lamps</h1>
     <input aria-label="Search"><p>Arc €39 · Halo €54 · Studio €72</p>
@@ -31,14 +36,25 @@ const STORE: &str = r#"<title>Desk lamps · Northlight</title><meta charset="utf
 struct Tour<'a> {
     panel: Panel<'a>,
     language: &'static str,
+    /// Told together at the end, since a tour is long.
+    faults: RefCell<Vec<String>>,
+}
+
+impl Drop for Tour<'_> {
+    fn drop(&mut self) {
+        let faults = self.faults.take().join("\n");
+        eprintln!("{faults}");
+        assert!(faults.is_empty() || std::thread::panicking());
+    }
 }
 
 impl<'a> Tour<'a> {
     fn of(desk: &'a Desk, language: &'static str) -> Self {
         let panel = desk.panel();
+        panel.resize(320, 720);
         assert_eq!(panel.eval("document.documentElement.lang"), language.replace('_', "-"));
         panel.eval(&fs::read_to_string(repository().join("web/node_modules/axe-core/axe.min.js")).unwrap());
-        Self { panel, language }
+        Self { panel, language, faults: RefCell::default() }
     }
 
     #[track_caller]
@@ -58,11 +74,17 @@ impl<'a> Tour<'a> {
     /// Waits for `selector`, then checks the screen.
     #[track_caller]
     fn look(&self, name: &str, selector: &str) {
-        let Self { panel, language } = self;
+        let Self { panel, language, faults } = self;
+        let check = |finding: &str| {
+            let found = panel.eval(finding);
+            faults.borrow_mut().extend(found.as_array().unwrap().iter().map(|fault| format!("{name}: {fault}")));
+        };
         panel.wait_until(&format!("document.querySelector({}) !== null", json!(selector)));
-        panel.resize(320, 720);
-        assert_eq!(panel.eval(OVERFLOWING), json!([]), "{name}");
-        panel.resize(360, 720);
+        check(OVERFLOWING);
+        check(DISABLED_WITHOUT_REASON);
+        // Without a native host, Tabhand is not installed yet.
+        let ours = "[...document.querySelectorAll('.command')].reduce((all, it) => all.replace(it.innerText, ''), document.body.innerText)";
+        check(&format!("{ours}.split('\\n').filter((line) => {TERMINAL_WORDS}.test(line))"));
         // Words do not change contrast, so each language is audited in one theme.
         for (theme, audited) in [("light", "en"), ("dark", "zh_CN")] {
             let features = [("prefers-color-scheme", theme), ("prefers-reduced-motion", "reduce")];
@@ -71,13 +93,13 @@ impl<'a> Tour<'a> {
             if let Some(folder) = env::var_os("TABHAND_SCREENSHOTS").map(PathBuf::from) {
                 let shot = panel.send(
                     "Page.captureScreenshot",
-                    json!({"clip": {"x": 0, "y": 0, "width": 360, "height": 720, "scale": 2}}),
+                    json!({"clip": {"x": 0, "y": 0, "width": 320, "height": 720, "scale": 2}}),
                 );
                 let png = BASE64_STANDARD.decode(shot["data"].as_str().unwrap()).unwrap();
                 fs::write(folder.join(format!("{name}-{language}-{theme}.png")), png).unwrap();
             }
             if *language == audited {
-                assert_eq!(panel.eval(VIOLATIONS), json!([]), "{name}, {theme}");
+                check(VIOLATIONS);
             }
         }
     }
@@ -122,6 +144,8 @@ fn visit_every_screen(language: &'static str) {
     conversation::history(&desk, &tour);
     library::skills(&desk, &tour);
     library::recording(&desk, &tour, &store);
+    jobs::rows(&desk, &tour);
+    jobs::collect_and_watch(&desk, &tour);
     library::schedules(&desk, &tour);
     settings::sections(&desk, &tour);
     settings::links(&desk, &tour);

@@ -40,11 +40,11 @@ pub fn links(desk: &Desk, tour: &Tour) {
     tour.look("paired", ".body .danger");
     desk.home.ok(&["pair", "revoke", desk.home.data(&["browsers"])["browsers"][0]["id"].as_str().unwrap()]);
     tour.wait_for("revokedTitle");
-    tour.look("revoked", ".command");
+    tour.look("revoked", ".notices .card");
     pair();
     desk.home.ok(&["daemon", "stop"]);
     tour.wait_for("unreachableTitle");
-    tour.look("unreachable", ".command");
+    tour.look("unreachable", ".notices .card");
 }
 
 pub fn outdated(language: &'static str) {
@@ -53,5 +53,5 @@ pub fn outdated(language: &'static str) {
     let desk = Desk { browser, home, model: Model::start(), site: Site::start(), shop: String::new() };
     let tour = Tour::of(&desk, language);
     tour.wait_for("incompatibleTitle");
-    tour.look("outdated", ".command");
+    tour.look("outdated", ".notices .card");
 }
