@@ -19,7 +19,7 @@ const WINDOWS = process.platform === 'win32';
 const PATIENCE_MS = 120_000;
 const SHOP = `<title>Shop</title>
   <button onclick="fetch('/order', { method: 'POST' }).then(() => { result.textContent = 'Order placed' })">Buy</button>
-  <p id="result"></p>`;
+  <p id="result"></p><input id="note" aria-label="Note">`;
 
 function unpacked(given, scratch) {
   if (!/\.(tar\.gz|zip)$/.test(given)) return given;
@@ -52,8 +52,9 @@ function newUser(scratch) {
   mkdirSync(home);
   const env = { HOME: home, TMPDIR: scratch, PATH: barePath(scratch), TABHAND_CHROME: chrome, TABHAND_KEYCHAIN: 'off' };
   // There, the data folder does not follow the environment.
-  const { SystemRoot, PATHEXT } = process.env;
-  if (WINDOWS) Object.assign(env, { SystemRoot, PATHEXT, TEMP: scratch, TABHAND_HOME: join(home, 'tabhand') });
+  // Chrome starts a native host through ComSpec.
+  const { SystemRoot, PATHEXT, ComSpec } = process.env;
+  if (WINDOWS) Object.assign(env, { SystemRoot, PATHEXT, ComSpec, TEMP: scratch, TABHAND_HOME: join(home, 'tabhand') });
   return { cwd: home, env };
 }
 
@@ -114,6 +115,11 @@ async function check(program, user) {
     assert.equal((await data(['status'])).daemon, null);
     assert.match(await run(['open', server.url]), /button "Buy" @e1/);
     assert.match(await run(['click', '@e1']), /Order placed/);
+    // The editing keys differ on a Mac.
+    await run(['fill', '#note', 'old']);
+    await run(['press', 'Control+a']);
+    await run(['press', 'Backspace']);
+    assert.equal((await data(['get', 'value', '#note'])).value, '');
     await run(['close']);
     console.log('ok  a page in a launched browser');
 

@@ -27,7 +27,7 @@ const emitPageScripts: Plugin = {
       const built = await build({
         configFile: false,
         logLevel: 'warn',
-        build: { lib, write: false, target: 'chrome125' },
+        build: { lib, write: false, target: 'chrome136' },
       });
       const [chunk] = [built].flat().flatMap((result) => ('output' in result ? result.output : []));
       if (chunk?.type !== 'chunk') throw new Error(`${entry} gave no script`);
@@ -43,7 +43,7 @@ export default defineConfig({
   build: {
     outDir: process.env.TABHAND_OUT_DIR ?? '../dist/extension',
     emptyOutDir: true,
-    target: 'chrome125',
+    target: 'chrome136',
     modulePreload: false,
     reportCompressedSize: false,
     rolldownOptions: {

@@ -13,7 +13,7 @@ function script(name: string): EnvironmentOptions {
     build: {
       outDir,
       emptyOutDir: false,
-      target: 'chrome125',
+      target: 'chrome136',
       modulePreload: false,
       rolldownOptions: { input: resolve(entries, `${name}.ts`), output },
     },

@@ -4,6 +4,9 @@ const KEY =
 
 const ICONS = { 16: 'icons/16.png', 32: 'icons/32.png', 128: 'icons/128.png' };
 
+/** On a Mac, Option with a letter types a character. */
+const shortcut = (letter: string) => ({ default: `Alt+Shift+${letter}`, mac: `MacCtrl+Shift+${letter}` });
+
 export function manifest(version: string): chrome.runtime.ManifestV3 {
   return {
     manifest_version: 3,
@@ -14,7 +17,8 @@ export function manifest(version: string): chrome.runtime.ManifestV3 {
     version: version.replace(/[-+].*/, ''),
     version_name: version,
     key: KEY,
-    minimum_chrome_version: '125',
+    // An older one does not report a navigation from the address bar, which a recording would silently lose.
+    minimum_chrome_version: '136',
     background: { service_worker: 'worker.js', type: 'module' },
     icons: ICONS,
     action: { default_icon: ICONS },
@@ -25,9 +29,9 @@ export function manifest(version: string): chrome.runtime.ManifestV3 {
     },
     side_panel: { default_path: 'panel.html' },
     commands: {
-      _execute_action: { suggested_key: { default: 'Alt+Shift+H' } },
-      pick: { description: '__MSG_pickElements__', suggested_key: { default: 'Alt+Shift+E' } },
-      stop: { description: '__MSG_stopAll__', suggested_key: { default: 'Alt+Shift+S' } },
+      _execute_action: { suggested_key: shortcut('H') },
+      pick: { description: '__MSG_pickElements__', suggested_key: shortcut('E') },
+      stop: { description: '__MSG_stopAll__', suggested_key: shortcut('S') },
     },
     permissions: [
       'alarms', // Wakes a worker that Chrome has ended.

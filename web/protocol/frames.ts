@@ -175,6 +175,10 @@ export interface Context {
   timeout_ms?: number | null;
   caller?: Caller;
   mcp_folders?: McpFolders | null;
+  /**
+   * The methods that the user allowed an MCP client, beside the usual ones.
+   */
+  mcp_allowed?: string[];
 }
 /**
  * The session to use, and how to make it if it does not exist. A live session refuses a spec that contradicts it.
@@ -193,6 +197,10 @@ export interface SessionSpec {
    * The launched browser's profile, which keeps logins.
    */
   profile?: string | null;
+  /**
+   * The proxy of the launched browser, such as `http://proxy.example:3128`.
+   */
+  proxy?: string | null;
   /**
    * Work in a window of its own in the user's browser.
    */

@@ -144,6 +144,8 @@ export type RowsAfter = 'nothing' | 'scroll' | 'press';
 export type ViewStyle = ('outline' | 'controls' | 'markdown') | 'bare';
 export type Seek = shared.Seek;
 export type TablePart = shared.TablePart;
+export type StorageArea = shared.StorageArea;
+export type StorageItem = shared.StorageItem;
 export type ScrollStep =
   | {
       state: 'done';
@@ -742,6 +744,12 @@ export interface Paste {
   text: string;
 }
 /**
+ * The words of some HTML, as a browser would copy them.
+ */
+export interface PlainText {
+  html: string;
+}
+/**
  * Decides where a drop on the node should go. True if what is to be dragged is there already.
  */
 export interface PlanDrop {
@@ -1055,6 +1063,14 @@ export interface ScriptCalls {
     params: PressPaste;
     result: null;
   };
+  plain_text: {
+    params: PlainText;
+    result: string;
+  };
+  storage: {
+    params: UseStorage;
+    result: StorageItem[];
+  };
   secret: {
     params: EnterSecret;
     result: Editing;
@@ -1207,6 +1223,14 @@ export interface ScrollTo {
 }
 export interface TakeFocus {
   node: number;
+}
+/**
+ * Clears the area if asked, sets `items`, and answers with all that it then holds.
+ */
+export interface UseStorage {
+  area: StorageArea;
+  clear: boolean;
+  items: StorageItem[];
 }
 export interface ScrollBy {
   node?: number | null;

@@ -623,6 +623,10 @@ export interface BrowserHello {
    */
   product: string;
   /**
+   * It was installed from a store, and not loaded from a folder.
+   */
+  from_store?: boolean;
+  /**
    * The tabs that the extension believes sessions to hold.
    */
   held: HeldTab[];

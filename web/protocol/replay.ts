@@ -414,6 +414,10 @@ export interface RowsOptions {
    */
   dry_run?: boolean;
   /**
+   * Keep the rows' states under this name, whatever the file and its sheet are called.
+   */
+  known_as?: string | null;
+  /**
    * Answer with `results` too.
    */
   with_results?: boolean;

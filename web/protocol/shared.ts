@@ -559,7 +559,19 @@ export type TraceStep =
     };
 export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
 export type Property =
-  'text' | 'table' | 'value' | 'attr' | 'html' | 'title' | 'url' | 'count' | 'box' | 'visible' | 'enabled' | 'checked';
+  | 'text'
+  | 'table'
+  | 'value'
+  | 'attr'
+  | 'html'
+  | 'title'
+  | 'url'
+  | 'count'
+  | 'box'
+  | 'visible'
+  | 'enabled'
+  | 'checked'
+  | 'tools';
 export type TableFormat = 'csv' | 'json';
 /**
  * Who last wrote it, as the daemon saw it. Nothing in a skill's files changes this.
@@ -687,6 +699,7 @@ export type FileInput =
       kept: string;
     };
 export type FindBy = ('css' | 'text' | 'label') | 'button';
+export type StorageArea = 'local' | 'session';
 export type GroupColor = 'grey' | 'blue' | 'red' | 'yellow' | 'green' | 'pink' | 'purple' | 'cyan' | 'orange';
 export type ParameterKind = ('text' | 'number' | 'boolean') | 'list' | 'object';
 export type SkillSource = ('builtin' | 'imported') | 'written' | 'external';
@@ -735,6 +748,10 @@ export interface ChatOptions {
    * Offer `eval`. If absent, only when `tools` names it.
    */
   allow_eval?: boolean | null;
+  /**
+   * Tools for traffic, cookies and the like, which it has only if they are named here or in `tools`.
+   */
+  allow?: string[] | null;
   /**
    * Let the agent read and change the skill library. If absent, only when `tools` names `skill`.
    */
@@ -1515,6 +1532,10 @@ export interface Share {
    * Absent if the page does not say.
    */
   total?: number | null;
+}
+export interface StorageItem {
+  name: string;
+  value: string;
 }
 export interface TablePart {
   rows?: Share | null;

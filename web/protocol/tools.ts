@@ -81,17 +81,35 @@ export type ToolOutput =
     })
   | (ScriptReport & {
       kind: 'script';
+    })
+  | (Applied & {
+      kind: 'applied';
+    })
+  | (Exchange & {
+      kind: 'exchange';
+    })
+  | (CookieList & {
+      kind: 'cookies';
+    })
+  | (StorageItems & {
+      kind: 'storage';
+    })
+  | (ClipboardText & {
+      kind: 'clipboard';
     });
 export type SkillList = shared.SkillList;
 export type SkillDetail = shared.SkillDetail;
 export type Verdict = shared.Verdict;
 export type JudgedRequirement = shared.JudgedRequirement;
 export type ErrorCode = shared.ErrorCode;
+export type SameSite = 'Strict' | 'Lax' | 'None';
+export type StorageItem = shared.StorageItem;
 export type GroupColor = shared.GroupColor;
 /**
  * A call of any tool, as `{method, params}`.
  */
-export type ToolCall = PageCall | TabCall | SequenceCall | DataCall | TaskCall | SkillCall | ScheduleCall;
+export type ToolCall =
+  PageCall | TabCall | SequenceCall | DataCall | DevtoolsCall | TaskCall | SkillCall | ScheduleCall;
 export type PageCall =
   | {
       method: 'page.open';
@@ -222,6 +240,10 @@ export type PageCall =
       params: AnswerDialog;
     }
   | {
+      method: 'page.invoke';
+      params: Invoke;
+    }
+  | {
       method: 'page.eval';
       params: Eval;
     };
@@ -308,6 +330,90 @@ export type DataCall =
       method: 'data.script';
       params: RunScript;
     };
+export type DevtoolsCall =
+  | {
+      method: 'traffic.request';
+      params: ShowRequest;
+    }
+  | {
+      method: 'traffic.route';
+      params: Route;
+    }
+  | {
+      method: 'traffic.unroute';
+      params: Unroute;
+    }
+  | {
+      method: 'traffic.headers';
+      params: SetHeaders;
+    }
+  | {
+      method: 'traffic.credentials';
+      params: SetCredentials;
+    }
+  | {
+      method: 'traffic.trust';
+      params: TrustSite;
+    }
+  | {
+      method: 'traffic.record';
+      params: StartHar;
+    }
+  | {
+      method: 'traffic.har';
+      params: StopHar;
+    }
+  | {
+      method: 'cookies.get';
+      params: GetCookies;
+    }
+  | {
+      method: 'cookies.set';
+      params: SetCookie;
+    }
+  | {
+      method: 'cookies.clear';
+      params: ClearCookies;
+    }
+  | {
+      method: 'storage.get';
+      params: GetStorage;
+    }
+  | {
+      method: 'storage.set';
+      params: SetStorage;
+    }
+  | {
+      method: 'storage.clear';
+      params: ClearStorage;
+    }
+  | {
+      method: 'state.save';
+      params: SaveState;
+    }
+  | {
+      method: 'state.load';
+      params: LoadState;
+    }
+  | {
+      method: 'permit.location';
+      params: SetLocation;
+    }
+  | {
+      method: 'permit.permission';
+      params: SetPermission;
+    }
+  | {
+      method: 'clipboard.read';
+      params: ReadClipboard;
+    }
+  | {
+      method: 'clipboard.write';
+      params: WriteClipboard;
+    };
+export type HarContent = 'text' | 'all' | 'none';
+export type StorageArea = shared.StorageArea;
+export type PermissionSetting = 'granted' | 'denied' | 'prompt';
 export type TaskCall =
   | {
       method: 'task.conclude';
@@ -543,6 +649,11 @@ export interface ToolsMethods {
     params: AnswerDialog;
     result: ActionReport;
   };
+  'page.invoke': {
+    effect: 'browser_mutation';
+    params: Invoke;
+    result: ActionReport;
+  };
   'page.eval': {
     effect: 'browser_mutation';
     params: Eval;
@@ -648,6 +759,106 @@ export interface ToolsMethods {
     params: RunScript;
     result: ScriptReport;
   };
+  'traffic.request': {
+    effect: 'passive_read';
+    params: ShowRequest;
+    result: Exchange;
+  };
+  'traffic.route': {
+    effect: 'browser_mutation';
+    params: Route;
+    result: Applied;
+  };
+  'traffic.unroute': {
+    effect: 'browser_mutation';
+    params: Unroute;
+    result: Applied;
+  };
+  'traffic.headers': {
+    effect: 'browser_mutation';
+    params: SetHeaders;
+    result: Applied;
+  };
+  'traffic.credentials': {
+    effect: 'browser_mutation';
+    params: SetCredentials;
+    result: Applied;
+  };
+  'traffic.trust': {
+    effect: 'browser_mutation';
+    params: TrustSite;
+    result: Applied;
+  };
+  'traffic.record': {
+    effect: 'transient_input';
+    params: StartHar;
+    result: Applied;
+  };
+  'traffic.har': {
+    effect: 'transient_input';
+    params: StopHar;
+    result: Applied;
+  };
+  'cookies.get': {
+    effect: 'passive_read';
+    params: GetCookies;
+    result: CookieList;
+  };
+  'cookies.set': {
+    effect: 'browser_mutation';
+    params: SetCookie;
+    result: Applied;
+  };
+  'cookies.clear': {
+    effect: 'browser_mutation';
+    params: ClearCookies;
+    result: Applied;
+  };
+  'storage.get': {
+    effect: 'passive_read';
+    params: GetStorage;
+    result: StorageItems;
+  };
+  'storage.set': {
+    effect: 'browser_mutation';
+    params: SetStorage;
+    result: Applied;
+  };
+  'storage.clear': {
+    effect: 'browser_mutation';
+    params: ClearStorage;
+    result: Applied;
+  };
+  'state.save': {
+    effect: 'passive_read';
+    params: SaveState;
+    result: Applied;
+  };
+  'state.load': {
+    effect: 'browser_mutation';
+    params: LoadState;
+    result: Applied;
+  };
+  'permit.location': {
+    effect: 'browser_mutation';
+    params: SetLocation;
+    result: Applied;
+  };
+  'permit.permission': {
+    effect: 'browser_mutation';
+    params: SetPermission;
+    result: Applied;
+  };
+  'clipboard.read': {
+    effect: 'passive_read';
+    params: ReadClipboard;
+    result: ClipboardText;
+  };
+  'clipboard.write': {
+    effect: 'transient_input';
+    params: WriteClipboard;
+    result: Applied;
+  };
   'task.conclude': {
     effect: 'passive_read';
     params: Conclude;
@@ -745,6 +956,10 @@ export interface ActionReport {
   refs: {
     [k: string]: RefInfo;
   };
+  /**
+   * What a page's own tool answered.
+   */
+  returned?: unknown;
   dialog?: Dialog | null;
   /**
    * The alerts that came up. `snapshot` or `changes` has them too.
@@ -813,7 +1028,7 @@ export interface Reload {}
  */
 export interface TakeSnapshot {
   /**
-   * The whole page, however long.
+   * The whole page.
    */
   all?: boolean;
   page?: number | null;
@@ -1023,6 +1238,10 @@ export interface NetworkLog {
   dropped: number;
 }
 export interface NetworkRequest {
+  /**
+   * Such as `r7`. No other request of the session has it.
+   */
+  id?: string;
   method: string;
   url: string;
   resource: string;
@@ -1050,20 +1269,17 @@ export interface Scroll {
   target?: string | null;
 }
 /**
- * Emulate a device, colour scheme, locale or time zone.
+ * Emulate a device or a setting.
  */
 export interface Emulate {
   /**
-   * phone, tablet, desktop, a model such as "iPhone 15", or WIDTHxHEIGHT.
+   * phone, tablet, desktop or WIDTHxHEIGHT.
    */
   device?: string | null;
   dark?: boolean | null;
   offline?: boolean | null;
   locale?: string | null;
   timezone?: string | null;
-  /**
-   * Undo all emulation first.
-   */
   reset?: boolean;
 }
 /**
@@ -1154,7 +1370,7 @@ export interface Press {
   key: string;
 }
 /**
- * Type into whatever has the focus, as canvas editors need.
+ * Type at the focus, as canvas editors need.
  */
 export interface Keyboard {
   text: string;
@@ -1190,6 +1406,15 @@ export interface Download {
 export interface AnswerDialog {
   accept: boolean;
   text?: string | null;
+}
+/**
+ * Call a page's own tool; args is JSON.
+ */
+export interface Invoke {
+  name: string;
+  args?: {
+    [k: string]: unknown;
+  };
 }
 /**
  * Run JavaScript in the page and return its value.
@@ -1437,6 +1662,60 @@ export interface ScriptReport {
   check?: Checked | null;
 }
 /**
+ * A setting took effect, or a file was written or loaded.
+ */
+export interface Applied {
+  summary: string;
+}
+/**
+ * A request and its response.
+ */
+export interface Exchange {
+  request: NetworkRequest;
+  request_headers: Header[];
+  request_body?: string | null;
+  response_headers: Header[];
+  response_body?: string | null;
+  /**
+   * Why a body is missing.
+   */
+  notes: string[];
+}
+export interface Header {
+  name: string;
+  value: string;
+}
+export interface CookieList {
+  cookies: Cookie[];
+}
+/**
+ * Its fields are named as in the browser's protocol and in Playwright's files.
+ */
+export interface Cookie {
+  name: string;
+  value: string;
+  /**
+   * With a leading dot, its subdomains get it too.
+   */
+  domain: string;
+  path: string;
+  /**
+   * Unix time in seconds, or -1 if it ends with the browser.
+   */
+  expires?: number;
+  httpOnly?: boolean;
+  secure?: boolean;
+  sameSite?: SameSite | null;
+}
+export interface StorageItems {
+  origin: string;
+  items: StorageItem[];
+}
+export interface ClipboardText {
+  text: string;
+  html?: string | null;
+}
+/**
  * Bring your tab in front of the user.
  */
 export interface ActivateTab {
@@ -1570,6 +1849,173 @@ export interface RunScript {
   args?: {
     [k: string]: unknown;
   };
+}
+/**
+ * Show the headers and bodies of a request that `network` lists.
+ */
+export interface ShowRequest {
+  /**
+   * Such as r7.
+   */
+  id: string;
+}
+/**
+ * Answer the requests that match with a body, or block them.
+ */
+export interface Route {
+  /**
+   * Part of the URL; * is a wildcard.
+   */
+  url: string;
+  abort?: boolean;
+  body?: string | null;
+  status?: number | null;
+  content_type?: string | null;
+}
+/**
+ * End one route, or all.
+ */
+export interface Unroute {
+  url?: string | null;
+}
+/**
+ * Add headers to a site's requests, in place of earlier ones.
+ */
+export interface SetHeaders {
+  headers: Header[];
+  /**
+   * A host. By default the page's.
+   */
+  site?: string | null;
+}
+/**
+ * Answer the HTTP sign-in of a stored secret's sites.
+ */
+export interface SetCredentials {
+  user: string;
+  /**
+   * {{secret:NAME}}
+   */
+  password: string;
+}
+/**
+ * Accept one site's certificate, though nobody vouches for it.
+ */
+export interface TrustSite {
+  site: string;
+}
+/**
+ * Start recording requests.
+ */
+export interface StartHar {
+  /**
+   * Which response bodies to keep.
+   */
+  content?: HarContent;
+}
+/**
+ * Save the recorded requests as a HAR file.
+ */
+export interface StopHar {
+  path: string;
+}
+/**
+ * List cookies.
+ */
+export interface GetCookies {
+  url?: string | null;
+}
+/**
+ * Set a cookie, by default for the page.
+ */
+export interface SetCookie {
+  name: string;
+  value: string;
+  url?: string | null;
+  domain?: string | null;
+  cookie_path?: string | null;
+  http_only?: boolean;
+  secure?: boolean;
+  same_site?: SameSite | null;
+  /**
+   * Unix time, in seconds.
+   */
+  expires?: number | null;
+}
+/**
+ * Delete cookies: all, or those of a URL or a name.
+ */
+export interface ClearCookies {
+  url?: string | null;
+  name?: string | null;
+}
+/**
+ * List the page's web storage.
+ */
+export interface GetStorage {
+  area?: StorageArea;
+  key?: string | null;
+}
+/**
+ * Set one item.
+ */
+export interface SetStorage {
+  area?: StorageArea;
+  key: string;
+  value: string;
+}
+/**
+ * Delete every item.
+ */
+export interface ClearStorage {
+  area?: StorageArea;
+}
+/**
+ * Save the cookies and local storage, in Playwright's format.
+ */
+export interface SaveState {
+  path: string;
+}
+/**
+ * Add the cookies and local storage of such a file.
+ */
+export interface LoadState {
+  path: string;
+}
+/**
+ * Set where pages think that they are.
+ */
+export interface SetLocation {
+  latitude: number;
+  longitude: number;
+}
+/**
+ * Answer a site's request for a permission in advance.
+ */
+export interface SetPermission {
+  /**
+   * Such as notifications.
+   */
+  name: string;
+  setting?: PermissionSetting;
+  /**
+   * By default the page.
+   */
+  url?: string | null;
+}
+/**
+ * Show the session's own clipboard.
+ */
+export interface ReadClipboard {}
+/**
+ * Fill it, for `press Control+v`.
+ */
+export interface WriteClipboard {
+  text: string;
+  /**
+   * The text is HTML, and is pasted with its formatting.
+   */
+  html?: boolean;
 }
 /**
  * Cite checks for what was asked, or say what blocks you.

@@ -67,6 +67,7 @@ impl Call<'_> {
             PageCall::Upload(params) => self.upload(&self.element(&params.target).await?, &params.files).await,
             PageCall::Download(params) => self.download(params).await,
             PageCall::AnswerDialog(params) => self.answer_dialog(params).await,
+            PageCall::Invoke(params) => self.invoke(params).await,
             PageCall::Emulate(params) => self.emulate(params).await,
             PageCall::Window(params) => self.resize(params).await,
         };

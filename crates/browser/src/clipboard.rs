@@ -2,10 +2,13 @@
 
 use tabhand_protocol::inpage::ClipboardPart;
 use tabhand_protocol::text::clip;
+use tabhand_protocol::tools::devtools::ClipboardText;
+use tabhand_protocol::{Error, ErrorCode, Result};
 
 const MOST_BYTES: usize = 4 << 20;
 const LONGEST_TOLD: usize = 1000;
 const PLAIN: &str = "text/plain";
+const HTML: &str = "text/html";
 
 #[derive(Default)]
 pub(crate) struct Clipboard {
@@ -28,6 +31,22 @@ impl Clipboard {
         } else if let Ok(parts) = serde_json::from_str(parts) {
             *self = Self { parts, news: Some(News::Copied) };
         }
+    }
+
+    pub fn write(&mut self, ClipboardText { text, html }: ClipboardText) -> Result<()> {
+        if text.len() + html.as_ref().map_or(0, String::len) > MOST_BYTES {
+            let message = format!("the session's clipboard holds at most {} MiB", MOST_BYTES >> 20);
+            return Err(Error::new(ErrorCode::LimitExceeded, message).with_hint("Paste it in parts."));
+        }
+        let parts = [(PLAIN, Some(text)), (HTML, html)].into_iter();
+        let parts = parts.filter_map(|(mime, text)| Some(ClipboardPart { mime: mime.to_owned(), text: text? }));
+        *self = Self { parts: parts.collect(), news: None };
+        Ok(())
+    }
+
+    pub fn read(&self) -> ClipboardText {
+        let of = |mime| self.parts().into_iter().find(|part| part.mime == mime).map(|part| part.text);
+        ClipboardText { text: of(PLAIN).unwrap_or_default(), html: of(HTML) }
     }
 
     pub fn parts(&self) -> Vec<ClipboardPart> {

@@ -3,8 +3,6 @@
 //! A tab of its own goes to the address, so the browser sends its cookies and we see each redirect. The answer is
 //! taken before the tab gets it: no script of it runs, no viewer starts and nothing lands among the user's downloads.
 
-use std::sync::Arc;
-
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use percent_encoding::percent_decode_str;
@@ -22,8 +20,9 @@ use crate::cdp::read_answer;
 use crate::fault::{EngineResult, Fault};
 use crate::relay::as_requested;
 use crate::scope::Layer;
+use crate::spare_tab::SpareTab;
 use crate::tab::Element;
-use crate::{Attachment, CallContext, Cdp, Host, Session, TabId, checked_url};
+use crate::{Attachment, CallContext, Cdp, Session, checked_url};
 
 const PIECE_BYTES: usize = 512 << 10;
 
@@ -33,31 +32,14 @@ pub struct Fetched {
     pub url: Url,
 }
 
-/// Closes the tab, also when the call is dropped.
-struct SpareTab(Arc<dyn Host>, TabId, Option<Attachment>);
-
-impl Drop for SpareTab {
-    fn drop(&mut self) {
-        let host = Arc::clone(&self.0);
-        let tab = self.1.clone();
-        // A paused request would go on, unchecked, once the debugger has left.
-        let attachment = self.2.take();
-        tokio::spawn(async move {
-            host.close_tab(&tab).await.ok();
-            drop(attachment);
-        });
-    }
-}
-
 impl Session {
     /// Dropping the future cancels it.
     pub async fn fetch(&self, address: &str) -> Result<Fetched> {
         let url = checked_url(address)?;
         url.password().iter().for_each(|password| self.keep_secret(password));
         self.require_fetchable(url.as_str()).await?;
-        let mut tab = SpareTab(Arc::clone(&self.host), self.host.open_tab().await?, None);
-        let attachment = self.host.attach(&tab.1).await?;
-        let fetched = self.take_answer(tab.2.insert(attachment), &url).await.map_err(Fault::into_error);
+        let mut tab = SpareTab::open(&self.host).await?;
+        let fetched = self.take_answer(tab.attach().await?, &url).await.map_err(Fault::into_error);
         fetched.map_err(|error| Error { message: self.masked(error.message.clone()), ..error })
     }
 
@@ -87,6 +69,8 @@ impl Session {
         drop(send(("Network.enable", json!({}))));
         // A site's service worker would answer, or redirect, unseen.
         drop(send(("Network.setBypassServiceWorker", json!({"bypass": true}))));
+        let rules = &self.shared.traffic.rules;
+        rules.lock().certificate_questions().into_iter().for_each(|command| drop(send(command)));
         let patterns = ["Request", "Response"].map(|stage| json!({"resourceType": "Document", "requestStage": stage}));
         send(("Fetch.enable", json!({"patterns": patterns, "handleAuthRequests": true}))).await?;
         let mut navigation = send(("Page.navigate", json!({"url": url.as_str()})));
@@ -102,9 +86,11 @@ impl Session {
             let paused = match event {
                 Event::RequestPaused(paused) => paused,
                 Event::AuthRequired(asked) => {
-                    let refusal =
-                        json!({"requestId": asked.request_id, "authChallengeResponse": {"response": "CancelAuth"}});
-                    drop(send(("Fetch.continueWithAuth", refusal)));
+                    drop(send(rules.lock().answer_sign_in(&asked)));
+                    continue;
+                }
+                Event::CertificateError(error) => {
+                    drop(send(rules.lock().answer_certificate(&error)));
                     continue;
                 }
                 _ => continue,
@@ -122,6 +108,9 @@ impl Session {
                 Some(ending) => {
                     drop(send(abort_request(&paused.request_id)));
                     return ending;
+                }
+                None if paused.response_status_code.is_none() => {
+                    drop(send(rules.lock().with_headers(&paused.request_id, &paused.request)));
                 }
                 None => drop(send(continue_request(&paused.request_id))),
             }

@@ -16,7 +16,18 @@ const LARGEST_FROM_PIECES: u64 = 1 << 30;
 
 pub(crate) fn file_error(verb: &'static str, path: &Path) -> impl Fn(io::Error) -> Error + use<> {
     let path = path.to_owned();
-    move |cause| Error::new(ErrorCode::FileError, format!("cannot {verb} {}: {cause}", path.display()))
+    move |cause| {
+        let error = Error::new(ErrorCode::FileError, format!("cannot {verb} {}: {cause}", path.display()));
+        // The file's own permissions would give another number.
+        const NOT_PERMITTED: i32 = 1;
+        if cfg!(target_os = "macos") && cause.raw_os_error() == Some(NOT_PERMITTED) {
+            return error.with_hint(
+                "macOS guards Downloads, Documents and Desktop. Allow tabhand there in System Settings, under \
+                 Privacy & Security, Files & Folders.",
+            );
+        }
+        error
+    }
 }
 
 pub(crate) async fn make_parent(path: &Path) -> Result<()> {
@@ -24,11 +35,21 @@ pub(crate) async fn make_parent(path: &Path) -> Result<()> {
     fs::create_dir_all(parent).await.map_err(file_error("create", parent))
 }
 
+/// Writes a file that only its owner can read. One that was there stays whole until the new one is.
+pub(crate) async fn write_private(path: &Path, text: String) -> Result<()> {
+    make_parent(path).await?;
+    let failed = file_error("write", path);
+    let draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path)).map_err(&failed)?;
+    fs::write(&draft, text).await.map_err(&failed)?;
+    draft.persist(path).map(drop).map_err(|refusal| failed(refusal.error))
+}
+
 /// Returns the file's size.
 pub(crate) async fn move_file(from: &Path, to: &Path) -> Result<u64> {
     make_parent(to).await?;
     // Renaming fails across file systems.
     if fs::rename(from, to).await.is_err() {
+        fs::File::open(from).await.map_err(file_error("read", from))?;
         fs::copy(from, to).await.map_err(file_error("write", to))?;
         fs::remove_file(from).await.map_err(file_error("remove", from))?;
     }
@@ -64,8 +85,27 @@ pub(crate) async fn from_pieces_within<E: From<Error>, F: Future<Output = Result
         file.write_all(&piece).await.map_err(failed)?;
     }
     file.flush().await.map_err(failed)?;
+    drop(file);
+    mark_as_from_the_web(&path);
     Ok(path.keep().map_err(failed)?)
 }
+
+/// As a browser marks its downloads, so that the system warns before it runs one. Some disks hold no such mark.
+#[cfg(windows)]
+fn mark_as_from_the_web(path: &Path) {
+    let mut stream = path.as_os_str().to_owned();
+    stream.push(":Zone.Identifier");
+    std::fs::write(stream, "[ZoneTransfer]\r\nZoneId=3\r\n").ok();
+}
+
+#[cfg(target_os = "macos")]
+fn mark_as_from_the_web(path: &Path) {
+    let mark = format!("0081;{:x};Tabhand;", jiff::Timestamp::now().as_second());
+    rustix::fs::setxattr(path, "com.apple.quarantine", mark.as_bytes(), rustix::fs::XattrFlags::empty()).ok();
+}
+
+#[cfg(not(any(windows, target_os = "macos")))]
+fn mark_as_from_the_web(_: &Path) {}
 
 fn failed(cause: impl ToString) -> Error {
     Error::new(ErrorCode::DownloadFailed, cause.to_string())

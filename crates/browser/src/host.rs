@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use tabhand_protocol::Result;
 use tabhand_protocol::relay::Parting;
+use tabhand_protocol::tools::devtools::PermissionSetting;
+use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::scope::{Fence, Scope};
@@ -30,6 +31,18 @@ pub trait Host: Send + Sync {
     /// Resizes the tab's window. False when the window is not the session's to resize.
     async fn resize_window(&self, tab: &TabId, width: u32, height: u32) -> Result<bool>;
 
+    fn logins(&self) -> Logins;
+
+    /// Every cookie, as the browser's protocol lists them. Never those of the user's own browser.
+    async fn all_cookies(&self) -> Result<serde_json::Value> {
+        Err(Error::new(ErrorCode::Forbidden, "the cookies of your own browser are never listed whole"))
+    }
+
+    /// Sets a permission for the session alone, at one origin or at all. False where it would reach further.
+    async fn set_permission(&self, _name: &str, _setting: PermissionSetting, _origin: Option<&str>) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Holds a popup's first request to `fence`, where the browser allows that.
     fn fence_popups(&self, _fence: Option<Arc<Fence>>) {}
 
@@ -38,6 +51,17 @@ pub trait Host: Send + Sync {
 
     /// Ends the session's part of the browser. The tabs that only the session has used close.
     async fn close(&self);
+}
+
+/// Whose cookies and storage a session works with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Logins {
+    /// They began with the session, and end with it.
+    OfSession,
+    /// Those of a profile that Tabhand keeps.
+    OfProfile,
+    /// Those of a browser that someone else started. They are never cleared or exported.
+    OfUser,
 }
 
 pub struct Attachment {

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use serde_json::Value;
 use tabhand_protocol::spelling::Spellings;
+use tabhand_protocol::text::texts_in;
 use tabhand_protocol::tools::ToolOutput;
 use tabhand_protocol::tools::page::{Did, Refs};
 
@@ -76,7 +76,7 @@ impl Secrets {
                 texts.extend(report.notes.iter_mut().chain(&mut report.invalid_fields).chain(&mut report.alerts));
                 texts.extend(report.dialog.iter_mut().map(|dialog| &mut dialog.message));
                 texts.extend(report.downloads.iter_mut().flat_map(|download| [&mut download.url, &mut download.name]));
-                texts.extend(names(&mut report.refs));
+                texts.extend(names(&mut report.refs).chain(report.returned.iter_mut().flat_map(texts_in)));
             }
             ToolOutput::Snapshot(snapshot) => {
                 let snapshot = &mut **snapshot;
@@ -89,10 +89,15 @@ impl Secrets {
                 texts.extend(check.located.iter_mut().flat_map(|target| target.texts_mut()));
                 texts.extend(check.download.iter_mut().chain(&mut check.downloads).map(|download| &mut download.url));
             }
-            ToolOutput::Reading(reading) => strings(&mut reading.value, &mut texts),
+            ToolOutput::Reading(reading) => texts.extend(texts_in(&mut reading.value)),
             ToolOutput::Capture(capture) => texts.extend(names(&mut capture.refs)),
             ToolOutput::Console(log) => texts.extend(log.messages.iter_mut().map(|message| &mut message.text)),
             ToolOutput::Network(log) => texts.extend(log.requests.iter_mut().map(|request| &mut request.url)),
+            ToolOutput::Applied(applied) => texts.push(&mut applied.summary),
+            ToolOutput::Exchange(exchange) => texts.extend(exchange.texts_mut()),
+            ToolOutput::Cookies(list) => texts.extend(list.cookies.iter_mut().map(|cookie| &mut cookie.value)),
+            ToolOutput::Storage(stored) => texts.extend(stored.items.iter_mut().map(|item| &mut item.value)),
+            ToolOutput::Clipboard(held) => texts.extend(held.html.iter_mut().chain([&mut held.text])),
             _ => {}
         }
         texts.into_iter().for_each(|text| self.scrub(text));
@@ -101,15 +106,6 @@ impl Secrets {
 
 fn names(refs: &mut Refs) -> impl Iterator<Item = &mut String> {
     refs.values_mut().map(|info| &mut info.name)
-}
-
-fn strings<'a>(value: &'a mut Value, found: &mut Vec<&'a mut String>) {
-    match value {
-        Value::String(text) => found.push(text),
-        Value::Array(items) => items.iter_mut().for_each(|item| strings(item, found)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| strings(field, found)),
-        _ => {}
-    }
 }
 
 /// Keeps the last four digits, as a receipt would.

@@ -22,7 +22,8 @@ pub fn name(id: &str) -> String {
 
 /// A conversation stays in its browser and profile until a message names another.
 pub fn spec(id: &str, given: SessionSpec, earlier: &SessionSpec) -> SessionSpec {
-    let names_nothing = given.browser.is_none() && given.profile.is_none() && !given.headed && !given.window;
+    let names_nothing =
+        given.browser.is_none() && given.profile.is_none() && given.proxy.is_none() && !given.headed && !given.window;
     SessionSpec { name: name(id), sites: None, ..if names_nothing { earlier.clone() } else { given } }
 }
 

@@ -7,7 +7,7 @@ use tabhand_protocol::chat::ChatOptions;
 use tabhand_protocol::remedy::ModelReader;
 use tabhand_protocol::tools::page::{Eval, Keyboard};
 use tabhand_protocol::tools::task::Conclude;
-use tabhand_protocol::tools::{ScheduleCall, SkillCall, ToolCall, ToolOutput};
+use tabhand_protocol::tools::{DevtoolsCall, ScheduleCall, SkillCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Error, ErrorCode, Method, Result, boundary, toolset};
 use tabhand_sessions::gate::Limits;
 
@@ -38,9 +38,13 @@ pub fn methods(options: &ChatOptions) -> Result<BTreeSet<String>> {
         Some(names) => toolset::methods_named(names.iter().map(String::as_str))?,
         None => {
             let names = ToolCall::table().map(|method| method.name);
-            names.filter(|name| !name.starts_with(ONLY_ON_REQUEST)).map(str::to_owned).collect()
+            names
+                .filter(|name| !name.starts_with(ONLY_ON_REQUEST) && !DevtoolsCall::has(name))
+                .map(str::to_owned)
+                .collect()
         }
     };
+    methods.extend(toolset::methods_allowed(options.allow.as_deref().unwrap_or_default())?);
     // These two act on no named element, so no receipt can say what they did.
     for (method, allowed) in [(Eval::NAME, options.allow_eval), (Keyboard::NAME, options.allow_keyboard)] {
         let is_it = |name: &String| name == method || method.strip_prefix("page.") == Some(name);
@@ -64,7 +68,7 @@ pub fn definitions(methods: &BTreeSet<String>) -> Vec<ToolDefinition> {
         description: tool.description,
         schema: tool.schema.into(),
     };
-    toolset::definitions(Some(methods)).into_iter().map(define).collect()
+    toolset::definitions(methods).into_iter().map(define).collect()
 }
 
 pub fn present(outcome: &Result<ToolOutput>) -> ToolResult {

@@ -22,6 +22,9 @@ wire! {
         pub caller: Caller,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub mcp_folders: Option<Box<McpFolders>>,
+        /// The methods that the user allowed an MCP client, beside the usual ones.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub mcp_allowed: Vec<String>,
     }
 
     /// Where an MCP client may use files, beside its working folder.
@@ -44,6 +47,9 @@ wire! {
         pub headed: bool,
         /// The launched browser's profile, which keeps logins.
         pub profile: Option<String>,
+        /// The proxy of the launched browser, such as `http://proxy.example:3128`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub proxy: Option<String>,
         /// Work in a window of its own in the user's browser.
         pub window: bool,
         /// The only sites that it may visit. A conversation takes them from its options instead.
@@ -69,7 +75,7 @@ impl Context {
 
 impl SessionSpec {
     pub fn named(name: impl Into<String>) -> Self {
-        Self { name: name.into(), browser: None, headed: false, profile: None, window: false, sites: None }
+        Self { name: name.into(), browser: None, headed: false, profile: None, proxy: None, window: false, sites: None }
     }
 }
 

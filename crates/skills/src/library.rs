@@ -191,7 +191,7 @@ impl Catalog {
             Some((folder, error)) => Error { message: format!("{}: {error}", folder.display()), ..error.clone() }
                 .and_hint("To be rid of it, remove its folder."),
             None => Error::new(ErrorCode::NotFound, format!("there is no skill named {name}"))
-                .with_hint("To send a message that only starts with a slash, put a space before it.")
+                .with_hint("It may have been deleted or renamed. If you meant a message that starts with a slash, put a space before it.")
                 .and_remedy(Listing::Skills),
         })
     }

@@ -46,7 +46,7 @@ impl App {
     /// With the variables that `wanted` picks.
     pub fn context_with(&self, wanted: impl Fn(&str) -> bool) -> Context {
         let given = |value: &Option<String>| value.clone().filter(|value| !value.is_empty());
-        let Options { session, browser, headed, profile, window, sites, timeout, .. } = &self.options;
+        let Options { session, browser, headed, profile, proxy, window, sites, timeout, .. } = &self.options;
         let name = given(session).unwrap_or_else(|| DEFAULT_SESSION.to_owned());
         // The daemon lets a variable go before the config file, which is how `--headed=false` does.
         let mut env = variables(wanted);
@@ -58,6 +58,7 @@ impl App {
                 browser: given(browser),
                 headed: headed.unwrap_or_default(),
                 profile: given(profile),
+                proxy: given(proxy),
                 window: window.unwrap_or_default(),
                 sites: sites.clone(),
             },

@@ -49,6 +49,9 @@ pub struct Options {
     /// Keep the launched browser's logins under this name
     #[arg(long, global = true, env = "TABHAND_PROFILE", value_name = "NAME", hide_env_values = true)]
     pub profile: Option<String>,
+    /// Send the launched browser's traffic through this proxy, such as http://proxy.example:3128
+    #[arg(long, global = true, env = "TABHAND_PROXY", value_name = "URL", hide_env_values = true)]
+    pub proxy: Option<String>,
     /// Work in a separate window of your own browser
     #[arg(long, global = true, env = "TABHAND_WINDOW", hide_env_values = true, hide_possible_values = true)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = parse_switch)]

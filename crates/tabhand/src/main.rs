@@ -19,6 +19,9 @@ use crate::cli::Cli;
 use crate::output::Output;
 
 fn main() -> ExitCode {
+    if let Some(exit) = extension::launcher::run_if_launcher() {
+        return exit;
+    }
     // The daemon starts these with no environment, so they need no home and no options.
     match std::env::args_os().nth(1).as_deref().and_then(std::ffi::OsStr::to_str) {
         Some(tabhand_sessions::data::READ_DOCUMENT) => return tabhand_documents::serve(),

@@ -12,7 +12,9 @@ use serde_json::{Value, json};
 use crate::devtools::{DevTools, Target};
 use crate::{Home, wait_for, wait_until};
 
-const QUIET: [&str; 10] = [
+const QUIET: [&str; 11] = [
+    // As for a site in its origin trial.
+    "--enable-features=WebMCP",
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",

@@ -10,7 +10,7 @@ export const DAEMON_PORT = 'daemon';
 export type LinkStatus =
   | { kind: 'connecting' }
   | { kind: 'connected'; daemon: string }
-  | { kind: 'no_host' }
+  | { kind: 'no_host'; failure?: string }
   | { kind: 'daemon_down'; failure: string | null }
   | { kind: 'incompatible'; daemon: string }
   | { kind: 'unreachable' }

@@ -86,11 +86,11 @@ function reconnect(): void {
   connect();
 }
 
-function ended(why: Parameters<Handlers['ended']>[0]): void {
+function ended(...[why, failure]: Parameters<Handlers['ended']>): void {
   transport = undefined;
   // The port closes with the last pairing, so silence after a refusal is nothing new.
   const dropped = status.kind === 'revoked' ? 'revoked' : settings.pairing ? 'unreachable' : 'connecting';
-  dropLink({ kind: ({ no_host: 'no_host', refused: 'revoked', dropped } as const)[why] });
+  dropLink(why === 'no_host' ? { kind: why, failure } : { kind: why === 'refused' ? 'revoked' : dropped });
   // The alarm goes on trying, more slowly, when trying soon is of no use.
   if (why === 'dropped' && dropped !== 'revoked') retry = setTimeout(connect, retryMs);
   retryMs = Math.min(2 * retryMs, LAST_RETRY_MS);
@@ -151,6 +151,7 @@ function hello(): BrowserHello {
     run: run.id,
     label: settings.label,
     product: `${name} ${version}`.trim(),
+    from_store: 'update_url' in chrome.runtime.getManifest(),
     held: [...run.held].map(([tab, { opener }]) => ({ tab, opener })),
     stopped: [...run.stopped],
   };

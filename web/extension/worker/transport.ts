@@ -16,7 +16,8 @@ export interface Transport {
 
 export interface Handlers {
   message(message: ToExtension): void;
-  ended(why: 'no_host' | 'refused' | 'dropped'): void;
+  /** `failure` is the browser's own reason, where it has one beyond a host that is not there. */
+  ended(why: 'no_host' | 'refused' | 'dropped', failure?: string): void;
 }
 
 export function openNative(handlers: Handlers): Transport {
@@ -27,9 +28,9 @@ export function openNative(handlers: Handlers): Transport {
     handlers.message(message);
   });
   port.onDisconnect.addListener(() => {
-    // Reading it keeps Chrome from listing it as the extension's error.
-    void chrome.runtime.lastError;
-    handlers.ended(heard ? 'dropped' : 'no_host');
+    // It may be a policy's ban, which no setup would cure.
+    const failure = chrome.runtime.lastError?.message;
+    handlers.ended(heard ? 'dropped' : 'no_host', failure?.includes('not found') ? undefined : failure);
   });
   return { post: (message) => port.postMessage(message), close: () => port.disconnect() };
 }

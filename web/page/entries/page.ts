@@ -7,6 +7,7 @@ import { aimDrop, checkDrop, followDrag, noteHome, planDrop, readDrag, wayBack }
 import { beginEdit, paste, readBack, takeFocus } from '../src/act/edit';
 import { dropFiles, expectDrop, tookDrop } from '../src/act/file-drop';
 import { addChunk, adoptChooser, attachFiles, expectFiles, fileInput, fileWays, receivedFiles } from '../src/act/files';
+import { plainText } from '../src/act/formatted';
 import { through } from '../src/act/frames';
 import { arrival, disarm, isHovered } from '../src/act/guard';
 import { asksToStay, leave, letLeave } from '../src/act/leaving';
@@ -36,6 +37,7 @@ import { readTable } from '../src/read/table';
 import { node, nodeAsIs, targetInfo } from '../src/refs/registry';
 import { Refused } from '../src/refusal';
 import { nextFrame, quiet } from '../src/settle';
+import { useStorage } from '../src/storage';
 import { view } from '../src/view/view';
 
 type Result<Name extends keyof ScriptCalls> = ScriptCalls[Name]['result'] extends null
@@ -84,6 +86,8 @@ const handlers: Handlers = {
   paste: ({ text }) => paste(text),
   asks_to_stay: asksToStay,
   press_paste: pressPaste,
+  plain_text: ({ html }) => plainText(html),
+  storage: useStorage,
   secret: enterSecret,
   read_back: readBack,
   scripts: ({ ms }) => awaitScripts(ms),

@@ -88,21 +88,18 @@ async fn a_refused_key_is_named_by_its_source_and_never_shown() {
     let model = Model::start();
     model.always(|request| Reply::status(401, &format!("Incorrect key: {}", request.header("x-api-key").unwrap())));
     let usual = ("ANTHROPIC_API_KEY", "usual-secret\n");
-    for (stored, variables, source, sent) in [
-        (None, &[usual][..], "the key in ANTHROPIC_API_KEY", "usual-secret"),
-        (Some("stored-secret"), &[usual], "the stored key", "stored-secret"),
-        (
-            Some("stored-secret"),
-            &[usual, ("TABHAND_API_KEY", "given-secret")],
-            "the key in TABHAND_API_KEY",
-            "given-secret",
-        ),
+    for (stored, variables, variable, sent) in [
+        (None, &[usual][..], Some("ANTHROPIC_API_KEY"), "usual-secret"),
+        (Some("stored-secret"), &[usual], None, "stored-secret"),
+        (Some("stored-secret"), &[usual, ("TABHAND_API_KEY", "given-secret")], Some("TABHAND_API_KEY"), "given-secret"),
     ] {
         let endpoint =
             Endpoint::new(Provider::named("anthropic").unwrap(), Some(model.url()), stored, &env(variables)).unwrap();
         assert!(!format!("{endpoint:?} {:?}", env(variables)).contains("secret"));
         let error = failure(Builtin::new(endpoint).reply(Arc::<Conversation>::default().turn("Go")).await);
         assert_eq!(error.code, ErrorCode::ModelAuth);
+        let source = if variable.is_some() { "the key from the environment" } else { "the key" };
+        assert!(variable.is_none_or(|name| error.hint.contains(name)), "{error:?}");
         assert_eq!(error.message, format!("Anthropic refused {source}: Incorrect key: [key] (HTTP 401)"));
         assert_eq!(model.requests().last().unwrap().header("x-api-key"), Some(sent));
     }

@@ -14,7 +14,7 @@ impl Call<'_> {
     pub async fn emulate(&self, change: Emulate) -> EngineResult<ActionReport> {
         let wanted = self.tab.shared.emulation.lock().with(change)?;
         let action = self.begin(None).await?;
-        self.apply(&wanted).await?;
+        self.apply_emulation(&wanted).await?;
         Frame::main(&self.tab).await?.call(&Paint {}).await?;
         self.finish(action, plain_receipt(wanted.describe())).await
     }
@@ -24,7 +24,7 @@ impl Call<'_> {
         let action = self.begin(None).await?;
         // A window that the user shares is not ours to resize, so the page alone gets the size.
         if !self.session.host.resize_window(&self.tab.id, width, height).await? || self.tab.viewport.is_some() {
-            self.apply(&sized).await?;
+            self.apply_emulation(&sized).await?;
         }
         let main = Frame::main(&self.tab).await?;
         main.call(&Paint {}).await?;
@@ -33,9 +33,9 @@ impl Call<'_> {
     }
 
     /// For every tab of the session. Those that attach later take it from the session.
-    async fn apply(&self, wanted: &Emulation) -> EngineResult<()> {
+    pub async fn apply_emulation(&self, wanted: &Emulation) -> EngineResult<()> {
         let applied = self.tab.shared.emulation.lock().clone();
-        let tabs: Vec<_> = self.session.state().slots.iter().filter_map(|slot| slot.tab.clone()).collect();
+        let tabs = self.session.attached_tabs();
         let change = |to: &Emulation, from: &Emulation| {
             let commands = tabs.iter().flat_map(|tab| {
                 to.commands(tab.viewport, from).into_iter().map(|(method, params)| tab.send(method, params))

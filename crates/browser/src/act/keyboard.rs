@@ -38,8 +38,22 @@ impl Call<'_> {
         self.finish(action, receipt("focused", target)).await
     }
 
+    /// A paired browser may run on another system than the daemon.
+    pub(super) async fn is_on_a_mac(&self) -> EngineResult<bool> {
+        let known = &self.tab.shared.is_on_a_mac;
+        if let Some(known) = known.get() {
+            return Ok(*known);
+        }
+        let platform = Frame::main(&self.tab).await?.evaluate_string("navigator.platform").await?;
+        Ok(*known.get_or_init(|| platform.starts_with("Mac")))
+    }
+
+    pub(super) async fn key(&self, chord: &str) -> EngineResult<Key> {
+        Ok(Key::parse(chord, chord.contains('+') && self.is_on_a_mac().await?)?)
+    }
+
     pub async fn press(&self, Press { key: chord }: Press) -> EngineResult<ActionReport> {
-        let key = Key::parse(&chord)?;
+        let key = self.key(&chord).await?;
         let mut action = self.begin(None).await?;
         let (frame, listener) = self.listen(None).await?;
         let paste = key.as_paste(|| self.tab.shared.clipboard.lock().parts());

@@ -75,14 +75,11 @@ fn shifted(c: char) -> char {
 impl Modifiers {
     pub const CONTROL_AND_META: Self = Self(CONTROL | META);
 
-    pub fn parse(written: &str) -> Result<Self> {
+    /// `mac` is the browser's system, which need not be ours.
+    pub fn parse(written: &str, mac: bool) -> Result<Self> {
         written.split('+').map(str::trim).try_fold(Self(0), |held, name| {
             let known = MODIFIERS.iter().find(|(_, known, _, others)| is_spelt(name, known, others));
-            let native = is_spelt(name, "ControlOrMeta", &["Mod"]).then_some(if cfg!(target_os = "macos") {
-                META
-            } else {
-                CONTROL
-            });
+            let native = is_spelt(name, "ControlOrMeta", &["Mod"]).then_some(Self::primary(mac).0);
             let bit = known.map(|(bit, ..)| *bit).or(native).ok_or_else(|| {
                 Error::new(ErrorCode::InvalidParams, format!("\"{name}\" is not a modifier"))
                     .with_hint("Use Control, Shift, Alt or Meta.")
@@ -108,11 +105,11 @@ pub(crate) struct Key {
 
 impl Key {
     /// A key with its modifiers, such as `Control+Shift+k`.
-    pub fn parse(chord: &str) -> Result<Self> {
+    pub fn parse(chord: &str, mac: bool) -> Result<Self> {
         // The last character may itself be a plus.
         let last = chord.char_indices().next_back().map_or(0, |(at, _)| at);
         let (held, name) = match chord[..last].rfind('+') {
-            Some(plus) => (Modifiers::parse(&chord[..plus])?, &chord[plus + 1..]),
+            Some(plus) => (Modifiers::parse(&chord[..plus], mac)?, &chord[plus + 1..]),
             None => (Modifiers(0), chord),
         };
         let mut characters = name.chars();
@@ -123,11 +120,26 @@ impl Key {
             (Some(only), None) => Some(Self::character(only)),
             _ => Self::named(name),
         };
-        key.map(|key| key.with(held)).ok_or_else(|| {
+        key.map(|key| key.with(held)).map(|key| if mac { key.for_a_mac() } else { key }).ok_or_else(|| {
             Error::new(ErrorCode::InvalidParams, format!("\"{name}\" is not a key"))
                 .with_hint("Give one character or a name such as Enter, Tab, Escape or ArrowDown.")
                 .and_remedy(ToolRemedy::TypeText)
         })
+    }
+
+    /// Models write the editing shortcuts with Control, to which a Mac's browser does nothing.
+    fn for_a_mac(self) -> Self {
+        if self.modifiers.0 & !SHIFT != CONTROL {
+            return self;
+        }
+        let held = Modifiers(META | (self.modifiers.0 & SHIFT));
+        match self.code.as_str() {
+            "KeyA" | "KeyC" | "KeyV" | "KeyX" | "KeyZ" => Self { modifiers: held, ..self },
+            "KeyY" => Self::character('Z').with(held),
+            "Home" => Self::named("ArrowUp").unwrap_or_default().with(held),
+            "End" => Self::named("ArrowDown").unwrap_or_default().with(held),
+            _ => self,
+        }
     }
 
     pub fn with(mut self, held: Modifiers) -> Self {
@@ -216,15 +228,23 @@ impl Key {
     }
 
     /// On macOS the system, not the browser, turns shortcuts into editing commands.
-    fn editing_command(&self) -> Option<&'static str> {
-        Some(match (self.modifiers.0, self.code.as_str()) {
-            (META, "KeyA") => "selectAll",
-            (META, "KeyC") => "copy",
-            (META, "KeyX") => "cut",
-            (META, "KeyZ") => "undo",
-            (META, "ArrowDown") => "moveToEndOfDocument",
-            (META, "ArrowUp") => "moveToBeginningOfDocument",
-            (both, "KeyZ") if both == META | SHIFT => "redo",
+    fn editing_command(&self) -> Option<String> {
+        if self.modifiers.0 & !SHIFT != META {
+            return None;
+        }
+        let is_shifted = self.modifiers.0 & SHIFT != 0;
+        let moving = |place: &str| format!("moveTo{place}{}", if is_shifted { "AndModifySelection" } else { "" });
+        Some(match (self.code.as_str(), is_shifted) {
+            ("KeyA", false) => "selectAll".to_owned(),
+            ("KeyC", false) => "copy".to_owned(),
+            ("KeyX", false) => "cut".to_owned(),
+            ("KeyZ", false) => "undo".to_owned(),
+            ("KeyZ", true) => "redo".to_owned(),
+            ("Backspace", _) => "deleteToBeginningOfLine".to_owned(),
+            ("ArrowUp", _) => moving("BeginningOfDocument"),
+            ("ArrowDown", _) => moving("EndOfDocument"),
+            ("ArrowLeft", _) => moving("LeftEndOfLine"),
+            ("ArrowRight", _) => moving("RightEndOfLine"),
             _ => return None,
         })
     }
@@ -272,7 +292,7 @@ mod tests {
     use super::*;
 
     fn parts(chord: &str) -> (String, String, u32, String, u8) {
-        let Key { name, code, virtual_code, text, modifiers } = Key::parse(chord).unwrap();
+        let Key { name, code, virtual_code, text, modifiers } = Key::parse(chord, false).unwrap();
         (name, code, virtual_code, text, modifiers.0)
     }
 
@@ -288,9 +308,23 @@ mod tests {
     }
 
     #[test]
+    fn on_a_mac_the_usual_editing_shortcuts_become_its_own() {
+        let on_a_mac = |chord| {
+            let key = Key::parse(chord, true).unwrap();
+            (key.modifiers.0, key.editing_command().unwrap_or_default())
+        };
+        assert_eq!(on_a_mac("Control+a"), (META, "selectAll".into()));
+        assert_eq!(on_a_mac("Control+y"), (META | SHIFT, "redo".into()));
+        assert_eq!(on_a_mac("Control+Shift+End"), (META | SHIFT, "moveToEndOfDocumentAndModifySelection".into()));
+        assert_eq!(on_a_mac("ControlOrMeta+Enter"), (META, String::new()));
+        assert_eq!(on_a_mac("Control+Enter"), (CONTROL, String::new()));
+        assert_eq!(parts("ControlOrMeta+Enter").4, CONTROL);
+    }
+
+    #[test]
     fn words_are_not_keys() {
         for chord in ["", "hello", "Hyper+a", "Control+", "F25"] {
-            assert_eq!(Key::parse(chord).map_err(|error| error.code), Err(ErrorCode::InvalidParams), "{chord}");
+            assert_eq!(Key::parse(chord, false).map_err(|error| error.code), Err(ErrorCode::InvalidParams), "{chord}");
         }
     }
 
@@ -299,7 +333,7 @@ mod tests {
 
         #[test]
         fn every_key_that_goes_down_comes_up(chord in "((Control|Shift|Alt|Meta|x)?\\+){0,3}(.|Enter|F1)") {
-            if let Ok(key) = Key::parse(&chord) {
+            if let Ok(key) = Key::parse(&chord, chord.len() % 2 == 0) {
                 let (ups, downs): (Vec<_>, Vec<_>) = key.chord().into_iter().partition(|(_, event)| event["type"] == "keyUp");
                 prop_assert!(downs.iter().rev().map(|(_, event)| &event["key"]).eq(ups.iter().map(|(_, event)| &event["key"])));
             }

@@ -7,6 +7,7 @@ mod download;
 mod drag;
 mod emulate;
 mod form;
+mod invoke;
 mod keyboard;
 mod keys;
 mod mouse;
@@ -26,6 +27,7 @@ mod text;
 mod upload;
 mod upload_files;
 
+pub(crate) use self::secret::expand as with_secrets;
 pub(crate) use download::save;
 pub(crate) use keys::Modifiers;
 pub(crate) use navigate::History;

@@ -3,7 +3,6 @@
 use tabhand_protocol::inpage::{FirstMove, Move, NextMove, Plan};
 use tabhand_protocol::tools::page::Button;
 
-use super::keys::Key;
 use super::pointer::Pointer;
 use super::report::Action;
 use crate::call::Call;
@@ -31,7 +30,7 @@ impl Call<'_> {
                 *self.tab.pointer.lock() = at;
                 self.send_input(at.clicks(Button::Left, 1)).await
             }
-            Move::Press { chord } => self.send_input(Key::parse(&chord)?.chord()).await,
+            Move::Press { chord } => self.send_input(self.key(&chord).await?.chord()).await,
             Move::Type { text } => self.type_keys(frame, &text).await,
             Move::Wait => Ok(()),
         }

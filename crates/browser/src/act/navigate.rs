@@ -56,12 +56,11 @@ pub fn checked_url(written: &str) -> Result<Url> {
 pub(super) fn not_loaded(url: &str, cause: &LoadFailure) -> Error {
     let error = Error::new(ErrorCode::NavigationFailed, format!("{} did not load: {cause}", clip(url, 200)));
     match cause {
-        LoadFailure::Status(401) => {
-            error.with_hint("Only the user can answer the browser's sign-in dialog. Ask them to sign in.")
-        }
-        LoadFailure::Network(name) if name.starts_with("net::ERR_CERT_") => {
-            error.with_hint("The site's certificate is not trusted. Only the user can decide to go on.")
-        }
+        LoadFailure::Status(401) => error.with_hint(
+            "Only the user can answer the browser's sign-in dialog. Ask them to sign in, or to `set credentials`.",
+        ),
+        LoadFailure::Network(name) if name.starts_with("net::ERR_CERT_") => error
+            .with_hint("The site's certificate is not trusted. Only the user can decide to go on, with `set trust`."),
         _ => error,
     }
 }
@@ -78,6 +77,8 @@ impl Call<'_> {
         self.tab.ask_before_leaving(AsksToStay { url: Some(url.to_string()), step: 0 }, &navigation).await?;
         let action = self.begin_unseen(None);
         let navigations = self.tab.state().navigations;
+        let refused_certificate = || self.tab.shared.traffic.rules.lock().refused_certificate.take();
+        refused_certificate();
         self.context.mark_input_sent();
         let answer: Navigated = match self.tab.ask(navigation.0, navigation.1).await {
             Err(Fault::Browser(cause)) => return Err(failed(&cause)),
@@ -86,6 +87,9 @@ impl Call<'_> {
         match answer.error_text.as_deref() {
             None | Some("") => self.arrive(action, navigations, "opened").await,
             Some("net::ERR_ABORTED") if self.session.fence().has_unreported_page() => Err(failed("it was blocked")),
+            Some("net::ERR_ABORTED") if let Some(cause) = refused_certificate() => {
+                Err(not_loaded(url.as_str(), &LoadFailure::Network(cause)).into())
+            }
             Some("net::ERR_ABORTED") => {
                 self.tab.state().activity.expects_download = true;
                 let report =

@@ -125,7 +125,10 @@ impl Frame {
 
 impl Call<'_> {
     pub async fn click(&self, Click { target, button, modifiers }: Click) -> EngineResult<ActionReport> {
-        let modifiers = modifiers.as_deref().map(Modifiers::parse).transpose()?.unwrap_or_default();
+        let modifiers = match modifiers {
+            Some(written) => Modifiers::parse(&written, self.is_on_a_mac().await?)?,
+            None => Modifiers::default(),
+        };
         let verb = match button {
             Button::Left => "clicked",
             Button::Right => "right-clicked",

@@ -211,6 +211,7 @@ impl Call<'_> {
         let Aftermath { busy, invalid, flashes, later, prompts, .. } = std::mem::take(&mut action.aftermath);
         report.notes.extend(flashes.iter().map(|flash| format!("shown for a moment: {flash}")));
         report.notes.extend(prompts);
+        report.notes.extend(tab.shared.traffic.rules.lock().take_note());
         report.notes.extend(tab.shared.clipboard.lock().take_note(|text| self.session.masked(text)));
         (report.busy_with, report.busy) = busy.or(unwatched).unzip();
         report.invalid_fields = invalid;
@@ -242,6 +243,7 @@ impl Call<'_> {
             return Ok((report, false));
         }
         compare(&action, &after, &mut report)?;
+        report.snapshot.iter_mut().for_each(|view| *view += &tab.state().tools_in_view());
         if let Some(later) = later
             && had_no_effect(&report)
             && report.busy.is_none()

@@ -60,7 +60,7 @@ impl Call<'_> {
 }
 
 /// In one pass, so that a value is never read as a placeholder.
-fn expand(mut text: &str, secrets: &[Secret]) -> String {
+pub(crate) fn expand(mut text: &str, secrets: &[Secret]) -> String {
     let mut expanded = String::new();
     let first = |text: &str| {
         let found = secrets.iter().filter_map(|secret| Some((text.find(&placeholder(&secret.name))?, secret)));

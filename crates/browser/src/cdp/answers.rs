@@ -91,6 +91,19 @@ messages! {
         pub path: String,
     }
 
+    pub struct ResponseBody {
+        pub body: String,
+        pub base64_encoded: bool,
+    }
+
+    pub struct PostData {
+        pub post_data: String,
+    }
+
+    pub struct InvocationId {
+        pub invocation_id: String,
+    }
+
     pub struct BrowserContextId {
         pub browser_context_id: String,
     }

@@ -1,5 +1,7 @@
 //! The events that the engine follows, each with only the fields that it uses. An `Option` is optional in the protocol.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -10,13 +12,16 @@ use super::{Unreadable, read};
 pub(crate) enum Event {
     RequestWillBeSent(RequestWillBeSent),
     /// The request was put on a connection.
-    RequestWentOut(RequestId),
+    RequestWentOut(WireHeaders),
+    /// The headers as the server sent them, cookies included.
+    ResponseCameIn(WireHeaders),
     ResponseReceived(ResponseReceived),
     DataReceived(RequestId),
-    LoadingFinished(RequestId),
+    LoadingFinished(LoadingFinished),
     LoadingFailed(LoadingFailed),
     RequestPaused(RequestPaused),
-    AuthRequired(RequestId),
+    AuthRequired(AuthRequired),
+    CertificateError(CertificateError),
     /// Too little of it could be read to judge it. It still waits for an answer.
     UnreadableRequestPaused(RequestId),
 
@@ -35,6 +40,10 @@ pub(crate) enum Event {
     FileChooserOpened(FileChooser),
     DragIntercepted(DragIntercepted),
     ScreencastFrame(ScreencastFrame),
+
+    ToolsAdded(Tools),
+    ToolsRemoved(Tools),
+    ToolResponded(ToolResponded),
 
     ContextCreated(ContextCreated),
     ContextDestroyed(ContextDestroyed),
@@ -76,10 +85,10 @@ impl Event {
     pub fn request_id(&self) -> Option<&str> {
         match self {
             Self::RequestWillBeSent(RequestWillBeSent { request_id, .. })
-            | Self::RequestWentOut(RequestId { request_id })
+            | Self::RequestWentOut(WireHeaders { request_id, .. })
             | Self::ResponseReceived(ResponseReceived { request_id, .. })
             | Self::DataReceived(RequestId { request_id })
-            | Self::LoadingFinished(RequestId { request_id })
+            | Self::LoadingFinished(LoadingFinished { request_id, .. })
             | Self::LoadingFailed(LoadingFailed { request_id, .. }) => Some(request_id),
             _ => None,
         }
@@ -90,11 +99,16 @@ impl Event {
             "Network.requestWillBeSent" => Self::RequestWillBeSent(read(params)?),
             "Network.requestWillBeSentExtraInfo" => Self::RequestWentOut(read(params)?),
             "Network.responseReceived" => Self::ResponseReceived(read(params)?),
+            "Network.responseReceivedExtraInfo" => Self::ResponseCameIn(read(params)?),
             "Network.dataReceived" => Self::DataReceived(read(params)?),
             "Network.loadingFinished" => Self::LoadingFinished(read(params)?),
             "Network.loadingFailed" => Self::LoadingFailed(read(params)?),
             "Fetch.authRequired" => Self::AuthRequired(read(params)?),
             "Fetch.requestPaused" => Self::RequestPaused(read(params)?),
+            "Security.certificateError" => Self::CertificateError(read(params)?),
+            "WebMCP.toolsAdded" => Self::ToolsAdded(read(params)?),
+            "WebMCP.toolsRemoved" => Self::ToolsRemoved(read(params)?),
+            "WebMCP.toolResponded" => Self::ToolResponded(read(params)?),
             "Page.frameAttached" => Self::FrameAttached(read(params)?),
             "Page.frameDetached" => Self::FrameDetached(read(params)?),
             "Page.frameRequestedNavigation" => Self::FrameRequestedNavigation(read(params)?),
@@ -151,12 +165,81 @@ messages! {
         pub method: String,
         pub url: String,
         pub url_fragment: Option<String>,
+        #[serde(default)]
+        pub headers: BTreeMap<String, String>,
+        /// Absent if it is long, or no text.
+        pub post_data: Option<String>,
+        #[serde(default)]
+        pub has_post_data: bool,
     }
 
     pub struct Response {
         pub url: String,
         pub status: i64,
         pub mime_type: String,
+        #[serde(default)]
+        pub status_text: String,
+        /// Those of one name are joined by line breaks.
+        #[serde(default)]
+        pub headers: BTreeMap<String, String>,
+        pub protocol: Option<String>,
+    }
+
+    pub struct WireHeaders {
+        pub request_id: String,
+        #[serde(default)]
+        pub headers: BTreeMap<String, String>,
+    }
+
+    pub struct LoadingFinished {
+        pub request_id: String,
+        #[serde(default)]
+        pub timestamp: f64,
+        #[serde(default)]
+        pub encoded_data_length: f64,
+    }
+
+    pub struct AuthRequired {
+        pub request_id: String,
+        pub auth_challenge: Challenge,
+    }
+
+    pub struct Challenge {
+        /// Of the server or the proxy that asks.
+        pub origin: String,
+    }
+
+    pub struct CertificateError {
+        pub event_id: i64,
+        /// Such as `net::ERR_CERT_AUTHORITY_INVALID`.
+        pub error_type: String,
+        #[serde(rename = "requestURL")]
+        pub request_url: String,
+    }
+
+    pub struct Tools {
+        pub tools: Vec<PageTool>,
+    }
+
+    pub struct PageTool {
+        pub name: String,
+        pub frame_id: String,
+        #[serde(default)]
+        pub description: String,
+        #[serde(default)]
+        pub input_schema: Value,
+        #[serde(default)]
+        pub annotations: Value,
+        /// The form that it fills, if it is declared by one.
+        pub backend_node_id: Option<i64>,
+    }
+
+    pub struct ToolResponded {
+        pub invocation_id: String,
+        pub status: String,
+        pub output: Option<Value>,
+        pub error_text: Option<String>,
+        pub exception: Option<RemoteObject>,
     }
 
     pub struct RequestWillBeSent {
@@ -168,11 +251,22 @@ messages! {
         #[serde(rename = "type")]
         pub resource_type: Option<String>,
         pub redirect_response: Option<Response>,
+        /// The redirect came over a connection, and not from a cache or a rule.
+        #[serde(default)]
+        pub redirect_has_extra_info: bool,
+        /// Seconds, on a clock of the browser's.
+        #[serde(default)]
+        pub timestamp: f64,
+        /// Unix time.
+        #[serde(default)]
+        pub wall_time: f64,
     }
 
     pub struct ResponseReceived {
         pub request_id: String,
         pub response: Response,
+        #[serde(default)]
+        pub timestamp: f64,
     }
 
     pub struct LoadingFailed {
@@ -198,7 +292,6 @@ messages! {
         name: String,
         value: String,
     }
-
 
     pub struct FrameDetached {
         pub frame_id: String,

@@ -2,11 +2,16 @@
 
 use std::ffi::OsString;
 
+use tabhand_protocol::{Error, ErrorCode, Result};
+use url::Url;
+
 use super::{Launch, scratch_profile};
 
 const ALWAYS: &[&str] = &[
     // Each session opens its own window, so a first one would only slow the start.
     "--no-startup-window",
+    // The tools that a page offers to agents.
+    "--enable-features=WebMCP",
     // Nothing that asks a person.
     "--no-first-run",
     "--no-default-browser-check",
@@ -50,7 +55,11 @@ const DISABLED_FEATURES: &[&str] = &[
     "DeferRendererTasksAfterInput",
 ];
 
-const HEADLESS: &[&str] = &["--headless", "--mute-audio"];
+/// The screen that it has otherwise is smaller than its window.
+const HEADLESS: &[&str] = &["--headless", "--mute-audio", "--screen-info={1920x1080}"];
+
+/// From an elevated terminal, Chrome and Edge would each start themselves again, and lose our pipes.
+const ON_WINDOWS: &[&str] = &["--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"];
 
 pub fn flags(launch: &Launch) -> Vec<OsString> {
     let mut profile = OsString::from("--user-data-dir=");
@@ -60,6 +69,9 @@ pub fn flags(launch: &Launch) -> Vec<OsString> {
     if !launch.headed {
         flags.extend(HEADLESS.iter().map(OsString::from));
     }
+    if cfg!(windows) {
+        flags.extend(ON_WINDOWS.iter().map(OsString::from));
+    }
     // Chromium refuses to start its sandbox as root.
     #[cfg(unix)]
     if rustix::process::geteuid().is_root() {
@@ -67,4 +79,21 @@ pub fn flags(launch: &Launch) -> Vec<OsString> {
     }
     flags.extend(launch.extra_flags.iter().map(OsString::from));
     flags
+}
+
+/// Sends everything through the proxy, this machine's own addresses included.
+pub fn proxy_flags(written: &str) -> Result<[String; 2]> {
+    let address = if written.contains("://") { written.to_owned() } else { format!("http://{written}") };
+    let is_proxy = |url: &Url| ["http", "https", "socks4", "socks5"].contains(&url.scheme()) && url.has_host();
+    // The address is not quoted, since it may hold a password.
+    let url = Url::parse(&address).ok().filter(is_proxy).ok_or_else(|| {
+        Error::new(ErrorCode::InvalidUrl, "that is no proxy's address")
+            .with_hint("Write one such as http://proxy.example:3128 or socks5://127.0.0.1:1080.")
+    })?;
+    if !url.username().is_empty() || url.password().is_some() {
+        return Err(Error::new(ErrorCode::InvalidUrl, "a proxy's address is stored, so it must hold no password")
+            .with_hint("Store the password as a secret for the proxy's host and port, and use `set credentials`."));
+    }
+    let server = &url[..url::Position::BeforePath];
+    Ok([format!("--proxy-server={server}"), "--proxy-bypass-list=<-loopback>".to_owned()])
 }

@@ -6,6 +6,7 @@ use async_trait::async_trait;
 use futures::future::{BoxFuture, JoinAll, join_all};
 use serde_json::{Value, json};
 use tabhand_protocol::relay::Parting;
+use tabhand_protocol::tools::devtools::PermissionSetting;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::connection::Connection;
@@ -15,7 +16,7 @@ use crate::cdp::answers::{BrowserContextId, WindowId};
 use crate::cdp::events::{SessionId, TargetId};
 use crate::cdp::read_answer;
 use crate::scope::Fence;
-use crate::{Attachment, Cdp, CdpError, Host, HostLink, Presence, TabId};
+use crate::{Attachment, Cdp, CdpError, Host, HostLink, Logins, Presence, TabId};
 
 pub struct ChromiumHost {
     connection: Arc<Connection>,
@@ -119,6 +120,33 @@ impl Host for ChromiumHost {
         let Ok(WindowId { window_id }) = window.await.and_then(read_answer) else { return Ok(false) };
         let params = json!({"windowId": window_id, "bounds": {"width": width, "height": height}});
         Ok(self.connection.send(None, "Browser.setWindowBounds", params).await.is_ok())
+    }
+
+    fn logins(&self) -> Logins {
+        match (&self.context, self.launched) {
+            (Some(_), _) => Logins::OfSession,
+            (None, true) => Logins::OfProfile,
+            (None, false) => Logins::OfUser,
+        }
+    }
+
+    async fn all_cookies(&self) -> Result<Value> {
+        self.send_in_context("Storage.getCookies", json!({})).await.map_err(failed("list its cookies"))
+    }
+
+    async fn set_permission(&self, name: &str, setting: PermissionSetting, origin: Option<&str>) -> Result<bool> {
+        if self.context.is_none() {
+            return Ok(false);
+        }
+        let mut params = json!({"permission": {"name": name}, "setting": setting});
+        origin.iter().for_each(|origin| params["origin"] = json!(origin));
+        match self.send_in_context("Browser.setPermission", params).await {
+            Err(CdpError::Refused(why)) => {
+                Err(Error::new(ErrorCode::InvalidParams, format!("the browser cannot set that permission: {why}"))
+                    .with_hint("Name one such as geolocation, notifications, camera, microphone or midi."))
+            }
+            answer => answer.map(|_| true).map_err(failed("set the permission")),
+        }
     }
 
     fn fence_popups(&self, fence: Option<Arc<Fence>>) {

@@ -20,7 +20,8 @@ use serde_json::json;
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use self::connection::Connection;
-pub use self::find::find_browser;
+pub use self::find::{confined_folder, find_browser};
+pub use self::flags::proxy_flags;
 use self::process::Process;
 pub use self::process::remove_scratch;
 pub use self::websocket::without_secrets;

@@ -47,10 +47,15 @@ impl Call<'_> {
         }
         let located = self.locate_checked(&expect).await;
         let held_before = self.held_before(&expect).await;
+        let mut summary = expect.to_string();
+        summary.extend(download.iter().map(|file| format!(" ({})", file.name)));
+        if self.tab.shared.traffic.rules.lock().has_mocked {
+            summary += " (in a session with mocked answers)";
+        }
         Ok(Checked {
             id: None,
             held_before,
-            summary: expect.to_string() + &download.iter().map(|file| format!(" ({})", file.name)).collect::<String>(),
+            summary,
             url: self.tab.state().url.clone(),
             tab: self.tab.id.0.clone(),
             document: main.world.unique_context.clone(),

@@ -57,6 +57,7 @@ impl Call<'_> {
                     format!("{} cannot be checked", state.target)
                 ))?)
             }
+            Property::Tools => self.page_tools(name.as_deref()).await?,
             Property::Box => self.box_of(required()?).await?,
         };
         Ok(Reading::of(value))

@@ -20,7 +20,7 @@ fn latest<T>(mut entries: Vec<T>, size: impl Fn(&T) -> usize) -> (Vec<T>, u64) {
 
 impl Call<'_> {
     pub fn console(&self, Console { errors, clear }: Console) -> ConsoleLog {
-        let log = &mut self.tab.state().logs.console;
+        let log = &mut self.tab.state().console;
         let wanted =
             log.entries.iter().filter(|message| !errors || matches!(message.level.as_str(), "error" | "assert"));
         let (messages, earlier) = latest(wanted.cloned().collect(), |message| message.text.len());
@@ -31,11 +31,15 @@ impl Call<'_> {
         ConsoleLog { messages, dropped }
     }
 
-    pub fn network(&self, Network { filter, clear }: Network) -> NetworkLog {
-        let log = &mut self.tab.state().logs.network;
-        let all = log.entries.iter().map(|(_, request)| request);
-        let wanted = all.filter(|request| filter.as_ref().is_none_or(|part| request.url.contains(part)));
-        let (requests, earlier) = latest(wanted.cloned().collect(), |request| request.url.len());
+    pub fn network(&self, Network { filter, types, method, status, clear }: Network) -> NetworkLog {
+        let log = &mut self.tab.state().requests.records;
+        let wanted = log.entries.iter().map(|record| record.lock().listed()).filter(|request| {
+            filter.as_ref().is_none_or(|part| request.url.contains(part))
+                && (types.is_empty() || types.iter().any(|kind| kind.eq_ignore_ascii_case(&request.resource)))
+                && method.as_ref().is_none_or(|method| method.eq_ignore_ascii_case(&request.method))
+                && status.is_none_or(|(low, high)| request.status.is_some_and(|it| (low..=high).contains(&it)))
+        });
+        let (requests, earlier) = latest(wanted.collect(), |request| request.url.len());
         let dropped = log.dropped + earlier;
         if clear {
             std::mem::take(log);

@@ -39,7 +39,13 @@ impl Call<'_> {
         let view = PageView::take(frame, request).await?;
         let Printed { mut text, refs } = match find {
             Some(text) => self.search(&view, text, scope).await?,
-            None => view.print(scope, !interactive && root.is_none())?,
+            None => {
+                let mut printed = view.print(scope, !interactive && root.is_none())?;
+                if root.is_none() {
+                    printed.text += &self.tab.state().tools_in_view();
+                }
+                printed
+            }
         };
         for news in self.session.state().take_news().iter().rev() {
             text = format!("({news})\n{text}");

@@ -117,10 +117,6 @@ impl Session {
         }
     }
 
-    fn attached_tabs(&self) -> Vec<Arc<Tab>> {
-        self.state().slots.iter().filter_map(|slot| slot.tab.clone()).collect()
-    }
-
     fn loads(&self) -> Vec<Option<u64>> {
         self.attached_tabs().iter().map(|tab| tab.state().listener.as_ref().map(RecordingListener::loads)).collect()
     }

@@ -22,6 +22,8 @@ use crate::{CdpError, CdpEvent, HostEvent};
 
 /// While it holds tabs, a killed worker is woken within a few seconds.
 const RECONNECT_WAIT: Duration = Duration::from_secs(10);
+/// Chrome lets the alarm of an extension from a store ring only every 30 s.
+const RECONNECT_WAIT_FROM_STORE: Duration = Duration::from_secs(35);
 
 pub struct UserBrowser {
     pub id: String,
@@ -29,6 +31,7 @@ pub struct UserBrowser {
     link: watch::Sender<Option<Arc<Link>>>,
     /// Where a paired browser's downloads are copied to.
     scratch: PathBuf,
+    reconnect_wait: Duration,
     pub(super) state: Mutex<State>,
 }
 
@@ -85,7 +88,14 @@ impl UserBrowser {
         };
         let id = hello.id.clone();
         let run = hello.run.clone();
-        Arc::new(Self { id, run, link: watch::Sender::new(None), scratch, state: Mutex::new(state) })
+        Arc::new(Self {
+            id,
+            run,
+            link: watch::Sender::new(None),
+            scratch,
+            reconnect_wait: if hello.from_store { RECONNECT_WAIT_FROM_STORE } else { RECONNECT_WAIT },
+            state: Mutex::new(state),
+        })
     }
 
     pub fn info(&self) -> BrowserInfo {
@@ -259,7 +269,7 @@ impl UserBrowser {
         let mut links = self.link.subscribe();
         let wait = links.wait_for(Option::is_some);
         if self.state.lock().ended.is_none() {
-            let _ = tokio::time::timeout(RECONNECT_WAIT, wait).await;
+            let _ = tokio::time::timeout(self.reconnect_wait, wait).await;
         }
         self.link().ok_or_else(|| {
             let state = self.state.lock();
@@ -342,7 +352,8 @@ mod tests {
     #[test]
     fn a_stop_covers_every_session_of_an_mcp_client_and_nobody_elses() {
         let (id, run, label, product, held, stopped) = Default::default();
-        let hello = BrowserHello { extension: Peer::current(), id, run, label, product, held, stopped };
+        let hello =
+            BrowserHello { extension: Peer::current(), id, run, label, product, from_store: false, held, stopped };
         let browser = UserBrowser::new(&hello, PathBuf::new());
         for session in ["mcp-1:default", "shop"] {
             browser.receive(FromExtension::Stopped { session: session.to_owned(), stopped: true });

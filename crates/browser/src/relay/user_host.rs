@@ -233,6 +233,10 @@ impl Host for UserHost {
         self.browser.call(ResizeWindow { tab, width, height }).await
     }
 
+    fn logins(&self) -> crate::Logins {
+        crate::Logins::OfUser
+    }
+
     fn follow_scope(&self, scope: &Scope) {
         let limits = limits_of(scope);
         if std::mem::replace(&mut *self.limits.lock(), limits.clone()) != limits {
@@ -270,6 +274,8 @@ fn explain_refused_attach(error: Error) -> Error {
             .and_remedy(ToolRemedy::NewTab)
     } else if error.message.contains("No tab with") {
         tab_closed()
+    } else if error.message.contains("by policy") {
+        error.with_hint("Whoever manages this browser has ruled that out, in any tab. chrome://policy shows the rules.")
     } else if error.code == ErrorCode::PageBlocked {
         error
             .with_hint("Chrome keeps extensions out of its own pages and the Web Store.")

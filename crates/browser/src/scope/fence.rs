@@ -4,15 +4,17 @@ use std::collections::HashSet;
 
 use parking_lot::Mutex;
 use serde_json::{Value, json};
+use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::text::clip;
 use tabhand_protocol::{Error, ErrorCode, Result};
 use url::Url;
 
 use super::survey::Findings;
 use super::{NewSite, Reached, Refusal, Scope, Site, Zone, web_address};
+use crate::TabId;
 use crate::cdp::events::{RequestPaused, abort_request, continue_request};
 use crate::relay::as_requested;
-use crate::{Cdp, TabId};
+use crate::traffic::Rules;
 
 /// A page full of adverts must not fill the reply.
 const MOST_REPORTED: usize = 5;
@@ -103,7 +105,8 @@ impl Fence {
             return Ok(());
         };
         state.note_new_site(address, &refusal, Reached::Named);
-        Err(Error::new(ErrorCode::SiteBlocked, describe(Layer::Page, address, &refusal)))
+        let error = Error::new(ErrorCode::SiteBlocked, describe(Layer::Page, address, &refusal));
+        Err(if let Refusal::OutsideFolders(_) = refusal { error.with_remedy(Remedy::AllowFolder) } else { error })
     }
 
     /// For a frame that is loaded already. The rest of its page can still be used.
@@ -133,14 +136,16 @@ impl Fence {
 
     /// The command that answers a `Fetch.requestPaused` event, going by what has been found out so far.
     pub(crate) fn answer(&self, tab: &TabId, layer: Layer, paused: &RequestPaused) -> (&'static str, Value) {
-        let RequestPaused { request_id, request, resource_type, .. } = paused;
+        let id = &paused.request_id;
+        if self.admits(tab, layer, paused) { continue_request(id) } else { abort_request(id) }
+    }
+
+    pub(super) fn admits(&self, tab: &TabId, layer: Layer, paused: &RequestPaused) -> bool {
+        let RequestPaused { request, resource_type, .. } = paused;
         let address = [as_requested(&request.url), request.url_fragment.as_deref().unwrap_or_default()].concat();
         let layer = if resource_type == "Document" { layer } else { Layer::Resource };
         let reached = if request.method == "GET" { Reached::Loading(tab.clone()) } else { Reached::Otherwise };
-        if self.0.lock().admits(tab, layer, &address, reached) {
-            return continue_request(request_id);
-        }
-        abort_request(request_id)
+        self.0.lock().admits(tab, layer, &address, reached)
     }
 
     /// A name that is refused anyway is never looked up, since a lookup would carry it off the machine.
@@ -269,16 +274,21 @@ pub(crate) fn interception(on: bool) -> (&'static str, Value) {
     }
 }
 
-/// For a tab, or one of its out-of-process frames.
-pub(crate) fn intercept(cdp: &dyn Cdp, child: Option<&str>, fence: &Fence) {
-    let (method, params) = if fence.limits_files() && !fence.limits_sites() {
+/// The commands for a tab, or for one of its out-of-process frames.
+pub(crate) fn interception_for(fence: &Fence, rules: &Rules) -> [(&'static str, Value); 2] {
+    let pausing = if rules.needs_every_request() {
+        (
+            "Fetch.enable",
+            json!({"patterns": [{"urlPattern": "*"}], "handleAuthRequests": !rules.credentials.is_empty()}),
+        )
+    } else if fence.limits_files() && !fence.limits_sites() {
         // This costs web pages nothing.
         ("Fetch.enable", json!({"patterns": [{"urlPattern": LOCAL_FILES}]}))
     } else {
         interception(fence.limits_sites())
     };
-    drop(cdp.send(child, method, params));
     // A site's service worker would answer or fetch its pages unseen. Some sites break without theirs, so that is
     // allowed where only private addresses are limited.
-    drop(cdp.send(child, "Network.setBypassServiceWorker", json!({"bypass": fence.limits_public_sites()})));
+    let bypass = fence.limits_public_sites() || rules.needs_every_request();
+    [pausing, ("Network.setBypassServiceWorker", json!({"bypass": bypass}))]
 }

@@ -14,7 +14,7 @@ use std::fmt;
 use url::Url;
 
 pub use self::fence::Fence;
-pub(crate) use self::fence::{Layer, intercept, interception};
+pub(crate) use self::fence::{Layer, interception, interception_for};
 pub use self::list::{MAX_SITES, allowed_sites, narrowed_sites, too_many_sites};
 pub use self::named::sites_named_in;
 pub use self::site::{Site, listed};

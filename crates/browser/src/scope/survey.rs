@@ -11,9 +11,10 @@ use url::{Origin, Url};
 use super::zone::Zones;
 use super::{Fence, Layer, Site};
 use crate::cdp::answers::{Cookie, Cookies};
-use crate::cdp::events::RequestPaused;
+use crate::cdp::events::{RequestPaused, abort_request};
 use crate::cdp::read_answer;
 use crate::relay::as_requested;
+use crate::traffic::Traffic;
 use crate::{Cdp, TabId};
 
 const COOKIES_WITHIN: Duration = Duration::from_secs(3);
@@ -95,15 +96,23 @@ impl Fence {
         tab: &TabId,
         layer: Layer,
         paused: RequestPaused,
+        traffic: &Arc<Traffic>,
     ) {
         let address = as_requested(&paused.request.url).to_owned();
+        // Any other request is paused only for the sake of the session's rules.
+        let is_fenced = paused.resource_type == "Document" || address.starts_with("file:");
         let framed = Url::parse(&address).ok().filter(|url| layer == Layer::Frame && self.is_new_site(url));
-        let is_known = framed.is_none() && self.name_to_resolve(layer, &address).is_none();
+        let is_known = !is_fenced || (framed.is_none() && self.name_to_resolve(layer, &address).is_none());
         let fence = Arc::clone(self);
         let cdp = Arc::downgrade(cdp);
         let tab = tab.clone();
+        let traffic = Arc::clone(traffic);
         let answer = move |fence: &Self, cdp: &Weak<dyn Cdp>| {
-            let (method, params) = fence.answer(&tab, layer, &paused);
+            let (method, params) = if is_fenced && !fence.admits(&tab, layer, &paused) {
+                abort_request(&paused.request_id)
+            } else {
+                traffic.rules.lock().answer(&paused, fence)
+            };
             cdp.upgrade().iter().for_each(|cdp| drop(cdp.send(child.as_deref(), method, params.clone())));
         };
         if is_known {

@@ -13,7 +13,7 @@ use tabhand_protocol::{Error, ErrorCode, Result};
 use tokio::time::timeout;
 use url::Url;
 
-use super::{Fence, Layer, Scope, intercept, web_address};
+use super::{Fence, Layer, Scope, web_address};
 use crate::Session;
 use crate::fault::EngineResult;
 use crate::session::{Slot, TabChange};
@@ -39,14 +39,7 @@ impl Session {
         if stays {
             return;
         }
-        let tabs: Vec<_> = self.state().slots.iter().filter_map(|slot| slot.tab.clone()).collect();
-        for tab in tabs {
-            let children: Vec<_> = tab.state().children.values().cloned().map(Some).collect();
-            [None]
-                .iter()
-                .chain(&children)
-                .for_each(|child| intercept(tab.cdp.as_ref(), child.as_deref(), self.fence()));
-        }
+        self.attached_tabs().iter().for_each(|tab| drop(tab.renew_interception()));
         self.host.fence_popups(on.then(|| Arc::clone(&self.shared.fence)));
         watcher.abort_all();
         if on {

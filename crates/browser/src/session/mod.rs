@@ -10,7 +10,7 @@ mod shown;
 mod state;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::{MappedMutexGuard, Mutex};
 use tabhand_documents::Reader;
@@ -30,6 +30,7 @@ use crate::refs::RefTable;
 use crate::scope::Fence;
 use crate::secrets::Secrets;
 use crate::tab::{Emulation, Loads, Tab};
+use crate::traffic::Traffic;
 use crate::view::SeenNavigation;
 use crate::{Host, HostLink, TabId};
 
@@ -40,7 +41,9 @@ pub(crate) struct Shared {
     pub changed: Arc<Notify>,
     pub fence: Arc<Fence>,
     pub loads: Arc<Loads>,
+    pub traffic: Arc<Traffic>,
     pub clipboard: Arc<Mutex<Clipboard>>,
+    pub is_on_a_mac: OnceLock<bool>,
     pub refs: Mutex<RefTable>,
     pub secrets: Mutex<Secrets>,
     pub emulation: Mutex<Emulation>,
@@ -63,7 +66,9 @@ impl Session {
             changed: Arc::default(),
             fence: Arc::default(),
             loads: Arc::default(),
+            traffic: Arc::default(),
             clipboard: Arc::default(),
+            is_on_a_mac: OnceLock::new(),
             refs: Mutex::default(),
             secrets: Mutex::default(),
             emulation: Mutex::default(),
@@ -197,6 +202,10 @@ impl Session {
         let mut state = self.state();
         let id = state.current.clone()?;
         state.slot(&id)?.tab.clone()
+    }
+
+    pub(crate) fn attached_tabs(&self) -> Vec<Arc<Tab>> {
+        self.state().slots.iter().filter_map(|slot| slot.tab.clone()).collect()
     }
 
     /// The current tab, attached.

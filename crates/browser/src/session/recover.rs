@@ -43,6 +43,15 @@ impl Session {
         Ok(())
     }
 
+    /// For a setting that comes before the session's first page. It must not hide a page that was lost.
+    pub(crate) async fn ensure_first_tab(&self) -> tabhand_protocol::Result<()> {
+        let is_fresh = {
+            let state = self.state();
+            state.current.is_none() && state.lost.is_none() && state.gone.is_none()
+        };
+        if is_fresh { self.new_tab().await.map(drop) } else { Ok(()) }
+    }
+
     /// The new tab comes first, so that the session's window and group stay.
     async fn replace(&self, id: &TabId) -> EngineResult<()> {
         let in_reach = self.attached_now().filter(|tab| {

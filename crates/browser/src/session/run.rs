@@ -83,6 +83,9 @@ impl Session {
             self.fence().require(checked_url(&open.url)?.as_str())?;
             self.ensure_usable_tab().await?;
         }
+        if let PageCall::Emulate(_) | PageCall::Window(_) = call {
+            self.ensure_first_tab().await?;
+        }
         self.require_news_told(&call)?;
         if !matches!(call, PageCall::SetField(_)) {
             self.state().set_fields.clear();
@@ -111,7 +114,7 @@ impl Session {
         }
     }
 
-    /// Runs work that is no page tool and sends no input, within the call's deadline and scope.
+    /// Runs work that is no page tool, within the call's deadline and scope.
     pub(crate) async fn read_with<T>(
         &self,
         context: &CallContext,

@@ -68,6 +68,8 @@ pub(crate) struct Emulation {
     offline: bool,
     locale: Option<String>,
     timezone: Option<String>,
+    /// Latitude and longitude.
+    location: Option<(f64, f64)>,
 }
 
 impl Emulation {
@@ -79,11 +81,16 @@ impl Emulation {
             offline: change.offline.unwrap_or(base.offline),
             locale: change.locale.or(base.locale),
             timezone: change.timezone.or(base.timezone),
+            location: base.location,
         })
     }
 
     pub fn with_size(&self, width: u32, height: u32) -> Result<Self> {
         Ok(Self { device: Some(Device::sized(width, height)?), ..self.clone() })
+    }
+
+    pub fn at(&self, latitude: f64, longitude: f64) -> Self {
+        Self { location: Some((latitude, longitude)), ..self.clone() }
     }
 
     /// The commands that take a tab from `applied` to this. `viewport` is its size when no device is emulated.
@@ -126,6 +133,15 @@ impl Emulation {
             let zones = [""].into_iter().chain(self.timezone.as_deref());
             commands.extend(zones.map(|zone| ("Emulation.setTimezoneOverride", json!({"timezoneId": zone}))));
         }
+        if self.location != applied.location {
+            commands.push(match self.location {
+                Some((latitude, longitude)) => (
+                    "Emulation.setGeolocationOverride",
+                    json!({"latitude": latitude, "longitude": longitude, "accuracy": 10}),
+                ),
+                None => ("Emulation.clearGeolocationOverride", json!({})),
+            });
+        }
         commands
     }
 
@@ -138,6 +154,7 @@ impl Emulation {
             self.offline.then(|| "offline".to_owned()),
             self.locale.clone(),
             self.timezone.clone(),
+            self.location.map(|(latitude, longitude)| format!("the location {latitude} {longitude}")),
         ];
         let parts: Vec<_> = parts.into_iter().flatten().collect();
         if parts.is_empty() { "emulating nothing".to_owned() } else { format!("emulating {}", parts.join(", ")) }

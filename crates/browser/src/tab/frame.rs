@@ -159,7 +159,8 @@ impl Frame {
     pub fn call<C: ScriptCall>(&self, params: &C) -> impl Future<Output = EngineResult<C::Output>> + Send + use<C> {
         let id = CALLS.fetch_add(1, Ordering::Relaxed);
         let expression = format!("tabhand.call({id},\"{}\",{})", C::NAME, json!(params));
-        let evaluated = self.evaluate(&expression, json!({"awaitPromise": true, "returnByValue": true}));
+        let options = json!({"awaitPromise": true, "returnByValue": true});
+        let evaluated = tracing::trace_span!("script", call = C::NAME).in_scope(|| self.evaluate(&expression, options));
         let frame = self.clone();
         async move {
             let answer = serde_json::from_str(&string_in(evaluated.await?)?).map_err(|cause| {

@@ -2,7 +2,7 @@
 
 mod writes;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use parking_lot::Mutex;
 
@@ -19,6 +19,8 @@ pub(crate) struct Loads {
     /// Each loader's id, and whether its last request was a POST. The newest is first.
     posted: Mutex<VecDeque<(String, bool)>>,
     pub writes: Writes,
+    /// Those whose local storage is part of a saved login.
+    origins: Mutex<BTreeSet<String>>,
 }
 
 impl Loads {
@@ -30,6 +32,20 @@ impl Loads {
             posted.push_front((sent.loader_id.clone(), sent.request.method == "POST"));
             posted.truncate(MOST_REMEMBERED);
         }
+        if let Event::FrameNavigated(navigated) = event {
+            self.note_origin(&navigated.frame.url);
+        }
+    }
+
+    pub fn note_origin(&self, address: &str) {
+        let mut origins = self.origins.lock();
+        if address.starts_with("http") && origins.len() < MOST_REMEMBERED {
+            origins.extend(url::Url::parse(address).map(|url| url.origin().ascii_serialization()));
+        }
+    }
+
+    pub fn origins(&self) -> BTreeSet<String> {
+        self.origins.lock().clone()
     }
 
     /// `None` if the request went unseen.

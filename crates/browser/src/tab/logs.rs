@@ -1,17 +1,16 @@
-//! A tab's recent console messages and requests.
+//! A tab's recent console messages, and the kind of list that holds them and its requests.
 
 use std::collections::VecDeque;
 
 use serde_json::Value;
 use tabhand_protocol::text::clip;
-use tabhand_protocol::tools::page::{ConsoleMessage, NetworkRequest};
+use tabhand_protocol::tools::page::ConsoleMessage;
 
-use crate::cdp::events::{Event, Response};
+use crate::cdp::events::Event;
 use crate::cdp::objects::{PropertyPreview, RemoteObject};
 
 const MOST_KEPT: usize = 500;
 const LONGEST_ENTRY: usize = 1000;
-const LONGEST_URL: usize = 300;
 
 pub(crate) struct Log<T> {
     pub entries: VecDeque<T>,
@@ -25,7 +24,7 @@ impl<T> Default for Log<T> {
 }
 
 impl<T> Log<T> {
-    fn push(&mut self, entry: T) {
+    pub fn push(&mut self, entry: T) {
         if self.entries.len() == MOST_KEPT {
             self.entries.pop_front();
             self.dropped += 1;
@@ -34,14 +33,7 @@ impl<T> Log<T> {
     }
 }
 
-#[derive(Default)]
-pub(crate) struct Logs {
-    pub console: Log<ConsoleMessage>,
-    /// With the browser's id of each request.
-    pub network: Log<(String, NetworkRequest)>,
-}
-
-impl Logs {
+impl Log<ConsoleMessage> {
     pub fn apply(&mut self, event: &Event) {
         match event {
             Event::ConsoleCalled(call) => {
@@ -55,42 +47,12 @@ impl Logs {
                     None => self.say("error", &details.text),
                 }
             }
-            Event::RequestWillBeSent(sent) => {
-                if let Some(redirect) = &sent.redirect_response {
-                    self.set_status(&sent.request_id, redirect);
-                }
-                let request = NetworkRequest {
-                    method: sent.request.method.clone(),
-                    url: clip(&sent.request.url, LONGEST_URL),
-                    resource: sent.resource_type.as_deref().unwrap_or("other").to_lowercase(),
-                    status: None,
-                    failure: None,
-                };
-                self.network.push((sent.request_id.clone(), request));
-            }
-            Event::ResponseReceived(received) => self.set_status(&received.request_id, &received.response),
-            Event::LoadingFailed(failed) => {
-                if let Some(request) = self.request(&failed.request_id).filter(|request| request.status.is_none()) {
-                    request.failure = Some(failed.error_text.clone());
-                }
-            }
             _ => {}
         }
     }
 
     fn say(&mut self, level: &str, message: &str) {
-        self.console.push(ConsoleMessage { level: level.to_owned(), text: clip(message, LONGEST_ENTRY) });
-    }
-
-    fn request(&mut self, id: &str) -> Option<&mut NetworkRequest> {
-        self.network.entries.iter_mut().rev().find(|(known, _)| known == id).map(|(_, request)| request)
-    }
-
-    fn set_status(&mut self, id: &str, response: &Response) {
-        let Ok(status) = u16::try_from(response.status) else { return };
-        if let Some(request) = self.request(id) {
-            request.status = Some(status);
-        }
+        self.push(ConsoleMessage { level: level.to_owned(), text: clip(message, LONGEST_ENTRY) });
     }
 }
 

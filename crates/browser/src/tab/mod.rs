@@ -8,11 +8,13 @@ mod leaving;
 mod load_failure;
 mod loads;
 mod logs;
+mod page_tools;
 mod screencast;
 mod state;
 
 use std::sync::Arc;
 
+use futures::FutureExt;
 use parking_lot::{MappedMutexGuard, Mutex};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -23,6 +25,7 @@ pub(crate) use self::emulation::Emulation;
 pub(crate) use self::frame::{Element, Frame, WORLD_NAME, World};
 pub(crate) use self::load_failure::LoadFailure;
 pub(crate) use self::loads::{Loads, PDF};
+pub(crate) use self::logs::Log;
 use self::state::TabState;
 use crate::act::Pointer;
 use crate::cdp::answers::{Base64File, NavigationHistory};
@@ -30,12 +33,17 @@ use crate::cdp::objects::FrameTree;
 use crate::cdp::read_answer;
 use crate::fault::{EngineResult, Fault};
 use crate::mirror::{Mirror, until};
-use crate::scope::{Fence, intercept};
+use crate::scope::{Fence, interception_for};
 use crate::session::Shared;
+use crate::traffic::Traffic;
 use crate::{Attachment, Cdp, Presence, TabId};
 
 /// A script that does nothing.
 pub(crate) const PING: &str = "0";
+
+const BODIES_KEPT: usize = 20 << 20;
+pub(crate) const LARGEST_BODY: usize = 4 << 20;
+const LARGEST_SENT_BODY: usize = 64 << 10;
 
 pub(crate) struct Tab {
     pub id: TabId,
@@ -57,7 +65,7 @@ impl Tab {
         let pointer = Arc::clone(&state.pointer);
         let state = Mirror::new(state, events, Arc::clone(&shared.changed));
         let tab = Arc::new(Self { id, viewport, is_in_background: background, shared, pointer, cdp, state });
-        prepare_target(tab.cdp.as_ref(), None, &tab.shared.fence, presence);
+        prepare_target(tab.cdp.as_ref(), None, &tab.shared.fence, &tab.shared.traffic, presence);
         if presence != Presence::Reading {
             // Without these two, a tab that is not on screen drops clicks and draws a frame a second.
             tab.post("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
@@ -76,6 +84,16 @@ impl Tab {
 
     pub fn state(&self) -> MappedMutexGuard<'_, TabState> {
         self.state.lock()
+    }
+
+    /// Has the tab and its frames pause the requests that the session's scope and rules now need.
+    pub fn renew_interception(&self) -> impl Future<Output = ()> + use<> {
+        let children: Vec<_> = self.state().children.values().cloned().map(Some).collect();
+        let commands = interception_for(&self.shared.fence, &self.shared.traffic.rules.lock());
+        let sent = [None].iter().chain(&children).flat_map(|child| {
+            commands.iter().map(move |(method, params)| self.cdp.send(child.as_deref(), method, params.clone()))
+        });
+        futures::future::join_all(sent.collect::<Vec<_>>()).map(drop)
     }
 
     /// Sends a command whose answer does not matter.
@@ -108,12 +126,17 @@ impl Tab {
         method: &str,
         params: Value,
     ) -> impl Future<Output = EngineResult<Value>> + Send + use<> {
+        let round_trip = tracing::trace_span!("command", method);
+        round_trip.in_scope(|| tracing::trace!("sent"));
         let answer = self.cdp.send(child, method, params);
         let (tab, child) = (Arc::clone(self), child.map(str::to_owned));
         async move {
             tokio::select! {
                 biased;
-                answer = answer => Ok(answer?),
+                answer = answer => {
+                    round_trip.in_scope(|| tracing::trace!("answered"));
+                    Ok(answer?)
+                }
                 fault = tab.until(|state| state.interruption(child.as_deref())) => Err(fault),
             }
         }
@@ -176,7 +199,7 @@ impl Drop for Exposure<'_> {
 }
 
 /// What the tab and each of its out-of-process frames need before they run.
-fn prepare_target(cdp: &dyn Cdp, child: Option<&str>, fence: &Fence, presence: Presence) {
+fn prepare_target(cdp: &dyn Cdp, child: Option<&str>, fence: &Fence, traffic: &Traffic, presence: Presence) {
     let post = |method, params| drop(cdp.send(child, method, params));
     let acts = presence != Presence::Reading;
     post("Page.enable", json!({}));
@@ -185,8 +208,11 @@ fn prepare_target(cdp: &dyn Cdp, child: Option<&str>, fence: &Fence, presence: P
         post("Runtime.addBinding", json!({"name": name, "executionContextName": WORLD_NAME}));
     }
     if acts {
-        // Only the fact of a request is read, so the browser need keep no bodies.
-        post("Network.enable", json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1}));
+        // The bodies stay in the browser until one is asked for.
+        let buffers = json!({
+            "maxTotalBufferSize": BODIES_KEPT, "maxResourceBufferSize": LARGEST_BODY, "maxPostDataSize": LARGEST_SENT_BODY,
+        });
+        post("Network.enable", buffers);
         let probe = json!({"source": tabhand_assets::probe_script(), "runImmediately": true});
         post("Page.addScriptToEvaluateOnNewDocument", probe);
     }
@@ -194,7 +220,16 @@ fn prepare_target(cdp: &dyn Cdp, child: Option<&str>, fence: &Fence, presence: P
     let kinds = ["iframe", "worker", "worklet"].map(|kind| json!({"type": kind}));
     let attach = json!({"autoAttach": true, "waitForDebuggerOnStart": acts, "flatten": true, "filter": kinds});
     post("Target.setAutoAttach", attach);
-    if acts && (fence.limits_sites() || fence.limits_files()) {
-        intercept(cdp, child, fence);
+    if !acts {
+        return;
+    }
+    let rules = traffic.rules.lock();
+    if fence.limits_sites() || fence.limits_files() || rules.needs_every_request() {
+        interception_for(fence, &rules).into_iter().for_each(|(method, params)| post(method, params));
+    }
+    if child.is_none() {
+        rules.certificate_questions().into_iter().for_each(|(method, params)| post(method, params));
+        // A browser that lacks it refuses, which does no harm.
+        post("WebMCP.enable", json!({}));
     }
 }

@@ -6,14 +6,15 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use serde_json::json;
 use tabhand_protocol::text::clip;
-use tabhand_protocol::tools::page::Dialog;
+use tabhand_protocol::tools::page::{ConsoleMessage, Dialog};
 
 use super::LoadFailure;
 use super::activity::Activity;
 use super::frame::{WORLD_NAME, World};
 use super::leaving::HeldLeave;
 use super::loads::{Loads, PDF};
-use super::logs::Logs;
+use super::logs::Log;
+use super::page_tools::PageTools;
 use super::screencast::Screencast;
 use super::{PING, prepare_target};
 use crate::act::Pointer;
@@ -26,6 +27,7 @@ use crate::record::RecordingListener;
 use crate::relay::as_requested;
 use crate::scope::{Fence, Layer};
 use crate::session::Shared;
+use crate::traffic::{RequestLog, Traffic};
 use crate::{Cdp, CdpEvent, Presence, TabId};
 
 pub(crate) struct TabState {
@@ -34,6 +36,7 @@ pub(crate) struct TabState {
     pub(super) presence: Presence,
     pub(super) fence: Arc<Fence>,
     loads: Arc<Loads>,
+    traffic: Arc<Traffic>,
     pub(super) clipboard: Arc<Mutex<Clipboard>>,
     pub(super) pointer: Arc<Mutex<Pointer>>,
     pub main_frame: String,
@@ -65,7 +68,9 @@ pub(crate) struct TabState {
     /// The unique id of each of our worlds, by session and by the id that is only unique in a process.
     contexts: HashMap<(Option<String>, i64), String>,
     pub activity: Activity,
-    pub logs: Logs,
+    pub console: Log<ConsoleMessage>,
+    pub requests: RequestLog,
+    pub page_tools: PageTools,
     pub screencast: Screencast,
     /// Present while the user's doings are recorded.
     pub listener: Option<RecordingListener>,
@@ -87,6 +92,7 @@ impl TabState {
             presence,
             fence: Arc::clone(&shared.fence),
             loads: Arc::clone(&shared.loads),
+            traffic: Arc::clone(&shared.traffic),
             clipboard: Arc::clone(&shared.clipboard),
             pointer: Arc::default(),
             main_frame: String::new(),
@@ -106,7 +112,9 @@ impl TabState {
             worlds: HashMap::new(),
             contexts: HashMap::new(),
             activity: Activity::default(),
-            logs: Logs::default(),
+            console: Log::default(),
+            requests: RequestLog::default(),
+            page_tools: PageTools::default(),
             listener: None,
         }
     }
@@ -135,6 +143,10 @@ impl TabState {
 
     pub fn is_alive(&self, world: &World) -> bool {
         self.worlds.get(&world.frame_id).is_some_and(|current| current.document == world.document)
+    }
+
+    pub fn tools_in_view(&self) -> String {
+        self.page_tools.in_view(&self.main_frame)
     }
 
     pub fn shows_pdf(&self) -> bool {
@@ -228,7 +240,7 @@ impl TabState {
         let session = Some(session_id.as_str());
         if target_info.kind == "iframe" {
             self.children.insert(target_info.target_id, session_id.clone());
-            prepare_target(self.cdp.as_ref(), session, &self.fence, self.presence);
+            prepare_target(self.cdp.as_ref(), session, &self.fence, &self.traffic, self.presence);
             self.listener.iter_mut().for_each(|listener| listener.listen_in(session));
         }
         drop(self.cdp.send(session, "Runtime.runIfWaitingForDebugger", json!({})));
@@ -239,7 +251,9 @@ impl Follow for TabState {
     type Event = CdpEvent;
 
     fn apply(&mut self, CdpEvent { child, event }: CdpEvent) {
-        self.logs.apply(&event);
+        self.console.apply(&event);
+        self.requests.apply(&event, child.as_deref(), &self.traffic, self.cdp.as_ref());
+        self.page_tools.apply(&event);
         self.loads.apply(&event);
         self.loads.writes.apply(&event, |request| self.activity.may_be_caused(request));
         self.listener
@@ -261,7 +275,15 @@ impl Follow for TabState {
             Event::RequestPaused(paused) => {
                 let is_top = child.is_none() && (self.main_frame.is_empty() || paused.frame_id == self.main_frame);
                 let layer = if is_top { Layer::Page } else { Layer::Frame };
-                self.fence.answer_in(&self.cdp, child, &self.id, layer, paused);
+                self.fence.answer_in(&self.cdp, child, &self.id, layer, paused, &self.traffic);
+            }
+            Event::AuthRequired(asked) => {
+                let (method, params) = self.traffic.rules.lock().answer_sign_in(&asked);
+                drop(self.cdp.send(child.as_deref(), method, params));
+            }
+            Event::CertificateError(error) => {
+                let (method, params) = self.traffic.rules.lock().answer_certificate(&error);
+                drop(self.cdp.send(child.as_deref(), method, params));
             }
             Event::UnreadableRequestPaused(paused) => {
                 let (method, params) = abort_request(&paused.request_id);

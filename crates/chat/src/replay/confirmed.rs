@@ -152,6 +152,10 @@ impl Reader {
             ToolCall::Tab(TabCall::AskHuman(ask)) => {
                 Some(TraceStep::Ask { message: ask.message, text: ask.text, url: ask.url })
             }
+            ToolCall::Devtools(call) if call.effect() > Effect::PassiveRead => {
+                self.performed.notes.push(ReviewNote::UnreplayableStep { summary: result.call.summary.clone() });
+                None
+            }
             ToolCall::Page(call) => self.step_for(call, &result)?,
             _ => None,
         };

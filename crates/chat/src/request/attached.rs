@@ -54,7 +54,7 @@ async fn look_up(browsers: &UserBrowsers, browser: &str, tab: i32) -> Result<Att
 /// The conversation's session is busy, so this takes one of its own. Only a digest of the text is kept.
 pub async fn note_text(gate: &Gate, caller: &Caller, page: &mut AttachedPage) {
     let session = SessionSpec { browser: Some(page.browser.clone()), ..SessionSpec::default() };
-    let context = Context { session, timeout_ms: Some(READS_WITHIN_MS), caller: caller.clone(), mcp_folders: None };
+    let context = Context { session, timeout_ms: Some(READS_WITHIN_MS), caller: caller.clone(), ..Context::default() };
     let reader = Principal::new_mcp_client();
     let never = CancellationToken::new();
     let call = |call: TabCall| gate.call_tool(&reader, &context, &never, ToolCall::Tab(call));

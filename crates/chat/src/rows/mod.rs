@@ -66,7 +66,8 @@ impl RowRuns {
         let rows = Rows::read(file, &skill, &options).await?;
         // By the names of the skill and the file, so that saving either again changes nothing.
         let place = source.map_or(file_name.clone(), |path| path.display().to_string());
-        let id = format!("{:016x}", ledger::digest(&format!("{}\n{place}\n{}", skill.info.name, rows.sheet.name)));
+        let known_as = options.known_as.clone().unwrap_or_else(|| format!("{place}\n{}", rows.sheet.name));
+        let id = format!("{:016x}", ledger::digest(&format!("{}\n{known_as}", skill.info.name)));
 
         let with_results = options.with_results;
         let status_of = |run: &Run| {

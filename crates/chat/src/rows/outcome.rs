@@ -1,9 +1,10 @@
 //! From the request that ran a row to that row's state.
 
-use tabhand_protocol::Result;
+use tabhand_browser::is_ref;
 use tabhand_protocol::chat::{ChatState, Ending, StepOutcome};
 use tabhand_protocol::replay::{RowReport, RowState};
 use tabhand_protocol::text::clip_line;
+use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::ledger::Entry;
 use crate::chats::Chats;
@@ -28,15 +29,27 @@ pub fn report(chats: &Chats, row: u32, conversation: &str, ending: &Ending, node
             RowState::Unknown
         }
     };
-    let cause = ending.error.as_ref().map(|error| error.message.lines().next().unwrap_or_default());
-    let stopped = (ending.state == ChatState::Stopped).then_some("it was stopped part way");
+    let cause = ending.error.as_ref().map(cause_of);
+    let stopped = (ending.state == ChatState::Stopped).then(|| "it was stopped part way".to_owned());
     Ok(RowReport {
         row,
         state,
-        error: cause.or(stopped).map(|cause| clip_line(cause, LONGEST_ERROR)),
+        error: cause.or(stopped).map(|cause| clip_line(&cause, LONGEST_ERROR)),
         value: ending.replay.as_ref().map(|replay| replay.value.clone()).unwrap_or_default(),
         conversation: Some(conversation.to_owned()),
     })
+}
+
+/// The first line says what failed. Where a form was refused, the next ones say why, and refs mean nothing by now.
+fn cause_of(error: &Error) -> String {
+    let mut lines = error.message.lines();
+    let first = lines.next().unwrap_or_default();
+    if error.code != ErrorCode::SubmitBlocked {
+        return first.to_owned();
+    }
+    let reasons = lines.take_while(|line| !line.starts_with(['+', '-'])).flat_map(str::split_whitespace);
+    let words: Vec<_> = reasons.map(|word| if is_ref(word.trim_end_matches(':')) { "-" } else { word }).collect();
+    format!("{first}, but {}", words.join(" "))
 }
 
 /// For a row that was running when the daemon went. Its message is stored before anything can act.

@@ -5,7 +5,7 @@ use tabhand_agent::{Item, Part};
 use tabhand_protocol::chat::{NamedTarget, StepCall};
 use tabhand_protocol::rights::{placeholder, secrets_named};
 use tabhand_protocol::tools::data::RunScript;
-use tabhand_protocol::tools::{DataCall, PageCall, ScheduleCall, SkillCall, TaskCall, ToolCall, ToolOutput};
+use tabhand_protocol::tools::{DataCall, PageCall, SkillCall, TaskCall, ToolCall, ToolOutput};
 use tabhand_protocol::toolset;
 use tabhand_store::{MASK, Redactor};
 
@@ -81,7 +81,11 @@ pub fn describe(call: &ToolCall, targets: Vec<NamedTarget>) -> StepCall {
         .trim_start_matches("data.")
         .replace("library.", "skill.")
         .replace('.', " ");
-    let shown = if let ToolCall::Skill(_) = call { &["name"] } else { &SHOWN[..] };
+    let shown = match call {
+        ToolCall::Skill(_) | ToolCall::Page(PageCall::Invoke(_)) => &["name"],
+        ToolCall::Devtools(_) => &["id", "name", "key", "url", "site"][..],
+        _ => &SHOWN[..],
+    };
     let objects = shown.iter().filter_map(|field| params.get(field).and_then(Value::as_str)).map(name);
     let summary = [verb].into_iter().chain(objects).collect::<Vec<_>>().join(" ");
     StepCall {
@@ -100,7 +104,8 @@ pub fn detail(call: &ToolCall) -> Option<String> {
     let detail = match call {
         ToolCall::Page(PageCall::Eval(eval)) => eval.script.clone(),
         ToolCall::Skill(SkillCall::CreateSkill(_) | SkillCall::UpdateSkill(_)) => format!("{:#}", call.params()),
-        ToolCall::Schedule(call) => schedule_detail(call),
+        ToolCall::Schedule(call) => given_parameters(&call.params()),
+        ToolCall::Devtools(_) | ToolCall::Page(PageCall::Invoke(_)) => given_parameters(&call.params()),
         ToolCall::Page(PageCall::Select(select)) => select.labels.join(", "),
         ToolCall::Page(PageCall::AnswerDialog(answer)) if answer.text.is_none() => {
             if answer.accept { "accept" } else { "dismiss" }.to_owned()
@@ -168,8 +173,7 @@ pub fn scrub(mut item: Item, known: &Redactor, unproven: &Redactor) -> Item {
     item
 }
 
-fn schedule_detail(call: &ScheduleCall) -> String {
-    let params = call.params();
+fn given_parameters(params: &Value) -> String {
     let given = params.as_object().into_iter().flatten().filter(|(name, value)| *name != "id" && !value.is_null());
     given.map(|(name, value)| format!("{name}: {value}")).collect::<Vec<_>>().join(", ")
 }

@@ -2,6 +2,7 @@
 
 mod agenda;
 mod calendar;
+mod difference;
 mod notify;
 mod rights;
 mod runs;

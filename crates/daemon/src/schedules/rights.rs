@@ -6,7 +6,7 @@ use tabhand_browser::scope::{Scope, Site, allowed_sites, listed, sites_named_in}
 use tabhand_chat::tools::methods as methods_of;
 use tabhand_protocol::chat::{ChatOptions, MODEL_OPTIONS, Permission};
 use tabhand_protocol::tools::page::{Eval, Keyboard};
-use tabhand_protocol::tools::{ScheduleCall, SkillCall};
+use tabhand_protocol::tools::{DevtoolsCall, ScheduleCall, SkillCall};
 use tabhand_protocol::{Error, ErrorCode, Method, Result, SessionSpec};
 
 use super::table::Record;
@@ -27,8 +27,10 @@ pub struct Author {
 pub fn spelled_out(options: ChatOptions) -> Result<ChatOptions> {
     let mut methods = methods_of(&options)?;
     methods.retain(|method| !ScheduleCall::writes(method) && !SkillCall::has(method));
+    let allow = methods.extract_if(.., |method| DevtoolsCall::has(method)).collect();
     let sites = allowed_sites(options.sites.as_deref())?;
     Ok(ChatOptions {
+        allow: Some(allow),
         allow_eval: Some(methods.contains(Eval::NAME)),
         allow_keyboard: Some(methods.contains(Keyboard::NAME)),
         allow_skills: Some(false),
@@ -59,6 +61,7 @@ impl Author {
         ChatOptions {
             tools: Some(self.methods.iter().cloned().collect()),
             sites: Some(self.sites.iter().flatten().map(Site::to_string).collect()),
+            allow: None,
             allow_eval: None,
             allow_keyboard: None,
             allow_skills: None,

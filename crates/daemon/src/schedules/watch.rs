@@ -1,18 +1,16 @@
 //! What a schedule that tells only of changes remembers of its runs, and what it makes of the next.
 
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use similar::{ChangeTag, TextDiff};
 use tabhand_protocol::chat::{ChangedLine, ChatState, Ending, News, Verdict};
 use tabhand_protocol::text::{clip_line, counted};
+
+use super::difference::{LONGEST_LINE, difference};
 
 /// The schedule's file is written again at each run. Of a longer result, the rest is kept as a digest.
 const MOST_KEPT_BYTES: usize = 256 << 10;
 const MOST_LINES_TOLD: usize = 10;
 const MOST_LINES_KEPT: usize = 50;
-const LONGEST_LINE: usize = 200;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Watch {
@@ -59,17 +57,6 @@ fn kept(result: &str) -> String {
             format!("{start}\n(and more, with the checksum {digest})\n")
         }
     }
-}
-
-fn difference(last: &str, now: &str) -> Vec<ChangedLine> {
-    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(last, now);
-    diff.iter_all_changes()
-        .filter(|change| change.tag() != ChangeTag::Equal && !change.value().trim().is_empty())
-        .map(|change| ChangedLine {
-            is_new: change.tag() == ChangeTag::Insert,
-            text: clip_line(change.value(), LONGEST_LINE),
-        })
-        .collect()
 }
 
 fn in_words(recovered: bool, changes: &[ChangedLine]) -> Option<String> {

@@ -28,6 +28,8 @@ params! {
         pub allow_keyboard: Option<bool>,
         /// Offer `eval`. If absent, only when `tools` names it.
         pub allow_eval: Option<bool>,
+        /// Tools for traffic, cookies and the like, which it has only if they are named here or in `tools`.
+        pub allow: Option<Vec<String>>,
         /// Let the agent read and change the skill library. If absent, only when `tools` names `skill`.
         pub allow_skills: Option<bool>,
         /// Let the agent make, change and start schedules. If absent, only when `tools` names `schedule`.
@@ -154,6 +156,7 @@ impl ChatOptions {
             folders: self.folders.or_else(|| base.folders.clone()),
             allow_keyboard: self.allow_keyboard.or(base.allow_keyboard),
             allow_eval: self.allow_eval.or(base.allow_eval),
+            allow: self.allow.or_else(|| base.allow.clone()),
             allow_skills: self.allow_skills.or(base.allow_skills),
             allow_schedules: self.allow_schedules.or(base.allow_schedules),
             max_steps: self.max_steps.or(base.max_steps),

@@ -7,6 +7,11 @@ wire! {
         pub text: String,
     }
 
+    /// The words of some HTML, as a browser would copy them.
+    pub struct PlainText {
+        pub html: String,
+    }
+
     /// Plays the last key of a paste shortcut, at the focus, and pastes `parts` unless the page takes the key.
     pub struct PressPaste {
         pub key: String,

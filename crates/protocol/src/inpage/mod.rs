@@ -10,6 +10,7 @@ mod past;
 mod read;
 mod rows;
 mod set;
+mod storage;
 mod view;
 
 use schemars::JsonSchema;
@@ -23,6 +24,7 @@ pub use self::past::*;
 pub use self::read::*;
 pub use self::rows::*;
 pub use self::set::*;
+pub use self::storage::*;
 pub use self::view::*;
 use crate::ErrorCode;
 use crate::replay::Located;
@@ -110,6 +112,8 @@ script_calls! {
     paste: Paste => bool;
     asks_to_stay: AsksToStay => bool;
     press_paste: PressPaste => ();
+    plain_text: PlainText => String;
+    storage: UseStorage => Vec<crate::tools::devtools::StorageItem>;
     secret: EnterSecret => Editing;
     read_back: ReadBack => FieldText;
     scripts: AwaitScripts => bool;

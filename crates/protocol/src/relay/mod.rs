@@ -133,6 +133,9 @@ wire! {
         pub label: String,
         /// Such as `Chromium 140`.
         pub product: String,
+        /// It was installed from a store, and not loaded from a folder.
+        #[serde(default)]
+        pub from_store: bool,
         /// The tabs that the extension believes sessions to hold.
         pub held: Vec<HeldTab>,
         /// The sessions that the user has stopped.

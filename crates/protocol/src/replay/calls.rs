@@ -69,7 +69,7 @@ impl TraceStep {
             PageCall::Mouse(_) => {
                 return Err(unfit(result, "acts on coordinates, where another visit may have something else"));
             }
-            PageCall::Eval(_) | PageCall::Emulate(_) | PageCall::Window(_) | PageCall::Pdf(_) => {
+            PageCall::Eval(_) | PageCall::Invoke(_) | PageCall::Emulate(_) | PageCall::Window(_) | PageCall::Pdf(_) => {
                 notes.push(ReviewNote::UnreplayableStep { summary: result.call.summary.clone() });
                 return Ok(None);
             }

@@ -46,6 +46,8 @@ params! {
         pub attached: bool,
         /// Only check the file, and say where each row stands.
         pub dry_run: bool,
+        /// Keep the rows' states under this name, whatever the file and its sheet are called.
+        pub known_as: Option<String>,
         /// Answer with `results` too.
         pub with_results: bool,
     }

@@ -1,6 +1,7 @@
 //! The tools: every method that works on a session's browser, and so passes the gate.
 
 pub mod data;
+pub mod devtools;
 mod output;
 pub mod page;
 mod parameter;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;
 
 pub use data::DataCall;
+pub use devtools::DevtoolsCall;
 pub use output::ToolOutput;
 pub use page::PageCall;
 pub use parameter::Parameter;
@@ -35,6 +37,7 @@ pub enum ToolCall {
     Tab(TabCall),
     Sequence(SequenceCall),
     Data(DataCall),
+    Devtools(DevtoolsCall),
     Task(TaskCall),
     Skill(SkillCall),
     Schedule(ScheduleCall),
@@ -47,6 +50,7 @@ impl ToolCall {
             TabCall::TABLE,
             SequenceCall::TABLE,
             DataCall::TABLE,
+            DevtoolsCall::TABLE,
             TaskCall::TABLE,
             SkillCall::TABLE,
             ScheduleCall::TABLE,
@@ -61,6 +65,7 @@ impl ToolCall {
             .or_else(|| TabCall::decode(method, params).map(|call| call.map(Self::Tab)))
             .or_else(|| SequenceCall::decode(method, params).map(|call| call.map(Self::Sequence)))
             .or_else(|| DataCall::decode(method, params).map(|call| call.map(Self::Data)))
+            .or_else(|| DevtoolsCall::decode(method, params).map(|call| call.map(Self::Devtools)))
             .or_else(|| TaskCall::decode(method, params).map(|call| call.map(Self::Task)))
             .or_else(|| SkillCall::decode(method, params).map(|call| call.map(Self::Skill)))
             .or_else(|| ScheduleCall::decode(method, params).map(|call| call.map(Self::Schedule)))
@@ -72,6 +77,7 @@ impl ToolCall {
             Self::Tab(call) => call.name(),
             Self::Sequence(call) => call.name(),
             Self::Data(call) => call.name(),
+            Self::Devtools(call) => call.name(),
             Self::Task(call) => call.name(),
             Self::Skill(call) => call.name(),
             Self::Schedule(call) => call.name(),
@@ -84,6 +90,7 @@ impl ToolCall {
             Self::Tab(call) => call.effect(),
             Self::Sequence(call) => call.effect(),
             Self::Data(call) => call.effect(),
+            Self::Devtools(call) => call.effect(),
             Self::Task(call) => call.effect(),
             Self::Skill(call) => call.effect(),
             Self::Schedule(call) => call.effect(),
@@ -106,6 +113,7 @@ impl ToolCall {
             Self::Tab(call) => call.params(),
             Self::Sequence(call) => call.params(),
             Self::Data(call) => call.params(),
+            Self::Devtools(call) => call.params(),
             Self::Task(call) => call.params(),
             Self::Skill(call) => call.params(),
             Self::Schedule(call) => call.params(),

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::data::{DocumentContent, Extraction, ScriptReport, WrittenFile};
+use super::devtools::{Applied, ClipboardText, CookieList, Exchange, StorageItems};
 use super::page::{ActionReport, Capture, Checked, ConsoleLog, NetworkLog, Reading, Snapshot};
 use super::schedule::ScheduleReport;
 use super::sequence::SequenceReport;
@@ -58,4 +59,9 @@ tool_outputs! {
     Rows(Extraction),
     Written(WrittenFile),
     Script(ScriptReport),
+    Applied(Applied),
+    Exchange(Exchange),
+    Cookies(CookieList),
+    Storage(StorageItems),
+    Clipboard(ClipboardText),
 }

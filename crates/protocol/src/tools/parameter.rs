@@ -8,7 +8,7 @@ pub enum Parameter<'a> {
     Target(&'a str),
     /// A field's label, or else a target.
     Label(&'a str),
-    /// Text for the one field that the call names. Only here may a placeholder stand for a stored secret.
+    /// Text for the one field or site that the call names. Only here may a placeholder stand for a stored secret.
     FieldText(&'a mut String),
     /// Text for the focus, for a dialog, or for a part of a field.
     LooseText(&'a mut String),
@@ -22,6 +22,7 @@ impl ToolCall {
             Self::Page(call) => call.parameters(),
             Self::Tab(call) => call.parameters(),
             Self::Data(call) => call.parameters(),
+            Self::Devtools(call) => call.parameters(),
             Self::Sequence(SequenceCall::Form(form)) => {
                 let fields = form.fields.iter_mut().flat_map(|field| field.parameters());
                 fields.chain(form.submit.as_deref().map(Parameter::Target)).collect()

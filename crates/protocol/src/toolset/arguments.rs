@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::layout::{self, Member, Tool};
 use super::no_such_tool;
 use crate::tools::data::RunScript;
-use crate::tools::page::{AnswerDialog, Expect};
+use crate::tools::page::{AnswerDialog, Expect, Invoke};
 use crate::tools::task::SaveResult;
 use crate::tools::{Batch, ToolCall};
 use crate::{Error, ErrorCode, Method, Result};
@@ -25,7 +25,7 @@ pub fn parse(name: &str, arguments: &Value) -> Result<ToolCall> {
     if member.method == Batch::NAME {
         return parse_batch(arguments).map(|batch| ToolCall::Sequence(batch.into()));
     }
-    if let (RunScript::NAME, Some(args)) = (member.method, arguments.get_mut("args")) {
+    if let (RunScript::NAME | Invoke::NAME, Some(args)) = (member.method, arguments.get_mut("args")) {
         unquote(args);
     }
     if member.method == SaveResult::NAME {

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::schema;
 use crate::tools::data::RunScript;
-use crate::tools::page::{Click, Screenshot, SetField};
+use crate::tools::page::{Click, Invoke, Screenshot, SetField};
 use crate::tools::skill::ReadSkillFile;
 use crate::tools::tab::AskHuman;
 use crate::tools::{Batch, ToolCall};
@@ -17,7 +17,16 @@ const GROUPS: &[(&str, &[&str])] = &[
     ("history", &["page.back", "page.forward", "page.reload"]),
     (
         "interact",
-        &["page.check", "page.uncheck", "page.hover", "page.focus", "page.dblclick", "page.drag", "page.keyboard"],
+        &[
+            "page.check",
+            "page.uncheck",
+            "page.hover",
+            "page.focus",
+            "page.dblclick",
+            "page.drag",
+            "page.keyboard",
+            "page.invoke",
+        ],
     ),
     ("file", &["page.upload", "page.download", "page.pdf", "page.screenshot"]),
     ("logs", &["page.console", "page.network"]),
@@ -26,6 +35,12 @@ const GROUPS: &[(&str, &[&str])] = &[
     ("skill", &["library."]),
     ("schedule", &["schedule."]),
     ("tidy", &["tidy."]),
+    ("traffic", &["traffic."]),
+    ("cookies", &["cookies."]),
+    ("storage", &["storage."]),
+    ("state", &["state."]),
+    ("permit", &["permit."]),
+    ("clipboard", &["clipboard."]),
 ];
 
 pub struct Tool {
@@ -103,6 +118,9 @@ impl Member {
         }
         if info.name == RunScript::NAME {
             schema["properties"]["args"] = json!({"type": "string", "description": "A JSON object"});
+        }
+        if info.name == Invoke::NAME {
+            schema["properties"]["args"] = json!({"type": "string"});
         }
         let action = info.name.rsplit('.').next().unwrap_or(info.name);
         Self { action, method: info.name, effect: info.effect, description, schema }

@@ -16,7 +16,7 @@ pub use self::content::{Content, Picture, present};
 use self::layout::{Member, TOOLS, Tool};
 use crate::tools::page::{Expect, SetField};
 use crate::tools::task::Conclude;
-use crate::tools::{Form, ScheduleCall, SkillCall, TaskCall, ToolCall};
+use crate::tools::{DevtoolsCall, Form, ScheduleCall, SkillCall, TaskCall, ToolCall};
 use crate::{Effect, Error, ErrorCode, Method, Result};
 
 /// How to use the tools well. It goes with `boundary::EXPLANATION`.
@@ -34,11 +34,15 @@ pub struct Definition {
     pub effect: Effect,
 }
 
-/// The tools that offer at least one of the `allowed` methods; for `None`, all that work outside a conversation.
-pub fn definitions(allowed: Option<&BTreeSet<String>>) -> Vec<Definition> {
-    let offered = |member: &&Member| {
-        allowed.map_or(!needs_conversation(member.method), |allowed| allowed.contains(member.method))
-    };
+/// The methods that an MCP client has without being granted any.
+pub fn usual_methods() -> BTreeSet<String> {
+    let names = ToolCall::table().map(|method| method.name);
+    names.filter(|name| !needs_conversation(name) && !DevtoolsCall::has(name)).map(str::to_owned).collect()
+}
+
+/// The tools that offer at least one of the `allowed` methods.
+pub fn definitions(allowed: &BTreeSet<String>) -> Vec<Definition> {
+    let offered = |member: &&Member| allowed.contains(member.method);
     TOOLS.iter().filter_map(|tool| define(tool, &tool.members.iter().filter(offered).collect::<Vec<_>>())).collect()
 }
 
@@ -103,6 +107,13 @@ pub fn methods_named<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<BTr
             (None, None) => return Err(no_such_tool(name)),
         }
     }
+    if methods.iter().any(|method| DevtoolsCall::has(method) && !DevtoolsCall::is_grantable(method)) {
+        return Err(Error::new(
+            ErrorCode::InvalidParams,
+            "no agent can be given `state`: a saved login is for you alone",
+        )
+        .with_hint("Load the login into a profile yourself, and let the agent use that profile."));
+    }
     if methods.contains(Form::NAME) {
         methods.insert(SetField::NAME);
     }
@@ -110,6 +121,26 @@ pub fn methods_named<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<BTr
         methods.insert(Conclude::NAME);
     }
     Ok(methods.into_iter().map(str::to_owned).collect())
+}
+
+/// Like [`methods_named`], for the tools that an agent has only when the user allows them.
+pub fn methods_allowed(names: &[String]) -> Result<BTreeSet<String>> {
+    let refusal = |what: &str| {
+        let grantable = TOOLS.iter().filter(|tool| DevtoolsCall::is_grantable(tool.members[0].method));
+        let names: Vec<_> = grantable.map(|tool| tool.name).collect();
+        Error::new(ErrorCode::InvalidParams, format!("{what} is not among the tools that can be allowed"))
+            .with_hint(format!("They are {}.", names.join(", ")))
+    };
+    let mut allowed = BTreeSet::new();
+    for name in names {
+        let methods = methods_named([name.as_str()])
+            .map_err(|error| if error.code == ErrorCode::UnknownMethod { refusal(name) } else { error })?;
+        if !methods.iter().all(|method| DevtoolsCall::has(method)) {
+            return Err(refusal(name));
+        }
+        allowed.extend(methods);
+    }
+    Ok(allowed)
 }
 
 fn no_such_tool(name: &str) -> Error {

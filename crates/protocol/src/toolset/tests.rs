@@ -13,15 +13,16 @@ fn parsed(name: &str, arguments: Value) -> Value {
 #[test]
 fn every_method_is_offered_under_a_name_that_providers_take() {
     let methods: BTreeSet<_> = ToolCall::table().map(|method| method.name.to_owned()).collect();
-    let all = definitions(Some(&methods));
-    let anywhere = methods.iter().filter(|method| !needs_conversation(method)).cloned().collect();
-    assert_eq!(definitions(None), definitions(Some(&anywhere)));
-    assert!(definitions(None).iter().all(|tool| !["conclude", "skill", "skill_file"].contains(&tool.name)));
+    let all = definitions(&methods);
+    let anywhere = methods.iter().filter(|it| !needs_conversation(it) && !DevtoolsCall::has(it)).cloned().collect();
+    assert_eq!(definitions(&usual_methods()), definitions(&anywhere));
+    assert!(definitions(&usual_methods()).iter().all(|tool| !["conclude", "skill", "skill_file"].contains(&tool.name)));
     let names: BTreeSet<_> = all.iter().map(|tool| tool.name).collect();
     assert_eq!(names.len(), all.len());
     assert!(names.iter().all(|name| name.chars().all(|c| c.is_ascii_lowercase() || c == '_')));
     assert!(all.iter().all(|tool| !tool.description.is_empty()));
-    assert_eq!(methods_named(names), Ok(methods));
+    let for_agents = methods.into_iter().filter(|method| !method.starts_with("state."));
+    assert_eq!(methods_named(names.into_iter().filter(|name| *name != "state")), Ok(for_agents.collect()));
 }
 
 #[test]
@@ -42,12 +43,12 @@ fn schemas_stay_inside_the_subset_of_gemini() {
         }
     }
     let methods = ToolCall::table().map(|method| method.name.to_owned()).collect();
-    definitions(Some(&methods)).iter().for_each(|tool| check(&tool.schema, true));
+    definitions(&methods).iter().for_each(|tool| check(&tool.schema, true));
 }
 
 #[test]
 fn a_schema_follows_its_declaration() {
-    let scroll = definitions(None).into_iter().find(|tool| tool.name == "scroll").unwrap();
+    let scroll = definitions(&usual_methods()).into_iter().find(|tool| tool.name == "scroll").unwrap();
     let direction = json!({"type": "string", "enum": ["up", "down", "left", "right", "top", "bottom"]});
     assert_eq!(scroll.schema["properties"]["direction"], direction);
     assert_eq!(scroll.schema["properties"]["pixels"], json!({"type": "integer"}));
@@ -57,7 +58,7 @@ fn a_schema_follows_its_declaration() {
 #[test]
 fn a_group_shows_only_its_allowed_actions() {
     let allowed = methods_named(["open", "hover", "tab.list"]).unwrap();
-    let tools = definitions(Some(&allowed));
+    let tools = definitions(&allowed);
     assert_eq!(tools.iter().map(|tool| tool.name).collect::<Vec<_>>(), ["open", "interact", "tab"]);
     assert_eq!(tools[2].schema["properties"]["action"]["enum"], json!(["list"]));
     assert_eq!(tools[2].effect, Effect::PassiveRead);

@@ -82,9 +82,8 @@ impl Browsers {
         let config = Config::load(&self.home, caller)?;
         let browser = match (spec.browser.take(), config.text(&keys::BROWSER)?) {
             (Some(named), _) => named,
-            (None, Some(address)) if is_address(&address) && !spec.headed => address,
-            // `--headed` and `--profile` only make sense for a browser that we launch.
-            _ if spec.headed || spec.profile.is_some() => LAUNCH.to_owned(),
+            (None, Some(address)) if is_address(&address) && !spec.headed && spec.proxy.is_none() => address,
+            _ if needs_launch(&spec) => LAUNCH.to_owned(),
             (None, Some(usual)) if !(spec.window && usual == LAUNCH) => usual,
             (None, _) => default_browser(&self.home).to_owned(),
         };
@@ -152,6 +151,8 @@ impl Lease {
             Some(
                 actual.profile.as_ref().map_or("without a profile".to_owned(), |name| format!("with --profile {name}")),
             )
+        } else if wanted.proxy.is_some() && wanted.proxy != actual.proxy {
+            Some(actual.proxy.as_ref().map_or("without a proxy".to_owned(), |proxy| format!("with --proxy {proxy}")))
         } else if wanted.headed && !actual.headed {
             Some("without --headed".to_owned())
         } else {
@@ -178,9 +179,14 @@ pub fn shown_browser(browser: &str) -> String {
     if is_address(browser) { without_secrets(browser) } else { browser.to_owned() }
 }
 
+/// Whether it asks for what only a browser that we launch can give.
+fn needs_launch(spec: &SessionSpec) -> bool {
+    spec.headed || spec.profile.is_some() || spec.proxy.is_some()
+}
+
 fn check_users_spec(spec: &SessionSpec) -> Result<()> {
-    if spec.headed || spec.profile.is_some() {
-        let message = "--headed and --profile are for a browser that Tabhand launches";
+    if needs_launch(spec) {
+        let message = "--headed, --profile and --proxy are for a browser that Tabhand launches";
         return Err(Error::new(ErrorCode::Usage, message)
             .with_hint("Leave them out, or pick a launched browser.")
             .and_remedy(Remedy::flag("--browser launch")));

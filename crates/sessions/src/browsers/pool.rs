@@ -9,7 +9,9 @@ use std::time::Duration;
 use futures::future::join_all;
 use parking_lot::Mutex;
 use tabhand_browser::HostLink;
-use tabhand_browser::chromium::{Browser, Launch, find_browser, remove_scratch, without_secrets};
+use tabhand_browser::chromium::{
+    Browser, Launch, confined_folder, find_browser, proxy_flags, remove_scratch, without_secrets,
+};
 use tabhand_home::config::{Config, keys};
 use tabhand_home::{Home, check_profile_name};
 use tabhand_protocol::remedy::{Listing, Remedy};
@@ -41,11 +43,15 @@ impl Source {
     pub fn launched(spec: &SessionSpec, caller: &Caller, config: &Config) -> Result<Self> {
         spec.profile.as_deref().map_or(Ok(()), check_profile_name)?;
         let executable = find_browser(&config.with_program(&keys::CHROME, caller)?);
+        let mut extra_flags = config.flags(&keys::CHROME_ARGS)?;
+        if let Some(proxy) = &spec.proxy {
+            extra_flags.extend(proxy_flags(proxy)?);
+        }
         let key = LaunchKey {
             executable: executable.map_err(|error| config.blame(&keys::CHROME, error))?,
             headed: spec.headed,
             profile: spec.profile.clone(),
-            extra_flags: config.flags(&keys::CHROME_ARGS)?,
+            extra_flags,
         };
         let env = caller.env.iter().filter(|(name, _)| is_browser_variable(name));
         Ok(Self::Launched { key, env: env.map(|(name, value)| (name.clone(), value.clone())).collect() })
@@ -59,10 +65,13 @@ impl Source {
             )
             .with_hint("Use the webSocketDebuggerUrl that the browser gives at /json/version."));
         }
-        if spec.headed || spec.profile.as_ref().is_some_and(|name| name != "default") {
-            return Err(Error::new(ErrorCode::InvalidParams, "--headed and --profile NAME are for a launched browser")
-                .with_hint("Leave them out, or pick the endpoint's own logins.")
-                .and_remedy(Remedy::flag("--profile default")));
+        if spec.headed || spec.proxy.is_some() || spec.profile.as_ref().is_some_and(|name| name != "default") {
+            return Err(Error::new(
+                ErrorCode::InvalidParams,
+                "--headed, --proxy and --profile NAME are for a launched browser",
+            )
+            .with_hint("Leave them out, or pick the endpoint's own logins.")
+            .and_remedy(Remedy::flag("--profile default")));
         }
         Ok(Self::Remote { address: address.to_owned(), shared_profile: spec.profile.is_some() })
     }
@@ -177,12 +186,16 @@ impl Pool {
     }
 
     async fn start(&self, source: &Source) -> Result<Browser> {
-        let scratch = self.home.path(SCRATCH).join(scratch_name());
         let browser = match source {
-            Source::Remote { address, shared_profile } => Browser::connect(address, *shared_profile, scratch).await,
+            Source::Remote { address, shared_profile } => {
+                Browser::connect(address, *shared_profile, self.home.path(SCRATCH).join(scratch_name())).await
+            }
             Source::Launched { key: LaunchKey { executable, headed, profile, extra_flags }, env } => {
+                let confined = confined_folder(executable).map(|folder| Home::at(&folder)).transpose()?;
+                let place = confined.as_ref().unwrap_or(&self.home);
+                let scratch = place.folder(SCRATCH)?.join(scratch_name());
                 let profile =
-                    profile.as_ref().map(|name| self.home.folder(PathBuf::from("profiles").join(name))).transpose()?;
+                    profile.as_ref().map(|name| place.folder(PathBuf::from("profiles").join(name))).transpose()?;
                 if profile.is_some() {
                     drop(self.closing.lock().await);
                 }

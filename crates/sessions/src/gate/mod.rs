@@ -22,7 +22,7 @@ use tabhand_protocol::chat::Impact;
 use tabhand_protocol::remedy::Remedy;
 use tabhand_protocol::tools::page::Wait;
 use tabhand_protocol::tools::tab::BorrowTab;
-use tabhand_protocol::tools::{DataCall, PageCall, TabCall, ToolCall, ToolOutput};
+use tabhand_protocol::tools::{DataCall, DevtoolsCall, PageCall, TabCall, ToolCall, ToolOutput};
 use tabhand_protocol::{Context, DEFAULT_TIMEOUT, Effect, Error, ErrorCode, MAX_TIMEOUT, Result};
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
@@ -89,7 +89,7 @@ impl Gate {
         let context = principal.grant().map_or(context, |grant| &grant.context);
         let model_turn = principal.grant().map(|grant| (&grant.model_turn, grant.model_turn.known_failures()));
         let note_failure = |_: &Error| model_turn.iter().for_each(|(model_turn, _)| model_turn.note_failure());
-        check_rights(principal, &call).inspect_err(note_failure)?;
+        check_rights(principal, context, &call).inspect_err(note_failure)?;
         check_name(&context.session.name)?;
         // What frees a session must work while the config file is broken.
         let configured = Config::load(&self.home, &context.caller).and_then(|config| config.timeout());
@@ -184,6 +184,7 @@ impl<'a> SessionCall<'a> {
     fn borrow_for(&self, call: &ToolCall) -> Option<ToolCall> {
         let page = self.principal.grant()?.attached_page.as_ref()?;
         let needs_page = matches!(call, ToolCall::Page(call) if !step::starts_afresh(call, false))
+            || matches!(call, ToolCall::Devtools(call) if !call.needs_no_page())
             || matches!(call, ToolCall::Data(DataCall::Extract(_)));
         let borrow = ToolCall::Tab(BorrowTab { tab: page.tab.to_string(), reason: None }.into());
         (needs_page && !self.session.has_tab() && self.check_rights(&borrow).is_ok()).then_some(borrow)
@@ -208,7 +209,7 @@ impl<'a> SessionCall<'a> {
 
     /// Whether the caller's rights cover `call`, so that a sequence can refuse before its first step.
     pub fn check_rights(&self, call: &ToolCall) -> Result<()> {
-        check_rights(self.principal, call)
+        check_rights(self.principal, self.context, call)
     }
 
     fn admit(&self, call: &ToolCall) -> Result<()> {
@@ -224,7 +225,7 @@ impl<'a> SessionCall<'a> {
     }
 }
 
-fn check_rights(principal: &Principal, call: &ToolCall) -> Result<()> {
+fn check_rights(principal: &Principal, context: &Context, call: &ToolCall) -> Result<()> {
     principal.grant().map_or(Ok(()), Grant::check_live)?;
     if principal.tools().is_some_and(|tools| !tools.contains(call.name())) {
         return Err(Error::new(
@@ -232,7 +233,19 @@ fn check_rights(principal: &Principal, call: &ToolCall) -> Result<()> {
             format!("{} is not among this conversation's tools", call.name()),
         ));
     }
-    Ok(())
+    let ToolCall::Devtools(call) = call else { return Ok(()) };
+    match principal {
+        Principal::Owner => Ok(()),
+        _ if call.reveals() || !DevtoolsCall::is_grantable(call.name()) => {
+            Err(Error::new(ErrorCode::Forbidden, "only the user may see, save or load credentials"))
+        }
+        Principal::McpClient(_) if !context.mcp_allowed.iter().any(|allowed| allowed == call.name()) => {
+            let tool = call.name().split('.').next().unwrap_or_default();
+            Err(Error::new(ErrorCode::Forbidden, format!("the user has not allowed {}", call.name()))
+                .with_hint(format!("They can, by starting this server with `--allow {tool}`.")))
+        }
+        Principal::McpClient(_) | Principal::Conversation(_) => Ok(()),
+    }
 }
 
 /// These free a session whose current call is stuck, so they cannot wait for that call.

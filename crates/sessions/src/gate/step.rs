@@ -73,6 +73,11 @@ impl SessionCall<'_> {
                     .await
                     .map(|output| crate::tabs::note_dropped_link(&link.lease, output))
             }
+            ToolCall::Devtools(call) => {
+                let may_start = call.needs_no_page() && !self.session.was_lost();
+                let link = if may_start { self.connect(deadline).await? } else { self.link()? };
+                link.engine.run_devtools(call, engine_context).await
+            }
             ToolCall::Tab(TabCall::Close(_)) => Ok(Closed { was_open: self.close().await }.into()),
             ToolCall::Tab(call) => tab_calls::run(self, call, engine_context, deadline).await,
             ToolCall::Task(TaskCall::Conclude(conclusion)) => {

@@ -162,6 +162,7 @@ impl<'a> SessionUse<'a> {
             Some(earlier) if wanted.browser.is_none() || wanted.browser == earlier.browser => SessionSpec {
                 headed: wanted.headed || earlier.headed,
                 profile: wanted.profile.clone().or(earlier.profile),
+                proxy: wanted.proxy.clone().or(earlier.proxy),
                 window: wanted.window || earlier.window,
                 sites,
                 ..earlier

@@ -48,9 +48,9 @@ fn printed_json() -> Promises {
 fn mcp_tools() -> Promises {
     let mut promises = Promises::default();
     let every_method = tabhand_protocol::tools::ToolCall::table().map(|method| method.name.to_owned());
-    for (scope, allowed) in [("mcp", None), ("conversation", Some(every_method.collect()))] {
-        for definition in toolset::definitions(allowed.as_ref()) {
-            let tool = crate::commands::mcp::describe(definition, allowed.is_none());
+    for (scope, allowed) in [("mcp", toolset::usual_methods()), ("conversation", every_method.collect())] {
+        for definition in toolset::definitions(&allowed) {
+            let tool = crate::commands::mcp::describe(definition, scope == "mcp");
             Walk::new(&mut promises, scope, &Value::Null).root(Way::In, &tool.name, &json!(tool.input_schema));
         }
     }

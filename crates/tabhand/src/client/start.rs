@@ -14,8 +14,15 @@ use crate::app::SECRET_VARIABLES;
 const LOCK_FILE: &str = "start.lock";
 
 /// They describe one command, and must not stick to the daemon or the agents that it starts.
-const COMMAND_VARIABLES: [&str; 6] =
-    ["TABHAND_SESSION", "TABHAND_BROWSER", "TABHAND_HEADED", "TABHAND_PROFILE", "TABHAND_WINDOW", "TABHAND_TIMEOUT"];
+const COMMAND_VARIABLES: [&str; 7] = [
+    "TABHAND_PROXY",
+    "TABHAND_SESSION",
+    "TABHAND_BROWSER",
+    "TABHAND_HEADED",
+    "TABHAND_PROFILE",
+    "TABHAND_WINDOW",
+    "TABHAND_TIMEOUT",
+];
 
 /// A daemon started inside a sandbox would be caged with it, and a new daemon knows no token.
 pub fn allowed() -> bool {
@@ -92,7 +99,13 @@ fn spawn_detached(command: &mut Command) -> io::Result<Child> {
     let flags = CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW;
     // Terminals and agents run commands in a job that ends with them. A job may forbid leaving it.
     match command.creation_flags(flags | CREATE_BREAKAWAY_FROM_JOB).spawn() {
-        Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => command.creation_flags(flags).spawn(),
+        Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => {
+            crate::output::warn(
+                "whatever ran this command may end the daemon with it, and its sessions too. To keep them, run \
+                 `tabhand daemon start` in a terminal of your own first",
+            );
+            command.creation_flags(flags).spawn()
+        }
         spawned => spawned,
     }
 }

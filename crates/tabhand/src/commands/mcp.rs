@@ -39,11 +39,14 @@ pub struct Mcp {
     /// Allow files in this folder, beside the working folder and the client's roots; repeatable
     #[arg(long = "folder", value_name = "DIR")]
     folders: Vec<PathBuf>,
+    /// Allow these tools too: traffic, cookies, storage, permit, clipboard
+    #[arg(long, value_delimiter = ',', value_name = "TOOL,…")]
+    allow: Vec<String>,
 }
 
 impl Mcp {
     pub fn run(self, app: &App) -> Result<ExitCode> {
-        let served = Server::new(app.clone(), &self.folders).and_then(|server| {
+        let served = Server::new(app.clone(), &self).and_then(|server| {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(internal)?;
             let served = runtime.block_on(server.run());
             // Its reader of standard input may be blocked for ever.
@@ -61,7 +64,9 @@ struct Server {
     daemon: tokio::sync::Mutex<Option<Arc<SharedClient>>>,
     /// A token fixes the session, and maybe the tools.
     has_token: bool,
-    allowed: Option<BTreeSet<String>>,
+    offered: BTreeSet<String>,
+    /// Those of `offered` that the user named.
+    allowed: Vec<String>,
     /// Sessions in which a page was opened. A daemon forgets those of a connection that has ended.
     opened: Mutex<HashSet<String>>,
     folders: Vec<PathBuf>,
@@ -69,14 +74,16 @@ struct Server {
 }
 
 impl Server {
-    fn new(app: App, folders: &[PathBuf]) -> Result<Self> {
+    fn new(app: App, Mcp { folders, allow }: &Mcp) -> Result<Self> {
         let folders = folders.iter().map(|folder| existing_folder(folder)).collect::<Result<_>>()?;
         let client = client::token().map(|_| Client::connect_or_start(&app.home, Role::Mcp)).transpose()?;
-        let allowed = client.as_ref().and_then(|client| client.welcome.tools.clone()).map(BTreeSet::from_iter);
+        let allowed = toolset::methods_allowed(allow)?;
+        let of_token = client.as_ref().and_then(|client| client.welcome.tools.clone()).map(BTreeSet::from_iter);
         Ok(Self {
             app,
             has_token: client.is_some(),
-            allowed,
+            offered: of_token.unwrap_or_else(|| &toolset::usual_methods() | &allowed),
+            allowed: allowed.into_iter().collect(),
             daemon: client.map(SharedClient::new).into(),
             opened: Mutex::default(),
             folders,
@@ -115,6 +122,7 @@ impl Server {
         if !self.has_token {
             let folders = McpFolders { named: self.folders.clone(), roots: self.roots.of(request).await };
             context.mcp_folders = Some(Box::new(folders));
+            context.mcp_allowed.clone_from(&self.allowed);
         }
         match arguments.shift_remove(SESSION).filter(|session| !session.is_null() && session != "") {
             None => {}
@@ -178,7 +186,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let definitions = toolset::definitions(self.allowed.as_ref());
+        let definitions = toolset::definitions(&self.offered);
         let mut tools: Vec<_> =
             definitions.into_iter().map(|definition| describe(definition, !self.has_token)).collect();
         // To any other client it would only be more to read.

@@ -13,6 +13,15 @@ use crate::app::App;
 use crate::extension::locations::{self, Registration};
 use crate::extension::registration::Installation;
 
+/// How this system's file dialog takes a path.
+const PASTE_A_PATH: &str = if cfg!(target_os = "macos") {
+    "press Cmd+Shift+G and paste its path"
+} else if cfg!(windows) {
+    "paste its path into the Folder box"
+} else {
+    "press Ctrl+L and paste its path"
+};
+
 /// Connect Tabhand to your own browser
 #[derive(Args)]
 #[command(
@@ -95,8 +104,8 @@ fn instructions(registered: &[Registration], folder: &Path, again: bool) -> Stri
     format!(
         "{found}\n\n\
          One step is yours, once in each browser profile:\n  \
-         1. Open chrome://extensions and turn on Developer mode.\n  \
-         2. Press \"Load unpacked\" and choose this folder:\n     {}\n\
+         1. Open chrome://extensions and turn on Developer mode. Leave it on, or the browser turns Tabhand off.\n  \
+         2. Press \"Load unpacked\" and choose this folder. It is hidden, so {PASTE_A_PATH}:\n     {}\n\
          {reload}\n\
          Then check with `tabhand browsers`. New sessions now use your browser; `--browser launch` uses a separate one.\n\
          A session that you have used before keeps its browser until `tabhand close`.",

@@ -13,7 +13,7 @@ use tabhand_protocol::relay::{EXTENSION_ID, NATIVE_HOST_NAME};
 use tabhand_protocol::{Error, ErrorCode, Result};
 
 use super::locations::{Place, Registration};
-use super::registry;
+use super::{launcher, registry};
 
 const FORMAT: u32 = 1;
 
@@ -35,7 +35,7 @@ pub struct Installation<'a> {
 
 impl Installation<'_> {
     pub fn launcher(&self) -> PathBuf {
-        self.folder().join(if cfg!(windows) { "launch.bat" } else { "launch" })
+        self.folder().join(launcher::NAME)
     }
 
     pub fn record(&self) -> Result<Option<Record>> {
@@ -70,7 +70,7 @@ impl Installation<'_> {
         extension_ids.extend(extension_id);
         let program = lasting_path_of_this_program()?;
         unpack_extension(&extension_folder(self.home))?;
-        self.write_launcher(&program)?;
+        launcher::write(&self.launcher(), utf8(self.home)?, utf8(&program)?)?;
         let mut outcome = Ok(());
         for registration in wanted {
             match self.register(&registration.place, &extension_ids) {
@@ -98,9 +98,13 @@ impl Installation<'_> {
             }
         }
         if registrations.is_empty() && (only.is_none() || !removed.is_empty()) {
-            let folders = [extension_folder(self.home), self.folder()];
-            folders.iter().filter(|folder| folder.exists()).try_for_each(fs::remove_dir_all)?;
+            // First, since sessions choose the user's browser for as long as it is there.
             fs::remove_file(setup_record(self.home))?;
+            // Windows locks the folder of a host that is running. Nothing starts what is left in it.
+            fs::remove_dir_all(self.folder()).ok();
+            if extension_folder(self.home).exists() {
+                fs::remove_dir_all(extension_folder(self.home))?;
+            }
         } else {
             self.save(Record { registrations, ..record })?;
         }
@@ -138,25 +142,6 @@ impl Installation<'_> {
                 registry::set(key, utf8(&self.shared_manifest())?)
             }
         }
-    }
-
-    /// A manifest can name only a program, and the browser has no `TABHAND_HOME`, so a script carries both.
-    fn write_launcher(&self, program: &Path) -> io::Result<()> {
-        let home = utf8(self.home)?;
-        let program = utf8(program)?;
-        let script = if cfg!(windows) {
-            let [home, program] = [home, program].map(|path| path.replace('%', "%%"));
-            // The paths are UTF-8. Without `<nul`, chcp swallows the browser's first message.
-            let start = "@echo off\r\nsetlocal DisableDelayedExpansion\r\nchcp 65001 >nul <nul";
-            format!("{start}\r\nset \"TABHAND_HOME={home}\"\r\n\"{program}\" native-host\r\n")
-        } else {
-            let [home, program] = [home, program].map(|path| path.replace('\'', r"'\''"));
-            format!("#!/bin/sh\nexport TABHAND_HOME='{home}'\nexec '{program}' native-host\n")
-        };
-        replace_file(&self.launcher(), script.as_bytes())?;
-        #[cfg(unix)]
-        fs::set_permissions(self.launcher(), std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
-        Ok(())
     }
 
     fn save(&self, record: Record) -> io::Result<()> {

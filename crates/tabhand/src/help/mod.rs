@@ -20,12 +20,13 @@ const GROUPS: &[(&str, &[&str])] = &[
 /// Their names say enough, so each group takes one line.
 const BROWSER_GROUPS: &[(&str, &[&str])] = &[
     ("Go", &["open", "back", "forward", "reload", "tab", "close"]),
-    ("Read", &["snapshot", "get", "screenshot", "pdf", "console", "network"]),
+    ("Read", &["snapshot", "get", "screenshot", "pdf"]),
     ("Point", &["click", "dblclick", "hover", "drag", "scroll", "mouse"]),
     ("Enter", &["fill", "type", "form", "select", "check", "uncheck", "focus", "press", "keyboard"]),
     ("Check", &["wait", "expect"]),
     ("Data", &["extract", "read", "script"]),
-    ("Other", &["upload", "download", "dialog", "eval", "emulate", "window", "ask-human", "batch"]),
+    ("Develop", &["console", "network", "cookies", "storage", "state", "set", "eval", "emulate", "window"]),
+    ("Other", &["upload", "download", "dialog", "clipboard", "webmcp", "ask-human", "batch"]),
 ];
 
 /// The commands that choose a session's browser.
@@ -65,7 +66,7 @@ fn tidy(command: Command, drives: bool, parent: &str) -> Command {
         },
         _ if !flag.is_global_set() => flag,
         "raw" | "session" | "timeout" => flag.hide(!drives && !opens),
-        "browser" | "headed" | "profile" | "window" | "sites" => flag.hide(!opens),
+        "browser" | "headed" | "profile" | "proxy" | "window" | "sites" => flag.hide(!opens),
         _ => flag,
     });
     command.mut_subcommands(|inner| tidy(inner, drives, &name))
@@ -81,7 +82,9 @@ fn usual_meaning(parent: &str, word: &str) -> Option<&'static str> {
         ("schedule", "id") => "An id from `schedule list`",
         ("skill", "name") => "The skill's name",
         ("agents", "id") => "An agent's id, as `tabhand agents` lists it",
-        ("site", "site") => "A host, on any port unless one is given; *.example.com adds its subdomains",
+        ("site", "site") => {
+            "A host, on any port unless one is given; *.example.com adds its subdomains, as a block always does"
+        }
         ("config", "key") => "A setting, as `tabhand config` lists it",
         ("mouse", "x" | "y" | "dx" | "dy") => "In CSS pixels",
         _ => return None,

@@ -121,7 +121,12 @@ pub(super) fn faults_in(markdown: &str) -> (usize, Vec<String>) {
 #[test]
 fn every_command_line_in_the_manual_parses() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let folders = [root.clone(), root.join("docs"), root.join("crates/tabhand/src/commands/install_skill")];
+    let folders = [
+        root.clone(),
+        root.join("docs"),
+        root.join("docs/guides"),
+        root.join("crates/tabhand/src/commands/install_skill"),
+    ];
     let files = folders.iter().flat_map(|folder| fs::read_dir(folder).unwrap()).map(|entry| entry.unwrap().path());
     let pages: Vec<PathBuf> = files.filter(|path| path.extension() == Some("md".as_ref())).collect();
     let mut total = 0;

@@ -7,6 +7,7 @@ mod approvals;
 mod asking;
 mod boundary;
 mod case;
+mod credentials;
 mod files;
 mod grants;
 mod mcp;

@@ -7,6 +7,7 @@ mod doctor;
 mod faults;
 mod fuzzing;
 mod install_skill;
+mod launched;
 mod lifecycle;
 mod mcp;
 mod output;

@@ -45,7 +45,7 @@ browser_tests! {
         assert_has(&page.ok(&["open", &invoice]), &["Invoice 77", "Late fee"]);
         assert_has(&page.ok(&["get", "text"]), &["Thank you"]);
         page.ok(&["expect", "--text", "Invoice 77"]);
-        page.refuses("check_failed", &["expect", "--text", "Invoice 78", "--timeout", "1s"]);
+        page.refuses("check_failed", &["expect", "--text", "Invoice 78"]);
         for tag in ["<iframe src=/invoice.pdf></iframe>", "<embed src=/invoice.pdf>", "<object data=/invoice.pdf></object>"] {
             page.show(&format!("<h1>Preview</h1>{tag}"));
             page.ok(&["expect", "--text", "Late fee"]);

@@ -40,7 +40,7 @@ browser_tests! {
             (&["#nothing", "--value", "Ada"], "nothing on the page matches"),
             (&["--url", "/thanks"], "127.0.0.1"),
         ] {
-            let failure = page.home.error(&[&["expect", "--timeout", "2s"], check].concat());
+            let failure = page.home.error(&[&["expect"], check].concat());
             assert_eq!((failure.exit, failure.code.as_str()), (1, "check_failed"), "{check:?}: {failure:?}");
             assert_has(&failure.message, &[finding]);
         }
@@ -64,8 +64,8 @@ browser_tests! {
 
     fn words_that_the_page_denies_are_neither_there_nor_gone(page) {
         page.show("<p id=state><b>Not</b> saved<table><tr><th>Gift<th>Status<tr><td>No<td>Shipped</table><p>Renews: never<p>Paid");
-        assert_has(&page.refuses("check_failed", &["expect", "--timeout", "2s", "--text", "Saved"]), &["it says \"not saved\""]);
-        page.refuses("check_failed", &["expect", "--timeout", "2s", "--text", "Saved", "--gone"]);
+        assert_has(&page.refuses("check_failed", &["expect", "--text", "Saved"]), &["it says \"not saved\""]);
+        page.refuses("check_failed", &["expect", "--text", "Saved", "--gone"]);
         page.refuses("timeout", &["wait", "--timeout", "2s", "--text", "Saved"]);
         page.ok(&["batch", "expect --text 'Not saved'", "expect --text Shipped", "wait --text Shipped", "expect --text Paid", "wait --text Paid"]);
         page.eval("state.textContent = 'Saved'");
@@ -79,7 +79,7 @@ browser_tests! {
         page.refuses("invalid_params", &["wait", "--text", ""]);
         page.refuses("target_not_found", &["click", "text=Pay $12"]);
         page.ok(&["click", "text=Pay"]);
-        page.refuses("check_failed", &["expect", "--timeout", "2s", "--text", "Unsaved", "--gone"]);
+        page.refuses("check_failed", &["expect", "--text", "Unsaved", "--gone"]);
         page.refuses("timeout", &["wait", "--timeout", "2s", "--text", "Unsaved", "--gone"]);
 
         page.show(&("<p style=opacity:0>Faded".repeat(9) + "<p><button>Keep</button>"));

@@ -70,7 +70,7 @@ browser_tests! {
         let data = page.data(&["extract"]);
         assert_eq!((&data["headers"], column(&data, 0)), (&json!(["title", "title link"]), vec!["Alpha".into(), "Beta".into()]));
         page.show("<form><p>User <input></p><p>Password <input type=password></p></form>");
-        page.refuses("target_not_found", &["extract", "--timeout", "1s"]);
+        page.refuses("target_not_found", &["extract"]);
     }
 
     fn more_rows_are_told_from_a_new_page_wherever_they_go_and_whatever_else_changes(page) {
@@ -139,6 +139,6 @@ browser_tests! {
         assert_eq!((column(&data, 0), page.site.marks("pressed").len()), (vec!["One".into(), "Two".into()], 1));
         page.refuses("invalid_params", &["extract", "--output", "rows.doc"]);
         page.refuses("invalid_params", &["extract", "--field", "=a"]);
-        page.refuses("target_not_found", &["extract", "#none", "--timeout", "1s"]);
+        page.refuses("target_not_found", &["extract", "#none"]);
     }
 }

@@ -5,6 +5,7 @@ mod page;
 
 mod answers;
 mod choosing;
+mod developing;
 mod documents;
 mod doubting;
 mod dragging;

@@ -90,7 +90,7 @@ pub fn gap(pixels: u32) -> String {
 }
 
 pub struct Page {
-    _browser: Option<UserBrowser>,
+    browser: Option<UserBrowser>,
     pub home: Home,
     pub site: Site,
 }
@@ -98,7 +98,7 @@ pub struct Page {
 impl Page {
     fn new(through_extension: bool) -> Self {
         let home = Home::new();
-        Self { _browser: through_extension.then(|| UserBrowser::start(&home)), home, site: new_site() }
+        Self { browser: through_extension.then(|| UserBrowser::start(&home)), home, site: new_site() }
     }
 
     fn renewed(self) -> Self {
@@ -106,6 +106,10 @@ impl Page {
             self.ok(&["--session", session["name"].as_str().unwrap(), "close"]);
         }
         Self { site: new_site(), ..self }
+    }
+
+    pub fn is_the_users(&self) -> bool {
+        self.browser.is_some()
     }
 
     /// Opens `html` at `/`, and returns the reply.

@@ -93,7 +93,7 @@ browser_tests! {
             page.eval("pane.scrollTop = 5000; pane.onscroll()");
             assert_has(&page.ok(&["snapshot", "--find", "Row 7"]), &["no visible line", "for more above and below"]);
         }
-        page.refuses("check_failed", &["--timeout", "300ms", "expect", "--text", "only part"]);
+        page.refuses("check_failed", &["expect", "--text", "only part"]);
 
         page.show(&format!(r#"<table aria-rowcount=501><tr><td>Ada<tr><td>Alan</table><ul><li aria-setsize=40>Lamp</ul>
             <table aria-rowcount=1><tr><td>Whole</table><div style="height:90px;overflow:auto">{}</div><p>a<p>b<p>c</p>{}End"#, "<p>Row".repeat(30), gap(3000)));

@@ -44,7 +44,8 @@ browser_tests! {
         assert_has(&page.ok(&["console"]), &["log: sum {a: 1} [2]\nerror: Uncaught TypeError", "warning: second page"]);
         assert_lacks(&page.ok(&["console", "--errors", "--clear"]), &["sum"]);
         assert_eq!(page.ok(&["console"]), "no messages");
-        assert_eq!(page.ok(&["network", "--filter", "missing"]), format!("GET {} → 404", page.site.url("/missing")));
+        let listed = page.ok(&["network", "--filter", "missing"]);
+        assert_eq!(listed.split_once(" (r").unwrap().0, format!("GET {} → 404", page.site.url("/missing")));
     }
 
     fn emulation_lasts_until_it_is_reset(page) {

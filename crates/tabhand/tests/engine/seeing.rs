@@ -116,7 +116,7 @@ frame:
             let reply = page.says(&["click", "text=Ask"]);
             assert_has(&reply, &["Sure? button \"Yes\" @", "behind a dialog"]);
             assert_lacks(&(reply + &page.view()), &["Behind"]);
-            page.refuses("covered", &["--timeout", "2000ms", "fill", &note, "x"]);
+            page.refuses("covered", &["fill", &note, "x"]);
         }
     }
 

@@ -73,7 +73,7 @@ browser_tests! {
         }
         page.refuses("not_actionable", &["fill", "#thief", "secret"]);
         page.refuses("input_not_delivered", &["fill", "#sly", "secret"]);
-        page.refuses("not_actionable", &["--timeout", "2000ms", "fill", "#locked", "x"]);
+        page.refuses("not_actionable", &["fill", "#locked", "x"]);
         page.refuses("not_actionable", &["fill", "#words", "x"]);
         assert!(page.site.marks("stolen").is_empty());
     }
@@ -124,7 +124,7 @@ browser_tests! {
         assert_has(&page.refuses("value_rejected", &["fill", "#volume", "loud"]), &["from 0 to 9000"]);
         assert_has(&page.refuses("value_rejected", &["fill", "#volume", "34"]), &["holds \"35\""]);
         assert_has(&page.refuses("limit_exceeded", &["fill", "#volume", "5045"]), &["is now at 40"]);
-        assert_has(&page.refuses("not_actionable", &["--timeout", "2s", "fill", "textarea", "New"]), &["use the target body[contenteditable]", "frame \"Editor\" @"]);
+        assert_has(&page.refuses("not_actionable", &["fill", "textarea", "New"]), &["use the target body[contenteditable]", "frame \"Editor\" @"]);
         page.ok(&["fill", "body[contenteditable]", "New"]);
     }
 

@@ -60,7 +60,7 @@ browser_tests! {
         assert_has(&page.ok(&["wait", "--text", "Result"]), &["is there"]);
         page.ok(&["wait", "#out"]);
         page.ok(&["wait", ".spinner", "--gone"]);
-        assert_has(&page.refuses("timeout", &["--timeout", "1500ms", "wait", "--url", "/elsewhere"]), &["still not there"]);
+        assert_has(&page.refuses("timeout", &["--timeout", "6s", "wait", "--url", "/elsewhere"]), &["still not there"]);
     }
 
     fn a_dialog_returns_at_once_and_blocks_the_rest_until_answered(page) {

@@ -126,7 +126,22 @@ fn a_sheet_is_matched_run_stopped_mended_and_saved() {
     fs::write(&sheet, fs::read_to_string(&sheet).unwrap().replace("Nobody", "Di")).unwrap();
     panel.pick_files(&[sheet]);
     panel.wait_for_text("Rows that have not run yet: 2.");
+    // By keyboard, whose place is kept though the button goes.
+    let go_on = "[...document.querySelectorAll('button')].find(it => it.textContent === 'Go on')";
+    panel.key(json!({"key": "Tab", "windowsVirtualKeyCode": 9}));
+    panel.eval(&format!("{go_on}.focus()"));
     panel.press("Go on");
     panel.wait_for_text("4 of 4 done");
+    assert_eq!(panel.eval("document.activeElement.closest('main') !== null"), true);
     assert_eq!(json!(desk.site.marks("sent")), json!(["Ada", "Bob", "Cy", "Nobody", "Di", "Zoë"]));
+
+    // A copy under another name is the same job, with the same columns, until the user says otherwise.
+    let copy = desk.home.path().join("guests fixed.csv");
+    fs::copy(desk.home.path().join("guests.csv"), &copy).unwrap();
+    panel.pick_files(&[copy]);
+    panel.wait_for_text("These rows match rows that ran from guests.csv");
+    panel.wait_for_text("4 of 4 done");
+    panel.press("Start afresh");
+    panel.confirm("They will all run again");
+    panel.wait_for_text("Run 4 rows");
 }

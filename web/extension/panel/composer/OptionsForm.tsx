@@ -91,6 +91,7 @@ export function OptionsForm({
           help="toolsHelp"
           defaultValue={tools?.join(', ')}
         />
+        <Field label="allowTools" name="allow" help="allowToolsHelp" defaultValue={options.allow?.join(', ')} />
         <Field label="folders" name="folders" help="foldersHelp" defaultValue={folders?.join('; ')} />
       </Advanced>
     </Form>
@@ -102,6 +103,7 @@ function read(value: Values): ChatOptions {
     permission: value('permission') as Permission,
     sites: splitSites(value('sites')),
     tools: value('tools') ? splitList(value('tools')) : null,
+    allow: splitList(value('allow')),
     folders: splitList(value('folders'), /;/),
     max_steps: Number(value('max_steps')) || null,
     allow_keyboard: value('allow_keyboard') !== '',

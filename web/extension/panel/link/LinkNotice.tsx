@@ -28,7 +28,7 @@ export function LinkNotice({ status, onSettings }: { status: LinkStatus; onSetti
     <section className="card" role="status">
       <h2>{text(title)}</h2>
       <p className="muted">{text(body, ...versions)}</p>
-      {status.kind === 'daemon_down' && status.failure && <p className="error">{status.failure}</p>}
+      {'failure' in status && status.failure && <p className="error">{status.failure}</p>}
       {/* Tabhand is not installed yet, and so can do nothing by itself. */}
       {status.kind === 'no_host' && <Command>tabhand setup</Command>}
       {(cure || offerPairing) && (

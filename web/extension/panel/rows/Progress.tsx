@@ -1,5 +1,5 @@
 import { Play, Square } from 'lucide-react';
-import { useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { SheetContent } from '../../../protocol/chat';
 import type { RowReport, RowsStatus } from '../../../protocol/replay';
 import { text } from '../../shared/text';
@@ -12,9 +12,16 @@ import { count, duration } from '../ui/format';
 import { LongList } from '../ui/LongList';
 import { FailureText, Original, Problem } from '../ui/Problem';
 import { SaveRows } from '../ui/SaveRows';
-import { job, readResults, startRows } from './job';
+import { beginRound, job, readResults, startRows } from './job';
 
-export function Progress({ status, content }: { status: RowsStatus; content?: SheetContent }) {
+interface Props {
+  status: RowsStatus;
+  content?: SheetContent;
+  /** The file that this skill's rows were last run from. */
+  ranFrom?: string;
+}
+
+export function Progress({ status, content, ranFrom }: Props) {
   const { id, running, counts, seconds_left, waiting, error } = status;
   const action = useAction();
   const [isStopping, setStopping] = useState(false);
@@ -30,11 +37,22 @@ export function Progress({ status, content }: { status: RowsStatus; content?: Sh
     await confirmed({ title: text('againTitle', String(row)), lines, yes: 'runAgain' });
     await startRows([row]);
   };
-  const name = (job.get().file?.name ?? '').replace(/\.[^.]*$/, '');
+  const afresh = () =>
+    confirmed({ title: text('afreshTitle'), lines: [text('afreshBody', count(over))], yes: 'rowsAfresh' }).then(
+      beginRound,
+    );
+  const file = job.get().file?.name ?? '';
+  const name = file.replace(/\.[^.]*$/, '');
+  // The form comes back above it when the run ends, and would push it out of sight.
+  const standing = useRef<HTMLElement>(null);
+  const hasEnded = !running && over > 0;
+  useEffect(() => {
+    if (hasEnded) standing.current?.scrollIntoView();
+  }, [hasEnded]);
   return (
     <>
       {(running || over > 0) && (
-        <section className="card">
+        <section className="card" ref={standing}>
           <progress aria-label={text('rowsProgress')} max={over + counts.pending} value={over} />
           <p role="status">
             {text('rowsDone', count(counts.done), count(over + counts.pending))}
@@ -42,6 +60,7 @@ export function Progress({ status, content }: { status: RowsStatus; content?: Sh
             {counts.unknown > 0 && <span className="warn"> · {text('stepsUnknown', count(counts.unknown))}</span>}
           </p>
           {seconds_left != null && <p className="muted small">{text('timeLeft', duration(seconds_left * 1000))}</p>}
+          {ranFrom && ranFrom !== file && <p className="warn small">{text('rowsRanFrom', ranFrom)}</p>}
           {!running && counts.pending > 0 && <p className="muted small">{text('rowsHalted', count(counts.pending))}</p>}
         </section>
       )}
@@ -54,6 +73,7 @@ export function Progress({ status, content }: { status: RowsStatus; content?: Sh
       {error && <FailureText failure={error} />}
       <Problem error={action.error} />
       <div className="actions">
+        {hasEnded && <Button className="quiet" label="rowsAfresh" onClick={() => action.run(afresh)} />}
         {running && (
           <Button
             icon={Square}
@@ -77,6 +97,7 @@ export function Progress({ status, content }: { status: RowsStatus; content?: Sh
       {troubled.length > 0 && (
         <section className="stack tight troubled">
           <h2>{text('rowsToCheck')}</h2>
+          {counts.failed > 0 && <p className="muted small">{text('rowsHowToMend')}</p>}
           <LongList
             items={troubled}
             row={(report) => (

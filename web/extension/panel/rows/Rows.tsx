@@ -16,7 +16,18 @@ import { Select } from '../ui/Form';
 import { count } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { Problem } from '../ui/Problem';
-import { chooseFile, chooseSkill, editJob, forgetJob, job, keptFile, matchByName, readStatus } from './job';
+import {
+  chooseFile,
+  chooseSkill,
+  editJob,
+  fits,
+  forgetJob,
+  job,
+  keptFile,
+  matchByName,
+  readStatus,
+  rounds,
+} from './job';
 import { Matching } from './Matching';
 import { Progress } from './Progress';
 
@@ -24,14 +35,16 @@ const READ_EVERY_MS = 700;
 
 export function Rows() {
   const { skill: name, file, sheet, sources, allowEmpty, run } = useStore(job);
+  const round = useStore(rounds)[name ?? ''];
   const library = useQuery('skill.list', {});
-  const skills = library.data?.skills.filter(({ has_steps, enabled }) => has_steps && enabled);
+  const skills = library.data?.skills.filter((each) => each.has_steps && each.enabled && !isWatchSkill(each));
   const skill = skills?.find((each) => each.name === name);
 
   const content = useAnswer(file ? `${file.version} ${sheet}` : null, async () =>
     call('chat.read_sheet', { file: await keptFile(), sheet }),
   );
-  useAnswer(skill && content.data && !sources ? `${name} ${file?.version} ${sheet}` : null, async (signal) => {
+  useAnswer(skill && content.data ? JSON.stringify([name, content.data.headers]) : null, async (signal) => {
+    if (fits(job.get().sources, content.data?.headers ?? [])) return;
     const matched = await matchByName();
     if (!signal.aborted) editJob({ sources: matched });
   });
@@ -39,7 +52,7 @@ export function Rows() {
     !!skill && !!sources && skill.parameters.every((each) => sources[each.name] || !needsSource(skill, each.name));
   const [isRunning, setRunning] = useState(false);
   const status = useAnswer<RowsStatus>(
-    isMatched && content.data ? JSON.stringify([name, file, sheet, sources, allowEmpty]) : null,
+    isMatched && content.data ? JSON.stringify([name, file, sheet, sources, allowEmpty, round?.number]) : null,
     readStatus,
     `${run} ${useBeat(READ_EVERY_MS, isRunning)}`,
   );
@@ -71,7 +84,7 @@ export function Rows() {
               label="whichSheet"
               name="sheet"
               value={content.data.sheet}
-              onChange={({ target }) => editJob({ sheet: target.value, sources: undefined })}
+              onChange={({ target }) => editJob({ sheet: target.value })}
             >
               {content.data.sheets.map((each) => (
                 <option key={each}>{each}</option>
@@ -83,20 +96,20 @@ export function Rows() {
       )}
       <Problem error={content.error ?? status.error} />
       {status.data ? (
-        <Progress status={status.data} content={content.data} />
+        <Progress status={status.data} content={content.data} ranFrom={round?.file} />
       ) : (
         <div className="actions">
           <Button
             label="rowsStart"
             className="primary"
             unavailable={
-              !skill || !content.data
-                ? 'rowsNeedSheet'
-                : !isMatched
-                  ? 'rowsNeedColumns'
-                  : status.error
-                    ? 'rowsNeedMending'
-                    : 'loading'
+              content.error || status.error
+                ? 'rowsNeedMending'
+                : !skill || !content.data
+                  ? 'rowsNeedSheet'
+                  : isMatched
+                    ? 'loading'
+                    : 'rowsNeedColumns'
             }
           />
         </div>
@@ -108,6 +121,11 @@ export function Rows() {
 /** A recorded value is used only if the user says so. A script's optional parameter may stay without one. */
 function needsSource({ has_script, parameters }: SkillInfo, name: string): boolean {
   return !has_script || parameters.some((each) => each.name === name && (each.required || each.default != null));
+}
+
+/** A watch keeps its steps as a skill, which takes no values. */
+function isWatchSkill({ name, parameters }: SkillInfo): boolean {
+  return name.startsWith('watch-') && parameters.length === 0;
 }
 
 function NoSkillYet() {
@@ -160,7 +178,7 @@ function SheetPicker({ name, rows }: { name?: string; rows?: number }) {
   );
 }
 
-/** The way back to rows that are being run, from any other screen. */
+/** The way back to rows that are being run, or that have stopped part way, from any other screen. */
 export function RowsNotice() {
   const { run: id } = useStore(job);
   const [isRunning, setRunning] = useState(false);
@@ -170,11 +188,12 @@ export function RowsNotice() {
     useBeat(2 * READ_EVERY_MS, isRunning),
   );
   if (isRunning !== !!data?.running) setRunning(!isRunning);
-  if (!data?.running) return null;
+  if (!data?.running && !data?.counts.pending) return null;
   return (
     <div className="card row">
-      <p className="status busy grow">{text('rowsLeft', count(data.counts.pending))}</p>
+      <p className={data.running ? 'status busy grow' : 'grow'}>{text('rowsLeft', count(data.counts.pending))}</p>
       <Button label="recordShow" onClick={() => show('rows')} />
+      {!data.running && <IconButton icon={X} label={text('close')} onClick={() => editJob({})} />}
     </div>
   );
 }

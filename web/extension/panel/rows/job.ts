@@ -30,6 +30,25 @@ export interface Job {
 
 export const job = new KeptStore<Job>('rows', {});
 
+/** A skill's rows count as run whatever their file is called, until the user begins another round. */
+interface Round {
+  number: number;
+  /** The file that rows were last run from. */
+  file?: string;
+}
+
+export const rounds = new KeptStore<Record<string, Round>>('rowRounds', {});
+
+function editRound(change: (round: Round) => Round): void {
+  const { skill = '' } = job.get();
+  rounds.set({ ...rounds.get(), [skill]: change(rounds.get()[skill] ?? { number: 0 }) });
+}
+
+export function beginRound(): void {
+  editRound(({ number }) => ({ number: number + 1 }));
+  editJob({});
+}
+
 export function editJob(change: Job): void {
   job.set({ ...job.get(), run: undefined, ...change });
 }
@@ -42,10 +61,13 @@ export async function chooseFile(file: File): Promise<void> {
   if (file.size > MAX_UPLOAD_MB * 1e6) throw new Error(text('sheetTooLarge', String(MAX_UPLOAD_MB)));
   await blobs.set(FILE_KEY, await asInput(file));
   const isAnother = file.name !== job.get().file?.name;
-  editJob({
-    file: { name: file.name, version: crypto.randomUUID() },
-    ...(isAnother && { sheet: undefined, sources: undefined }),
-  });
+  editJob({ file: { name: file.name, version: crypto.randomUUID() }, ...(isAnother && { sheet: undefined }) });
+}
+
+/** Whether the columns that were chosen, perhaps for another sheet, are all in this one. */
+export function fits(sources: Job['sources'], headers: string[]): boolean {
+  const isThere = (source?: Source) => !source || 'value' in source || headers.includes(source.column);
+  return !!sources && Object.keys(sources).length > 0 && Object.values(sources).every(isThere);
 }
 
 export async function forgetJob(): Promise<void> {
@@ -61,7 +83,9 @@ export async function keptFile(): Promise<FileInput> {
 
 async function send(options: RowsOptions): Promise<RowsStatus> {
   const { skill = '', sheet } = job.get();
-  return call('replay.rows', { skill, file: await keptFile(), options: { sheet, ...options } }, inThisBrowser());
+  const known_as = `panel ${rounds.get()[skill]?.number ?? 0}`;
+  const file = await keptFile();
+  return call('replay.rows', { skill, file, options: { sheet, known_as, ...options } }, inThisBrowser());
 }
 
 /** The columns whose names say which parameter they are for. */
@@ -96,6 +120,7 @@ export async function readStatus(): Promise<RowsStatus> {
 /** Runs the rows that have not had their turn, and those in `again`. */
 export async function startRows(again: number[] = []): Promise<void> {
   editJob({ run: (await send({ ...chosenOptions(), again })).id });
+  editRound((round) => ({ ...round, file: job.get().file?.name }));
   refresh();
 }
 

@@ -32,13 +32,13 @@ export function ScheduleCard({ schedule, onEdit }: { schedule: Schedule; onEdit(
           <Status is={STATES.paused} />
         )}
       </div>
-      {last && <RunRow run={last} />}
+      {last && <RunRow run={last} isWatch={schedule.notify === 'change'} />}
       {last?.state === 'failed' && last.error && <FailureText failure={last.error} />}
       {unknown && <p className="small">{text('scheduleUnknown')}</p>}
       {earlier.length > 0 && (
         <Disclosure className="small" summary={text('earlierRuns', count(earlier.length))}>
           {earlier.map((each) => (
-            <RunRow key={each.number} run={each} />
+            <RunRow key={each.number} run={each} isWatch={schedule.notify === 'change'} />
           ))}
         </Disclosure>
       )}
@@ -67,13 +67,15 @@ export function ScheduleCard({ schedule, onEdit }: { schedule: Schedule; onEdit(
 }
 
 /** An ended turn is shown by its verdict, which is all that says whether the goal was met. */
-function standing({ state, verdict }: ScheduleRun): [TextKey, Tone] {
+function standing({ state, verdict, news }: ScheduleRun, isWatch: boolean): [TextKey, Tone] {
+  if (isWatch && state === 'completed' && verdict !== 'blocked')
+    return news ? ['runNews', 'warn'] : ['runNoNews', 'good'];
   if (state !== 'completed' || !verdict) return STATES[state];
   const [, label, tone] = VERDICTS[verdict];
   return [label, tone];
 }
 
-function RunRow({ run }: { run: ScheduleRun }) {
+function RunRow({ run, isWatch }: { run: ScheduleRun; isWatch: boolean }) {
   const { conversation, started_at, trigger, skipped } = run;
   const notes = [trigger === 'missed' && text('runLate'), skipped > 0 && text('runSkipped', count(skipped))];
   return (
@@ -85,7 +87,7 @@ function RunRow({ run }: { run: ScheduleRun }) {
       onClick={() => conversation && openConversation(conversation)}
     >
       <span className="grow muted">{[moment(started_at), ...notes].filter(Boolean).join(' · ')}</span>
-      <Status is={standing(run)} />
+      <Status is={standing(run, isWatch)} />
     </button>
   );
 }

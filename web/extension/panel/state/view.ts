@@ -34,8 +34,15 @@ export function visibleConversation(): string | null {
   return screen === 'chat' && !document.hidden ? conversation : null;
 }
 
-/** News that must outlast the screen that caused it. It stays until the user closes it. */
+/** News that must outlast the screen that caused it. It stays until the user closes it, or has read it and goes on. */
 export const notice = new Store<string | undefined>(undefined);
+
+const READ_WITHIN_MS = 3000;
+let noticedAt = 0;
+notice.subscribe(() => {
+  noticedAt = Date.now();
+});
+view.subscribe(() => Date.now() - noticedAt > READ_WITHIN_MS && notice.set(undefined));
 
 /** The composer's sheet, which an error's remedy can open too. */
 export const optionsSheet = new Store<'model' | 'options' | undefined>(undefined);

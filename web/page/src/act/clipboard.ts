@@ -4,6 +4,7 @@ import { focused } from '../dom/tree';
 import { isNativeText } from '../fields';
 import { CLIPBOARD, COPIED, PASTING } from '../probe/channel';
 import { isSensitive } from '../secrets';
+import { insertFormatted } from './formatted';
 import { isActing, isHolding } from './hold';
 
 const MIDDLE_BUTTON = 1;
@@ -68,6 +69,11 @@ function onMouseUp(event: MouseEvent): void {
   if (event.button === MIDDLE_BUTTON && isActing()) event.preventDefault();
 }
 
+/** The browser's own menu is no part of the page, and on a Mac nothing that we can send would close it. */
+function onContextMenu(event: MouseEvent): void {
+  if (isActing()) event.preventDefault();
+}
+
 function onProbe(event: Event): void {
   if (!isHolding()) return;
   event.preventDefault();
@@ -79,6 +85,7 @@ export function holdClipboard(): void {
   addEventListener('cut', onCopy, true);
   addEventListener('paste', takeOver, true);
   addEventListener('mouseup', onMouseUp, true);
+  addEventListener('contextmenu', onContextMenu);
   for (const type of [CLIPBOARD, COPIED]) addEventListener(type, onProbe, true);
 }
 
@@ -91,8 +98,9 @@ export function pressPaste({ key, code, key_code: keyCode, control, meta, shift,
     const data = new DataTransfer();
     for (const { mime, text } of parts) data.setData(mime, text);
     const plain = data.getData('text/plain');
-    // Another site's HTML is left to the page's handlers: inserting it here would run its scripts.
-    if (!offer('paste', focusedOrBody(), data) && plain) document.execCommand('insertText', false, plain);
+    const html = data.getData('text/html');
+    const isPasted = offer('paste', focusedOrBody(), data) || (html && insertFormatted(html, focusedOrBody()));
+    if (!isPasted && plain) document.execCommand('insertText', false, plain);
   }
   focusedOrBody().dispatchEvent(new KeyboardEvent('keyup', init));
 }

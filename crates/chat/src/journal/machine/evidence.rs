@@ -112,7 +112,10 @@ fn act_on(evidence: &mut Evidence, url: &str) {
 }
 
 fn point_at(evidence: &mut Evidence, url: &str) {
-    if !evidence.acted_on.iter().any(|page| page == url) {
+    // With that list full, a page that is missing from it may have been acted on all the same.
+    if evidence.acted_on.len() >= MAX_LISTED_PAGES {
+        evidence.more_pages |= !evidence.acted_on.iter().any(|page| page == url);
+    } else if !evidence.acted_on.iter().any(|page| page == url) {
         evidence.more_pages |= !list(&mut evidence.pointed_at, url);
     }
 }

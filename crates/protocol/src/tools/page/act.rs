@@ -90,7 +90,7 @@ params! {
         pub key: String,
     }
 
-    /// Type into whatever has the focus, as canvas editors need.
+    /// Type at the focus, as canvas editors need.
     pub struct Keyboard {
         pub text: String,
     }
@@ -132,20 +132,26 @@ params! {
         pub text: Option<String>,
     }
 
+    /// Call a page's own tool; args is JSON.
+    pub struct Invoke {
+        pub name: String,
+        #[serde(default)]
+        pub args: serde_json::Map<String, serde_json::Value>,
+    }
+
     /// Run JavaScript in the page and return its value.
     pub struct Eval {
         pub script: String,
     }
 
-    /// Emulate a device, colour scheme, locale or time zone.
+    /// Emulate a device or a setting.
     pub struct Emulate {
-        /// phone, tablet, desktop, a model such as "iPhone 15", or WIDTHxHEIGHT.
+        /// phone, tablet, desktop or WIDTHxHEIGHT.
         pub device: Option<String>,
         pub dark: Option<bool>,
         pub offline: Option<bool>,
         pub locale: Option<String>,
         pub timezone: Option<String>,
-        /// Undo all emulation first.
         #[serde(default)]
         pub reset: bool,
     }

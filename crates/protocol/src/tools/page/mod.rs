@@ -13,6 +13,7 @@ pub use reading::*;
 pub use report::*;
 
 use super::Parameter::{self, FieldText, HeldText, Label, LooseText, Target};
+use crate::text::texts_in;
 
 methods! {
     pub enum PageCall {
@@ -51,6 +52,7 @@ methods! {
         "page.upload": BrowserMutation, Upload => ActionReport;
         "page.download": BrowserMutation, Download => ActionReport;
         "page.dialog": BrowserMutation, AnswerDialog => ActionReport;
+        "page.invoke": BrowserMutation, Invoke => ActionReport;
         "page.eval": BrowserMutation, Eval => Reading;
     }
 }
@@ -68,6 +70,8 @@ impl PageCall {
             Self::SetField(field) => field.parameters(),
             Self::Keyboard(Keyboard { text }) => vec![LooseText(text)],
             Self::AnswerDialog(AnswerDialog { text, .. }) => text.iter_mut().map(LooseText).collect(),
+
+            Self::Invoke(Invoke { args, .. }) => args.values_mut().flat_map(texts_in).map(LooseText).collect(),
 
             Self::Drag(Drag { from, to }) => vec![Target(from), Target(to)],
             Self::Click(Click { target, .. })

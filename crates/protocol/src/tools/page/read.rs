@@ -5,7 +5,7 @@ use std::path::PathBuf;
 params! {
     /// Show the page as text with refs, from the viewport on.
     pub struct TakeSnapshot {
-        /// The whole page, however long.
+        /// The whole page.
         #[serde(default)]
         pub all: bool,
         pub page: Option<u32>,
@@ -68,6 +68,15 @@ params! {
     pub struct Network {
         /// Part of the URL.
         pub filter: Option<String>,
+        /// Kinds of request, such as `xhr` and `document`.
+        #[serde(default)]
+        #[schemars(skip)]
+        pub types: Vec<String>,
+        #[schemars(skip)]
+        pub method: Option<String>,
+        /// The lowest and the highest.
+        #[schemars(skip)]
+        pub status: Option<(u16, u16)>,
         #[serde(default)]
         pub clear: bool,
     }
@@ -90,6 +99,7 @@ wire! {
         Visible,
         Enabled,
         Checked,
+        Tools,
     }
 
     #[derive(Copy)]

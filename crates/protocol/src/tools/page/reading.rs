@@ -94,6 +94,9 @@ wire! {
     }
 
     pub struct NetworkRequest {
+        /// Such as `r7`. No other request of the session has it.
+        #[serde(default)]
+        pub id: String,
         pub method: String,
         pub url: String,
         pub resource: String,
@@ -196,6 +199,7 @@ impl fmt::Display for NetworkRequest {
             (Some(failure), _) => f.write_str(failure),
             (None, Some(status)) => status.fmt(f),
             (None, None) => f.write_str("pending"),
-        }
+        }?;
+        write!(f, " ({})", self.id)
     }
 }

@@ -4,6 +4,9 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::Refs;
+use crate::text::clip;
+
+const RETURNED_CHARS: usize = 6000;
 
 wire! {
     /// Proof that an action reached a page.
@@ -73,6 +76,9 @@ wire! {
         /// The refs in `snapshot` and `changes`.
         #[schemars(with = "super::RefsSchema")]
         pub refs: Refs,
+        /// What a page's own tool answered.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub returned: Option<serde_json::Value>,
         pub dialog: Option<Dialog>,
         /// The alerts that came up. `snapshot` or `changes` has them too.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -160,6 +166,11 @@ impl fmt::Display for ActionReport {
         }
         if !self.invalid_fields.is_empty() {
             write!(f, "\nthe form was not sent:\n{}", self.invalid_fields.join("\n"))?;
+        }
+        match &self.returned {
+            Some(serde_json::Value::String(text)) => write!(f, "\nit returned: {}", clip(text, RETURNED_CHARS))?,
+            Some(value) => write!(f, "\nit returned: {}", clip(&value.to_string(), RETURNED_CHARS))?,
+            None => {}
         }
         self.notes.iter().try_for_each(|note| write!(f, "\n{note}"))?;
         self.downloads.iter().try_for_each(|download| write!(f, "\n{download}"))?;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use async_trait::async_trait;
 use serde_json::{Value, json};
-use tabhand_protocol::text::{clip_line, counted};
+use tabhand_protocol::text::{clip_line, counted, texts_in};
 use tabhand_protocol::tools::data::{RunScript, ScriptReport, WrittenFile, shown_log};
 use tabhand_protocol::tools::page::TakeSnapshot;
 use tabhand_protocol::tools::{DataCall, TaskCall, ToolCall, ToolOutput};
@@ -40,7 +40,7 @@ impl SessionCall<'_> {
         let logs: Vec<_> = logs.into_iter().map(masked).collect();
         let Stop { error, line } = match value {
             Ok(mut value) => {
-                mask_strings(&mut value, &masked);
+                texts_in(&mut value).into_iter().for_each(|text| *text = masked(std::mem::take(text)));
                 return Ok(ScriptReport { value, steps: calls, logs, files, check: None });
             }
             Err(stop) => stop,
@@ -110,7 +110,7 @@ impl Steps<'_, '_> {
             ToolOutput::Sequence(report) => return report.steps.iter().for_each(|step| self.note(step, acts)),
             ToolOutput::Rows(found) => found.output.as_ref(),
             ToolOutput::Written(file) => Some(&**file),
-            ToolOutput::Action(_) | ToolOutput::Tab(_) if acts => {
+            ToolOutput::Action(_) | ToolOutput::Tab(_) | ToolOutput::Applied(_) if acts => {
                 self.actions += 1;
                 self.latest_actions.push_back(clip_line(output.to_string().lines().next().unwrap_or_default(), 200));
                 self.latest_actions.drain(..self.latest_actions.len().saturating_sub(ACTIONS_TOLD));
@@ -142,13 +142,4 @@ fn parse(Call { tool, arguments, .. }: &Call) -> Result<ToolCall> {
     }
     Err(Error::new(ErrorCode::InvalidParams, "a script can neither run another nor conclude")
         .with_hint("Do that after it."))
-}
-
-fn mask_strings(value: &mut Value, mask: &impl Fn(String) -> String) {
-    match value {
-        Value::String(text) => *text = mask(std::mem::take(text)),
-        Value::Array(items) => items.iter_mut().for_each(|item| mask_strings(item, mask)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| mask_strings(field, mask)),
-        _ => {}
-    }
 }

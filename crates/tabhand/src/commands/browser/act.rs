@@ -32,7 +32,7 @@ impl Click {
 #[derive(Args)]
 pub struct Text {
     #[arg(allow_hyphen_values = true, required_unless_present = "stdin", conflicts_with = "stdin")]
-    text: Option<String>,
+    pub text: Option<String>,
     /// Read it from standard input, exactly
     #[arg(long)]
     stdin: bool,

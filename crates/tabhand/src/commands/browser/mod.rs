@@ -2,13 +2,18 @@
 
 mod act;
 mod batch;
+mod clipboard;
 mod data;
 mod expect;
 mod mouse;
+mod network;
 mod read;
+mod set;
+mod stored;
 mod tab;
 #[cfg(test)]
 mod tests;
+mod webmcp;
 
 use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
@@ -135,7 +140,17 @@ pub enum BrowserCommand {
         #[arg(long)]
         clear: bool,
     },
-    Network(read::Network),
+    Network(network::Network),
+    Cookies(stored::Cookies),
+    Storage(stored::Storage),
+    #[command(subcommand)]
+    State(stored::State),
+    #[command(subcommand)]
+    Set(set::Set),
+    #[command(subcommand)]
+    Clipboard(clipboard::Clipboard),
+    #[command(subcommand)]
+    Webmcp(webmcp::Webmcp),
     Emulate(act::Emulate),
     /// Set the size of the page's window
     #[command(after_help = "Example:\n  tabhand window 1920 1080")]
@@ -173,6 +188,12 @@ impl BrowserCommand {
             Self::Read(read) => return Ok(ToolCall::Data(read.into_call())),
             Self::Extract(extract) => return with_readable_paths(ToolCall::Data(extract.into_call())),
             Self::Script(script) => return script.into_call(around).map(ToolCall::Data),
+            Self::Network(network) => return with_readable_paths(network.into_call(around)?),
+            Self::Cookies(cookies) => return cookies.into_call().map(ToolCall::Devtools),
+            Self::Storage(storage) => return storage.into_call().map(ToolCall::Devtools),
+            Self::State(state) => return with_readable_paths(ToolCall::Devtools(state.into_call())),
+            Self::Set(set) => return set.into_call(),
+            Self::Clipboard(clipboard) => return clipboard.into_call(around),
 
             Self::Open { url } => page::Open { url }.into(),
             Self::Back => page::Back {}.into(),
@@ -203,7 +224,7 @@ impl BrowserCommand {
             Self::Pdf { path } => page::Pdf { path }.into(),
             Self::Eval(eval) => eval.into_call(around)?,
             Self::Console { errors, clear } => page::Console { errors, clear }.into(),
-            Self::Network(network) => network.into_call(),
+            Self::Webmcp(webmcp) => webmcp.into_call()?,
             Self::Emulate(emulate) => emulate.into_call(),
             Self::Window { width, height } => page::Window { width, height }.into(),
         };

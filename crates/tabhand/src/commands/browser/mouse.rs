@@ -110,6 +110,6 @@ impl Mouse {
 }
 
 /// JSON would turn NaN and infinity into null.
-fn finite(text: &str) -> Result<f64> {
+pub fn finite(text: &str) -> Result<f64> {
     text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| usage("expected a number"))
 }

@@ -183,24 +183,3 @@ fn new_file_name() -> String {
     let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     format!("{seconds}-{}-{}.png", std::process::id(), TAKEN.fetch_add(1, Ordering::Relaxed))
 }
-
-/// List network requests
-#[derive(Args)]
-#[command(after_help = "Example:\n  tabhand network --filter /api/")]
-pub struct Network {
-    /// As in other tools, `network requests` works too
-    #[arg(hide = true, value_parser = ["requests"])]
-    requests: Option<String>,
-    /// Only URLs with this part
-    #[arg(long, value_name = "TEXT")]
-    filter: Option<String>,
-    /// Empty the list afterwards
-    #[arg(long)]
-    clear: bool,
-}
-
-impl Network {
-    pub fn into_call(self) -> PageCall {
-        page::Network { filter: self.filter, clear: self.clear }.into()
-    }
-}

@@ -8,7 +8,10 @@ fn call(line: &str) -> Result<Value> {
     let folder = tempfile::tempdir().unwrap();
     let call = parse_step(&split(line)?, &Surroundings { home: &Home::at(folder.path())?, has_stdin: false })?;
     let mut params = call.params();
-    params.as_object_mut().unwrap().retain(|_, value| ![json!(null), json!(false), json!("left")].contains(value));
+    params
+        .as_object_mut()
+        .unwrap()
+        .retain(|_, value| ![json!(null), json!(false), json!("left"), json!([])].contains(value));
     Ok(json!([call.name(), params]))
 }
 
@@ -81,6 +84,9 @@ fn nonsense_is_a_usage_error() {
         "fill @e1 --stdin",
         "fill @e1",
         "emulate",
+        "cookies --url a.test clear",
+        "network --status 9-1",
+        "storage local set key",
         "wait a --text b",
     ] {
         assert_eq!(call(line).map_err(|error| error.code), Err(ErrorCode::Usage), "{line}");

@@ -186,6 +186,7 @@ fn option_rows(options: &ChatOptions) -> Vec<[String; 2]> {
         ("folder", (!folders.is_empty()).then(|| folders.join(", "))),
         ("allow-keyboard", switch(options.allow_keyboard)),
         ("allow-eval", switch(options.allow_eval)),
+        ("allow", options.allow.as_ref().map(|tools| tools.join(",")).filter(|tools| !tools.is_empty())),
         ("allow-skills", switch(options.allow_skills)),
         ("allow-schedules", switch(options.allow_schedules)),
         ("max-steps", max_steps.map(|steps| steps.to_string())),

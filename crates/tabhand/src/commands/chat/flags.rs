@@ -33,6 +33,9 @@ pub struct OptionFlags {
     /// Allow running JavaScript in pages
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
     allow_eval: Option<bool>,
+    /// Allow these tools too: traffic, cookies, storage, permit, clipboard
+    #[arg(long, value_delimiter = ',', value_name = "TOOL,…")]
+    allow: Option<Vec<String>>,
     /// Allow reading and changing the skill library
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
     allow_skills: Option<bool>,
@@ -118,6 +121,7 @@ impl From<OptionFlags> for ChatOptions {
             folders,
             allow_keyboard,
             allow_eval,
+            allow: flags.allow.map(names),
             allow_skills,
             allow_schedules,
             max_steps,

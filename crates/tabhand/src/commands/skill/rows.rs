@@ -82,6 +82,7 @@ impl RowFlags {
     pub fn run(self, app: &App, replay: StartReplay) -> Result<ExitCode> {
         let Self { each, sheet, columns, allow_empty, output, parallel, keep_going, again, dry_run } = self;
         let options = RowsOptions {
+            known_as: None,
             with_results: false,
             again_all: matches!(again, Some(Again::All)),
             again: if let Some(Again::Rows(rows)) = again { rows } else { Vec::new() },
