@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{Args, CommandFactory, FromArgMatches, Parser};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 pub use tabhand_home::config::parse_duration;
 use tabhand_home::config::{parse_switch, parse_timeout};
 use tabhand_protocol::{Error, ErrorCode};
 
 use crate::commands::Command;
+use crate::commands::browser::BrowserCommand;
 use crate::help;
 use crate::output::Output;
 
@@ -82,9 +83,19 @@ impl Options {
     }
 }
 
+/// Every command with its arguments. A browser command gets its own only when it is called, or here.
+pub fn whole_grammar() -> clap::Command {
+    let mut grammar = Cli::command().disable_help_subcommand(true);
+    grammar.build();
+    grammar
+}
+
 /// On failure, help or the error has been printed.
 pub fn parse() -> Result<Cli, ExitCode> {
-    let parsed = Cli::command().try_get_matches().and_then(|matches| {
+    // Browser commands come by the hundred, and building the other commands would be a third of each one's start.
+    let browser_grammar = BrowserCommand::augment_subcommands(Options::augment_args(clap::Command::new("tabhand")));
+    let matches = browser_grammar.subcommand_required(true).try_get_matches();
+    let parsed = matches.or_else(|_| Cli::command().try_get_matches()).and_then(|matches| {
         let mut cli = Cli::from_arg_matches(&matches)?;
         let is_typed = |name: &&str| matches.value_source(name) == Some(ValueSource::CommandLine);
         cli.options.typed = SETTINGS.into_iter().filter(is_typed).collect();

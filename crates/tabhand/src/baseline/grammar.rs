@@ -6,14 +6,18 @@ use super::promises::{PART, Promises, Types, Way};
 
 pub fn promises(grammar: &Command) -> Promises {
     let mut promises = Promises::default();
-    add_command(&mut promises, grammar.get_name(), grammar);
+    add_command(&mut promises, grammar.get_name(), grammar, None);
     promises
 }
 
-fn add_command(promises: &mut Promises, name: &str, command: &Command) {
+fn add_command(promises: &mut Promises, name: &str, command: &Command, parent: Option<&Command>) {
     promises.offer(Way::In, name);
     let places = command.get_positionals().enumerate().map(|(index, word)| (format!("word {}", index + 1), word));
-    let flags = command.get_arguments().flat_map(|flag| {
+    // A flag that is handed down is promised once, where it is declared.
+    let above = || parent.into_iter().flat_map(Command::get_arguments);
+    let is_own = |flag: &&Arg| !flag.is_global_set() || above().all(|other| other.get_id() != flag.get_id());
+    let is_claps = |flag: &&Arg| matches!(flag.get_action(), ArgAction::Help | ArgAction::Version);
+    let flags = command.get_arguments().filter(|flag| is_own(flag) && !is_claps(flag)).flat_map(|flag| {
         let long = flag.get_long().into_iter().chain(flag.get_all_aliases().unwrap_or_default());
         let short = flag.get_short().map(|letter| format!("-{letter}"));
         let variable = flag.get_env().map(|variable| format!("${}", variable.display()));
@@ -41,7 +45,7 @@ fn add_command(promises: &mut Promises, name: &str, command: &Command) {
         );
     }
     for inner in command.get_subcommands() {
-        add_command(promises, &format!("{name} {}", inner.get_name()), inner);
+        add_command(promises, &format!("{name} {}", inner.get_name()), inner, Some(command));
         inner.get_all_aliases().for_each(|alias| promises.offer(Way::In, &format!("{name} {alias}")));
     }
 }

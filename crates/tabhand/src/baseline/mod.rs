@@ -10,7 +10,6 @@ mod schemas;
 use std::fs;
 use std::path::Path;
 
-use clap::CommandFactory;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 use tabhand_home::config::keys;
@@ -18,10 +17,10 @@ use tabhand_protocol::{ErrorCode, catalog, toolset};
 
 use self::promises::{Promises, Way};
 use self::schemas::Walk;
-use crate::cli::Cli;
+use crate::cli::whole_grammar;
 
 fn command_line() -> Promises {
-    let mut promises = grammar::promises(&Cli::command());
+    let mut promises = grammar::promises(&whole_grammar());
     for code in ErrorCode::ALL {
         promises.fix(format!("exit code of {}", json!(code)), code.exit_code());
     }

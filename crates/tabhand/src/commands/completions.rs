@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use clap::{ArgAction, Args, Command, CommandFactory};
+use clap::{ArgAction, Args, Command};
 use clap_complete::Shell;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -8,7 +8,7 @@ use tabhand_home::config::keys;
 use tabhand_protocol::Result;
 
 use crate::app::App;
-use crate::cli::Cli;
+use crate::cli::whole_grammar;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,12 +32,12 @@ pub struct CompletionScript {
 impl Completions {
     pub fn run(self, app: &App) -> Result<ExitCode> {
         // The generators would offer hidden commands, and repeat the whole tree under `help`.
-        let all = Cli::command();
+        let all = whole_grammar();
         let offered = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
         let grammar = Command::new("tabhand")
             .version(env!("CARGO_PKG_VERSION"))
             .disable_help_subcommand(true)
-            .args(all.get_arguments().cloned())
+            .args(all.get_arguments().filter(|flag| flag.is_global_set()).cloned())
             .subcommands(offered);
         let mut bytes = Vec::new();
         clap_complete::generate(self.shell, &mut for_shells(grammar), "tabhand", &mut bytes);

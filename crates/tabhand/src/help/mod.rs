@@ -44,12 +44,11 @@ Examples:
 Exit codes: 0 done, 1 refused or failed, 2 usage, 3 no browser or agent, 4 timed out or outcome unknown, 5 version mismatch.";
 
 /// The same grammar, with a grouped first page, and with the shared flags shown only where they matter.
-pub fn for_people(grammar: Command) -> Command {
-    let template = format!("{{about}}\n\n{{usage-heading}} {{usage}}\n{}{{after-help}}", overview(&grammar));
-    let mut grammar = grammar.help_template(template).after_help(FOOTER);
-    // Building hands the shared flags down.
+pub fn for_people(mut grammar: Command) -> Command {
+    // Building gives each command its arguments, and hands the shared flags down.
     grammar.build();
-    grammar.mut_subcommands(|command| {
+    let template = format!("{{about}}\n\n{{usage-heading}} {{usage}}\n{}{{after-help}}", overview(&grammar));
+    grammar.help_template(template).after_help(FOOTER).mut_subcommands(|command| {
         let name = command.get_name();
         let drives = BROWSER_GROUPS.iter().any(|(_, names)| names.contains(&name));
         tidy(command, drives, "")
@@ -95,7 +94,7 @@ fn overview(grammar: &Command) -> String {
     let style = grammar.get_styles().get_header();
     let is_placed = |name: &str| GROUPS.iter().chain(BROWSER_GROUPS).any(|(_, names)| names.contains(&name));
     let shown = grammar.get_subcommands().filter(|command| !command.is_hide_set()).map(Command::get_name);
-    let others: Vec<&str> = shown.filter(|name| !is_placed(name)).collect();
+    let others: Vec<&str> = shown.filter(|name| !is_placed(name) && *name != "help").collect();
     let mut text = String::new();
     for (index, (title, names)) in GROUPS.iter().chain([&("More", &others[..])]).enumerate() {
         let commands: Vec<_> = names.iter().filter_map(|name| grammar.find_subcommand(name)).collect();

@@ -6,7 +6,7 @@ use clap::CommandFactory;
 use clap::error::ErrorKind;
 
 use super::*;
-use crate::cli::Cli;
+use crate::cli::{Cli, whole_grammar};
 
 /// The words of each `tabhand` command in a line of shell.
 fn commands_in(line: &str) -> Vec<Vec<String>> {
@@ -53,7 +53,7 @@ fn every_command_and_subcommand_has_an_example_that_calls_it() {
     }
     Cli::command().debug_assert();
     let mut faults = Vec::new();
-    check(&mut Cli::command(), &Cli::command().after_help(FOOTER), &[], &mut faults);
+    check(&mut Cli::command(), &whole_grammar().after_help(FOOTER), &[], &mut faults);
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
@@ -61,7 +61,7 @@ fn every_command_and_subcommand_has_an_example_that_calls_it() {
 fn the_first_page_is_short_and_names_every_command() {
     let help = for_people(Cli::command()).render_help().to_string();
     assert!(help.lines().count() <= 52, "{help}");
-    let grammar = Cli::command();
+    let grammar = whole_grammar();
     for name in grammar.get_subcommands().filter(|command| !command.is_hide_set()).map(Command::get_name) {
         assert!(help.split([' ', ',', '\n']).any(|word| word == name), "{name} is missing from:\n{help}");
     }

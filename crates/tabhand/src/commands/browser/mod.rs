@@ -31,6 +31,7 @@ use crate::client::decode;
 use crate::output::{Origin, printable, warn};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum BrowserCommand {
     /// Go to a URL and show the page
     #[command(after_help = "Example:\n  tabhand open https://example.com")]
