@@ -1247,6 +1247,10 @@ export interface NetworkRequest {
   resource: string;
   status?: number | null;
   failure?: string | null;
+  /**
+   * A route answered it, and no server.
+   */
+  mocked?: boolean;
 }
 /**
  * Point at it.

@@ -20,6 +20,7 @@ use crate::tab::LoadFailure;
 const SCHEMES: [&str; 6] = ["http", "https", "file", "about", "data", "chrome"];
 /// A page that needs no request, such as an error page, commits within this time or never.
 const COMMITS_WITHIN: Duration = Duration::from_secs(2);
+const PROXY_HINT: &str = "Check that the proxy is up. If it needs a password, give it with `set credentials`.";
 
 #[derive(Clone, Copy)]
 pub(crate) enum History {
@@ -57,10 +58,15 @@ pub(super) fn not_loaded(url: &str, cause: &LoadFailure) -> Error {
     let error = Error::new(ErrorCode::NavigationFailed, format!("{} did not load: {cause}", clip(url, 200)));
     match cause {
         LoadFailure::Status(401) => error.with_hint(
-            "Only the user can answer the browser's sign-in dialog. Ask them to sign in, or to `set credentials`.",
+            "The site got no HTTP sign-in, or refused it. The user can sign in, or give one with `set credentials`.",
         ),
-        LoadFailure::Network(name) if name.starts_with("net::ERR_CERT_") => error
-            .with_hint("The site's certificate is not trusted. Only the user can decide to go on, with `set trust`."),
+        LoadFailure::Status(407) => error.with_hint(PROXY_HINT),
+        LoadFailure::Network(name) if name.contains("_PROXY_") || name.contains("_TUNNEL_") => {
+            error.with_hint(PROXY_HINT)
+        }
+        LoadFailure::Network(name) if name.contains("ERR_CERT_") => {
+            error.with_hint("The site's certificate is not trusted. The user can accept it with `set trust`.")
+        }
         _ => error,
     }
 }

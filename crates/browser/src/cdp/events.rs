@@ -207,11 +207,14 @@ messages! {
     pub struct Challenge {
         /// Of the server or the proxy that asks.
         pub origin: String,
+        /// `Server` or `Proxy`.
+        pub source: Option<String>,
+        pub scheme: String,
     }
 
     pub struct CertificateError {
         pub event_id: i64,
-        /// Such as `net::ERR_CERT_AUTHORITY_INVALID`.
+        /// Such as `ERR_CERT_AUTHORITY_INVALID`.
         pub error_type: String,
         #[serde(rename = "requestURL")]
         pub request_url: String,

@@ -80,7 +80,7 @@ impl Call<'_> {
         let held = self.cookies_of(Some(&address)).await?;
         let host = address.host_str().unwrap_or_default();
         if has_ended {
-            return Ok(format!("the cookie {name} has ended for {host}, since its time is past"));
+            return Ok(format!("deleted the cookie {name} for {host}, since that time is past"));
         }
         if !held.iter().any(|held| held.cookie.name == name && held.cookie.value == value) {
             let hint = "A name or value holds no `;`, and both fit 4,096 bytes. SameSite=None needs Secure.";

@@ -45,10 +45,12 @@ fn regex(pattern: &str) -> Regex {
 
 static WORD: LazyLock<Regex> = LazyLock::new(|| regex("[A-Z]?[a-z]+|[A-Z]+"));
 static SIGNED_TOKEN: LazyLock<Regex> = LazyLock::new(|| regex(r"eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]+\.[A-Za-z0-9_-]*"));
-/// A named value as JSON, a query, a multipart form and a page's hidden field write it.
-static NAMED_VALUES: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+/// A named value as JSON, a script, a query, a multipart form and a page's hidden field write it.
+static NAMED_VALUES: LazyLock<[Regex; 6]> = LazyLock::new(|| {
     [
         r#""(?<name>[^"\\]{1,80})"\s*:\s*"(?<value>(?:[^"\\]|\\.)+)""#,
+        r#"(?<name>[A-Za-z0-9_-]{1,80})['"]?[ ]*[:=][ ]*'(?<value>[A-Za-z0-9][^'"\\\n]*)'"#,
+        r#"(?<name>[A-Za-z0-9_-]{1,80})'?[ ]*[:=][ ]*"(?<value>[A-Za-z0-9][^"\\\n]*)""#,
         r#"(?:^|[?&#])(?<name>[A-Za-z0-9_.%\[\]-]{1,80})=(?<value>[^&#\s"'<>]+)"#,
         r#"; name="(?<name>[^"]{1,80})"\r\n\r\n(?<value>[^\r]+)"#,
         r#"\sname="(?<name>[^"]{1,80})"[^<>]{0,200}?\s(?:value|content)="(?<value>[^"]+)""#,
@@ -60,6 +62,15 @@ pub(super) fn names_a_credential(name: &str) -> bool {
     let words: Vec<_> = WORD.find_iter(name).map(|word| word.as_str().to_lowercase()).collect();
     let joined = words.concat();
     PARTS.iter().any(|part| joined.contains(part)) || words.iter().any(|word| WORDS.contains(&word.as_str()))
+}
+
+pub(crate) fn masked_address(url: &str) -> String {
+    let mut url = url.to_owned();
+    // Only these can hold one, and the patterns are slow to compile.
+    if url.contains('=') || url.contains("eyJ") {
+        Masker::default().text(&mut url);
+    }
+    url
 }
 
 /// Remembers what it has masked, since a server may repeat a token where nothing names it.
@@ -97,13 +108,13 @@ impl Masker {
 
     pub fn text(&mut self, text: &mut String) {
         for pattern in &*NAMED_VALUES {
-            let mask = |found: &Captures| match found.name("value").filter(|_| names_a_credential(&found["name"])) {
-                Some(value) => {
+            let mask = |found: &Captures| match found.name("value") {
+                Some(value) if names_a_credential(&found["name"]) && !value.as_str().starts_with(MASK) => {
                     let start = found.get_match().start();
                     let whole = &found[0];
                     [&whole[..value.start() - start], self.hide(value.as_str()), &whole[value.end() - start..]].concat()
                 }
-                None => found[0].to_owned(),
+                _ => found[0].to_owned(),
             };
             *text = pattern.replace_all(text, mask).into_owned();
         }
@@ -150,6 +161,8 @@ mod tests {
         assert_eq!(masked("/in?user=ada&api_key=k1#x"), "/in?user=ada&api_key=••••#x");
         assert_eq!(masked("a; name=\"pwd\"\r\n\r\nhunter2\r\n--"), "a; name=\"pwd\"\r\n\r\n••••\r\n--");
         assert_eq!(masked(r#"<input name="_csrf" value="f00">"#), r#"<input name="_csrf" value="••••">"#);
+        assert_eq!(masked("{'x-api-key':'k1', pwd: \"p1\", id:'7'}"), "{'x-api-key':'••••', pwd: \"••••\", id:'7'}");
+        assert_eq!(masked("sid=••••; HttpOnly"), "sid=••••; HttpOnly");
         assert_eq!(masked("is eyJhbGciOiJub25lIn0.e30.c2ln ok"), "is •••• ok");
         assert_eq!(masked(r#"{"token": "0123456789", "echo": "0123456789"}"#), r#"{"token": "••••", "echo": "••••"}"#);
     }

@@ -37,7 +37,7 @@ impl Call<'_> {
             recording.lock().as_mut().map(|it| (it.records.clone(), it.left_out, std::mem::take(&mut it.fetching)));
         let (records, past_limit, fetching) = found.ok_or_else(|| {
             Error::new(ErrorCode::Conflict, "the session is not recording its requests")
-                .with_hint("Start a recording, then repeat what it should hold.")
+                .with_hint("Start with `network har start`, then repeat what it should hold.")
         })?;
         timeout_at(self.wrap_up, fetching.join_all()).await.ok();
 
@@ -47,15 +47,14 @@ impl Call<'_> {
             .partition(|record| self.session.fence().check(&record.request.url).is_ok());
         self.write_har(&own, &path).await?;
         recording.lock().take();
-        let mut summary =
-            format!("saved {} to {}, with credentials masked", counted(own.len(), "request"), path.display());
+        let mut summary = format!("saved {} to {}", counted(own.len(), "request"), path.display());
         for (count, why) in [(others.len(), "to sites that the session may not visit"), (past_limit, "past the limit")]
         {
             if count > 0 {
                 summary += &format!("; left out {count} {why}");
             }
         }
-        Ok(summary)
+        Ok(summary + "\ncredentials with a telling name or shape are masked; its bodies may hold others")
     }
 
     async fn write_har(&self, records: &[Record], path: &Path) -> EngineResult<()> {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tabhand_protocol::decoding::decode;
@@ -47,12 +48,15 @@ struct SavedCookie {
     has_cross_site_ancestor: Option<bool>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Origin {
     origin: String,
     #[serde(default)]
     local_storage: Vec<StorageItem>,
+    /// Playwright saves these on request. We only count them.
+    #[serde(default, rename = "indexedDB", skip_serializing)]
+    databases: Vec<IgnoredAny>,
 }
 
 impl From<HeldCookie> for SavedCookie {
@@ -83,7 +87,7 @@ impl Call<'_> {
         let path = self.context.destination(&path)?;
         let cookies = self.cookies_of(None).await?.into_iter().map(SavedCookie::from).collect();
         let visited = self.tab.shared.loads.origins().into_iter().filter(|it| self.session.fence().check(it).is_ok());
-        let mut origins: Vec<_> = visited.map(|origin| Origin { origin, local_storage: Vec::new() }).collect();
+        let mut origins: Vec<_> = visited.map(|origin| Origin { origin, ..Origin::default() }).collect();
         self.exchange_storage(&mut origins).await?;
         origins.retain(|origin| !origin.local_storage.is_empty());
         let login = Login { cookies, origins };
@@ -109,7 +113,12 @@ impl Call<'_> {
         self.exchange_storage(&mut login.origins).await?;
         login.origins.iter().for_each(|saved| self.tab.shared.loads.note_origin(&saved.origin));
         let mut summary = format!("loaded {}", login.described());
-        for (count, why) in [(ended, "that had expired"), (of_other_sites, "of sites that the session may not visit")] {
+        let databases = login.origins.iter().map(|saved| saved.databases.len()).sum();
+        for (count, why) in [
+            (ended, "that had expired"),
+            (of_other_sites, "of sites that the session may not visit"),
+            (databases, "in IndexedDB, which cannot be loaded"),
+        ] {
             if count > 0 {
                 summary += &format!("; left out {count} {why}");
             }
@@ -127,7 +136,7 @@ impl Call<'_> {
         drop(tab.cdp.send(None, "Network.enable", json!({})));
         drop(tab.cdp.send(None, "Network.setBypassServiceWorker", json!({"bypass": true})));
         tab.cdp.send(None, "Fetch.enable", json!({})).await?;
-        for Origin { origin, local_storage } in origins {
+        for Origin { origin, local_storage, .. } in origins {
             show_empty_page(tab, origin).await?;
             let call = json!({"expression": format!("{USE_STORAGE}({})", json!(local_storage)), "returnByValue": true});
             let answer: Evaluated = read_answer(tab.cdp.send(None, "Runtime.evaluate", call).await?)?;
@@ -166,7 +175,7 @@ impl Login {
         let text = decode(&bytes).map_err(|cause| not_a_login(path, &cause.to_string()))?;
         // Serde's own message would quote the value, which may be a cookie's.
         let login: Self = serde_json::from_str(&text).map_err(|cause| {
-            let what = if cause.is_data() { "is not as that format has it" } else { "is not JSON" };
+            let what = if cause.is_data() { "lacks a field or has a wrong one" } else { "is not JSON" };
             not_a_login(path, &format!("line {}, column {} {what}", cause.line(), cause.column()))
         })?;
         let is_web = |saved: &&Origin| Url::parse(&saved.origin).is_ok_and(|url| url.scheme().starts_with("http"));

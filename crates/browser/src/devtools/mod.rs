@@ -18,6 +18,7 @@ use tabhand_protocol::tools::{DevtoolsCall, ToolOutput};
 use tabhand_protocol::{Error, ErrorCode, Result};
 use url::Url;
 
+pub(crate) use self::credentials::masked_address;
 use crate::call::Call;
 use crate::fault::{EngineResult, Fault};
 use crate::scope::Layer;

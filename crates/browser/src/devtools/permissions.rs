@@ -26,7 +26,9 @@ impl Call<'_> {
     ) -> EngineResult<String> {
         if name.starts_with("clipboard") {
             let error = Error::new(ErrorCode::Forbidden, "no page is given the system's clipboard");
-            return Err(error.with_hint("The session has a clipboard of its own, which needs no permission.").into());
+            return Err(error
+                .with_hint("Put the text on the session's clipboard with `clipboard write`, and paste it.")
+                .into());
         }
         let origin = self.own_address(url.as_deref()).await?.origin().ascii_serialization();
         if !self.session.host.set_permission(&name, setting, Some(&origin)).await? {

@@ -14,7 +14,7 @@ use crate::act::with_secrets;
 use crate::call::Call;
 use crate::fault::{EngineResult, Fault};
 use crate::scope::{Site, listed};
-use crate::traffic::{Credentials, ExtraHeaders, Mock, Rules};
+use crate::traffic::{Credentials, ExtraHeaders, Mock, RouteRule, Rules};
 use crate::{Logins, Secret};
 
 const MOST_ROUTES: usize = 100;
@@ -50,23 +50,25 @@ impl Call<'_> {
         let body = body.unwrap_or_default();
         let mock = Mock { status, content_type: content_type.unwrap_or_else(|| type_of(&body).to_owned()), body };
         let fate = if abort { "blocked".to_owned() } else { format!("answered by a mock, with HTTP {status}") };
+        let route = RouteRule::new(&url, (!abort).then_some(mock)).ok_or_else(|| invalid("the pattern is too long"))?;
         self.change_rules(|rules| {
-            rules.routes.retain(|(pattern, _)| *pattern != url);
-            rules.routes.push((url.clone(), (!abort).then_some(mock)));
+            rules.routes.retain(|earlier| earlier.pattern != url);
+            rules.routes.push(route);
         })
         .await;
         Ok(format!("requests that match {url} are {fate}"))
     }
 
     pub(super) async fn unroute(&self, Unroute { url }: Unroute) -> EngineResult<String> {
-        let patterns: Vec<_> = self.tab.shared.traffic.rules.lock().routes.iter().map(|it| it.0.clone()).collect();
+        let patterns: Vec<_> =
+            self.tab.shared.traffic.rules.lock().routes.iter().map(|it| it.pattern.clone()).collect();
         if let Some(url) = url.as_ref().filter(|url| !patterns.contains(url)) {
             let known = if patterns.is_empty() { "none".to_owned() } else { patterns.join(", ") };
             let error = Error::new(ErrorCode::NotFound, format!("there is no route {url}; the session has {known}"));
-            return Err(error.with_hint("Give a pattern as it was routed, or none to end them all.").into());
+            return Err(error.with_hint("Give a pattern as it was routed, or none to remove them all.").into());
         }
-        self.change_rules(|rules| rules.routes.retain(|(it, _)| url.as_ref().is_some_and(|url| url != it))).await;
-        Ok(format!("ended {}", counted(if url.is_some() { 1 } else { patterns.len() }, "route")))
+        self.change_rules(|rules| rules.routes.retain(|it| url.as_ref().is_some_and(|url| *url != it.pattern))).await;
+        Ok(format!("removed {}", counted(if url.is_some() { 1 } else { patterns.len() }, "route")))
     }
 
     pub(super) async fn set_headers(&self, SetHeaders { headers, site }: SetHeaders) -> EngineResult<String> {
@@ -82,7 +84,10 @@ impl Call<'_> {
         }
         let names: Vec<_> = headers.iter().map(|header| header.name.as_str()).collect();
         let names = if names.is_empty() { "no extra headers".to_owned() } else { names.join(", ") };
-        let summary = format!("requests to {site} get {names}");
+        let mut summary = format!("requests to {site} get {names}");
+        for other in self.tab.shared.traffic.rules.lock().headers.iter().filter(|other| other.site != site) {
+            summary += &format!("; those to {} keep their own", other.site);
+        }
         let headers = headers.into_iter().map(|it| Header { value: with_secrets(&it.value, secrets), ..it }).collect();
         let extra = ExtraHeaders { site, headers, secrets_sites: secrets.iter().map(|it| it.sites.clone()).collect() };
         self.change_rules(|rules| {
@@ -99,19 +104,17 @@ impl Call<'_> {
     ) -> EngineResult<String> {
         let is_meant = |secret: &&Secret| placeholder(&secret.name) == password;
         let Secret { value, sites, .. } = self.context.secrets.iter().find(is_meant).cloned().ok_or_else(|| {
-            let message = "the password must be a stored secret, written as {{secret:NAME}}: its sites say who gets it";
+            let message = "after the user's name, the password must be a stored secret, written as {{secret:NAME}}";
             Error::new(ErrorCode::InvalidParams, message).with_remedy(Remedy::StoreSecret)
         })?;
         self.session.keep_secret(&value);
         // As the Authorization header spells it.
         self.session.keep_secret(&STANDARD.encode(format!("{user}:{value}")));
-        let summary =
-            format!("HTTP sign-ins of {} are answered as {user}, and all others are called off", listed(&sites));
-        self.change_rules(|rules| {
-            rules.credentials.retain(|earlier| earlier.sites != sites);
-            rules.credentials.push(Credentials { sites, user, password: value });
-        })
-        .await;
+        let summary = format!(
+            "HTTP sign-ins of {} are answered as {user}, and those of other sites are cancelled",
+            listed(&sites)
+        );
+        self.change_rules(|rules| rules.set_credentials(Credentials { sites, user, password: value })).await;
         Ok(summary)
     }
 

@@ -11,7 +11,6 @@ mod snapshot;
 mod url_pattern;
 mod wait;
 
-pub(crate) use self::url_pattern::matches as url_matches;
 pub(crate) use expect::checked_view;
 pub(crate) use shown_file::fetch_shown;
 pub(crate) use url_pattern::lands_on;

@@ -11,7 +11,7 @@ pub(crate) fn lands_on(pattern: &str, url: &str) -> bool {
 }
 
 /// The pattern's parts occur in the URL, in order.
-pub(crate) fn matches(pattern: &str, url: &str) -> bool {
+fn matches(pattern: &str, url: &str) -> bool {
     pattern.split('*').try_fold(url, |rest, part| rest.split_once(part).map(|(_, after)| after)).is_some()
 }
 

@@ -10,9 +10,11 @@ use tabhand_protocol::tools::devtools::Header;
 use tabhand_protocol::tools::page::NetworkRequest;
 
 use super::Traffic;
+use super::route::MOCK_HEADER;
 use crate::Cdp;
 use crate::cdp::answers::ResponseBody;
 use crate::cdp::events::{Event, Request, RequestWillBeSent, Response, WireHeaders};
+use crate::devtools::masked_address;
 use crate::tab::Log;
 
 const LONGEST_LISTED_URL: usize = 300;
@@ -58,10 +60,11 @@ impl Record {
         NetworkRequest {
             id: format!("r{}", self.number),
             method: self.request.method.clone(),
-            url: clip(&self.request.url, LONGEST_LISTED_URL),
+            url: clip(&masked_address(&self.request.url), LONGEST_LISTED_URL),
             resource: self.resource.clone(),
             status: self.response.as_ref().and_then(|response| u16::try_from(response.status).ok()),
             failure: self.failure.clone(),
+            mocked: self.response.as_ref().is_some_and(|response| response.headers.contains_key(MOCK_HEADER)),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod log;
 mod recording;
+mod route;
 mod rules;
 
 use std::sync::atomic::AtomicU64;
@@ -10,7 +11,8 @@ use parking_lot::Mutex;
 
 pub(crate) use self::log::{Record, RequestLog};
 pub(crate) use self::recording::Recording;
-pub(crate) use self::rules::{Credentials, ExtraHeaders, Mock, Rules};
+pub(crate) use self::route::{Mock, RouteRule};
+pub(crate) use self::rules::{Credentials, ExtraHeaders, Rules};
 
 #[derive(Default)]
 pub(crate) struct Traffic {

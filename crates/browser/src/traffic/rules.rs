@@ -1,6 +1,6 @@
 //! What the user has asked to be done to a session's requests: mocks, headers, sign-ins and trusted certificates.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -9,19 +9,21 @@ use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::devtools::Header;
 use url::Url;
 
+use super::route::{RouteRule, header, is_preflight};
 use crate::cdp::events::{AuthRequired, CertificateError, Request, RequestPaused, continue_request};
-use crate::read::url_matches;
+use crate::devtools::masked_address;
 use crate::scope::{Fence, Site};
 
+const AUTHORIZATION: &str = "Authorization";
 const MOST_TOLD: usize = 5;
 const MOST_SIGN_INS_REMEMBERED: usize = 200;
 
-type Command = (&'static str, Value);
+pub(super) type Command = (&'static str, Value);
 
 #[derive(Default)]
 pub(crate) struct Rules {
-    /// Each pattern with its answer, or with none to block. The last that matches counts.
-    pub routes: Vec<(String, Option<Mock>)>,
+    /// The last that matches counts.
+    pub routes: Vec<RouteRule>,
     pub headers: Vec<ExtraHeaders>,
     pub credentials: Vec<Credentials>,
     pub trusted: Vec<Site>,
@@ -33,12 +35,10 @@ pub(crate) struct Rules {
     untold: Vec<String>,
     /// Requests that were given a password, with whoever asked. Asking again means that it was wrong.
     signed_in: VecDeque<(String, String)>,
-}
-
-pub(crate) struct Mock {
-    pub status: u16,
-    pub content_type: String,
-    pub body: String,
+    /// The origins that were given a Basic sign-in. The browser goes on sending it to them, unasked.
+    remembered: HashSet<String>,
+    /// Those of them for which it may have an older one than ours, which we then send in its place.
+    outdated: HashSet<String>,
 }
 
 pub(crate) struct ExtraHeaders {
@@ -63,15 +63,13 @@ impl Rules {
     pub fn answer(&mut self, paused: &RequestPaused, fence: &Fence) -> Command {
         let RequestPaused { request_id, request, .. } = paused;
         // Any request may be blocked, but only the session's own sites may be impersonated.
-        let applies = |(pattern, mock): &&(String, Option<Mock>)| {
-            url_matches(pattern, &request.url) && (mock.is_none() || fence.check(&request.url).is_ok())
+        let applies = |route: &&RouteRule| {
+            route.addresses.is_match(&request.url) && (route.mock.is_none() || fence.check(&request.url).is_ok())
         };
-        match self.routes.iter().rev().find(applies) {
-            Some((_, None)) => {
-                ("Fetch.failRequest", json!({"requestId": request_id, "errorReason": "BlockedByClient"}))
-            }
-            Some((_, Some(mock))) => {
-                let told = format!("{} {}", request.method, clip(&request.url, 150));
+        match self.routes.iter().rev().find(applies).map(|route| &route.mock) {
+            Some(None) => ("Fetch.failRequest", json!({"requestId": request_id, "errorReason": "BlockedByClient"})),
+            Some(Some(mock)) => {
+                let told = format!("{} {}", request.method, clip(&masked_address(&request.url), 150));
                 if self.untold.len() < MOST_TOLD && !self.untold.contains(&told) && !is_preflight(request) {
                     self.untold.push(told);
                 }
@@ -83,12 +81,16 @@ impl Rules {
     }
 
     /// The browser drops these headers at a redirect, and pauses the next hop for a verdict of its own.
-    pub fn with_headers(&self, request_id: &str, request: &Request) -> Command {
+    pub fn with_headers(&mut self, request_id: &str, request: &Request) -> Command {
         let Ok(url) = Url::parse(&request.url) else { return continue_request(request_id) };
         let applies = |extra: &&ExtraHeaders| {
             extra.site.covers(&url) && extra.secrets_sites.iter().all(|sites| is_safe_for(sites, &url))
         };
-        let added: Vec<_> = self.headers.iter().filter(applies).flat_map(|extra| extra.headers.clone()).collect();
+        let mut added: Vec<_> = self.headers.iter().filter(applies).flat_map(|extra| extra.headers.clone()).collect();
+        let has_its_own = added.iter().any(|it| it.name.eq_ignore_ascii_case(AUTHORIZATION));
+        if !has_its_own && header(request, AUTHORIZATION).is_none() {
+            added.extend(self.renewed_sign_in(request_id, &url));
+        }
         if added.is_empty() {
             return continue_request(request_id);
         }
@@ -99,20 +101,47 @@ impl Rules {
         ("Fetch.continueRequest", json!({"requestId": request_id, "headers": headers}))
     }
 
+    pub fn set_credentials(&mut self, credentials: Credentials) {
+        self.credentials.retain(|earlier| earlier.sites != credentials.sites);
+        self.credentials.push(credentials);
+        self.outdated.clone_from(&self.remembered);
+    }
+
+    /// The user and password for `url`, unless this request has been given them already.
+    fn credentials_once(&mut self, request_id: &str, url: &Url) -> Option<(String, String)> {
+        let attempt = (request_id.to_owned(), url.origin().ascii_serialization());
+        let Credentials { user, password, .. } =
+            self.credentials.iter().rev().find(|it| is_safe_for(&it.sites, url))?;
+        if self.signed_in.contains(&attempt) {
+            return None;
+        }
+        self.signed_in.push_front(attempt);
+        self.signed_in.truncate(MOST_SIGN_INS_REMEMBERED);
+        Some((user.clone(), password.clone()))
+    }
+
+    fn renewed_sign_in(&mut self, request_id: &str, url: &Url) -> Option<Header> {
+        if !self.outdated.contains(&url.origin().ascii_serialization()) {
+            return None;
+        }
+        let (user, password) = self.credentials_once(request_id, url)?;
+        let value = format!("Basic {}", STANDARD.encode(format!("{user}:{password}")));
+        Some(Header { name: AUTHORIZATION.to_owned(), value })
+    }
+
     /// Gives a password once, or calls the sign-in off, so that no dialog opens.
-    pub fn answer_sign_in(&mut self, asked: &AuthRequired) -> Command {
-        let attempt = (asked.request_id.clone(), asked.auth_challenge.origin.clone());
-        let origin = Url::parse(&attempt.1).ok();
-        let is_meant = |it: &&Credentials| origin.as_ref().is_some_and(|origin| is_safe_for(&it.sites, origin));
-        let response = match self.credentials.iter().rev().find(is_meant) {
-            Some(Credentials { user, password, .. }) if !self.signed_in.contains(&attempt) => {
-                self.signed_in.push_front(attempt);
-                self.signed_in.truncate(MOST_SIGN_INS_REMEMBERED);
+    pub fn answer_sign_in(&mut self, AuthRequired { request_id, auth_challenge: asker }: &AuthRequired) -> Command {
+        let origin = Url::parse(&asker.origin).ok();
+        let response = match origin.and_then(|origin| self.credentials_once(request_id, &origin)) {
+            Some((user, password)) => {
+                if asker.scheme.eq_ignore_ascii_case("basic") && asker.source.as_deref() != Some("Proxy") {
+                    self.remembered.insert(asker.origin.clone());
+                }
                 json!({"response": "ProvideCredentials", "username": user, "password": password})
             }
-            _ => json!({"response": "CancelAuth"}),
+            None => json!({"response": "CancelAuth"}),
         };
-        ("Fetch.continueWithAuth", json!({"requestId": asked.request_id, "authChallengeResponse": response}))
+        ("Fetch.continueWithAuth", json!({"requestId": request_id, "authChallengeResponse": response}))
     }
 
     /// The commands that have a tab ask about each bad certificate. None while no site is trusted.
@@ -140,32 +169,4 @@ impl Rules {
 
 fn is_safe_for(sites: &[Site], url: &Url) -> bool {
     sites.iter().any(|site| site.covers_safely(url))
-}
-
-fn header<'a>(request: &'a Request, name: &str) -> Option<&'a str> {
-    request.headers.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
-}
-
-fn is_preflight(request: &Request) -> bool {
-    request.method == "OPTIONS" && header(request, "access-control-request-method").is_some()
-}
-
-impl Mock {
-    /// Whichever page asked may read it, since no server's data is in it.
-    fn answer(&self, request_id: &str, request: &Request) -> Command {
-        let headers = [
-            ("content-type", Some(self.content_type.as_str())),
-            ("cache-control", Some("no-store")),
-            ("access-control-allow-origin", header(request, "origin")),
-            ("access-control-allow-credentials", header(request, "origin").map(|_| "true")),
-            ("access-control-allow-methods", header(request, "access-control-request-method")),
-            ("access-control-allow-headers", header(request, "access-control-request-headers")),
-        ];
-        let headers: Vec<_> =
-            headers.iter().filter_map(|(name, value)| Some(json!({"name": name, "value": (*value)?}))).collect();
-        let (status, body) = if is_preflight(request) { (204, "") } else { (self.status, self.body.as_str()) };
-        let body = STANDARD.encode(body);
-        let answer = json!({"requestId": request_id, "responseCode": status, "responseHeaders": headers, "body": body});
-        ("Fetch.fulfillRequest", answer)
-    }
 }

@@ -84,7 +84,8 @@ fn a_certificate_a_permission_and_a_location_hold_for_one_site_and_one_session()
     home.ok(&["set", "trust", &trusted]);
     assert!(home.ok(&["open", &trusted]).contains("Private page"));
     assert!(home.ok(&["read", &trusted]).contains("Private page"));
-    assert!(home.error(&["open", &other]).message.contains("ERR_CERT"));
+    let refusal = home.error(&["open", &other]);
+    assert!(refusal.message.contains("ERR_CERT") && refusal.hint.contains("set trust"), "{}", refusal.hint);
     assert!(home.error(&["--session", "b", "open", &trusted]).message.contains("ERR_CERT"));
     drop(server.stdin.take());
     server.wait().unwrap();

@@ -29,19 +29,21 @@ browser_tests! {
     fn a_request_shows_its_headers_and_bodies_with_credentials_masked(page) {
         page.site.route("/api", |_| {
             Answer::new("application/json", json!({"access_token": TOKEN, "total": 42}).to_string())
-                .header("set-cookie", "visit=made-up-cookie; Path=/api; HttpOnly")
+                .header("set-cookie", "sid=made-up-cookie; Path=/api; HttpOnly")
         });
         page.site.route("/hop", |_| Answer::redirect("/api").status(307).header("x-hop", "first"));
         let options = "{method: 'POST', headers: {Authorization: 'Bearer made-up-bearer'}, body: 'q=lamp&password=hunter2'}";
-        page.show(&fetching("/hop", options));
+        page.show(&fetching("/hop?token=made-up-key", options));
         page.ok(&["click", "text=Go"]);
 
         let shown = page.ok(&["network", "request", &id_of(page, "/api")]);
-        assert_has(&shown, &["POST", "→ 200", "Bearer ••••", "q=lamp&password=••••", r#""total":42"#, "visit=••••; Path"]);
+        assert_has(&shown, &["POST", "→ 200", "Bearer ••••", "q=lamp&password=••••", r#""total":42"#, "sid=••••; Path"]);
         assert_lacks(&shown, &[TOKEN, "made-up-", "hunter2", "x-hop"]);
+        assert_has(&page.ok(&["network"]), &["/hop?token=•••• → 307"]);
+        assert_eq!(page.data(&["network", "--filter", "token=made"])["requests"], json!([]));
         let hop = page.ok(&["network", "request", &id_of(page, "/hop")]);
         assert_has(&hop, &["→ 307", "x-hop: first"]);
-        assert_lacks(&hop, &["total", "visit="]);
+        assert_lacks(&hop, &["total", "sid="]);
         let posts = page.data(&["network", "requests", "--method", "post", "--status", "3xx", "--type", "fetch"]);
         assert_eq!(posts["requests"].as_array().unwrap().len(), 1);
         page.refuses("not_found", &["network", "request", "r999"]);
@@ -73,13 +75,14 @@ browser_tests! {
         assert_has(&page.ok(&["click", "text=Go"]), &[r#"{"mocked": true}"#, "answered by a mock, not by the server: PUT"]);
         assert_has(&page.ok(&["expect", "--text", "mocked"]), &["with mocked answers"]);
         assert_eq!(page.site.visits("/picture.png").len(), 1);
+        assert_has(&page.ok(&["network"]), &["/api → 200, mocked"]);
 
         page.show(&fetching("/api", "{method: 'POST'}"));
         page.ok(&["network", "route", "/api", "--abort"]);
         assert_has(&page.ok(&["click", "text=Go"]), &["no answer"]);
         assert!(page.site.visits("/api").is_empty());
         page.refuses("not_found", &["network", "unroute", "/other"]);
-        assert_eq!(page.ok(&["network", "unroute"]), "ended 2 routes");
+        assert_eq!(page.ok(&["network", "unroute"]), "removed 2 routes");
         assert_has(&page.ok(&["click", "text=Go"]), &["from the server"]);
     }
 
@@ -122,6 +125,12 @@ browser_tests! {
         assert_has(&page.ok(&["open", &page.site.other_url("/gate")]), &["Refused"]);
         assert!(!page.site.wait_for_visit("/gate").headers.contains_key("authorization"));
         assert_has(&page.ok(&["open", &gate]), &["Welcome"]);
+
+        // The browser would go on with the sign-in that worked.
+        let before = page.site.visits("/gate").len();
+        page.ok(&["set", "credentials", "bob", "{{secret:staff}}"]);
+        assert_has(&page.ok(&["open", &gate]), &["Refused"]);
+        assert_eq!(page.site.visits("/gate").len(), before + 1);
     }
 
     fn cookies_and_storage_are_listed_and_set(page) {
@@ -160,14 +169,14 @@ browser_tests! {
             "<script src=/npm/quill/dist/quill.js></script><div id=rich></div><div id=bare contenteditable>&nbsp;</div>
              <textarea id=plain></textarea><script>quill = new Quill(rich)</script>",
         );
-        let html = "<p><b>Due</b> on Friday</p><p>Ada</p>";
+        let html = "<b>Due</b> on Friday<ul><li>Ada</li><li>Bob</li></ul>";
         page.ok(&["clipboard", "write", "--html", html]);
         assert_eq!(page.data(&["clipboard", "read"])["html"], html);
         for target in ["#plain", "#rich .ql-editor"] {
             page.ok(&["click", target]);
             page.ok(&["clipboard", "paste"]);
         }
-        assert_eq!(page.eval("plain.value"), "Due on Friday\nAda");
+        assert_eq!(page.eval("plain.value"), "Due on Friday\nAda\nBob");
         assert_eq!(page.eval("quill.getContents().ops[0]"), json!({"attributes": {"bold": true}, "insert": "Due"}));
 
         page.ok(&["clipboard", "write", "--html", "<i>Soon</i><img src=/seen.png onerror=\"mark('ran')\">"]);

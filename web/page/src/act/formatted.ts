@@ -3,7 +3,7 @@
 /** The Sanitizer API, which older browsers lack. By default it keeps text, structure and links. */
 type Sanitizing = Element & { setHTML?(html: string): void };
 
-const BLOCKS = 'p, div, li, tr, h1, h2, h3, h4, h5, h6, blockquote, pre';
+const BLOCKS = 'p, div, ul, ol, li, table, tr, h1, h2, h3, h4, h5, h6, blockquote, pre';
 
 function sanitized(html: string): Element | undefined {
   const holder: Sanitizing = document.implementation.createHTMLDocument().body;
@@ -26,6 +26,9 @@ export function plainText(html: string): string {
   for (const unseen of holder.querySelectorAll('script, style')) unseen.remove();
   for (const lineBreak of holder.querySelectorAll('br')) lineBreak.replaceWith('\n');
   for (const cell of holder.querySelectorAll(':is(td, th):not(:last-child)')) cell.append('\t');
-  for (const block of holder.querySelectorAll(BLOCKS)) if (!block.textContent.endsWith('\n')) block.append('\n');
+  // The inner ones first, so that a list and its last item end only one line.
+  const blocks = [...holder.querySelectorAll(BLOCKS)];
+  for (const block of blocks.toReversed()) if (!block.textContent.endsWith('\n')) block.append('\n');
+  for (const block of blocks) if (/\S *$/.test(block.previousSibling?.textContent ?? '')) block.before('\n');
   return holder.textContent.trim();
 }

@@ -102,6 +102,9 @@ wire! {
         pub resource: String,
         pub status: Option<u16>,
         pub failure: Option<String>,
+        /// A route answered it, and no server.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub mocked: bool,
     }
 }
 
@@ -200,6 +203,6 @@ impl fmt::Display for NetworkRequest {
             (None, Some(status)) => status.fmt(f),
             (None, None) => f.write_str("pending"),
         }?;
-        write!(f, " ({})", self.id)
+        write!(f, "{} ({})", if self.mocked { ", mocked" } else { "" }, self.id)
     }
 }

@@ -61,8 +61,8 @@ enum CookieAction {
         /// Strict, Lax or None
         #[arg(long, alias = "sameSite", value_name = "POLICY", value_parser = by_name::<SameSite>)]
         same_site: Option<SameSite>,
-        /// Unix time in seconds [default: when the browser ends]
-        #[arg(long, value_name = "TIME")]
+        /// When it ends [default: when the browser ends]
+        #[arg(long, value_name = "UNIX_SECONDS")]
         expires: Option<i64>,
     },
     /// Delete the cookies of a launched browser
