@@ -82,6 +82,6 @@ browser_tests! {
 
         let private = page.site.route("/private", |_| Answer::text("No").status(401).header("www-authenticate", "Basic realm=staff"));
         let failure = page.home.error(&["open", &private]);
-        assert_has(&format!("{} {}", failure.message, failure.hint), &["HTTP 401", "Ask them to sign in"]);
+        assert_has(&format!("{} {}", failure.message, failure.hint), &["HTTP 401", "The user can sign in"]);
     }
 }
