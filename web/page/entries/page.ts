@@ -126,10 +126,10 @@ async function call<Name extends keyof ScriptCalls>(name: Name, params: ScriptCa
     if (!(error instanceof Refused)) throw error;
     answer = { refused: { code: error.code, message: error.message, transient: error.transient } };
   }
+  const json = JSON.stringify(answer);
+  if (!json.includes('\\ud')) return json;
   // Half a surrogate pair is legal in a page's text, but not in the engine's.
-  return JSON.stringify(answer).replace(/\\\\|\\ud[89a-f]\w\w/g, (escaped) =>
-    escaped.length > 2 ? '\ufffd' : escaped,
-  );
+  return json.replace(/\\\\|\\ud[89a-f]\w\w/g, (escaped) => (escaped.length > 2 ? '\ufffd' : escaped));
 }
 
 /** Far more than are ever under way in one frame. */

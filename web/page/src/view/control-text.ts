@@ -26,6 +26,8 @@ export interface Subject {
   element: Element;
   node: NodeInfo;
   scope: Scope;
+  /** Its state in words, once they have been asked for. */
+  states?: string[];
 }
 
 /** `shown` is the text that a person sees on it, which a label may have overridden. */
@@ -43,7 +45,7 @@ export function controlText(subject: Subject, shown: string, full: boolean): str
   const value = holdsValue ? valueText(element, shown, full) : '';
   const isTold = shown === name || !hasWords(shown) || (value !== '' && !element.hasAttribute('aria-valuenow'));
   const addsWords = !isTold && ![name, value].some((told) => squeeze(told).includes(squeeze(shown)));
-  parts.push(value, addsWords ? `shows ${quote(shown)}` : '', ...noteStates(subject));
+  parts.push(value, addsWords ? `shows ${quote(shown)}` : '', ...statesOf(subject));
   parts.push(scope.struck ? 'struck out' : '', detail(element, name, full));
   return parts.filter(Boolean).join(' ');
 }
@@ -53,8 +55,13 @@ export function openingText(subject: Subject, alwaysNamed: boolean): string {
   const { element, node } = subject;
   const { role, name, id } = node;
   const named = name && (alwaysNamed || isEditingHost(element) || element.hasAttribute('aria-label'));
-  const parts = [isControlRole(role) ? role : 'clickable', named && quote(name), mark(id), ...noteStates(subject)];
+  const parts = [isControlRole(role) ? role : 'clickable', named && quote(name), mark(id), ...statesOf(subject)];
   return `${parts.filter(Boolean).join(' ')}:`;
+}
+
+function statesOf(subject: Subject): string[] {
+  subject.states ??= noteStates(subject);
+  return subject.states;
 }
 
 /** The words for its states. Also notes on `node` the one that the engine acts on. */

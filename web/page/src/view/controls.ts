@@ -93,7 +93,7 @@ export class Controls {
     const container = CONTAINER_ROLE.test(role);
     const subject = { element, node, scope };
     const opening = openingText(subject, container);
-    this.found.push({ ...subject, text: '' });
+    this.found.push({ element, node, scope, text: '' });
 
     scope.inControl = true;
     this.hasWords = false;
@@ -123,7 +123,7 @@ export class Controls {
         !(isControlRole(role) ? classify.isBlankLink(element, role, scope) : classify.isDecoration(element))
       ) {
         const text = controlText(subject, shown, this.full);
-        if (!this.foldsAsAlike(subject, text, writes)) this.emit({ ...subject, text });
+        if (!this.foldsAsAlike(subject, text, writes)) this.emit({ element, node, scope, text });
       }
     }
   }

@@ -31,8 +31,9 @@ function isSiteFrame(element: Element, role: string): boolean {
 
 /** What can only be told from a whole line. A header may hold a record's fields, so only its bare links are navigation. */
 export function sortLinkLines(lines: Map<Line, Scope>): void {
+  const sidebarEdge = WIDEST_SIDEBAR * innerWidth;
   for (const [line, { owner, box }] of lines) {
-    const isInSidebar = !line.kind && line.place !== 'on' && box.right < WIDEST_SIDEBAR * innerWidth;
+    const isInSidebar = !line.kind && line.place !== 'on' && box.right < sidebarEdge;
     if (!(isInSidebar || line.kind === 'aside') || !isOnlyLinks(line.text)) continue;
     const frame = closest(owner, 'header, footer, [role=banner], [role=contentinfo]');
     line.kind = frame && isSiteFrame(frame, 'banner') ? 'navigation' : 'aside';

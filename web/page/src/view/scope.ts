@@ -2,7 +2,7 @@
 import type { LineKind } from '../../../protocol/inpage';
 import { alphaOf } from '../dom/colour';
 import { isTranscript } from '../dom/ink';
-import { eachUntilYield } from '../dom/memo';
+import { eachUntilYield, untilYield } from '../dom/memo';
 import { matches, parentOf } from '../dom/tree';
 import {
   type Box,
@@ -63,6 +63,9 @@ export interface Scope {
   echo: string | undefined;
   kind: LineKind | undefined;
 }
+
+/** A property of the document is slow to read, since an element's name could stand in its way. */
+const pageBoxes = untilYield((): Element[] => [document.documentElement, document.body]);
 
 /** The colour behind an element's content. */
 export const backdropIn = eachUntilYield((element: Element | null): string => {
@@ -134,7 +137,7 @@ export function enter(element: Element, style: CSSStyleDeclaration, display: str
   scope.outer = outer;
   scope.indented = undefined;
   // The root's and the body's `overflow` is the page's, and a dialog often locks it for a while.
-  if (element === document.documentElement || element === document.body) return scope;
+  if (pageBoxes().includes(element)) return scope;
 
   if (isOutOfFlow(position)) scope.region = regionOfPositioned(position, box, onTop, outer);
   if (position !== 'static' && (position !== 'relative' || style.zIndex !== 'auto'))
