@@ -46,6 +46,7 @@ export default defineConfig({
     target: 'chrome136',
     modulePreload: false,
     reportCompressedSize: false,
+    license: { fileName: 'THIRD-PARTY-LICENSES.md' },
     rolldownOptions: {
       // React libraries mark their modules for servers, which is no concern of an extension.
       onLog: (level, log, report) => void (log.code === 'MODULE_LEVEL_DIRECTIVE' || report(level, log)),

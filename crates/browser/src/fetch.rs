@@ -3,9 +3,12 @@
 //! A tab of its own goes to the address, so the browser sends its cookies and we see each redirect. The answer is
 //! taken before the tab gets it: no script of it runs, no viewer starts and nothing lands among the user's downloads.
 
+use std::sync::LazyLock;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use percent_encoding::percent_decode_str;
+use regex::Regex;
 use serde_json::{Value, json};
 use tabhand_documents::{File, MAX_FILE_BYTES};
 use tabhand_protocol::inpage::Destination;
@@ -156,14 +159,44 @@ async fn body_of(cdp: &dyn Cdp, paused: &RequestPaused) -> EngineResult<Fetched>
     Ok(Fetched { file: File { name, media_type, bytes }, url })
 }
 
+/// The file's name in a `Content-Disposition`, in quotes or bare. With a star, it follows a charset and a language.
+static FILE_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?i)(?:^|;)\s*filename(?<star>\*)?\s*=\s*(?:"(?<quoted>(?:[^"\\]|\\.)*)"|(?<bare>[^;]+))"#)
+        .expect("the pattern is constant, and tested")
+});
+
 fn name_of(url: &Url, disposition: &str) -> String {
-    let parameter = |key: &str| disposition.split(';').find_map(|part| part.trim().strip_prefix(key));
-    let escaped = parameter("filename*=").and_then(|value| value.rsplit('\'').next());
-    let given = escaped.or(parameter("filename=")).map(|name| name.trim_matches('"'));
+    let found = FILE_NAME.captures_iter(disposition).max_by_key(|found| found.name("star").is_some());
+    let given = found.and_then(|found| {
+        let name = found.name("quoted").or(found.name("bare"))?.as_str().trim();
+        if found.name("star").is_some() { name.splitn(3, '\'').last() } else { Some(name) }
+    });
     let last_part = url.path_segments().and_then(|mut parts| parts.rfind(|part| !part.is_empty()));
-    percent_decode_str(given.or(last_part).or(url.host_str()).unwrap_or_default()).decode_utf8_lossy().into_owned()
+    let name = [given, last_part, url.host_str()].into_iter().flatten().find(|name| !name.is_empty());
+    percent_decode_str(name.unwrap_or_default()).decode_utf8_lossy().replace("\\\"", "\"")
 }
 
 fn not_fetched(url: &Url, cause: &str) -> Fault {
     Fault::new(ErrorCode::NavigationFailed, format!("{} could not be fetched: {cause}", clip(url.as_str(), 200)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_has_the_name_that_its_server_gives_or_else_that_of_its_address() {
+        let url = Url::parse("https://shop.example/files/May%207.csv").unwrap();
+        for (disposition, name) in [
+            (r#"attachment; filename="Q1; final.xlsx"; size=3"#, "Q1; final.xlsx"),
+            (r#"attachment; FileName = "the \"A\" list.pdf""#, r#"the "A" list.pdf"#),
+            ("attachment;filename=plain.csv ;size=3", "plain.csv"),
+            (r#"attachment; filename*=UTF-8'en'%E5%8F%91%E7%A5%A8.pdf; filename="_.pdf""#, "发票.pdf"),
+            ("attachment; filename=a.pdf; filename*=UTF-8''Ada's.pdf", "Ada's.pdf"),
+            (r#"attachment; filename="""#, "May 7.csv"),
+            ("inline", "May 7.csv"),
+        ] {
+            assert_eq!(name_of(&url, disposition), name, "{disposition}");
+        }
+    }
 }

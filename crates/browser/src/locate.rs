@@ -71,7 +71,10 @@ impl Call<'_> {
     /// The target of a check that has passed, if it is one element with a name.
     pub async fn locate_checked(&self, expect: &Expect) -> Option<Located> {
         let is_one_element = expect.count.is_none() && (!expect.gone || expect.text.is_some());
-        let written = expect.target.as_deref().filter(|_| self.context.locates && is_one_element)?;
+        if !self.context.locates || !is_one_element {
+            return None;
+        }
+        let written = expect.target.as_deref()?;
         let Element { frame, node } = self.find(&Target::parse(written).ok()?, written).await.ok()?;
         frame.call(&Locate { node, region: expect.text.is_some(), checked: true, selector: None }).await.ok().flatten()
     }

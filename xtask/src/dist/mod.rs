@@ -1,5 +1,6 @@
 //! What a release is made of: this platform's archive, the extension's store zip, and their checksums.
 
+mod notices;
 mod pack;
 mod store;
 
@@ -50,7 +51,14 @@ impl Dist {
             return Err(Error::other(format!("{} is not Tabhand {VERSION}", binary.display())));
         }
 
+        // It comes out of the program, so that the two cannot differ.
+        let unpacked = scratch.path().join("extension");
+        tabhand(&["setup".as_ref(), "--unpack-to".as_ref(), unpacked.as_ref()])?;
+        let extension = pack::zip(&store::prepare(pack::read_folder(&unpacked)?)?)?;
+
         let mut files = documents()?;
+        files.insert("licenses/crates.txt".to_owned(), notices::of_crates()?.into());
+        files.insert("licenses/extension.md".to_owned(), fs::read(unpacked.join("THIRD-PARTY-LICENSES.md"))?);
         files.insert(format!("tabhand{}", env::consts::EXE_SUFFIX), fs::read(&binary)?);
         for (shell, name) in COMPLETIONS {
             files.insert(format!("completions/{name}"), tabhand(&["completions".as_ref(), shell.as_ref()])?.into());
@@ -62,11 +70,6 @@ impl Dist {
         } else {
             (format!("{name}.tar.gz"), pack::tar_gz(&files)?)
         };
-
-        // It comes out of the program, so that the two cannot differ.
-        let unpacked = scratch.path().join("extension");
-        tabhand(&["setup".as_ref(), "--unpack-to".as_ref(), unpacked.as_ref()])?;
-        let extension = pack::zip(&store::prepare(pack::read_folder(&unpacked)?)?)?;
 
         let artifacts = Files::from([archive, (format!("tabhand-extension-{VERSION}.zip"), extension)]);
         write(&self.out.unwrap_or_else(|| target.join("dist")), &artifacts)

@@ -34,9 +34,9 @@ impl Endpoint {
         let provider = self.provider();
         let base = self.base_path().trim_end_matches("/chat/completions");
         // Those that copy Anthropic's wire under /anthropic list their models beside it, in OpenAI's way.
-        let (base, auth) = match base.strip_suffix("/anthropic").filter(|_| provider.base_variable.is_none()) {
-            Some(parent) => (parent, Auth::Bearer),
-            None => (base, provider.auth),
+        let (base, auth) = match base.strip_suffix("/anthropic") {
+            Some(parent) if provider.base_variable.is_none() => (parent, Auth::Bearer),
+            _ => (base, provider.auth),
         };
         let request = self.request(Method::GET, self.url(base, provider.models_path), auth).timeout(LIST_TIMEOUT);
         let list: Value = serde_json::from_slice(&self.send(request).await?.bytes().await?)

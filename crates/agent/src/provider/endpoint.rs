@@ -94,7 +94,8 @@ impl Endpoint {
     ) -> Result<Self> {
         let from_env = match provider.auth {
             Auth::None => env.get(ollama::HOST_VARIABLE).map(ollama::base_of_host),
-            _ => provider.base_variable.filter(|_| given.is_none()).and_then(|name| env.get(name)).map(str::to_owned),
+            _ if given.is_some() => None,
+            _ => provider.base_variable.and_then(|name| env.get(name)).map(str::to_owned),
         };
         let mut base = parse_base(base_url.or(from_env.as_deref()).or(provider.base_url).ok_or_else(|| {
             Error::new(ErrorCode::Usage, format!("the provider {} needs a base URL", provider.id))
@@ -105,7 +106,7 @@ impl Endpoint {
             ollama::strip_openai_path(&mut base);
         }
         let headers = headers::custom(provider, env, given.is_none() && base_url.is_none())?;
-        let key = given.or_else(|| Key::usual(provider, env)).filter(|_| provider.auth != Auth::None);
+        let key = if provider.auth == Auth::None { None } else { given.or_else(|| Key::usual(provider, env)) };
         match (&key, provider.key_variables.first()) {
             (None, Some(_)) => {
                 return Err(Error::new(ErrorCode::ModelAuth, format!("there is no key for {}", provider.name))

@@ -86,7 +86,10 @@ impl Call<'_> {
 
 /// The text of an answer in MCP's shape, if it holds nothing else.
 fn words_of(output: &Value) -> Option<String> {
-    let parts = output["content"].as_array().filter(|_| output.get("structuredContent").is_none())?;
+    if output.get("structuredContent").is_some() {
+        return None;
+    }
+    let parts = output["content"].as_array()?;
     parts.iter().map(|part| part["text"].as_str()).collect::<Option<Vec<_>>>().map(|texts| texts.join("\n"))
 }
 

@@ -90,14 +90,17 @@ fn number(text: &str) -> Option<f64> {
     let affix = text.chars().count() - core.chars().count();
     // Past 15 digits, different numbers round to the same float.
     let plausible = in_thousands && affix <= 4 && digits.len() + fraction.trim_end_matches('0').len() <= 15;
-    format!("{digits}.{fraction}").parse().ok().filter(|_| plausible)
+    if plausible { format!("{digits}.{fraction}").parse().ok() } else { None }
 }
 
 /// Such as `1.234,50 €`. With three digits after it, a comma parts thousands.
 fn with_decimal_comma(text: &str) -> Option<f64> {
     let (whole, fraction) = text.rsplit_once(',')?;
     let places = fraction.chars().take_while(char::is_ascii_digit).count();
-    number(&format!("{}.{fraction}", whole.replace('.', ","))).filter(|_| (1..=2).contains(&places))
+    if !(1..=2).contains(&places) {
+        return None;
+    }
+    number(&format!("{}.{fraction}", whole.replace('.', ",")))
 }
 
 /// A number plate or voucher: letters and digits, with hyphens between its groups.

@@ -41,6 +41,13 @@ pub(crate) struct Action {
     _choosers: HeldChoosers,
 }
 
+impl Action {
+    /// The HTTP status, which is news only for a document that the action loaded.
+    fn status_of(&self, page: &PageView) -> Option<u16> {
+        if page.document() > self.last_document { page.status } else { None }
+    }
+}
+
 /// While an action runs, a file chooser opens no window. Afterwards the user's own clicks must open one again.
 struct HeldChoosers(Vec<(Arc<Tab>, Option<String>)>);
 
@@ -201,7 +208,7 @@ impl Call<'_> {
         };
         let unwatched = {
             let mut state = self.tab.state();
-            let request = state.activity.pending_request().filter(|_| state.is_detached()).map(str::to_owned);
+            let request = if state.is_detached() { state.activity.pending_request().map(str::to_owned) } else { None };
             state.activity.end();
             request
                 .or(unseen)
@@ -238,7 +245,7 @@ impl Call<'_> {
             return Err(Error { message: format!("{}, but {}", report.receipt.summary, error.message), ..error }.into());
         }
         if !looks {
-            report.status = after.status.filter(|_| after.document() > action.last_document);
+            report.status = action.status_of(&after);
             report.title = after.title;
             return Ok((report, false));
         }
@@ -276,7 +283,10 @@ fn compare(action: &Action, after: &PageView, report: &mut ActionReport) -> Engi
     report.title.clone_from(&after.title);
     let before = action.before.as_ref().filter(|before| before.document() == after.document());
     report.alerts = new_alerts(before, after);
-    let difference = before.filter(|_| !action.shows_view).and_then(|before| {
+    let difference = before.and_then(|before| {
+        if action.shows_view {
+            return None;
+        }
         let mut difference = Difference::between(&before.lines, &after.lines);
         let (changed, moved) = (!difference.is_empty(), before.url != after.url);
         let modal_opened = after.is_behind_modal() && !before.is_behind_modal();
@@ -304,7 +314,7 @@ fn compare(action: &Action, after: &PageView, report: &mut ActionReport) -> Engi
         }
         None => {
             let printed = after.print(Scope::Glance, true)?;
-            report.status = after.status.filter(|_| after.document() > action.last_document);
+            report.status = action.status_of(after);
             report.snapshot = Some(printed.text);
             printed.refs
         }

@@ -200,7 +200,8 @@ impl Aftermath {
             state.activity.expects_download |= activity.download;
         }
         self.busy = self.busy.take().or(activity.busy.map(|words| (Busy::Page, words)));
-        self.later = activity.later.or(self.later.filter(|_| frame.owner().is_some()));
+        // Each round begins with the main frame, so an inner one only adds to its answer.
+        self.later = if frame.owner().is_some() { activity.later.or(self.later) } else { activity.later };
         let add = |list: &mut Vec<String>, item: String| {
             if !list.contains(&item) {
                 list.push(item);

@@ -54,9 +54,9 @@ impl PopupGuard {
             return Some(continue_request(&paused.request_id));
         };
         let answer = fence.answer(tab, Layer::Page, paused);
-        match self.unattached.get_mut(tab).filter(|_| answer.0 == "Fetch.continueRequest") {
-            Some(waiting) => waiting.push(answer),
-            None => return Some(answer),
+        match self.unattached.get_mut(tab) {
+            Some(waiting) if answer.0 == "Fetch.continueRequest" => waiting.push(answer),
+            _ => return Some(answer),
         }
         None
     }

@@ -156,7 +156,10 @@ impl Targets {
             None => {
                 let context = target.browser_context_id.as_deref()?;
                 let (host, owner) = self.hosts.iter().find(|(_, owner)| owner.context.as_deref() == Some(context))?;
-                (*host, owner.front.clone().filter(|_| owner.opening == 0)?)
+                if owner.opening > 0 {
+                    return None;
+                }
+                (*host, owner.front.clone()?)
             }
         };
         let owner = self.hosts.get_mut(&host)?;

@@ -71,7 +71,9 @@ impl Call<'_> {
         let mut page = outline(&self.tab, None).await?;
         let main = page.frames.swap_remove(0);
         // The browser's error page has the address that failed, and none of the page's text.
-        if let Some(cause) = self.tab.state().load_error.clone().filter(|_| download.is_none() || url.is_some()) {
+        if (download.is_none() || url.is_some())
+            && let Some(cause) = self.tab.state().load_error.clone()
+        {
             return Err(not_so(format!("the page did not load: {cause}")));
         }
         if let Some(pattern) = url {
@@ -267,9 +269,9 @@ fn without_markup(markdown: &str) -> String {
     let mut plain = parts.next().unwrap_or_default().to_owned();
     for part in parts {
         let is_address = ["http:", "https:", "mailto:"].iter().any(|scheme| part.starts_with(scheme));
-        match part.split_once(')').filter(|_| is_address) {
-            Some((_, rest)) => plain.extend(["]", rest]),
-            None => plain.extend(["](", part]),
+        match part.split_once(')') {
+            Some((_, rest)) if is_address => plain.extend(["]", rest]),
+            _ => plain.extend(["](", part]),
         }
     }
     plain

@@ -83,8 +83,10 @@ impl Call<'_> {
             .await?
             .markdown();
         // One heading's text is wanted as it is, without the marks of its rank.
-        let bare = text.trim_start_matches('#').strip_prefix(' ').filter(|_| root.is_some() && !text.contains('\n'));
-        Ok(bare.map_or(text.as_str(), str::trim_start).to_owned())
+        Ok(match text.trim_start_matches('#').strip_prefix(' ') {
+            Some(bare) if root.is_some() && !text.contains('\n') => bare.trim_start().to_owned(),
+            _ => text,
+        })
     }
 
     pub async fn count(&self, target: &Target) -> EngineResult<u32> {

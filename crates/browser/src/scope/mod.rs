@@ -36,7 +36,8 @@ pub struct Scope {
     pub consent: Option<Consent>,
     /// Refuse local files and the browser's own pages, even where every site is allowed.
     pub web_only: bool,
-    /// If present, the only local files that a page may be or load.
+    /// If present, the only local files that a page may be or load. The browser's own pages are then refused too,
+    /// since they read and write elsewhere.
     pub files: Option<Folders>,
 }
 
@@ -83,6 +84,8 @@ pub enum Reached {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Refusal {
     NotWeb,
+    /// Such as its settings, its saved passwords or its log of traffic.
+    BrowserPage,
     /// A local file that is not in these folders.
     OutsideFolders(String),
     Blocked(Site),
@@ -133,6 +136,7 @@ impl Scope {
             Err(_) if address == ":" => Ok(()),
             _ if self.web_only || self.allowed.is_some() => Err(Refusal::NotWeb),
             Ok(url) if url.scheme() == "file" => self.check_file(&url),
+            Ok(url) if self.files.is_some() && matches!(url.scheme(), "chrome" | "about") => Err(Refusal::BrowserPage),
             _ => Ok(()),
         }
     }
@@ -210,6 +214,7 @@ impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotWeb => f.write_str("only http and https pages are allowed"),
+            Self::BrowserPage => f.write_str("the browser's own pages are for the user alone"),
             Self::OutsideFolders(folders) => {
                 write!(
                     f,

@@ -121,7 +121,9 @@ impl Activity {
     /// The debugger is off, so the end of what is under way will never be heard of.
     pub fn lose_sight(&mut self) {
         // A page that loads has many requests, and its own state says when it is ready.
-        if let Some(url) = self.pending_request().filter(|_| !self.loading) {
+        if !self.loading
+            && let Some(url) = self.pending_request()
+        {
             self.unwatched = Some(url.to_owned());
         }
         self.requests.retain(|_, request| request.ended.is_some());
@@ -195,7 +197,10 @@ impl Activity {
 
     /// Requests of the action's that failed. A page that loads has many, and they are not news.
     pub fn failures(&self) -> Vec<String> {
-        let failed = self.caused().filter(|_| !self.loading).filter_map(|request| {
+        if self.loading {
+            return Vec::new();
+        }
+        let failed = self.caused().filter_map(|request| {
             request
                 .failure
                 .as_ref()

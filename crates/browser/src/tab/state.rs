@@ -158,7 +158,7 @@ impl TabState {
     }
 
     pub fn lost_link(&self) -> Option<Fault> {
-        self.interruption(None).filter(|_| self.is_detached())
+        if self.is_detached() { self.interruption(None) } else { None }
     }
 
     pub fn is_crashed(&self) -> bool {

@@ -85,8 +85,10 @@ fn one_by_one(headers: &Headers) -> Vec<Header> {
 
 impl RequestLog {
     pub fn apply(&mut self, event: &Event, child: Option<&str>, traffic: &Traffic, cdp: &dyn Cdp) {
-        let latest = event.request_id().filter(|_| !matches!(event, Event::DataReceived(_)));
-        let latest = latest.and_then(|id| self.hops(id).next_back().cloned());
+        let latest = match event {
+            Event::DataReceived(_) => None,
+            _ => event.request_id().and_then(|id| self.hops(id).next_back().cloned()),
+        };
         match (event, latest) {
             (Event::RequestWillBeSent(sent), earlier) => {
                 if let Some((earlier, redirect)) = earlier.zip(sent.redirect_response.as_ref()) {

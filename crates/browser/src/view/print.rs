@@ -66,13 +66,19 @@ impl PageView {
         let wanted = comparable(text);
         let visible: Vec<_> = self.lines.iter().filter(|line| !line.covered && !line.is_remark()).collect();
         let mut found: Vec<ViewLine> = Vec::new();
-        let (mut heading, mut wants_next) = (None, false);
+        let mut heading: Option<&ViewLine> = None;
+        let mut wants_next = false;
         for line in visible {
             let has_refs = nodes_in(&line.text).next().is_some();
             let is_match = comparable(&line.text).contains(&wanted);
             let is_heading = line.kind == Some(LineKind::Heading);
             if is_match || (wants_next && has_refs && line.text.len() < 200) {
-                found.extend(heading.take().filter(|_| !is_heading).into_iter().chain([line]).cloned());
+                if let Some(above) = heading.take()
+                    && !is_heading
+                {
+                    found.push(above.clone());
+                }
+                found.push(line.clone());
             } else if is_heading {
                 heading = Some(line);
             }

@@ -21,17 +21,29 @@ pub(super) struct DataStep {
 #[derive(Default)]
 pub(super) struct Jobs {
     inner: Inner,
-    /// It becomes a step only if a `save` follows. `Some(None)` is a read that is a step already.
-    last_read: Option<Option<DataStep>>,
+    last_read: Option<Read>,
     /// The place of a script that changed nothing, and so gives way to a later one.
     exploring_script: Option<usize>,
+}
+
+/// What a `save` would write.
+enum Read {
+    /// It becomes a step only if a `save` follows.
+    Pending(Box<DataStep>),
+    Kept,
+}
+
+/// How a job came to its first page.
+#[derive(PartialEq)]
+enum Start {
+    Opened,
+    At(String),
 }
 
 /// What the steps within the running job have shown.
 #[derive(Default)]
 struct Inner {
-    /// Of the first step that used a page, unless that step opened it.
-    start: Option<Option<String>>,
+    start: Option<Start>,
     /// Each ref that it used, and a target that means the same on a later visit.
     refs: BTreeMap<String, String>,
     has_changed_anything: bool,
@@ -42,8 +54,10 @@ impl Jobs {
         let inner = &mut self.inner;
         if inner.start.is_none() {
             inner.start = match call {
-                ToolCall::Page(PageCall::Open(_)) => Some(None),
-                ToolCall::Page(_) | ToolCall::Data(DataCall::Extract(_)) => Some(result.call.page.clone()),
+                ToolCall::Page(PageCall::Open(_)) => Some(Start::Opened),
+                ToolCall::Page(_) | ToolCall::Data(DataCall::Extract(_)) => {
+                    Some(result.call.page.clone().map_or(Start::Opened, Start::At))
+                }
                 _ => None,
             };
         }
@@ -63,7 +77,7 @@ impl Jobs {
     ) -> Option<Vec<DataStep>> {
         let page = result.call.page.clone();
         let end = |step, page| DataStep { step, page, at: None };
-        let here = |step, page| Some(Some(DataStep { step, page, at: Some(performed.steps.len()) }));
+        let here = |step, page| Some(Read::Pending(Box::new(DataStep { step, page, at: Some(performed.steps.len()) })));
         let inner = if call.is_job() { std::mem::take(&mut self.inner) } else { Inner::default() };
         let is_done = result.outcome == StepOutcome::Done;
         Some(match call.clone() {
@@ -88,27 +102,29 @@ impl Jobs {
                 Vec::new()
             }
             ToolCall::Data(DataCall::Extract(extract)) => {
-                self.last_read = Some(None);
+                self.last_read = Some(Read::Kept);
                 vec![end(TraceStep::Extract(extract), page)]
             }
             ToolCall::Data(DataCall::RunScript(script)) => {
-                self.last_read = Some(None);
+                self.last_read = Some(Read::Kept);
                 let earlier = self.exploring_script.take().filter(|at| at + 1 == performed.steps.len());
                 earlier.into_iter().for_each(|at| drop(performed.steps.remove(at)));
-                let start = inner.start.clone().flatten();
+                let start = if let Some(Start::At(page)) = &inner.start { Some(page.clone()) } else { None };
                 // An opening step may go in ahead of it, and then it stays.
-                if !inner.has_changed_anything && inner.start != Some(None) {
+                if !inner.has_changed_anything && inner.start != Some(Start::Opened) {
                     self.exploring_script = Some(performed.steps.len());
                 }
                 vec![end(TraceStep::Script(lasting(script, &inner)), start)]
             }
             // The journal has the key `text` only where the agent wrote the file itself.
             ToolCall::Task(TaskCall::SaveResult(save)) => match &mut self.last_read {
-                Some(read) if result.call.params.get("text").is_none() => read
-                    .take()
-                    .into_iter()
-                    .chain([end(TraceStep::Save { name: save.name, append: save.append }, None)])
-                    .collect(),
+                Some(read) if result.call.params.get("text").is_none() => {
+                    let saving = end(TraceStep::Save { name: save.name, append: save.append }, None);
+                    match std::mem::replace(read, Read::Kept) {
+                        Read::Pending(reading) => vec![*reading, saving],
+                        Read::Kept => vec![saving],
+                    }
+                }
                 _ => {
                     performed.notes.push(ReviewNote::WrittenFile { name: save.name });
                     Vec::new()

@@ -90,7 +90,7 @@ pub async fn introduce(gate: &Gate, journal: &Journal, grant: &Arc<Grant>, page:
             let text = output.to_string();
             let shown = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
             let rest = if shown.len() < text.len() { " This is its start; `tab` read gives all." } else { "" };
-            let has_tab = gate.sessions.get(&grant.context.session.name).is_some_and(|session| session.has_tab());
+            let has_tab = gate.sessions.has_tab(&grant.context.session.name);
             let way =
                 if has_tab { "To act in it, borrow it" } else { "Until you open another, your page tools work in it" };
             let mut heading = format!("The user attached their tab {tab}. {way}.{rest}");

@@ -30,7 +30,7 @@ static CAUTION: LazyLock<Regex> = LazyLock::new(|| {
 pub async fn open_named(gate: &Gate, grant: &Arc<Grant>, message: &str) -> Option<String> {
     let url = place_in(message)?.to_owned();
     // A page that is open may hold unsaved work, and a question should come with the agent's reason.
-    let has_tab = gate.sessions.get(&grant.context.session.name).is_some_and(|session| session.has_tab());
+    let has_tab = gate.sessions.has_tab(&grant.context.session.name);
     if has_tab || !grant.tools.contains(Open::NAME) || !grant.limits.may_open_unasked(&url) {
         return None;
     }

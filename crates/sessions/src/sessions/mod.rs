@@ -64,6 +64,10 @@ impl Sessions {
         self.live.lock().get(name).map(|session| SessionUse::new(self, session))
     }
 
+    pub fn has_tab(&self, name: &str) -> bool {
+        self.get(name).is_some_and(|session| session.has_tab())
+    }
+
     pub fn list(&self) -> Vec<SessionInfo> {
         self.live.lock().values().filter_map(|session| session.info()).collect()
     }

@@ -48,6 +48,17 @@ fn an_attached_file_is_named_read_uploaded_and_deleted_with_its_conversation() {
     assert_eq!(desk.error(&["run", "Read it", "--file", "gone.csv"]).code, "file_error");
 }
 
+#[test]
+fn a_scanned_page_reaches_the_model_as_a_picture() {
+    let desk = Desk::new();
+    desk.ok(&["open", &desk.site.page("/scan", "<svg><circle cx=50 cy=50 r=40 /></svg>")]);
+    desk.ok(&["pdf", "scan.pdf"]);
+    desk.play(&["--file", "scan.pdf"], [Reply::call("read", json!({"source": "scan.pdf"}))]);
+    let seen = desk.model.requests().pop().unwrap();
+    assert!(seen.last_result().contains("a picture, with no text"), "{}", seen.last_result());
+    assert_eq!(seen.images(), 1);
+}
+
 #[cfg(unix)]
 #[test]
 fn every_agent_reads_an_attached_file_and_can_end_with_its_conclusion() {

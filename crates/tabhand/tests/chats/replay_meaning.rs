@@ -63,20 +63,25 @@ fn collecting_rows_into_a_file_replays_with_the_new_rows() {
 
 #[cfg(unix)]
 #[test]
-fn a_watch_tells_only_what_has_changed() {
+fn a_watch_tells_a_change_a_failure_and_the_recovery_once_each() {
     let desk = with_collecting_skill();
     let id = desk.schedule(&["/collect", "--replay", "--notify", "change"]);
     let mut number = 0;
-    let mut news = || {
+    let mut news = |state| {
         number += 1;
-        desk.ok(&["schedule", "run-now", &id]);
-        desk.wait_for_run(&id, number, "completed")["news"].take()
+        desk.run(&["schedule", "run-now", &id]);
+        desk.wait_for_run(&id, number, state)["news"].take()
     };
-    assert_eq!([news(), news()], [Value::Null, Value::Null]);
-    list_invoices(&desk, &[903, 902, 901]);
-    let told = text(&news());
+    assert_eq!([news("completed"), news("completed")], [Value::Null, Value::Null]);
+    let list = list_invoices(&desk, &[903, 902, 901]);
+    let told = text(&news("completed"));
     assert!(told.contains("+ Invoice 903") && !told.contains("902"), "{told}");
-    assert_eq!(news(), Value::Null);
+
+    desk.site.route(url::Url::parse(&list).unwrap().path(), |_| tabhand_testkit::Answer::hang_up());
+    assert!(news("failed").is_string());
+    assert_eq!(news("failed"), Value::Null);
+    list_invoices(&desk, &[903, 902, 901]);
+    assert_eq!([news("completed"), news("completed")], [json!("It works again."), Value::Null]);
     desk.ok(&["schedule", "remove", &id]);
 }
 

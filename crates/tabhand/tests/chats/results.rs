@@ -70,6 +70,7 @@ fn screenshots_pdfs_tables_and_texts_are_kept() {
             Reply::call("get", json!({"what": "table"})),
             save(json!({"name": "table.csv"})),
             save(json!({"name": "sums.csv", "text": "Item,Total\nLamp,=1+1"})),
+            save(json!({"name": "sums.csv", "text": "Total,Item\n90,Desk", "append": true})),
             save(json!({"name": "../notes.md", "text": "# Notes"})),
             save(json!({"name": "notes.md", "text": "# Notes"})),
         ],
@@ -79,7 +80,7 @@ fn screenshots_pdfs_tables_and_texts_are_kept() {
     assert_eq!(names, ["screenshot.png", "page.pdf", "table.csv", "sums.csv", "notes.md"]);
     assert!(files.iter().all(|file| file["kept"] == "available" && file["file"]["type_match"] == "matches"));
     assert_eq!(desk.ok(&["chat", "file", "last", "table.csv"]).trim_end(), "Item,Total\nLamp,12");
-    assert_eq!(desk.ok(&["chat", "file", "last", "sums.csv"]).trim_end(), "Item,Total\nLamp,'=1+1");
+    assert_eq!(desk.ok(&["chat", "file", "last", "sums.csv"]).trim_end(), "Item,Total\nLamp,'=1+1\nDesk,90");
     desk.ok(&["chat", "file", "last", &text(&files[0]["file"]["digest"])[..8], "shot.png"]);
     assert_eq!(image::image_dimensions(desk.path().join("shot.png")).unwrap(), (1280, 800));
 }

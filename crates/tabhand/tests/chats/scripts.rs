@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 use tabhand_testkit::model::Reply;
-use tabhand_testkit::{Answer, Failure, Home, Run};
+use tabhand_testkit::{Answer, Failure, Home, Latch, Run, wait_until};
 
 use crate::desk::{Desk, SHOP, on_disk};
 
@@ -61,6 +61,7 @@ fn a_script_has_no_way_out_and_cannot_harm_the_daemon() {
         ("try { for (;;); } catch {} return 1", "limit_exceeded", "seconds"),
         ("const again = () => { Promise.resolve().then(again) }; again(); await 0", "limit_exceeded", "seconds"),
         ("const all = []; for (;;) all.push(new Uint8Array(1 << 24))", "limit_exceeded", "memory"),
+        ("for (;;) await click({}).catch(() => {})", "limit_exceeded", "20000 calls"),
         ("const deeper = () => deeper() + 1; deeper()", "script_failed", "stack"),
         ("await new Promise(() => {})", "script_failed", "no tool will bring"),
         ("let a = 1;\nreturn (", "script_failed", "SyntaxError"),
@@ -138,6 +139,35 @@ fn stop_ends_a_script_and_its_passwords_are_never_stored() {
     assert!(!on_disk(&desk.state(), "made-up-Pass-77"));
 }
 
+#[test]
+fn a_pause_holds_a_script_between_two_calls_and_a_secret_in_it_stays_a_name() {
+    let (desk, answer) = (Desk::new(), Latch::default());
+    desk.run_with_stdin(&["secret", "set", "shop", "--site", "127.0.0.1"], "made-up-stored");
+    let waiting = answer.clone();
+    desk.site
+        .route("/slow", move |_| Answer::html("<input type=password oninput='mark(`typed`, value)'>").behind(&waiting));
+    desk.model.push(script(&format!(
+        "await open({{url: '{}'}});
+        await fill({{target: 'input', text: '{{{{secret:shop}}}}'}});
+        return (await get({{what: 'value', target: 'input'}})).value",
+        desk.site.url("/slow")
+    )));
+    desk.model.push(Reply::text("Signed in."));
+    let id = desk.start(&["Sign in"]);
+    wait_until("the page to be asked for", || !desk.site.visits("/slow").is_empty());
+    let pausing = desk.spawn(&["chat", "pause", &id]);
+    desk.wait(&id, "the pause to be taken", |chat| chat["state"] != "running");
+    answer.open();
+    Run::finish(pausing);
+    desk.wait_for_state(&id, "paused");
+    assert!(desk.site.marks("typed").is_empty());
+
+    desk.ok(&["chat", "resume", &id]);
+    let seen = desk.model.wait_for_requests(2).pop().unwrap();
+    assert_eq!(desk.site.marks("typed"), ["made-up-stored"]);
+    assert!(seen.last_result().contains("returned") && !seen.contains("made-up-stored"), "{}", seen.last_result());
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_ends_an_extraction_and_keeps_its_rows() {
@@ -153,7 +183,7 @@ fn ctrl_c_ends_an_extraction_and_keeps_its_rows() {
     });
     desk.ok(&["open", &endless]);
     let client = desk.spawn(&["extract", "--next", "text=Next", "--output", "rows.csv"]);
-    tabhand_testkit::wait_until("a third page", || desk.site.visits("/pages").len() > 3);
+    wait_until("a third page", || desk.site.visits("/pages").len() > 3);
     signal(client.id(), Signal::INT);
     let run = Run::finish(client);
     assert!(format!("{run}").contains("incomplete"), "{run}");
@@ -190,7 +220,8 @@ fn a_script_that_worked_becomes_a_skill_that_replays_on_another_file() {
     fs::write(desk.path().join("more.csv"), "Name;Town\r\nTom;Ulm\r\n").unwrap();
     let asked = desk.model.requests().len();
     assert_eq!(desk.data(&["skill", "replay", "join", "--arg", "file=more.csv"])["state"], "completed");
-    assert_eq!(desk.site.marks("user"), ["Olga of Bern", "Ivo of Graz", "Tom of Ulm"]);
+    desk.ok(&["schedule", "run-now", &desk.schedule(&["--replay", "/join file=more.csv"])]);
+    assert_eq!(desk.site.marks("user"), ["Olga of Bern", "Ivo of Graz", "Tom of Ulm", "Tom of Ulm"]);
     assert_eq!(desk.model.requests().len(), asked);
 
     let folder = desk.state().join("skills/join");

@@ -41,6 +41,9 @@ fn only_the_working_folder_the_roots_and_named_folders_are_in_reach() {
         assert_eq!(reach(&bench, &mut client, file), [false; 5], "{file}");
     }
     assert!(open(&mut client, bench.path()).contains("--folder DIR"));
+    for url in ["chrome://net-export", "about:version"] {
+        assert!(client.call("open", &json!({"url": url})).contains("for the user alone"), "{url}");
+    }
     client.call("file", &json!({"action": "screenshot", "path": "shot.png"}));
     assert!(bench.path().join("work/shot.png").exists());
     client.set_root(&bench.path().join("my root"));

@@ -96,6 +96,16 @@ browser_tests! {
         assert_has(&page.ok(&["dblclick", "text=Folder"]), &["Folder Opened"]);
     }
 
+    fn a_node_of_a_diagram_is_pressed_on_the_shape_under_its_words(page) {
+        page.show(r#"<svg><g style="cursor:move"><rect width=40 height=30 /><rect x=9 y=5 width=20 height=20 onmousedown="mark('pressed', 'switch')" />
+            <rect x=35 width=100 height=30 fill=tan onmousedown="mark('pressed', 'body')" /><text x=60 y=20 pointer-events=none>Pump</text></g></svg>
+            <div style="position:relative;width:200px;cursor:pointer" onclick="mark('pressed', 'card')">A card with a cross on it
+            <i style="position:absolute;inset:0 70px;background:red" onclick="event.stopPropagation(); mark('pressed', 'cross')"></i></div>"#);
+        page.ok(&["click", "text=Pump"]);
+        page.ok(&["click", "text=A card"]);
+        assert_eq!(page.site.marks("pressed"), ["body", "card"]);
+    }
+
     fn the_raw_mouse_serves_a_canvas_and_says_that_it_cannot_read_the_effect(page) {
         page.show(&format!(r#"<body style="margin:0"><canvas id=board width=400 height=300></canvas>{}<p>The end</p>
             <script>for (const type of ['click', 'pointerdown', 'pointerup']) board.addEventListener(type, (e) => mark(type, [e.offsetX, e.offsetY]));

@@ -5,6 +5,8 @@ import { fold } from '../dom/text';
 import { contains, elementAt, imageOf, lineage, matches, parentOf } from '../dom/tree';
 import { takesPointer } from '../hints';
 import { meaningOf } from '../refs/registry';
+import { boxOfText } from '../view/writer';
+import { textsIn } from './face';
 
 /** Where in a box to try, as fractions of its size: the middle first, the very edges last. */
 const SPOTS = [0.5, 0.3, 0.7, 0.12, 0.88, 0.03, 0.97];
@@ -69,7 +71,8 @@ export class Search {
           continue;
         }
         const control = this.anyPart ? undefined : this.controlBetween(hit, surface);
-        if (!control || (matches(surface, ONE_ACTION) && this.isOwnLabel(control))) return pointAt(x, y);
+        if (!control || this.isOwnBody(control)) return pointAt(x, y);
+        if (matches(surface, ONE_ACTION) && this.isOwnLabel(control)) return pointAt(x, y);
         // A link in a checkbox's label does not tick it.
         if (!inner.has(control) && (surface === this.element || surface.localName !== 'label'))
           inner.set(control, pointAt(x, y));
@@ -86,6 +89,16 @@ export class Search {
     const name = fold(meaningOf(this.element).name);
     const isPlain = !isControl(part) || roleOf(part) === 'link';
     return words !== '' && (name === words || (isPlain && name.startsWith(words)));
+  }
+
+  /** The wordless shape that the target's words are written on, as in a diagram. It is what a person presses by them. */
+  private isOwnBody(part: Element): boolean {
+    if (isControl(part) || part.textContent?.trim()) return false;
+    const [label] = textsIn(this.element)[0] ?? [];
+    if (!label) return false;
+    const words = boxOfText(label);
+    const { left, top, right, bottom } = part.getBoundingClientRect();
+    return left <= words.left && right >= words.right && top <= words.top && bottom >= words.bottom;
   }
 
   private controlBetween(hit: Element, surface: Element): Element | undefined {

@@ -235,8 +235,10 @@ impl Reader {
         if let Some(last) = self.decoder.finish().filter(|last| self.draft.stop.is_none() || last.ends_with('}')) {
             self.event(&last).or_else(|failure| if self.draft.stop.is_some() { Ok(()) } else { Err(failure) })?;
         }
-        let whole = serde_json::from_slice::<Value>(&self.head).ok().filter(|_| !self.saw_event);
-        if let Some(reply) = whole.filter(|body| body["choices"][0].is_object() || body["candidates"][0].is_object()) {
+        if !self.saw_event
+            && let Ok(reply) = serde_json::from_slice::<Value>(&self.head)
+            && (reply["choices"][0].is_object() || reply["candidates"][0].is_object())
+        {
             self.parser.event(&reply, &mut self.draft)?;
             self.said_done = true;
         }
