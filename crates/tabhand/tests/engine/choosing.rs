@@ -88,6 +88,21 @@ browser_tests! {
         assert_eq!(sent, ["name=Ada%3D1&note=hi&size=L&gift=on&day=2027-03-09&by=van&children=2"]);
     }
 
+    fn untied_words_name_the_box_that_a_person_would_tick(page) {
+        page.site.page("/done", "Saved");
+        page.show(r#"<div style="display:flex;flex-direction:row-reverse"><form action=/done>
+            <p>Tell me by <input type=checkbox name=mail> <span>Mail</span> <input type=checkbox name=phone> <span>Phone</span> <input type=checkbox name=fax> <span>Fax</span>
+            <p><span>Tea</span> <input type=checkbox name=tea> <span>Milk</span> <input type=checkbox name=milk> <span>Sugar</span> <input type=checkbox name=sugar>
+            <p><input type=checkbox name=repeat> <span>Repeat after</span> <input name=days disabled> days
+            <p><span>Active</span> <input type=checkbox name=active> <span>Owner</span> <input name=owner>
+            <p><span>Size</span> <input type=radio name=size value=s> <span>Small</span> <input type=radio name=size value=l> <span>Large</span>
+            <p><span>Cats</span> <input type=checkbox> <span>Dogs</span> <input type=checkbox> <small>optional</small>
+            <p><button>Save</button></form><div><input aria-label=Filter></div></div>"#);
+        page.refuses("ambiguous_target", &["form", "Dogs=true"]);
+        page.ok(&["form", "Mail=true", "Fax=true", "Milk=true", "Repeat after=true", "Active=true", "Owner=Ada", "Small=true", "--submit", "Save"]);
+        assert_eq!(page.site.visits("/done")[0].query, "mail=on&fax=on&milk=on&repeat=on&active=on&owner=Ada&size=s");
+    }
+
     fn form_does_not_submit_once_a_field_has_undone_another(page) {
         page.show(r#"<form onsubmit="mark('sent'); return false"><input id=city aria-label=City>
             <select aria-label=Country onchange="city.value = ''"><option>Chad<option>Peru</select><button>Send</button></form>"#);

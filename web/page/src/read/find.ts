@@ -14,6 +14,7 @@ import { describe, mark, meaningOf, register, targetInfo } from '../refs/registr
 import { Refused } from '../refusal';
 import { modalAmong } from '../view/modal';
 import { walk } from '../view/view';
+import { fieldsBeside, oneForRadios } from './untied-labels';
 
 const MOST_LISTED = 8;
 const CONTROL = 'a[href], button, input, select, textarea, summary, [role], [contenteditable]';
@@ -119,7 +120,7 @@ function byWords(query: string, fieldsOnly: boolean): Search {
   const exact: Tiers = fieldsOnly
     ? [
         () => queryAll('fieldset, [role=group]').filter((group) => equals(meaningOf(group).name) && isSeen(group)),
-        () => fieldsAfter(withText(wanted, equals), fields),
+        () => fieldsBeside(withText(wanted, equals), fields),
         () => oneForRadios(fields.filter(attributeIs)),
       ]
     : [() => withText(wanted, equals)];
@@ -178,48 +179,4 @@ function showsText(element: Element, test: (text: string) => boolean): boolean {
   const unseen = innermost(holders).filter((part) => isRendered(part) && !isSeen(part));
   const without = (text: string, part: Element) => text.replace(part instanceof HTMLElement ? part.innerText : '', '');
   return unseen.length === 0 || test(unseen.reduce(without, element.innerText));
-}
-
-/** Many forms only put a field's label next to it. */
-function fieldsAfter(labels: Element[], fields: Element[]): Element[] {
-  return labels.flatMap((label) => {
-    // A widget may have hidden the label's own control.
-    const own = label.closest('label')?.control;
-    if (own && isSeen(label)) return own;
-    // A dropdown may carry its label on its own face.
-    const around = fields.find((field) => field.role === 'combobox' && contains(field, label));
-    if (around) return around;
-    const follows = (field: Element) => label.compareDocumentPosition(field) & Node.DOCUMENT_POSITION_FOLLOWING;
-    const field = fields.find(follows);
-    // A word in a sentence is no label, unless the field is in that sentence too.
-    const box = label.parentElement;
-    const standsAlone = fold(box?.textContent ?? '') === fold(label.textContent ?? '');
-    const near = field && (standsAlone ? box?.parentElement : box)?.contains(field);
-    if (!field || !near || hasWordsBetween(label, field)) return [];
-    if (kindOf(field) === 'radio') return oneForRadios(fields.filter((other) => sameGroup(field, other)));
-    return labelsOf(field).length === 0 ? field : [];
-  });
-}
-
-function hasWordsBetween(label: Element, field: Element): boolean {
-  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-  walker.currentNode = label;
-  for (let text = walker.nextNode(); text; text = walker.nextNode()) {
-    if (!(text.compareDocumentPosition(field) & Node.DOCUMENT_POSITION_FOLLOWING) || field.contains(text)) break;
-    const owner = text.parentElement;
-    const counts = owner && !label.contains(text) && !labelsOf(field).some((own) => own.contains(text));
-    if (counts && /\p{L}/u.test(text.nodeValue ?? '') && isSeen(owner)) return true;
-  }
-  return false;
-}
-
-function sameGroup(radio: Element, other: Element): boolean {
-  return kindOf(other) === 'radio' && other.getAttribute('name') === radio.getAttribute('name');
-}
-
-/** A set of radios is one field: the box that holds them all. */
-function oneForRadios(fields: Element[]): Element[] {
-  const [first] = fields;
-  if (!first || fields.length === 1 || !fields.every((field) => sameGroup(first, field))) return fields;
-  return [closest(first, (box) => fields.every((field) => contains(box, field))) ?? first];
 }
