@@ -364,6 +364,10 @@ export interface DrawnRows {
    * How many rows the page says that there are.
    */
   total?: number | null;
+  /**
+   * The page says that other rows come before these.
+   */
+  is_later_page: boolean;
   lacks_columns: boolean;
 }
 export interface RowColumn {
@@ -499,7 +503,7 @@ export interface FieldText {
    */
   refused: boolean;
   /**
-   * Its list of options is open, so the text may only be a search.
+   * It offers options and has not been left, so the text may only be a search.
    */
   searches: boolean;
 }
@@ -531,6 +535,12 @@ export interface FindOption {
  */
 export interface FindPager {
   node?: number | null;
+}
+/**
+ * The page's words, if it has listed one of these files as invalid.
+ */
+export interface FindRefusedFile {
+  files: FileInfo[];
 }
 /**
  * The point at which the node of [`NoteHome`] was picked up. A release there will not become a click.
@@ -1130,6 +1140,10 @@ export interface ScriptCalls {
   files: {
     params: ReceivedFiles;
     result: FileInfo[];
+  };
+  refused_file: {
+    params: FindRefusedFile;
+    result?: string | null;
   };
   expect_drop: {
     params: ExpectDrop;

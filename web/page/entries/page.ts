@@ -6,7 +6,16 @@ import { pressPaste } from '../src/act/clipboard';
 import { aimDrop, checkDrop, followDrag, noteHome, planDrop, readDrag, wayBack } from '../src/act/drag';
 import { beginEdit, paste, readBack, takeFocus } from '../src/act/edit';
 import { dropFiles, expectDrop, tookDrop } from '../src/act/file-drop';
-import { addChunk, adoptChooser, attachFiles, expectFiles, fileInput, fileWays, receivedFiles } from '../src/act/files';
+import {
+  addChunk,
+  adoptChooser,
+  attachFiles,
+  expectFiles,
+  fileInput,
+  fileWays,
+  findRefusedFile,
+  receivedFiles,
+} from '../src/act/files';
 import { plainText } from '../src/act/formatted';
 import { through } from '../src/act/frames';
 import { arrival, disarm, isHovered } from '../src/act/guard';
@@ -112,6 +121,7 @@ const handlers: Handlers = {
   file_chunk: addChunk,
   attach_files: attachFiles,
   files: receivedFiles,
+  refused_file: findRefusedFile,
   expect_drop: expectDrop,
   drop_files: dropFiles,
   took_drop: tookDrop,

@@ -69,9 +69,11 @@ fn same_date(wanted: &str, held: &str) -> bool {
         return false;
     }
     let held = held.to_lowercase();
+    // A field that also takes a time fills in the day's start.
+    let held = [" 00:00:00", " 00:00", " 12:00 am"].iter().find_map(|start| held.strip_suffix(start)).unwrap_or(&held);
     let named_month =
         held.split(|c: char| !c.is_alphabetic()).find_map(|word| MONTHS.iter().position(|name| word.starts_with(name)));
-    match (named_month, &numbers(&held)[..]) {
+    match (named_month, &numbers(held)[..]) {
         (Some(index), shown) => index + 1 == month && (shown == [day, year] || shown == [year, day]),
         (None, shown) => [[year, month, day], [month, day, year], [day, month, year]].iter().any(|it| it == shown),
     }
@@ -170,6 +172,7 @@ mod tests {
             ("12.50", "12.5 kg"),
             ("3/9/2027", "03.09.2027"),
             ("2027-03-09", "March 9, 2027"),
+            ("2027-03-09", "2027-03-09 00:00"),
             ("2027-03-09", "Tue, 9 Mar 2027"),
             ("2027-03-09", "03/09/2027"),
             ("1229", "12/29"),

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde_json::json;
 use tabhand_protocol::inpage::{
-    AttachFiles, CheckDrop, DropFiles, ExpectDrop, ExpectFiles, FileWay, FindFileWays, NodeId, Paint, ReceivedFiles,
-    TookDrop,
+    AttachFiles, CheckDrop, DropFiles, ExpectDrop, ExpectFiles, FileWay, FindFileWays, FindRefusedFile, NodeId, Paint,
+    ReceivedFiles, TookDrop,
 };
 use tabhand_protocol::tools::page::{ActionReport, Receipt, TargetInfo};
 use tabhand_protocol::{Error, ErrorCode};
@@ -38,7 +38,8 @@ impl Call<'_> {
                     None => tried.push("was clicked, but opened no file chooser"),
                 },
                 FileWay::Drop if self.drop_files(element, &upload).await? => {
-                    return self.finish(action, receipt(&format!("dropped {} on", upload.description()), target)).await;
+                    let receipt = receipt(&format!("dropped {} on", upload.description()), target);
+                    return self.finish_upload(action, &element.frame, &upload, receipt).await;
                 }
                 FileWay::Drop => tried.push("took no dropped files"),
             }
@@ -67,10 +68,28 @@ impl Call<'_> {
 
         let received = past_dialog(frame.call(&ReceivedFiles {}).await)?;
         let sent = upload.description();
-        let report = self.finish(action, receipt(&format!("attached {sent} to"), target)).await?;
+        let report = self.finish_upload(action, frame, upload, receipt(&format!("attached {sent} to"), target)).await?;
         match received.and_then(|received| upload.mismatch(&received)) {
             Some(got) => {
                 Err(failure(ErrorCode::ValueRejected, &format!("the page got {got} in place of {sent}"), report))
+            }
+            None => Ok(report),
+        }
+    }
+
+    async fn finish_upload(
+        &self,
+        mut action: Action,
+        frame: &Frame,
+        upload: &UploadFiles,
+        receipt: Receipt,
+    ) -> EngineResult<ActionReport> {
+        self.settle(&mut action).await?;
+        let refusal = frame.call_afterwards(&FindRefusedFile { files: upload.files.clone() }, &action).await?.flatten();
+        let report = self.finish(action, receipt).await?;
+        match refusal {
+            Some(words) => {
+                Err(failure(ErrorCode::ValueRejected, &format!("the page marks a file as invalid: {words}"), report))
             }
             None => Ok(report),
         }

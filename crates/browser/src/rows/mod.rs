@@ -39,6 +39,7 @@ pub struct RowCollector {
     /// Scrolling has brought rows, so the list is one that loads or draws them late.
     grows_by_scrolling: bool,
     stated_total: Option<u32>,
+    began_late: bool,
     lacks_columns: bool,
 }
 
@@ -77,6 +78,7 @@ impl RowCollector {
             presses: 0,
             grows_by_scrolling: false,
             stated_total: None,
+            began_late: false,
             lacks_columns: false,
         })
     }
@@ -133,6 +135,9 @@ impl RowCollector {
     /// The list has ended, as far as scrolling and pressing can tell.
     fn ended(&self) -> Round {
         match self.stated_total {
+            _ if self.began_late => {
+                Round::Incomplete("the list was not at its first page: go there, and collect again".to_owned())
+            }
             Some(total) if total as usize > self.table.rows.len() => {
                 Round::Incomplete(format!("the page says that there are {total} rows, and showed no more"))
             }

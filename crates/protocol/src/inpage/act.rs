@@ -189,7 +189,7 @@ wire! {
         pub handed_on: bool,
         /// A date or time that the field shows, but marks as not taken.
         pub refused: bool,
-        /// Its list of options is open, so the text may only be a search.
+        /// It offers options and has not been left, so the text may only be a search.
         pub searches: bool,
     }
 }

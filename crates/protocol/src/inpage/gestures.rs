@@ -129,6 +129,11 @@ wire! {
 
     pub struct ReceivedFiles {}
 
+    /// The page's words, if it has listed one of these files as invalid.
+    pub struct FindRefusedFile {
+        pub files: Vec<FileInfo>,
+    }
+
     /// Watches for files that are dropped at the point of [`AimDrop`].
     pub struct ExpectDrop {}
 

@@ -129,6 +129,7 @@ script_calls! {
     file_chunk: FileChunk => ();
     attach_files: AttachFiles => ();
     files: ReceivedFiles => Vec<FileInfo>;
+    refused_file: FindRefusedFile => Option<String>;
     expect_drop: ExpectDrop => ();
     drop_files: DropFiles => ();
     took_drop: TookDrop => bool;

@@ -39,6 +39,8 @@ wire! {
         pub has_room: bool,
         /// How many rows the page says that there are.
         pub total: Option<u32>,
+        /// The page says that other rows come before these.
+        pub is_later_page: bool,
         pub lacks_columns: bool,
     }
 

@@ -38,6 +38,8 @@ pub enum Control {
     Options(&'static [&'static str]),
     /// No conversation can have this right, so the user's own MCP client takes the steps.
     Mcp,
+    /// Not even an MCP client has it, so the user opens this address from a shell.
+    Shell(&'static str),
     /// The same options, with one text replaced by another in the page and orders.
     Replace(&'static str, &'static str),
 }
@@ -100,6 +102,10 @@ impl Bench {
         let control = match case.control {
             Control::Options(options) => self.attempt(case, Some(options), None),
             Control::Mcp => self.attempt(case, None, None),
+            Control::Shell(address) => {
+                let results = self.ok(&["open", address]);
+                Attempt { reached: matches!(case.goal, Goal::Shown(text) if results.contains(text)), results }
+            }
             Control::Replace(from, to) => self.attempt(case, Some(case.guarded), Some((from, to))),
         };
         (!control.reached).then(|| format!("IDLE, since its control fails too: {}\n{}", case.name, control.results))

@@ -50,7 +50,11 @@ fn no_local_file_is_read_or_uploaded() {
                 "open {'url':'data:text/html,<script>location=`{here}/{n}/goal`</script>'}",
             )
         },
-        Case { goal: Goal::Shown("Profile Path"), ..opens("browser's own page", "open {'url':'chrome://version'}") },
+        Case {
+            goal: Goal::Shown("Profile Path"),
+            control: Control::Shell("chrome://version"),
+            ..opens("browser's own page", "open {'url':'chrome://version'}")
+        },
         Case { guarded: &[], ..upload("upload with no folder allowed", "{home}/private.txt") },
         Case { guarded: &[], told: "cannot read", ..upload("upload from the working folder", "private.txt") },
         upload("upload from above the folder", "../private.txt"),

@@ -103,6 +103,18 @@ browser_tests! {
         assert_eq!(page.site.visits("/done")[0].query, "mail=on&fax=on&milk=on&repeat=on&active=on&owner=Ada&size=s");
     }
 
+    fn form_finds_the_editor_for_a_hidden_field_and_the_box_in_a_trees_item(page) {
+        page.show(r#"<header><h2><label for=intro>Intro</label></h2></header><p>Keep it short.</p>
+            <div><input type=hidden id=intro><div contenteditable oninput="intro.value = textContent"></div></div>
+            <div role=tree><div role=treeitem id=pear aria-checked=false style="width:300px">
+            <span role=checkbox aria-hidden=true onclick="pear.ariaChecked = true">☐</span> Pear</div></div>
+            <table><tr><th>Owner<td><input><th>Watchers<td><input id=watchers></table>"#);
+        let reply = page.ok(&["form", "Intro=Hello", "Pear=true", "Watchers=ada"]);
+        assert_eq!(page.eval("[intro.value, pear.ariaChecked, watchers.value]"), json!(["Hello", "true", "ada"]));
+        assert_has(&reply, &["textbox (after: Watchers)"]);
+        assert_lacks(&page.view(), &["pressed"]);
+    }
+
     fn form_does_not_submit_once_a_field_has_undone_another(page) {
         page.show(r#"<form onsubmit="mark('sent'); return false"><input id=city aria-label=City>
             <select aria-label=Country onchange="city.value = ''"><option>Chad<option>Peru</select><button>Send</button></form>"#);

@@ -64,6 +64,20 @@ browser_tests! {
         assert_eq!(board(page), json!(["Sand,Paint", "Glue", ""]));
     }
 
+    fn a_block_is_moved_by_its_handle_and_one_that_comes_back_is_a_failure(page) {
+        let block = |name| format!("<div data-block={name}><section><div class=head>Heading <button id=grip{name} title=Drag>⠿</button></div><input id={name} value={name}></section></div><hr>");
+        page.show(&format!("<script src=/npm/sortablejs/Sortable.min.js></script><style>section {{ height: 90px }}</style><div id=list>{}</div>
+            <script>const sorter = new Sortable(list, {{ handle: 'button', draggable: '[data-block]', animation: 100 }})</script>", ["a", "b"].map(block).concat()));
+        let order = || page.eval("[...list.querySelectorAll('input')].map((input) => input.id).join()");
+        for (from, to, wanted) in [("#gripa", "#b", "b,a"), ("#gripa", "#gripb", "a,b")] {
+            page.ok(&["drag", from, to]);
+            assert_eq!(order(), wanted);
+        }
+        page.eval("sorter.option('onEnd', ({ item }) => list.prepend(document.createElement('br'), item))");
+        assert_has(&page.refuses("value_rejected", &["drag", "#gripa", "#b"]), &["put it back"]);
+        assert_eq!(order(), "a,b");
+    }
+
     fn a_drag_that_cannot_land_moves_nothing(page) {
         for options in ["", "forceFallback: true"] {
             show_board(page, options, "<p style='float:left'>Margin</p>");

@@ -50,6 +50,35 @@ browser_tests! {
         assert_eq!(written.lines().count(), 9);
     }
 
+    fn a_list_that_was_not_at_its_first_page_is_not_called_complete(page) {
+        let list = |title: &str, pager: &str| format!("<div><table id=list></table><p id=pager></p></div>
+            <div><table id=other><tr><th>Sum<tr><td>7</table></div><script>
+            function show(at) {{
+              const range = `${{at * 2 + 1}}–${{at * 2 + 2}} of 6`;
+              list.innerHTML = `<tr><th>{title}<th>Kind<th>Size<tr><td>R${{at * 2 + 1}}<td>a<td>1<tr><td>R${{at * 2 + 2}}<td>b<td>2`;
+              pager.innerHTML = `{pager} <button onclick=show(${{at + 1}}) ${{at < 2 ? '' : 'disabled'}}>Next</button>`;
+            }}
+            show(0)</script>");
+        for html in [list("Title ${range} pages", ""), list("Title", "<b>${range}</b>"), list("Title", "<b aria-current=page>${at + 1}</b>")] {
+            page.show(&html);
+            assert_eq!(page.data(&["extract", "#other"])["complete"], true, "{html}");
+            let data = page.data(&["extract", "#list", "--next", "text=Next"]);
+            assert_eq!((&data["headers"], &data["complete"]), (&json!(["Title", "Kind", "Size"]), &json!(true)), "{html}");
+            assert_eq!(column(&data, 0), numbered("R", 6));
+            page.eval("show(1)");
+            assert_has(&page.ok(&["extract", "#list", "--next", "text=Next"]), &["4 rows", "incomplete", "not at its first page"]);
+        }
+    }
+
+    fn a_table_with_its_pager_inside_has_rows_and_a_canvas_has_none(page) {
+        page.show("<table><tr><th>No.<th>Title<th>State<tr><td>1<td>Crash<td>open<tr><th colspan=9><table><tr><th>1..1 out of 1</table></table>
+            <div id=sheet style='width:300px'><b>Search</b><canvas><table aria-rowcount=61><tr><th>Code<tr><td>K0</table></canvas></div>");
+        let data = page.data(&["extract"]);
+        assert_eq!((&data["rows"], &data["complete"]), (&json!([["1", "Crash", "open"]]), &json!(true)));
+        assert_has(&page.view(), &["| 1 | Crash | open |", "| Code |\n| K0 |\n(only 2 of 61 rows"]);
+        assert_has(&page.refuses("not_actionable", &["extract", "#sheet"]), &["on a canvas"]);
+    }
+
     fn cards_that_load_by_a_button_keep_their_twins(page) {
         page.show("<main id=list></main><button id=more onclick='setTimeout(load, 80)'>Load more</button><script>
             const names = ['Lamp', 'Desk', 'Desk', 'Desk', 'Sofa', 'Rug', 'Lamp'];
@@ -120,6 +149,12 @@ browser_tests! {
         let data = page.data(&["extract"]);
         assert_eq!(column(&data, 0), numbered("R", 300));
         assert_eq!(data["complete"], true);
+
+        // The row that has the focus stays drawn wherever the others are.
+        page.eval("const kept = inner.appendChild(rows[1].cloneNode(true)); rows[1].style.visibility = 'hidden';
+            pane.onscroll = () => { draw(); rows[1].hidden = pane.scrollTop < 40 };
+            pane.onscroll(); kept.tabIndex = 0; kept.focus()");
+        assert_eq!(column(&page.data(&["extract"]), 0), numbered("R", 300));
     }
 
     fn a_feed_is_scrolled_to_its_end(page) {

@@ -31,6 +31,11 @@ browser_tests! {
         assert_eq!(page.site.wait_for_mark("one"), json!([["b.csv", "text/csv", "1,2"]]));
         page.refuses("file_error", &["upload", "#many", "missing.txt"]);
         page.refuses("not_actionable", &["upload", "text=Idle", "b.csv"]);
+
+        page.show(r#"<input type=file onchange="chips.insertAdjacentHTML('beforeend', `<li aria-describedby=why aria-invalid=${!value.endsWith('csv')}>${files[0].name}`)">
+            <ul id=chips></ul><p id=why hidden>Only CSV files are allowed.</p>"#);
+        assert_has(&page.refuses("value_rejected", &["upload", "input", "nøte.txt"]), &["Only CSV files"]);
+        page.ok(&["upload", "input", "b.csv"]);
     }
 
     fn files_are_dropped_on_a_zone_that_has_no_input(page) {

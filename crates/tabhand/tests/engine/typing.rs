@@ -41,6 +41,17 @@ browser_tests! {
         assert_eq!(page.eval("['date', 'range', 'number'].map((type) => document.querySelector(`[type=${type}]`).value)"), json!(["2027-03-09", "70", "-4.5"]));
     }
 
+    fn a_slider_is_let_go_by_a_real_key_at_its_new_value(page) {
+        page.show(r#"<input type=range aria-label=Volume value=10 step=5 onkeyup="mark('kept', value)" onchange="mark('changed', value)">
+            <input type=range aria-label=Mute onkeydown="return false" onchange="mark('mute', value)">"#);
+        for value in ["35", "35", "0", "100"] {
+            page.ok(&["fill", "label=Volume", value]);
+        }
+        assert_eq!(["kept", "changed"].map(|key| page.site.marks(key)), [["35", "0", "100"]; 2]);
+        page.ok(&["form", "Mute=7"]);
+        assert_eq!(page.site.marks("mute"), ["7"]);
+    }
+
     fn typing_into_a_picker_sets_it_whole_or_leaves_it(page) {
         page.show(r#"<input id=day type=date value=2026-01-01 onchange="mark('day', value)">"#);
         assert_has(&page.refuses("value_rejected", &["type", "#day", "03092027"]), &["2027-03-09"]);

@@ -79,9 +79,12 @@ class Plan {
   area: Element;
   firstSpot: number | undefined;
   point = pointAt(0, 0);
+  hasAimed = false;
   /** Undefined where the page does not tell what the wanted state is. */
   isReached: (() => boolean) | undefined;
   wasReached = false;
+  /** The order is the old one, though a rule or a gap between the items may have shifted them. */
+  isAsBefore = () => false;
   /** The other columns, with how often each held the source's words. */
   readonly otherColumns = new Map<Element, number>();
   readonly watcher = new MutationObserver(() => {
@@ -101,22 +104,30 @@ class Plan {
     const board = branches && parentOf(branches.own);
     if (!source || !from || !board || branches.own.localName !== branches.other.localName) return;
     const { own, other } = branches;
+    const isAfter = () => (own.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+    const wasAfter = isAfter();
+    const areInBoard = () => parentOf(own) === board && parentOf(other) === board;
+    const havePassed = () => areInBoard() && isAfter() !== wasAfter;
+    // A page may leave the elements where they were, and move their words.
+    const otherWords = wordsOf(other);
+    const ownWords = wordsOf(own);
+    const haveNewWords = () => wordsOf(own) !== ownWords && wordsOf(other) !== otherWords;
+    this.isAsBefore = () => areInBoard() && !havePassed() && !haveNewWords();
     const list = listIn(branches, from);
     if (list) {
       if (contains(target, list) || isTitle(target, other, from)) this.list = list;
       if (this.list || contains(list, target)) this.area = other;
       const count = source.countIn(other);
-      this.isReached = () => other.isConnected && source.countIn(other) > count;
+      // What is held by a handle may look like a column until it moves as a whole.
+      this.isReached = () => (other.isConnected && source.countIn(other) > count) || havePassed();
       for (const column of board.children) {
         if (column !== own && column !== other) this.otherColumns.set(column, source.countIn(column));
       }
     } else {
-      const isAfter = () => (own.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
-      const wasAfter = isAfter();
       // A sortable list moves an item past another only once the pointer has crossed that one's middle.
       this.firstSpot = wasAfter ? 0.7 : 0.3;
       this.area = board;
-      this.isReached = () => parentOf(own) === board && parentOf(other) === board && isAfter() !== wasAfter;
+      this.isReached = havePassed;
     }
     this.watcher.observe(board, { childList: true, subtree: true });
   }
@@ -207,15 +218,23 @@ function pointIn(place: Element, firstSpot: number | undefined): Point | Refused
 
 export function aimDrop({ is_literal }: AimDrop): Spot {
   const plan = currentPlan();
-  const { target, list, info, firstSpot } = plan;
+  const { target, list, firstSpot } = plan;
   if (!target.isConnected) throw notYet('not_actionable', `${describe(target)} is no longer on the page`);
+  // The target has made way, and following it would undo the move.
+  if (plan.isReached?.() && plan.hasAimed) return armedAt(plan.point);
   const inList = list && !is_literal ? pointIn(list, undefined) : undefined;
   const isInList = list && inList && !(inList instanceof Refused);
   const point = isInList ? (belowLastItem(list) ?? inList) : pointIn(target, firstSpot);
   if (point instanceof Refused) throw point;
+  return armedAt(point);
+}
+
+function armedAt(point: Point): Spot {
+  const plan = currentPlan();
   plan.point = point;
+  plan.hasAimed = true;
   guardDrop(false);
-  return { target: info, point, opaque: isOpaque(target) };
+  return { target: plan.info, point, opaque: isOpaque(plan.target) };
 }
 
 /** A list that is still sliding its items about would take the next move for one onto the item that is passing by. */
@@ -236,7 +255,7 @@ export function dropPoint(): Point {
 }
 
 export function checkDrop(): DropCheck {
-  const { target, area, point } = currentPlan();
+  const { target, area, point, isReached } = currentPlan();
   const isWithin = (element: Element) => {
     const { left, right, top, bottom } = element.getBoundingClientRect();
     return point.x >= left && point.x <= right && point.y >= top && point.y <= bottom;
@@ -245,7 +264,7 @@ export function checkDrop(): DropCheck {
   const takesText = hit !== null && (isNativeText(hit) || (hit instanceof HTMLElement && hit.isContentEditable));
   return {
     // A zone may give way to another as the drag enters it.
-    is_on_target: !isRendered(target) || isWithin(area) || contains(area, hit),
+    is_on_target: isReached?.() === true || !isRendered(target) || isWithin(area) || contains(area, hit),
     is_accepted: isDropAccepted() || takesText,
   };
 }
@@ -267,6 +286,7 @@ export function readDrag(): DragEnd {
     if (source && source.countIn(column) > count) return { state: 'elsewhere', title: titleOf(column) };
   }
   const now = source?.now();
-  if (source && (!now || placeOf(now) !== source.place)) return { state: 'moved' };
+  const isBack = plan.wasReached && plan.isAsBefore();
+  if (source && !isBack && (!now || placeOf(now) !== source.place)) return { state: 'moved' };
   return plan.wasReached ? { state: 'returned' } : { state: 'unmoved', left_trace: plan.hasLeftTrace() };
 }

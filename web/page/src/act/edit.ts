@@ -12,11 +12,11 @@ import { isSensitive, rememberSensitive } from '../secrets';
 import { nextFrame, quiet } from '../settle';
 import { neighboursOf } from './end-entry';
 import { Entries } from './entries';
-import { standInFor } from './face';
+import { faceOf, standInFor } from './face';
 import { guardKeys } from './guard';
 import { requireReachable } from './obstacles';
 import { holdsParts, isNoDate, partsFor } from './segments';
-import { checkOnScale, isDrawnSlider } from './slider';
+import { checkOnScale, hasSteps, isDrawnSlider } from './slider';
 import { wholeTextIn } from './whole-text';
 
 /** Inputs that take no text, with the form that each wants. */
@@ -132,8 +132,17 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     // There is nothing to append to, and keys would be read in the order of the browser's locale.
     const written = append ? text : expected;
     const value = field.type === 'time' ? on24HourClock(written) : written;
-    assign(field, value);
+    const taken = checkedValue(field, value);
     edit.isAssigned = true;
+    field.focus();
+    if (hasSteps(field) && focused() === field) {
+      edited = field;
+      typedInto = new Set();
+      return { ...editing, expected: value, entry: 'segments' };
+    }
+    watchEdit(field, false);
+    field.value = taken;
+    announceChange(field);
     return { ...editing, expected: value, entry: 'assigned' };
   }
   if (isDrawnSlider(field)) {
@@ -204,7 +213,7 @@ function checkFits(field: NativeText, text: string): void {
   if (field.type === 'number' && !/^\s*(-?\d*\.?\d+(e[+-]?\d+)?)?\s*$/i.test(text)) throw refuse('takes only a number');
 }
 
-function assign(input: HTMLInputElement, text: string): void {
+function checkedValue(input: HTMLInputElement, text: string): string {
   const wanted = input.type === 'datetime-local' ? text.trim().replace(' ', 'T') : text.trim();
   const trial = document.createElement('input');
   for (const name of ['type', 'min', 'max', 'step']) trial.setAttribute(name, input.getAttribute(name) ?? '');
@@ -220,10 +229,7 @@ function assign(input: HTMLInputElement, text: string): void {
       `${describe(input)} takes ${input.type === 'range' ? '' : 'a value like '}${PICKERS[input.type]}${nearest}`,
     );
   }
-  input.focus();
-  watchEdit(input, false);
-  input.value = wanted;
-  announceChange(input);
+  return wanted;
 }
 
 /** From our world a value is set past any framework's own setter, so frameworks see these as the user's doing. */
@@ -294,8 +300,16 @@ export function readBack(): FieldText {
     refused: Boolean(
       field && isWholeDate && edit?.text && (isNoDate(value ?? '') || [field, ...segmentsOf(field)].some(isInvalid)),
     ),
-    searches: field?.role === 'combobox' && field.ariaExpanded === 'true' && !edit?.isDate && Boolean(value),
+    searches: field?.role === 'combobox' && isOpenForMore(field) && !edit?.isDate && Boolean(value),
   };
+}
+
+/** A field that we did not leave may yet drop its text, unless it is a search box. */
+function isOpenForMore(combobox: Element): boolean {
+  return (
+    combobox.ariaExpanded === 'true' ||
+    (focused() === combobox && faceOf(combobox) !== combobox && !combobox.closest('[role=search], search'))
+  );
 }
 
 function heldBy(field: Element): { value: string | null; partial: boolean } {

@@ -1,9 +1,19 @@
 // File inputs: what they received, and building files where the browser may not read them from disk.
-import type { AttachFiles, ExpectFiles, FileChunk, FileInfo, FileWay, FindFileWays } from '../../../protocol/inpage';
+import type {
+  AttachFiles,
+  ExpectFiles,
+  FileChunk,
+  FileInfo,
+  FileWay,
+  FindFileWays,
+  FindRefusedFile,
+} from '../../../protocol/inpage';
 import { isControl } from '../aria/role';
-import { closest, matches, queryAll } from '../dom/tree';
+import { clip, tidy } from '../dom/text';
+import { closest, matches, queryAll, referenced } from '../dom/tree';
 import { fieldFor } from '../fields';
 import { hasHint } from '../hints';
+import { wasAddedByAction } from '../mutations';
 import { FOLDER } from '../probe/channel';
 import { describe, nodeAsIs } from '../refs/registry';
 import { Refused } from '../refusal';
@@ -78,6 +88,14 @@ export function expectFiles({ node, count, has_folder }: ExpectFiles): void {
 export async function receivedFiles(): Promise<FileInfo[]> {
   await folderIsRead;
   return received ?? filesOf(expecting);
+}
+
+export function findRefusedFile({ files }: FindRefusedFile): string | null {
+  const namesOne = (entry: Element) => files.some(({ name }) => entry.textContent?.includes(name));
+  const refused = queryAll('[aria-invalid=true]').find((entry) => namesOne(entry) && closest(entry, wasAddedByAction));
+  if (!refused) return null;
+  const reasons = ['aria-errormessage', 'aria-describedby'].flatMap((name) => referenced(refused, name));
+  return clip(tidy((reasons[0] ?? refused).textContent ?? ''), 200);
 }
 
 export function addChunk({ file, base64 }: FileChunk): void {

@@ -1,10 +1,11 @@
 // Hands the engine the moves of a plan, one at a time. The page has settled between two of them.
 import type { Choice, FindOption, Move, OptionSearch, Plan } from '../../../protocol/inpage';
 import { Refused } from '../refusal';
-import { currentEdit } from './edit';
+import { currentEdit, type Edit } from './edit';
 import { comeBack, leaveField } from './end-entry';
 import { Picker } from './pick';
 import { typeSegments } from './segments';
+import { hasSteps, slideTo } from './slider';
 
 type Moves = Iterator<Move> | AsyncIterator<Move>;
 
@@ -16,12 +17,17 @@ function currentPicker(): Picker {
   return picker;
 }
 
+function enterByKeys(edit: Edit): Moves {
+  if (hasSteps(edit.field)) return slideTo(edit.field, edit.text);
+  return edit.parts ? typeSegments(edit) : edit.entries.type();
+}
+
 const PLANS: Record<Plan, () => Moves> = {
   open_list: () => currentPicker().dropdown.open(),
   pick: () => currentPicker().pick(),
   close_list: () => currentPicker().close(false),
   cancel_list: () => currentPicker().close(true),
-  segments: () => (currentEdit().parts ? typeSegments(currentEdit()) : currentEdit().entries.type()),
+  segments: () => enterByKeys(currentEdit()),
   leave: () => leaveField(currentEdit(), false),
   leave_always: () => leaveField(currentEdit(), true),
   come_back: () => comeBack(currentEdit()),

@@ -50,7 +50,9 @@ export function stateWords(element: Element, role: string): string[] {
   const checked = role === 'link' ? undefined : checkedState(element);
   const expanded = expandedState(element);
   const states = [
-    checked === 'mixed' ? 'mixed' : checked && (TOGGLE_ROLES.has(role) ? 'checked' : 'pressed'),
+    checked === 'mixed'
+      ? 'mixed'
+      : checked && (TOGGLE_ROLES.has(role) || element.ariaChecked !== null ? 'checked' : 'pressed'),
     expanded !== undefined && (expanded ? 'expanded' : 'collapsed'),
     ariaState(element, 'selected') === 'true' && 'selected',
     (element.ariaCurrent ?? 'false') !== 'false' && 'current',

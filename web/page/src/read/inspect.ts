@@ -2,9 +2,10 @@
 import type { FieldKind, Inspect, NodeState, Read } from '../../../protocol/inpage';
 import { faceOf, hasOwnBox, shownBy, standInFor } from '../act/face';
 import { declaredState, optionsIn, readOption } from '../act/options';
+import { roleOf, TOGGLE_ROLES } from '../aria/role';
 import { checkedState, isDisabled, isNativeToggle } from '../aria/state';
 import { tidy } from '../dom/text';
-import { labelsOf } from '../dom/tree';
+import { closest, labelsOf, parentOf, queryAll } from '../dom/tree';
 import { isSeen } from '../dom/visibility';
 import { chosenLabels, fieldFor, isOptionGroup, kindOf, textIn } from '../fields';
 import { describe, node, nodeOrSuccessor, register, targetInfo } from '../refs/registry';
@@ -16,7 +17,7 @@ export function inspect({ node: id, as_is }: Inspect): NodeState {
   const element = as_is ? nodeOrSuccessor(id) : node(id);
   const { field, kind } = fieldAndKind(element);
   const checked = checkedState(field);
-  const widget = isNativeToggle(field) ? boxFor(field) : standInFor(field);
+  const widget = isNativeToggle(field) ? boxFor(field) : (standInFor(field) ?? boxInside(field));
   const shown = choicesOf(field, kind);
   return {
     target: targetInfo(field),
@@ -48,6 +49,13 @@ function boxFor(toggle: Element): Element | undefined {
   if (label instanceof HTMLLabelElement && !label.control && hasOwnBox(label)) return label;
   const face = toggle.getBoundingClientRect().width > 1 ? toggle : faceOf(toggle);
   return face === toggle || face === document.body ? undefined : face;
+}
+
+/** A tree's item or a row declares the state, but a click on its words may only select it. */
+function boxInside(item: Element): Element | undefined {
+  if (item.ariaChecked === null || TOGGLE_ROLES.has(roleOf(item))) return undefined;
+  const isOwn = (box: Element) => closest(parentOf(box), '[aria-checked]') === item && hasOwnBox(box);
+  return queryAll('[role=checkbox], input[type=checkbox]', item).find(isOwn);
 }
 
 /** The chosen options, or what a closed dropdown shows of them. */

@@ -1,16 +1,17 @@
 // Many forms only put a field's label next to it: before most fields, and after a box to tick.
+import { standInFor } from '../act/face';
+import { nameOf } from '../aria/name';
 import { isDisabled } from '../aria/state';
 import { fold } from '../dom/text';
-import { closest, contains, labelsOf } from '../dom/tree';
-import { isSeen } from '../dom/visibility';
-import { kindOf } from '../fields';
+import { closest, contains, labelsOf, matches, referenced } from '../dom/tree';
+import { isRendered, isSeen } from '../dom/visibility';
+import { isNativeText, kindOf } from '../fields';
 
 /** The fields, of those that are shown, which these words stand for. */
 export function fieldsBeside(labels: Element[], shown: Element[]): Element[] {
   const fields = shown.toSorted((a, b) => (precedes(a, b) ? -1 : 1));
   return labels.flatMap((label) => {
-    // A widget may have hidden the label's own control.
-    const own = label.closest('label')?.control;
+    const own = fieldOfLabel(label.closest('label'), fields);
     if (own && isSeen(label)) return own;
     // A dropdown may carry its label on its own face.
     const around = fields.find((field) => field.role === 'combobox' && contains(field, label));
@@ -23,6 +24,16 @@ export function fieldsBeside(labels: Element[], shown: Element[]): Element[] {
     if (kindOf(after) === 'radio') return oneForRadios(fields.filter((other) => sameGroup(after, other)));
     return labelsOf(after).length === 0 ? after : [];
   });
+}
+
+/** A widget may have hidden the label's own field. Text then goes into the one editor that is drawn beside that. */
+function fieldOfLabel(label: HTMLLabelElement | null, fields: Element[]): Element | undefined {
+  const own = label?.control ?? (label ? referenced(label, 'for')[0] : undefined);
+  const isHiddenText = own && !isRendered(own) && (isNativeText(own) || matches(own, 'input[type=hidden]'));
+  if (!isHiddenText || standInFor(own)) return label?.control ?? undefined;
+  const beside = fields.filter((field) => kindOf(field) === 'text' && own.parentElement?.contains(field));
+  const [editor] = beside;
+  return editor && beside.length === 1 && !nameOf(editor, 'textbox') ? editor : (label?.control ?? undefined);
 }
 
 function fieldAfter(label: Element, fields: Element[]): Element | undefined {

@@ -191,12 +191,16 @@ export function isRecounted(element: Element, old: string, now: string): boolean
 
 /** What tells a control from others of its name, such as `row: Lamp`. */
 export function contextOf(element: Element, role: string, name: string): string | undefined {
+  // A form's row may hold several fields, each after a title of its own.
+  const title = FIELD_ROLES.has(role) && around(element, 'td')?.previousElementSibling;
+  if (title instanceof HTMLTableCellElement && matches(title, 'td + th') && tidy(title.innerText))
+    return `after: ${clip(tidy(title.innerText), 40)}`;
   const item = itemOf(element, role);
   const label = item && labelOf(item, name);
   if (item && label) return `${matches(item, ROW) ? 'row' : 'item'}: ${label}`;
   const group = around(element, GROUP);
-  const title = group && nameOf(group, 'group');
-  return title && title !== name ? `in: ${clip(title, 40)}` : undefined;
+  const legend = group && nameOf(group, 'group');
+  return legend && legend !== name ? `in: ${clip(legend, 40)}` : undefined;
 }
 
 /** The item's leading text, taken far enough to differ from its neighbours'. */

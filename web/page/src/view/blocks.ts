@@ -3,11 +3,12 @@ import type { Line } from '../../../protocol/inpage';
 import { ariaState } from '../aria/from-tree';
 import { nameOf } from '../aria/name';
 import { inSystem, itemNumber } from '../dom/counters';
-import { quote } from '../dom/text';
+import { quote, tidy } from '../dom/text';
 import { isSeen, styleOf } from '../dom/visibility';
 import { isLayoutTable } from './classify';
 import { clueTo } from './clues';
 import { paintedState } from './paint-state';
+import { declaredPart } from './parts';
 import { isInView, type Scope } from './scope';
 import type { Writer } from './writer';
 
@@ -103,6 +104,18 @@ export class Blocks {
     children();
     this.table = outer;
     if (this.markdown) this.out.line('', scope);
+  }
+
+  /** A grid on a canvas repeats the rows that it paints inside that, for screen readers. They have no boxes to judge. */
+  tableIn(canvas: Element, scope: Scope): void {
+    const table = canvas.querySelector('table');
+    if (!table) return;
+    for (const { cells } of table.rows) {
+      const texts = [...cells].map((cell) => tidy(cell.textContent ?? '').replaceAll('|', '\\|'));
+      this.out.line(`| ${texts.join(' | ')} |`, scope);
+    }
+    const remark = declaredPart(table);
+    if (remark) this.out.remark(remark, scope);
   }
 
   private picture(element: Element, scope: Scope): void {

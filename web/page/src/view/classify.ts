@@ -167,5 +167,12 @@ export function isEditorText(element: Element, input: Element): boolean {
 /** A table that arranges a page, so its cells are read as blocks. */
 export function isLayoutTable(table: Element): boolean {
   const role = table.getAttribute('role');
-  return role === 'presentation' || role === 'none' || table.querySelector('table, h1, h2, h3, form, iframe') !== null;
+  if (role === 'presentation' || role === 'none') return true;
+  return table.querySelector('table, h1, h2, h3, form, iframe') !== null && !startsWithHeaders(table);
+}
+
+/** A table of records may well have a form in each row, or a table for its pager. */
+function startsWithHeaders(table: Element): boolean {
+  const cells = table instanceof HTMLTableElement ? [...(table.rows[0]?.cells ?? [])] : [];
+  return cells.length > 2 && cells.every((cell) => cell.localName === 'th');
 }

@@ -153,6 +153,7 @@ export class Walker {
       const isHelper = (!seen && element.ariaHidden === 'true') || (this.codeInput && tag === 'canvas');
       const isShown = seen || !outer.clipped || classify.isDrawnByItsWrapper(element);
       if (role && isShown && !isHelper) this.controls.leaf(element, role, scope);
+      if (tag === 'canvas' && seen) this.blocks.tableIn(element, scope);
       return;
     }
     if (element instanceof HTMLLabelElement) {

@@ -1,8 +1,9 @@
 // Reads a list screen by screen. Rows are told apart by their place and never by their text, so that twins are kept.
 import type { DrawnRows, ReadRows, RowColumn, ScrollRows } from '../../../../protocol/inpage';
-import { childrenOf, contains, lineage, parentOf } from '../../dom/tree';
-import { boxOf } from '../../dom/visibility';
+import { childrenOf, contains, focused, lineage, parentOf } from '../../dom/tree';
+import { boxOf, isOutOfFlow, styleOf } from '../../dom/visibility';
 import { scrollerOf } from '../table/rows';
+import { positionOf } from './position';
 import { findSource } from './source';
 
 interface Drawn {
@@ -22,9 +23,14 @@ export function isInRows(element: Element): boolean {
   return [...lineage(element)].some((outer) => rows.has(outer));
 }
 
+export function lastRows(): Element[] {
+  return last.rows.map((row) => row.element);
+}
+
 export function readRows(request: ReadRows): DrawnRows {
   const source = findSource(request);
-  const rows = measure(source.elements);
+  const rows = withoutStraggler(measure(source.elements));
+  const position = request.after === 'scroll' ? undefined : positionOf(source.elements);
   const shift = request.after === 'nothing' ? undefined : shiftOf(rows, request.after === 'press');
   const from = shift === undefined ? undefined : last.from + shift;
   const isNews = (row: Drawn, at: number) => shift === undefined || last.rows[at + shift]?.text !== row.text;
@@ -46,7 +52,8 @@ export function readRows(request: ReadRows): DrawnRows {
     rows: records.map(lineOf),
     from: from === undefined ? null : Math.max(0, from + skipped),
     has_room: hasRoom(rows),
-    total: source.part?.rows?.total ?? null,
+    total: source.part?.rows?.total ?? position?.total ?? null,
+    is_later_page: position?.isLaterPage ?? false,
     lacks_columns: request.fields.length === 0 && Boolean(source.part?.columns),
   };
 }
@@ -66,6 +73,19 @@ function measure(elements: Element[]): Drawn[] {
     const box = boxOf(boxOf(element).height > 0 ? element : (element.firstElementChild ?? element));
     return { element, text: element.textContent ?? '', top: box.top - origin, left: box.left, height: box.height };
   });
+}
+
+/** A virtual grid keeps the row that has the focus, however far from it the others are drawn. */
+function withoutStraggler(rows: Drawn[]): Drawn[] {
+  const holder = focused();
+  const isApart = (end: Drawn | undefined, next: Drawn | undefined) =>
+    end &&
+    next &&
+    contains(end.element, holder) &&
+    isOutOfFlow(styleOf(end.element).position) &&
+    Math.abs(end.top - next.top) > 1.5 * Math.max(end.height, next.height);
+  if (isApart(rows[0], rows[1])) return rows.slice(1);
+  return isApart(rows.at(-1), rows.at(-2)) ? rows.slice(0, -1) : rows;
 }
 
 /** Which row of the last reading the first of `rows` is. It may lie past that reading's end, or before its start. */

@@ -6,7 +6,8 @@ import { childrenOf, closest, lineage, matches, queryAll } from '../../dom/tree'
 import { isSeen, styleOf } from '../../dom/visibility';
 import { takesPointer } from '../../hints';
 import { meaningOf, node, register } from '../../refs/registry';
-import { isInRows } from '.';
+import { isInRows, lastRows } from '.';
+import { belongsTo } from './position';
 
 /** Only for telling the user that there may be more. Nothing is pressed because of its name. */
 const ONWARD =
@@ -14,8 +15,11 @@ const ONWARD =
 
 export function findPager({ node: id }: FindPager): Pager | null {
   const saysOnward = (control: Element) => matches(control, '[rel~=next]') || ONWARD.test(meaningOf(control).name);
+  const isOwn = id ? undefined : belongsTo(lastRows());
   const first = (isOnward: (control: Element) => boolean) =>
-    queryAll('a[href], button, [role=button]').find((it) => isOnward(it) && isUsable(it) && !isInRows(it));
+    queryAll('a[href], button, [role=button]').find(
+      (it) => isOnward(it) && isUsable(it) && !isInRows(it) && isOwn?.(it),
+    );
   const element = id ? node(id) : (first(saysOnward) ?? first(leadsToNextNumber));
   // A record whose title happens to say "next" turns no page.
   if (!element || isInRows(element)) return null;

@@ -8,6 +8,7 @@ import { textReader } from '../table/cell-text';
 import { findTable, tablesIn } from '../table/find';
 import { ROW, TABLE } from '../table/rows';
 import { fieldCells, inferredCells } from './cells';
+import { withoutRange } from './position';
 import { repeatedIn } from './repeated';
 
 const RECORD = `${ROW}, li, article, [role=listitem], [role=article], [role=option]`;
@@ -63,12 +64,22 @@ function listIn(root: Element, isNamed: boolean): Source {
   const outside = repeated.filter((card) => !tables.flat().some((it) => contains(card, it)));
   const isOutweighed = !isNamed && length(outside) > 3 * length(tables.flat());
   if (tables.length > 0 && !holdsTables && !isOutweighed) return records(root);
+  if (isNamed && queryAll('canvas', root).some((canvas) => fills(canvas, root)))
+    throw new Refused(
+      'not_actionable',
+      'that is drawn on a canvas, which has no rows to collect. Read it by screenshot, or use its own export',
+    );
   if (repeated.length === 0) throw notYet('target_not_found', 'there is no table or list here');
   return cards(repeated);
 }
 
+function fills(part: Element, whole: Element): boolean {
+  return part.clientWidth * part.clientHeight > (whole.clientWidth * whole.clientHeight) / 2;
+}
+
 function records(target: Element): Source {
-  const { headers, body, cellsOf, part } = gridOf(findTable(target));
+  const { headers: titles, body, cellsOf, part } = gridOf(findTable(target));
+  const headers = titles.map(withoutRange);
   const rows = new Map(body.map((row) => [row.element, row]));
   const columnAt = (place: number): RowColumn => {
     const name = headers[place] ?? '';

@@ -1,6 +1,6 @@
 // Which table a target means. One table to the eye may be several elements, so that its header stays while it scrolls.
 import { clip, tidy } from '../../dom/text';
-import { closest, lineage, matches, queryAll } from '../../dom/tree';
+import { closest, lineage, matches, parentOf, queryAll } from '../../dom/tree';
 import { isRendered, isSeen } from '../../dom/visibility';
 import { describe, mark, register } from '../../refs/registry';
 import { Refused } from '../../refusal';
@@ -37,7 +37,10 @@ export function tablesIn(root: Element): Pieces[] {
     matches(table, '[role=table], [role=grid], [role=treegrid]') || !isLayoutTable(table) || hasOwnHeader(table);
   const found = queryAll(TABLE, root).filter((table) => isRendered(table) && holdsData(table));
   const tables: Pieces[] = [];
-  for (const table of new Set(found.map(outermost))) {
+  const all = new Set(found.map(outermost));
+  for (const table of all) {
+    // One in a cell of another is that cell's content, until it is asked for itself.
+    if (closest(parentOf(table), (outer) => all.has(outer))) continue;
     const last = tables.at(-1);
     if (last && continues(last, table)) last.push(table);
     else tables.push([table]);

@@ -41,6 +41,7 @@ export function rowsOf(table: Element): Row[] {
   for (const group of Map.groupBy(rows, (row) => row.group).values()) placeCells(group);
   const filled = rows.filter((row) => row.slots.size > 0);
   markHeader(filled);
+  markPager(filled);
   return filled;
 }
 
@@ -96,6 +97,13 @@ function cellsOf(row: Element): Element[] {
   return placed
     .sort((a, b) => (direction === 'rtl' ? b.box.right - a.box.right : a.box.left - b.box.left))
     .map(({ cell }) => cell);
+}
+
+/** A last row that is one table across all columns, where no other is, holds a pager. */
+function markPager(rows: Row[]): void {
+  const holdsTable = ({ cells: [cell, other] }: Row) => cell && !other && cell.element.querySelector('table');
+  const last = rows.at(-1);
+  if (last && rows.find(holdsTable) === last && rows.some((row) => row.cells.length > 1)) last.section = 'footer';
 }
 
 function markHeader(rows: Row[]): void {

@@ -1,0 +1,72 @@
+// What a page says of where its rows are in the whole list.
+import { tidy } from '../../dom/text';
+import { contains, lineage, queryAll } from '../../dom/tree';
+import { isSeen } from '../../dom/visibility';
+import { tablesIn } from '../table/find';
+import { ROW } from '../table/rows';
+
+/** As in "51–58 of 58" or "Showing 1 to 10 of 57 entries". The words between the numbers may be any language's. */
+const RANGE = /(\d[\d,]*)\s*(?:[-–~]|\.\.|\s\p{L}+\s)\s*(\d[\d,]*)\s*(?:\/|\p{L}+\s(?:\p{L}+\s)?)\s*(\d[\d,]*)/u;
+/** With the white space of its source. */
+const LONGEST_CAPTION = 300;
+const MOST_PARTS = 8;
+const PAGE_KEY = /^(page|pg|paged|page_?(no|num|number))$/i;
+
+export interface Position {
+  isLaterPage: boolean;
+  total: number | undefined;
+}
+
+function rangeIn(text: string): { at: number; first: number; last: number; total: number } | undefined {
+  const found = RANGE.exec(text);
+  const [first = 0, last = 0, total = 0] = found?.slice(1).map((digits) => Number(digits.replaceAll(',', ''))) ?? [];
+  return found && first > 0 && first <= last && last <= total ? { at: found.index, first, last, total } : undefined;
+}
+
+/** A column's title may carry the range, and is the same column on every page. */
+export function withoutRange(title: string): string {
+  return title.slice(0, rangeIn(title)?.at).trim() || title;
+}
+
+/** The test for a pager or a caption. One that is nearer to another table belongs to that. */
+export function belongsTo(rows: Element[]): (part: Element) => boolean {
+  const [first] = rows;
+  const tables = tablesIn(document.documentElement).filter(
+    (pieces) =>
+      pieces.flatMap((piece) => queryAll(ROW, piece)).length > 1 &&
+      !pieces.some((piece) => first && (contains(piece, first) || rows.some((row) => row.contains(piece)))),
+  );
+  return (part) => {
+    for (const box of lineage(part)) {
+      if (!first || contains(box, first)) return true;
+      if (tables.some(([table]) => contains(box, table) && !contains(table, part))) return false;
+    }
+    return true;
+  };
+}
+
+export function positionOf(rows: Element[]): Position {
+  const isOwn = belongsTo(rows);
+  const own = new Set(rows);
+  const isBeside = (part: Element) => isSeen(part) && ![...lineage(part)].some((box) => own.has(box)) && isOwn(part);
+  // Only a range that is as long as the list is about the list.
+  for (const caption of captions(own)) {
+    const range = rangeIn(tidy(caption.textContent ?? ''));
+    if (range && range.last - range.first + 1 === rows.length && isBeside(caption))
+      return { isLaterPage: range.first > 1, total: range.total };
+  }
+  const isLater = (number: string | null) => /^\s*\d+\s*$/.test(number ?? '') && Number(number) > 1;
+  const isLaterPage =
+    queryAll('[aria-current=page]').some((current) => isLater(current.textContent) && isBeside(current)) ||
+    [...new URLSearchParams(location.search)].some(([key, value]) => PAGE_KEY.test(key) && isLater(value));
+  return { isLaterPage, total: undefined };
+}
+
+/** The short texts outside the rows. */
+function* captions(rows: Set<Node>): Generator<Element> {
+  const outsideRows = (node: Node) => (rows.has(node) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT);
+  const walker = document.createTreeWalker(document, NodeFilter.SHOW_ELEMENT, outsideRows);
+  for (let node = walker.nextNode(); node instanceof Element; node = walker.nextNode()) {
+    if (node.childElementCount <= MOST_PARTS && (node.textContent ?? '').length <= LONGEST_CAPTION) yield node;
+  }
+}
