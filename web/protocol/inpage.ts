@@ -537,7 +537,7 @@ export interface FindPager {
   node?: number | null;
 }
 /**
- * The page's words, if it has listed one of these files as invalid.
+ * The page's words, if it has refused one of these files.
  */
 export interface FindRefusedFile {
   files: FileInfo[];

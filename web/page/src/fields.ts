@@ -1,5 +1,6 @@
 // What a field is and what it holds, for native fields, rich text and code editors alike.
 import type { FieldKind } from '../../protocol/inpage';
+import { selectBehind } from './act/backing-select';
 import { isEditingHost, roleOf, TOGGLE_ROLES } from './aria/role';
 import { checkedState } from './aria/state';
 import { tidy } from './dom/text';
@@ -82,7 +83,8 @@ export function kindOf(field: Element): FieldKind {
   if (role === 'radio' || role === 'menuitemradio') return 'radio';
   if (TOGGLE_ROLES.has(role) || checkedState(field) !== undefined) return 'toggle';
   if (isNativeText(field)) {
-    const hasList = field.ariaHasPopup === 'listbox' || (role === 'combobox' && !field.hasAttribute('list'));
+    const declaresList = field.ariaHasPopup === 'listbox' || (role === 'combobox' && !field.hasAttribute('list'));
+    const hasList = declaresList || (field.localName === 'input' && selectBehind(field) !== undefined);
     if (!hasList || (field.ariaHasPopup === 'dialog' && !field.readOnly)) return 'text';
     return field.readOnly ? 'choice' : 'autocomplete';
   }

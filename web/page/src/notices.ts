@@ -26,6 +26,8 @@ const changed = new Set<Element>();
 /** Each possible message, with the text that it was last seen to show. */
 const watched = new Map<Element, string>();
 let pressed: Element[] = [];
+/** The lists and calendars that the action itself opened and closed. */
+let popups: Element[] = [];
 let linesBefore: { text: string }[] = [];
 let isButtonDown = false;
 let watchUntil = 0;
@@ -50,9 +52,19 @@ export function endNotices(): void {
   changed.clear();
   watched.clear();
   pressed = [];
+  popups = [];
   linesBefore = [];
   isButtonDown = false;
   watchUntil = 0;
+}
+
+export function notePopup(popup: Element): void {
+  if (!popups.includes(popup)) popups.push(popup);
+  for (const element of watched.keys()) if (isOfPopup(element)) watched.delete(element);
+}
+
+function isOfPopup(element: Element): boolean {
+  return popups.some((popup) => contains(popup, element)) && !isLive(element);
 }
 
 export function noteChanges(records: MutationRecord[]): void {
@@ -76,7 +88,7 @@ function isLive(element: Element): boolean {
 
 function mayBeMessage(element: Element): boolean {
   const { length } = element.textContent ?? '';
-  if (!element.isConnected || length > LONGEST_LAYER) return false;
+  if (!element.isConnected || length > LONGEST_LAYER || isOfPopup(element)) return false;
   if (closest(element, NO_MESSAGE) || element.querySelector(NO_MESSAGE)) return false;
   if (isLive(element) || element.querySelector(LIVE) || parentOf(element) === document.body) return true;
   const layer = closest(element, (box) => /fixed|absolute/.test(styleOf(box).position));

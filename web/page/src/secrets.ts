@@ -1,4 +1,5 @@
 // Which fields hold passwords, card numbers and one-time codes.
+import { selectBehind } from './act/backing-select';
 import { nameOf } from './aria/name';
 
 export const MASK = '••••';
@@ -48,6 +49,7 @@ function looksSensitive(input: HTMLInputElement): boolean {
 function isOfAnotherKind(input: HTMLInputElement): boolean {
   if (input.type !== 'text' || input.matches(SEARCHES) || input.closest('search, [role=search], [role=combobox]'))
     return true;
+  if (selectBehind(input)) return true;
   return /search|filter/i.test(`${nameOf(input, 'textbox')} ${input.placeholder} ${input.name}`);
 }
 

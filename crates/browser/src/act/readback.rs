@@ -64,6 +64,16 @@ fn same_date(wanted: &str, held: &str) -> bool {
     let numbers = |text: &str| -> Vec<usize> {
         text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
     };
+    let month_in = |text: &str| {
+        let text = text.to_lowercase();
+        text.split(|c: char| !c.is_alphabetic()).find_map(|word| MONTHS.iter().position(|name| word.starts_with(name)))
+    };
+    let without_digits = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
+    if month_in(wanted).is_some() {
+        return numbers(wanted).len() == 2
+            && numbers(wanted) == numbers(held)
+            && without_digits(wanted) == without_digits(held);
+    }
     let [year, month, day] = numbers(wanted)[..] else { return false };
     if wanted != format!("{year:04}-{month:02}-{day:02}") {
         return false;
@@ -71,9 +81,7 @@ fn same_date(wanted: &str, held: &str) -> bool {
     let held = held.to_lowercase();
     // A field that also takes a time fills in the day's start.
     let held = [" 00:00:00", " 00:00", " 12:00 am"].iter().find_map(|start| held.strip_suffix(start)).unwrap_or(&held);
-    let named_month =
-        held.split(|c: char| !c.is_alphabetic()).find_map(|word| MONTHS.iter().position(|name| word.starts_with(name)));
-    match (named_month, &numbers(held)[..]) {
+    match (month_in(held), &numbers(held)[..]) {
         (Some(index), shown) => index + 1 == month && (shown == [day, year] || shown == [year, day]),
         (None, shown) => [[year, month, day], [month, day, year], [day, month, year]].iter().any(|it| it == shown),
     }
@@ -173,6 +181,7 @@ mod tests {
             ("3/9/2027", "03.09.2027"),
             ("2027-03-09", "March 9, 2027"),
             ("2027-03-09", "2027-03-09 00:00"),
+            ("March 09, 2027", "March 9, 2027"),
             ("2027-03-09", "Tue, 9 Mar 2027"),
             ("2027-03-09", "03/09/2027"),
             ("1229", "12/29"),

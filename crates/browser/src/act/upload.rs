@@ -88,9 +88,7 @@ impl Call<'_> {
         let refusal = frame.call_afterwards(&FindRefusedFile { files: upload.files.clone() }, &action).await?.flatten();
         let report = self.finish(action, receipt).await?;
         match refusal {
-            Some(words) => {
-                Err(failure(ErrorCode::ValueRejected, &format!("the page marks a file as invalid: {words}"), report))
-            }
+            Some(words) => Err(failure(ErrorCode::ValueRejected, &format!("the page refused a file: {words}"), report)),
             None => Ok(report),
         }
     }

@@ -20,6 +20,9 @@ pub(super) const MORE_WITHIN: Duration = Duration::from_secs(2);
 
 impl Call<'_> {
     pub(super) async fn first_screen(&self, collector: &mut RowCollector) -> EngineResult<Round> {
+        if let Some(cause) = &self.tab.state().load_error {
+            return Err(Fault::new(ErrorCode::NavigationFailed, format!("the page did not load: {cause}")));
+        }
         if let Some(written) = collector.extract.target.clone() {
             let selector = match Target::parse(&written)? {
                 Target::Query(Find { by: FindBy::Css, query }) => query,

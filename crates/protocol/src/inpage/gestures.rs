@@ -129,7 +129,7 @@ wire! {
 
     pub struct ReceivedFiles {}
 
-    /// The page's words, if it has listed one of these files as invalid.
+    /// The page's words, if it has refused one of these files.
     pub struct FindRefusedFile {
         pub files: Vec<FileInfo>,
     }

@@ -115,6 +115,48 @@ browser_tests! {
         assert_lacks(&page.view(), &["pressed"]);
     }
 
+    fn a_widget_is_known_and_judged_by_the_select_that_it_hides(page) {
+        let widget = |id: &str, multiple: &str, input: &str| format!(r#"<label for={id}-box>{id}</label><div style="height:130px"><select id={id} {multiple} hidden></select>
+            <div><div style="border:1px solid;width:200px"><span></span><input id={id}-box style="border:0;background:none;width:60px" {input}></div>
+            <ul role=listbox aria-multiselectable={} hidden style="position:absolute;margin:0"></ul></div></div>"#, !multiple.is_empty());
+        page.show(&(widget("land", "", "autocomplete=new-password") + &widget("tags", "multiple", "") + r#"<script>
+            for (const select of [land, tags]) {
+              const [chips, box, list] = select.nextElementSibling.querySelectorAll('span, input, ul');
+              box.onclick = box.oninput = () => {
+                list.hidden = false;
+                list.innerHTML = ['Nigeria', 'Niger', 'Chad'].filter((name) => name.includes(box.value)).map((name, at) => `<li role=option aria-selected=${at === 0}>${name}`).join('');
+              };
+              box.onblur = () => (list.hidden = true);
+              box.onkeydown = ({ key }) => key === 'Escape' && (list.hidden = true);
+              list.onmousedown = (event) => event.preventDefault();
+              list.onclick = ({ target }) => {
+                const old = [...select.options].find(({ text }) => text === target.textContent);
+                if (old) old.remove(); else select.add(new Option(target.textContent, undefined, true, true));
+                chips.innerHTML = [...select.selectedOptions].map(({ text }) => `<b>${text}</b>`).join(' ');
+                box.value = '';
+                list.hidden = true;
+              };
+            }</script>"#));
+        assert_has(&page.ok(&["form", "land=Niger", "tags=Nigeria", "tags=Chad", "tags=Chad"]), &["selected \"Niger\"", "already selected \"Chad\""]);
+        assert_eq!(page.eval("[land, tags].map((select) => [...select.selectedOptions].map(({ text }) => text).join())"), json!(["Niger", "Nigeria,Chad"]));
+    }
+
+    fn the_last_option_of_a_list_without_roles_is_found_and_its_list_is_no_message(page) {
+        page.show(r#"<div><span>Colour</span> <span style="position:relative"><b id=face style="border:1px solid" onclick="list.hidden = false">none</b>
+            <div id=list hidden style="position:absolute" onmousedown="face.textContent = textContent; setTimeout(() => (hidden = true), 60); innerHTML = '<div>Nothing is left</div>'"><div>red</div></div></span></div>"#);
+        let reply = page.ok(&["select", "#face", "red"]);
+        assert_eq!(page.eval("face.textContent"), "red");
+        assert_lacks(&reply, &["for a moment"]);
+    }
+
+    fn radios_without_a_shared_name_are_a_group_and_a_number_off_its_scale_fails(page) {
+        page.show("<fieldset><span>Size</span><div><label><input type=radio name=a> S</label><label><input type=radio name=b id=medium> M</label></div></fieldset>
+            <input type=number aria-label=Count max=10>");
+        page.ok(&["form", "Size=M", "Count=10"]);
+        assert_eq!(page.eval("medium.checked"), true);
+        page.refuses("value_rejected", &["form", "Count=50"]);
+    }
+
     fn form_does_not_submit_once_a_field_has_undone_another(page) {
         page.show(r#"<form onsubmit="mark('sent'); return false"><input id=city aria-label=City>
             <select aria-label=Country onchange="city.value = ''"><option>Chad<option>Peru</select><button>Send</button></form>"#);

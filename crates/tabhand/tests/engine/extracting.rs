@@ -79,6 +79,28 @@ browser_tests! {
         assert_has(&page.refuses("not_actionable", &["extract", "#sheet"]), &["on a canvas"]);
     }
 
+    fn icons_are_data_and_a_pager_of_bare_arrows_is_noticed(page) {
+        page.show("<style>i { display: inline-block; width: 9px; height: 9px }</style><table></table>
+            <table><thead><tr aria-rowindex=1><th>Post<th>Live<th></thead><tr aria-rowindex=1><td>A<td><i class=tick></i><td><a href=#><i class=pen></i></a>
+            <tr aria-rowindex=2><td>B<td><i class=cross title=No></i><td></table>
+            <p><button id=back class=previous-page disabled><i></i></button><button id=on class=next-page><i></i></button>");
+        let data = page.data(&["extract"]);
+        assert_eq!((&data["rows"], &data["complete"]), (&json!([["A", "icon (tick)", ""], ["B", "icon (No)", ""]]), &json!(false)));
+        assert_has(&page.view(), &["| Post | Live | |\n| A |"]);
+        page.eval("on.disabled = true");
+        assert_eq!(page.data(&["extract"])["complete"], true);
+        page.eval("back.disabled = false");
+        assert_has(&page.ok(&["extract"]), &["not at its first page"]);
+    }
+
+    fn a_grids_pinned_parts_and_the_browsers_error_page_are_no_records(page) {
+        let part = |title| format!("<div class=part><table><tr><th>{title}<tr><td>1<tr><td>2</table></div>");
+        page.show(&format!("<div id=grid style='display:flex'>{}</div>", ["Code", "Name"].map(part).concat()));
+        page.refuses("ambiguous_target", &["extract", "#grid"]);
+        page.refuses("navigation_failed", &["open", &page.site.route("/gone", |_| Answer::hang_up())]);
+        page.refuses("navigation_failed", &["extract"]);
+    }
+
     fn cards_that_load_by_a_button_keep_their_twins(page) {
         page.show("<main id=list></main><button id=more onclick='setTimeout(load, 80)'>Load more</button><script>
             const names = ['Lamp', 'Desk', 'Desk', 'Desk', 'Sofa', 'Rug', 'Lamp'];

@@ -36,6 +36,10 @@ browser_tests! {
             <ul id=chips></ul><p id=why hidden>Only CSV files are allowed.</p>"#);
         assert_has(&page.refuses("value_rejected", &["upload", "input", "nøte.txt"]), &["Only CSV files"]);
         page.ok(&["upload", "input", "b.csv"]);
+
+        page.show(r#"<input type=file accept=".csv, image/*" onchange="insertAdjacentHTML('afterend', '<p role=alert>Have a look')">"#);
+        assert_has(&page.refuses("value_rejected", &["upload", "input", "nøte.txt"]), &["Have a look"]);
+        page.ok(&["upload", "input", "b.csv"]);
     }
 
     fn files_are_dropped_on_a_zone_that_has_no_input(page) {

@@ -4,6 +4,7 @@ import { isControl, roleOf } from '../aria/role';
 import { closest, contains, elementAt, focused, lineage, matches, parentOf, queryAll } from '../dom/tree';
 import { isRendered, isSeen } from '../dom/visibility';
 import { fieldFor, isNativeText, isOptionGroup, type NativeText } from '../fields';
+import { notePopup } from '../notices';
 import { nodeOrSuccessor, register } from '../refs/registry';
 
 import { dismiss } from './dismiss';
@@ -61,6 +62,7 @@ export class Dropdown {
     const shared = first && closest(parentOf(first), (box) => elements.every((option) => contains(box, option)));
     const box = shared && !contains(shared, control) ? shared : first;
     if (box) this.list = layersOf(box, control)[0] ?? box;
+    if (this.list) notePopup(this.list);
     return elements.map(readOption);
   }
 

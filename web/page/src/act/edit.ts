@@ -287,7 +287,8 @@ export function readBack(): FieldText {
   if (edited && isSensitive(edited)) others.forEach(rememberSensitive);
   // A date with a segment still to fill is invalid too.
   const isWholeDate = edit?.isDate || (edit?.parts?.length ?? 0) > 1;
-  const isInvalid = (part: Element) => part.ariaInvalid === 'true';
+  const isRefusedDate = (date: Element) =>
+    isWholeDate && (isNoDate(value ?? '') || [date, ...segmentsOf(date)].some((part) => part.ariaInvalid === 'true'));
   return {
     value,
     partial,
@@ -297,11 +298,15 @@ export function readBack(): FieldText {
         : null,
     entries: edit?.entries.made(value ?? '') ?? [],
     handed_on: edit?.entries.areAllHandedOn(value ?? '') ?? false,
-    refused: Boolean(
-      field && isWholeDate && edit?.text && (isNoDate(value ?? '') || [field, ...segmentsOf(field)].some(isInvalid)),
-    ),
+    refused: Boolean(field && edit?.text && (isOffScale(field) || isRefusedDate(field))),
     searches: field?.role === 'combobox' && isOpenForMore(field) && !edit?.isDate && Boolean(value),
   };
+}
+
+/** In a form, that stops the submit, which then says so. Elsewhere the page goes on with the old number. */
+function isOffScale(field: Element): boolean {
+  if (!(field instanceof HTMLInputElement) || field.type !== 'number' || field.form) return false;
+  return field.validity.rangeOverflow || field.validity.rangeUnderflow;
 }
 
 /** A field that we did not leave may yet drop its text, unless it is a search box. */

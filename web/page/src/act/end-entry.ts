@@ -6,6 +6,7 @@ import { styleOf } from '../dom/visibility';
 import { isNativeText, textIn } from '../fields';
 import { ask, hasHint, takesPointer } from '../hints';
 import { wasAddedByAction } from '../mutations';
+import { notePopup } from '../notices';
 import { dismiss } from './dismiss';
 import type { Edit } from './edit';
 import { faceOf, listsOf, textsIn } from './face';
@@ -75,6 +76,7 @@ export async function* leaveField(edit: Edit, always: boolean): AsyncGenerator<M
   const stays = () => !isHeardLeaving(field) || offersSuggestions(edit) || isInlineEditor(edit);
   if (!always && !calendar && !parts && stays()) return;
   edit.isDate = calendar !== undefined;
+  if (calendar) notePopup(calendar);
   holder.blur();
   yield { type: 'wait' };
   if (calendar) {

@@ -93,9 +93,21 @@ export async function receivedFiles(): Promise<FileInfo[]> {
 export function findRefusedFile({ files }: FindRefusedFile): string | null {
   const namesOne = (entry: Element) => files.some(({ name }) => entry.textContent?.includes(name));
   const refused = queryAll('[aria-invalid=true]').find((entry) => namesOne(entry) && closest(entry, wasAddedByAction));
-  if (!refused) return null;
+  if (!refused) return complaintAboutKind(files);
   const reasons = ['aria-errormessage', 'aria-describedby'].flatMap((name) => referenced(refused, name));
   return clip(tidy((reasons[0] ?? refused).textContent ?? ''), 200);
+}
+
+/** Pages take other kinds than they ask for, so only an alert shows that this one did not. */
+function complaintAboutKind(files: FileInfo[]): string | null {
+  const kinds = expecting?.accept.toLowerCase().match(/[^\s,]+/g) ?? [];
+  const fits = ({ name, mime }: FileInfo) =>
+    kinds.some(
+      (kind) => kind === '*/*' || name.toLowerCase().endsWith(kind) || mime.startsWith(kind.replace(/\*$/, '')),
+    );
+  if (kinds.length === 0 || files.every(fits)) return null;
+  const alert = queryAll('[role=alert]').find((box) => closest(box, wasAddedByAction) && box.textContent?.trim());
+  return alert ? clip(tidy(alert.textContent ?? ''), 200) : null;
 }
 
 export function addChunk({ file, base64 }: FileChunk): void {

@@ -69,11 +69,11 @@ export function optionsOffered(control: Element, shownBefore: WeakSet<Element>):
   const wordsIn = (box: Element) => textsIn(box).map(([element]) => element);
   let words = popups.flatMap(wordsIn);
   if (words.length === 0) words = wordsIn(document.body).filter((element) => isNew(element) && !isValue(element));
-  return rowsOf(words.some(floats) ? words.filter(floats) : words);
+  return rowsOf(words.some(floats) ? words.filter(floats) : words, control);
 }
 
 /** The row of each text in a list without roles. A search may have cut a row's words into several elements. */
-function rowsOf(texts: Element[]): Element[] {
+function rowsOf(texts: Element[], control: Element): Element[] {
   const isInLine = (part: Element) => /^(inline|contents)$/.test(styleOf(part).display);
   const lines = [
     ...new Set(texts.map((text) => closest(text, (part) => !isInLine(part) || part.localName === 'a') ?? text)),
@@ -96,7 +96,7 @@ function rowsOf(texts: Element[]): Element[] {
     const isRow = (box: Element) =>
       (linesHeld.get(box) === 1 && box.getBoundingClientRect().height <= 2.5 * height) || isOneOption(box);
     const boxes = [...lineage(line)];
-    return boxes[boxes.findIndex((box, level) => level > 0 && !isRow(box)) - 1] ?? line;
+    return boxes[boxes.findIndex((box, level) => level > 0 && (contains(box, control) || !isRow(box))) - 1] ?? line;
   });
   return [...new Set(rows)];
 }
@@ -116,9 +116,10 @@ export function readOption(element: Element): Option {
   return { element, names, group: group ? nameOf(group, 'group') : '' };
 }
 
-/** A tree's item spans its row and its children, and often only its words take the click. */
+/** A tree's item spans its children, and a lone option its whole popup. Often only their words take the click. */
 export function pressablePartOf(option: Element): Element {
-  const [words] = option.role === 'treeitem' ? (textsIn(option)[0] ?? []) : [];
+  const spansMore = option.role === 'treeitem' || (!option.role && isFloating(option));
+  const [words] = spansMore ? (textsIn(option)[0] ?? []) : [];
   return words && words.localName !== 'slot' && styleOf(words).pointerEvents !== 'none' ? words : option;
 }
 

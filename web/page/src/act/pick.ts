@@ -5,8 +5,10 @@ import { fold, listSome, quote } from '../dom/text';
 import { closest, focused, parentOf } from '../dom/tree';
 import { styleOf } from '../dom/visibility';
 import { saysWords } from '../dom/words';
+import { chosenLabels } from '../fields';
 import { describe, mark, node, register } from '../refs/registry';
 import { Refused } from '../refusal';
+import { selectBehind } from './backing-select';
 import { Dropdown } from './dropdown';
 import { expectSearch } from './entries';
 import { faceOf, shownBy, shownIn, surroundingsOf, timesShown } from './face';
@@ -266,7 +268,7 @@ export class Picker {
   /** Undefined when nothing tells. */
   private isChosen(option: Option, drawn: Option[]): boolean | undefined {
     const { element } = option;
-    const declared = declaredState(element);
+    const declared = this.stateInSelect(option) ?? declaredState(element);
     if (declared !== undefined) return declared;
     const isSelected = element.ariaSelected === 'true';
     if (this.dropdown.isAlwaysShown) return element.ariaSelected === null ? undefined : isSelected;
@@ -278,6 +280,16 @@ export class Picker {
     if (tick && (!isHighlighted(element) || this.times(this.before.around, option) > 0)) return true;
     if (isSelected && this.times(this.before.face, option) > 0 && hasOwnMark()) return true;
     return tick === false ? false : undefined;
+  }
+
+  /** Where the hidden select and the tags agree, they outrank an `aria-selected` that may only follow the highlight. */
+  private stateInSelect(option: Option): boolean | undefined {
+    const { control } = this.dropdown;
+    const select = selectBehind(control);
+    if (!select?.multiple) return undefined;
+    const isShown = this.times(shownBy(control, false), option) > 0;
+    const isHeld = this.times(chosenLabels(select), option) > 0;
+    return isShown === isHeld ? isHeld : undefined;
   }
 
   /** It was chosen after all, in a list that stays open and toggles what is clicked. */

@@ -36,9 +36,11 @@ export function inspect({ node: id, as_is }: Inspect): NodeState {
 function fieldAndKind(element: Element): { field: Element; kind: FieldKind } {
   if (element.localName !== 'select' && isOptionGroup(element)) return { field: element, kind: 'choice' };
   const field = fieldFor(element);
-  // A widget with tags keeps its own list of them, so its hidden select must not be set behind its back.
-  const isBehindTags = field.matches('select[multiple]') && standInFor(field) !== undefined;
-  return { field, kind: isBehindTags ? 'choice' : kindOf(field) };
+  // A widget with tags keeps its own list of them, and one that fetches its options has none in its hidden select.
+  const isOnlyACopy =
+    field instanceof HTMLSelectElement &&
+    (field.multiple || [...field.options].every((option) => option.selected || !option.value));
+  return { field, kind: isOnlyACopy && standInFor(field) ? 'choice' : kindOf(field) };
 }
 
 /** What takes the click for a checkbox or radio that is out of sight. */

@@ -91,7 +91,11 @@ function hasWordsBetween(first: Element, second: Element): boolean {
 }
 
 function sameGroup(radio: Element, other: Element): boolean {
-  return kindOf(other) === 'radio' && other.getAttribute('name') === radio.getAttribute('name');
+  if (kindOf(other) !== 'radio') return false;
+  // A script may keep them apart by itself, and give each a name of its own.
+  const isAlone = document.getElementsByName(radio.getAttribute('name') ?? '').length === 1;
+  const box = isAlone ? closest(radio, 'fieldset, [role=radiogroup]') : undefined;
+  return box ? contains(box, other) : other.getAttribute('name') === radio.getAttribute('name');
 }
 
 /** A set of radios is one field: the box that holds them all. */

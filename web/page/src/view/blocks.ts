@@ -4,9 +4,9 @@ import { ariaState } from '../aria/from-tree';
 import { nameOf } from '../aria/name';
 import { inSystem, itemNumber } from '../dom/counters';
 import { quote, tidy } from '../dom/text';
-import { isSeen, styleOf } from '../dom/visibility';
+import { styleOf } from '../dom/visibility';
 import { isLayoutTable } from './classify';
-import { clueTo } from './clues';
+import { clueTo, iconIn, iconText } from './clues';
 import { paintedState } from './paint-state';
 import { declaredPart } from './parts';
 import { isInView, type Scope } from './scope';
@@ -22,7 +22,7 @@ interface Table {
   layout: boolean;
   rows: number;
   /** By `aria-rowindex`. A grid with pinned columns draws each row in several pieces. */
-  pieces: Map<string, { line: Line; left: number }>;
+  pieces: Map<string, { line: Line; left: number; top: number }>;
 }
 
 export class Blocks {
@@ -158,8 +158,9 @@ export class Blocks {
     const index = row.ariaRowIndex;
     if (!line || more || index === null) return false;
     const earlier = this.table.pieces.get(index);
-    if (!earlier) {
-      this.table.pieces.set(index, { line, left: box.left });
+    // Some grids count their header's rows and their body's apart.
+    if (!earlier || Math.abs(box.top - earlier.top) > box.height / 2) {
+      this.table.pieces.set(index, { line, left: box.left, top: box.top });
       return false;
     }
     const [left, right] = box.left < earlier.left ? [line, earlier.line] : [earlier.line, line];
@@ -177,7 +178,7 @@ export class Blocks {
     out.inCell = false;
     if (this.markdown) return;
     const icon = out.writes === written && iconIn(element);
-    if (icon) out.spaced(icon, scope);
+    if (icon) out.spaced(iconText(icon), scope);
     if (element.ariaSort === 'ascending' || element.ariaSort === 'descending')
       out.spaced(`(${element.ariaSort})`, scope);
   }
@@ -195,14 +196,6 @@ function isOneLine({ box, content }: Scope): boolean {
 
 function rowState(row: Element): string | undefined {
   return row.ariaSelected === 'true' ? 'selected' : paintedState(row, 'row', '');
-}
-
-/** A tick or a cross that is all that a cell says. */
-function iconIn(cell: Element): string | undefined {
-  const icon = cell.firstElementChild && cell.querySelector('svg, img, i:empty, span:empty');
-  if (!icon || !isSeen(icon) || icon.getBoundingClientRect().width < 6) return undefined;
-  const clue = clueTo(icon);
-  return clue ? `icon (${clue})` : 'icon';
 }
 
 function bullet(item: Element): string {

@@ -1,6 +1,6 @@
 // What explains a control or a picture that has no accessible name.
 import { clip, tidy } from '../dom/text';
-import { styleOf } from '../dom/visibility';
+import { isSeen, styleOf } from '../dom/visibility';
 
 /** A nameless icon is often explained by what its author called it. */
 export function clueTo(element: Element): string {
@@ -17,6 +17,17 @@ export function clueTo(element: Element): string {
     fileOf(icon.getAttribute('src') ?? element.getAttribute('href')) ||
     (element instanceof SVGElement && element.localName);
   return text ? clip(tidy(text), 30) : '';
+}
+
+/** A tick or a cross, for a cell that says nothing else. */
+export function iconIn(cell: Element): Element | undefined {
+  const icon = cell.firstElementChild && cell.querySelector('svg, img, i:empty, span:empty');
+  return icon && isSeen(icon) && icon.getBoundingClientRect().width >= 6 ? icon : undefined;
+}
+
+export function iconText(icon: Element): string {
+  const clue = tidy(icon.getAttribute('title') ?? '') || clueTo(icon);
+  return clue ? `icon (${clue})` : 'icon';
 }
 
 /** An icon's longest class is the one that says which it is. It tells more than the classes of the button around it. */

@@ -3,6 +3,7 @@ import type { DrawnRows, ReadRows, RowColumn, ScrollRows } from '../../../../pro
 import { childrenOf, contains, focused, lineage, parentOf } from '../../dom/tree';
 import { boxOf, isOutOfFlow, styleOf } from '../../dom/visibility';
 import { scrollerOf } from '../table/rows';
+import { isAtEndOfSeveral } from './pager';
 import { positionOf } from './position';
 import { findSource } from './source';
 
@@ -53,7 +54,7 @@ export function readRows(request: ReadRows): DrawnRows {
     from: from === undefined ? null : Math.max(0, from + skipped),
     has_room: hasRoom(rows),
     total: source.part?.rows?.total ?? position?.total ?? null,
-    is_later_page: position?.isLaterPage ?? false,
+    is_later_page: position !== undefined && (position.isLaterPage || isAtEndOfSeveral()),
     lacks_columns: request.fields.length === 0 && Boolean(source.part?.columns),
   };
 }

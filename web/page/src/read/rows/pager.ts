@@ -12,9 +12,10 @@ import { belongsTo } from './position';
 /** Only for telling the user that there may be more. Nothing is pressed because of its name. */
 const ONWARD =
   /^(\W*((go to )?next( page| \d+)?|(load|show)( \d+)? more( \w+)?|older( \w+)?|weiter|suivant|siguiente|下一页|加载更多)\W*|[›»→>])$/iu;
+/** In pixels. */
+const NEAR_ROWS = 150;
 
 export function findPager({ node: id }: FindPager): Pager | null {
-  const saysOnward = (control: Element) => matches(control, '[rel~=next]') || ONWARD.test(meaningOf(control).name);
   const isOwn = id ? undefined : belongsTo(lastRows());
   const first = (isOnward: (control: Element) => boolean) =>
     queryAll('a[href], button, [role=button]').find(
@@ -24,6 +25,28 @@ export function findPager({ node: id }: FindPager): Pager | null {
   // A record whose title happens to say "next" turns no page.
   if (!element || isInRows(element)) return null;
   return { node: register(element).id, name: meaningOf(element).name, is_usable: isUsable(element) };
+}
+
+function saysOnward(control: Element): boolean {
+  return matches(control, '[rel~=next]') || ONWARD.test(meaningOf(control).name) || isArrow(control, /\bnext\b/);
+}
+
+/** A nameless arrow just above or below the rows, known by what its author called it. */
+function isArrow(control: Element, called: RegExp): boolean {
+  if (!called.test(control.getAttribute('class') ?? '') || meaningOf(control).name) return false;
+  const rows = lastRows();
+  const { top } = control.getBoundingClientRect();
+  return [rows[0], rows.at(-1)].some((row) => row && Math.abs(row.getBoundingClientRect().top - top) < NEAR_ROWS);
+}
+
+/** The pager has switched off its way onward, and not its way back. */
+export function isAtEndOfSeveral(): boolean {
+  const leadsBack = (other: Element) =>
+    /^\W*prev(ious)?( page)?$/i.test(meaningOf(other).name) || isArrow(other, /\bprev(ious)?\b/);
+  const isOwn = belongsTo(lastRows());
+  return queryAll('button:disabled').some(
+    (next) => saysOnward(next) && isOwn(next) && queryAll('button:enabled', next.parentElement ?? next).some(leadsBack),
+  );
 }
 
 /** It is the number after the current page's, by its name or in its address. */

@@ -60,7 +60,16 @@ function listIn(root: Element, isNamed: boolean): Source {
   const repeated = !isNamed && found.some((it) => it.querySelector('input[type=password]')) ? [] : found;
   const length = (elements: Element[]) => elements.reduce((sum, it) => sum + (it.textContent?.trim().length ?? 0), 0);
   // Cards may each hold a table, and a small table may stand beside the page's real list.
-  const holdsTables = tables.length > 1 && tables.flat().every((it) => repeated.some((card) => contains(card, it)));
+  // Tables that begin and end level with each other are one grid's pinned parts, and no records.
+  const spans = new Set(
+    tables
+      .flat()
+      .map(boxOf)
+      .map(({ top, bottom }) => `${Math.round(top)} ${Math.round(bottom)}`),
+  );
+  const areParts = spans.size === 1 && length(repeated) <= length(tables.flat());
+  const holdsTables =
+    tables.length > 1 && !areParts && tables.flat().every((it) => repeated.some((card) => contains(card, it)));
   const outside = repeated.filter((card) => !tables.flat().some((it) => contains(card, it)));
   const isOutweighed = !isNamed && length(outside) > 3 * length(tables.flat());
   if (tables.length > 0 && !holdsTables && !isOutweighed) return records(root);

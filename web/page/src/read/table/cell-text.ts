@@ -1,6 +1,9 @@
 // What a cell says.
 import { tidy } from '../../dom/text';
 import { parentOf, queryAll } from '../../dom/tree';
+import { styleOf } from '../../dom/visibility';
+import { takesPointer } from '../../hints';
+import { iconIn, iconText } from '../../view/clues';
 import { backdropIn, rootScope } from '../../view/scope';
 import { Walker } from '../../view/walker';
 
@@ -33,4 +36,12 @@ export function headerText(cell: Element, textOf: TextOf): string {
     if (at >= 0) text = text.slice(0, at) + text.slice(at + value.length);
   }
   return tidy(text);
+}
+
+/** A column of ticks and crosses is data too. An icon that takes a click is not. */
+export function recordText(cell: Element, textOf: TextOf): string {
+  const text = textOf(cell);
+  const icon = text ? undefined : iconIn(cell);
+  if (!icon || cell.querySelector(`a[href], button, ${FIELD}`)) return text;
+  return styleOf(icon).cursor === styleOf(cell).cursor && !takesPointer(icon) ? iconText(icon) : '';
 }

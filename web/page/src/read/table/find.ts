@@ -37,7 +37,8 @@ export function tablesIn(root: Element): Pieces[] {
     matches(table, '[role=table], [role=grid], [role=treegrid]') || !isLayoutTable(table) || hasOwnHeader(table);
   const found = queryAll(TABLE, root).filter((table) => isRendered(table) && holdsData(table));
   const tables: Pieces[] = [];
-  const all = new Set(found.map(outermost));
+  const filled = found.filter((table) => queryAll(ROW, table).length > 0);
+  const all = new Set((filled.length > 0 ? filled : found).map(outermost));
   for (const table of all) {
     // One in a cell of another is that cell's content, until it is asked for itself.
     if (closest(parentOf(table), (outer) => all.has(outer))) continue;

@@ -1,7 +1,7 @@
 // A table as the grid of text that a person would copy out of it.
 import type { ReadTable, Table } from '../../../../protocol/inpage';
 import { node } from '../../refs/registry';
-import { FIELD, headerText, textReader } from './cell-text';
+import { FIELD, headerText, recordText, textReader } from './cell-text';
 import { drawnPart } from './drawn-part';
 import { findTable, type Pieces } from './find';
 import { inScreenOrder, joinSplitRows, type Row, rowsOf } from './rows';
@@ -52,7 +52,7 @@ export function gridOf(pieces: Pieces): Grid {
     headers: headings.length > 0 ? headers : [],
     body,
     footer: inSection('footer').filter(holdsData),
-    cellsOf: (row) => lineOf(row, textOf),
+    cellsOf: (row) => lineOf(row, (cell) => recordText(cell, textOf)),
     part: drawnPart(pieces, rows, body, columns.length),
   };
 }
