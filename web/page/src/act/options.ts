@@ -3,7 +3,7 @@ import { nameOf } from '../aria/name';
 import { checkedState } from '../aria/state';
 import { fold, tidy } from '../dom/text';
 import { closest, contains, focused, labelsOf, lineage, matches, parentOf, queryAll, referenced } from '../dom/tree';
-import { isSeen, styleOf } from '../dom/visibility';
+import { boxOf, isSeen, overlaps, styleOf } from '../dom/visibility';
 import { meaningOf } from '../refs/registry';
 import { faceOf, listsOf, textsIn } from './face';
 import type { Labelled } from './labels';
@@ -55,8 +55,11 @@ export function optionsOffered(control: Element, shownBefore: WeakSet<Element>):
   const isOwn = (element: Element) =>
     lists.some((list) => contains(list, element)) && (isNew(element) || control.ariaExpanded !== 'false');
   // A closed control may draw its value as an option.
-  const isValue = (element: Element) =>
+  const isInFace = (element: Element) =>
     contains(face, element) && !floats(element) && !closest(element, (box) => box.role === 'listbox' && box !== face);
+  const isLaidOver = (element: Element) =>
+    styleOf(element).pointerEvents === 'none' && overlaps(boxOf(element), boxOf(control));
+  const isValue = (element: Element) => isInFace(element) || (!element.role && isLaidOver(element));
 
   const withRoles = optionsIn(document.body);
   const isFurther = (option: Element) => isNew(option) && floats(option) && option.role !== 'tab';
