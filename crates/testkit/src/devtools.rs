@@ -1,5 +1,6 @@
 //! A test's own DevTools connection to the user's browser: its eyes, and the user's hands.
 
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 
 use parking_lot::Mutex;
@@ -141,4 +142,15 @@ impl Drop for Target<'_> {
             self.devtools.send(None, "Target.detachFromTarget", json!({"sessionId": self.session}));
         }
     }
+}
+
+/// The address of each tab, by the word of the browser that listens on `port`. `None` when none does.
+pub fn tabs_listed_at(port: u16) -> Option<Vec<String>> {
+    let mut stream = TcpStream::connect(("127.0.0.1", port)).ok()?;
+    stream.write_all(b"GET /json/list HTTP/1.1\r\nHost: localhost\r\n\r\n").ok()?;
+    let mut answer = BufReader::new(stream);
+    answer.by_ref().lines().map_while(Result::ok).find(String::is_empty)?;
+    let targets: Vec<Value> = serde_json::Deserializer::from_reader(answer).into_iter().next()?.ok()?;
+    let pages = targets.iter().filter(|target| target["type"] == "page");
+    pages.map(|page| page["url"].as_str().map(str::to_owned)).collect()
 }

@@ -22,7 +22,7 @@ mod user_browser;
 mod wait;
 
 #[cfg(unix)]
-pub use devtools::{DevTools, Target};
+pub use devtools::{DevTools, Target, tabs_listed_at};
 pub use home::{Failure, Home, Run, binary};
 pub use ports::free_port;
 pub use site::{Answer, Latch, Site, Visit, repository};

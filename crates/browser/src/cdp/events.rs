@@ -1,10 +1,9 @@
 //! The events that the engine follows, each with only the fields that it uses. An `Option` is optional in the protocol.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::headers::Headers;
 use super::objects::{ExceptionDetails, FrameInfo, FrameTree, RemoteObject};
 use super::{Unreadable, read};
 
@@ -166,7 +165,7 @@ messages! {
         pub url: String,
         pub url_fragment: Option<String>,
         #[serde(default)]
-        pub headers: BTreeMap<String, String>,
+        pub headers: Headers,
         /// Absent if it is long, or no text.
         pub post_data: Option<String>,
         #[serde(default)]
@@ -179,16 +178,15 @@ messages! {
         pub mime_type: String,
         #[serde(default)]
         pub status_text: String,
-        /// Those of one name are joined by line breaks.
         #[serde(default)]
-        pub headers: BTreeMap<String, String>,
+        pub headers: Headers,
         pub protocol: Option<String>,
     }
 
     pub struct WireHeaders {
         pub request_id: String,
         #[serde(default)]
-        pub headers: BTreeMap<String, String>,
+        pub headers: Headers,
     }
 
     pub struct LoadingFinished {

@@ -13,6 +13,7 @@ macro_rules! messages {
 
 pub(crate) mod answers;
 pub(crate) mod events;
+pub(crate) mod headers;
 pub(crate) mod objects;
 
 use futures::future::BoxFuture;

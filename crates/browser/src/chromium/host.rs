@@ -1,9 +1,11 @@
 //! One session's tabs in a browser, and the DevTools protocol of each.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use async_trait::async_trait;
 use futures::future::{BoxFuture, JoinAll, join_all};
+use futures::{FutureExt, TryFutureExt};
 use serde_json::{Value, json};
 use tabhand_protocol::relay::Parting;
 use tabhand_protocol::tools::devtools::PermissionSetting;
@@ -17,6 +19,9 @@ use crate::cdp::events::{SessionId, TargetId};
 use crate::cdp::read_answer;
 use crate::scope::Fence;
 use crate::{Attachment, Cdp, CdpError, Host, HostLink, Logins, Presence, TabId};
+
+const CLOSE_AGAIN_AFTER: Duration = Duration::from_millis(100);
+const MOST_CLOSE_TRIES: usize = 100;
 
 pub struct ChromiumHost {
     connection: Arc<Connection>,
@@ -56,12 +61,14 @@ impl ChromiumHost {
     }
 
     /// The commands are queued at once; the result only waits for their answers.
-    fn release(&self) -> JoinAll<BoxFuture<'static, Result<Value, CdpError>>> {
+    fn release(&self) -> JoinAll<BoxFuture<'static, Result<(), CdpError>>> {
         self.fence_popups(None);
         let tabs = self.connection.targets().remove_host(self.id);
         join_all(match (tabs, &self.context) {
             (None, _) => Vec::new(),
-            (Some(_), Some(_)) => vec![self.send_in_context("Target.disposeBrowserContext", json!({}))],
+            (Some(_), Some(_)) => {
+                vec![self.send_in_context("Target.disposeBrowserContext", json!({})).map_ok(drop).boxed()]
+            }
             (Some(tabs), None) => tabs.iter().map(|tab| close_target(&self.connection, tab)).collect(),
         })
     }
@@ -73,8 +80,23 @@ async fn new_context(connection: &Connection) -> Result<String> {
     created.map_err(failed("make a private context (--profile works without one)"))
 }
 
-fn close_target(connection: &Connection, tab: &TabId) -> BoxFuture<'static, Result<Value, CdpError>> {
-    connection.send(None, "Target.closeTarget", json!({"targetId": tab.0}))
+/// Ends once the tab is gone. Chromium may agree to close a tab and then forget to, if a new page arrives in it just then.
+fn close_target(connection: &Arc<Connection>, tab: &TabId) -> BoxFuture<'static, Result<(), CdpError>> {
+    let connection = Arc::clone(connection);
+    let params = json!({"targetId": tab.0});
+    let mut gone = connection.targets().await_end_of(tab);
+    let first = connection.send(None, "Target.closeTarget", params.clone());
+    Box::pin(async move {
+        first.await?;
+        for _ in 0..MOST_CLOSE_TRIES {
+            let has_ended = tokio::time::timeout(CLOSE_AGAIN_AFTER, &mut gone).await.is_ok();
+            // It refuses to close a tab that it no longer has.
+            if has_ended || connection.send(None, "Target.closeTarget", params.clone()).await.is_err() {
+                return Ok(());
+            }
+        }
+        Err(CdpError::Refused("the tab stays open".to_owned()))
+    })
 }
 
 #[async_trait]
@@ -92,7 +114,7 @@ impl Host for ChromiumHost {
             let tab = created.await.and_then(read_answer).map(|TargetId { target_id }| TabId(target_id));
             let wanted = connection.targets().end_opening(host, tab.as_ref().ok());
             if let (false, Ok(tab)) = (wanted, &tab) {
-                drop(close_target(&connection, tab));
+                close_target(&connection, tab).await.ok();
             }
             tab
         });
@@ -111,7 +133,7 @@ impl Host for ChromiumHost {
 
     async fn close_tab(&self, tab: &TabId) -> Result<Parting> {
         self.check_owned(tab)?;
-        close_target(&self.connection, tab).await.map(|_| Parting::Closed).map_err(failed("close the tab"))
+        close_target(&self.connection, tab).await.map(|()| Parting::Closed).map_err(failed("close the tab"))
     }
 
     async fn resize_window(&self, tab: &TabId, width: u32, height: u32) -> Result<bool> {

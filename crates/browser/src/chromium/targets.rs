@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
+use tokio::sync::oneshot;
 
 use super::popups::{Command, PopupGuard};
 use super::strays::Strays;
@@ -23,6 +24,8 @@ pub struct Targets {
     /// Downloads name only the frame that started them.
     frames: HashMap<String, TabId>,
     downloads: HashMap<String, HostId>,
+    /// Each is dropped when the browser has destroyed its tab.
+    closing: Vec<(TabId, oneshot::Sender<()>)>,
     pub popups: PopupGuard,
     pub strays: Option<Strays>,
 }
@@ -97,6 +100,14 @@ impl Targets {
         }
     }
 
+    /// Resolves when the browser has destroyed the tab, whether or not a session still has it.
+    pub fn await_end_of(&mut self, tab: &TabId) -> oneshot::Receiver<()> {
+        let (sender, ended) = oneshot::channel();
+        self.closing.retain(|(_, earlier)| !earlier.is_closed());
+        self.closing.push((tab.clone(), sender));
+        ended
+    }
+
     pub fn tab_closed(&mut self, tab: &TabId) {
         if let Some(host) = self.tabs.remove(tab) {
             self.popups.release(tab);
@@ -118,7 +129,11 @@ impl Targets {
     pub(super) fn browser_event(&mut self, event: Event) {
         match event {
             Event::TargetCreated(created) => _ = self.adopt_popup(created.target_info),
-            Event::TargetDestroyed(target) => self.tab_closed(&TabId(target.target_id)),
+            Event::TargetDestroyed(target) => {
+                let tab = TabId(target.target_id);
+                self.tab_closed(&tab);
+                self.closing.retain(|(closing, _)| *closing != tab);
+            }
             Event::DownloadWillBegin(download) => {
                 if let (None, Some(strays)) = (self.download_started(download.clone()), &mut self.strays) {
                     strays.started(download.guid, download.suggested_filename);

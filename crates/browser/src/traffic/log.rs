@@ -1,6 +1,6 @@
 //! A tab's recent requests, put together from the browser's events.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
@@ -14,6 +14,7 @@ use super::route::MOCK_HEADER;
 use crate::Cdp;
 use crate::cdp::answers::ResponseBody;
 use crate::cdp::events::{Event, Request, RequestWillBeSent, Response, WireHeaders};
+use crate::cdp::headers::Headers;
 use crate::devtools::masked_address;
 use crate::tab::Log;
 
@@ -21,8 +22,6 @@ const LONGEST_LISTED_URL: usize = 300;
 /// A `data:` address holds a whole file.
 const LONGEST_KEPT_URL: usize = 8000;
 const MOST_EARLY: usize = 100;
-
-type Headers = BTreeMap<String, String>;
 
 /// One request. Each hop of a redirect has a record of its own.
 #[derive(Clone)]
@@ -64,7 +63,7 @@ impl Record {
             resource: self.resource.clone(),
             status: self.response.as_ref().and_then(|response| u16::try_from(response.status).ok()),
             failure: self.failure.clone(),
-            mocked: self.response.as_ref().is_some_and(|response| response.headers.contains_key(MOCK_HEADER)),
+            mocked: self.response.as_ref().is_some_and(|response| response.headers.get(MOCK_HEADER).is_some()),
         }
     }
 
@@ -79,8 +78,7 @@ impl Record {
 }
 
 fn one_by_one(headers: &Headers) -> Vec<Header> {
-    let each = headers.iter().flat_map(|(name, values)| values.split('\n').map(move |value| (name, value)));
-    each.map(|(name, value)| Header { name: name.clone(), value: value.to_owned() }).collect()
+    headers.iter().map(|(name, value)| Header { name: name.to_owned(), value: value.to_owned() }).collect()
 }
 
 impl RequestLog {

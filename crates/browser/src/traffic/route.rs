@@ -41,12 +41,8 @@ impl RouteRule {
     }
 }
 
-pub(super) fn header<'a>(request: &'a Request, name: &str) -> Option<&'a str> {
-    request.headers.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
-}
-
 pub(super) fn is_preflight(request: &Request) -> bool {
-    request.method == "OPTIONS" && header(request, "access-control-request-method").is_some()
+    request.method == "OPTIONS" && request.headers.get("access-control-request-method").is_some()
 }
 
 impl Mock {
@@ -56,10 +52,10 @@ impl Mock {
             ("content-type", Some(self.content_type.as_str())),
             (MOCK_HEADER, Some("1")),
             ("cache-control", Some("no-store")),
-            ("access-control-allow-origin", header(request, "origin")),
-            ("access-control-allow-credentials", header(request, "origin").map(|_| "true")),
-            ("access-control-allow-methods", header(request, "access-control-request-method")),
-            ("access-control-allow-headers", header(request, "access-control-request-headers")),
+            ("access-control-allow-origin", request.headers.get("origin")),
+            ("access-control-allow-credentials", request.headers.get("origin").map(|_| "true")),
+            ("access-control-allow-methods", request.headers.get("access-control-request-method")),
+            ("access-control-allow-headers", request.headers.get("access-control-request-headers")),
         ];
         let headers: Vec<_> =
             headers.iter().filter_map(|(name, value)| Some(json!({"name": name, "value": (*value)?}))).collect();

@@ -9,7 +9,7 @@ use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::devtools::Header;
 use url::Url;
 
-use super::route::{RouteRule, header, is_preflight};
+use super::route::{RouteRule, is_preflight};
 use crate::cdp::events::{AuthRequired, CertificateError, Request, RequestPaused, continue_request};
 use crate::devtools::masked_address;
 use crate::scope::{Fence, Site};
@@ -88,7 +88,7 @@ impl Rules {
         };
         let mut added: Vec<_> = self.headers.iter().filter(applies).flat_map(|extra| extra.headers.clone()).collect();
         let has_its_own = added.iter().any(|it| it.name.eq_ignore_ascii_case(AUTHORIZATION));
-        if !has_its_own && header(request, AUTHORIZATION).is_none() {
+        if !has_its_own && request.headers.get(AUTHORIZATION).is_none() {
             added.extend(self.renewed_sign_in(request_id, &url));
         }
         if added.is_empty() {
@@ -96,7 +96,7 @@ impl Rules {
         }
         let is_replaced = |name: &str| added.iter().any(|header| header.name.eq_ignore_ascii_case(name));
         let own = request.headers.iter().filter(|(name, _)| !is_replaced(name));
-        let own = own.map(|(name, value)| Header { name: name.clone(), value: value.clone() });
+        let own = own.map(|(name, value)| Header { name: name.to_owned(), value: value.to_owned() });
         let headers: Vec<_> = own.chain(added.iter().cloned()).collect();
         ("Fetch.continueRequest", json!({"requestId": request_id, "headers": headers}))
     }

@@ -1,13 +1,10 @@
 //! Many commands over several sessions of one daemon, which must end as it began. It reads `/proc`, so it needs Linux.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use serde_json::Value;
 use tabhand_testkit::process::descendants;
-use tabhand_testkit::{Home, Site, UserBrowser};
+use tabhand_testkit::{Home, Site, UserBrowser, tabs_listed_at};
 
 const COMMANDS: usize = 10_000;
 const SESSIONS: usize = 8;
@@ -61,7 +58,10 @@ pub fn run() -> Vec<String> {
         memory.push(soak.memory_kib());
         println!("| {done} | {} | {} | {} | {} |", memory[stage], held.descriptors, held.tabs, held.browsers);
         if held != expected {
-            leaks.push(format!("after {done} commands there are {held:?}, where {expected:?} are due"));
+            leaks.push(format!(
+                "after {done} commands there are {held:?}, where {expected:?} are due: {:?}",
+                soak.tabs()
+            ));
         }
     }
     let growth = memory[STAGES - 1].saturating_sub(memory[0]);
@@ -137,7 +137,7 @@ impl Soak {
     fn held(&self) -> Held {
         Held {
             descriptors: fs::read_dir(format!("/proc/{}/fd", self.daemon)).unwrap().count(),
-            tabs: self.browser.tabs().len() + self.launched_tabs().unwrap_or(0),
+            tabs: self.tabs().len(),
             browsers: tabhand_testkit::process::children(self.daemon).len(),
         }
     }
@@ -157,14 +157,10 @@ impl Soak {
         self.held()
     }
 
-    /// `None` when no launched browser runs.
-    fn launched_tabs(&self) -> Option<usize> {
-        let mut stream = TcpStream::connect(("127.0.0.1", self.debugging_port)).ok()?;
-        stream.write_all(b"GET /json/list HTTP/1.1\r\nHost: localhost\r\n\r\n").ok()?;
-        let mut answer = BufReader::new(stream);
-        answer.by_ref().lines().map_while(Result::ok).find(String::is_empty)?;
-        let targets: Vec<Value> = serde_json::Deserializer::from_reader(answer).into_iter().next()?.ok()?;
-        Some(targets.iter().filter(|target| target["type"] == "page").count())
+    /// The addresses of both browsers' tabs.
+    fn tabs(&self) -> Vec<String> {
+        let users = self.browser.tabs().into_iter().map(|tab| format!("user: {}", tab["url"]));
+        users.chain(tabs_listed_at(self.debugging_port).unwrap_or_default()).collect()
     }
 
     /// Without the program's own pages, which come and go with the system's cache.

@@ -2,7 +2,7 @@ use std::thread;
 
 use serde_json::{Value, json};
 use tabhand_testkit::process::{Signal, children, signal};
-use tabhand_testkit::{Home, Run, Site};
+use tabhand_testkit::{Home, Run, Site, free_port, tabs_listed_at, wait_until};
 
 use crate::{COUNTER, sessions, wait_until_busy};
 
@@ -117,4 +117,21 @@ fn bad_input_gets_one_error_with_a_next_step_and_the_daemon_lives_on() {
     assert_eq!(too_long.message, "a request may be at most 32 MiB");
     assert_eq!((home.daemon_pid(), sessions(&home)), (daemon, vec!["default".to_owned()]));
     assert!(home.ok(&["snapshot"]).contains("Hello"));
+}
+
+#[test]
+fn a_tab_that_is_closed_as_it_goes_to_another_page_is_gone() {
+    let (site, port) = (Site::start(), free_port());
+    let home = Home::new().with_env("TABHAND_CHROME_ARGS", format!("--remote-debugging-port={port}"));
+    let first = site.page("/", "Stays");
+    let restless = site.page("/restless", "<script>if (name) onload = () => location.reload()</script>Restless");
+    home.ok(&["open", &first]);
+    for _ in 0..8 {
+        home.ok(&["tab", "new", &restless]);
+        home.ok(&["eval", "name = 'started'; setTimeout(() => location.reload(), 100)"]);
+        let loads = site.visits("/restless").len();
+        wait_until("the page to reload", || site.visits("/restless").len() > loads + 1);
+        home.ok(&["tab", "close"]);
+        assert_eq!(tabs_listed_at(port).unwrap(), [first.as_str()]);
+    }
 }
