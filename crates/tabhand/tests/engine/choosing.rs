@@ -151,10 +151,11 @@ browser_tests! {
 
     fn radios_without_a_shared_name_are_a_group_and_a_number_off_its_scale_fails(page) {
         page.show("<fieldset><span>Size</span><div><label><input type=radio name=a> S</label><label><input type=radio name=b id=medium> M</label></div></fieldset>
-            <input type=number aria-label=Count max=10>");
+            <input type=number aria-label=Count max=10><form novalidate><input type=number aria-label=Age min=0></form>");
         page.ok(&["form", "Size=M", "Count=10"]);
         assert_eq!(page.eval("medium.checked"), true);
         page.refuses("value_rejected", &["form", "Count=50"]);
+        page.refuses("value_rejected", &["form", "Age=-1"]);
     }
 
     fn form_does_not_submit_once_a_field_has_undone_another(page) {

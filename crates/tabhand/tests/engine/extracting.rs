@@ -75,7 +75,7 @@ browser_tests! {
             <div id=sheet style='width:300px'><b>Search</b><canvas><table aria-rowcount=61><tr><th>Code<tr><td>K0</table></canvas></div>");
         let data = page.data(&["extract"]);
         assert_eq!((&data["rows"], &data["complete"]), (&json!([["1", "Crash", "open"]]), &json!(true)));
-        assert_has(&page.view(), &["| 1 | Crash | open |", "| Code |\n| K0 |\n(only 2 of 61 rows"]);
+        assert_has(&page.view(), &["| 1 | Crash | open |", "a screenshot would confirm it)\n| Code |\n| K0 |\n(only 2 of 61 rows"]);
         assert_has(&page.refuses("not_actionable", &["extract", "#sheet"]), &["on a canvas"]);
     }
 
@@ -177,6 +177,17 @@ browser_tests! {
             pane.onscroll = () => { draw(); rows[1].hidden = pane.scrollTop < 40 };
             pane.onscroll(); kept.tabIndex = 0; kept.focus()");
         assert_eq!(column(&page.data(&["extract"]), 0), numbered("R", 300));
+    }
+
+    fn a_focused_row_far_from_the_others_and_a_range_in_a_title_are_kept(page) {
+        for (focused, last_top) in [(0, 260), (3, 260), (3, 1500)] {
+            let items = [0, 100, 120, last_top].map(|top| format!("<li tabindex=0 style='position:absolute; top:{top}px'>At {top}"));
+            page.show(&format!("<ul style='position:relative; height:300px; overflow:auto'>{}</ul>", items.concat()));
+            page.eval(&format!("document.querySelectorAll('li')[{focused}].focus()"));
+            assert_eq!(column(&page.data(&["extract", "ul"]), 0), ["At 0", "At 100", "At 120", &format!("At {last_top}")]);
+        }
+        page.show("<table><tr><th>Team<th>Score 1-5 of 10<tr><td>Red<td>4<tr><td>Blue<td>2</table>");
+        assert_eq!(page.data(&["extract"])["headers"], json!(["Team", "Score 1-5 of 10"]));
     }
 
     fn a_feed_is_scrolled_to_its_end(page) {

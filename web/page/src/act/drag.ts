@@ -10,7 +10,7 @@ import type {
   TargetInfo,
 } from '../../../protocol/inpage';
 import { tidy } from '../dom/text';
-import { closest, contains, elementAt, lineage, parentOf, queryAll } from '../dom/tree';
+import { closest, contains, elementAt, lineage, parentOf, precedes, queryAll } from '../dom/tree';
 import { isRendered, isSeen } from '../dom/visibility';
 import { isNativeText } from '../fields';
 import { describe, node, targetInfo } from '../refs/registry';
@@ -104,10 +104,9 @@ class Plan {
     const board = branches && parentOf(branches.own);
     if (!source || !from || !board || branches.own.localName !== branches.other.localName) return;
     const { own, other } = branches;
-    const isAfter = () => (own.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
-    const wasAfter = isAfter();
+    const cameFirst = precedes(own, other);
     const areInBoard = () => parentOf(own) === board && parentOf(other) === board;
-    const havePassed = () => areInBoard() && isAfter() !== wasAfter;
+    const havePassed = () => areInBoard() && precedes(own, other) !== cameFirst;
     // A page may leave the elements where they were, and move their words.
     const otherWords = wordsOf(other);
     const ownWords = wordsOf(own);
@@ -125,7 +124,7 @@ class Plan {
       }
     } else {
       // A sortable list moves an item past another only once the pointer has crossed that one's middle.
-      this.firstSpot = wasAfter ? 0.7 : 0.3;
+      this.firstSpot = cameFirst ? 0.7 : 0.3;
       this.area = board;
       this.isReached = havePassed;
     }

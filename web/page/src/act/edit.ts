@@ -303,9 +303,9 @@ export function readBack(): FieldText {
   };
 }
 
-/** In a form, that stops the submit, which then says so. Elsewhere the page goes on with the old number. */
+/** In a form that validates, that stops the submit, which then says so. Elsewhere the page goes on with the old number. */
 function isOffScale(field: Element): boolean {
-  if (!(field instanceof HTMLInputElement) || field.type !== 'number' || field.form) return false;
+  if (!(field instanceof HTMLInputElement) || field.type !== 'number' || field.form?.noValidate === false) return false;
   return field.validity.rangeOverflow || field.validity.rangeUnderflow;
 }
 

@@ -43,6 +43,7 @@ export function fileInput(id: number): HTMLInputElement {
 
 /** A click may do something else on a zone, and a page may take a drop anywhere, so each is tried first only where it is meant. */
 export function fileWays({ node }: FindFileWays): FileWay[] {
+  expecting = undefined;
   const element = nodeAsIs(node);
   const field = fieldFor(element);
   if (matches(field, 'input[type=file]')) return ['input'];

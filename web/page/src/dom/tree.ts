@@ -151,3 +151,8 @@ export function areasOf(image: Element): Element[] {
 export function imageOf(area: Element): Element | undefined {
   return area.localName === 'area' ? [...document.images].find((image) => areasOf(image).includes(area)) : undefined;
 }
+
+/** In the order of the document. */
+export function precedes(first: Node, second: Node): boolean {
+  return Boolean(first.compareDocumentPosition(second) & Node.DOCUMENT_POSITION_FOLLOWING);
+}

@@ -3,7 +3,7 @@ import { standInFor } from '../act/face';
 import { nameOf } from '../aria/name';
 import { isDisabled } from '../aria/state';
 import { fold } from '../dom/text';
-import { closest, contains, labelsOf, matches, referenced } from '../dom/tree';
+import { closest, contains, labelsOf, matches, precedes, referenced } from '../dom/tree';
 import { isRendered, isSeen } from '../dom/visibility';
 import { isNativeText, kindOf } from '../fields';
 
@@ -63,10 +63,6 @@ function boxesMeant(label: Element, before: Element, after: Element | undefined,
 
 function isTickBox(field: Element): boolean {
   return /^(toggle|radio)$/.test(kindOf(field));
-}
-
-function precedes(first: Node, second: Node): boolean {
-  return Boolean(first.compareDocumentPosition(second) & Node.DOCUMENT_POSITION_FOLLOWING);
 }
 
 function isLevel(one: Element, other: Element): boolean {

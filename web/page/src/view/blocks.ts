@@ -110,6 +110,7 @@ export class Blocks {
   tableIn(canvas: Element, scope: Scope): void {
     const table = canvas.querySelector('table');
     if (!table) return;
+    this.out.remark('(a canvas says that it shows this table; a screenshot would confirm it)', scope);
     for (const { cells } of table.rows) {
       const texts = [...cells].map((cell) => tidy(cell.textContent ?? '').replaceAll('|', '\\|'));
       this.out.line(`| ${texts.join(' | ')} |`, scope);

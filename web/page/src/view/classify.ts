@@ -168,11 +168,12 @@ export function isEditorText(element: Element, input: Element): boolean {
 export function isLayoutTable(table: Element): boolean {
   const role = table.getAttribute('role');
   if (role === 'presentation' || role === 'none') return true;
-  return table.querySelector('table, h1, h2, h3, form, iframe') !== null && !startsWithHeaders(table);
+  return table.querySelector('table, h1, h2, h3, form, iframe') !== null && !namesItsColumns(table);
 }
 
 /** A table of records may well have a form in each row, or a table for its pager. */
-function startsWithHeaders(table: Element): boolean {
+function namesItsColumns(table: Element): boolean {
   const cells = table instanceof HTMLTableElement ? [...(table.rows[0]?.cells ?? [])] : [];
-  return cells.length > 2 && cells.every((cell) => cell.localName === 'th');
+  const startsWithHeaders = cells.length > 2 && cells.every((cell) => cell.localName === 'th');
+  return startsWithHeaders || table.querySelector(':scope > thead th') !== null;
 }

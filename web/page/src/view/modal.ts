@@ -1,7 +1,7 @@
 // Which lines a dialog has put out of use. A dialog's own claim to be modal counts for nothing: hit tests decide.
 import type { Line } from '../../../protocol/inpage';
 import { alphaOf } from '../dom/colour';
-import { closest, contains, elementAt, isFrame, matches } from '../dom/tree';
+import { closest, contains, elementAt, isFrame, matches, precedes } from '../dom/tree';
 import { type Box, isOutOfFlow, isSeen, styleOf } from '../dom/visibility';
 import type { Layer, Scope } from './scope';
 
@@ -122,7 +122,7 @@ function liesOver(backdrop: Element, { owner, box, layer }: Scope): boolean {
   const own = stack.indexOf(owner);
   if (sheet < 0 || own >= 0) return sheet < 0 || own <= sheet;
   // No hit test finds a tooltip, which takes no pointer. It is added after the backdrop that it lies over.
-  const follows = backdrop.compareDocumentPosition(owner) & Node.DOCUMENT_POSITION_FOLLOWING;
+  const follows = precedes(backdrop, owner);
   return Boolean(layer?.floats && follows) && styleOf(owner).pointerEvents === 'none' && !closest(owner, '[inert]');
 }
 

@@ -54,7 +54,7 @@ export function readRows(request: ReadRows): DrawnRows {
     from: from === undefined ? null : Math.max(0, from + skipped),
     has_room: hasRoom(rows),
     total: source.part?.rows?.total ?? position?.total ?? null,
-    is_later_page: position !== undefined && (position.isLaterPage || isAtEndOfSeveral()),
+    is_later_page: request.after === 'nothing' && (Boolean(position?.isLaterPage) || isAtEndOfSeveral()),
     lacks_columns: request.fields.length === 0 && Boolean(source.part?.columns),
   };
 }
@@ -76,14 +76,19 @@ function measure(elements: Element[]): Drawn[] {
   });
 }
 
-/** A virtual grid keeps the row that has the focus, however far from it the others are drawn. */
+/** A virtual grid keeps the row that has the focus, however far from it the others are drawn. It is read once it is in sight. */
 function withoutStraggler(rows: Drawn[]): Drawn[] {
   const holder = focused();
+  const isInSight = ({ element, top, height }: Drawn) => {
+    const { scrollTop, clientHeight } = scrollerFor(element);
+    return top + height > scrollTop && top < scrollTop + clientHeight;
+  };
   const isApart = (end: Drawn | undefined, next: Drawn | undefined) =>
     end &&
     next &&
     contains(end.element, holder) &&
     isOutOfFlow(styleOf(end.element).position) &&
+    !isInSight(end) &&
     Math.abs(end.top - next.top) > 1.5 * Math.max(end.height, next.height);
   if (isApart(rows[0], rows[1])) return rows.slice(1);
   return isApart(rows.at(-1), rows.at(-2)) ? rows.slice(0, -1) : rows;

@@ -17,15 +17,18 @@ export interface Position {
   total: number | undefined;
 }
 
-function rangeIn(text: string): { at: number; first: number; last: number; total: number } | undefined {
+/** Only a range that is as long as the list is about the list. */
+function rangeIn(text: string, rows: number): { at: number; first: number; total: number } | undefined {
   const found = RANGE.exec(text);
   const [first = 0, last = 0, total = 0] = found?.slice(1).map((digits) => Number(digits.replaceAll(',', ''))) ?? [];
-  return found && first > 0 && first <= last && last <= total ? { at: found.index, first, last, total } : undefined;
+  return found && first > 0 && last - first + 1 === rows && last <= total
+    ? { at: found.index, first, total }
+    : undefined;
 }
 
 /** A column's title may carry the range, and is the same column on every page. */
-export function withoutRange(title: string): string {
-  return title.slice(0, rangeIn(title)?.at).trim() || title;
+export function withoutRange(title: string, rows: number): string {
+  return title.slice(0, rangeIn(title, rows)?.at).trim() || title;
 }
 
 /** The test for a pager or a caption. One that is nearer to another table belongs to that. */
@@ -49,11 +52,9 @@ export function positionOf(rows: Element[]): Position {
   const isOwn = belongsTo(rows);
   const own = new Set(rows);
   const isBeside = (part: Element) => isSeen(part) && ![...lineage(part)].some((box) => own.has(box)) && isOwn(part);
-  // Only a range that is as long as the list is about the list.
   for (const caption of captions(own)) {
-    const range = rangeIn(tidy(caption.textContent ?? ''));
-    if (range && range.last - range.first + 1 === rows.length && isBeside(caption))
-      return { isLaterPage: range.first > 1, total: range.total };
+    const range = rangeIn(tidy(caption.textContent ?? ''), rows.length);
+    if (range && isBeside(caption)) return { isLaterPage: range.first > 1, total: range.total };
   }
   const isLater = (number: string | null) => /^\s*\d+\s*$/.test(number ?? '') && Number(number) > 1;
   const isLaterPage =

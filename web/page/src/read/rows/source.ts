@@ -59,7 +59,6 @@ function listIn(root: Element, isNamed: boolean): Source {
   // A login page must not pass for the list that is behind it.
   const repeated = !isNamed && found.some((it) => it.querySelector('input[type=password]')) ? [] : found;
   const length = (elements: Element[]) => elements.reduce((sum, it) => sum + (it.textContent?.trim().length ?? 0), 0);
-  // Cards may each hold a table, and a small table may stand beside the page's real list.
   // Tables that begin and end level with each other are one grid's pinned parts, and no records.
   const spans = new Set(
     tables
@@ -68,6 +67,7 @@ function listIn(root: Element, isNamed: boolean): Source {
       .map(({ top, bottom }) => `${Math.round(top)} ${Math.round(bottom)}`),
   );
   const areParts = spans.size === 1 && length(repeated) <= length(tables.flat());
+  // Cards may each hold a table, and a small table may stand beside the page's real list.
   const holdsTables =
     tables.length > 1 && !areParts && tables.flat().every((it) => repeated.some((card) => contains(card, it)));
   const outside = repeated.filter((card) => !tables.flat().some((it) => contains(card, it)));
@@ -88,7 +88,7 @@ function fills(part: Element, whole: Element): boolean {
 
 function records(target: Element): Source {
   const { headers: titles, body, cellsOf, part } = gridOf(findTable(target));
-  const headers = titles.map(withoutRange);
+  const headers = titles.map((title) => withoutRange(title, body.length));
   const rows = new Map(body.map((row) => [row.element, row]));
   const columnAt = (place: number): RowColumn => {
     const name = headers[place] ?? '';

@@ -34,7 +34,7 @@ function outermost(table: Element): Element {
 
 export function tablesIn(root: Element): Pieces[] {
   const holdsData = (table: Element) =>
-    matches(table, '[role=table], [role=grid], [role=treegrid]') || !isLayoutTable(table) || hasOwnHeader(table);
+    matches(table, '[role=table], [role=grid], [role=treegrid]') || !isLayoutTable(table);
   const found = queryAll(TABLE, root).filter((table) => isRendered(table) && holdsData(table));
   const tables: Pieces[] = [];
   const filled = found.filter((table) => queryAll(ROW, table).length > 0);
@@ -47,11 +47,6 @@ export function tablesIn(root: Element): Pieces[] {
     else tables.push([table]);
   }
   return tables;
-}
-
-/** A table that only arranges a page has no column names, whereas one of records may well have a form in each row. */
-function hasOwnHeader(table: Element): boolean {
-  return !matches(table, '[role=presentation], [role=none]') && table.querySelector(':scope > thead th') !== null;
 }
 
 /** Whether `table` is the body under a header that has none, or the footer under both. */
