@@ -83,6 +83,18 @@ export type DragEnd =
 export type Entry = ('insert' | 'paste') | 'assigned' | 'steps' | 'segments';
 export type ErrorCode = shared.ErrorCode;
 export type FieldKind = ('text' | 'toggle' | 'radio' | 'native_select' | 'file' | 'other') | 'autocomplete' | 'choice';
+export type FileVerdict =
+  | {
+      state: 'no_objection';
+    }
+  | {
+      state: 'refused';
+      words: string;
+    }
+  | {
+      state: 'other_kind';
+      asked_for: string;
+    };
 export type FileWay = 'input' | 'chooser' | 'drop';
 export type Find = shared.Find;
 export type FindBy = shared.FindBy;
@@ -368,6 +380,10 @@ export interface DrawnRows {
    * The page says that other rows come before these.
    */
   is_later_page: boolean;
+  /**
+   * It says that another page follows. It is not asked after a scroll.
+   */
+  has_later_page?: boolean | null;
   lacks_columns: boolean;
 }
 export interface RowColumn {
@@ -537,12 +553,6 @@ export interface FindPager {
   node?: number | null;
 }
 /**
- * The page's words, if it has refused one of these files.
- */
-export interface FindRefusedFile {
-  files: FileInfo[];
-}
-/**
  * The point at which the node of [`NoteHome`] was picked up. A release there will not become a click.
  */
 export interface FindWayBack {}
@@ -645,6 +655,12 @@ export interface Inspect {
    */
   as_is: boolean;
 }
+/**
+ * What the page has made of the files that it was given.
+ */
+export interface JudgeFiles {
+  files: FileInfo[];
+}
 export interface LearnFromTree {
   nodes: TreeNode[];
 }
@@ -745,6 +761,10 @@ export interface Pager {
    * It is not, on the last page.
    */
   is_usable: boolean;
+  /**
+   * A button beside it that leads to the page before is switched on.
+   */
+  leads_back: boolean;
 }
 /**
  * Waits until the frame has been drawn, so that the browser knows where things are.
@@ -1141,9 +1161,9 @@ export interface ScriptCalls {
     params: ReceivedFiles;
     result: FileInfo[];
   };
-  refused_file: {
-    params: FindRefusedFile;
-    result?: string | null;
+  judge_files: {
+    params: JudgeFiles;
+    result: FileVerdict;
   };
   expect_drop: {
     params: ExpectDrop;

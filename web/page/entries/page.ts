@@ -13,7 +13,7 @@ import {
   expectFiles,
   fileInput,
   fileWays,
-  findRefusedFile,
+  judgeFiles,
   receivedFiles,
 } from '../src/act/files';
 import { plainText } from '../src/act/formatted';
@@ -121,7 +121,7 @@ const handlers: Handlers = {
   file_chunk: addChunk,
   attach_files: attachFiles,
   files: receivedFiles,
-  refused_file: findRefusedFile,
+  judge_files: judgeFiles,
   expect_drop: expectDrop,
   drop_files: dropFiles,
   took_drop: tookDrop,

@@ -70,7 +70,8 @@ export function fieldFor(element: Element): Element {
   return only && others.length === 0 ? only : element;
 }
 
-function outermostField(element: Element): Element {
+/** The whole date or editor that it is a part of, if any. */
+export function outermostField(element: Element): Element {
   const group = element.closest('[role=group]');
   if (group && segmentsOf(group).length > 0) return group;
   return codeEditorAround(element) ? fieldFor(element) : element;

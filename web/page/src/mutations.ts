@@ -11,7 +11,8 @@ const observed = new WeakSet<Node>();
 const shadowRoots = new Set<WeakRef<ShadowRoot>>();
 const restyledAt = new WeakMap<Node, number>();
 const rewrites = new WeakMap<Node, { period: number; count: number }>();
-const added = new WeakSet<Node>();
+/** With the period in which each came. */
+const added = new WeakMap<Node, number>();
 const ticking = new WeakSet<Node>();
 let count = 0;
 /** Counts the actions and the pauses between them. */
@@ -49,7 +50,7 @@ function take(records: MutationRecord[]): void {
   }
   if (!acting) return;
   noteChanges(records);
-  for (const { addedNodes } of records) for (const node of addedNodes) added.add(node);
+  for (const { addedNodes } of records) for (const node of addedNodes) added.set(node, period);
 }
 
 export function setActing(now: boolean): void {
@@ -80,6 +81,10 @@ export function isTicking(element: Element): boolean {
 
 export function wasAddedByAction(element: Element): boolean {
   return added.has(element);
+}
+
+export function wasAddedByThisAction(element: Element): boolean {
+  return added.get(element) === period;
 }
 
 export function wasJustRestyled(element: Element): boolean {

@@ -152,6 +152,8 @@ impl Goal for Dragging {
             Some(DragEnd::Unmoved { left_trace: false }) if *needs_effect && !made_a_request => {
                 Judgement::Doubtful(receipt, not_taken)
             }
+            // Whatever else changed may only have followed the pointer.
+            Some(DragEnd::Unmoved { .. }) if self.may_be_unseen => Judgement::Unread(receipt),
             _ => Judgement::Reached(receipt, None),
         }))
     }

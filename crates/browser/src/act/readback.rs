@@ -80,7 +80,9 @@ fn same_date(wanted: &str, held: &str) -> bool {
     }
     let held = held.to_lowercase();
     // A field that also takes a time fills in the day's start.
-    let held = [" 00:00:00", " 00:00", " 12:00 am"].iter().find_map(|start| held.strip_suffix(start)).unwrap_or(&held);
+    let is_midnight = |time: &str| time.contains(':') && time.chars().all(|c| "0:".contains(c));
+    let day_only = held.rsplit_once(' ').filter(|(_, time)| is_midnight(time)).map(|(day, _)| day);
+    let held = day_only.or(held.strip_suffix(" 12:00 am")).unwrap_or(&held);
     match (month_in(held), &numbers(held)[..]) {
         (Some(index), shown) => index + 1 == month && (shown == [day, year] || shown == [year, day]),
         (None, shown) => [[year, month, day], [month, day, year], [day, month, year]].iter().any(|it| it == shown),
@@ -181,6 +183,7 @@ mod tests {
             ("3/9/2027", "03.09.2027"),
             ("2027-03-09", "March 9, 2027"),
             ("2027-03-09", "2027-03-09 00:00"),
+            ("2027-03-09", "2027-03-09 00:00:0"),
             ("March 09, 2027", "March 9, 2027"),
             ("2027-03-09", "Tue, 9 Mar 2027"),
             ("2027-03-09", "03/09/2027"),

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use serde_json::json;
 use tabhand_protocol::inpage::{
-    AttachFiles, CheckDrop, DropFiles, ExpectDrop, ExpectFiles, FileWay, FindFileWays, FindRefusedFile, NodeId, Paint,
-    ReceivedFiles, TookDrop,
+    AttachFiles, CheckDrop, DropFiles, ExpectDrop, ExpectFiles, FileVerdict, FileWay, FindFileWays, JudgeFiles, NodeId,
+    Paint, ReceivedFiles, TookDrop,
 };
-use tabhand_protocol::tools::page::{ActionReport, Receipt, TargetInfo};
+use tabhand_protocol::tools::page::{ActionReport, Outcome, Receipt, TargetInfo};
 use tabhand_protocol::{Error, ErrorCode};
 
 use super::report::{Action, failure, receipt};
@@ -85,12 +85,19 @@ impl Call<'_> {
         receipt: Receipt,
     ) -> EngineResult<ActionReport> {
         self.settle(&mut action).await?;
-        let refusal = frame.call_afterwards(&FindRefusedFile { files: upload.files.clone() }, &action).await?.flatten();
-        let report = self.finish(action, receipt).await?;
-        match refusal {
-            Some(words) => Err(failure(ErrorCode::ValueRejected, &format!("the page refused a file: {words}"), report)),
-            None => Ok(report),
+        let verdict = frame.call_afterwards(&JudgeFiles { files: upload.files.clone() }, &action).await?;
+        let mut report = self.finish(action, receipt).await?;
+        match verdict {
+            Some(FileVerdict::Refused { words }) => {
+                return Err(failure(ErrorCode::ValueRejected, &format!("the page refused a file: {words}"), report));
+            }
+            Some(FileVerdict::OtherKind { asked_for }) => {
+                report.receipt.outcome = Outcome::Arrived;
+                report.notes.push(format!("the field asks for {asked_for}, so the page may have dropped it"));
+            }
+            Some(FileVerdict::NoObjection) | None => {}
         }
+        Ok(report)
     }
 
     /// The input that a click on `button` asks files for, if it asks for any.

@@ -55,8 +55,14 @@ const DISABLED_FEATURES: &[&str] = &[
     "DeferRendererTasksAfterInput",
 ];
 
-/// The screen that it has otherwise is smaller than its window.
-const HEADLESS: &[&str] = &["--headless", "--mute-audio", "--screen-info={1920x1080}"];
+const HEADLESS: &[&str] = &[
+    "--headless",
+    "--mute-audio",
+    // The screen that it has otherwise is smaller than its window.
+    "--screen-info={1920x1080}",
+    // On a machine with no mouse, pages would draw their touch layout, and show nothing on hover.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+];
 
 /// From an elevated terminal, Chrome and Edge would each start themselves again, and lose our pipes.
 const ON_WINDOWS: &[&str] = &["--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"];

@@ -40,6 +40,9 @@ pub struct RowCollector {
     grows_by_scrolling: bool,
     stated_total: Option<u32>,
     began_late: bool,
+    /// The first page's pager had its way back switched on.
+    could_go_back: bool,
+    has_later_page: bool,
     lacks_columns: bool,
 }
 
@@ -79,6 +82,8 @@ impl RowCollector {
             grows_by_scrolling: false,
             stated_total: None,
             began_late: false,
+            could_go_back: false,
+            has_later_page: false,
             lacks_columns: false,
         })
     }
@@ -135,12 +140,16 @@ impl RowCollector {
     /// The list has ended, as far as scrolling and pressing can tell.
     fn ended(&self) -> Round {
         match self.stated_total {
-            _ if self.began_late => {
-                Round::Incomplete("the list was not at its first page: go there, and collect again".to_owned())
-            }
+            _ if self.began_late => Round::Incomplete(
+                "the list was not at its first page, or a page was skipped: go to the first, and collect again"
+                    .to_owned(),
+            ),
             Some(total) if total as usize > self.table.rows.len() => {
                 Round::Incomplete(format!("the page says that there are {total} rows, and showed no more"))
             }
+            _ if self.has_later_page => Round::Incomplete(
+                "the page says that another page follows: give the control that leads there as `next`".to_owned(),
+            ),
             _ if self.lacks_columns => Round::Incomplete(
                 "the grid draws only the columns that are in view: a wider window shows more".to_owned(),
             ),

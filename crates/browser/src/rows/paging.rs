@@ -58,6 +58,11 @@ impl Call<'_> {
                 format!("nothing on the first page matches {written}, so these are all only if it has no other");
             return Ok(Round::Incomplete(reason));
         }
+        if collector.presses == 0 {
+            collector.could_go_back = pagers.iter().any(|(_, pager)| pager.leads_back);
+        }
+        // A pager that switches its way onward off at the end would have switched its way back off at the start.
+        collector.began_late |= collector.could_go_back && pagers.iter().any(|(_, pager)| !pager.is_usable);
         // Where the real one is gone, `text=Next` would also find "Next steps".
         let is_the_same =
             |pager: &Pager| collector.pager_name.as_ref().is_none_or(|name| *name == lasting(&pager.name));
@@ -68,6 +73,7 @@ impl Call<'_> {
             return Err(Fault::new(ErrorCode::AmbiguousTarget, message));
         }
         let number = pager.name.parse::<u32>().ok();
+        collector.began_late |= collector.presses == 0 && number.is_some_and(|number| number > 2);
         collector.next_number = number.map(|number| number.saturating_add(1));
         if let Target::Ref(_) = target {
             let is_lasting = number.is_some() || (!pager.name.is_empty() && lasting(&pager.name) == pager.name);

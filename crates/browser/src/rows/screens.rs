@@ -146,6 +146,7 @@ pub(super) struct Scrolled {
 impl RowCollector {
     pub(super) fn take(&mut self, from: usize, drawn: DrawnRows) {
         self.stated_total = drawn.total.or(self.stated_total);
+        self.has_later_page = drawn.has_later_page.unwrap_or(self.has_later_page);
         self.lacks_columns |= drawn.lacks_columns;
         self.table.put(from, &drawn.columns, drawn.rows);
         self.stage = Stage::Scrolling;

@@ -1,5 +1,6 @@
 //! Replaces a tab that is past use.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
@@ -10,9 +11,12 @@ use super::Session;
 use super::TabChange;
 use crate::TabId;
 use crate::fault::{EngineResult, Fault, page_gone};
+use crate::tab::Tab;
 
 /// A page that runs no script of ours for this long is taken to be stuck, when it is about to be left.
 const STUCK_AFTER: Duration = Duration::from_secs(3);
+/// Attaching takes many round trips, and a tab that fails at it is left open, so a busy machine must not pass for a stuck page.
+const ATTACHED_AGAIN_WITHIN: Duration = Duration::from_secs(12);
 
 impl Session {
     /// `open` must work whatever became of the last page.
@@ -32,7 +36,8 @@ impl Session {
                 }
                 tab.ping().await
             };
-            match timeout(STUCK_AFTER, alive).await {
+            let patience = if self.tab_in_reach().is_some() { STUCK_AFTER } else { ATTACHED_AGAIN_WITHIN };
+            match timeout(patience, alive).await {
                 Ok(Ok(()) | Err(Fault::Dialog(_) | Fault::DocumentGone)) => return Ok(()),
                 Ok(Err(Fault::Failed(error))) if error.code == ErrorCode::StoppedByUser => return Err(error.into()),
                 _ => self.replace(&id).await?,
@@ -52,13 +57,16 @@ impl Session {
         if is_fresh { self.new_tab().await.map(drop) } else { Ok(()) }
     }
 
-    /// The new tab comes first, so that the session's window and group stay.
-    async fn replace(&self, id: &TabId) -> EngineResult<()> {
-        let in_reach = self.attached_now().filter(|tab| {
+    fn tab_in_reach(&self) -> Option<Arc<Tab>> {
+        self.attached_now().filter(|tab| {
             let state = tab.state();
             !state.is_detached() && !state.is_unwatched
-        });
-        let Some(tab) = in_reach else {
+        })
+    }
+
+    /// The new tab comes first, so that the session's window and group stay.
+    async fn replace(&self, id: &TabId) -> EngineResult<()> {
+        let Some(tab) = self.tab_in_reach() else {
             // The browser keeps us out of it, and the page may be alive and hold what was typed.
             self.new_tab().await?;
             self.state().news.push(TabChange::Replaced(id.clone()));

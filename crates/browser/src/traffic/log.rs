@@ -100,6 +100,7 @@ impl RequestLog {
                 let mut record = record.lock();
                 record.response = Some(received.response.clone());
                 record.times[1] = Some(received.timestamp);
+                record.drop_second_copies();
                 // A frame's document goes on loading in the frame's own process.
                 record.child = child.map(str::to_owned);
             }
@@ -152,7 +153,11 @@ impl RequestLog {
     fn note_wire(&mut self, side: usize, wire: WireHeaders) {
         let waiting = self.hops(&wire.request_id).find(|record| record.lock().on_wire[side].is_none()).cloned();
         match waiting {
-            Some(record) => record.lock().on_wire[side] = Some(wire.headers),
+            Some(record) => {
+                let mut record = record.lock();
+                record.on_wire[side] = Some(wire.headers);
+                record.drop_second_copies();
+            }
             None => {
                 self.early.push_back((side, wire));
                 self.early.drain(..self.early.len().saturating_sub(MOST_EARLY));
@@ -162,6 +167,16 @@ impl RequestLog {
 }
 
 impl Record {
+    /// The headers that crossed the network include those that the page saw.
+    fn drop_second_copies(&mut self) {
+        if self.on_wire[0].is_some() {
+            self.request.headers = Headers::default();
+        }
+        if let (Some(_), Some(response)) = (&self.on_wire[1], &mut self.response) {
+            response.headers = Headers::default();
+        }
+    }
+
     fn redirected(&mut self, redirect: &Response, next: &RequestWillBeSent) {
         self.is_redirect = true;
         self.response = Some(redirect.clone());

@@ -129,9 +129,17 @@ wire! {
 
     pub struct ReceivedFiles {}
 
-    /// The page's words, if it has refused one of these files.
-    pub struct FindRefusedFile {
+    /// What the page has made of the files that it was given.
+    pub struct JudgeFiles {
         pub files: Vec<FileInfo>,
+    }
+
+    #[serde(tag = "state", rename_all = "snake_case")]
+    pub enum FileVerdict {
+        NoObjection,
+        Refused { words: String },
+        /// The field asks for other kinds, and the page has said nothing.
+        OtherKind { asked_for: String },
     }
 
     /// Watches for files that are dropped at the point of [`AimDrop`].

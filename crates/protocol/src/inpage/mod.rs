@@ -129,7 +129,7 @@ script_calls! {
     file_chunk: FileChunk => ();
     attach_files: AttachFiles => ();
     files: ReceivedFiles => Vec<FileInfo>;
-    refused_file: FindRefusedFile => Option<String>;
+    judge_files: JudgeFiles => FileVerdict;
     expect_drop: ExpectDrop => ();
     drop_files: DropFiles => ();
     took_drop: TookDrop => bool;

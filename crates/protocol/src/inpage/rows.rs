@@ -41,6 +41,8 @@ wire! {
         pub total: Option<u32>,
         /// The page says that other rows come before these.
         pub is_later_page: bool,
+        /// It says that another page follows. It is not asked after a scroll.
+        pub has_later_page: Option<bool>,
         pub lacks_columns: bool,
     }
 
@@ -70,5 +72,7 @@ wire! {
         pub name: String,
         /// It is not, on the last page.
         pub is_usable: bool,
+        /// A button beside it that leads to the page before is switched on.
+        pub leads_back: bool,
     }
 }

@@ -105,3 +105,13 @@ fn a_certificate_a_permission_and_a_location_hold_for_one_site_and_one_session()
     assert_eq!(home.error(&["set", "permission", "clipboard-read"]).code, "forbidden");
     assert_eq!(home.error(&["set", "permission", "telepathy"]).code, "invalid_params");
 }
+
+#[test]
+fn pages_are_told_that_there_is_a_mouse() {
+    let (home, site) = (Home::new(), Site::start());
+    home.ok(&[
+        "open",
+        &site.page("/", "<script>document.write(matchMedia('(hover: hover) and (pointer: fine)').matches)</script>"),
+    ]);
+    assert_eq!(home.ok(&["get", "text"]), "true");
+}

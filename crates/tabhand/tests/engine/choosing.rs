@@ -141,6 +141,26 @@ browser_tests! {
         assert_eq!(page.eval("[land, tags].map((select) => [...select.selectedOptions].map(({ text }) => text).join())"), json!(["Niger", "Nigeria,Chad"]));
     }
 
+    fn a_widget_may_hide_its_select_inside_and_name_its_value_as_its_list(page) {
+        page.show(r#"<div id=colours role=combobox aria-label=Colours style="border:1px solid; width:200px; min-height:20px" onclick="list.hidden = event.target !== this">
+              <select id=held multiple hidden></select><b id=chips></b>
+              <ul id=list role=listbox aria-multiselectable=true hidden style=position:absolute onclick="held.add(new Option(chips.textContent = event.target.textContent, 1, true, true))">
+                <li role=option aria-selected=true>red</li><li role=option>green</li></ul></div>
+            <div style="margin-top:90px; height:30px"><span id=author role=combobox aria-controls=value onclick="people.hidden = false"><span id=value role=textbox aria-readonly=true>Ann</span></span></div>
+            <ul id=people role=listbox hidden style=position:absolute onclick="hidden = true; document.getElementById('value').textContent = event.target.textContent"><li role=option>Ann</li><li role=option>Bob</li></ul>"#);
+        page.ok(&["select", "#colours", "red"]);
+        assert_eq!(page.eval("[...held.options].map(({ text }) => text)"), json!(["red"]));
+        assert_eq!(page.data(&["select", "#author", "Bob"])["receipt"]["outcome"], "done");
+    }
+
+    fn a_switch_is_pressed_at_its_knob_and_a_slider_outlasts_its_tooltip(page) {
+        page.show(r#"<div id=live role=switch aria-checked=false>Live <span tabindex=0 onclick="live.ariaChecked = true">◯</span></div>
+            <div><div class=origin><div id=low role=slider tabindex=0 aria-valuenow=1><p>1</p></div></div><div class=origin><div id=high role=slider tabindex=0 aria-valuenow=9><p>9</p></div></div></div>
+            <script>high.onkeydown = ({ key }) => (high.firstChild.textContent = high.ariaValueNow = Number(high.ariaValueNow) + (/Left|Down/.test(key) ? -1 : 1))</script>"#);
+        page.ok(&["batch", "check #live", "fill #high 6"]);
+        assert_eq!(page.eval("[live.ariaChecked, high.ariaValueNow]"), json!(["true", "6"]));
+    }
+
     fn the_last_option_of_a_list_without_roles_is_found_and_its_list_is_no_message(page) {
         page.show(r#"<div><span>Colour</span> <span style="position:relative"><b id=face style="border:1px solid" onclick="list.hidden = false">none</b>
             <div id=list hidden style="position:absolute" onmousedown="face.textContent = textContent; setTimeout(() => (hidden = true), 60); innerHTML = '<div>Nothing is left</div>'"><div>red</div></div></span></div>"#);

@@ -44,6 +44,9 @@ browser_tests! {
             <script>onmouseup = (event) => (note.style.translate = event.target === shelf ? '40px' : '')</script>"#);
         assert_has(&page.refuses("input_not_delivered", &["drag", "#note", "#floor"]), &["did not take the drop"]);
         assert_eq!(page.data(&["drag", "#note", "#shelf"])["receipt"]["outcome"], "arrived");
+
+        page.show("<p id=file>File</p><p id=folder onmouseover=\"hint.textContent = 'In Home'\">Folder</p><p id=hint>");
+        assert_eq!(page.data(&["drag", "#file", "#folder"])["receipt"]["outcome"], "arrived");
     }
 
     fn a_title_stands_for_its_column_and_the_refs_of_other_cards_hold(page) {

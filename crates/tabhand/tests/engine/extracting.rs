@@ -79,6 +79,41 @@ browser_tests! {
         assert_has(&page.refuses("not_actionable", &["extract", "#sheet"]), &["on a canvas"]);
     }
 
+    fn a_pager_in_the_tables_last_row_is_no_record_and_is_followed(page) {
+        page.show("<table id=list></table><script>function show(at) {
+              list.innerHTML = `<tr><th>Name<th>Kind<tr><td>R${at * 2 + 1}<td>a<tr><td>R${at * 2 + 2}<td>b
+                <tr><td colspan=2><button>Delete</button> <button onclick=show(${at + 1}) ${at < 2 ? '' : 'disabled'}>next</button>`;
+            }
+            show(0)</script>");
+        assert_has(&page.ok(&["extract"]), &["2 rows", "incomplete"]);
+        let data = page.data(&["extract", "--next", "text=next"]);
+        assert_eq!((column(&data, 0), &data["complete"]), (numbered("R", 6), &json!(true)));
+    }
+
+    fn a_page_that_is_missing_at_either_end_or_between_is_told(page) {
+        let list = |pager: &str| format!("<table id=list></table><p id=pager></p><script>
+            const button = (to, name, id = '') => `<span><button id='${{id}}' onclick=show(${{to}}) ${{to < 1 || to > 3 ? 'disabled' : ''}}>${{name}}</button></span>`;
+            function show(at) {{
+              list.innerHTML = `<tr><th>Name<tr><td>R${{at}}a<tr><td>R${{at}}b`;
+              pager.innerHTML = {pager};
+            }}
+            show(1)</script>");
+        let numbers = list("[1, 2, 3].map((to) => (to === at ? `<b>${to}</b>` : button(to, to))).join(' ')");
+        let arrows = list("`${button(at - 1, '')} <span>Page <b>${at}</b> of <b>3</b></span> ${button(at + 1, '', 'on')}`");
+        let words = list("button(at - 1, 'Previous page') + button(at + 1, 'Next page', 'on')");
+        for (html, next, from_second) in [(&numbers, "text=2", "text=3"), (&arrows, "#on", "#on"), (&words, "#on", "#on")] {
+            page.show(html);
+            assert_eq!(page.data(&["extract"])["complete"], false, "{html}");
+            let data = page.data(&["extract", "--next", next]);
+            assert_eq!((&data["count"], &data["complete"]), (&json!(6), &json!(true)), "{html}");
+            assert_has(&page.ok(&["extract"]), &["2 rows", "not at its first page"]);
+            page.eval("show(2)");
+            assert_has(&page.ok(&["extract", "--next", from_second]), &["4 rows", "not at its first page"]);
+        }
+        page.show(&numbers);
+        assert_has(&page.ok(&["extract", "--next", "text=3"]), &["4 rows", "a page was skipped"]);
+    }
+
     fn icons_are_data_and_a_pager_of_bare_arrows_is_noticed(page) {
         page.show("<style>i { display: inline-block; width: 9px; height: 9px }</style><table></table>
             <table><thead><tr aria-rowindex=1><th>Post<th>Live<th></thead><tr aria-rowindex=1><td>A<td><i class=tick></i><td><a href=#><i class=pen></i></a>

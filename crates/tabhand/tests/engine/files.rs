@@ -40,6 +40,12 @@ browser_tests! {
         page.show(r#"<input type=file accept=".csv, image/*" onchange="insertAdjacentHTML('afterend', '<p role=alert>Have a look')">"#);
         assert_has(&page.refuses("value_rejected", &["upload", "input", "nøte.txt"]), &["Have a look"]);
         page.ok(&["upload", "input", "b.csv"]);
+
+        page.show(r#"<input id=tells type=file accept=.csv onchange="insertAdjacentHTML('afterend', `<p>${files[0].name} is no .csv`)"><input id=silent type=file accept=.csv>"#);
+        assert_has(&page.refuses("value_rejected", &["upload", "#tells", "nøte.txt"]), &["is no .csv"]);
+        let report = page.data(&["upload", "#silent", "nøte.txt"]);
+        assert_eq!(report["receipt"]["outcome"], "arrived");
+        assert_has(&report["notes"].to_string(), &["asks for .csv"]);
     }
 
     fn files_are_dropped_on_a_zone_that_has_no_input(page) {

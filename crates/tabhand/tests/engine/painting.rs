@@ -128,6 +128,17 @@ browser_tests! {
         assert_lacks(&page.says(&["click", "text=Plain"]), &["+ "]);
     }
 
+    fn a_pressed_button_shows_though_it_has_the_focus(page) {
+        page.show("<style>.down { box-shadow: inset 0 3px 5px gray }</style><button onclick=\"className = 'down'\">Bold</button>");
+        assert!(page.says(&["click", "text=Bold"]).ends_with("button \"Bold\" @ highlighted"));
+    }
+
+    fn cells_stay_under_their_headers_and_items_under_their_parents(page) {
+        page.show("<table><tr><th>A<th>B<th>C<tr><td rowspan=2>1<td colspan=2>wide<tr><td>x<td>y<tr><td colspan=2>Sum<td>9</table>
+            <ul><li>Fruit<ol><li>Pear</ol><li>Nuts</ul><div style=cursor:pointer><div>28</div><div>53</div></div>");
+        assert_eq!(page.view(), "| A | B | C |\n| 1 | wide |\n| | x | y |\n| Sum | | 9 |\n- Fruit\n  1. Pear\n- Nuts\n[28 53]@");
+    }
+
     fn only_a_dialog_that_shuts_off_the_page_is_modal(page) {
         let bar = r#"<div role=dialog aria-modal=true style="position:fixed;inset:auto 0 0;background:#eee">Cookies</div>"#;
         for html in [format!("<p>Hours</p>{bar}"), format!(r#"<div style="position:fixed;inset:0;background:#fff"><p>Hours</p>{bar}</div>"#)] {

@@ -3,7 +3,7 @@
 use serde_json::json;
 use tabhand_testkit::{Answer, Latch};
 
-use crate::page::{assert_has, assert_lacks};
+use crate::page::{assert_has, assert_lacks, gap};
 
 /// A click toggles a topic, only a tick shows that, a click outside saves, and Escape discards.
 const TOPICS: &str = r#"<style>.off img { opacity: 0 }</style><button id=topics aria-haspopup=listbox>Topics</button>
@@ -92,6 +92,20 @@ browser_tests! {
         assert_eq!(page.site.marks("sent"), ["AB"]);
     }
 
+    fn a_field_is_left_wherever_its_page_listens_and_whatever_lies_below_it(page) {
+        let field = "<input aria-label=Count>";
+        let clamp = "(event) => (event.composedPath()[0].value = 100)";
+        for html in [
+            format!("{field}<script>document.addEventListener('blur', {clamp}, true)</script>"),
+            format!("<p id=host></p><script>host.attachShadow({{ mode: 'open' }}).innerHTML = '{field}'; host.shadowRoot.addEventListener('focusout', {clamp})</script>"),
+            format!("<div id=box>{field}<p style='position:absolute; margin:0; width:200px; height:30px; cursor:pointer'></div><script>box.addEventListener('focusout', {clamp})</script>"),
+            format!("{}<div id=box>{field}<br><button>Save</button></div>{0}<script>box.addEventListener('focusout', {clamp})</script>", gap(2000)),
+        ] {
+            page.show(&html);
+            assert_has(&page.refuses("value_rejected", &["fill", "label=Count", "500"]), &["holds \"100\""]);
+        }
+    }
+
     fn tags_are_entered_once_and_a_phone_keeps_its_country(page) {
         page.show(r#"<div><span id=tags></span><input id=tag></div><input id=phone value=+47 oninput="value = '+' + value.replace(/\D/g, '').replace(/^../, '$& ')">
             <script>tag.oninput = () => {
@@ -114,6 +128,13 @@ browser_tests! {
         assert_has(&page.refuses("value_rejected", &["fill", "#due", "1.13.2027"]), &["at most 12"]);
         page.refuses("value_rejected", &["fill", "#due", "2027-02-30"]);
         assert_eq!(page.ok(&["get", "value", "#due"]), "11.03.2027");
+        page.refuses("value_rejected", &["fill", "label=Year", "2028-04-10"]);
+
+        page.eval("due.ariaLabel = null; due.insertAdjacentHTML('beforebegin', '<b>Until</b>');
+            due.insertAdjacentHTML('beforeend', ['00', '00', 'AM'].map((text) => ` <span role=spinbutton contenteditable>${text}</span>`).join(''));
+            due.lastChild.onkeydown = (event) => { event.preventDefault(); event.stopPropagation(); event.target.textContent = `${event.key}M` }");
+        page.ok(&["form", "Until=2028-04-10T15:30"]);
+        assert_eq!(page.eval("due.textContent"), "10.04.2028 3 30 PM");
     }
 
     fn a_field_in_an_editors_box_is_not_the_editor(page) {

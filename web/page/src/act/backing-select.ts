@@ -1,4 +1,4 @@
-// A widget without roles gives itself away by the `<select>` that it has hidden beside it.
+// A widget gives itself away by the `<select>` that it has hidden inside or beside it.
 import { lineage } from '../dom/tree';
 import { faceOf, hasOwnBox } from './face';
 
@@ -8,7 +8,7 @@ const MOST_LEVELS = 4;
 export function selectBehind(control: Element): HTMLSelectElement | undefined {
   const boxes = [...lineage(control)].slice(1, MOST_LEVELS + 1);
   const beside = boxes.flatMap((box) => [box.previousElementSibling, box.nextElementSibling]);
-  const select = beside.find((other) => other instanceof HTMLSelectElement);
+  const select = [control.querySelector('select'), ...beside].find((other) => other instanceof HTMLSelectElement);
   if (!select || hasOwnBox(select)) return undefined;
   return control.localName !== 'input' || faceOf(control) !== control ? select : undefined;
 }

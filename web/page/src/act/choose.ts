@@ -61,7 +61,10 @@ function optionFor(select: Element, options: NativeOption[], label: string, exac
     if (all.length > 0) throw notYet('no_such_option', `${quote(label)} is disabled in ${describe(select)}`);
     const names = likeliestFirst(options, label).map((name) => quote(clip(name, 60)));
     const listed = listSome(names, OPTIONS_LISTED);
-    throw notYet('no_such_option', `${describe(select)} has no option ${quote(label)}. It has: ${listed}`);
+    throw notYet(
+      'no_such_option',
+      `${describe(select)} has no option ${quote(label)}. It has${listed ? `: ${listed}` : ' none'}`,
+    );
   }
   // A list of countries repeats the likely ones at its top.
   if (enabled.every(({ element }) => element.value === first.element.value)) return first;

@@ -285,6 +285,9 @@ export function readDrag(): DragEnd {
     if (source && source.countIn(column) > count) return { state: 'elsewhere', title: titleOf(column) };
   }
   const now = source?.now();
+  // A virtual list stops drawing the source once it has been scrolled to the target.
+  const hasScrolled = lastGrab()?.scrolls.some(({ box, top }) => box.scrollTop !== top);
+  if (source && hasScrolled && !(now && wordsOf(now) === source.words)) return { state: 'unmoved', left_trace: true };
   const isBack = plan.wasReached && plan.isAsBefore();
   if (source && !isBack && (!now || placeOf(now) !== source.place)) return { state: 'moved' };
   return plan.wasReached ? { state: 'returned' } : { state: 'unmoved', left_trace: plan.hasLeftTrace() };

@@ -10,7 +10,7 @@ import { describe, describeWithRef, node, successorOf, targetInfo } from '../ref
 import { notYet, Refused } from '../refusal';
 import { isSensitive, rememberSensitive } from '../secrets';
 import { nextFrame, quiet } from '../settle';
-import { neighboursOf } from './end-entry';
+import { lastingNeighboursOf } from './end-entry';
 import { Entries } from './entries';
 import { faceOf, standInFor } from './face';
 import { guardKeys } from './guard';
@@ -117,7 +117,7 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     field,
     text,
     hadFocus: edit?.field === field ? edit.hadFocus : contains(field, focused()),
-    neighbours: isPlain ? neighboursOf(field) : [],
+    neighbours: isPlain ? lastingNeighboursOf(field) : [],
     entries: new Entries(field, editor ? '' : text),
   };
   if (segmentsOf(field).length > 0) {

@@ -19,11 +19,23 @@ const DISTANCES = [8, 20, 40];
 const FEWEST_NUMBERS = 24;
 
 /** What is drawn just below and above the field. */
-export function neighboursOf(field: Element): Element[] {
+function neighboursOf(field: Element): Element[] {
   const { left, right, top, bottom } = faceOf(field).getBoundingClientRect();
   const heights = DISTANCES.flatMap((distance) => [bottom + distance, top - distance]);
   const hits = heights.flatMap((y) => [left + 12, (left + right) / 2].flatMap((x) => elementAt(x, y) ?? []));
   return [...new Set(hits)].filter((hit) => !contains(hit, field));
+}
+
+/** The neighbours that are no list of suggestions. Only a field that has the focus can have such a list open already. */
+export function lastingNeighboursOf(field: Element): Element[] {
+  const face = faceOf(field);
+  const { x, y, width, height } = face.getBoundingClientRect();
+  // Nothing can be found off the screen, and the focus is about to scroll there anyway.
+  if (!contains(face, elementAt(x + width / 2, y + height / 2)))
+    field.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+  const mayBeOpenList = (part: Element) =>
+    focused() === field && layersOf(part, field).some((layer) => textsIn(layer).length > 0);
+  return neighboursOf(field).filter((part) => !mayBeOpenList(part));
 }
 
 function calendarOf(field: Element): Element | undefined {
@@ -43,8 +55,7 @@ function offersSuggestions({ field, neighbours }: Edit): boolean {
     [...lineage(part)]
       .slice(0, 4)
       .some((box) => !contains(box, field) && (isControl(box) || takesPointer(box) || box.localName === 'li'));
-  const hasCome = (part: Element) => layersOf(part, field).length > 0 || !neighbours.includes(part);
-  return neighboursOf(field).some((part) => hasCome(part) && !isNativeText(part) && canBePicked(part));
+  return neighboursOf(field).some((part) => !neighbours.includes(part) && !isNativeText(part) && canBePicked(part));
 }
 
 /** A box that an earlier step brought up with the focus in it, as to rename a file. Leaving may cancel it. */

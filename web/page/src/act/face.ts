@@ -59,13 +59,13 @@ export function surroundingsOf(control: Element): Element {
   return boxesAround(faceOf(control), control, LEVELS_AROUND, TALLEST_SURROUNDINGS).at(-1) ?? control;
 }
 
-/** The lists that the control says it works. */
+/** The lists that the control says it works. Some also name the box that shows their value. */
 export function listsOf(control: Element): Element[] {
   const face = faceOf(control);
   const owners = new Set([control, face, ...queryAll('[aria-controls], [aria-owns]', face)]);
   return [...owners]
     .flatMap((owner) => [...referenced(owner, 'aria-controls'), ...referenced(owner, 'aria-owns')])
-    .filter((list) => !contains(list, control));
+    .filter((list) => !contains(list, control) && list.role !== 'textbox');
 }
 
 /** The elements in `box` that show words of their own, with those words. */

@@ -4,20 +4,22 @@ import type {
   ExpectFiles,
   FileChunk,
   FileInfo,
+  FileVerdict,
   FileWay,
   FindFileWays,
-  FindRefusedFile,
+  JudgeFiles,
 } from '../../../protocol/inpage';
 import { isControl } from '../aria/role';
 import { clip, tidy } from '../dom/text';
 import { closest, matches, queryAll, referenced } from '../dom/tree';
 import { fieldFor } from '../fields';
 import { hasHint } from '../hints';
-import { wasAddedByAction } from '../mutations';
+import { wasAddedByThisAction } from '../mutations';
 import { FOLDER } from '../probe/channel';
 import { describe, nodeAsIs } from '../refs/registry';
 import { Refused } from '../refusal';
 import { announceChange } from './edit';
+import { textsIn } from './face';
 import { requireEnabled } from './obstacles';
 
 let chunks: Uint8Array<ArrayBuffer>[][] = [];
@@ -91,24 +93,35 @@ export async function receivedFiles(): Promise<FileInfo[]> {
   return received ?? filesOf(expecting);
 }
 
-export function findRefusedFile({ files }: FindRefusedFile): string | null {
+export function judgeFiles({ files }: JudgeFiles): FileVerdict {
   const namesOne = (entry: Element) => files.some(({ name }) => entry.textContent?.includes(name));
-  const refused = queryAll('[aria-invalid=true]').find((entry) => namesOne(entry) && closest(entry, wasAddedByAction));
-  if (!refused) return complaintAboutKind(files);
+  const refused = queryAll('[aria-invalid=true]').find(
+    (entry) => namesOne(entry) && closest(entry, wasAddedByThisAction),
+  );
+  if (!refused) return judgeKind(files);
   const reasons = ['aria-errormessage', 'aria-describedby'].flatMap((name) => referenced(refused, name));
-  return clip(tidy((reasons[0] ?? refused).textContent ?? ''), 200);
+  return refusedBy(reasons[0] ?? refused);
 }
 
-/** Pages take other kinds than they ask for, so only an alert shows that this one did not. */
-function complaintAboutKind(files: FileInfo[]): string | null {
-  const kinds = expecting?.accept.toLowerCase().match(/[^\s,]+/g) ?? [];
+function refusedBy(message: Element): FileVerdict {
+  return { state: 'refused', words: clip(tidy(message.textContent ?? ''), 200) };
+}
+
+/** Pages take other kinds than they ask for, so only an alert, or new words that name the kinds, show that this one did not. */
+function judgeKind(files: FileInfo[]): FileVerdict {
+  const kinds: string[] = expecting?.accept.toLowerCase().match(/[^\s,]+/g) ?? [];
   const fits = ({ name, mime }: FileInfo) =>
     kinds.some(
       (kind) => kind === '*/*' || name.toLowerCase().endsWith(kind) || mime.startsWith(kind.replace(/\*$/, '')),
     );
-  if (kinds.length === 0 || files.every(fits)) return null;
-  const alert = queryAll('[role=alert]').find((box) => closest(box, wasAddedByAction) && box.textContent?.trim());
-  return alert ? clip(tidy(alert.textContent ?? ''), 200) : null;
+  if (kinds.length === 0 || files.every(fits)) return { state: 'no_objection' };
+  const isNew = (box: Element) => closest(box, wasAddedByThisAction) && box.textContent?.trim();
+  const namesBoth = (text: string) =>
+    files.some(({ name }) => text.includes(name)) && kinds.some((kind) => text.toLowerCase().includes(kind));
+  const complaint =
+    queryAll('[role=alert]').find(isNew) ??
+    textsIn(document.body).find(([box, text]) => namesBoth(text) && isNew(box))?.[0];
+  return complaint ? refusedBy(complaint) : { state: 'other_kind', asked_for: clip(kinds.join(', '), 100) };
 }
 
 export function addChunk({ file, base64 }: FileChunk): void {

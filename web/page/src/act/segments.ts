@@ -8,12 +8,19 @@ import type { Edit } from './edit';
 import { guardKeys } from './guard';
 
 const ISO_DATE = /^(\d{4})-(\d\d)-(\d\d)$/;
+const PERIOD = /\b[ap]m\b/i;
 const LONGEST_SEGMENT = 4;
 
 /** Such as 2027-02-30. */
 export function isNoDate(text: string): boolean {
   const day = ISO_DATE.exec(text)?.[3];
   return day !== undefined && new Date(`${text}T00:00Z`).getUTCDate() !== Number(day);
+}
+
+function on12HourClock(text: string): string {
+  const convert = (_: string, hour: string, rest: string) =>
+    `${Number(hour) % 12 || 12}${rest} ${Number(hour) < 12 ? 'AM' : 'PM'}`;
+  return text.replace(/(?<![\d:])([01]?\d|2[0-3])((?::\d\d){1,2})\s*$/, convert);
 }
 
 /** What to type into each segment. An ISO date fits any order of them; other numbers are taken as they stand. */
@@ -23,15 +30,18 @@ export function partsFor(field: Element, text: string): string[] {
   const refuse = (what: Element, form: string) =>
     new Refused('value_rejected', `${describe(what)} takes ${form}; it was left as it was`);
   const parts: string[] = [];
-  for (const token of text.match(/\d{4}-\d\d-\d\d|\d+|[ap]m/gi) ?? []) {
+  const endsWithPeriod = PERIOD.test(segments.at(-1)?.textContent ?? '');
+  for (const token of (endsWithPeriod ? on12HourClock(text) : text).match(/\d{4}-\d\d-\d\d|\d+|[ap]m/gi) ?? []) {
     const [, year, month, day] = ISO_DATE.exec(token) ?? [];
     const scales = segments.slice(parts.length, parts.length + 3).map((segment) => Number(segment.ariaValueMax));
     if (isNoDate(token)) throw refuse(field, 'only a date that exists');
-    if (year && month && day) parts.push(...scales.map((most) => (most > 31 ? year : most > 13 ? day : month)));
-    else parts.push(token);
+    if (!year || !month || !day) parts.push(token);
+    else if (scales.length < 3) parts.push(year, month, day);
+    else parts.push(...scales.map((most) => (most > 31 ? year : most > 13 ? day : month)));
   }
   if (parts.length !== segments.length) {
-    throw refuse(field, `a value for each of ${segments.map(describe).join(', ')}, or a date like 2027-03-09`);
+    const shortcut = segments.length < 3 ? '' : ', where three may be written as one date like 2027-03-09';
+    throw refuse(field, `a value for each of ${segments.map(describe).join(', ')}${shortcut}`);
   }
   for (const [index, segment] of segments.entries()) {
     // The last day depends on the month, which may be yet to change.

@@ -27,6 +27,12 @@ function note(element: unknown, hint: Hint | undefined): undefined {
   }
 }
 
+/** A framework that owns a whole document or shadow root listens there for its fields. */
+function elementFor(target: unknown): unknown {
+  if (target === document) return document.documentElement;
+  return target instanceof ShadowRoot ? target.host : target;
+}
+
 /** An event reaches the other world only from an element that is in the document, so the rest wait. */
 export function sendHints(): void {
   waiting = waiting.filter(({ element, hint }) => {
@@ -39,8 +45,7 @@ export function sendHints(): void {
 export function watchElements(): void {
   watch(EventTarget.prototype, 'addEventListener', (self, args) => {
     const hint = HINT_FOR_EVENT.get(args[0]);
-    // A framework that owns the whole document listens there for a field being left.
-    return note(self === document && args[0] === 'focusout' ? document.documentElement : self, hint);
+    return note(hint === 'blur' || hint === 'change' ? elementFor(self) : self, hint);
   });
   watch(Element.prototype, 'attachShadow', (self) => (root) => {
     if (root instanceof ShadowRoot && root.mode === 'closed') note(self, 'closed-root');

@@ -55,9 +55,17 @@ function boxFor(toggle: Element): Element | undefined {
 
 /** A tree's item or a row declares the state, but a click on its words may only select it. */
 function boxInside(item: Element): Element | undefined {
-  if (item.ariaChecked === null || TOGGLE_ROLES.has(roleOf(item))) return undefined;
+  if (item.ariaChecked === null) return undefined;
+  if (TOGGLE_ROLES.has(roleOf(item))) return knobOf(item);
   const isOwn = (box: Element) => closest(parentOf(box), '[aria-checked]') === item && hasOwnBox(box);
   return queryAll('[role=checkbox], input[type=checkbox]', item).find(isOwn);
+}
+
+/** A switch that leaves the keys to one part of it may leave it the clicks too. */
+function knobOf(toggle: Element): Element | undefined {
+  if (toggle.matches('[tabindex], button, input')) return undefined;
+  const [only, other] = queryAll('[tabindex="0"]:not([role], a, button, input)', toggle).filter(hasOwnBox);
+  return other ? undefined : only;
 }
 
 /** The chosen options, or what a closed dropdown shows of them. */

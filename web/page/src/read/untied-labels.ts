@@ -5,7 +5,7 @@ import { isDisabled } from '../aria/state';
 import { fold } from '../dom/text';
 import { closest, contains, labelsOf, matches, precedes, referenced } from '../dom/tree';
 import { isRendered, isSeen } from '../dom/visibility';
-import { isNativeText, kindOf } from '../fields';
+import { isNativeText, kindOf, outermostField } from '../fields';
 
 /** The fields, of those that are shown, which these words stand for. */
 export function fieldsBeside(labels: Element[], shown: Element[]): Element[] {
@@ -22,7 +22,7 @@ export function fieldsBeside(labels: Element[], shown: Element[]): Element[] {
     const boxes = before && boxesMeant(label, before, after, fields);
     if (boxes || !after) return boxes ?? [];
     if (kindOf(after) === 'radio') return oneForRadios(fields.filter((other) => sameGroup(after, other)));
-    return labelsOf(after).length === 0 ? after : [];
+    return labelsOf(after).length === 0 ? outermostField(after) : [];
   });
 }
 

@@ -13,7 +13,7 @@ import { isLabel, isSameItem, withoutClocks, wording } from './key-text';
 const ITEM = 'tr, li, article, [role=row], [role=listitem], [role=article]';
 const ROW = 'tr, [role=row]';
 const NOT_KEY_TEXT =
-  'button, select, textarea, script, style, ul, ol, table, [contenteditable], [role=button], [role=menu], [role=listbox], [role=combobox], [role=tooltip], [role=alert], [role=status]';
+  'button, select, textarea, script, style, ul, ol, table, [contenteditable], [role=button], [role=menu], [role=listbox], [role=combobox], [role=slider], [role=tooltip], [role=alert], [role=status]';
 const NOT_KEY_TAG = /^(button|select|textarea|script|style|ul|ol|table)$/;
 const GROUP = 'fieldset, form, dialog, nav, section, [role=group], [role=radiogroup], [role=dialog], [role=region]';
 const MOST_PIECES = 12;

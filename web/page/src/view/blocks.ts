@@ -10,6 +10,7 @@ import { clueTo, iconIn, iconText } from './clues';
 import { paintedState } from './paint-state';
 import { declaredPart } from './parts';
 import { isInView, type Scope } from './scope';
+import { Spans } from './spans';
 import type { Writer } from './writer';
 
 const ANNOUNCED = /^(image|progressbar|meter|dialog|alertdialog)$/;
@@ -21,6 +22,7 @@ const SMALLEST_PICTURE = 32;
 interface Table {
   layout: boolean;
   rows: number;
+  spans: Spans;
   /** By `aria-rowindex`. A grid with pinned columns draws each row in several pieces. */
   pieces: Map<string, { line: Line; left: number; top: number }>;
 }
@@ -31,8 +33,10 @@ export class Blocks {
   private readonly out: Writer;
   private readonly markdown: boolean;
   private readonly bare: boolean;
-  private table: Table = { layout: false, rows: 0, pieces: new Map() };
+  private table: Table = { layout: false, rows: 0, spans: new Spans(), pieces: new Map() };
   private cells = 0;
+  /** How many items with a bullet are open. */
+  private depth = 0;
 
   /** `bare` gives words with no marks around them, as a table's cell holds them. */
   constructor(out: Writer, markdown: boolean, bare: boolean) {
@@ -47,7 +51,7 @@ export class Blocks {
     const seen = isInView(scope);
     if (this.bare && (role === 'heading' || role === 'listitem' || tag === 'pre')) children();
     else if (role === 'heading') this.heading(element, scope, children);
-    else if (role === 'listitem' && out.joining === 0) this.prefixed(bullet(element), children);
+    else if (role === 'listitem' && out.joining === 0) this.item(bullet(element), children);
     else if (tag === 'table' || role === 'table' || role === 'grid' || role === 'treegrid')
       this.inTable(element, scope, children);
     else if (role === 'row' && !this.table.layout && seen) this.row(element, scope, children);
@@ -71,6 +75,17 @@ export class Blocks {
       const name = nameOf(element, role);
       this.out.line(name ? `dialog ${quote(name)}` : 'dialog', scope);
     }
+  }
+
+  private item(bullet: string, children: () => void): void {
+    if (!bullet) {
+      this.prefixed('', children);
+      return;
+    }
+    const indent = this.out.prefix ? '' : '  '.repeat(this.depth);
+    this.depth += 1;
+    this.prefixed(indent + bullet, children);
+    this.depth -= 1;
   }
 
   private prefixed(prefix: string, children: () => void): void {
@@ -100,7 +115,7 @@ export class Blocks {
 
   private inTable(table: Element, scope: Scope, children: () => void): void {
     const outer = this.table;
-    this.table = { layout: isLayoutTable(table), rows: 0, pieces: new Map() };
+    this.table = { layout: isLayoutTable(table), rows: 0, spans: new Spans(), pieces: new Map() };
     children();
     this.table = outer;
     if (this.markdown) this.out.line('', scope);
@@ -171,8 +186,9 @@ export class Blocks {
 
   cell(element: Element, scope: Scope, children: () => void): void {
     const { out } = this;
-    this.cells += 1;
-    out.spaced('|', scope);
+    const columns = 1 + this.table.spans.columnsBefore(element);
+    this.cells += columns;
+    out.spaced('| '.repeat(columns).trimEnd(), scope);
     const written = out.writes;
     out.inCell = true;
     children();

@@ -102,7 +102,9 @@ function boxWeight(read: Read, paper: string, withRings: boolean, paints: string
     (Math.min(Number.parseFloat(read(`border${side}Width`)) || 0, 3) * ink(read(`border${side}Color`))) / 4;
   const background = read('backgroundColor');
   const image = read('backgroundImage');
-  const rings = withRings ? [read('boxShadow'), read('outlineStyle')].filter((ring) => ring !== 'none') : [];
+  // A shadow on the inside makes a button look pressed.
+  const counts = (ring: string) => (withRings ? ring !== 'none' : ring.includes('inset'));
+  const rings = [read('boxShadow'), read('outlineStyle')].filter(counts);
   const borders = border('Bottom') + border('Left');
   paints.push(background, image, read('backgroundPosition'), String(borders));
   return ink(background) + borders + FEATURE * (rings.length + (image === 'none' ? 0 : 1));

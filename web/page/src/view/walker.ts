@@ -92,8 +92,7 @@ export class Walker {
       scope.layer = { element, outer: scope.layer, floats: true };
     }
 
-    if (block) this.out.edge();
-    else if (display !== 'inline') this.out.space();
+    if (display !== 'inline') this.setApart(block, outer);
     const content = () => this.content(element, role, style, display, scope, outer);
     const codeInput = block && !this.codeInput ? codeInputOf(element, element.getAttribute('class') ?? '') : null;
     if (!visible) this.children(element, style, display, scope, false);
@@ -101,8 +100,13 @@ export class Walker {
     else if (CELL_ROLE.test(role) && this.out.joining > 0 && isInView(scope)) this.blocks.cell(element, scope, content);
     else if (block) this.withPartNoted(element, role, scope, outer, content);
     else content();
+    if (display !== 'inline') this.setApart(block, outer);
+  }
+
+  private setApart(block: boolean, outer: Scope): void {
     if (block) this.out.edge();
-    else if (display !== 'inline') this.out.space();
+    else this.out.space();
+    if (block && outer.inControl) this.controls.shown += ' ';
   }
 
   /** Writes a block, and then says so if it holds only some rows of a list. */

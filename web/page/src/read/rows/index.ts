@@ -55,6 +55,7 @@ export function readRows(request: ReadRows): DrawnRows {
     has_room: hasRoom(rows),
     total: source.part?.rows?.total ?? position?.total ?? null,
     is_later_page: request.after === 'nothing' && (Boolean(position?.isLaterPage) || isAtEndOfSeveral()),
+    has_later_page: position?.hasLaterPage ?? null,
     lacks_columns: request.fields.length === 0 && Boolean(source.part?.columns),
   };
 }

@@ -2,29 +2,31 @@
 import type { FindPager, Pager } from '../../../../protocol/inpage';
 import { isControl } from '../../aria/role';
 import { isDisabled } from '../../aria/state';
-import { childrenOf, closest, lineage, matches, queryAll } from '../../dom/tree';
+import { childrenOf, closest, lineage, matches, parentOf, queryAll } from '../../dom/tree';
 import { isSeen, styleOf } from '../../dom/visibility';
 import { takesPointer } from '../../hints';
 import { meaningOf, node, register } from '../../refs/registry';
 import { isInRows, lastRows } from '.';
+import { isHere, PRESSABLE } from './page-number';
+import { BACK, ONWARD } from './pager-names';
 import { belongsTo } from './position';
 
-/** Only for telling the user that there may be more. Nothing is pressed because of its name. */
-const ONWARD =
-  /^(\W*((go to )?next( page| \d+)?|(load|show)( \d+)? more( \w+)?|older( \w+)?|weiter|suivant|siguiente|下一页|加载更多)\W*|[›»→>])$/iu;
 /** In pixels. */
 const NEAR_ROWS = 150;
 
 export function findPager({ node: id }: FindPager): Pager | null {
   const isOwn = id ? undefined : belongsTo(lastRows());
   const first = (isOnward: (control: Element) => boolean) =>
-    queryAll('a[href], button, [role=button]').find(
-      (it) => isOnward(it) && isUsable(it) && !isInRows(it) && isOwn?.(it),
-    );
+    queryAll(PRESSABLE).find((it) => isOnward(it) && isUsable(it) && !isInRows(it) && isOwn?.(it));
   const element = id ? node(id) : (first(saysOnward) ?? first(leadsToNextNumber));
   // A record whose title happens to say "next" turns no page.
   if (!element || isInRows(element)) return null;
-  return { node: register(element).id, name: meaningOf(element).name, is_usable: isUsable(element) };
+  return {
+    node: register(element).id,
+    name: meaningOf(element).name,
+    is_usable: isUsable(element),
+    leads_back: hasWayBack(element),
+  };
 }
 
 function saysOnward(control: Element): boolean {
@@ -41,11 +43,17 @@ function isArrow(control: Element, called: RegExp): boolean {
 
 /** The pager has switched off its way onward, and not its way back. */
 export function isAtEndOfSeveral(): boolean {
-  const leadsBack = (other: Element) =>
-    /^\W*prev(ious)?( page)?$/i.test(meaningOf(other).name) || isArrow(other, /\bprev(ious)?\b/);
   const isOwn = belongsTo(lastRows());
-  return queryAll('button:disabled').some(
-    (next) => saysOnward(next) && isOwn(next) && queryAll('button:enabled', next.parentElement ?? next).some(leadsBack),
+  return queryAll('button:disabled').some((next) => saysOnward(next) && isOwn(next) && hasWayBack(next));
+}
+
+function hasWayBack(onward: Element): boolean {
+  const leadsBack = (other: Element) => BACK.test(meaningOf(other).name) || isArrow(other, /\bprev(ious)?\b/);
+  // Each button may have a wrapper of its own, for its tooltip.
+  const pager = closest(parentOf(onward), (box) => queryAll('button', box).length > 1);
+  return (
+    pager !== undefined &&
+    queryAll('button', pager).some((other) => leadsBack(other) && isUsable(other) && !isInRows(other))
   );
 }
 
@@ -67,8 +75,7 @@ function leadsToNextNumber(control: Element): boolean {
 function isUsable(element: Element): boolean {
   if (!isSeen(element) || isDisabled(element) || styleOf(element).pointerEvents === 'none') return false;
   const link = closest(element, 'a[href]');
-  if (link instanceof HTMLAnchorElement && link.href === location.href && !/^#?$/.test(link.getAttribute('href') ?? ''))
-    return false;
+  if (link instanceof HTMLAnchorElement && isHere(link)) return false;
   const near = [...lineage(element)].slice(0, 3);
   const isPressable = (part: Element) => isControl(part) || takesPointer(part) || styleOf(part).cursor === 'pointer';
   return near.some(isPressable) || childrenOf(element).some(isPressable);

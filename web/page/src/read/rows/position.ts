@@ -4,6 +4,7 @@ import { contains, lineage, queryAll } from '../../dom/tree';
 import { isSeen } from '../../dom/visibility';
 import { tablesIn } from '../table/find';
 import { ROW } from '../table/rows';
+import { type PageNumber, pageInStrip, statedPage } from './page-number';
 
 /** As in "51–58 of 58" or "Showing 1 to 10 of 57 entries". The words between the numbers may be any language's. */
 const RANGE = /(\d[\d,]*)\s*(?:[-–~]|\.\.|\s\p{L}+\s)\s*(\d[\d,]*)\s*(?:\/|\p{L}+\s(?:\p{L}+\s)?)\s*(\d[\d,]*)/u;
@@ -14,6 +15,7 @@ const PAGE_KEY = /^(page|pg|paged|page_?(no|num|number))$/i;
 
 export interface Position {
   isLaterPage: boolean;
+  hasLaterPage: boolean;
   total: number | undefined;
 }
 
@@ -52,15 +54,21 @@ export function positionOf(rows: Element[]): Position {
   const isOwn = belongsTo(rows);
   const own = new Set(rows);
   const isBeside = (part: Element) => isSeen(part) && ![...lineage(part)].some((box) => own.has(box)) && isOwn(part);
+  let page: PageNumber | undefined;
   for (const caption of captions(own)) {
-    const range = rangeIn(tidy(caption.textContent ?? ''), rows.length);
-    if (range && isBeside(caption)) return { isLaterPage: range.first > 1, total: range.total };
+    const text = tidy(caption.textContent ?? '');
+    const range = rangeIn(text, rows.length);
+    if (range && isBeside(caption)) return { isLaterPage: range.first > 1, hasLaterPage: false, total: range.total };
+    const stated = statedPage(text);
+    if (stated && isBeside(caption)) page ??= stated;
   }
+  page ??= pageInStrip(isBeside);
   const isLater = (number: string | null) => /^\s*\d+\s*$/.test(number ?? '') && Number(number) > 1;
   const isLaterPage =
+    (page !== undefined && page.current > 1) ||
     queryAll('[aria-current=page]').some((current) => isLater(current.textContent) && isBeside(current)) ||
     [...new URLSearchParams(location.search)].some(([key, value]) => PAGE_KEY.test(key) && isLater(value));
-  return { isLaterPage, total: undefined };
+  return { isLaterPage, hasLaterPage: page !== undefined && page.current < page.last, total: undefined };
 }
 
 /** The short texts outside the rows. */

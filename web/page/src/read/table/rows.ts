@@ -1,6 +1,9 @@
 // A table's rows: which cell is in which column, which rows are its header, and their order on the screen.
+import { nameOf } from '../../aria/name';
 import { closest, eachChild, isElement, lineage, matches, parentOf, queryAll, referenced } from '../../dom/tree';
 import { isRendered, isSeen } from '../../dom/visibility';
+import { isNumber, PRESSABLE } from '../rows/page-number';
+import { ONWARD } from '../rows/pager-names';
 import { FIELD } from './cell-text';
 
 export const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
@@ -99,11 +102,18 @@ function cellsOf(row: Element): Element[] {
     .map(({ cell }) => cell);
 }
 
-/** A last row that is one table across all columns, where no other is, holds a pager. */
+/** A row at either end that is one cell across all columns may hold a pager: its controls, or a table where no other row has one. */
 function markPager(rows: Row[]): void {
+  if (!rows.some((row) => row.cells.length > 1)) return;
   const holdsTable = ({ cells: [cell, other] }: Row) => cell && !other && cell.element.querySelector('table');
   const last = rows.at(-1);
-  if (last && rows.find(holdsTable) === last && rows.some((row) => row.cells.length > 1)) last.section = 'footer';
+  if (last && rows.find(holdsTable) === last) last.section = 'footer';
+  const body = rows.filter((row) => row.section === 'body');
+  for (const row of [...body.slice(0, 1), ...body.slice(-2)]) {
+    const controls = row.cells.length === 1 ? queryAll(PRESSABLE, row.element) : [];
+    const isOnward = (control: Element) => ONWARD.test(nameOf(control, 'button'));
+    if (controls.some(isOnward) || controls.filter(isNumber).length > 1) row.section = 'footer';
+  }
 }
 
 function markHeader(rows: Row[]): void {
