@@ -92,9 +92,7 @@ pub fn whole_grammar() -> clap::Command {
 
 /// On failure, help or the error has been printed.
 pub fn parse() -> Result<Cli, ExitCode> {
-    // Browser commands come by the hundred, and building the other commands would be a third of each one's start.
-    let browser_grammar = BrowserCommand::augment_subcommands(Options::augment_args(clap::Command::new("tabhand")));
-    let matches = browser_grammar.subcommand_required(true).try_get_matches();
+    let matches = named_browser_commands().try_get_matches();
     let parsed = matches.or_else(|_| Cli::command().try_get_matches()).and_then(|matches| {
         let mut cli = Cli::from_arg_matches(&matches)?;
         let is_typed = |name: &&str| matches.value_source(name) == Some(ValueSource::CommandLine);
@@ -135,4 +133,15 @@ pub fn usage(message: impl Into<String>) -> Error {
 pub fn name_and_value(written: &str) -> Result<(String, String), &'static str> {
     let (name, value) = written.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("it needs a name and =")?;
     Ok((name.to_owned(), value.to_owned()))
+}
+
+/// Browser commands come by the hundred, and building the whole grammar would be half of each one's start.
+fn named_browser_commands() -> clap::Command {
+    let all = BrowserCommand::augment_subcommands(clap::Command::new("tabhand"));
+    let words: Vec<_> = std::env::args_os().collect();
+    let is_named = |command: &&clap::Command| {
+        command.get_all_aliases().chain([command.get_name()]).any(|name| words.iter().any(|word| word == name))
+    };
+    let named = all.get_subcommands().filter(is_named).cloned();
+    Options::augment_args(clap::Command::new("tabhand")).subcommands(named).subcommand_required(true)
 }
