@@ -80,7 +80,7 @@ export type DragEnd =
   | {
       state: 'moved';
     };
-export type Entry = ('insert' | 'paste') | 'assigned' | 'steps' | 'segments';
+export type Entry = ('insert' | 'paste') | 'assigned' | 'steps' | 'keys';
 export type ErrorCode = shared.ErrorCode;
 export type FieldKind = ('text' | 'toggle' | 'radio' | 'native_select' | 'file' | 'other') | 'autocomplete' | 'choice';
 export type FileVerdict =
@@ -99,7 +99,7 @@ export type FileWay = 'input' | 'chooser' | 'drop';
 export type Find = shared.Find;
 export type FindBy = shared.FindBy;
 export type Plan =
-  ('close_list' | 'leave_always') | 'open_list' | 'pick' | 'cancel_list' | 'segments' | 'leave' | 'come_back';
+  ('close_list' | 'leave_always') | 'open_list' | 'pick' | 'cancel_list' | 'keys' | 'leave' | 'come_back';
 export type Place = 'above' | 'on' | 'below';
 export type LineKind = ('heading' | 'alert') | 'navigation' | 'aside' | 'overlay' | 'surplus' | 'remark';
 export type ListPlace = shared.ListPlace;
@@ -359,6 +359,7 @@ export interface Destination {
 export interface Disarm {}
 export interface DrawnRows {
   is_each: boolean;
+  is_table: boolean;
   columns: RowColumn[];
   /**
    * From the first that is new or has changed.
@@ -828,6 +829,10 @@ export interface ReadRows {
    * Whether the selector matches the rows themselves, once the first page has shown that.
    */
   is_each?: boolean | null;
+  /**
+   * The first page's rows were a table's, so a later page's are too, however few.
+   */
+  is_table: boolean;
   fields: RowField[];
   after: RowsAfter;
 }
@@ -854,6 +859,10 @@ export interface ReadScroll {
 export interface ReadShownFile {
   offset: number;
 }
+/**
+ * The value of the drawn slider that is being moved. It also guards the next keys.
+ */
+export interface ReadSlider {}
 export interface ReadTable {
   node?: number | null;
 }
@@ -1104,6 +1113,10 @@ export interface ScriptCalls {
   secret: {
     params: EnterSecret;
     result: Editing;
+  };
+  read_slider: {
+    params: ReadSlider;
+    result: string;
   };
   read_back: {
     params: ReadBack;

@@ -4,7 +4,7 @@ import { aim } from '../src/act/aim';
 import { choose } from '../src/act/choose';
 import { pressPaste } from '../src/act/clipboard';
 import { aimDrop, checkDrop, followDrag, noteHome, planDrop, readDrag, wayBack } from '../src/act/drag';
-import { beginEdit, paste, readBack, takeFocus } from '../src/act/edit';
+import { beginEdit, paste, readBack, readSlider, takeFocus } from '../src/act/edit';
 import { dropFiles, expectDrop, tookDrop } from '../src/act/file-drop';
 import {
   addChunk,
@@ -98,6 +98,7 @@ const handlers: Handlers = {
   plain_text: ({ html }) => plainText(html),
   storage: useStorage,
   secret: enterSecret,
+  read_slider: readSlider,
   read_back: readBack,
   scripts: ({ ms }) => awaitScripts(ms),
   first_move: ({ plan }) => firstMove(plan),

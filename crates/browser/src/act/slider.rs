@@ -1,7 +1,7 @@
 //! Moves a slider or spin button that the page draws itself. Only its arrow keys are sure to work, and only trying them
 //! tells its step.
 
-use tabhand_protocol::inpage::{BeginEdit, Disarm, Editing, Paint};
+use tabhand_protocol::inpage::{Disarm, Editing, Paint, ReadSlider};
 use tabhand_protocol::{Error, ErrorCode};
 
 use super::keys::Key;
@@ -17,7 +17,7 @@ const MOST_STEPS: f64 = 1000.0;
 
 impl Call<'_> {
     /// Gets as near as it can. Reading it back tells whether that was near enough.
-    pub(super) async fn slide(&self, frame: &Frame, request: &BeginEdit, editing: &Editing) -> EngineResult<()> {
+    pub(super) async fn slide(&self, frame: &Frame, editing: &Editing) -> EngineResult<()> {
         let number = |text: &str| text.trim().parse().unwrap_or(f64::NAN);
         let (wanted, mut at) = (number(&editing.expected), number(&editing.before));
         // Sideways, a spin button hands the focus to its neighbour.
@@ -38,8 +38,7 @@ impl Call<'_> {
                 let key = Key::named(if presses > 0.0 { more } else { less }).unwrap_or_default();
                 self.deliver_keys(frame, (0..presses.abs() as usize).flat_map(|_| key.stroke()).collect()).await?;
                 frame.call(&Paint {}).await?;
-                // This also guards the next keys.
-                let now = number(&frame.call(request).await?.before);
+                let now = number(&frame.call(&ReadSlider {}).await?);
                 if now == at {
                     break;
                 }

@@ -120,8 +120,8 @@ impl Call<'_> {
         let editing = self.start_editing(frame, request).await?;
         match editing.entry {
             Entry::Assigned => {}
-            Entry::Steps => self.slide(frame, request, &editing).await?,
-            Entry::Segments => drop(self.follow(Plan::Segments, frame, action).await?),
+            Entry::Steps => self.slide(frame, &editing).await?,
+            Entry::Keys => drop(self.follow(Plan::Keys, frame, action).await?),
             // In an empty field, Backspace would remove the tag before it.
             Entry::Insert if editing.text.is_empty() && editing.before.is_empty() => drop(frame.call(&Disarm {})),
             Entry::Insert | Entry::Paste => self.replace_selection(frame, &editing).await?,
@@ -176,7 +176,7 @@ impl Call<'_> {
         }
         match editing.entry {
             Entry::Assigned => {}
-            Entry::Segments => drop(self.follow(Plan::Segments, frame, &mut action).await?),
+            Entry::Keys => drop(self.follow(Plan::Keys, frame, &mut action).await?),
             _ => self.type_keys(frame, &editing.text).await?,
         }
         let field = self.read_back(frame, &mut action).await?;

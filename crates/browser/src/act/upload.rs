@@ -86,11 +86,13 @@ impl Call<'_> {
     ) -> EngineResult<ActionReport> {
         self.settle(&mut action).await?;
         let verdict = frame.call_afterwards(&JudgeFiles { files: upload.files.clone() }, &action).await?;
+        let was_refused = frame.tab.state().activity.were_writes_refused();
         let mut report = self.finish(action, receipt).await?;
         match verdict {
             Some(FileVerdict::Refused { words }) => {
                 return Err(failure(ErrorCode::ValueRejected, &format!("the page refused a file: {words}"), report));
             }
+            _ if was_refused => return Err(failure(ErrorCode::ValueRejected, "the server refused the upload", report)),
             Some(FileVerdict::OtherKind { asked_for }) => {
                 report.receipt.outcome = Outcome::Arrived;
                 report.notes.push(format!("the field asks for {asked_for}, so the page may have dropped it"));

@@ -36,6 +36,7 @@ impl Call<'_> {
         }
         let (frame, drawn) = self.retry_for(DRAWN_WITHIN, || self.draw(&collector.request, RowsAfter::Nothing)).await?;
         collector.request.is_each = Some(drawn.is_each);
+        collector.request.is_table = drawn.is_table;
         collector.began_late = drawn.is_later_page;
         self.begin_page(collector, &frame, drawn).await?;
         Ok(Round::GoOn)

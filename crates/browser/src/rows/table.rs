@@ -51,8 +51,8 @@ impl Collected {
     /// anywhere in it, and an old one may have changed, as a total or "2 minutes ago" does.
     pub fn merge_if_it_repeats(&mut self, earlier_start: usize) {
         let (earlier, page) = self.rows[earlier_start..].split_at(self.page_start - earlier_start);
-        let present: HashSet<_> = page.iter().collect();
-        let kept = earlier.iter().filter(|row| present.contains(row)).count();
+        let present: HashSet<_> = page.iter().map(|row| without_ages(row)).collect();
+        let kept = earlier.iter().filter(|row| present.contains(&without_ages(row))).count();
         if page.len() > earlier.len() && 2 * kept >= earlier.len() {
             self.rows.drain(earlier_start..self.page_start);
             self.page_start = earlier_start;
@@ -107,4 +107,10 @@ impl Collected {
 fn last_step(key: &str) -> (&str, bool) {
     let kind = key.rsplit('/').next().and_then(|step| step.rsplit_once(':')).map(|(kind, _)| kind);
     (kind.filter(|kind| !kind.ends_with('.')).unwrap_or(key), key.ends_with('@'))
+}
+
+/// A minute's turn may change every row's "13 minutes ago" at once.
+fn without_ages(row: &[String]) -> Vec<&str> {
+    let is_age = |cell: &&str| cell.ends_with(" ago") || cell.ends_with('前');
+    row.iter().map(String::as_str).filter(|cell| !is_age(cell)).collect()
 }

@@ -41,6 +41,9 @@ struct Request {
     endpoint: String,
     caused: bool,
     is_fetch: bool,
+    is_write: bool,
+    /// The server answered with an error.
+    was_refused: bool,
     /// The URL that answered, after any redirects, and when the latest part of its answer came.
     answer: Option<(String, Instant)>,
     /// The page is reading the answer's body.
@@ -195,6 +198,12 @@ impl Activity {
         self.caused().any(|request| request.ended > Some(mark))
     }
 
+    /// The action sent something to a server, and every such request was answered with an error.
+    pub fn were_writes_refused(&self) -> bool {
+        let mut writes = self.caused().filter(|request| request.is_write).peekable();
+        writes.peek().is_some() && writes.all(|request| request.was_refused)
+    }
+
     /// Requests of the action's that failed. A page that loads has many, and they are not news.
     pub fn failures(&self) -> Vec<String> {
         if self.loading {
@@ -292,6 +301,8 @@ impl Activity {
                 is_read: false,
                 ended: None,
                 failure: None,
+                is_write: matches!(sent.request.method.as_str(), "POST" | "PUT" | "PATCH"),
+                was_refused: false,
             };
             self.requests.insert(id.to_owned(), request);
         }
@@ -306,6 +317,7 @@ impl Activity {
         }
         if let Some(request) = self.requests.get_mut(id) {
             request.answer = Some((response.url.clone(), Instant::now()));
+            request.was_refused = status >= 400;
             request.failure = (status >= 400).then(|| format!("HTTP {status}"));
             request.caused &= !(self.loading && response.mime_type == "text/event-stream");
             self.last_answer = request.caused.then(Instant::now).or(self.last_answer);

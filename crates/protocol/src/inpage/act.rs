@@ -152,8 +152,8 @@ wire! {
         Assigned,
         /// A slider that is no input moves only by arrow keys.
         Steps,
-        /// It is typed piece by piece, by `Plan::Segments`: the numbers of a date, or tags.
-        Segments,
+        /// It takes the keys of `Plan::Keys`: the numbers of a date, tags, or a slider's last step.
+        Keys,
     }
 
     pub struct EnterSecret {
@@ -175,6 +175,9 @@ wire! {
     }
 
     pub struct ReadBack {}
+
+    /// The value of the drawn slider that is being moved. It also guards the next keys.
+    pub struct ReadSlider {}
 
     pub struct FieldText {
         /// Absent when the field is gone, or only feeds a canvas.

@@ -115,6 +115,7 @@ script_calls! {
     plain_text: PlainText => String;
     storage: UseStorage => Vec<crate::tools::devtools::StorageItem>;
     secret: EnterSecret => Editing;
+    read_slider: ReadSlider => String;
     read_back: ReadBack => FieldText;
     scripts: AwaitScripts => bool;
     first_move: FirstMove => Option<Move>;

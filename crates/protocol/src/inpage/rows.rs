@@ -9,6 +9,8 @@ wire! {
         pub selector: Option<String>,
         /// Whether the selector matches the rows themselves, once the first page has shown that.
         pub is_each: Option<bool>,
+        /// The first page's rows were a table's, so a later page's are too, however few.
+        pub is_table: bool,
         pub fields: Vec<RowField>,
         pub after: RowsAfter,
     }
@@ -30,6 +32,7 @@ wire! {
 
     pub struct DrawnRows {
         pub is_each: bool,
+        pub is_table: bool,
         pub columns: Vec<RowColumn>,
         /// From the first that is new or has changed.
         pub rows: Vec<Vec<String>>,

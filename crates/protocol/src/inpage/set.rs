@@ -26,7 +26,7 @@ wire! {
         /// Closes the list so that nothing highlighted or typed is taken.
         CancelList,
         /// Types the edited field piece by piece.
-        Segments,
+        Keys,
         /// Ends the entry in the edited field, unless leaving it would drop something that the user needs next.
         Leave,
         LeaveAlways,

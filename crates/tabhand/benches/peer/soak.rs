@@ -18,6 +18,10 @@ const SETTLE: Duration = Duration::from_secs(60);
 const PAGE: &str = r#"<title>Soak</title><input aria-label="Name"><iframe src="{other}/frame"></iframe>
     <button onclick="console.log(name = document.querySelector('input').value); fetch('/frame').then(() => this.after('Saved ' + name))">Save</button>"#;
 
+/// A tab keeps its last 500 requests and messages. Once it has that many, any growth is a leak.
+const FILL_LOGS: &str =
+    "(async () => { for (let at = 0; at < 500; at++) console.log(await (await fetch('/frame')).text()) })()";
+
 struct Soak {
     browser: UserBrowser,
     home: Home,
@@ -121,6 +125,9 @@ impl Soak {
             // A session has no tab to list before its first page.
             let command = if round == 0 && command == ["tab", "list"] { &["close"] } else { command };
             self.command(session, command, exit);
+        }
+        if round == 0 {
+            self.command(session, &["eval", FILL_LOGS], 0);
         }
     }
 

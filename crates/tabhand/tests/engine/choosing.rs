@@ -153,12 +153,24 @@ browser_tests! {
         assert_eq!(page.data(&["select", "#author", "Bob"])["receipt"]["outcome"], "done");
     }
 
-    fn a_switch_is_pressed_at_its_knob_and_a_slider_outlasts_its_tooltip(page) {
+    fn a_switch_is_pressed_at_its_knob_and_a_slider_outlasts_its_own_numbers(page) {
         page.show(r#"<div id=live role=switch aria-checked=false>Live <span tabindex=0 onclick="live.ariaChecked = true">◯</span></div>
-            <div><div class=origin><div id=low role=slider tabindex=0 aria-valuenow=1><p>1</p></div></div><div class=origin><div id=high role=slider tabindex=0 aria-valuenow=9><p>9</p></div></div></div>
-            <script>high.onkeydown = ({ key }) => (high.firstChild.textContent = high.ariaValueNow = Number(high.ariaValueNow) + (/Left|Down/.test(key) ? -1 : 1))</script>"#);
-        page.ok(&["batch", "check #live", "fill #high 6"]);
-        assert_eq!(page.eval("[live.ariaChecked, high.ariaValueNow]"), json!(["true", "6"]));
+            <div><div class=origin><div id=low role=slider tabindex=0 aria-valuenow=1><p>1</p></div><b>1</b></div><div class=origin><div id=high role=slider tabindex=0 aria-valuenow=9><p>9</p></div><b id=beside>9</b></div></div>
+            <script>high.onkeydown = ({ key }) => (beside.textContent = high.firstChild.textContent = high.ariaValueNow = Number(high.ariaValueNow) + (/Left|Down/.test(key) ? -3 : 3))</script>"#);
+        page.ok(&["batch", "check #live", "fill #high 3"]);
+        assert_eq!(page.eval("[live.ariaChecked, high.ariaValueNow]"), json!(["true", "3"]));
+    }
+
+    fn a_frame_that_is_only_drawn_is_no_field_and_may_be_an_outline(page) {
+        page.show(r#"<style>#frame { position: relative; width: 200px; height: 30px; border: 1px solid } #frame:focus-within { border-color: transparent; outline: 2px solid blue }</style>
+            <div><label>Fruit</label><div id=frame onclick="list.hidden = false"><input role=combobox readonly style="all:unset; position:absolute; inset:0"><span id=shown>None</span>
+              <fieldset aria-hidden=true style="position:absolute; inset:0; border:0; pointer-events:none"><legend style=opacity:0>Fruit</legend></fieldset></div></div>
+            <div id=list hidden style=position:absolute onmousedown="return false" onclick="hidden = true; shown.outerHTML = `<span id=shown>${event.target.textContent}</span>`"><p>Fig</p><p>Pear</p></div>
+            <input type=checkbox id=some aria-checked=mixed onchange="ariaChecked = checked">"#);
+        assert_eq!(page.ok(&["form", "Fruit=Pear"]).lines().filter(|line| !line.starts_with(['+', '-'])).count(), 1);
+        assert_eq!(page.eval("shown.textContent"), "Pear");
+        page.ok(&["uncheck", "#some"]);
+        assert_eq!(page.eval("some.ariaChecked"), "false");
     }
 
     fn the_last_option_of_a_list_without_roles_is_found_and_its_list_is_no_message(page) {

@@ -114,6 +114,34 @@ browser_tests! {
         assert_has(&page.ok(&["extract", "--next", "text=3"]), &["4 rows", "a page was skipped"]);
     }
 
+    fn a_count_of_the_rows_shown_is_believed_and_a_short_last_page_is_still_the_table(page) {
+        page.show("<div><p>Some words that stand beside the list, on each page</p><p>And some more, which make the two a list of their own</p></div>
+            <table id=list></table><p id=count></p><button id=on onclick=show(1)></button><script>function show(at) {
+              const names = at ? ['R4'] : ['R1', 'R2', 'R3'];
+              list.innerHTML = '<tr><th>Name<th>Kind' + names.map((name) => `<tr><td>${name}<td>${at ? '' : 'A kind with quite a long name'}`).join('');
+              count.textContent = `Showing ${names.length} of 4 result(s)`;
+              on.disabled = at;
+            }
+            show(0)</script>");
+        assert_has(&page.ok(&["extract"]), &["3 rows", "says that there are 4"]);
+        let data = page.data(&["extract", "--next", "#on"]);
+        assert_eq!((column(&data, 0), &data["complete"]), (numbered("R", 4), &json!(true)));
+    }
+
+    fn a_term_with_its_descriptions_and_a_row_outside_its_table_are_records(page) {
+        page.show("<dl><dt>Crash<dd>On start<dd>By Ada<dt>Typo<dd>In help<dd>By Alan</dl>");
+        assert_eq!(page.data(&["extract"])["rows"], json!([["Crash", "On start", "By Ada"], ["Typo", "In help", "By Alan"]]));
+        page.show("<div><table><thead><tr><th>Item<th>Fit</thead></table><div><div role=row style=display:flex><div>Lamp</div>
+            <div><i data-icon-name=CheckMark><svg class=svg_3aeb width=9 height=9><path d='M0 0L9 9H0'/></svg></i></div></div></div></div>");
+        assert_eq!(page.ok(&["get", "table"]), "Item,Fit\nLamp,icon (CheckMark)");
+    }
+
+    fn a_list_that_is_drawn_anew_with_more_rows_and_older_ages_has_each_once(page) {
+        page.show("<table id=list></table><button id=more onclick='show(4); remove()'>Load more</button><script>const show = (count) =>
+            (list.innerHTML = '<tr><th>Run<th>Created' + Array.from({ length: count }, (_, at) => `<tr><td>R${at + 1}<td>${count} minutes ago`).join('')); show(2)</script>");
+        assert_eq!(column(&page.data(&["extract", "--next", "#more"]), 0), numbered("R", 4));
+    }
+
     fn icons_are_data_and_a_pager_of_bare_arrows_is_noticed(page) {
         page.show("<style>i { display: inline-block; width: 9px; height: 9px }</style><table></table>
             <table><thead><tr aria-rowindex=1><th>Post<th>Live<th></thead><tr aria-rowindex=1><td>A<td><i class=tick></i><td><a href=#><i class=pen></i></a>
@@ -207,11 +235,30 @@ browser_tests! {
         assert_eq!(column(&data, 0), numbered("R", 300));
         assert_eq!(data["complete"], true);
 
+        // Some draw only while they are on the screen, and hide their header once they are scrolled.
+        page.eval("pane.parentNode.style.marginTop = '2000px'; scrollTo(0, 0); pane.onscroll = () => {
+            pane.previousElementSibling.style.visibility = pane.scrollTop > 0 ? 'hidden' : '';
+            if (pane.getBoundingClientRect().top < innerHeight) draw() }");
+        let data = page.data(&["extract"]);
+        assert_eq!((column(&data, 0), &data["complete"]), (numbered("R", 300), &json!(true)));
+        page.eval("pane.parentNode.style.marginTop = ''");
+
         // The row that has the focus stays drawn wherever the others are.
         page.eval("const kept = inner.appendChild(rows[1].cloneNode(true)); rows[1].style.visibility = 'hidden';
             pane.onscroll = () => { draw(); rows[1].hidden = pane.scrollTop < 40 };
             pane.onscroll(); kept.tabIndex = 0; kept.focus()");
         assert_eq!(column(&page.data(&["extract"]), 0), numbered("R", 300));
+    }
+
+    fn a_grid_that_keeps_its_first_rows_drawn_comes_out_whole(page) {
+        page.show("<div role=grid id=pane style='height:200px; overflow:auto'><div id=inner style='height:4000px; position:relative'></div></div><script>
+            (pane.onscroll = () => {
+              const isDrawn = (at) => at < 10 || Math.abs(Math.floor(at / 10) - Math.floor(pane.scrollTop / 200) - 0.5) < 2;
+              inner.innerHTML = [...Array(200).keys()].filter(isDrawn).map((at) =>
+                `<div role=row aria-rowindex=${at + 1} style='position:absolute; height:20px; top:${at * 20}px'><span role=gridcell>R${at + 1}</span></div>`).join('');
+            })()</script>");
+        let data = page.data(&["extract"]);
+        assert_eq!((column(&data, 0), &data["complete"]), (numbered("R", 200), &json!(true)));
     }
 
     fn a_focused_row_far_from_the_others_and_a_range_in_a_title_are_kept(page) {

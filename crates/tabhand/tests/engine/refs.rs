@@ -5,6 +5,15 @@ use crate::page::{assert_has, button};
 const DELETE: &str = r#"<button onclick="mark('deleted')">Delete</button>"#;
 
 browser_tests! {
+    fn a_forms_column_is_no_record_and_a_field_is_told_by_the_title_just_before_it(page) {
+        page.show(&format!("<div class=column><b>Size</b> <span id=size>Small</span>{}<button>Save</button><p></p></div><div class=column><b>Notes</b><p></p></div>
+            <b>Poster</b><div><input type=file></div><label>Stills <a href=#>?</a></label><div><div><div><div><input type=file></div></div></div></div>", "<input>".repeat(6)));
+        let save = page.find("Save");
+        page.eval("size.textContent = 'Large'");
+        page.ok(&["click", &save]);
+        assert_has(&page.view(), &["(after: Poster) (file)", "(after: Stills) (file)"]);
+    }
+
     fn a_cards_ref_outlives_its_relative_time_and_a_tooltip_on_it(page) {
         let view = page.show("<div onclick='mark(`opened`)'>Billing fails, opened <span id=age title=Today>now</span> by Ada</div>
             <ul><li><input type=checkbox aria-label=Pick> Export fails, opened <span id=other>now</span></ul>");

@@ -88,6 +88,8 @@ browser_tests! {
         page.refuses("value_rejected", &["fill", "#day", "Sunday"]);
         page.ok(&["fill", "#town", "Ber"]);
         assert_eq!(page.eval("hits.hidden"), false);
+        page.eval("hits.hidden = true; hits.style.position = 'absolute'");
+        assert_has(&page.ok(&["fill", "#town", "Berg"]), &["no option is chosen yet"]);
         page.ok(&["batch", "fill #code ab", "press Enter"]);
         assert_eq!(page.site.marks("sent"), ["AB"]);
     }
@@ -99,11 +101,36 @@ browser_tests! {
             format!("{field}<script>document.addEventListener('blur', {clamp}, true)</script>"),
             format!("<p id=host></p><script>host.attachShadow({{ mode: 'open' }}).innerHTML = '{field}'; host.shadowRoot.addEventListener('focusout', {clamp})</script>"),
             format!("<div id=box>{field}<p style='position:absolute; margin:0; width:200px; height:30px; cursor:pointer'></div><script>box.addEventListener('focusout', {clamp})</script>"),
+            format!("<div id=box>{field}</div><script>box.addEventListener('focusout', {clamp});
+                box.oninput = ({{ target }}) => {{ target.ariaInvalid = true; box.insertAdjacentHTML('beforeend', '<p style=cursor:pointer;margin:0>At most 100') }}</script>"),
             format!("{}<div id=box>{field}<br><button>Save</button></div>{0}<script>box.addEventListener('focusout', {clamp})</script>", gap(2000)),
         ] {
             page.show(&html);
             assert_has(&page.refuses("value_rejected", &["fill", "label=Count", "500"]), &["holds \"100\""]);
         }
+    }
+
+    fn text_behind_a_picker_is_told_of_and_a_date_that_is_marked_invalid_fails(page) {
+        page.show(r#"<input id=boss onfocus="document.body.insertAdjacentHTML('beforeend', '<div style=position:fixed;inset:0;background:#0008>Select a row</div>')">"#);
+        assert_has(&page.ok(&["fill", "#boss", "Ron"]), &["no option is chosen yet"]);
+        page.show(r#"<input id=day aria-haspopup=dialog oninput="ariaInvalid = !/^\d/.test(value)">"#);
+        page.refuses("value_rejected", &["fill", "#day", "banana"]);
+        page.ok(&["fill", "#day", "2027-03-09"]);
+    }
+
+    fn an_editor_that_catches_pastes_in_a_hidden_box_gets_its_text(page) {
+        page.show("<div id=text contenteditable>Old words</div><div id=catcher contenteditable style='position:absolute; left:-9999px'></div>
+            <script>text.onpaste = () => { catcher.focus(); setTimeout(() => { text.textContent = ''; text.focus() }, 100) }</script>");
+        page.ok(&["fill", "#text", "New"]);
+        assert_eq!(page.eval("text.textContent"), "New");
+    }
+
+    fn a_list_is_opened_by_no_key_that_takes_an_option(page) {
+        page.show(r#"<input id=colour role=combobox aria-autocomplete=inline aria-expanded=false aria-controls=list onblur="list.hidden = true">
+            <ul id=list role=listbox hidden style=position:absolute onmousedown="colour.value = event.target.textContent"><li role=option>Red</li><li role=option>Green</li></ul>
+            <script>colour.onkeydown = ({ key, altKey }) => key === 'ArrowDown' && void (altKey ? (list.hidden = false) : mark('stepped'))</script>"#);
+        page.ok(&["select", "#colour", "Green"]);
+        assert_eq!((page.eval("colour.value"), page.site.marks("stepped")), (json!("Green"), vec![]));
     }
 
     fn tags_are_entered_once_and_a_phone_keeps_its_country(page) {

@@ -90,10 +90,12 @@ export class Dropdown {
     this.wasOpened = true;
     yield { type: 'click', node: register(this.opener()).id };
     const { control } = this;
-    const isShut = this.options().length === 0 && control.ariaExpanded !== 'true';
-    // Some open only by keys. Without Alt, this key could change the value of one that is not typed into.
-    if (isShut && roleOf(control) === 'combobox' && contains(control, focused())) {
-      yield { type: 'press', chord: isTypable(control) ? 'ArrowDown' : 'Alt+ArrowDown' };
+    const isShut = () => this.options().length === 0 && control.ariaExpanded !== 'true';
+    // Some open only by keys. Without Alt, this key may take the next option, unless the list only follows a search.
+    if (roleOf(control) === 'combobox' && contains(control, focused())) {
+      if (isShut()) yield { type: 'press', chord: 'Alt+ArrowDown' };
+      const onlySearches = isTypable(control) && !/^(inline|both|none)$/.test(control.ariaAutoComplete ?? '');
+      if (isShut() && onlySearches) yield { type: 'press', chord: 'ArrowDown' };
     }
     const isComing = () => this.control.ariaExpanded === 'true' && this.options().length === 0;
     if (await waitWhile(isComing)) yield { type: 'wait' };

@@ -6,11 +6,12 @@ import { clip, quote } from '../dom/text';
 import { contains, focused, queryAll } from '../dom/tree';
 import { isRendered, isSeen } from '../dom/visibility';
 import { codeEditorAround, fieldFor, isNativeText, type NativeText, segmentsOf, textIn } from '../fields';
+import { mutationCount } from '../mutations';
 import { describe, describeWithRef, node, successorOf, targetInfo } from '../refs/registry';
 import { notYet, Refused } from '../refusal';
 import { isSensitive, rememberSensitive } from '../secrets';
 import { nextFrame, quiet } from '../settle';
-import { lastingNeighboursOf } from './end-entry';
+import { hasDrawnList, lastingNeighboursOf } from './end-entry';
 import { Entries } from './entries';
 import { faceOf, standInFor } from './face';
 import { guardKeys } from './guard';
@@ -45,6 +46,8 @@ export interface Edit {
   hadFocus: boolean;
   /** What was drawn beside the field before. */
   neighbours: Element[];
+  /** How many changes the page had made before. */
+  mutations: number;
   entries: Entries;
   /** The text for each segment of a date or time. */
   parts?: string[];
@@ -118,12 +121,13 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     text,
     hadFocus: edit?.field === field ? edit.hadFocus : contains(field, focused()),
     neighbours: isPlain ? lastingNeighboursOf(field) : [],
+    mutations: mutationCount(),
     entries: new Entries(field, editor ? '' : text),
   };
   if (segmentsOf(field).length > 0) {
     edit.parts = partsFor(field, text);
     edited = field;
-    return { ...editing, expected: text, entry: 'segments' };
+    return { ...editing, expected: text, entry: 'keys' };
   }
   if (field instanceof HTMLInputElement && field.type in PICKERS) {
     if (append && /[\n\t]/.test(text)) {
@@ -138,7 +142,7 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     if (hasSteps(field) && focused() === field) {
       edited = field;
       typedInto = new Set();
-      return { ...editing, expected: value, entry: 'segments' };
+      return { ...editing, expected: value, entry: 'keys' };
     }
     watchEdit(field, false);
     field.value = taken;
@@ -160,7 +164,7 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     if (field.selectionStart === null || !(append || part)) field.select();
     else if (part) field.setSelectionRange(at, at + part.length);
     else field.setSelectionRange(field.value.length, field.value.length);
-    if (!append && !part && edit?.entries.needsKeys) return { ...editing, entry: 'segments' };
+    if (!append && !part && edit?.entries.needsKeys) return { ...editing, entry: 'keys' };
     const whole = field.selectionStart === null;
     const entered = whole && !append ? expected : append ? text : withoutBulk(field, text);
     return { ...editing, text: entered, entry: 'insert', select_by_keys: whole && append };
@@ -277,7 +281,18 @@ export async function paste(text: string): Promise<boolean> {
   clipboardData.setData('text/plain', text);
   const before = textIn(edited).value;
   const event = new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true });
-  return !target.dispatchEvent(event) || textIn(edited).value !== before;
+  if (!target.dispatchEvent(event) || textIn(edited).value !== before) return true;
+  // An editor may catch a paste in a hidden box, and only then empty the selection and take the focus back.
+  if (focused() !== target) await quiet(SELECTION_LAG);
+  return false;
+}
+
+/** Where a drawn slider is now. The next keys are guarded as the first were. */
+export function readSlider(): string {
+  const { field } = currentEdit();
+  takeFocus(field);
+  watchEdit(field, true);
+  return field.ariaValueNow ?? '';
 }
 
 export function readBack(): FieldText {
@@ -286,7 +301,7 @@ export function readBack(): FieldText {
   const others = [...typedInto].filter((other) => other.isConnected).filter(isNativeText);
   if (edited && isSensitive(edited)) others.forEach(rememberSensitive);
   // A date with a segment still to fill is invalid too.
-  const isWholeDate = edit?.isDate || (edit?.parts?.length ?? 0) > 1;
+  const isWholeDate = edit?.isDate || field?.ariaHasPopup === 'dialog' || (edit?.parts?.length ?? 0) > 1;
   const isRefusedDate = (date: Element) =>
     isWholeDate && (isNoDate(value ?? '') || [date, ...segmentsOf(date)].some((part) => part.ariaInvalid === 'true'));
   return {
@@ -299,7 +314,7 @@ export function readBack(): FieldText {
     entries: edit?.entries.made(value ?? '') ?? [],
     handed_on: edit?.entries.areAllHandedOn(value ?? '') ?? false,
     refused: Boolean(field && edit?.text && (isOffScale(field) || isRefusedDate(field))),
-    searches: field?.role === 'combobox' && isOpenForMore(field) && !edit?.isDate && Boolean(value),
+    searches: Boolean(field && value) && !edit?.isDate && isSearch(field),
   };
 }
 
@@ -310,10 +325,13 @@ function isOffScale(field: Element): boolean {
 }
 
 /** A field that we did not leave may yet drop its text, unless it is a search box. */
-function isOpenForMore(combobox: Element): boolean {
+function isSearch(field: Element | undefined): boolean {
+  if (!field) return false;
+  if (field.role !== 'combobox')
+    return edit?.field === field && isNativeText(field) && !edit.isAssigned && hasDrawnList(edit);
   return (
-    combobox.ariaExpanded === 'true' ||
-    (focused() === combobox && faceOf(combobox) !== combobox && !combobox.closest('[role=search], search'))
+    field.ariaExpanded === 'true' ||
+    (focused() === field && faceOf(field) !== field && !field.closest('[role=search], search'))
   );
 }
 

@@ -5,7 +5,7 @@ import { closest, contains, elementAt, focused, labelsOf, lineage, matches } fro
 import { styleOf } from '../dom/visibility';
 import { isNativeText, textIn } from '../fields';
 import { ask, hasHint, takesPointer } from '../hints';
-import { wasAddedByAction } from '../mutations';
+import { mutationCount, wasAddedByAction, wasAddedByThisAction } from '../mutations';
 import { notePopup } from '../notices';
 import { dismiss } from './dismiss';
 import type { Edit } from './edit';
@@ -46,16 +46,35 @@ function calendarOf(field: Element): Element | undefined {
 }
 
 /** Leaving would close suggestions that the user may want to pick from. */
-function offersSuggestions({ field, neighbours }: Edit): boolean {
+function offersSuggestions(edit: Edit): boolean {
+  const { field } = edit;
   if (matches(field, '[role=combobox], [aria-autocomplete]:not([aria-autocomplete=none]), [list]')) {
     if (!/^(dialog|grid)$/.test(field.ariaHasPopup ?? '')) return true;
   }
+  return suggestionsNear(edit).length > 0;
+}
+
+function suggestionsNear({ field, neighbours }: Edit): Element[] {
+  // What comes up beside an invalid field is the reason.
+  if (field.ariaInvalid === 'true') return [];
   const canBePicked = (part: Element) =>
     styleOf(part).cursor === 'pointer' ||
     [...lineage(part)]
       .slice(0, 4)
       .some((box) => !contains(box, field) && (isControl(box) || takesPointer(box) || box.localName === 'li'));
-  return neighboursOf(field).some((part) => !neighbours.includes(part) && !isNativeText(part) && canBePicked(part));
+  return neighboursOf(field).filter((part) => !neighbours.includes(part) && !isNativeText(part) && canBePicked(part));
+}
+
+/** Suggestions without roles have come up, in a layer of their own. */
+export function hasDrawnList(edit: Edit): boolean {
+  const { field, mutations } = edit;
+  if (mutationCount() === mutations || closest(field, '[role=search], search')) return false;
+  const { x, y, width, height } = field.getBoundingClientRect();
+  const cover = elementAt(x + width / 2, y + height / 2);
+  // A picker may open as a dialog over its own field.
+  const isCovered =
+    cover !== null && layersOf(cover, field).length > 0 && closest(cover, wasAddedByThisAction) !== undefined;
+  return (isCovered || suggestionsNear(edit).some((part) => layersOf(part, field).length > 0)) && !calendarOf(field);
 }
 
 /** A box that an earlier step brought up with the focus in it, as to rename a file. Leaving may cancel it. */

@@ -40,6 +40,8 @@ function drawsFrame(box: Element): boolean {
   const { width } = box.getBoundingClientRect();
   return (
     paints(styleOf(box)) ||
+    // A frame may trade its border for an outline while its field has the focus.
+    (styleOf(box).outlineStyle !== 'none' && styleOf(box).outlineColor !== NO_COLOUR && !matches(box, ':focus')) ||
     [...box.children].some((part) => isLaidOver(styleOf(part)) && Math.abs(part.clientWidth - width) < NARROWEST) ||
     ['::before', '::after'].some((pseudo) => isLaidOver(getComputedStyle(box, pseudo)))
   );

@@ -27,7 +27,7 @@ const PLANS: Record<Plan, () => Moves> = {
   pick: () => currentPicker().pick(),
   close_list: () => currentPicker().close(false),
   cancel_list: () => currentPicker().close(true),
-  segments: () => enterByKeys(currentEdit()),
+  keys: () => enterByKeys(currentEdit()),
   leave: () => leaveField(currentEdit(), false),
   leave_always: () => leaveField(currentEdit(), true),
   come_back: () => comeBack(currentEdit()),

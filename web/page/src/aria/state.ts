@@ -25,7 +25,8 @@ export function isNativeToggle(element: Element): element is HTMLInputElement & 
 export function checkedState(element: Element): boolean | 'mixed' | undefined {
   // A drawn switch may cancel its own input's click, and say the truth only in ARIA.
   const isDrawn = element.ariaChecked !== null && element.role === 'switch' && element.clientWidth === 0;
-  if (isNativeToggle(element) && !isDrawn) return element.indeterminate ? 'mixed' : element.checked;
+  if (isNativeToggle(element) && !isDrawn)
+    return element.indeterminate || element.ariaChecked === 'mixed' ? 'mixed' : element.checked;
   const state = ariaState(element, 'checked') ?? ariaState(element, 'pressed');
   if (state === null) return TOGGLE_ROLES.has(roleOf(element)) ? false : undefined;
   return state === 'mixed' ? state : state === 'true';

@@ -119,7 +119,10 @@ function byWords(query: string, fieldsOnly: boolean): Search {
 
   const exact: Tiers = fieldsOnly
     ? [
-        () => queryAll('fieldset, [role=group]').filter((group) => equals(meaningOf(group).name) && isSeen(group)),
+        () =>
+          queryAll('fieldset, [role=group]').filter(
+            (group) => equals(meaningOf(group).name) && isSeen(group) && group.ariaHidden !== 'true',
+          ),
         () => fieldsBeside(withText(wanted, equals), fields),
         () => oneForRadios(fields.filter(attributeIs)),
       ]

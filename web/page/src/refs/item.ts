@@ -1,8 +1,9 @@
 // The row, list item or card around a control, whose text is part of what the control means.
 import { nameOf } from '../aria/name';
 import { FIELD_ROLES } from '../aria/role';
+import { eachUntilYield } from '../dom/memo';
 import { clip, tidy } from '../dom/text';
-import { closest, contains, eachChild, isElement, isText, lineage, matches, parentOf } from '../dom/tree';
+import { closest, contains, eachChild, isElement, isText, lineage, matches, parentOf, queryAll } from '../dom/tree';
 import { isSeen } from '../dom/visibility';
 import { isTicking } from '../mutations';
 import { isSensitive } from '../secrets';
@@ -16,6 +17,8 @@ const NOT_KEY_TEXT =
   'button, select, textarea, script, style, ul, ol, table, [contenteditable], [role=button], [role=menu], [role=listbox], [role=combobox], [role=slider], [role=tooltip], [role=alert], [role=status]';
 const NOT_KEY_TAG = /^(button|select|textarea|script|style|ul|ol|table)$/;
 const GROUP = 'fieldset, form, dialog, nav, section, [role=group], [role=radiogroup], [role=dialog], [role=region]';
+/** A card that is being edited has a few fields more than its neighbours. */
+const FIELDS_THAT_MAY_DIFFER = 4;
 const MOST_PIECES = 12;
 /** A card's button is seldom nested deeper, and a page's sections seldom shallower. */
 const DEEPEST_CARD = 5;
@@ -67,8 +70,14 @@ function itemAround(element: Element, role: string): Element | undefined {
 function isRepeated(element: Element): boolean {
   const build = (other: Element) => `${other.classList[0]}:${other.lastElementChild?.localName}`;
   const neighbours = [element.previousElementSibling, element.nextElementSibling];
-  return neighbours.some((other) => other?.localName === element.localName && build(other) === build(element));
+  // A form's columns are built alike too, but hold other fields.
+  const holdsAsMany = (other: Element) => Math.abs(fieldCount(other) - fieldCount(element)) <= FIELDS_THAT_MAY_DIFFER;
+  return neighbours.some(
+    (other) => other?.localName === element.localName && build(other) === build(element) && holdsAsMany(other),
+  );
 }
+
+const fieldCount = eachUntilYield((box: Element) => queryAll('input:not([type=hidden]), select, textarea', box).length);
 
 /** An item is read for each of its controls and for its neighbours'. Nothing can change before our script yields. */
 const known = new Map<Element, Piece[]>();
@@ -193,8 +202,8 @@ export function isRecounted(element: Element, old: string, now: string): boolean
 export function contextOf(element: Element, role: string, name: string): string | undefined {
   // A form's row may hold several fields, each after a title of its own.
   const title = FIELD_ROLES.has(role) && around(element, 'td')?.previousElementSibling;
-  if (title instanceof HTMLTableCellElement && matches(title, 'td + th') && tidy(title.innerText))
-    return `after: ${clip(tidy(title.innerText), 40)}`;
+  if (title instanceof HTMLTableCellElement && matches(title, 'td + th, th:has(+ td + th)') && tidy(title.innerText))
+    return tidy(title.innerText) === name ? undefined : `after: ${clip(tidy(title.innerText), 40)}`;
   const item = itemOf(element, role);
   const label = item && labelOf(item, name);
   if (item && label) return `${matches(item, ROW) ? 'row' : 'item'}: ${label}`;
@@ -223,7 +232,8 @@ export function surroundingsOf(element: Element): string | undefined {
     let nearest: string | undefined;
     let steps = 0;
     for (let other = ancestor.previousElementSibling; other && steps++ < 20; other = other.previousElementSibling) {
-      if (!(other instanceof HTMLElement) || matches(other, `${NOT_KEY_TEXT}, label`) || !isSeen(other)) continue;
+      const namesAnother = other instanceof HTMLLabelElement && other.control !== null;
+      if (!(other instanceof HTMLElement) || namesAnother || matches(other, NOT_KEY_TEXT) || !isSeen(other)) continue;
       if (matches(other, 'h1, h2, h3, h4, h5, h6, [role=heading]')) return `under: ${clip(tidy(other.innerText), 40)}`;
       nearest ||= piecesOf(other).find((piece) => isSeen(piece.owner))?.text;
     }

@@ -35,9 +35,10 @@ function iconName(element: Element): string | undefined {
   const icon = element.matches('svg') ? element : element.querySelector('svg, i:empty');
   const drawing = icon?.querySelector('use');
   const symbol = (drawing?.getAttribute('href') ?? drawing?.getAttribute('xlink:href'))?.split('#').at(-1);
-  return (
-    icon?.getAttribute('data-icon') || symbol || [...(icon?.classList ?? [])].sort((a, b) => b.length - a.length)[0]
-  );
+  const holder = icon?.closest('[data-icon], [data-icon-name]');
+  const stated =
+    holder?.getAttribute('data-icon') ?? holder?.getAttribute('data-icon-name') ?? icon?.getAttribute('data-testid');
+  return stated || symbol || [...(icon?.classList ?? [])].sort((a, b) => b.length - a.length)[0];
 }
 
 function fileOf(address: string | null): string | undefined {

@@ -1,20 +1,11 @@
 // Reads a list screen by screen. Rows are told apart by their place and never by their text, so that twins are kept.
 import type { DrawnRows, ReadRows, RowColumn, ScrollRows } from '../../../../protocol/inpage';
-import { childrenOf, contains, focused, lineage, parentOf } from '../../dom/tree';
-import { boxOf, isOutOfFlow, styleOf } from '../../dom/visibility';
-import { scrollerOf } from '../table/rows';
+import { childrenOf, contains, lineage, parentOf } from '../../dom/tree';
+import { boxOf } from '../../dom/visibility';
+import { type Drawn, drawnTogether, originOf, scrollerFor } from './drawn';
 import { isAtEndOfSeveral } from './pager';
 import { positionOf } from './position';
 import { findSource } from './source';
-
-interface Drawn {
-  element: Element;
-  text: string;
-  /** Within all that scrolls, so it stays the same while the list moves. */
-  top: number;
-  left: number;
-  height: number;
-}
 
 /** The last reading, and the place in the list of its first row. */
 let last: { rows: Drawn[]; from: number } = { rows: [], from: 0 };
@@ -30,7 +21,7 @@ export function lastRows(): Element[] {
 
 export function readRows(request: ReadRows): DrawnRows {
   const source = findSource(request);
-  const rows = withoutStraggler(measure(source.elements));
+  const rows = drawnTogether(source.elements);
   const position = request.after === 'scroll' ? undefined : positionOf(source.elements);
   const shift = request.after === 'nothing' ? undefined : shiftOf(rows, request.after === 'press');
   const from = shift === undefined ? undefined : last.from + shift;
@@ -49,6 +40,7 @@ export function readRows(request: ReadRows): DrawnRows {
   };
   return {
     is_each: source.isEach,
+    is_table: source.isTable,
     columns,
     rows: records.map(lineOf),
     from: from === undefined ? null : Math.max(0, from + skipped),
@@ -58,41 +50,6 @@ export function readRows(request: ReadRows): DrawnRows {
     has_later_page: position?.hasLaterPage ?? null,
     lacks_columns: request.fields.length === 0 && Boolean(source.part?.columns),
   };
-}
-
-function scrollerFor(element: Element | undefined): Element {
-  return (element && scrollerOf(element)) ?? document.scrollingElement ?? document.documentElement;
-}
-
-function originOf(scroller: Element): number {
-  return (scroller === document.scrollingElement ? 0 : boxOf(scroller).top) - scroller.scrollTop;
-}
-
-function measure(elements: Element[]): Drawn[] {
-  const origin = originOf(scrollerFor(elements[elements.length >> 1]));
-  return elements.map((element) => {
-    // A row of a CSS grid has no box of its own.
-    const box = boxOf(boxOf(element).height > 0 ? element : (element.firstElementChild ?? element));
-    return { element, text: element.textContent ?? '', top: box.top - origin, left: box.left, height: box.height };
-  });
-}
-
-/** A virtual grid keeps the row that has the focus, however far from it the others are drawn. It is read once it is in sight. */
-function withoutStraggler(rows: Drawn[]): Drawn[] {
-  const holder = focused();
-  const isInSight = ({ element, top, height }: Drawn) => {
-    const { scrollTop, clientHeight } = scrollerFor(element);
-    return top + height > scrollTop && top < scrollTop + clientHeight;
-  };
-  const isApart = (end: Drawn | undefined, next: Drawn | undefined) =>
-    end &&
-    next &&
-    contains(end.element, holder) &&
-    isOutOfFlow(styleOf(end.element).position) &&
-    !isInSight(end) &&
-    Math.abs(end.top - next.top) > 1.5 * Math.max(end.height, next.height);
-  if (isApart(rows[0], rows[1])) return rows.slice(1);
-  return isApart(rows.at(-1), rows.at(-2)) ? rows.slice(0, -1) : rows;
 }
 
 /** Which row of the last reading the first of `rows` is. It may lie past that reading's end, or before its start. */
@@ -141,7 +98,7 @@ export function scrollRows({ to_start }: ScrollRows): boolean {
   const end = last.rows.at(-1);
   if (!end) return false;
   const scroller = scrollerFor(end.element);
-  if (to_start) return moveTo(scroller, -scroller.scrollHeight);
+  if (to_start) return [reveal(scroller), moveTo(scroller, -scroller.scrollHeight)].includes(true);
   const { scrollTop, clientHeight, scrollHeight } = scroller;
   // The last row stays drawn, which joins the next screen to this one.
   const keepingLast = end.top - Math.min(2 * end.height, clientHeight / 3);
@@ -152,6 +109,14 @@ export function scrollRows({ to_start }: ScrollRows): boolean {
   // A feed may watch the page, although a box around its rows overflows too.
   const page = document.scrollingElement;
   return page !== null && page !== scroller && contains(page, scroller) && moveTo(page, page.scrollHeight);
+}
+
+/** A virtual list may draw no other rows while its pane is off the screen. */
+function reveal(pane: Element): boolean {
+  if (pane === document.scrollingElement || !hasRoom(last.rows)) return false;
+  const before = boxOf(pane).top;
+  pane.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  return boxOf(pane).top !== before;
 }
 
 function moveTo(scroller: Element, top: number): boolean {

@@ -8,6 +8,7 @@ import { type PageNumber, pageInStrip, statedPage } from './page-number';
 
 /** As in "51–58 of 58" or "Showing 1 to 10 of 57 entries". The words between the numbers may be any language's. */
 const RANGE = /(\d[\d,]*)\s*(?:[-–~]|\.\.|\s\p{L}+\s)\s*(\d[\d,]*)\s*(?:\/|\p{L}+\s(?:\p{L}+\s)?)\s*(\d[\d,]*)/u;
+const SHARE = /^\D*(\d[\d,]*)\s(?:\p{L}+\s){0,2}(?:of|von|sur|de|\/)\s(\d[\d,]*)\D*$/u;
 /** With the white space of its source. */
 const LONGEST_CAPTION = 300;
 const MOST_PARTS = 8;
@@ -26,6 +27,15 @@ function rangeIn(text: string, rows: number): { at: number; first: number; total
   return found && first > 0 && last - first + 1 === rows && last <= total
     ? { at: found.index, first, total }
     : undefined;
+}
+
+/** From a caption such as "Showing 15 of 48 results", if it counts these rows. */
+function totalIn(text: string, rows: number): number | undefined {
+  const [shown = 0, total = 0] =
+    SHARE.exec(text)
+      ?.slice(1)
+      .map((digits) => Number(digits.replaceAll(',', ''))) ?? [];
+  return rows > 1 && shown === rows && total > rows && !statedPage(text) ? total : undefined;
 }
 
 /** A column's title may carry the range, and is the same column on every page. */
@@ -59,6 +69,8 @@ export function positionOf(rows: Element[]): Position {
     const text = tidy(caption.textContent ?? '');
     const range = rangeIn(text, rows.length);
     if (range && isBeside(caption)) return { isLaterPage: range.first > 1, hasLaterPage: false, total: range.total };
+    const total = totalIn(text, rows.length);
+    if (total && isBeside(caption)) return { isLaterPage: false, hasLaterPage: false, total };
     const stated = statedPage(text);
     if (stated && isBeside(caption)) page ??= stated;
   }

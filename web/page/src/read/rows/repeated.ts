@@ -48,6 +48,8 @@ function scoreOf(items: Element[]): number {
 function alikeChildren(parent: Element): Element[] {
   const hasContent = (child: Element) => textLength(child) > 0 || child.querySelector('img') !== null;
   const children = childrenOf(parent).filter((it) => !matches(it, NO_RECORD) && hasContent(it) && isRendered(it));
+  if (tagOf(parent) === 'dl' && children.some((it) => tagOf(it) === 'dt'))
+    return children.filter((it) => tagOf(it) === 'dt');
   const [items = []] = [...Map.groupBy(children, tagOf).values()].sort((a, b) => b.length - a.length);
   const classes = Map.groupBy(
     items.flatMap((item) => [...item.classList].map((name) => ({ name, item }))),

@@ -17,6 +17,7 @@ export type Cells = { column: RowColumn; text: string }[];
 
 export interface Source {
   isEach: boolean;
+  isTable: boolean;
   /** In the order in which a person reads them. */
   elements: Element[];
   cellsOf: (element: Element) => Cells;
@@ -25,12 +26,12 @@ export interface Source {
   part?: Table['part'];
 }
 
-export function findSource({ selector, is_each, fields }: ReadRows): Source {
+export function findSource({ selector, is_each, is_table, fields }: ReadRows): Source {
   const found = selector ? select(selector) : [document.body ?? document.documentElement];
   const [first] = found;
   if (!first) throw notYet('target_not_found', `nothing on the page matches ${selector}`);
   const isEach = is_each ?? (found.length > 1 || matches(first, RECORD));
-  const source = isEach ? eachOf(found, first) : listIn(first, Boolean(selector));
+  const source = isEach ? eachOf(found, first) : is_table ? records(first) : listIn(first, Boolean(selector));
   if (fields.length === 0) return source;
   const textOf = textReader(first);
   const columns = fields.map(({ name }) => ({ key: name, name }));
@@ -86,9 +87,20 @@ function fills(part: Element, whole: Element): boolean {
   return part.clientWidth * part.clientHeight > (whole.clientWidth * whole.clientHeight) / 2;
 }
 
+/** Once it has been scrolled, a grid may hide its header, and show a copy outside itself. */
+const knownHeaders = new WeakMap<Element, string[]>();
+
 function records(target: Element): Source {
-  const { headers: titles, body, cellsOf, part } = gridOf(findTable(target));
-  const headers = titles.map((title) => withoutRange(title, body.length));
+  if (!closest(target, TABLE) && tablesIn(target).length === 0)
+    throw notYet('target_not_found', 'there is no table here');
+  const pieces = findTable(target);
+  const { headers: titles, body, cellsOf, part } = gridOf(pieces);
+  if (titles.length > 0)
+    knownHeaders.set(
+      pieces[0],
+      titles.map((title) => withoutRange(title, body.length)),
+    );
+  const headers = knownHeaders.get(pieces[0]) ?? [];
   const rows = new Map(body.map((row) => [row.element, row]));
   const columnAt = (place: number): RowColumn => {
     const name = headers[place] ?? '';
@@ -97,6 +109,7 @@ function records(target: Element): Source {
   };
   return {
     isEach: false,
+    isTable: true,
     elements: [...rows.keys()],
     columns: headers.map((_, place) => columnAt(place)),
     cellsOf: (element) => {
@@ -113,11 +126,30 @@ function cards(found: Element[]): Source {
   const total = Number(first.ariaSetSize);
   return {
     isEach: false,
+    isTable: false,
     elements: inReadingOrder(found),
     columns: [],
-    cellsOf: (element) => inferredCells(element, textOf),
+    cellsOf: (element) => withDescriptions(element).flatMap((part, at) => keyedBy(at, inferredCells(part, textOf))),
     part: total > 0 ? { rows: { drawn: found.length, total } } : undefined,
   };
+}
+
+/** A term of a description list is one record with the descriptions after it. */
+function withDescriptions(record: Element): Element[] {
+  const parts = [record];
+  for (
+    let next = record.nextElementSibling;
+    record.localName === 'dt' && next?.localName === 'dd';
+    next = next.nextElementSibling
+  )
+    parts.push(next);
+  return parts;
+}
+
+function keyedBy(part: number, cells: Cells): Cells {
+  return part === 0
+    ? cells
+    : cells.map(({ column, text }) => ({ column: { ...column, key: `dd:${part}${column.key}` }, text }));
 }
 
 /** A virtual list reuses its items, and moves them by their style. */

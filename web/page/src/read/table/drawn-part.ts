@@ -20,7 +20,8 @@ function statedCount(text: string | null): number | undefined {
 function shareOfRows(pieces: Pieces, rows: Row[], body: Row[]): Share | undefined {
   const drawn = body.length;
   const stated = statedCount(pieces[0].ariaRowCount);
-  const others = rows.filter((row) => row.section !== 'body').length;
+  const hasHeader = pieces[0].querySelector('[role=columnheader]') !== null;
+  const others = Math.max(rows.filter((row) => row.section !== 'body').length, Number(hasHeader));
   // The count should include the header, but many grids leave it out. Then their first record has the number 1.
   const countsHeader = !body.some((row) => row.element.ariaRowIndex === '1');
   const total = stated === undefined ? 0 : stated - (countsHeader ? others : 0);

@@ -1,6 +1,6 @@
 // Which table a target means. One table to the eye may be several elements, so that its header stays while it scrolls.
 import { clip, tidy } from '../../dom/text';
-import { closest, lineage, matches, parentOf, queryAll } from '../../dom/tree';
+import { closest, lineage, matches, parentOf, precedes, queryAll } from '../../dom/tree';
 import { isRendered, isSeen } from '../../dom/visibility';
 import { describe, mark, register } from '../../refs/registry';
 import { Refused } from '../../refusal';
@@ -9,6 +9,7 @@ import { CELL, ROW, TABLE } from './rows';
 
 /** The most pixels between a header and the box that scrolls under it, and between their left edges. */
 const GAP = 20;
+const LEVELS_TO_BODY = 3;
 
 /** From the top down. */
 export type Pieces = [Element, ...Element[]];
@@ -46,7 +47,17 @@ export function tablesIn(root: Element): Pieces[] {
     if (last && continues(last, table)) last.push(table);
     else tables.push([table]);
   }
+  for (const pieces of tables) if (pieces.length === 1) pieces.push(...looseRowsUnder(pieces[0]));
   return tables;
+}
+
+/** A table may be only the header of a virtual list, whose rows are in no table. This is their box. */
+function looseRowsUnder(table: Element): Element[] {
+  if (table.querySelector('tbody td, [role=cell], [role=gridcell]')) return [];
+  const isLoose = (row: Element) => !closest(row, TABLE) && precedes(table, row);
+  const around = [...lineage(table)].slice(1, LEVELS_TO_BODY + 1);
+  const box = around.flatMap((outer) => queryAll('[role=row]', outer).find(isLoose) ?? [])[0]?.parentElement;
+  return box ? [box] : [];
 }
 
 /** Whether `table` is the body under a header that has none, or the footer under both. */

@@ -90,7 +90,8 @@ function placeCells(group: Row[]): void {
 
 /** From the start of the line. Grids move a column by its style, and leave its cells where they were in the markup. */
 function cellsOf(row: Element): Element[] {
-  const cells = partsOf(row, CELL).filter(isRendered);
+  const marked = partsOf(row, CELL);
+  const cells = (marked.length > 0 || closest(row, TABLE) ? marked : [...row.children]).filter(isRendered);
   const { display, direction } = getComputedStyle(row);
   if (display === 'table-row') return cells;
   const placed = cells.map((cell) => ({ cell, box: cell.getBoundingClientRect() }));
