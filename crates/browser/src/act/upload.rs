@@ -92,7 +92,9 @@ impl Call<'_> {
             Some(FileVerdict::Refused { words }) => {
                 return Err(failure(ErrorCode::ValueRejected, &format!("the page refused a file: {words}"), report));
             }
-            _ if was_refused => return Err(failure(ErrorCode::ValueRejected, "the server refused the upload", report)),
+            _ if was_refused => {
+                return Err(failure(ErrorCode::ValueRejected, "the server did not take the upload", report));
+            }
             Some(FileVerdict::OtherKind { asked_for }) => {
                 report.receipt.outcome = Outcome::Arrived;
                 report.notes.push(format!("the field asks for {asked_for}, so the page may have dropped it"));

@@ -173,6 +173,12 @@ browser_tests! {
         assert_eq!(page.eval("some.ariaChecked"), "false");
     }
 
+    fn a_value_that_is_still_fading_in_is_read(page) {
+        page.show("<style>@keyframes appear { from { opacity: 0 } to { opacity: 1 } }</style>
+            <div id=town role=combobox aria-label=Town><small>Town</small> <span style='animation: appear 1s 60s both'>Lima</span></div>");
+        assert_eq!(page.ok(&["get", "value", "#town"]), "Lima");
+    }
+
     fn the_last_option_of_a_list_without_roles_is_found_and_its_list_is_no_message(page) {
         page.show(r#"<div><span>Colour</span> <span style="position:relative"><b id=face style="border:1px solid" onclick="list.hidden = false">none</b>
             <div id=list hidden style="position:absolute" onmousedown="face.textContent = textContent; setTimeout(() => (hidden = true), 60); innerHTML = '<div>Nothing is left</div>'"><div>red</div></div></span></div>"#);

@@ -49,7 +49,7 @@ browser_tests! {
 
         page.site.route("/media", |_| Answer::text("Not that kind").status(422));
         page.show(r#"<input type=file onchange="fetch('/media', { method: 'POST', body: files[0] })">"#);
-        assert_has(&page.refuses("value_rejected", &["upload", "input", "b.csv"]), &["the server refused", "HTTP 422"]);
+        assert_has(&page.refuses("value_rejected", &["upload", "input", "b.csv"]), &["the server did not take", "HTTP 422"]);
     }
 
     fn files_are_dropped_on_a_zone_that_has_no_input(page) {

@@ -102,7 +102,7 @@ const isPainted = eachUntilYield((element: Element | null): boolean => {
   const style = styleOf(element);
   const { display, position } = style;
   if (display === 'contents') return isPainted(parentOf(element));
-  if (style.opacity === '0') return false;
+  if (style.opacity === '0' && !isFadingIn(element)) return false;
   const hasOwnBox = display !== 'inline' || position !== 'static';
   if (hasOwnBox && isWiped(style, element.getBoundingClientRect(), position)) return false;
   return (isOutOfFlow(position) && isInTopLayer(element)) || isPainted(parentOf(element));
@@ -124,3 +124,10 @@ const hasRoom = eachUntilYield((element: Element | null): boolean => {
   const hasArea = box.width > 0 && box.height > 0;
   return position !== 'fixed' || !hasArea || overlaps(box, new DOMRect(0, 0, innerWidth, innerHeight));
 });
+
+export function isFadingIn(element: Element): boolean {
+  return element.getAnimations().some(({ effect, playState }) => {
+    const last = effect instanceof KeyframeEffect ? effect.getKeyframes().at(-1) : undefined;
+    return playState === 'running' && Number(last?.opacity) > 0;
+  });
+}

@@ -8,6 +8,7 @@ import {
   type Box,
   boxOf,
   holdsPositioned,
+  isFadingIn,
   isInSight,
   isInTopLayer,
   isOutOfFlow,
@@ -187,11 +188,4 @@ function isOverlay(box: Box, background: string): boolean {
 function contentState(element: Element, contentVisibility: string): Scope['content'] {
   if (contentVisibility === 'hidden') return 'hidden';
   return contentVisibility === 'auto' && holdsDeferredContent(element) ? 'deferred' : 'drawn';
-}
-
-function isFadingIn(element: Element): boolean {
-  return element.getAnimations().some(({ effect, playState }) => {
-    const last = effect instanceof KeyframeEffect ? effect.getKeyframes().at(-1) : undefined;
-    return playState === 'running' && Number(last?.opacity) > 0;
-  });
 }

@@ -31,7 +31,7 @@ export function findSource({ selector, is_each, is_table, fields }: ReadRows): S
   const [first] = found;
   if (!first) throw notYet('target_not_found', `nothing on the page matches ${selector}`);
   const isEach = is_each ?? (found.length > 1 || matches(first, RECORD));
-  const source = isEach ? eachOf(found, first) : is_table ? records(first) : listIn(first, Boolean(selector));
+  const source = isEach ? eachOf(found, first) : is_table ? nextPageOfTable(first) : listIn(first, Boolean(selector));
   if (fields.length === 0) return source;
   const textOf = textReader(first);
   const columns = fields.map(({ name }) => ({ key: name, name }));
@@ -83,6 +83,12 @@ function listIn(root: Element, isNamed: boolean): Source {
   return cards(repeated);
 }
 
+/** A short last page must not lose to whatever else on the page repeats. */
+function nextPageOfTable(root: Element): Source {
+  if (closest(root, TABLE) || tablesIn(root).length > 0) return records(root);
+  throw notYet('target_not_found', 'there is no table here');
+}
+
 function fills(part: Element, whole: Element): boolean {
   return part.clientWidth * part.clientHeight > (whole.clientWidth * whole.clientHeight) / 2;
 }
@@ -91,15 +97,10 @@ function fills(part: Element, whole: Element): boolean {
 const knownHeaders = new WeakMap<Element, string[]>();
 
 function records(target: Element): Source {
-  if (!closest(target, TABLE) && tablesIn(target).length === 0)
-    throw notYet('target_not_found', 'there is no table here');
   const pieces = findTable(target);
   const { headers: titles, body, cellsOf, part } = gridOf(pieces);
-  if (titles.length > 0)
-    knownHeaders.set(
-      pieces[0],
-      titles.map((title) => withoutRange(title, body.length)),
-    );
+  const names = titles.map((title) => withoutRange(title, body.length));
+  if (names.length > 0) knownHeaders.set(pieces[0], names);
   const headers = knownHeaders.get(pieces[0]) ?? [];
   const rows = new Map(body.map((row) => [row.element, row]));
   const columnAt = (place: number): RowColumn => {
@@ -137,12 +138,8 @@ function cards(found: Element[]): Source {
 /** A term of a description list is one record with the descriptions after it. */
 function withDescriptions(record: Element): Element[] {
   const parts = [record];
-  for (
-    let next = record.nextElementSibling;
-    record.localName === 'dt' && next?.localName === 'dd';
-    next = next.nextElementSibling
-  )
-    parts.push(next);
+  let next = record.localName === 'dt' ? record.nextElementSibling : null;
+  for (; next?.localName === 'dd'; next = next.nextElementSibling) parts.push(next);
   return parts;
 }
 
