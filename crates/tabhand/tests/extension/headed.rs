@@ -110,6 +110,9 @@ fn the_browsers_own_dialogs_open_for_the_user_and_not_for_an_action() {
     let tab = browser.devtools.find(&order);
     tab.click_at(9, 9);
     site.wait_for_mark("printing");
+    // Until the dialog has loaded and the page is laid out for it, the page is simply busy.
+    browser.devtools.find("chrome://print/").wait_until("document.readyState === 'complete'");
+    tab.send("Runtime.evaluate", json!({"expression": "0"}));
     assert_has(&home.error(&["--timeout", "5s", "wait", "1"]).message, "print dialog");
     home.ok(&["reload"]);
     desktop.buy();
