@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use tabhand_protocol::tools::devtools::Header;
 
 /// A line for each, of its name, a tab and its value. A tab keeps hundreds of requests, and a map takes several times the memory.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -20,6 +21,10 @@ impl From<BTreeMap<String, String>> for Headers {
 impl Headers {
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.split('\n').filter_map(|line| line.split_once('\t'))
+    }
+
+    pub fn to_vec(&self) -> Vec<Header> {
+        self.iter().map(|(name, value)| Header { name: name.to_owned(), value: value.to_owned() }).collect()
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {

@@ -42,15 +42,13 @@ struct Request {
     caused: bool,
     is_fetch: bool,
     is_write: bool,
-    /// The server answered with an error.
-    was_refused: bool,
     /// The URL that answered, after any redirects, and when the latest part of its answer came.
     answer: Option<(String, Instant)>,
     /// The page is reading the answer's body.
     is_read: bool,
     /// Its place in the order in which requests ended.
     ended: Option<u64>,
-    failure: Option<String>,
+    failure: Option<LoadFailure>,
 }
 
 impl Request {
@@ -201,7 +199,7 @@ impl Activity {
     /// The action sent something to a server, and every such request was answered with an error.
     pub fn were_writes_refused(&self) -> bool {
         let mut writes = self.caused().filter(|request| request.is_write).peekable();
-        writes.peek().is_some() && writes.all(|request| request.was_refused)
+        writes.peek().is_some() && writes.all(|request| matches!(request.failure, Some(LoadFailure::Status(_))))
     }
 
     /// Requests of the action's that failed. A page that loads has many, and they are not news.
@@ -302,7 +300,6 @@ impl Activity {
                 ended: None,
                 failure: None,
                 is_write: matches!(sent.request.method.as_str(), "POST" | "PUT" | "PATCH"),
-                was_refused: false,
             };
             self.requests.insert(id.to_owned(), request);
         }
@@ -310,15 +307,15 @@ impl Activity {
 
     fn answered(&mut self, id: &str, response: &Response) {
         let status = response.status;
+        let failure = (status >= 400).then_some(LoadFailure::Status(status));
         if self.is_document(id) {
             // If it then ends with no new page, it was a file.
             self.expects_download = status != 204 && status != 205 && response.mime_type != "text/html";
-            self.document_failure = (status >= 400).then_some(LoadFailure::Status(status));
+            self.document_failure.clone_from(&failure);
         }
         if let Some(request) = self.requests.get_mut(id) {
             request.answer = Some((response.url.clone(), Instant::now()));
-            request.was_refused = status >= 400;
-            request.failure = (status >= 400).then(|| format!("HTTP {status}"));
+            request.failure = failure;
             request.caused &= !(self.loading && response.mime_type == "text/event-stream");
             self.last_answer = request.caused.then(Instant::now).or(self.last_answer);
         }
@@ -329,11 +326,12 @@ impl Activity {
     }
 
     fn finished(&mut self, id: &str, error: Option<&str>) {
-        let failure = error.filter(|error| *error != "net::ERR_ABORTED").map(str::to_owned);
+        let failure =
+            error.filter(|error| *error != "net::ERR_ABORTED").map(|error| LoadFailure::Network(error.to_owned()));
         if self.is_document(id) && error.is_some() {
             // An error page is about to commit, unless the navigation was simply dropped.
             self.navigation = failure.is_some().then(|| Navigation::Requested(Instant::now()));
-            self.document_failure = self.document_failure.take().or(failure.map(LoadFailure::Network));
+            self.document_failure = self.document_failure.take().or(failure);
         } else if let Some(request) = self.requests.get_mut(id) {
             self.ended += 1;
             request.ended = Some(self.ended);

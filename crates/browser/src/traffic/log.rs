@@ -68,17 +68,13 @@ impl Record {
     }
 
     pub fn request_headers(&self) -> Vec<Header> {
-        one_by_one(self.on_wire[0].as_ref().unwrap_or(&self.request.headers))
+        self.on_wire[0].as_ref().unwrap_or(&self.request.headers).to_vec()
     }
 
     pub fn response_headers(&self) -> Vec<Header> {
         let seen_by_page = self.response.as_ref().map(|response| &response.headers);
-        self.on_wire[1].as_ref().or(seen_by_page).map(one_by_one).unwrap_or_default()
+        self.on_wire[1].as_ref().or(seen_by_page).map(Headers::to_vec).unwrap_or_default()
     }
-}
-
-fn one_by_one(headers: &Headers) -> Vec<Header> {
-    headers.iter().map(|(name, value)| Header { name: name.to_owned(), value: value.to_owned() }).collect()
 }
 
 impl RequestLog {

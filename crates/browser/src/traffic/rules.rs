@@ -95,8 +95,7 @@ impl Rules {
             return continue_request(request_id);
         }
         let is_replaced = |name: &str| added.iter().any(|header| header.name.eq_ignore_ascii_case(name));
-        let own = request.headers.iter().filter(|(name, _)| !is_replaced(name));
-        let own = own.map(|(name, value)| Header { name: name.to_owned(), value: value.to_owned() });
+        let own = request.headers.to_vec().into_iter().filter(|header| !is_replaced(&header.name));
         let headers: Vec<_> = own.chain(added.iter().cloned()).collect();
         ("Fetch.continueRequest", json!({"requestId": request_id, "headers": headers}))
     }

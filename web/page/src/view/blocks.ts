@@ -79,7 +79,7 @@ export class Blocks {
 
   private item(bullet: string, children: () => void): void {
     if (!bullet) {
-      this.prefixed('', children);
+      children();
       return;
     }
     const indent = this.out.prefix ? '' : '  '.repeat(this.depth);
