@@ -18,6 +18,7 @@ export async function targetOf(tabhand, { selector, role, row }, { snapshot, ref
   const info = (ref) => refs[ref.slice(1)];
   const fitting = shown.filter((ref) => role?.test(info(ref).role));
   const target =
+    fitting.find((ref) => info(ref).role === 'combobox') ??
     fitting.find((ref) => info(ref).role !== 'button') ??
     fitting.find((ref) => !/close|remove|dismiss/i.test(info(ref).name)) ??
     shown[0];

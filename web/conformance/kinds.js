@@ -11,7 +11,8 @@ const dropdown = {
   state: 'Oslo',
   impossible: ['select', 'Atlantis'],
 };
-const group = (selector) => ({ ...dropdown, selector });
+// A library whose group has no role marks it for us.
+const group = (selector) => ({ ...dropdown, selector: `${selector}, [data-group]` });
 const toggle = {
   role: /^(switch|checkbox)$/,
   get: 'checked',

@@ -99,7 +99,14 @@ export type FileWay = 'input' | 'chooser' | 'drop';
 export type Find = shared.Find;
 export type FindBy = shared.FindBy;
 export type Plan =
-  ('close_list' | 'leave_always') | 'open_list' | 'pick' | 'cancel_list' | 'keys' | 'leave' | 'come_back';
+  | ('close_list' | 'leave_always')
+  | 'open_list'
+  | 'pick'
+  | 'cancel_list'
+  | 'keys'
+  | 'press_track'
+  | 'leave'
+  | 'come_back';
 export type Place = 'above' | 'on' | 'below';
 export type LineKind = ('heading' | 'alert') | 'navigation' | 'aside' | 'overlay' | 'surplus' | 'remark';
 export type ListPlace = shared.ListPlace;
@@ -285,6 +292,10 @@ export interface AwaitScripts {
  */
 export interface BeginChoice {
   node: number;
+  /**
+   * The first that is wanted.
+   */
+  label: string;
 }
 /**
  * Focuses a field and selects what the text will replace.
@@ -735,6 +746,10 @@ export interface NodeState {
    * It is neither checked nor unchecked, as a "select all" box may be.
    */
   mixed: boolean;
+  /**
+   * A hidden checkbox has flipped, but the box that the page draws for it has not.
+   */
+  drawn_as_before: boolean;
   multiple: boolean;
   /**
    * Its text or its chosen options.

@@ -104,7 +104,7 @@ const handlers: Handlers = {
   first_move: ({ plan }) => firstMove(plan),
   next_move: nextMove,
   choose,
-  begin_choice: (params) => beginChoice(params.node),
+  begin_choice: beginChoice,
   option: findOption,
   read_choice: readChoice,
   note_home: noteHome,

@@ -86,11 +86,14 @@ export function kindOf(field: Element): FieldKind {
   if (isNativeText(field)) {
     const declaresList = field.ariaHasPopup === 'listbox' || (role === 'combobox' && !field.hasAttribute('list'));
     const hasList = declaresList || (field.localName === 'input' && selectBehind(field) !== undefined);
-    if (!hasList || (field.ariaHasPopup === 'dialog' && !field.readOnly)) return 'text';
+    const opensCalendar = field.ariaHasPopup === 'dialog' && !/^(list|both)$/.test(field.ariaAutoComplete ?? '');
+    if (!hasList || (opensCalendar && !field.readOnly)) return 'text';
     return field.readOnly ? 'choice' : 'autocomplete';
   }
   if (isEditingHost(field) || codeEditorAround(field) || segmentsOf(field).length > 0) return 'text';
-  const opensList = /^(listbox|menu|tree|true)$/.test(field.ariaHasPopup ?? '');
+  // A popup's wrapper may make the declaration for the one button inside it.
+  const wrapper = field.parentElement?.childElementCount === 1 ? field.parentElement : undefined;
+  const opensList = /^(listbox|menu|tree|true)$/.test(field.ariaHasPopup ?? wrapper?.ariaHasPopup ?? '');
   return opensList || /^(combobox|listbox|radiogroup|group|tablist|tree)$/.test(role) ? 'choice' : 'other';
 }
 

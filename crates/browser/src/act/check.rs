@@ -45,6 +45,10 @@ impl Goal for Ticking<'_> {
         if self.is_reached() {
             let verb = if self.clicked { word.to_owned() } else { format!("already {word}:") };
             let receipt = Receipt { did: Some(did), ..receipt(&verb, target) };
+            if self.clicked && self.state.drawn_as_before {
+                let summary = format!("{}, but the page draws its box as before", receipt.summary);
+                return Ok(Some(Judgement::Unread(Receipt { summary, ..receipt })));
+            }
             return Ok(Some(Judgement::Reached(receipt, Some(self.element.clone()))));
         }
         // One click takes a mixed box to either state, as the page likes. And a page's late script may reset a box.

@@ -96,6 +96,11 @@ impl Call<'_> {
             FieldKind::Toggle | FieldKind::Radio | FieldKind::File => {
                 Err(Fault::new(ErrorCode::NotActionable, format!("{target} has no options to select from")))
             }
+            // A press to open it would move it.
+            _ if target.role == "slider" => {
+                let error = Error::new(ErrorCode::NotActionable, format!("{target} has no options to select from"));
+                Err(error.with_hint("Fill it with a number.").into())
+            }
             FieldKind::NativeSelect => {
                 let chosen =
                     Chosen { labels: labels.to_vec(), names: labels.to_vec(), dropped: Vec::new(), changed: true };

@@ -117,7 +117,8 @@ impl Goal for Picking {
     async fn act(&mut self, call: &Call<'_>, action: &mut Action) -> EngineResult<()> {
         let Element { frame, node } = self.widget.clone();
         if self.rounds == 0 {
-            call.retry_for(USABLE_WITHIN, || frame.call(&BeginChoice { node })).await?;
+            let begin = BeginChoice { node, label: self.labels.first().cloned().unwrap_or_default() };
+            call.retry_for(USABLE_WITHIN, || frame.call(&begin)).await?;
         }
         self.rounds += 1;
         let mut wanted = VecDeque::from(std::mem::take(&mut self.labels));

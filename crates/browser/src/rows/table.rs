@@ -1,6 +1,6 @@
 //! The rows that have been collected, from pages whose columns may differ.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use tabhand_protocol::inpage::RowColumn;
@@ -51,9 +51,8 @@ impl Collected {
     /// anywhere in it, and an old one may have changed, as a total or "2 minutes ago" does.
     pub fn merge_if_it_repeats(&mut self, earlier_start: usize) {
         let (earlier, page) = self.rows[earlier_start..].split_at(self.page_start - earlier_start);
-        let present: HashSet<_> = page.iter().map(|row| without_ages(row)).collect();
-        let kept = earlier.iter().filter(|row| present.contains(&without_ages(row))).count();
-        if page.len() > earlier.len() && 2 * kept >= earlier.len() {
+        let [earlier, page] = [earlier, page].map(|rows| rows.iter().map(|row| without_ages(row)).collect::<Vec<_>>());
+        if page.len() > earlier.len() && (page.starts_with(&earlier) || holds_most_of(&page, &earlier)) {
             self.rows.drain(earlier_start..self.page_start);
             self.page_start = earlier_start;
         }
@@ -107,6 +106,16 @@ impl Collected {
 fn last_step(key: &str) -> (&str, bool) {
     let kind = key.rsplit('/').next().and_then(|step| step.rsplit_once(':')).map(|(kind, _)| kind);
     (kind.filter(|kind| !kind.ends_with('.')).unwrap_or(key), key.ends_with('@'))
+}
+
+/// A row that has a twin proves nothing, since any page may have another like it.
+fn holds_most_of(page: &[Vec<&str>], earlier: &[Vec<&str>]) -> bool {
+    let mut counts = HashMap::new();
+    for row in earlier {
+        *counts.entry(row).or_insert(0) += 1;
+    }
+    let kept: HashSet<_> = page.iter().filter(|row| counts.get(row) == Some(&1)).collect();
+    2 * kept.len() >= earlier.len()
 }
 
 /// A minute's turn may change every row's "13 minutes ago" at once.

@@ -27,6 +27,8 @@ wire! {
         CancelList,
         /// Types the edited field piece by piece.
         Keys,
+        /// Moves a slider that ignores the keys.
+        PressTrack,
         /// Ends the entry in the edited field, unless leaving it would drop something that the user needs next.
         Leave,
         LeaveAlways,
@@ -66,6 +68,8 @@ wire! {
     /// Reads a custom dropdown, or a group of options, before anything is done to it.
     pub struct BeginChoice {
         pub node: NodeId,
+        /// The first that is wanted.
+        pub label: String,
     }
 
     pub struct FindOption {

@@ -29,6 +29,59 @@ browser_tests! {
         assert_eq!(page.eval("[all.checked, all.indeterminate]"), json!([false, false]));
     }
 
+    fn a_hidden_checkbox_is_judged_by_the_box_that_is_drawn_for_it(page) {
+        let draw = "this.parentNode.dataset.checked = checked";
+        let rows = [("Styled", "class=styled", ""), ("Taken", "data-checked=false", draw), ("Refused", "data-checked=false", ""), ("Mute", "", "")]
+            .map(|(name, marks, handler)| format!("<p><label {marks}><input type=checkbox id={name} onchange='{handler}'><b></b>{name}</label>"));
+        page.show(&format!("<style>input {{ opacity: 0; position: absolute }} b {{ padding: 0 9px; border: solid; transition: 9s }}
+            .styled :checked + b, [data-checked=true] b {{ background: blue }} label:hover b {{ border-color: red }}</style>{}", rows.concat()));
+        for (target, outcome) in [("#Styled", "done"), ("#Taken", "done"), ("#Mute", "arrived")] {
+            assert_eq!(page.data(&["check", target])["receipt"]["outcome"], outcome, "{target}");
+        }
+        for _ in 0..2 {
+            page.refuses("value_rejected", &["check", "#Refused"]);
+        }
+        assert_eq!(page.eval("[Styled, Taken, Refused, Mute].map((box) => box.checked)"), json!([true, true, false, true]));
+    }
+
+    fn a_menu_item_whose_box_is_only_an_icon_stays_ticked(page) {
+        page.show("<button id=states aria-haspopup=menu onclick='menu.hidden = !menu.hidden'>States</button>
+            <ul id=menu role=menu hidden style=position:absolute></ul><div id=city tabindex=0><span>Lima</span></div><script>
+            const [FRAME, TICK, chosen] = ['M3 3H21V21H3ZM5 5V19H19V5Z', 'M7 12L10 17L18 8L17 7L10 14L8 11Z', { Done: true, Failed: false }];
+            onkeydown = () => (menu.hidden = true);
+            for (const name in chosen) {
+              const item = Object.assign(menu.appendChild(document.createElement('li')), { role: 'menuitem' });
+              const draw = () => (item.innerHTML = `<svg width=24 height=24><path d='${FRAME}${chosen[name] ? TICK : ''}'/></svg>${name}`);
+              item.onclick = () => draw((chosen[name] = !chosen[name]));
+              draw();
+            }</script>");
+        page.ok(&["select", "#states", "Done", "Failed"]);
+        assert_eq!(page.eval("chosen"), json!({"Done": true, "Failed": true}));
+        assert_eq!(page.ok(&["get", "value", "#city"]), "Lima");
+    }
+
+    fn a_group_without_roles_is_set_and_read_by_its_paint(page) {
+        page.show("<style>.tab { display: inline-block; padding: 9px 30px } .on { background: navy; color: white }</style>
+            <div id=tabs><div class='tab on'><span>Profile</span></div><div class=tab><span>Billing</span></div><div class=tab><span>Team</span></div></div>
+            <script>for (const words of tabs.querySelectorAll('span')) words.onclick = () => {
+              mark('tab', words.textContent);
+              for (const tab of tabs.children) tab.classList.toggle('on', tab.contains(words));
+            }</script>");
+        assert_eq!(page.data(&["select", "#tabs", "Team"])["receipt"]["outcome"], "done");
+        assert_eq!(page.site.marks("tab"), ["Team"]);
+        assert_eq!(page.ok(&["get", "value", "#tabs"]), "Team");
+    }
+
+    fn a_choice_that_is_drawn_with_its_comma_stays_and_a_slider_is_not_opened(page) {
+        page.show("<div id=frame style='border:solid;width:300px' onclick='list.hidden = false'><span>red, </span><span>blue</span>
+            <input id=tags readonly style=all:unset;pointer-events:none></div><div role=listbox id=list hidden style=position:absolute>
+            <div role=option onclick='mark(`pressed`)'>red</div></div><script>onkeydown = () => (list.hidden = true)</script>
+            <p role=slider id=level aria-valuenow=7 tabindex=0 onclick='mark(`pressed`)'>Level</p>");
+        assert_has(&page.ok(&["select", "#tags", "red"]), &["already selected"]);
+        page.refuses("not_actionable", &["select", "#level", "9"]);
+        assert!(page.site.marks("pressed").is_empty());
+    }
+
     fn native_selects(page) {
         page.show(r#"<select id=size onchange="mark('size', value)"><option>Small<option value=l>Large<option disabled>Huge</select>
             <select id=tags multiple><option selected>a<option>b<option>c</select><select id=stuck onchange="selectedIndex = 0"><option>A<option>B</select>"#);

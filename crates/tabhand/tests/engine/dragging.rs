@@ -100,6 +100,13 @@ browser_tests! {
         assert_has(&page.refuses("value_rejected", &["drag", "text=Paint", "#Done"]), &["ended under \"Doing\""]);
     }
 
+    fn a_source_that_a_virtual_list_stops_drawing_has_not_thereby_moved(page) {
+        page.show("<div id=pane style='height:200px;width:200px;overflow:auto'><div id=rows style=height:900px><p id=first draggable=true>First</p></div><p id=end>End</p></div>
+            <script>first.ondragstart = () => (pane.onscroll = () => rows.replaceChildren())</script>");
+        page.refuses("input_not_delivered", &["drag", "#first", "#end"]);
+        assert_eq!(page.eval("rows.childElementCount"), 0);
+    }
+
     fn a_target_may_appear_only_once_the_drag_starts(page) {
         let zone = r#"<p id=bin ondragover='return false' ondrop='mark(`binned`); return false'>Bin</p>"#;
         page.show(&format!(r#"<p draggable=true ondragstart="setTimeout(() => (box.hidden = false))">Card</p><div id=box hidden>{zone}</div>"#));

@@ -142,6 +142,24 @@ browser_tests! {
         assert_eq!(column(&page.data(&["extract", "--next", "#more"]), 0), numbered("R", 4));
     }
 
+    fn a_longer_page_with_the_same_few_values_is_a_new_page(page) {
+        page.show("<table id=list></table><button id=more onclick='show([`b`, ``, `a`, `b`, `a`]); remove()'>Next</button><script>const show = (notes) =>
+            (list.innerHTML = '<tr><th>Note' + notes.map((note) => `<tr><td style=height:20px>${note}`).join('')); show(['a', 'b', 'a', 'b'])</script>");
+        assert_eq!(column(&page.data(&["extract", "--next", "#more"]), 0), ["a", "b", "a", "b", "b", "", "a", "b", "a"]);
+    }
+
+    fn the_filters_of_a_search_that_found_little_are_no_records(page) {
+        let filters = "<div class=filter><select><option>Customer's name<option>Country of delivery</select><input></div>".repeat(3);
+        let show = |results: &str| page.show(&format!("<div>{filters}</div><div><p><a href=/sql>Edit the query</a><p>As <i>json</i> or <i>csv</i><p>Done</div>{results}"));
+        show("<table><tr><th>Id<th>Town<tr><td>1<td>Oslo</table>");
+        assert_eq!(page.data(&["extract"])["rows"], json!([["1", "Oslo"]]));
+        show("<table><tr><th>Id<th>Town<tr><td colspan=2>Nothing found</table>");
+        let data = page.data(&["extract"]);
+        assert_eq!((&data["rows"], &data["complete"]), (&json!([]), &json!(true)));
+        show("");
+        page.refuses("target_not_found", &["extract"]);
+    }
+
     fn icons_are_data_and_a_pager_of_bare_arrows_is_noticed(page) {
         page.show("<style>i { display: inline-block; width: 9px; height: 9px }</style><table></table>
             <table><thead><tr aria-rowindex=1><th>Post<th>Live<th></thead><tr aria-rowindex=1><td>A<td><i class=tick></i><td><a href=#><i class=pen></i></a>

@@ -146,6 +146,38 @@ browser_tests! {
         assert_has(&page.ok(&["fill", "#phone", "22123456"]), &["+47 22123456"]);
     }
 
+    fn tags_that_come_only_on_enter_are_made_and_send_no_form(page) {
+        page.show("<form onsubmit='mark(`sent`); return false'><div style=border:solid><span id=made><b>red<button type=button>×</button></b></span>
+            <input id=tags style=all:unset></div></form><script>tags.onkeydown = ({ key }) => {
+              if (key !== 'Enter') return;
+              made.insertAdjacentHTML('beforeend', `<b>${tags.value}<button type=button>×</button></b>`);
+              tags.value = '';
+            }</script>");
+        page.ok(&["fill", "#tags", "blue, green,"]);
+        assert_eq!(page.eval("made.textContent"), "red×blue×green×");
+        assert!(page.site.marks("sent").is_empty());
+    }
+
+    fn a_date_follows_its_placeholder_and_bare_words_name_its_field(page) {
+        page.show("<p>From: <input id=from placeholder=dd.mm.yyyy><br>Until: <input id=until placeholder=MM/DD/YYYY><br>Note: <input id=note placeholder=dd></p>");
+        page.ok(&["form", "From=2027-03-09", "Until=2027-03-09", "Note=2027-03-09"]);
+        assert_eq!(page.eval("[from.value, until.value, note.value]"), json!(["09.03.2027", "03/09/2027", "2027-03-09"]));
+    }
+
+    fn a_slider_that_ignores_the_keys_is_pressed_on_its_track(page) {
+        page.show("<div id=track style='position:relative;width:400px;height:12px;margin:30px;background:grey'>
+            <div id=thumb role=slider tabindex=0 aria-valuemin=0 aria-valuemax=20 aria-valuenow=5
+              style='position:absolute;left:25%;width:12px;height:12px;translate:-50%;background:blue'></div></div>
+            <script>track.onclick = ({ x }) => {
+              thumb.ariaValueNow = Math.round((x - track.offsetLeft) / 20);
+              thumb.style.left = `${thumb.ariaValueNow * 5}%`;
+            }</script>");
+        for value in ["13", "20", "0"] {
+            page.ok(&["fill", "#thumb", value]);
+            assert_eq!(page.eval("thumb.ariaValueNow"), value);
+        }
+    }
+
     fn a_date_is_typed_into_its_segments_in_their_own_order(page) {
         let segment = |name, most| format!("<span role=spinbutton contenteditable aria-label={name} aria-valuemax={most}>--</span>");
         let segments = [segment("Day", 31), segment("Month", 12), segment("Year", 9999)].join(".");

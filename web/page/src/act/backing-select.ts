@@ -8,7 +8,9 @@ const MOST_LEVELS = 4;
 export function selectBehind(control: Element): HTMLSelectElement | undefined {
   const boxes = [...lineage(control)].slice(1, MOST_LEVELS + 1);
   const beside = boxes.flatMap((box) => [box.previousElementSibling, box.nextElementSibling]);
-  const select = [control.querySelector('select'), ...beside].find((other) => other instanceof HTMLSelectElement);
+  const select = [control.querySelector('select'), boxes[0]?.querySelector(':scope > select'), ...beside].find(
+    (other) => other instanceof HTMLSelectElement,
+  );
   if (!select || hasOwnBox(select)) return undefined;
   return control.localName !== 'input' || faceOf(control) !== control ? select : undefined;
 }

@@ -1,16 +1,25 @@
 // A custom dropdown, or a group of options that is always shown: how it is opened, read and closed.
 import type { Move } from '../../../protocol/inpage';
 import { isControl, roleOf } from '../aria/role';
-import { closest, contains, elementAt, focused, lineage, matches, parentOf, queryAll } from '../dom/tree';
-import { isRendered, isSeen } from '../dom/visibility';
+import { closest, contains, elementAtMiddleOf, focused, lineage, matches, parentOf, queryAll } from '../dom/tree';
+import { isRendered, isSeen, styleOf } from '../dom/visibility';
 import { fieldFor, isNativeText, isOptionGroup, type NativeText } from '../fields';
 import { notePopup } from '../notices';
 import { nodeOrSuccessor, register } from '../refs/registry';
 
 import { dismiss } from './dismiss';
 import { faceOf, hasOwnBox, listsOf, standInFor, textsIn } from './face';
+import { named } from './labels';
 import { waitWhile } from './long-list';
-import { everythingShown, layersOf, type Option, optionsIn, optionsOffered, readOption } from './options';
+import {
+  everythingShown,
+  layersOf,
+  type Option,
+  optionsIn,
+  optionsOffered,
+  plainOptionsIn,
+  readOption,
+} from './options';
 
 const OPENS_LIST = '[role=combobox], [aria-haspopup]:not([aria-haspopup=false])';
 
@@ -36,11 +45,13 @@ export class Dropdown {
   private list: Element | undefined;
   private wasOpened = false;
 
-  constructor(target: Element) {
+  /** `label` is the first that is wanted. */
+  constructor(target: Element, label: string) {
     const control = controlOf(target);
     this.id = register(control).id;
     const opens = matches(control, OPENS_LIST) || control.ariaExpanded !== null;
-    this.isAlwaysShown = !opens && optionsIn(control).length > 0;
+    const showsLabel = () => named(plainOptionsIn(control).map(readOption), label, true).length > 0;
+    this.isAlwaysShown = !opens && (optionsIn(control).length > 0 || showsLabel());
     if (this.isAlwaysShown) return;
     this.shownBefore = everythingShown();
     if (control.ariaExpanded !== 'true') return;
@@ -56,7 +67,10 @@ export class Dropdown {
 
   options(): Option[] {
     const { control } = this;
-    if (this.isAlwaysShown) return optionsIn(control).map(readOption);
+    if (this.isAlwaysShown) {
+      const withRoles = optionsIn(control);
+      return (withRoles.length > 0 ? withRoles : plainOptionsIn(control)).map(readOption);
+    }
     const elements = optionsOffered(control, this.shownBefore);
     const [first] = elements;
     const shared = first && closest(parentOf(first), (box) => elements.every((option) => contains(box, option)));
@@ -111,7 +125,9 @@ export class Dropdown {
       return this.isOpen();
     };
     yield* dismiss({ face: faceOf(control), box: () => this.list, isOpen }, cancels);
-    if ((await isOpen()) && this.wasOpened && isUncovered(this.opener())) {
+    // A list that is fading out still shows its words, and a press on its control would bring it back.
+    await waitWhile(() => this.isOpen());
+    if (this.isOpen() && this.wasOpened && isUncovered(this.opener())) {
       yield { type: 'click', node: register(this.opener()).id };
     }
   }
@@ -121,24 +137,22 @@ export class Dropdown {
     const { control } = this;
     if (hasOwnBox(control) && !isNativeText(control)) return control;
     const face = faceOf(control);
-    const middle = partAtMiddleOf(control);
-    const isHidden = !hasOwnBox(control) || (middle !== control && middle !== null && contains(face, middle));
+    const middle = elementAtMiddleOf(control);
+    const isHidden =
+      !hasOwnBox(control) ||
+      styleOf(control).pointerEvents === 'none' ||
+      (middle !== control && middle !== null && contains(face, middle));
     return isHidden ? (plainPartOf(face) ?? face) : control;
   }
 }
 
-function partAtMiddleOf(element: Element): Element | null {
-  const { x, y, width, height } = element.getBoundingClientRect();
-  return elementAt(x + width / 2, y + height / 2);
-}
-
 function isUncovered(element: Element): boolean {
-  return contains(element, partAtMiddleOf(element));
+  return contains(element, elementAtMiddleOf(element));
 }
 
 /** The part that fills most of the face, so that the press does not fall on a tag's or the field's remove button. */
 function plainPartOf(face: Element): Element | undefined {
   const { width } = face.getBoundingClientRect();
   const isPlain = (part: Element) => contains(face, part) && !isControl(part) && part.clientWidth > width / 2;
-  return [...lineage(partAtMiddleOf(face))].find(isPlain);
+  return [...lineage(elementAtMiddleOf(face))].find(isPlain);
 }

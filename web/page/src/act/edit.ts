@@ -3,21 +3,22 @@ import type { BeginEdit, Editing, FieldText, TargetInfo } from '../../../protoco
 import { isEditingHost } from '../aria/role';
 import { isReadOnly } from '../aria/state';
 import { clip, quote } from '../dom/text';
-import { contains, focused, queryAll } from '../dom/tree';
-import { isRendered, isSeen } from '../dom/visibility';
+import { contains, focused, parentOf, queryAll } from '../dom/tree';
+import { boxOf, isRendered, isSeen, overlaps } from '../dom/visibility';
 import { codeEditorAround, fieldFor, isNativeText, type NativeText, segmentsOf, textIn } from '../fields';
 import { mutationCount } from '../mutations';
 import { describe, describeWithRef, node, successorOf, targetInfo } from '../refs/registry';
 import { notYet, Refused } from '../refusal';
 import { isSensitive, rememberSensitive } from '../secrets';
 import { nextFrame, quiet } from '../settle';
+import { inDatePattern, isNoDate, on24HourClock } from './dates';
 import { hasDrawnList, lastingNeighboursOf } from './end-entry';
 import { Entries } from './entries';
 import { faceOf, standInFor } from './face';
 import { guardKeys } from './guard';
 import { requireReachable } from './obstacles';
-import { holdsParts, isNoDate, partsFor } from './segments';
-import { checkOnScale, hasSteps, isDrawnSlider } from './slider';
+import { holdsParts, partsFor } from './segments';
+import { checkOnScale, hasSteps, isDrawnSlider, isKeptForReaders } from './slider';
 import { wholeTextIn } from './whole-text';
 
 /** Inputs that take no text, with the form that each wants. */
@@ -89,21 +90,17 @@ export function takeFocus(element: Element): TargetInfo {
   throw new Refused('not_actionable', `${describe(element)} does not keep the focus${elsewhere}`);
 }
 
-function on24HourClock(time: string): string {
-  const [, hour, rest = ':00', half] = /^(0?[1-9]|1[0-2])((?::\d\d){1,2})?\s*([ap])\.?m\.?$/i.exec(time.trim()) ?? [];
-  if (!half) return time.replace(/^\d:/, '0$&');
-  return String((Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0)).padStart(2, '0') + rest;
-}
-
 export function beginEdit({ node: id, text: given, append, part }: BeginEdit): Editing {
   const field = textFieldFor(node(id), !append && !part);
   const editor = codeEditorAround(field);
   requireReachable(field, editor ?? field);
-  if (isReadOnly(field)) throw notYet('not_actionable', `${describe(field)} is read-only: a click may open its picker`);
+  if (isReadOnly(field) && !isKeptForReaders(field))
+    throw notYet('not_actionable', `${describe(field)} is read-only: a click may open its picker`);
   // Whether a part occurs would give the value away, one guess at a time.
   if (part && isSensitive(field)) throw new Refused('forbidden', `${describe(field)} can only be filled whole`);
   const { value: before, partial } = part || append ? wholeTextIn(field) : textIn(field);
-  const text = given.replace(/\r\n?/g, '\n');
+  const takesDate = field.matches('input:not([type]), input:is([type=text], [type=tel])') && !append && !part;
+  const text = inDatePattern(given.replace(/\r\n?/g, '\n'), (takesDate && field.getAttribute('placeholder')) || '');
   const at = part ? locate(part, before, partial, field) : 0;
   const expected = part ? before.slice(0, at) + text + before.slice(at + part.length) : append ? before + text : text;
   const editing = {
@@ -129,7 +126,7 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     edited = field;
     return { ...editing, expected: text, entry: 'keys' };
   }
-  if (field instanceof HTMLInputElement && field.type in PICKERS) {
+  if (field instanceof HTMLInputElement && field.type in PICKERS && !isDrawnSlider(field)) {
     if (append && /[\n\t]/.test(text)) {
       throw new Refused('value_rejected', `${describe(field)} takes only a value; press Enter or Tab afterwards`);
     }
@@ -188,9 +185,18 @@ function textFieldFor(element: Element, whole: boolean): Element {
   if (isNativeText(field) || isEditingHost(field) || codeEditorAround(field)) return field;
   if (segmentsOf(field).length > 0) return field;
   if (whole && isDrawnSlider(field)) return field;
-  const inner = field.role === 'combobox' ? queryAll('input', field).find(isRendered) : undefined;
+  const inner = field.role === 'combobox' ? inputOf(field) : undefined;
   if (inner) return inner;
   throw new Refused('not_actionable', `${describe(element)} is not a text field`);
+}
+
+/** The one that takes the keys may be drawn over it, and not be inside it. */
+function inputOf(combobox: Element): Element | undefined {
+  const isOver = (input: Element) => contains(combobox, input) || overlaps(boxOf(input), boxOf(combobox));
+  const inputs = queryAll('input', parentOf(combobox) ?? combobox)
+    .filter(isRendered)
+    .filter(isOver);
+  return inputs.find((input) => !isReadOnly(input)) ?? inputs[0];
 }
 
 function locate(part: string, text: string, partial: boolean, field: Element): number {
@@ -301,7 +307,8 @@ export function readBack(): FieldText {
   const others = [...typedInto].filter((other) => other.isConnected).filter(isNativeText);
   if (edited && isSensitive(edited)) others.forEach(rememberSensitive);
   // A date with a segment still to fill is invalid too.
-  const isWholeDate = edit?.isDate || field?.ariaHasPopup === 'dialog' || (edit?.parts?.length ?? 0) > 1;
+  const isWholeDate =
+    edit?.isDate || /^(dialog|grid)$/.test(field?.ariaHasPopup ?? '') || (edit?.parts?.length ?? 0) > 1;
   const isRefusedDate = (date: Element) =>
     isWholeDate && (isNoDate(value ?? '') || [date, ...segmentsOf(date)].some((part) => part.ariaInvalid === 'true'));
   return {

@@ -1,7 +1,7 @@
 // Ends an entry as a person would, by leaving the field. Many take, correct or drop their text only then.
 import type { Move } from '../../../protocol/inpage';
 import { isControl } from '../aria/role';
-import { closest, contains, elementAt, focused, labelsOf, lineage, matches } from '../dom/tree';
+import { closest, contains, elementAt, elementAtMiddleOf, focused, labelsOf, lineage, matches } from '../dom/tree';
 import { styleOf } from '../dom/visibility';
 import { isNativeText, textIn } from '../fields';
 import { ask, hasHint, takesPointer } from '../hints';
@@ -29,9 +29,8 @@ function neighboursOf(field: Element): Element[] {
 /** The neighbours that are no list of suggestions. Only a field that has the focus can have such a list open already. */
 export function lastingNeighboursOf(field: Element): Element[] {
   const face = faceOf(field);
-  const { x, y, width, height } = face.getBoundingClientRect();
   // Nothing can be found off the screen, and the focus is about to scroll there anyway.
-  if (!contains(face, elementAt(x + width / 2, y + height / 2)))
+  if (!contains(face, elementAtMiddleOf(face)))
     field.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
   const mayBeOpenList = (part: Element) =>
     focused() === field && layersOf(part, field).some((layer) => textsIn(layer).length > 0);
@@ -69,8 +68,7 @@ function suggestionsNear({ field, neighbours }: Edit): Element[] {
 export function hasDrawnList(edit: Edit): boolean {
   const { field, mutations } = edit;
   if (mutationCount() === mutations || closest(field, '[role=search], search')) return false;
-  const { x, y, width, height } = field.getBoundingClientRect();
-  const cover = elementAt(x + width / 2, y + height / 2);
+  const cover = elementAtMiddleOf(field);
   // A picker may open as a dialog over its own field.
   const isCovered =
     cover !== null && layersOf(cover, field).length > 0 && closest(cover, wasAddedByThisAction) !== undefined;

@@ -1,9 +1,10 @@
 // Fields of tags and chat boxes hand their text on to the page, and empty themselves.
 import type { Move } from '../../../protocol/inpage';
 import { fold } from '../dom/text';
+import { closest, contains, lineage, precedes } from '../dom/tree';
 import { isNativeText } from '../fields';
 import { isSensitive } from '../secrets';
-import { faceOf, shownBy, shownIn, surroundingsOf } from './face';
+import { faceOf, shownBy, shownIn, surroundingsOf, textsIn } from './face';
 import { guardKeys } from './guard';
 
 const SEPARATOR = /[,;\n\t]/;
@@ -11,6 +12,8 @@ const SEPARATOR = /[,;\n\t]/;
 const LONGEST = 2000;
 
 const LONGEST_TYPED = 200;
+/** In milliseconds. */
+const LONGEST_PRESS = 3000;
 
 let search: string | undefined;
 
@@ -47,6 +50,7 @@ export class Entries {
   *type(): Generator<Move> {
     const { field } = this;
     const tags = faceOf(field) === field ? [] : shownBy(field, false).map(fold);
+    const isForTags = /[,;]\s*$/.test(this.text) && showsRemovableTag(field);
     let makesTags = false;
     for (const piece of this.text.match(/[^,;]*[,;]|[^,;]+/g) ?? []) {
       const part = piece.replace(SEPARATOR, '').trim();
@@ -55,6 +59,11 @@ export class Entries {
       if (makesTags && (isThere || !part)) continue;
       guardKeys(field, () => undefined);
       yield { type: 'type', text: makesTags ? piece.trim() : piece };
+      if (isForTags && isNativeText(field) && field.value !== '') {
+        // This field makes its tags only on Enter.
+        if (/[,;]$/.test(field.value)) yield { type: 'press', chord: 'Backspace' };
+        yield* pressEnterWithoutSubmit();
+      }
       makesTags ||= isNativeText(field) && field.value === '';
     }
   }
@@ -90,4 +99,22 @@ export class Entries {
     const message = /[\n\t]$/.test(this.text) ? this.text.trim() : '';
     return message ? (document.body.textContent ?? '').split(message).length - 1 : 0;
   }
+}
+
+/** Its frame holds a word in a box of its own, with a cross to take it away. */
+function showsRemovableTag(field: Element): boolean {
+  const hasCross = (box: Element) => !contains(box, field) && box.querySelector('button, [role=button], svg') !== null;
+  const isTag = (words: Element) => [...lineage(words)].slice(0, 3).some(hasCross) && !closest(words, 'label, button');
+  return textsIn(faceOf(field)).some(([words]) => isTag(words) && precedes(words, field));
+}
+
+function* pressEnterWithoutSubmit(): Generator<Move> {
+  const holdBack = (submit: Event) => {
+    submit.preventDefault();
+    submit.stopImmediatePropagation();
+  };
+  // A plan that is given up never resumes, so the listener also goes by itself.
+  addEventListener('submit', holdBack, { capture: true, signal: AbortSignal.timeout(LONGEST_PRESS) });
+  yield { type: 'press', chord: 'Enter' };
+  removeEventListener('submit', holdBack, true);
 }

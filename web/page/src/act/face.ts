@@ -123,7 +123,7 @@ export function timesShown(texts: string[], name: string): number {
   const letters = [...fold(name).replaceAll(' ', '')].map((letter) => letter.replace(/[\\^$.*+?()[\]{}|/]/, '\\$&'));
   if (letters.length === 0) return 0;
   // The parts of one name may be drawn as several texts.
-  const pattern = `(?<=^|\\n|[,;:/>›] |、)${letters.join('\\s?')}(?=$|\\n|[,;] |、| ?[×✕])`;
+  const pattern = `(?<=^|\\n|[,;:/>›] |、)${letters.join('\\s?')}(?=[,;]?(?:$|\\n)|[,;] |、| ?[×✕])`;
   return texts.map(fold).join('\n').match(new RegExp(pattern, 'gu'))?.length ?? 0;
 }
 

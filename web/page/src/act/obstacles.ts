@@ -3,7 +3,7 @@ import { nameOf } from '../aria/name';
 import { isControl, roleOf } from '../aria/role';
 import { isDisabled, isInert } from '../aria/state';
 import { clip, quote, tidy } from '../dom/text';
-import { closest, contains, elementAt, lineage, matches, parentOf, queryAll } from '../dom/tree';
+import { closest, contains, elementAtMiddleOf, lineage, matches, parentOf, queryAll } from '../dom/tree';
 import { isRendered, isSeen, NO_COLOUR } from '../dom/visibility';
 import { CODE_EDITOR, fieldFor } from '../fields';
 import { describe, describeWithRef } from '../refs/registry';
@@ -107,8 +107,7 @@ export function requireReachable(field: Element, surface: Element): void {
   requireEnabled(field);
   if (isInert(field)) throw notYet('covered', `${describe(field)} is inert, as behind a dialog`);
   surface.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
-  const { x, y, width, height } = surface.getBoundingClientRect();
-  const hit = elementAt(x + width / 2, y + height / 2);
+  const hit = elementAtMiddleOf(surface);
   const spansPage = (layer: Element) => {
     if (matches(layer, ':modal')) return true;
     const box = layer.getBoundingClientRect();

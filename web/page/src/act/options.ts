@@ -1,12 +1,15 @@
 // The options that a custom list shows, and what each says about being chosen.
 import { nameOf } from '../aria/name';
-import { checkedState } from '../aria/state';
+import { isControl } from '../aria/role';
+import { checkedState, isNativeToggle } from '../aria/state';
 import { fold, tidy } from '../dom/text';
 import { closest, contains, focused, labelsOf, lineage, matches, parentOf, queryAll, referenced } from '../dom/tree';
 import { boxOf, isSeen, overlaps, styleOf } from '../dom/visibility';
+import { takesPointer } from '../hints';
 import { meaningOf } from '../refs/registry';
 import { faceOf, listsOf, textsIn } from './face';
 import type { Labelled } from './labels';
+import { looksChosen } from './ticks';
 
 const OPTION = 'input[type=radio], [role=option], [role^=menuitem], [role=treeitem], [role=radio], [role=tab]';
 const MOST_LINES = 4;
@@ -104,6 +107,26 @@ function rowsOf(texts: Element[], control: Element): Element[] {
   return [...new Set(rows)];
 }
 
+/** The rows of a box that shows all its options, with no role to say so. A dropdown would take the pointer as a whole. */
+export function plainOptionsIn(box: Element): Element[] {
+  if (queryAll('input, select, textarea', box).some((field) => !isNativeToggle(field))) return [];
+  const rows = rowsOf(
+    textsIn(box).map(([element]) => element),
+    box,
+  );
+  const isPressed = (part: Element) =>
+    isControl(part) || takesPointer(part) || matches(part, '[tabindex="0"]') || styleOf(part).cursor === 'pointer';
+  const holdsAll = (part: Element) => contains(box, part) && rows.every((row) => contains(part, row));
+  return rows.length > 1 && ![...lineage(rows[0] ?? box)].filter(holdsAll).some(isPressed) ? rows : [];
+}
+
+/** Those of a group that are chosen. Where none declares a state, their paint tells. */
+export function chosenAmong(options: Element[]): Element[] {
+  const stateOf = (option: Element) => declaredState(option) ?? (option.ariaSelected === 'true' || undefined);
+  const isDeclared = options.some((option) => option.ariaSelected !== null || stateOf(option) !== undefined);
+  return options.filter(isDeclared ? stateOf : looksChosen);
+}
+
 export function readOption(element: Element): Option {
   const texts = textsIn(element, (part) => matches(part, '[role=group], [role=menu]')).map(([, text]) => text);
   const name = matches(element, OPTION) ? meaningOf(element).name : '';
@@ -115,13 +138,13 @@ export function readOption(element: Element): Option {
   // A computed name also takes in the names of its icons.
   const isNameBetter = element.matches('[aria-label], [aria-labelledby]') || fold(name) === fold(drawn);
   const whole = isNameBetter ? [name, drawn] : [drawn, name];
-  const names = [...new Set([...whole, firstLine])].filter(Boolean);
+  const names = [...new Set([...whole, firstLine, texts.join(' ')])].filter(Boolean);
   return { element, names, group: group ? nameOf(group, 'group') : '' };
 }
 
-/** A tree's item spans its children, and a lone option its whole popup. Often only their words take the click. */
-export function pressablePartOf(option: Element): Element {
-  const spansMore = option.role === 'treeitem' || (!option.role && isFloating(option));
+/** A tree's item spans its children, a lone option its whole popup, and a row on the page its margins. Often only their words take the click. */
+export function pressablePartOf(option: Element, isOnPage: boolean): Element {
+  const spansMore = option.role === 'treeitem' || (!matches(option, OPTION) && (isOnPage || isFloating(option)));
   const [words] = spansMore ? (textsIn(option)[0] ?? []) : [];
   return words && words.localName !== 'slot' && styleOf(words).pointerEvents !== 'none' ? words : option;
 }
@@ -138,33 +161,6 @@ export function declaredState(option: Element): boolean | undefined {
   const state = (isVacuous ? undefined : checkedState(option)) ?? (tickBox && checkedState(tickBox));
   if (state !== undefined) return state === true;
   return takesSeveral(option) && option.ariaSelected !== null ? option.ariaSelected === 'true' : undefined;
-}
-
-function picturesIn(option: Element): Element[] {
-  return queryAll('svg, img, i', option);
-}
-
-/** How many pictures it shows. A tick that comes or goes changes this. */
-export function marksOn(option: Element): number {
-  const isDrawn = ({ content, display, visibility, opacity }: CSSStyleDeclaration) =>
-    content !== 'none' && display !== 'none' && visibility === 'visible' && opacity !== '0';
-  const parts = [option, ...queryAll('*', option)].filter(isSeen);
-  const generated = parts.flatMap((part) => ['::before', '::after'].map((pseudo) => getComputedStyle(part, pseudo)));
-  const signs = textsIn(option).filter(([, text]) => /[✓✔☑]/.test(text));
-  return picturesIn(option).filter(isSeen).length + generated.filter(isDrawn).length + signs.length;
-}
-
-/** It shows a picture that other options have too, but keep hidden. Undefined where no picture sets them apart. */
-export function hasTick(option: Element, options: Element[]): boolean | undefined {
-  const own = picturesIn(option);
-  for (const other of options.filter((other) => other !== option).map(picturesIn)) {
-    const differing = own.find((picture, index) => {
-      const twin = other[index];
-      return twin?.innerHTML === picture.innerHTML && isSeen(twin) !== isSeen(picture);
-    });
-    if (differing) return isSeen(differing);
-  }
-  return undefined;
 }
 
 /** Under the pointer or the keys, where a list may show buttons and hints of its own. */

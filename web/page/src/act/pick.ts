@@ -1,5 +1,5 @@
 // Finds and picks the options of one `select` in a custom list, and judges by the closed control whether they held.
-import type { Choice, ChoiceVerdict, FindOption, Move, OptionSearch } from '../../../protocol/inpage';
+import type { BeginChoice, Choice, ChoiceVerdict, FindOption, Move, OptionSearch } from '../../../protocol/inpage';
 import { isDisabled } from '../aria/state';
 import { fold, listSome, quote } from '../dom/text';
 import { closest, focused, parentOf } from '../dom/tree';
@@ -16,15 +16,17 @@ import { likeliestFirst, named, uniqueName, withGroup } from './labels';
 import { isVirtual, scan, scrollerOf, scrollTo, waitWhile } from './long-list';
 import { requireEnabled } from './obstacles';
 import {
+  chosenAmong,
   declaredState,
-  hasTick,
   isHighlighted,
   isOffered,
-  marksOn,
+  layersOf,
   type Option,
   pressablePartOf,
+  readOption,
   takesSeveral,
 } from './options';
+import { hasTick, looksChosen, marksOn } from './ticks';
 
 const TWINS_LISTED = 6;
 
@@ -70,8 +72,8 @@ export class Picker {
   /** The one that is being looked for. */
   private label = '';
 
-  constructor(id: number) {
-    this.dropdown = new Dropdown(node(id));
+  constructor({ node: id, label }: BeginChoice) {
+    this.dropdown = new Dropdown(node(id), label);
     requireEnabled(this.dropdown.control);
     this.before = this.read();
     this.isForSeveral = node(id).matches('select[multiple]');
@@ -179,7 +181,11 @@ export class Picker {
 
     const drawn = this.options();
     const others = drawn.filter((other) => other.element !== element && declaredState(other.element));
-    const click = (): Move => ({ type: 'click', node: register(pressablePartOf(element)).id });
+    const click = (): Move => ({
+      type: 'click',
+      node: register(pressablePartOf(element, this.dropdown.isAlwaysShown)).id,
+    });
+    const lookedChosen = this.dropdown.isAlwaysShown && looksChosen(element);
     wish.marks = marksOn(element);
     wish.clicked = true;
     const { ariaSelected, ariaExpanded, ariaHasPopup } = element;
@@ -190,7 +196,9 @@ export class Picker {
     const isSame = named(this.options(), wish.name, true).some((option) => option.element === element);
     // Hovering may have opened a branch, which the click has then closed.
     const isClosedBranch = element.ariaExpanded === 'false' && !this.dropdown.isAlwaysShown;
-    if (isSame && (isClosedBranch || this.wasTakenOff(wish, element))) {
+    const lostItsLook =
+      lookedChosen && !looksChosen(element) && this.chosenInGroup().every((it) => it.element !== element);
+    if (isSame && (isClosedBranch || lostItsLook || this.wasTakenOff(wish, element))) {
       wish.marks = marksOn(element);
       yield click();
     }
@@ -317,11 +325,14 @@ export class Picker {
     const texts = this.before.fixed.filter((text) => fold(text) === fold(label));
     const hasRemoveButton = () => faceOf(control).querySelectorAll('*').length > 1;
     const isName = fold(register(control).name) === fold(label) && drawn.length > 0;
-    return texts.length > 0 && !this.dropdown.isAlwaysShown && !isName && hasRemoveButton();
+    const hasList =
+      control.matches('input, [role], [aria-haspopup], :has(input, select)') ||
+      drawn.some(({ element }) => layersOf(element, control).length > 0);
+    return texts.length > 0 && hasList && !this.dropdown.isAlwaysShown && !isName && hasRemoveButton();
   }
 
   private chosenInGroup(): Option[] {
-    return this.options().filter(({ element }) => declaredState(element) ?? element.ariaSelected === 'true');
+    return chosenAmong(this.options().map(({ element }) => element)).map(readOption);
   }
 
   private wasShownBefore(wish: Wish): boolean {

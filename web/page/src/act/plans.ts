@@ -1,11 +1,11 @@
 // Hands the engine the moves of a plan, one at a time. The page has settled between two of them.
-import type { Choice, FindOption, Move, OptionSearch, Plan } from '../../../protocol/inpage';
+import type { BeginChoice, Choice, FindOption, Move, OptionSearch, Plan } from '../../../protocol/inpage';
 import { Refused } from '../refusal';
 import { currentEdit, type Edit } from './edit';
 import { comeBack, leaveField } from './end-entry';
 import { Picker } from './pick';
 import { typeSegments } from './segments';
-import { hasSteps, slideTo } from './slider';
+import { hasSteps, pressTrack, slideTo } from './slider';
 
 type Moves = Iterator<Move> | AsyncIterator<Move>;
 
@@ -28,6 +28,7 @@ const PLANS: Record<Plan, () => Moves> = {
   close_list: () => currentPicker().close(false),
   cancel_list: () => currentPicker().close(true),
   keys: () => enterByKeys(currentEdit()),
+  press_track: () => pressTrack(currentEdit().field, currentEdit().text),
   leave: () => leaveField(currentEdit(), false),
   leave_always: () => leaveField(currentEdit(), true),
   come_back: () => comeBack(currentEdit()),
@@ -43,8 +44,8 @@ export async function nextMove(): Promise<Move | null> {
   return next && !next.done ? next.value : null;
 }
 
-export function beginChoice(id: number): void {
-  picker = new Picker(id);
+export function beginChoice(request: BeginChoice): void {
+  picker = new Picker(request);
 }
 
 export const findOption = (request: FindOption): Promise<OptionSearch> => currentPicker().find(request);

@@ -3,6 +3,7 @@ import type { Point } from '../../../protocol/inpage';
 import { isControl, roleOf } from '../aria/role';
 import { fold } from '../dom/text';
 import { contains, elementAt, imageOf, lineage, matches, parentOf } from '../dom/tree';
+import { isNativeText } from '../fields';
 import { takesPointer } from '../hints';
 import { meaningOf } from '../refs/registry';
 import { boxOfText } from '../view/writer';
@@ -72,6 +73,7 @@ export class Search {
         }
         const control = this.anyPart ? undefined : this.controlBetween(hit, surface);
         if (!control || this.isOwnBody(control)) return pointAt(x, y);
+        if (surface.role === 'combobox' && isNativeText(control)) return pointAt(x, y);
         if (matches(surface, ONE_ACTION) && this.isOwnLabel(control)) return pointAt(x, y);
         // A link in a checkbox's label does not tick it.
         if (!inner.has(control) && (surface === this.element || surface.localName !== 'label'))

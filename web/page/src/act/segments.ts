@@ -4,24 +4,12 @@ import { tidy } from '../dom/text';
 import { segmentsOf } from '../fields';
 import { describe } from '../refs/registry';
 import { Refused } from '../refusal';
+import { ISO_DATE, isNoDate, on12HourClock } from './dates';
 import type { Edit } from './edit';
 import { guardKeys } from './guard';
 
-const ISO_DATE = /^(\d{4})-(\d\d)-(\d\d)$/;
 const PERIOD = /\b[ap]m\b/i;
 const LONGEST_SEGMENT = 4;
-
-/** Such as 2027-02-30. */
-export function isNoDate(text: string): boolean {
-  const day = ISO_DATE.exec(text)?.[3];
-  return day !== undefined && new Date(`${text}T00:00Z`).getUTCDate() !== Number(day);
-}
-
-function on12HourClock(text: string): string {
-  const convert = (_: string, hour: string, rest: string) =>
-    `${Number(hour) % 12 || 12}${rest} ${Number(hour) < 12 ? 'AM' : 'PM'}`;
-  return text.replace(/(?<![\d:])([01]?\d|2[0-3])((?::\d\d){1,2})\s*$/, convert);
-}
 
 /** What to type into each segment. An ISO date fits any order of them; other numbers are taken as they stand. */
 export function partsFor(field: Element, text: string): string[] {

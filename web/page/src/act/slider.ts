@@ -1,12 +1,21 @@
 // Sliders, and spin buttons that a page draws itself. The engine moves them with arrow keys.
 import type { Move } from '../../../protocol/inpage';
 import { isEditingHost } from '../aria/role';
-import { focused } from '../dom/tree';
+import { focused, lineage } from '../dom/tree';
 import { describe } from '../refs/registry';
 import { Refused } from '../refusal';
 import { announceChange } from './edit';
+import { pointAt } from './search';
+
+const LEVELS_TO_TRACK = 2;
+
+/** A range input that only tells screen readers the value, inside the thumb that takes the keys. */
+export function isKeptForReaders(field: Element): boolean {
+  return field.matches('[tabindex="0"] > input[type=range][tabindex="-1"][aria-valuenow]');
+}
 
 export function isDrawnSlider(element: Element): boolean {
+  if (isKeptForReaders(element)) return true;
   const takesText = element.localName === 'input' || isEditingHost(element);
   return /^(slider|spinbutton)$/.test(element.role ?? '') && element.ariaValueNow !== null && !takesText;
 }
@@ -41,4 +50,18 @@ export function* slideTo(slider: HTMLInputElement, text: string): Generator<Move
   slider.valueAsNumber = wanted;
   announceChange(slider);
   yield { type: 'wait' };
+}
+
+/** For a level slider that ignores the keys. A press on its track takes the thumb there. */
+export function* pressTrack(thumb: Element, text: string): Generator<Move> {
+  const [least, most] = [Number(thumb.ariaValueMin ?? 0), Number(thumb.ariaValueMax ?? 100)];
+  const own = thumb.getBoundingClientRect();
+  const boxes = [...lineage(thumb)].slice(1, LEVELS_TO_TRACK + 1).map((box) => box.getBoundingClientRect());
+  const track = boxes.find(({ width, height }) => width > 3 * own.width && height < 3 * own.height);
+  if (!track || thumb.role !== 'slider') return;
+  const placeOf = (value: number) => track.left + (track.width * (value - least)) / (most - least);
+  // Unless the thumb is where its value belongs, that box is not the scale.
+  if (Math.abs(placeOf(Number(thumb.ariaValueNow)) - (own.left + own.width / 2)) > own.width / 2) return;
+  const x = Math.min(Math.max(placeOf(Number(text)), track.left + 0.5), track.right - 1);
+  yield { type: 'click_at', point: pointAt(x, track.top + track.height / 2) };
 }

@@ -121,6 +121,11 @@ export function elementAt(x: number, y: number, within = document): Element | nu
   }
 }
 
+export function elementAtMiddleOf(element: Element): Element | null {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return elementAt(x + width / 2, y + height / 2);
+}
+
 export function isFrame(element: Element): boolean {
   if (element.localName === 'object') return element instanceof HTMLObjectElement && element.contentWindow !== null;
   // The browser's PDF viewer is itself an embed, in a document of that type.

@@ -14,7 +14,7 @@ import { describe, mark, meaningOf, register, targetInfo } from '../refs/registr
 import { Refused } from '../refusal';
 import { modalAmong } from '../view/modal';
 import { walk } from '../view/view';
-import { fieldsBeside, oneForRadios } from './untied-labels';
+import { bareWordsBefore, fieldsBeside, oneForRadios } from './untied-labels';
 
 const MOST_LISTED = 8;
 const CONTROL = 'a[href], button, input, select, textarea, summary, [role], [contenteditable]';
@@ -124,6 +124,7 @@ function byWords(query: string, fieldsOnly: boolean): Search {
             (group) => equals(meaningOf(group).name) && isSeen(group) && group.ariaHidden !== 'true',
           ),
         () => fieldsBeside(withText(wanted, equals), fields),
+        () => fields.filter((field) => equals(bareWordsBefore(field))),
         () => oneForRadios(fields.filter(attributeIs)),
       ]
     : [() => withText(wanted, equals)];

@@ -1,7 +1,8 @@
 // One element's state and properties.
 import type { FieldKind, Inspect, NodeState, Read } from '../../../protocol/inpage';
+import { isDrawnAsBefore, noteDrawnBox } from '../act/drawn-box';
 import { faceOf, hasOwnBox, shownBy, standInFor } from '../act/face';
-import { declaredState, optionsIn, readOption } from '../act/options';
+import { chosenAmong, optionsIn, plainOptionsIn, readOption } from '../act/options';
 import { roleOf, TOGGLE_ROLES } from '../aria/role';
 import { checkedState, isDisabled, isNativeToggle } from '../aria/state';
 import { tidy } from '../dom/text';
@@ -13,9 +14,14 @@ import { Refused } from '../refusal';
 import { isSensitive, MASK, maskedCopy } from '../secrets';
 import { isPartlyDrawn } from './drawn-lines';
 
+/** In pixels. */
+const NARROWEST_TEXT = 16;
+
 export function inspect({ node: id, as_is }: Inspect): NodeState {
   const element = as_is ? nodeOrSuccessor(id) : node(id);
   const { field, kind } = fieldAndKind(element);
+  if (!as_is) noteDrawnBox(field);
+  const drawn_as_before = as_is && isDrawnAsBefore(field);
   const checked = checkedState(field);
   const widget = isNativeToggle(field) ? boxFor(field) : (standInFor(field) ?? boxInside(field));
   const shown = choicesOf(field, kind);
@@ -26,6 +32,7 @@ export function inspect({ node: id, as_is }: Inspect): NodeState {
     enabled: !isDisabled(field),
     checked: checked === undefined ? null : checked === true,
     mixed: checked === 'mixed',
+    drawn_as_before,
     multiple: field instanceof HTMLSelectElement && field.multiple,
     value: kind === 'text' ? textIn(field).value : shown.join(', '),
     shown,
@@ -73,8 +80,22 @@ function choicesOf(field: Element, kind: FieldKind): string[] {
   if (field instanceof HTMLSelectElement) return chosenLabels(field);
   if (kind !== 'choice' && kind !== 'autocomplete') return [];
   if (!isOptionGroup(field)) return shownBy(field, true);
-  const chosen = optionsIn(field).filter((option) => declaredState(option) ?? option.ariaSelected === 'true');
-  return chosen.map((option) => readOption(option).names[0] ?? '');
+  return chosenAmong(optionsIn(field)).map(labelOf);
+}
+
+function labelOf(option: Element): string {
+  return readOption(option).names[0] ?? '';
+}
+
+/** It takes the focus as a field does, and has no role that says otherwise. */
+function isDrawnField(element: Element): boolean {
+  const takesFocus = (part: Element) => part.matches('[tabindex="0"]') && !roleOf(part);
+  return [element, ...element.children].some(takesFocus) && !roleOf(element);
+}
+
+/** An input that is a sliver of its frame, in which the value is drawn. */
+function onlyTakesKeys(field: Element): boolean {
+  return field.localName === 'input' && field.clientWidth < NARROWEST_TEXT && faceOf(field) !== field;
 }
 
 export function read({ node: id, what, name }: Read): string {
@@ -88,15 +109,19 @@ export function read({ node: id, what, name }: Read): string {
     return name?.toLowerCase() === 'value' && isSensitive(element) ? MASK : value;
   }
   const { field, kind } = fieldAndKind(element);
-  if (kind === 'other' && field.ariaValueNow === null)
+  if (kind === 'other' && field.ariaValueNow === null) {
+    const chosen = chosenAmong(plainOptionsIn(field)).map(labelOf);
+    if (chosen.length > 0) return chosen.join(', ');
+    if (isDrawnField(field)) return shownBy(field, true).join(', ');
     throw new Refused('not_actionable', `${describe(element)} has no value`);
+  }
   const text = textIn(field);
   if (text.partial && isPartlyDrawn(field)) {
     const message = `${describe(field)} draws only the lines in view, and does not give its whole text. Scroll it, and read each part with snapshot`;
     throw new Refused('not_actionable', message);
   }
   const own = field instanceof HTMLSelectElement && !field.multiple ? field.value : text.value;
-  const isDrawn = kind === 'choice' || (kind === 'autocomplete' && !own);
-  const value = isDrawn ? choicesOf(field, kind).join(', ') : own;
+  const isDrawn = kind === 'choice' || (!own && (kind === 'autocomplete' || onlyTakesKeys(field)));
+  const value = isDrawn ? choicesOf(field, 'choice').join(', ') : own;
   return value && isSensitive(field) ? MASK : value;
 }

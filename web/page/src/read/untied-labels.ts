@@ -26,6 +26,12 @@ export function fieldsBeside(labels: Element[], shown: Element[]): Element[] {
   });
 }
 
+/** Words that are in no element of their own, as in `Date: <input>`. A tick box may have its neighbour's before it. */
+export function bareWordsBefore(field: Element): string {
+  const before = field.previousSibling;
+  return before instanceof Text && !isTickBox(field) && labelsOf(field).length === 0 ? before.data : '';
+}
+
 /** A widget may have hidden the label's own field. Text then goes into the one editor that is drawn beside that. */
 function fieldOfLabel(label: HTMLLabelElement | null, fields: Element[]): Element | undefined {
   const own = label?.control ?? (label ? referenced(label, 'for')[0] : undefined);

@@ -49,14 +49,15 @@ export function paintedState(element: Element, role: string, name: string): stri
   const outermost = outermostAround(element);
   if (role === 'link' && isInProse(outermost)) return undefined;
   const item = itemAt(outermost);
-  const named = STATE_NAME.exec(item.ownMarkup)?.[1];
-  if (!named && (matches(element, DECLARES_STATE) || item.parts.some((part) => part.localName === 'input')))
+  if (
+    !STATE_NAME.test(item.ownMarkup) &&
+    (matches(element, DECLARES_STATE) || item.parts.some((part) => part.localName === 'input'))
+  )
     return undefined;
-  const standingOut = () => (named ? `looks ${named}` : standsOut(outermost, role) ? 'highlighted' : undefined);
 
   const memory = memories.get(element);
   if (memory?.name !== name) {
-    const first = { markup: item.markup, word: standingOut() };
+    const first = { markup: item.markup, word: standingOut(outermost, role) };
     const firstLook = looks().size < MOST_FIRST_LOOKS ? lookAt(item) : undefined;
     memories.set(element, { name, first, firstLook, last: undefined });
     return first.word;
@@ -66,8 +67,14 @@ export function paintedState(element: Element, role: string, name: string): stri
     return memory.first.word;
   }
   if (item.markup !== memory.last?.markup)
-    memory.last = { markup: item.markup, word: standingOut() ?? changeSince(memory, item) };
+    memory.last = { markup: item.markup, word: standingOut(outermost, role) ?? changeSince(memory, item) };
   return memory.last.word;
+}
+
+/** A word for how it differs from its neighbours now. */
+export function standingOut(outermost: Element, role: string): string | undefined {
+  const named = STATE_NAME.exec(itemAt(outermost).ownMarkup)?.[1];
+  return named ? `looks ${named}` : standsOut(outermost, role) ? 'highlighted' : undefined;
 }
 
 /** Its next look is not to be compared with its last, as when it was disabled in between. */
@@ -127,7 +134,7 @@ function partsOf(root: Element): Element[] {
 }
 
 /** The attributes by which a page may choose how to paint it. */
-function markupOf(element: Element): string {
+export function markupOf(element: Element): string {
   let markup = '';
   for (const name of Element.prototype.getAttributeNames.call(element)) {
     const value = element.getAttribute(name) ?? '';

@@ -16,7 +16,7 @@ export interface Drawn {
 }
 
 export function drawnTogether(elements: Element[]): Drawn[] {
-  return withoutStraggler(nearestRun(measure(elements)));
+  return nearestRun(measure(elements));
 }
 
 export function scrollerFor(element: Element | undefined): Element {
@@ -36,37 +36,12 @@ function measure(elements: Element[]): Drawn[] {
   });
 }
 
-/** A virtual grid keeps the row that has the focus, however far from it the others are drawn. It is read once it is in sight. */
-function withoutStraggler(rows: Drawn[]): Drawn[] {
-  const holder = focused();
-  const isInSight = ({ element, top, height }: Drawn) => {
-    const { scrollTop, clientHeight } = scrollerFor(element);
-    return top + height > scrollTop && top < scrollTop + clientHeight;
-  };
-  const isApart = (end: Drawn | undefined, next: Drawn | undefined) =>
-    end &&
-    next &&
-    contains(end.element, holder) &&
-    isOutOfFlow(styleOf(end.element).position) &&
-    !isInSight(end) &&
-    areApart(end, next);
-  if (isApart(rows[0], rows[1])) return rows.slice(1);
-  return isApart(rows.at(-1), rows.at(-2)) ? rows.slice(0, -1) : rows;
-}
-
-function areApart(one: Drawn, other: Drawn): boolean {
-  return Math.abs(one.top - other.top) > 1.5 * Math.max(one.height, other.height);
-}
-
-/** Where the rows' own numbers jump across a gap, those between are not drawn. */
+/** Of the runs of rows that have undrawn ones between them, that which is nearest to the middle of the pane. */
 function nearestRun(rows: Drawn[]): Drawn[] {
-  const numberOf = ({ element }: Drawn) => Number(element.ariaRowIndex ?? element.ariaPosInSet ?? Number.NaN);
   const runs: Drawn[][] = [];
   rows.forEach((row, at) => {
     const above = rows[at - 1];
-    const skipped = above ? numberOf(row) - numberOf(above) - 1 : 0;
-    const leavesRoom = above && skipped > 0 && row.top - above.top > (skipped * Math.min(row.height, above.height)) / 2;
-    if (!above || (leavesRoom && areApart(above, row) && skipped >= FEWEST_SKIPPED)) runs.push([]);
+    if (!above || skipsRows(above, row)) runs.push([]);
     runs.at(-1)?.push(row);
   });
   if (runs.length < 2) return rows;
@@ -74,4 +49,20 @@ function nearestRun(rows: Drawn[]): Drawn[] {
   const middle = scrollTop + clientHeight / 2;
   const distance = (run: Drawn[]) => Math.max((run[0]?.top ?? 0) - middle, middle - (run.at(-1)?.top ?? 0));
   return runs.reduce((nearest, run) => (distance(run) < distance(nearest) ? run : nearest));
+}
+
+/** The rows' own numbers jump across the gap, or one of the two is only drawn because it has the focus. */
+function skipsRows(above: Drawn, below: Drawn): boolean {
+  const gap = Math.abs(below.top - above.top);
+  if (gap <= 1.5 * Math.max(above.height, below.height)) return false;
+  const numberOf = ({ element }: Drawn) => Number(element.ariaRowIndex ?? element.ariaPosInSet ?? Number.NaN);
+  const skipped = numberOf(below) - numberOf(above) - 1;
+  const leavesRoom = gap > (skipped * Math.min(above.height, below.height)) / 2;
+  return (skipped >= FEWEST_SKIPPED && leavesRoom) || [above, below].some(isKeptForItsFocus);
+}
+
+function isKeptForItsFocus({ element, top, height }: Drawn): boolean {
+  if (!contains(element, focused()) || !isOutOfFlow(styleOf(element).position)) return false;
+  const { scrollTop, clientHeight } = scrollerFor(element);
+  return top + height <= scrollTop || top >= scrollTop + clientHeight;
 }

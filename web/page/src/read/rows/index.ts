@@ -56,7 +56,7 @@ export function readRows(request: ReadRows): DrawnRows {
 function shiftOf(rows: Drawn[], afterPress: boolean): number | undefined {
   const [first] = rows;
   const end = last.rows.at(-1);
-  if (!first || !end) return undefined;
+  if (!first || !end) return first || end ? undefined : 0;
   const inPlace = (a: Drawn, b: Drawn) => Math.abs(a.top - b.top) < a.height / 2 && Math.abs(a.left - b.left) < 5;
   const anchoredBy = (isSame: (earlier: Drawn, now: Drawn) => boolean) => {
     const asEarlier = last.rows.findIndex((earlier) => isSame(earlier, first));

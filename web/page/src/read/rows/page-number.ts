@@ -39,6 +39,12 @@ export function pageInStrip(isOfList: (part: Element) => boolean): PageNumber | 
   return undefined;
 }
 
+/** A pager may show no number but its own. */
+export function markedPage(isOfList: (part: Element) => boolean): PageNumber | undefined {
+  const current = Number(queryAll('[aria-current=page]').filter(isNumber).find(isOfList)?.textContent);
+  return current > 0 ? { current, last: current } : undefined;
+}
+
 function isCurrent(number: Element, strip: Element): boolean {
   const within = (selector: string) => {
     const found = closest(number, selector);

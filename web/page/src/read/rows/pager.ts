@@ -7,7 +7,7 @@ import { isSeen, styleOf } from '../../dom/visibility';
 import { takesPointer } from '../../hints';
 import { meaningOf, node, register } from '../../refs/registry';
 import { isInRows, lastRows } from '.';
-import { isHere, PRESSABLE } from './page-number';
+import { isHere, isNumber, PRESSABLE, pageInStrip } from './page-number';
 import { BACK, ONWARD } from './pager-names';
 import { belongsTo } from './position';
 
@@ -15,10 +15,7 @@ import { belongsTo } from './position';
 const NEAR_ROWS = 150;
 
 export function findPager({ node: id }: FindPager): Pager | null {
-  const isOwn = id ? undefined : belongsTo(lastRows());
-  const first = (isOnward: (control: Element) => boolean) =>
-    queryAll(PRESSABLE).find((it) => isOnward(it) && isUsable(it) && !isInRows(it) && isOwn?.(it));
-  const element = id ? node(id) : (first(saysOnward) ?? first(leadsToNextNumber));
+  const element = id ? node(id) : wayOnward();
   // A record whose title happens to say "next" turns no page.
   if (!element || isInRows(element)) return null;
   return {
@@ -27,6 +24,17 @@ export function findPager({ node: id }: FindPager): Pager | null {
     is_usable: isUsable(element),
     leads_back: hasWayBack(element),
   };
+}
+
+function wayOnward(): Element | undefined {
+  const isOwn = belongsTo(lastRows());
+  const isOfPager = (part: Element) => !isInRows(part) && isOwn(part);
+  const first = (leadsOn: (control: Element) => boolean) =>
+    queryAll(PRESSABLE).find((control) => leadsOn(control) && isUsable(control) && isOfPager(control));
+  const page = pageInStrip(isOfPager);
+  const isNextNumber = (control: Element) =>
+    page !== undefined && isNumber(control) && Number(control.textContent) === page.current + 1;
+  return first(saysOnward) ?? first((control) => isNextNumber(control) || addressesNextPage(control));
 }
 
 function saysOnward(control: Element): boolean {
@@ -57,14 +65,7 @@ function hasWayBack(onward: Element): boolean {
   );
 }
 
-/** It is the number after the current page's, by its name or in its address. */
-function leadsToNextNumber(control: Element): boolean {
-  const { name } = meaningOf(control);
-  if (/^\d+$/.test(name)) {
-    const isBefore = (current: Element) => Number(current.textContent) + 1 === Number(name);
-    if ([...lineage(control)].slice(1, 4).some((around) => queryAll('[aria-current]', around).some(isBefore)))
-      return true;
-  }
+function addressesNextPage(control: Element): boolean {
   if (!(control instanceof HTMLAnchorElement) || control.pathname !== location.pathname) return false;
   const [here, there] = [new URLSearchParams(location.search), new URLSearchParams(control.search)];
   const isPageKey = (key: string) => /^(p|pg|.*page.*)$/i.test(key);

@@ -4,7 +4,7 @@ import { contains, lineage, queryAll } from '../../dom/tree';
 import { isSeen } from '../../dom/visibility';
 import { tablesIn } from '../table/find';
 import { ROW } from '../table/rows';
-import { type PageNumber, pageInStrip, statedPage } from './page-number';
+import { markedPage, type PageNumber, pageInStrip, statedPage } from './page-number';
 
 /** As in "51–58 of 58" or "Showing 1 to 10 of 57 entries". The words between the numbers may be any language's. */
 const RANGE = /(\d[\d,]*)\s*(?:[-–~]|\.\.|\s\p{L}+\s)\s*(\d[\d,]*)\s*(?:\/|\p{L}+\s(?:\p{L}+\s)?)\s*(\d[\d,]*)/u;
@@ -20,10 +20,14 @@ export interface Position {
   total: number | undefined;
 }
 
+function numbersOf(found: RegExpExecArray | null): number[] {
+  return found?.slice(1).map((digits) => Number(digits.replaceAll(',', ''))) ?? [];
+}
+
 /** Only a range that is as long as the list is about the list. */
 function rangeIn(text: string, rows: number): { at: number; first: number; total: number } | undefined {
   const found = RANGE.exec(text);
-  const [first = 0, last = 0, total = 0] = found?.slice(1).map((digits) => Number(digits.replaceAll(',', ''))) ?? [];
+  const [first = 0, last = 0, total = 0] = numbersOf(found);
   return found && first > 0 && last - first + 1 === rows && last <= total
     ? { at: found.index, first, total }
     : undefined;
@@ -31,10 +35,7 @@ function rangeIn(text: string, rows: number): { at: number; first: number; total
 
 /** From a caption such as "Showing 15 of 48 results", if it counts these rows. */
 function totalIn(text: string, rows: number): number | undefined {
-  const [shown = 0, total = 0] =
-    SHARE.exec(text)
-      ?.slice(1)
-      .map((digits) => Number(digits.replaceAll(',', ''))) ?? [];
+  const [shown = 0, total = 0] = numbersOf(SHARE.exec(text));
   return rows > 1 && shown === rows && total > rows && !statedPage(text) ? total : undefined;
 }
 
@@ -74,12 +75,10 @@ export function positionOf(rows: Element[]): Position {
     const stated = statedPage(text);
     if (stated && isBeside(caption)) page ??= stated;
   }
-  page ??= pageInStrip(isBeside);
-  const isLater = (number: string | null) => /^\s*\d+\s*$/.test(number ?? '') && Number(number) > 1;
+  page ??= pageInStrip(isBeside) ?? markedPage(isBeside);
   const isLaterPage =
     (page !== undefined && page.current > 1) ||
-    queryAll('[aria-current=page]').some((current) => isLater(current.textContent) && isBeside(current)) ||
-    [...new URLSearchParams(location.search)].some(([key, value]) => PAGE_KEY.test(key) && isLater(value));
+    [...new URLSearchParams(location.search)].some(([key, value]) => PAGE_KEY.test(key) && Number(value) > 1);
   return { isLaterPage, hasLaterPage: page !== undefined && page.current < page.last, total: undefined };
 }
 

@@ -1,12 +1,16 @@
 // Finds the list in a part of a page that marks none: the siblings of one kind that hold the most text.
+import { textsIn } from '../../act/face';
 import { childrenOf, closest, lineage, matches, parentOf, queryAll, tagOf } from '../../dom/tree';
-import { isRendered } from '../../dom/visibility';
+import { isRendered, isSeen, styleOf } from '../../dom/visibility';
 
 const AROUND_THE_CONTENT =
   'nav, aside, body > header, body > footer, [role=navigation], [role=banner], [role=contentinfo], [role=complementary], [role=menu]';
+const FIELD = 'input:not([type=checkbox], [type=radio], [type=hidden]), select, textarea, [role=combobox]';
 const NO_RECORD = 'script, style, option, br, hr, tr, td, th, tbody, thead, h1, h2, h3, h4, h5, h6';
 /** Up to this many, more items make a list likelier than two long sections. */
 const CONVINCING_COUNT = 10;
+/** So few siblings may have nothing in common but their tag. */
+const FEW = 3;
 
 /** `isNamed` says that the user pointed at `root`, so that its own children come first. */
 export function repeatedIn(root: Element, isNamed: boolean): Element[] {
@@ -18,7 +22,8 @@ export function repeatedIn(root: Element, isNamed: boolean): Element[] {
     if (parent.childElementCount < 2) continue;
     const items = alikeChildren(parent);
     const score = items.length < 2 || items.some(isPartOfLayout) ? 0 : scoreOf(items);
-    if (score > best.score && (isNamed || !closest(parent, AROUND_THE_CONTENT))) best = { items, score };
+    if (score > best.score && (isNamed || (!closest(parent, AROUND_THE_CONTENT) && areRecords(items, parent))))
+      best = { items, score };
   }
   const [first] = best.items;
   // The last page of a list may have a single item.
@@ -35,6 +40,39 @@ function isPartOfLayout(element: Element): boolean {
 
 function textLength(element: Element): number {
   return element.textContent?.replace(/\s+/g, '').length ?? 0;
+}
+
+/** Where a search has found nothing, its filters and a few remarks are all that repeats. */
+function areRecords(items: Element[], parent: Element): boolean {
+  const areAlike =
+    items.length > FEW || items.every((item) => matches(item, 'li, article, dt')) || shareMostParts(items);
+  const isInSentence =
+    textsIn(parent, () => true).length > 0 && items.every((item) => styleOf(item).display === 'inline');
+  return areAlike && !isInSentence && items.some(isContent) && items.filter(isFormRow).length <= items.length / 2;
+}
+
+function shareMostParts(items: Element[]): boolean {
+  const kindsIn = (item: Element) =>
+    new Set([item, ...queryAll('*', item)].map((it) => `${tagOf(it)}.${it.classList[0]}`));
+  const each = items.map(kindsIn);
+  const all = new Set(each.flatMap((kinds) => [...kinds]));
+  return [...all].filter((kind) => each.every((kinds) => kinds.has(kind))).length > all.size / 2;
+}
+
+/** A link that only jumps within the page is no record. */
+function isContent(item: Element): boolean {
+  return isSeen(item) && !(item instanceof HTMLAnchorElement && item.hash && item.pathname === location.pathname);
+}
+
+function buildOf(item: Element): string {
+  return childrenOf(item).map(tagOf).join();
+}
+
+/** A row of a form says little beyond its fields' labels and options. */
+function isFormRow(element: Element): boolean {
+  if (!element.querySelector(FIELD)) return false;
+  const isOfField = (part: Element) => matches(part, `${FIELD}, label, button`);
+  return textsIn(element, isOfField).length === 0;
 }
 
 /** By the middle item's length, so that one long sibling among short ones makes no list. */
@@ -58,10 +96,9 @@ function alikeChildren(parent: Element): Element[] {
   const [shared = []] = [...classes.values()].sort((a, b) => b.length - a.length);
   if (shared.length <= items.length / 2) return items;
   // A class may only mark a state, such as "paid". An item without it is still built like the others.
-  const build = (item: Element) => childrenOf(item).map(tagOf).join();
   const members = new Set(shared.map(({ item }) => item));
-  const builds = new Set([...members].map(build).filter(Boolean));
-  return items.filter((item) => members.has(item) || builds.has(build(item)) || tagOf(item) === 'li');
+  const builds = new Set([...members].map(buildOf).filter(Boolean));
+  return items.filter((item) => members.has(item) || builds.has(buildOf(item)) || tagOf(item) === 'li');
 }
 
 /** A list may be parted by day or by letter, with a container for each. */

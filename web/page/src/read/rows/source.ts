@@ -31,7 +31,8 @@ export function findSource({ selector, is_each, is_table, fields }: ReadRows): S
   const [first] = found;
   if (!first) throw notYet('target_not_found', `nothing on the page matches ${selector}`);
   const isEach = is_each ?? (found.length > 1 || matches(first, RECORD));
-  const source = isEach ? eachOf(found, first) : is_table ? nextPageOfTable(first) : listIn(first, Boolean(selector));
+  // Once it is known to be a table, a short last page must not lose to whatever else on the page repeats.
+  const source = isEach ? eachOf(found, first) : is_table ? records(first) : listIn(first, Boolean(selector));
   if (fields.length === 0) return source;
   const textOf = textReader(first);
   const columns = fields.map(({ name }) => ({ key: name, name }));
@@ -72,7 +73,7 @@ function listIn(root: Element, isNamed: boolean): Source {
   const holdsTables =
     tables.length > 1 && !areParts && tables.flat().every((it) => repeated.some((card) => contains(card, it)));
   const outside = repeated.filter((card) => !tables.flat().some((it) => contains(card, it)));
-  const isOutweighed = !isNamed && length(outside) > 3 * length(tables.flat());
+  const isOutweighed = !isNamed && outside.length > 2 && length(outside) > 3 * length(tables.flat());
   if (tables.length > 0 && !holdsTables && !isOutweighed) return records(root);
   if (isNamed && queryAll('canvas', root).some((canvas) => fills(canvas, root)))
     throw new Refused(
@@ -81,12 +82,6 @@ function listIn(root: Element, isNamed: boolean): Source {
     );
   if (repeated.length === 0) throw notYet('target_not_found', 'there is no table or list here');
   return cards(repeated);
-}
-
-/** A short last page must not lose to whatever else on the page repeats. */
-function nextPageOfTable(root: Element): Source {
-  if (closest(root, TABLE) || tablesIn(root).length > 0) return records(root);
-  throw notYet('target_not_found', 'there is no table here');
 }
 
 function fills(part: Element, whole: Element): boolean {
@@ -98,11 +93,14 @@ const knownHeaders = new WeakMap<Element, string[]>();
 
 function records(target: Element): Source {
   const pieces = findTable(target);
+  if (!pieces) throw notYet('target_not_found', 'there is no table here');
   const { headers: titles, body, cellsOf, part } = gridOf(pieces);
   const names = titles.map((title) => withoutRange(title, body.length));
   if (names.length > 0) knownHeaders.set(pieces[0], names);
   const headers = knownHeaders.get(pieces[0]) ?? [];
-  const rows = new Map(body.map((row) => [row.element, row]));
+  // A grid with no records often says so in one cell across all its columns.
+  const isNotice = body.length === 1 && body[0]?.cells.length === 1 && headers.length > 1;
+  const rows = new Map((isNotice ? [] : body).map((row) => [row.element, row]));
   const columnAt = (place: number): RowColumn => {
     const name = headers[place] ?? '';
     const twins = headers.slice(0, place).filter((earlier) => earlier === name).length;

@@ -14,11 +14,11 @@ const LEVELS_TO_BODY = 3;
 /** From the top down. */
 export type Pieces = [Element, ...Element[]];
 
-export function findTable(target: Element): Pieces {
+export function findTable(target: Element): Pieces | undefined {
   const inside = matches(target, TABLE) ? [] : tablesIn(target);
   if (inside.length > 1) throw ambiguous(inside);
   const table = inside[0]?.[0] ?? closest(target, TABLE);
-  if (!table) throw new Refused('target_not_found', 'there is no table here');
+  if (!table) return undefined;
   const whole = outermost(table);
   return tablesIn(document.documentElement).find((pieces) => pieces.includes(whole)) ?? [whole];
 }

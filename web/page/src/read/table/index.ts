@@ -1,6 +1,7 @@
 // A table as the grid of text that a person would copy out of it.
 import type { ReadTable, Table } from '../../../../protocol/inpage';
 import { node } from '../../refs/registry';
+import { Refused } from '../../refusal';
 import { FIELD, headerText, recordText, textReader } from './cell-text';
 import { drawnPart } from './drawn-part';
 import { findTable, type Pieces } from './find';
@@ -16,7 +17,9 @@ interface Grid {
 }
 
 export function readTable({ node: id }: ReadTable): Table {
-  const { headers, body, footer, cellsOf, part } = gridOf(findTable(id ? node(id) : document.documentElement));
+  const pieces = findTable(id ? node(id) : document.documentElement);
+  if (!pieces) throw new Refused('target_not_found', 'there is no table here');
+  const { headers, body, footer, cellsOf, part } = gridOf(pieces);
   return { headers, rows: [...body, ...footer].map(cellsOf), part };
 }
 
@@ -40,11 +43,15 @@ export function gridOf(pieces: Pieces): Grid {
     const line = lineOf(row, label);
     return headings.some((heading) => heading.every((text, at) => text === line[at]));
   };
+  const isAsTallAsRecords = ({ box }: Row) =>
+    headings.length > 0 &&
+    inSection('body').some((row) => row.element.textContent?.trim() && Math.abs(row.box.height - box.height) < 2);
   const holdsData = (row: Row) => {
     if (repeatsHeader(row)) return false;
     if (row.cells.some((cell) => textOf(cell.element) !== '')) return true;
     // An empty record is kept. Spacers, rules and a footer's empty filters are not.
-    const isRecord = row.cells.length > 1 || (columns.length === 1 && row.element.querySelector(FIELD) !== null);
+    const isOnlyCell = () => row.element.querySelector(FIELD) !== null || isAsTallAsRecords(row);
+    const isRecord = row.cells.length > 1 || (columns.length === 1 && isOnlyCell());
     return row.section === 'body' && isRecord && row.box.height > 1 && row.element.ariaHidden !== 'true';
   };
   const body = inScreenOrder(inSection('body').filter(holdsData));
