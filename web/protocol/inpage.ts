@@ -534,6 +534,10 @@ export interface FieldText {
    * It offers options and has not been left, so the text may only be a search.
    */
   searches: boolean;
+  /**
+   * Nothing has come up beside it, and nothing listens for its end, so there is no need to ask about leaving it.
+   */
+  is_at_rest: boolean;
 }
 export interface FileChunk {
   file: number;
@@ -768,6 +772,12 @@ export interface NodeState {
  * Notes where a node is before it is picked up.
  */
 export interface NoteHome {
+  node: number;
+}
+/**
+ * Whether the frame around a text field listens for a click, and one could reach the field.
+ */
+export interface OpensOnClick {
   node: number;
 }
 export interface Pager {
@@ -1132,6 +1142,10 @@ export interface ScriptCalls {
   read_slider: {
     params: ReadSlider;
     result: string;
+  };
+  opens_on_click: {
+    params: OpensOnClick;
+    result: boolean;
   };
   read_back: {
     params: ReadBack;

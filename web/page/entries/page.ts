@@ -5,6 +5,7 @@ import { choose } from '../src/act/choose';
 import { pressPaste } from '../src/act/clipboard';
 import { aimDrop, checkDrop, followDrag, noteHome, planDrop, readDrag, wayBack } from '../src/act/drag';
 import { beginEdit, paste, readBack, readSlider, takeFocus } from '../src/act/edit';
+import { opensOnClick } from '../src/act/end-entry';
 import { dropFiles, expectDrop, tookDrop } from '../src/act/file-drop';
 import {
   addChunk,
@@ -99,6 +100,7 @@ const handlers: Handlers = {
   storage: useStorage,
   secret: enterSecret,
   read_slider: readSlider,
+  opens_on_click: (params) => opensOnClick(node(params.node)),
   read_back: readBack,
   scripts: ({ ms }) => awaitScripts(ms),
   first_move: ({ plan }) => firstMove(plan),

@@ -58,6 +58,10 @@ pub(crate) fn with_country_code(wanted: &str, held: &str, before: &str) -> Optio
     is_in_another_country(wanted, held, before).then(|| format!("+{code}{wanted}"))
 }
 
+pub(crate) fn is_iso_date(text: &str) -> bool {
+    text.replace(|c: char| c.is_ascii_digit(), "0") == "0000-00-00"
+}
+
 /// `2027-03-09` as `March 9, 2027`, `9 Mar 2027` or `09.03.2027`. Only the page knows which of two numbers is its month.
 fn same_date(wanted: &str, held: &str) -> bool {
     const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];

@@ -1,6 +1,8 @@
 //! Puts text into a field or editor, and reads it back.
 
-use tabhand_protocol::inpage::{BeginEdit, Disarm, Editing, Entry, FieldText, Paint, Paste, Plan, ReadBack};
+use tabhand_protocol::inpage::{
+    BeginEdit, Disarm, Editing, Entry, FieldText, OpensOnClick, Paint, Paste, Plan, ReadBack,
+};
 use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{ActionReport, Did, Fill, Type};
 use tabhand_protocol::{Error, ErrorCode};
@@ -9,7 +11,7 @@ use super::keyboard::{Pace, check_typable};
 use super::keys::{Key, Modifiers};
 use super::pick::quoted;
 use super::reach::{Goal, Judgement};
-use super::readback::{Verdict, judge, with_country_code};
+use super::readback::{Verdict, is_iso_date, judge, with_country_code};
 use super::report::{Action, receipt};
 use crate::call::{Call, USABLE_WITHIN};
 use crate::fault::{EngineResult, Fault};
@@ -53,6 +55,11 @@ impl Filling<'_> {
 impl Goal for Filling<'_> {
     async fn act(&mut self, call: &Call<'_>, action: &mut Action) -> EngineResult<()> {
         let frame = &self.element.frame;
+        // A picker may open only on a click, and take a typed date only while it is open.
+        if is_iso_date(&self.request.text) && frame.call(&OpensOnClick { node: self.element.node }).await? {
+            call.click_on(self.element).await?;
+            call.settle(action).await?;
+        }
         self.editing = Some(call.enter_text(frame, &self.request, action).await?);
         self.field = call.read_back(frame, action).await?;
         let Some(text) = self.correction() else { return Ok(()) };
@@ -67,7 +74,8 @@ impl Goal for Filling<'_> {
 
     async fn end(&mut self, call: &Call<'_>, action: &mut Action, gave_up: bool) -> EngineResult<()> {
         let frame = &self.element.frame;
-        if !gave_up && self.field.is_some() && call.follow(self.leaving, frame, action).await? {
+        let may_leave = self.field.as_ref().is_some_and(|field| !field.is_at_rest || self.leaving == Plan::LeaveAlways);
+        if !gave_up && may_leave && call.follow(self.leaving, frame, action).await? {
             self.field = frame.call_afterwards(&ReadBack {}, action).await?;
             call.follow(Plan::ComeBack, frame, action).await?;
         }

@@ -179,6 +179,11 @@ wire! {
     /// The value of the drawn slider that is being moved. It also guards the next keys.
     pub struct ReadSlider {}
 
+    /// Whether the frame around a text field listens for a click, and one could reach the field.
+    pub struct OpensOnClick {
+        pub node: NodeId,
+    }
+
     pub struct FieldText {
         /// Absent when the field is gone, or only feeds a canvas.
         pub value: Option<String>,
@@ -194,5 +199,7 @@ wire! {
         pub refused: bool,
         /// It offers options and has not been left, so the text may only be a search.
         pub searches: bool,
+        /// Nothing has come up beside it, and nothing listens for its end, so there is no need to ask about leaving it.
+        pub is_at_rest: bool,
     }
 }

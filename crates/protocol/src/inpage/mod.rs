@@ -116,6 +116,7 @@ script_calls! {
     storage: UseStorage => Vec<crate::tools::devtools::StorageItem>;
     secret: EnterSecret => Editing;
     read_slider: ReadSlider => String;
+    opens_on_click: OpensOnClick => bool;
     read_back: ReadBack => FieldText;
     scripts: AwaitScripts => bool;
     first_move: FirstMove => Option<Move>;

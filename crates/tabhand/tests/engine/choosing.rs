@@ -72,6 +72,16 @@ browser_tests! {
         assert_eq!(page.ok(&["get", "value", "#tabs"]), "Team");
     }
 
+    fn transparent_radios_are_found_by_their_words_and_pressed_there(page) {
+        let towns = |row: fn(&str) -> String| ["Lima", "Oslo"].map(row).concat();
+        let named = towns(|town| format!("<p><input type=radio name=a aria-labelledby={town} onchange='mark(`town`, `{town}`)'><span id={town}>{town}</span>"));
+        let wrapped = towns(|town| format!("<label onclick='mark(`town`, `{town}`)'><input type=radio name=b onclick=event.stopPropagation()>{town}, by its label</label>"));
+        page.show(&format!("<style>input {{ opacity: 0 }}</style><div role=radiogroup id=named>{named}</div><div role=radiogroup id=wrapped>{wrapped}</div>"));
+        page.ok(&["select", "#named", "Oslo"]);
+        page.ok(&["select", "#wrapped", "Lima, by its label"]);
+        assert_eq!(page.site.marks("town"), ["Oslo", "Lima"]);
+    }
+
     fn a_choice_that_is_drawn_with_its_comma_stays_and_a_slider_is_not_opened(page) {
         page.show("<div id=frame style='border:solid;width:300px' onclick='list.hidden = false'><span>red, </span><span>blue</span>
             <input id=tags readonly style=all:unset;pointer-events:none></div><div role=listbox id=list hidden style=position:absolute>

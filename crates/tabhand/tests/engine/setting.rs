@@ -164,6 +164,19 @@ browser_tests! {
         assert_eq!(page.eval("[from.value, until.value, note.value]"), json!(["09.03.2027", "03/09/2027", "2027-03-09"]));
     }
 
+    fn a_date_that_is_taken_only_on_enter_is_taken_and_nothing_else_hears_the_key(page) {
+        page.show("<form id=form><div id=frame style=border:solid;width:200px><input id=due style=all:unset></div><button onclick='mark(`heard`)'>Save</button></form>
+            <div id=days hidden style='position:absolute;top:35px;width:300px'></div><script>
+            days.innerHTML = Array.from({ length: 30 }, (_, day) => `<b>${day + 1}</b> `).join('');
+            form.onkeydown = form.onkeyup = ({ key }) => void (key === 'Enter' && mark('heard'));
+            frame.addEventListener('click', () => (days.hidden = false));
+            due.onblur = () => (days.hidden = true);
+            due.onkeydown = ({ key }) => void (key === 'Enter' && !days.hidden && mark('due', due.value))</script>");
+        page.ok(&["fill", "#due", "2027-03-09"]);
+        assert_eq!(page.site.marks("due"), ["2027-03-09"]);
+        assert!(page.site.marks("heard").is_empty());
+    }
+
     fn a_slider_that_ignores_the_keys_is_pressed_on_its_track(page) {
         page.show("<div id=track style='position:relative;width:400px;height:12px;margin:30px;background:grey'>
             <div id=thumb role=slider tabindex=0 aria-valuemin=0 aria-valuemax=20 aria-valuenow=5

@@ -1,7 +1,8 @@
 // Readies a target for the pointer: it must be enabled, still, on show and uncovered.
 import type { Aim, Aimed, Point } from '../../../protocol/inpage';
+import { isNativeToggle } from '../aria/state';
 import { closest, imageOf, labelsOf, lineage } from '../dom/tree';
-import { isRendered, isSeen } from '../dom/visibility';
+import { isRendered, isSeen, styleOf } from '../dom/visibility';
 import { codeEditorAround, isNativeText } from '../fields';
 import { wasJustRestyled } from '../mutations';
 import { describe, node, targetInfo } from '../refs/registry';
@@ -71,7 +72,15 @@ function surfacesOf(element: Element): Element[] {
   // A dropdown's own input is often a sliver inside the box that takes the click.
   const sliver = isNativeText(element) && element.role === 'combobox' && element.offsetWidth < 10;
   const box = sliver ? closest(element, (ancestor) => ancestor.clientWidth >= 30) : undefined;
-  return [editor ?? box ?? element, ...labelsOf(element)].filter((surface) => isRendered(imageOf(surface) ?? surface));
+  const { opacity, pointerEvents } = styleOf(element);
+  // A custom element may take the pointer for the control that it draws.
+  const host =
+    pointerEvents === 'none' && element.parentNode instanceof ShadowRoot ? element.parentNode.host : undefined;
+  const own = editor ?? box ?? host ?? element;
+  // A person aims at what they can see, and the page may listen only there.
+  const seenFirst = isNativeToggle(element) && opacity === '0' ? labelsOf(element).filter(isSeen) : [];
+  const surfaces = new Set([...seenFirst, own, ...labelsOf(element)]);
+  return [...surfaces].filter((surface) => isRendered(imageOf(surface) ?? surface));
 }
 
 async function isMoving(element: Element): Promise<boolean> {

@@ -13,6 +13,7 @@ import { named } from './labels';
 import { waitWhile } from './long-list';
 import {
   everythingShown,
+  invitesPress,
   layersOf,
   type Option,
   optionsIn,
@@ -30,6 +31,13 @@ function controlOf(target: Element): Element {
   if (widget) return widget;
   if (isOptionGroup(target) || matches(target, OPENS_LIST)) return target;
   return field === target ? (queryAll(OPENS_LIST, target).find(isRendered) ?? target) : field;
+}
+
+/** A caption above a dropdown makes two rows as well, but those neither both take the pointer nor name what is wanted. */
+function isPlainGroup(box: Element, label: string): boolean {
+  const rows = plainOptionsIn(box);
+  const takeThePointer = rows.length > 0 && rows.every(invitesPress);
+  return takeThePointer || named(rows.map(readOption), label, true).length > 0;
 }
 
 function isTypable(element: Element | null): element is NativeText {
@@ -50,8 +58,7 @@ export class Dropdown {
     const control = controlOf(target);
     this.id = register(control).id;
     const opens = matches(control, OPENS_LIST) || control.ariaExpanded !== null;
-    const showsLabel = () => named(plainOptionsIn(control).map(readOption), label, true).length > 0;
-    this.isAlwaysShown = !opens && (optionsIn(control).length > 0 || showsLabel());
+    this.isAlwaysShown = !opens && (optionsIn(control).length > 0 || isPlainGroup(control, label));
     if (this.isAlwaysShown) return;
     this.shownBefore = everythingShown();
     if (control.ariaExpanded !== 'true') return;

@@ -12,7 +12,7 @@ import { notYet, Refused } from '../refusal';
 import { isSensitive, rememberSensitive } from '../secrets';
 import { nextFrame, quiet } from '../settle';
 import { inDatePattern, isNoDate, on24HourClock } from './dates';
-import { hasDrawnList, lastingNeighboursOf } from './end-entry';
+import { hasDrawnList, isAtRest, lastingNeighboursOf } from './end-entry';
 import { Entries } from './entries';
 import { faceOf, standInFor } from './face';
 import { guardKeys } from './guard';
@@ -322,11 +322,16 @@ export function readBack(): FieldText {
     handed_on: edit?.entries.areAllHandedOn(value ?? '') ?? false,
     refused: Boolean(field && edit?.text && (isOffScale(field) || isRefusedDate(field))),
     searches: Boolean(field && value) && !edit?.isDate && isSearch(field),
+    is_at_rest: edit !== undefined && isAtRest(edit),
   };
 }
 
 /** In a form that validates, that stops the submit, which then says so. Elsewhere the page goes on with the old number. */
 function isOffScale(field: Element): boolean {
+  if (field.role === 'spinbutton' && field.ariaValueNow !== null) {
+    const now = Number(field.ariaValueNow);
+    if (now < Number(field.ariaValueMin ?? now) || now > Number(field.ariaValueMax ?? now)) return true;
+  }
   if (!(field instanceof HTMLInputElement) || field.type !== 'number' || field.form?.noValidate === false) return false;
   return field.validity.rangeOverflow || field.validity.rangeUnderflow;
 }

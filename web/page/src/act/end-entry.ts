@@ -9,6 +9,7 @@ import { mutationCount, wasAddedByAction, wasAddedByThisAction } from '../mutati
 import { notePopup } from '../notices';
 import { dismiss } from './dismiss';
 import type { Edit } from './edit';
+import { pressEnterAlone } from './enter';
 import { faceOf, listsOf, textsIn } from './face';
 import { waitWhile } from './long-list';
 import { layersOf } from './options';
@@ -17,6 +18,8 @@ import { layersOf } from './options';
 const DISTANCES = [8, 20, 40];
 /** A calendar or a clock shows at least this many different numbers. */
 const FEWEST_NUMBERS = 24;
+/** A popup's trigger is the field's frame, or a box just around that. */
+const LEVELS_TO_TRIGGER = 3;
 
 /** What is drawn just below and above the field. */
 function neighboursOf(field: Element): Element[] {
@@ -35,6 +38,14 @@ export function lastingNeighboursOf(field: Element): Element[] {
   const mayBeOpenList = (part: Element) =>
     focused() === field && layersOf(part, field).some((layer) => textsIn(layer).length > 0);
   return neighboursOf(field).filter((part) => !mayBeOpenList(part));
+}
+
+export function opensOnClick(field: Element): boolean {
+  if (!field.matches('input:read-write:is([type=text], :not([type]))') || focused() === field) return false;
+  const face = faceOf(field);
+  const listens = [...lineage(face)].slice(0, LEVELS_TO_TRIGGER).some((box) => hasHint(box, 'click'));
+  field.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  return face !== field && listens && elementAtMiddleOf(field) === field;
 }
 
 function calendarOf(field: Element): Element | undefined {
@@ -89,6 +100,11 @@ function isHeardLeaving(field: Element): boolean {
   return closest(field, listens) !== undefined;
 }
 
+export function isAtRest({ field, parts, hadFocus, mutations }: Edit): boolean {
+  const mayShowPopup = hadFocus || field.ariaHasPopup !== null || document.querySelector(':popover-open') !== null;
+  return !parts && !mayShowPopup && mutationCount() === mutations && !isHeardLeaving(field);
+}
+
 export async function* leaveField(edit: Edit, always: boolean): AsyncGenerator<Move> {
   const { field, entries, parts } = edit;
   if (!field.isConnected || !(isNativeText(field) || parts) || edit.isAssigned) return;
@@ -105,6 +121,8 @@ export async function* leaveField(edit: Edit, always: boolean): AsyncGenerator<M
   if (!always && !calendar && !parts && stays()) return;
   edit.isDate = calendar !== undefined;
   if (calendar) notePopup(calendar);
+  // Some take a typed date only on Enter, and show its text all the same.
+  if (calendar && !parts && /\d/.test(edit.text)) yield* pressEnterAlone(faceOf(field));
   holder.blur();
   yield { type: 'wait' };
   if (calendar) {

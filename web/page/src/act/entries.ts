@@ -4,6 +4,7 @@ import { fold } from '../dom/text';
 import { closest, contains, lineage, precedes } from '../dom/tree';
 import { isNativeText } from '../fields';
 import { isSensitive } from '../secrets';
+import { pressEnterAlone } from './enter';
 import { faceOf, shownBy, shownIn, surroundingsOf, textsIn } from './face';
 import { guardKeys } from './guard';
 
@@ -12,8 +13,6 @@ const SEPARATOR = /[,;\n\t]/;
 const LONGEST = 2000;
 
 const LONGEST_TYPED = 200;
-/** In milliseconds. */
-const LONGEST_PRESS = 3000;
 
 let search: string | undefined;
 
@@ -62,7 +61,7 @@ export class Entries {
       if (isForTags && isNativeText(field) && field.value !== '') {
         // This field makes its tags only on Enter.
         if (/[,;]$/.test(field.value)) yield { type: 'press', chord: 'Backspace' };
-        yield* pressEnterWithoutSubmit();
+        yield* pressEnterAlone();
       }
       makesTags ||= isNativeText(field) && field.value === '';
     }
@@ -104,17 +103,7 @@ export class Entries {
 /** Its frame holds a word in a box of its own, with a cross to take it away. */
 function showsRemovableTag(field: Element): boolean {
   const hasCross = (box: Element) => !contains(box, field) && box.querySelector('button, [role=button], svg') !== null;
-  const isTag = (words: Element) => [...lineage(words)].slice(0, 3).some(hasCross) && !closest(words, 'label, button');
+  const isTag = (words: Element) =>
+    [...lineage(words)].slice(0, 3).some(hasCross) && !closest(words, 'label, button:not([role=option])');
   return textsIn(faceOf(field)).some(([words]) => isTag(words) && precedes(words, field));
-}
-
-function* pressEnterWithoutSubmit(): Generator<Move> {
-  const holdBack = (submit: Event) => {
-    submit.preventDefault();
-    submit.stopImmediatePropagation();
-  };
-  // A plan that is given up never resumes, so the listener also goes by itself.
-  addEventListener('submit', holdBack, { capture: true, signal: AbortSignal.timeout(LONGEST_PRESS) });
-  yield { type: 'press', chord: 'Enter' };
-  removeEventListener('submit', holdBack, true);
 }

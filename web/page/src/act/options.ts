@@ -4,7 +4,7 @@ import { isControl } from '../aria/role';
 import { checkedState, isNativeToggle } from '../aria/state';
 import { fold, tidy } from '../dom/text';
 import { closest, contains, focused, labelsOf, lineage, matches, parentOf, queryAll, referenced } from '../dom/tree';
-import { boxOf, isSeen, overlaps, styleOf } from '../dom/visibility';
+import { boxOf, isRendered, isSeen, overlaps, styleOf } from '../dom/visibility';
 import { takesPointer } from '../hints';
 import { meaningOf } from '../refs/registry';
 import { faceOf, listsOf, textsIn } from './face';
@@ -20,7 +20,12 @@ export interface Option extends Labelled {
 }
 
 export function isOffered(option: Element): boolean {
-  return isSeen(option) || labelsOf(option).some(isSeen);
+  return isSeen(option) || wordsFor(option).some(isSeen);
+}
+
+/** The labels of a radio that is itself out of sight. */
+function wordsFor(option: Element): Element[] {
+  return isNativeToggle(option) ? [...labelsOf(option), ...referenced(option, 'aria-labelledby')] : [];
 }
 
 export function isFloating(box: Element): boolean {
@@ -114,10 +119,21 @@ export function plainOptionsIn(box: Element): Element[] {
     textsIn(box).map(([element]) => element),
     box,
   );
-  const isPressed = (part: Element) =>
-    isControl(part) || takesPointer(part) || matches(part, '[tabindex="0"]') || styleOf(part).cursor === 'pointer';
-  const holdsAll = (part: Element) => contains(box, part) && rows.every((row) => contains(part, row));
-  return rows.length > 1 && ![...lineage(rows[0] ?? box)].filter(holdsAll).some(isPressed) ? rows : [];
+  const holders = [...lineage(rows[0] ?? box)].filter(
+    (part) => contains(box, part) && rows.every((row) => contains(part, row)),
+  );
+  if (rows.length < 2 || holders.some(showsPointer)) return [];
+  const listens = (part: Element) => isControl(part) || takesPointer(part) || matches(part, '[tabindex="0"]');
+  return rows.every(invitesPress) || !holders.some(listens) ? rows : [];
+}
+
+/** The pointer shows over its words, if not over all of it. */
+export function invitesPress(row: Element): boolean {
+  return textsIn(row).some(([words]) => showsPointer(words));
+}
+
+function showsPointer(part: Element): boolean {
+  return styleOf(part).cursor === 'pointer';
 }
 
 /** Those of a group that are chosen. Where none declares a state, their paint tells. */
@@ -144,6 +160,8 @@ export function readOption(element: Element): Option {
 
 /** A tree's item spans its children, a lone option its whole popup, and a row on the page its margins. Often only their words take the click. */
 export function pressablePartOf(option: Element, isOnPage: boolean): Element {
+  const box = option.role === 'treeitem' ? tickBoxOf(option) : undefined;
+  if (box && isRendered(box)) return box;
   const spansMore = option.role === 'treeitem' || (!matches(option, OPTION) && (isOnPage || isFloating(option)));
   const [words] = spansMore ? (textsIn(option)[0] ?? []) : [];
   return words && words.localName !== 'slot' && styleOf(words).pointerEvents !== 'none' ? words : option;
@@ -153,9 +171,13 @@ export function takesSeveral(option: Element): boolean {
   return closest(option, '[aria-multiselectable=true]') !== undefined;
 }
 
+function tickBoxOf(option: Element): Element | undefined {
+  return queryAll(TICK_BOX, option).find((box) => (closest(parentOf(box), OPTION) ?? option) === option);
+}
+
 /** What the option itself declares. In a list of single choice `aria-selected` often only follows the highlight. */
 export function declaredState(option: Element): boolean | undefined {
-  const tickBox = queryAll(TICK_BOX, option).find((box) => (closest(parentOf(box), OPTION) ?? option) === option);
+  const tickBox = tickBoxOf(option);
   // Some trees say of every item that it is unchecked, though they have no boxes to tick.
   const isVacuous = option.role === 'treeitem' && !tickBox && option.ariaChecked === 'false';
   const state = (isVacuous ? undefined : checkedState(option)) ?? (tickBox && checkedState(tickBox));

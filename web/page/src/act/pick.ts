@@ -65,10 +65,14 @@ export class Picker {
   private latest: Wish | undefined;
   /** Every label that the list has shown, folded. */
   private readonly labels = new Set<string>();
+  /** Those of them that it has called selected. */
+  private readonly wasSelected = new Set<string>();
   private readonly dropped: string[] = [];
   private lastScan: { key: string; options: Option[] } | undefined;
   private isSecondRound = false;
   private hasSearched = false;
+  /** What the search box held before our search. */
+  private typedOver = '';
   /** The one that is being looked for. */
   private label = '';
 
@@ -90,6 +94,7 @@ export class Picker {
     if (matches.length === 0 && this.showsAsTag(label, drawn))
       return this.wish({ names: [label], group: '' }, [], true);
     if (searchBox) {
+      if (!this.hasSearched) this.typedOver = searchBox.value;
       this.hasSearched = true;
       expectSearch(label);
       return { state: 'filter', node: register(searchBox).id, options: likeliestFirst(drawn, label) };
@@ -214,6 +219,10 @@ export class Picker {
   }
 
   async *close(cancels: boolean): AsyncGenerator<Move> {
+    // Typing over a value may drop it, and putting its text back does not choose it again.
+    const [former, twin] = cancels && this.typedOver ? named(this.options(), this.typedOver, true) : [];
+    if (former?.element.ariaSelected === 'false' && !twin && this.wasSelected.has(fold(this.typedOver)))
+      yield { type: 'click', node: register(former.element).id };
     yield* this.dropdown.close(cancels);
     // Until the box is left, our search cannot be told from the value.
     const box = this.dropdown.searchBox();
@@ -326,8 +335,9 @@ export class Picker {
     const hasRemoveButton = () => faceOf(control).querySelectorAll('*').length > 1;
     const isName = fold(register(control).name) === fold(label) && drawn.length > 0;
     const hasList =
-      control.matches('input, [role], [aria-haspopup], :has(input, select)') ||
-      drawn.some(({ element }) => layersOf(element, control).length > 0);
+      control.matches(
+        'input, [role=combobox], [aria-haspopup], :has(select, input:not([type=radio], [type=checkbox]))',
+      ) || drawn.some(({ element }) => layersOf(element, control).length > 0);
     return texts.length > 0 && hasList && !this.dropdown.isAlwaysShown && !isName && hasRemoveButton();
   }
 
@@ -354,7 +364,10 @@ export class Picker {
 
   private options(): Option[] {
     const options = this.dropdown.options();
-    for (const { names } of options) this.labels.add(fold(names[0] ?? ''));
+    for (const { names, element } of options) {
+      this.labels.add(fold(names[0] ?? ''));
+      if (element.ariaSelected === 'true' && !this.hasSearched) this.wasSelected.add(fold(names[0] ?? ''));
+    }
     return options;
   }
 

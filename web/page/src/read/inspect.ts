@@ -87,10 +87,10 @@ function labelOf(option: Element): string {
   return readOption(option).names[0] ?? '';
 }
 
-/** It takes the focus as a field does, and has no role that says otherwise. */
+/** It opens a picker, or takes the focus as a field does and has no role that says otherwise. */
 function isDrawnField(element: Element): boolean {
   const takesFocus = (part: Element) => part.matches('[tabindex="0"]') && !roleOf(part);
-  return [element, ...element.children].some(takesFocus) && !roleOf(element);
+  return element.ariaHasPopup === 'dialog' || ([element, ...element.children].some(takesFocus) && !roleOf(element));
 }
 
 /** An input that is a sliver of its frame, in which the value is drawn. */
