@@ -29,15 +29,6 @@ pub(crate) fn check_typable(text: &str) -> EngineResult<()> {
     }
 }
 
-/// When the next key follows.
-#[derive(Clone, Copy)]
-pub(super) enum Pace {
-    AtOnce,
-    AfterTasks,
-    /// An input mask may move the caret only as it draws.
-    AfterPaint,
-}
-
 impl Call<'_> {
     pub async fn focus(&self, Focus { target }: Focus) -> EngineResult<ActionReport> {
         let Element { frame, node } = self.element(&target).await?;
@@ -151,10 +142,6 @@ impl Call<'_> {
 
     /// One key at a time, since a page may move the focus after each. The frame's guard must be armed.
     pub async fn type_keys(&self, frame: &Frame, text: &str) -> EngineResult<()> {
-        self.type_keys_at(if text.len() <= LONGEST_CODE { Pace::AfterTasks } else { Pace::AtOnce }, frame, text).await
-    }
-
-    pub(super) async fn type_keys_at(&self, pace: Pace, frame: &Frame, text: &str) -> EngineResult<()> {
         let text = text.replace("\r\n", "\n");
         let mut strokes = text.chars().map(|c| Key::character(c).stroke()).peekable();
         let arrival = frame.arrival();
@@ -163,11 +150,8 @@ impl Call<'_> {
                 Err(Fault::Dialog(_)) if strokes.peek().is_none() => return Ok(()),
                 sent => sent?,
             }
-            match pace {
-                _ if strokes.peek().is_none() => {}
-                Pace::AtOnce => {}
-                Pace::AfterTasks => drop(frame.call(&Quiet { ms: 0 }).await?),
-                Pace::AfterPaint => drop(frame.call(&Paint {}).await?),
+            if text.len() <= LONGEST_CODE && strokes.peek().is_some() {
+                frame.call(&Quiet { ms: 0 }).await?;
             }
         }
         drop(frame.call(&Disarm {}));

@@ -7,7 +7,7 @@ use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{ActionReport, Did, Fill, Type};
 use tabhand_protocol::{Error, ErrorCode};
 
-use super::keyboard::{Pace, check_typable};
+use super::keyboard::check_typable;
 use super::keys::{Key, Modifiers};
 use super::pick::quoted;
 use super::reach::{Goal, Judgement};
@@ -66,7 +66,7 @@ impl Goal for Filling<'_> {
         // A field that the page has drawn anew has given its answer.
         let again = BeginEdit { text, part: None, ..self.request };
         if frame.call_afterwards(&again, action).await?.is_some() {
-            call.type_keys_at(Pace::AfterPaint, frame, &again.text).await?;
+            call.type_keys(frame, &again.text).await?;
             self.field = call.read_back(frame, action).await?;
         }
         Ok(())

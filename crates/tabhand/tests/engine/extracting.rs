@@ -156,6 +156,8 @@ browser_tests! {
         show("<table><tr><th>Id<th>Town<tr><td colspan=2>Nothing found</table>");
         let data = page.data(&["extract"]);
         assert_eq!((&data["rows"], &data["complete"]), (&json!([]), &json!(true)));
+        show("<table><tr><th>Id<th>Town<tr><td colspan=2>Loading…</table>");
+        assert_has(&page.refuses("target_not_found", &["extract"]), &["still loading"]);
         show("");
         page.refuses("target_not_found", &["extract"]);
     }

@@ -27,12 +27,12 @@ macro_rules! browser_tests {
 
 pub type Case = (&'static str, fn(&Page));
 
-/// Gives each case a site and sessions of its own, and names all that fail. `TABHAND_CASE` picks some by a word.
+/// Gives each case a site and sessions of its own, and names all that fail. `TABHAND_CASE` picks some by words, with commas between.
 pub fn run_cases(cases: &[Case], through_extension: bool) {
-    let word = env::var("TABHAND_CASE").unwrap_or_default();
+    let words = env::var("TABHAND_CASE").unwrap_or_default();
     let mut failed = Vec::new();
     let mut shared = None;
-    for (name, case) in cases.iter().filter(|(name, _)| name.contains(&word)) {
+    for (name, case) in cases.iter().filter(|(name, _)| words.split(',').any(|word| name.contains(word))) {
         eprintln!("case {name}");
         let last = shared.take();
         // A case that fails takes its browser with it, so that it cannot fail the next.

@@ -13,7 +13,7 @@ export function isNoDate(text: string): boolean {
 export function inDatePattern(text: string, pattern: string): string {
   const [, y, m, d] = ISO_DATE.exec(text) ?? [];
   const parts: Record<string, string | undefined> = { y, m, d };
-  if (!y || !DATE_PATTERN.test(pattern) || !/yyyy/i.test(pattern)) return text;
+  if (!y || isNoDate(text) || !DATE_PATTERN.test(pattern) || !/yyyy/i.test(pattern)) return text;
   return pattern.toLowerCase().replace(/([ymd])\1*/g, (_, unit: string) => parts[unit] ?? '');
 }
 

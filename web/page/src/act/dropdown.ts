@@ -9,18 +9,9 @@ import { nodeOrSuccessor, register } from '../refs/registry';
 
 import { dismiss } from './dismiss';
 import { faceOf, hasOwnBox, listsOf, standInFor, textsIn } from './face';
-import { named } from './labels';
+import { isPlainGroup, plainOptionsIn } from './groups';
 import { waitWhile } from './long-list';
-import {
-  everythingShown,
-  invitesPress,
-  layersOf,
-  type Option,
-  optionsIn,
-  optionsOffered,
-  plainOptionsIn,
-  readOption,
-} from './options';
+import { everythingShown, layersOf, type Option, optionsIn, optionsOffered, readOption } from './options';
 
 const OPENS_LIST = '[role=combobox], [aria-haspopup]:not([aria-haspopup=false])';
 
@@ -31,13 +22,6 @@ function controlOf(target: Element): Element {
   if (widget) return widget;
   if (isOptionGroup(target) || matches(target, OPENS_LIST)) return target;
   return field === target ? (queryAll(OPENS_LIST, target).find(isRendered) ?? target) : field;
-}
-
-/** A caption above a dropdown makes two rows as well, but those neither both take the pointer nor name what is wanted. */
-function isPlainGroup(box: Element, label: string): boolean {
-  const rows = plainOptionsIn(box);
-  const takeThePointer = rows.length > 0 && rows.every(invitesPress);
-  return takeThePointer || named(rows.map(readOption), label, true).length > 0;
 }
 
 function isTypable(element: Element | null): element is NativeText {

@@ -1,15 +1,12 @@
 // The options that a custom list shows, and what each says about being chosen.
 import { nameOf } from '../aria/name';
-import { isControl } from '../aria/role';
 import { checkedState, isNativeToggle } from '../aria/state';
 import { fold, tidy } from '../dom/text';
 import { closest, contains, focused, labelsOf, lineage, matches, parentOf, queryAll, referenced } from '../dom/tree';
 import { boxOf, isRendered, isSeen, overlaps, styleOf } from '../dom/visibility';
-import { takesPointer } from '../hints';
 import { meaningOf } from '../refs/registry';
 import { faceOf, listsOf, textsIn } from './face';
 import type { Labelled } from './labels';
-import { looksChosen } from './ticks';
 
 const OPTION = 'input[type=radio], [role=option], [role^=menuitem], [role=treeitem], [role=radio], [role=tab]';
 const MOST_LINES = 4;
@@ -84,7 +81,7 @@ export function optionsOffered(control: Element, shownBefore: WeakSet<Element>):
 }
 
 /** The row of each text in a list without roles. A search may have cut a row's words into several elements. */
-function rowsOf(texts: Element[], control: Element): Element[] {
+export function rowsOf(texts: Element[], control: Element): Element[] {
   const isInLine = (part: Element) => /^(inline|contents)$/.test(styleOf(part).display);
   const lines = [
     ...new Set(texts.map((text) => closest(text, (part) => !isInLine(part) || part.localName === 'a') ?? text)),
@@ -110,37 +107,6 @@ function rowsOf(texts: Element[], control: Element): Element[] {
     return boxes[boxes.findIndex((box, level) => level > 0 && (contains(box, control) || !isRow(box))) - 1] ?? line;
   });
   return [...new Set(rows)];
-}
-
-/** The rows of a box that shows all its options, with no role to say so. A dropdown would take the pointer as a whole. */
-export function plainOptionsIn(box: Element): Element[] {
-  if (queryAll('input, select, textarea', box).some((field) => !isNativeToggle(field))) return [];
-  const rows = rowsOf(
-    textsIn(box).map(([element]) => element),
-    box,
-  );
-  const holders = [...lineage(rows[0] ?? box)].filter(
-    (part) => contains(box, part) && rows.every((row) => contains(part, row)),
-  );
-  if (rows.length < 2 || holders.some(showsPointer)) return [];
-  const listens = (part: Element) => isControl(part) || takesPointer(part) || matches(part, '[tabindex="0"]');
-  return rows.every(invitesPress) || !holders.some(listens) ? rows : [];
-}
-
-/** The pointer shows over its words, if not over all of it. */
-export function invitesPress(row: Element): boolean {
-  return textsIn(row).some(([words]) => showsPointer(words));
-}
-
-function showsPointer(part: Element): boolean {
-  return styleOf(part).cursor === 'pointer';
-}
-
-/** Those of a group that are chosen. Where none declares a state, their paint tells. */
-export function chosenAmong(options: Element[]): Element[] {
-  const stateOf = (option: Element) => declaredState(option) ?? (option.ariaSelected === 'true' || undefined);
-  const isDeclared = options.some((option) => option.ariaSelected !== null || stateOf(option) !== undefined);
-  return options.filter(isDeclared ? stateOf : looksChosen);
 }
 
 export function readOption(element: Element): Option {

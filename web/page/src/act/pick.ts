@@ -12,11 +12,11 @@ import { selectBehind } from './backing-select';
 import { Dropdown } from './dropdown';
 import { expectSearch } from './entries';
 import { faceOf, shownBy, shownIn, surroundingsOf, timesShown } from './face';
+import { chosenAmong } from './groups';
 import { likeliestFirst, named, uniqueName, withGroup } from './labels';
 import { isVirtual, scan, scrollerOf, scrollTo, waitWhile } from './long-list';
 import { requireEnabled } from './obstacles';
 import {
-  chosenAmong,
   declaredState,
   isHighlighted,
   isOffered,

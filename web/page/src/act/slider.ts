@@ -1,7 +1,7 @@
 // Sliders, and spin buttons that a page draws itself. The engine moves them with arrow keys.
 import type { Move } from '../../../protocol/inpage';
 import { isEditingHost } from '../aria/role';
-import { focused, lineage } from '../dom/tree';
+import { focused, lineage, queryAll } from '../dom/tree';
 import { describe } from '../refs/registry';
 import { Refused } from '../refusal';
 import { announceChange } from './edit';
@@ -56,9 +56,11 @@ export function* slideTo(slider: HTMLInputElement, text: string): Generator<Move
 export function* pressTrack(thumb: Element, text: string): Generator<Move> {
   const [least, most] = [Number(thumb.ariaValueMin ?? 0), Number(thumb.ariaValueMax ?? 100)];
   const own = thumb.getBoundingClientRect();
-  const boxes = [...lineage(thumb)].slice(1, LEVELS_TO_TRACK + 1).map((box) => box.getBoundingClientRect());
-  const track = boxes.find(({ width, height }) => width > 3 * own.width && height < 3 * own.height);
-  if (!track || thumb.role !== 'slider') return;
+  const isTrack = (box: Element) => box.clientWidth > 3 * own.width && box.clientHeight < 3 * own.height;
+  const box = [...lineage(thumb)].slice(1, LEVELS_TO_TRACK + 1).find(isTrack);
+  // Of two thumbs, the press would take the nearer.
+  if (!box || thumb.role !== 'slider' || queryAll('[role=slider]', box).length > 1) return;
+  const track = box.getBoundingClientRect();
   const placeOf = (value: number) => track.left + (track.width * (value - least)) / (most - least);
   // Unless the thumb is where its value belongs, that box is not the scale.
   if (Math.abs(placeOf(Number(thumb.ariaValueNow)) - (own.left + own.width / 2)) > own.width / 2) return;

@@ -71,14 +71,16 @@ export function* lineage(element: Element | null): Generator<Element> {
 }
 
 export function closest(element: Element | null, test: string | ((element: Element) => boolean)): Element | undefined {
-  for (const current of lineage(element)) {
+  for (let current = element; current; current = parentOf(current)) {
     if (typeof test === 'string' ? matches(current, test) : test(current)) return current;
   }
   return undefined;
 }
 
 export function contains(ancestor: Element, element: Element | null): boolean {
-  return closest(element, (current) => current === ancestor) !== undefined;
+  let current = element;
+  while (current && current !== ancestor) current = parentOf(current);
+  return current !== null;
 }
 
 export function queryAll(selector: string, root: Document | ShadowRoot | Element = document): Element[] {

@@ -2,12 +2,13 @@
 import type { FieldKind, Inspect, NodeState, Read } from '../../../protocol/inpage';
 import { isDrawnAsBefore, noteDrawnBox } from '../act/drawn-box';
 import { faceOf, hasOwnBox, shownBy, standInFor } from '../act/face';
-import { chosenAmong, optionsIn, plainOptionsIn, readOption } from '../act/options';
+import { chosenAmong, plainOptionsIn } from '../act/groups';
+import { optionsIn, readOption } from '../act/options';
 import { roleOf, TOGGLE_ROLES } from '../aria/role';
 import { checkedState, isDisabled, isNativeToggle } from '../aria/state';
 import { tidy } from '../dom/text';
 import { closest, labelsOf, parentOf, queryAll } from '../dom/tree';
-import { isSeen } from '../dom/visibility';
+import { isRendered, isSeen } from '../dom/visibility';
 import { chosenLabels, fieldFor, isOptionGroup, kindOf, textIn } from '../fields';
 import { describe, node, nodeOrSuccessor, register, targetInfo } from '../refs/registry';
 import { Refused } from '../refusal';
@@ -95,7 +96,9 @@ function isDrawnField(element: Element): boolean {
 
 /** An input that is a sliver of its frame, in which the value is drawn. */
 function onlyTakesKeys(field: Element): boolean {
-  return field.localName === 'input' && field.clientWidth < NARROWEST_TEXT && faceOf(field) !== field;
+  return (
+    field.localName === 'input' && isRendered(field) && field.clientWidth < NARROWEST_TEXT && faceOf(field) !== field
+  );
 }
 
 export function read({ node: id, what, name }: Read): string {

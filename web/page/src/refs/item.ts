@@ -50,6 +50,11 @@ function itemOf(element: Element, role: string): Element | undefined {
   return !isInNeighbour && parent && isCardList(parent) ? undefined : item;
 }
 
+function homeOf(element: Element, role: string): Element | undefined {
+  const home = homes.get(element);
+  return home && contains(home, element) ? home : itemOf(element, role);
+}
+
 function itemAround(element: Element, role: string): Element | undefined {
   if (role === 'link' && element.getRootNode() === document) return around(element, ITEM);
   let depth = 0;
@@ -149,8 +154,7 @@ function leadingControlText(item: Element, except: Element): string[] {
 
 /** The key text to judge the next change by, or undefined if the item stands for something else now. */
 export function followKeyText(element: Element, role: string, before: string[]): string[] | undefined {
-  const home = homes.get(element);
-  const item = home && contains(home, element) ? home : itemOf(element, role);
+  const item = homeOf(element, role);
   if (!item) return before;
   const now = keyTextIn(item, element, role);
   if (now.length === before.length && now.every((text, index) => text === before[index])) return before;
@@ -204,7 +208,7 @@ export function contextOf(element: Element, role: string, name: string): string 
   const title = FIELD_ROLES.has(role) && around(element, 'td')?.previousElementSibling;
   if (title instanceof HTMLTableCellElement && matches(title, 'td + th, th:has(+ td + th)') && tidy(title.innerText))
     return tidy(title.innerText) === name ? undefined : `after: ${clip(tidy(title.innerText), 40)}`;
-  const item = itemOf(element, role);
+  const item = homeOf(element, role);
   const label = item && labelOf(item, name);
   if (item && label) return `${matches(item, ROW) ? 'row' : 'item'}: ${label}`;
   const group = around(element, GROUP);
@@ -215,15 +219,19 @@ export function contextOf(element: Element, role: string, name: string): string 
 /** The item's leading text, taken far enough to differ from its neighbours'. */
 function labelOf(item: Element, name: string): string {
   const others = (of: Element) => piecesOf(of).filter((piece) => piece.text !== name);
-  const own = others(item).flatMap((piece) => (isSeen(piece.owner) ? piece.text : []));
-  if (own.length < 2) return clip(own[0] ?? '', 60);
   const neighbours = [item.previousElementSibling, item.nextElementSibling].flatMap((other) =>
     other ? [others(other).map((piece) => piece.text)] : [],
   );
-  let length = Math.max(own.findIndex(isLabel), 0) + 1;
-  const lead = (of: string[]) => of.slice(0, length).join(' ');
-  while (length < own.length && neighbours.some((other) => lead(other) === lead(own))) length += 1;
-  return clip(lead(own), 60);
+  const differs = (lead: string[]) =>
+    neighbours.every((other) => other.slice(0, lead.length).join(' ') !== lead.join(' '));
+  const own: string[] = [];
+  // Whether a piece is seen is slow to learn, so none is asked that is not needed.
+  for (const { text, owner } of others(item)) {
+    if (isSeen(owner)) own.push(text);
+    if (own.some(isLabel) && differs(own)) break;
+  }
+  const leads = own.some(isLabel) ? [] : own.map((_, last) => own.slice(0, last + 1));
+  return clip((leads.find(differs) ?? own).join(' '), 60);
 }
 
 /** For twins outside any item or named group: the heading above, or else the text just before. */

@@ -13,6 +13,8 @@ import { touches } from './region';
 import type { Scope } from './scope';
 
 const NATIVE_CONTROL = 'a[href], button, input, select, textarea';
+const MAY_TAKE_INPUT =
+  'a[href], button, [draggable=true], [tabindex="0"], [onmousedown], [onpointerdown], [onpointerup], [ondblclick], [ondrop], [oncontextmenu]';
 const GROUP_ROLE = /^(toolbar|tablist|menu|menubar|tree|list|group|region|main|navigation|complementary)$/;
 const POINTER = /^(pointer|grab|move)$/;
 const TEXT_TAGS = new Set(['span', 'code', 'em', 'strong', 'b', 'i', 'small', 'sub', 'sup', 'var', 'kbd', 'cite']);
@@ -51,19 +53,10 @@ export function isClickable(element: Element, pointer: boolean, outer: Scope): b
     takesPointer(element.parentElement);
   if (listensForIt && !element.querySelector(NATIVE_CONTROL)) return true;
   const listens = takesPointer(element);
-  if (!listens && (outer.inControl || !mayTakeInput(element))) return false;
+  if (!listens && (outer.inControl || !matches(element, MAY_TAKE_INPUT))) return false;
   if (tag === 'tr' || tag === 'li') return !isMereWrapper(element);
   // A large box that listens is handling the clicks of its children.
   return !element.querySelector(NATIVE_CONTROL) && (element.textContent ?? '').length < 2 * LONGEST_NAME;
-}
-
-function mayTakeInput(element: Element): boolean {
-  if (!element.hasAttributes()) return false;
-  if (matches(element, 'a[href], button')) return true;
-  if (element.getAttribute('draggable') === 'true' || element.getAttribute('tabindex') === '0') return true;
-  return ['onmousedown', 'onpointerdown', 'onpointerup', 'ondblclick', 'ondrop', 'oncontextmenu'].some((name) =>
-    element.hasAttribute(name),
-  );
 }
 
 /** All its text belongs to one control inside it, whose ref will do. */

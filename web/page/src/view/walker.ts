@@ -160,7 +160,7 @@ export class Walker {
       if (tag === 'canvas' && seen) this.blocks.tableIn(element, scope);
       return;
     }
-    if (element instanceof HTMLLabelElement) {
+    if (tag === 'label' && element instanceof HTMLLabelElement) {
       const behind = classify.controlBehind(element);
       if (behind && seen) this.controls.leaf(behind, roleOf(behind), scope);
       scope.echo = this.markdown ? undefined : classify.echoOf(element);

@@ -84,6 +84,14 @@ function listIn(root: Element, isNamed: boolean): Source {
   return cards(repeated);
 }
 
+/** It ends in dots, as "Loading…" does in most languages, or shows a spinner. */
+function isWaiting(notice: Element): boolean {
+  const spins = notice
+    .getAnimations({ subtree: true })
+    .some((it) => it.effect?.getComputedTiming().endTime === Infinity);
+  return spins || /(…|\.\.\.)\s*$/.test(notice.textContent ?? '');
+}
+
 function fills(part: Element, whole: Element): boolean {
   return part.clientWidth * part.clientHeight > (whole.clientWidth * whole.clientHeight) / 2;
 }
@@ -100,6 +108,8 @@ function records(target: Element): Source {
   const headers = knownHeaders.get(pieces[0]) ?? [];
   // A grid with no records often says so in one cell across all its columns.
   const isNotice = body.length === 1 && body[0]?.cells.length === 1 && headers.length > 1;
+  if (isNotice && body.some(({ element }) => isWaiting(element)))
+    throw notYet('target_not_found', 'the table is still loading');
   const rows = new Map((isNotice ? [] : body).map((row) => [row.element, row]));
   const columnAt = (place: number): RowColumn => {
     const name = headers[place] ?? '';
