@@ -21,6 +21,7 @@ export async function targetOf(tabhand, { selector, role, row }, { snapshot, ref
     fitting.find((ref) => info(ref).role === 'combobox') ??
     fitting.find((ref) => info(ref).role !== 'button') ??
     fitting.find((ref) => !/close|remove|dismiss/i.test(info(ref).name)) ??
+    shown.find((ref) => info(ref).name) ??
     shown[0];
   if (!target) throw new Error('the view has no ref for it');
   return target;

@@ -750,10 +750,6 @@ export interface NodeState {
    * It is neither checked nor unchecked, as a "select all" box may be.
    */
   mixed: boolean;
-  /**
-   * A hidden checkbox has flipped, but the box that the page draws for it has not.
-   */
-  drawn_as_before: boolean;
   multiple: boolean;
   /**
    * Its text or its chosen options.
@@ -767,6 +763,12 @@ export interface NodeState {
    * The widget that is drawn in place of a hidden select or checkbox.
    */
   stand_in?: number | null;
+}
+/**
+ * Ahead of a click. Answers whether the field is a hidden checkbox, for which the page draws a box.
+ */
+export interface NoteDrawnBox {
+  node: number;
 }
 /**
  * Notes where a node is before it is picked up.
@@ -1147,6 +1149,14 @@ export interface ScriptCalls {
     params: OpensOnClick;
     result: boolean;
   };
+  note_drawn_box: {
+    params: NoteDrawnBox;
+    result: boolean;
+  };
+  square_drawn_box: {
+    params: SquareDrawnBox;
+    result: boolean;
+  };
   read_back: {
     params: ReadBack;
     result: FieldText;
@@ -1308,6 +1318,10 @@ export interface UseStorage {
   clear: boolean;
   items: StorageItem[];
 }
+/**
+ * After that click, sets the checkbox back if the page has refused it. Answers whether it and its box agree.
+ */
+export interface SquareDrawnBox {}
 export interface ScrollBy {
   node?: number | null;
   direction: Direction;

@@ -4,7 +4,8 @@ import { aim } from '../src/act/aim';
 import { choose } from '../src/act/choose';
 import { pressPaste } from '../src/act/clipboard';
 import { aimDrop, checkDrop, followDrag, noteHome, planDrop, readDrag, wayBack } from '../src/act/drag';
-import { beginEdit, paste, readBack, readSlider, takeFocus } from '../src/act/edit';
+import { noteDrawnBox, squareDrawnBox } from '../src/act/drawn-box';
+import { beginEdit, paste, readSlider, takeFocus } from '../src/act/edit';
 import { opensOnClick } from '../src/act/end-entry';
 import { dropFiles, expectDrop, tookDrop } from '../src/act/file-drop';
 import {
@@ -24,6 +25,7 @@ import { asksToStay, leave, letLeave } from '../src/act/leaving';
 import { listen } from '../src/act/listen';
 import { beginChoice, findOption, firstMove, nextMove, readChoice } from '../src/act/plans';
 import { dropPopup } from '../src/act/popups';
+import { readBack } from '../src/act/read-back';
 import { awaitScripts } from '../src/act/scripts';
 import { readScroll, scroll, scrollToNode } from '../src/act/scroll';
 import { enterSecret } from '../src/act/secret';
@@ -102,6 +104,8 @@ const handlers: Handlers = {
   read_slider: readSlider,
   opens_on_click: (params) => opensOnClick(node(params.node)),
   read_back: readBack,
+  note_drawn_box: (params) => noteDrawnBox(fieldFor(node(params.node))),
+  square_drawn_box: squareDrawnBox,
   scripts: ({ ms }) => awaitScripts(ms),
   first_move: ({ plan }) => firstMove(plan),
   next_move: nextMove,

@@ -12,6 +12,8 @@ export const CODE_EDITOR = '.CodeMirror, .cm-editor, .monaco-editor, .ace_editor
 const CODE_EDITOR_CLASS = /(^| )(CodeMirror|cm-editor|monaco-editor|ace_editor)( |$)/;
 const CODE_INPUT = '.cm-content, .native-edit-context, .CodeMirror-code[contenteditable=true]';
 export const CODE_LINE = '.CodeMirror-code .CodeMirror-line, .cm-line, .view-line, .ace_line';
+/** Those that take a text or an option, and no tick. */
+export const ENTRY_FIELD = 'input:not([type=checkbox], [type=radio], [type=hidden]), select, textarea, [role=combobox]';
 const ANY_FIELD =
   'input:not([type=hidden]), textarea, select, [contenteditable], [role=combobox], [role=checkbox], [role=switch], [role=radio], [role=slider], [role=spinbutton]';
 const SEGMENT = '[role=spinbutton][contenteditable]:not([contenteditable=false])';

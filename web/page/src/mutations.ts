@@ -1,4 +1,5 @@
 // Watches the document change: for waiting, and for telling clocks from content.
+import { untilYield } from './dom/memo';
 import { isElement } from './dom/tree';
 import { noteChanges } from './notices';
 import { rememberSensitive } from './secrets';
@@ -62,6 +63,34 @@ export function setActing(now: boolean): void {
 export function mutationCount(): number {
   take(observer.takeRecords());
   return count;
+}
+
+const takeOnce = untilYield(mutationCount);
+
+/**
+ * One answer for each element, worked out from its markup alone and kept until the page's markup changes. A view mostly
+ * follows another with nothing in between. `forget` is for a check that must not rest on an earlier reading.
+ */
+export function eachUntilMutation<T>(make: (element: Element) => T): { of(element: Element): T; forget(): void } {
+  let answers = new WeakMap<Element, T>();
+  let madeAt = count;
+  const forget = () => {
+    answers = new WeakMap();
+    madeAt = count;
+  };
+  const of = (element: Element) => {
+    takeOnce();
+    if (count !== madeAt) forget();
+    let answer = answers.get(element);
+    if (answer === undefined) {
+      const root = Node.prototype.getRootNode.call(element);
+      observe(root instanceof ShadowRoot ? root : document);
+      answer = make(element);
+      answers.set(element, answer);
+    }
+    return answer;
+  };
+  return { of, forget };
 }
 
 /** For a change that is no mutation, such as a field's new value. */

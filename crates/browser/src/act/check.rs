@@ -1,6 +1,6 @@
 //! Checkboxes, radios and switches.
 
-use tabhand_protocol::inpage::{FieldKind, NodeState};
+use tabhand_protocol::inpage::{FieldKind, NodeState, NoteDrawnBox, SquareDrawnBox};
 use tabhand_protocol::tools::page::{ActionReport, Did, Receipt};
 use tabhand_protocol::{Error, ErrorCode};
 
@@ -16,6 +16,8 @@ struct Ticking<'a> {
     /// As it was last read.
     state: NodeState,
     clicked: bool,
+    /// What was clicked is a box that the page draws for a hidden checkbox.
+    is_drawn: bool,
 }
 
 impl Ticking<'_> {
@@ -28,6 +30,7 @@ impl Goal for Ticking<'_> {
     async fn act(&mut self, call: &Call<'_>, _action: &mut Action) -> EngineResult<()> {
         if !self.is_reached() {
             let node = self.state.stand_in.unwrap_or(self.element.node);
+            self.is_drawn = self.element.frame.call(&NoteDrawnBox { node: self.element.node }).await?;
             call.click_on(&Element { frame: self.element.frame.clone(), node }).await?;
             self.clicked = true;
         }
@@ -36,8 +39,10 @@ impl Goal for Ticking<'_> {
 
     async fn judge(&mut self, action: &Action) -> EngineResult<Option<Judgement>> {
         let target = self.state.target.clone();
+        let frame = &self.element.frame;
+        let drawn_as_before = self.is_drawn && frame.call_afterwards(&SquareDrawnBox {}, action).await? == Some(false);
         let Some(now) = self.element.state_afterwards(action).await? else {
-            return Ok(Some(self.element.frame.judge_unanswered(action, receipt("clicked", target))));
+            return Ok(Some(frame.judge_unanswered(action, receipt("clicked", target))));
         };
         let was_mixed = self.state.mixed;
         self.state = NodeState { target: target.clone(), ..now };
@@ -45,7 +50,7 @@ impl Goal for Ticking<'_> {
         if self.is_reached() {
             let verb = if self.clicked { word.to_owned() } else { format!("already {word}:") };
             let receipt = Receipt { did: Some(did), ..receipt(&verb, target) };
-            if self.clicked && self.state.drawn_as_before {
+            if drawn_as_before {
                 let summary = format!("{}, but the page draws its box as before", receipt.summary);
                 return Ok(Some(Judgement::Unread(Receipt { summary, ..receipt })));
             }
@@ -74,6 +79,6 @@ impl Call<'_> {
                 format!("{target} is unchecked only by checking another"),
             ));
         }
-        self.reach(&element.frame, &mut Ticking { element, wanted, state, clicked: false }).await
+        self.reach(&element.frame, &mut Ticking { element, wanted, state, clicked: false, is_drawn: false }).await
     }
 }

@@ -78,10 +78,10 @@ fn same_date(wanted: &str, held: &str) -> bool {
             && numbers(wanted) == numbers(held)
             && without_digits(wanted) == without_digits(held);
     }
-    let [year, month, day] = numbers(wanted)[..] else { return false };
-    if wanted != format!("{year:04}-{month:02}-{day:02}") {
+    if !is_iso_date(wanted) {
         return false;
     }
+    let [year, month, day] = numbers(wanted)[..] else { return false };
     let held = held.to_lowercase();
     // A field that also takes a time fills in the day's start.
     let is_midnight = |time: &str| time.contains(':') && time.chars().all(|c| "0:".contains(c));

@@ -184,6 +184,14 @@ wire! {
         pub node: NodeId,
     }
 
+    /// Ahead of a click. Answers whether the field is a hidden checkbox, for which the page draws a box.
+    pub struct NoteDrawnBox {
+        pub node: NodeId,
+    }
+
+    /// After that click, sets the checkbox back if the page has refused it. Answers whether it and its box agree.
+    pub struct SquareDrawnBox {}
+
     pub struct FieldText {
         /// Absent when the field is gone, or only feeds a canvas.
         pub value: Option<String>,

@@ -117,6 +117,8 @@ script_calls! {
     secret: EnterSecret => Editing;
     read_slider: ReadSlider => String;
     opens_on_click: OpensOnClick => bool;
+    note_drawn_box: NoteDrawnBox => bool;
+    square_drawn_box: SquareDrawnBox => bool;
     read_back: ReadBack => FieldText;
     scripts: AwaitScripts => bool;
     first_move: FirstMove => Option<Move>;

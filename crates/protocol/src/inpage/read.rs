@@ -98,8 +98,6 @@ wire! {
         pub checked: Option<bool>,
         /// It is neither checked nor unchecked, as a "select all" box may be.
         pub mixed: bool,
-        /// A hidden checkbox has flipped, but the box that the page draws for it has not.
-        pub drawn_as_before: bool,
         pub multiple: bool,
         /// Its text or its chosen options.
         pub value: String,

@@ -5,7 +5,7 @@ import { isRendered } from '../dom/visibility';
 import { fieldFor } from '../fields';
 import { describe, node } from '../refs/registry';
 import { notYet, Refused } from '../refusal';
-import { announceChange } from './edit';
+import { announceChange } from './announce';
 import { type Labelled, likeliestFirst, named, uniqueName, withGroup } from './labels';
 import { requireEnabled, requireReachable } from './obstacles';
 

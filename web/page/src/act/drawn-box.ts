@@ -10,7 +10,7 @@ const PSEUDOS = [null, '::before', '::after'];
 const PAINT =
   'background border-color color opacity transform translate scale content display visibility left width box-shadow fill stroke stroke-dashoffset';
 
-const beforeClick = new WeakMap<Element, { checked: boolean; markup: string }>();
+let beforeClick: { input: HTMLInputElement; checked: boolean; markup: string } | undefined;
 
 function isHiddenCheckbox(field: Element): field is HTMLInputElement {
   if (!(field instanceof HTMLInputElement) || field.type !== 'checkbox') return false;
@@ -33,8 +33,12 @@ function markupAround(input: HTMLInputElement): string {
   return [input.ariaChecked, ...each].filter(Boolean).join();
 }
 
-export function noteDrawnBox(field: Element): void {
-  if (isHiddenCheckbox(field)) beforeClick.set(field, { checked: field.checked, markup: markupAround(field) });
+/** False for any field but a hidden checkbox. */
+export function noteDrawnBox(field: Element): boolean {
+  beforeClick = isHiddenCheckbox(field)
+    ? { input: field, checked: field.checked, markup: markupAround(field) }
+    : undefined;
+  return beforeClick !== undefined;
 }
 
 /** A style sheet draws the box from the input's own state. Flipping that fires no event, and is undone before any paint. */
@@ -63,12 +67,13 @@ function statesAsBefore(input: HTMLInputElement, wasChecked: boolean): boolean {
   });
 }
 
-/** The input has flipped since it was noted, and nothing else has. Where that is plainly a refusal, it is set back instead. */
-export function isDrawnAsBefore(field: Element): boolean {
-  const before = beforeClick.get(field);
-  if (!before || !isHiddenCheckbox(field) || field.checked === before.checked) return false;
-  if (markupAround(field) !== before.markup || isStyledByInput(field)) return false;
-  if (!statesAsBefore(field, before.checked)) return true;
-  field.checked = before.checked;
-  return false;
+/** Sets the input back if the page has plainly refused its click. False if only the input has flipped, and nothing says why. */
+export function squareDrawnBox(): boolean {
+  if (!beforeClick) return true;
+  const { input, checked, markup } = beforeClick;
+  if (!input.isConnected || !isHiddenCheckbox(input) || input.checked === checked) return true;
+  if (markupAround(input) !== markup || isStyledByInput(input)) return true;
+  if (!statesAsBefore(input, checked)) return false;
+  input.checked = checked;
+  return true;
 }

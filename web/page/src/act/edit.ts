@@ -1,23 +1,24 @@
-// Prepares a field for text, and reads it back afterwards. The text itself comes as real input from the engine.
-import type { BeginEdit, Editing, FieldText, TargetInfo } from '../../../protocol/inpage';
+// Prepares a field for text. The text itself comes as real input from the engine.
+import type { BeginEdit, Editing, TargetInfo } from '../../../protocol/inpage';
 import { isEditingHost } from '../aria/role';
 import { isReadOnly } from '../aria/state';
 import { clip, quote } from '../dom/text';
 import { contains, focused, parentOf, queryAll } from '../dom/tree';
-import { boxOf, isRendered, isSeen, overlaps } from '../dom/visibility';
+import { boxOf, isRendered, overlaps } from '../dom/visibility';
 import { codeEditorAround, fieldFor, isNativeText, type NativeText, segmentsOf, textIn } from '../fields';
 import { mutationCount } from '../mutations';
-import { describe, describeWithRef, node, successorOf, targetInfo } from '../refs/registry';
+import { describe, describeWithRef, node, targetInfo } from '../refs/registry';
 import { notYet, Refused } from '../refusal';
-import { isSensitive, rememberSensitive } from '../secrets';
+import { isSensitive } from '../secrets';
 import { nextFrame, quiet } from '../settle';
-import { inDatePattern, isNoDate, on24HourClock } from './dates';
-import { hasDrawnList, isAtRest, lastingNeighboursOf } from './end-entry';
+import { announceChange } from './announce';
+import { inDatePattern, on24HourClock } from './dates';
+import { lastingNeighboursOf } from './end-entry';
 import { Entries } from './entries';
-import { faceOf, standInFor } from './face';
+import { standInFor } from './face';
 import { guardKeys } from './guard';
 import { requireReachable } from './obstacles';
-import { holdsParts, partsFor } from './segments';
+import { partsFor } from './segments';
 import { checkOnScale, hasSteps, isDrawnSlider, isKeptForReaders } from './slider';
 import { wholeTextIn } from './whole-text';
 
@@ -33,8 +34,6 @@ const PICKERS: Record<string, string> = {
 };
 
 const MANY_LINES = 20;
-/** A card number comes in fours, and a licence key in fives. */
-const LONGEST_PART = 5;
 
 /** How long an editor may take to learn of a new selection. */
 const SELECTION_LAG = 300;
@@ -74,6 +73,11 @@ function watchEdit(field: Element | undefined, exclusive: boolean): void {
 
   typedInto = new Set();
   guardKeys(exclusive ? field : undefined, (target) => typedInto.add(target));
+}
+
+/** The field that the last keys were meant for, and those that they reached. */
+export function lastKeys(): { edit: Edit | undefined; edited: Element | undefined; typedInto: Set<Element> } {
+  return { edit, edited, typedInto };
 }
 
 export function currentEdit(): Edit {
@@ -242,13 +246,6 @@ function checkedValue(input: HTMLInputElement, text: string): string {
   return wanted;
 }
 
-/** From our world a value is set past any framework's own setter, so frameworks see these as the user's doing. */
-export function announceChange(field: Element): void {
-  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  // Only our own world sees the mark, by which a recording tells this from the page's doing.
-  field.dispatchEvent(Object.assign(new Event('change', { bubbles: true }), { byEngine: true }));
-}
-
 /** Selects words in rich text, which may run across several nodes. */
 function selectText(host: Element, part: string): void {
   const nodes: Node[] = [];
@@ -299,69 +296,4 @@ export function readSlider(): string {
   takeFocus(field);
   watchEdit(field, true);
   return field.ariaValueNow ?? '';
-}
-
-export function readBack(): FieldText {
-  const field = edited?.isConnected ? edited : edited && successorOf(edited);
-  const { value, partial } = field ? heldBy(field) : { value: null, partial: false };
-  const others = [...typedInto].filter((other) => other.isConnected).filter(isNativeText);
-  if (edited && isSensitive(edited)) others.forEach(rememberSensitive);
-  // A date with a segment still to fill is invalid too.
-  const isWholeDate =
-    edit?.isDate || /^(dialog|grid)$/.test(field?.ariaHasPopup ?? '') || (edit?.parts?.length ?? 0) > 1;
-  const isRefusedDate = (date: Element) =>
-    isWholeDate && (isNoDate(value ?? '') || [date, ...segmentsOf(date)].some((part) => part.ariaInvalid === 'true'));
-  return {
-    value,
-    partial,
-    spread:
-      others.some((other) => other !== field) && isOneEntry(others)
-        ? others.map((other) => other.value).join('')
-        : null,
-    entries: edit?.entries.made(value ?? '') ?? [],
-    handed_on: edit?.entries.areAllHandedOn(value ?? '') ?? false,
-    refused: Boolean(field && edit?.text && (isOffScale(field) || isRefusedDate(field))),
-    searches: Boolean(field && value) && !edit?.isDate && isSearch(field),
-    is_at_rest: edit !== undefined && isAtRest(edit),
-  };
-}
-
-/** In a form that validates, that stops the submit, which then says so. Elsewhere the page goes on with the old number. */
-function isOffScale(field: Element): boolean {
-  if (field.role === 'spinbutton' && field.ariaValueNow !== null) {
-    const now = Number(field.ariaValueNow);
-    if (now < Number(field.ariaValueMin ?? now) || now > Number(field.ariaValueMax ?? now)) return true;
-  }
-  if (!(field instanceof HTMLInputElement) || field.type !== 'number' || field.form?.noValidate === false) return false;
-  return field.validity.rangeOverflow || field.validity.rangeUnderflow;
-}
-
-/** A field that we did not leave may yet drop its text, unless it is a search box. */
-function isSearch(field: Element | undefined): boolean {
-  if (!field) return false;
-  if (field.role !== 'combobox')
-    return edit?.field === field && isNativeText(field) && !edit.isAssigned && hasDrawnList(edit);
-  return (
-    field.ariaExpanded === 'true' ||
-    (focused() === field && faceOf(field) !== field && !field.closest('[role=search], search'))
-  );
-}
-
-function heldBy(field: Element): { value: string | null; partial: boolean } {
-  if (edit?.parts) return holdsParts(field, edit.parts) ? { value: edit.text, partial: false } : textIn(field);
-  if (isDrawnSlider(field)) return { value: field.ariaValueNow, partial: false };
-  // A canvas editor's input is out of sight, and what it holds says nothing of the document.
-  const isText = isEditingHost(field) || isNativeText(field);
-  const isReadable = codeEditorAround(field) || (isText && (isSeen(field) || field.matches('input')));
-  // After plain keys the caret must stay where it is.
-  return isReadable ? (edit ? wholeTextIn(field) : textIn(field)) : { value: null, partial: false };
-}
-
-/** The boxes of a code or a phone number hand on when they are full. Any other field that took the rest stole the focus. */
-function isOneEntry(boxes: NativeText[]): boolean {
-  const handsOn = (box: NativeText, next: NativeText | undefined) =>
-    !next ||
-    box.value.length === box.maxLength ||
-    (box.type === next.type && box.value.length <= LONGEST_PART && Math.abs(box.value.length - next.value.length) <= 2);
-  return boxes.every((box, index) => handsOn(box, boxes[index + 1]));
 }

@@ -2,7 +2,7 @@
 import { fold, tidy } from '../dom/text';
 import { closest, contains, eachChild, isElement, isText, lineage, matches, queryAll, referenced } from '../dom/tree';
 import { isSeen, NO_COLOUR, styleOf } from '../dom/visibility';
-import { chosenLabels, isNativeText } from '../fields';
+import { chosenLabels, ENTRY_FIELD, isNativeText } from '../fields';
 
 /** Room for several rows of tags. */
 const TALLEST_FACE = 240;
@@ -11,7 +11,6 @@ const LEVELS_TO_FACE = 8;
 const LEVELS_AROUND = 3;
 /** A control that is narrower is only there to take the keys. */
 const NARROWEST = 10;
-const FIELD = 'input:not([type=checkbox], [type=radio]), textarea, select, [role=combobox]';
 const WIDGET = '[role=combobox], [aria-haspopup=true], [aria-haspopup=listbox]';
 const LIST = '[role=listbox], [role=menu], [role=tree]';
 
@@ -25,7 +24,7 @@ function boxesAround(start: Element, control: Element, levels: number, tallest: 
   const boxes = [start];
   for (const box of [...lineage(start)].slice(1, levels + 1)) {
     if (box.getBoundingClientRect().height > tallest || box === document.documentElement) break;
-    if (queryAll(FIELD, box).some((field) => isAnother(field) && !closest(field, LIST))) break;
+    if (queryAll(ENTRY_FIELD, box).some((field) => isAnother(field) && !closest(field, LIST))) break;
     boxes.push(box);
   }
   return boxes;

@@ -18,7 +18,7 @@ import { wasAddedByThisAction } from '../mutations';
 import { FOLDER } from '../probe/channel';
 import { describe, nodeAsIs } from '../refs/registry';
 import { Refused } from '../refusal';
-import { announceChange } from './edit';
+import { announceChange } from './announce';
 import { textsIn } from './face';
 import { requireEnabled } from './obstacles';
 

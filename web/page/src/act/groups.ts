@@ -19,17 +19,17 @@ export function plainOptionsIn(box: Element): Element[] {
   const holders = [...lineage(rows[0] ?? box)].filter(
     (part) => contains(box, part) && rows.every((row) => contains(part, row)),
   );
-  if (rows.length < 2 || holders.some(showsPointer)) return [];
+  if (rows.length < 2 || holders.some(hasHandCursor)) return [];
   const listens = (part: Element) => isControl(part) || takesPointer(part) || matches(part, '[tabindex="0"]');
   return rows.every(invitesPress) || !holders.some(listens) ? rows : [];
 }
 
 /** The pointer shows over its words, if not over all of it. */
 function invitesPress(row: Element): boolean {
-  return textsIn(row).some(([words]) => showsPointer(words));
+  return textsIn(row).some(([words]) => hasHandCursor(words));
 }
 
-function showsPointer(part: Element): boolean {
+function hasHandCursor(part: Element): boolean {
   return styleOf(part).cursor === 'pointer';
 }
 

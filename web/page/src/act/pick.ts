@@ -65,14 +65,12 @@ export class Picker {
   private latest: Wish | undefined;
   /** Every label that the list has shown, folded. */
   private readonly labels = new Set<string>();
-  /** Those of them that it has called selected. */
-  private readonly wasSelected = new Set<string>();
   private readonly dropped: string[] = [];
   private lastScan: { key: string; options: Option[] } | undefined;
   private isSecondRound = false;
   private hasSearched = false;
-  /** What the search box held before our search. */
-  private typedOver = '';
+  /** The selected option whose label the search box held before our search. */
+  private typedOver: string | undefined;
   /** The one that is being looked for. */
   private label = '';
 
@@ -94,7 +92,9 @@ export class Picker {
     if (matches.length === 0 && this.showsAsTag(label, drawn))
       return this.wish({ names: [label], group: '' }, [], true);
     if (searchBox) {
-      if (!this.hasSearched) this.typedOver = searchBox.value;
+      const isTypedOver = ({ element, names }: Option) =>
+        element.ariaSelected === 'true' && fold(names[0] ?? '') === fold(searchBox.value);
+      if (!this.hasSearched) this.typedOver = drawn.find(isTypedOver)?.names[0];
       this.hasSearched = true;
       expectSearch(label);
       return { state: 'filter', node: register(searchBox).id, options: likeliestFirst(drawn, label) };
@@ -221,8 +221,7 @@ export class Picker {
   async *close(cancels: boolean): AsyncGenerator<Move> {
     // Typing over a value may drop it, and putting its text back does not choose it again.
     const [former, twin] = cancels && this.typedOver ? named(this.options(), this.typedOver, true) : [];
-    if (former?.element.ariaSelected === 'false' && !twin && this.wasSelected.has(fold(this.typedOver)))
-      yield { type: 'click', node: register(former.element).id };
+    if (former?.element.ariaSelected === 'false' && !twin) yield { type: 'click', node: register(former.element).id };
     yield* this.dropdown.close(cancels);
     // Until the box is left, our search cannot be told from the value.
     const box = this.dropdown.searchBox();
@@ -364,10 +363,7 @@ export class Picker {
 
   private options(): Option[] {
     const options = this.dropdown.options();
-    for (const { names, element } of options) {
-      this.labels.add(fold(names[0] ?? ''));
-      if (element.ariaSelected === 'true' && !this.hasSearched) this.wasSelected.add(fold(names[0] ?? ''));
-    }
+    for (const { names } of options) this.labels.add(fold(names[0] ?? ''));
     return options;
   }
 

@@ -4,7 +4,7 @@ import { isEditingHost } from '../aria/role';
 import { focused, lineage, queryAll } from '../dom/tree';
 import { describe } from '../refs/registry';
 import { Refused } from '../refusal';
-import { announceChange } from './edit';
+import { announceChange } from './announce';
 import { pointAt } from './search';
 
 const LEVELS_TO_TRACK = 2;

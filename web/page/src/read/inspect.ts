@@ -1,6 +1,5 @@
 // One element's state and properties.
 import type { FieldKind, Inspect, NodeState, Read } from '../../../protocol/inpage';
-import { isDrawnAsBefore, noteDrawnBox } from '../act/drawn-box';
 import { faceOf, hasOwnBox, shownBy, standInFor } from '../act/face';
 import { chosenAmong, plainOptionsIn } from '../act/groups';
 import { optionsIn, readOption } from '../act/options';
@@ -21,8 +20,6 @@ const NARROWEST_TEXT = 16;
 export function inspect({ node: id, as_is }: Inspect): NodeState {
   const element = as_is ? nodeOrSuccessor(id) : node(id);
   const { field, kind } = fieldAndKind(element);
-  if (!as_is) noteDrawnBox(field);
-  const drawn_as_before = as_is && isDrawnAsBefore(field);
   const checked = checkedState(field);
   const widget = isNativeToggle(field) ? boxFor(field) : (standInFor(field) ?? boxInside(field));
   const shown = choicesOf(field, kind);
@@ -33,7 +30,6 @@ export function inspect({ node: id, as_is }: Inspect): NodeState {
     enabled: !isDisabled(field),
     checked: checked === undefined ? null : checked === true,
     mixed: checked === 'mixed',
-    drawn_as_before,
     multiple: field instanceof HTMLSelectElement && field.multiple,
     value: kind === 'text' ? textIn(field).value : shown.join(', '),
     shown,

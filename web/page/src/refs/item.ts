@@ -3,9 +3,20 @@ import { nameOf } from '../aria/name';
 import { FIELD_ROLES } from '../aria/role';
 import { eachUntilYield } from '../dom/memo';
 import { clip, tidy } from '../dom/text';
-import { closest, contains, eachChild, isElement, isText, lineage, matches, parentOf, queryAll } from '../dom/tree';
+import {
+  closest,
+  contains,
+  eachChild,
+  isElement,
+  isText,
+  lineage,
+  matches,
+  parentOf,
+  queryAll,
+  shadowOf,
+} from '../dom/tree';
 import { isSeen } from '../dom/visibility';
-import { isTicking } from '../mutations';
+import { eachUntilMutation, isTicking, observe } from '../mutations';
 import { isSensitive } from '../secrets';
 import { isCard, isCardList } from './cards';
 import { holdsNewEntry } from './entry';
@@ -84,22 +95,10 @@ function isRepeated(element: Element): boolean {
 
 const fieldCount = eachUntilYield((box: Element) => queryAll('input:not([type=hidden]), select, textarea', box).length);
 
-/** An item is read for each of its controls and for its neighbours'. Nothing can change before our script yields. */
-const known = new Map<Element, Piece[]>();
+/** An item is read for each of its controls, and for its neighbours'. */
+const { of: piecesOf, forget: forgetItems } = eachUntilMutation(readPieces);
 
-function piecesOf(item: Element): Piece[] {
-  let pieces = known.get(item);
-  if (!pieces) {
-    if (known.size === 0) queueMicrotask(forgetItems);
-    pieces = readPieces(item);
-    known.set(item, pieces);
-  }
-  return pieces;
-}
-
-export function forgetItems(): void {
-  known.clear();
-}
+export { forgetItems };
 
 function isKeyText(element: Element): boolean {
   const mayBeOther =
@@ -114,7 +113,9 @@ function readPieces(item: Element): Piece[] {
   const isListOfRecords = (part: Element) =>
     /^[uo]l$/.test(part.localName) ||
     (pieces.some(({ text }) => isLabel(text)) && isCardList(part) && !matches(item, ROW));
-  const collect = (owner: Element) =>
+  const collect = (owner: Element) => {
+    const shadow = shadowOf(owner);
+    if (shadow) observe(shadow);
     eachChild(owner, (child) => {
       if (pieces.length > MOST_PIECES) return;
       if (isText(child)) {
@@ -126,6 +127,7 @@ function readPieces(item: Element): Piece[] {
       } else if (isElement(child) && isListOfRecords(child)) holders.add(item);
       else if (isElement(child) && isKeyText(child)) collect(child);
     });
+  };
   collect(item);
   // An item with no words of its own is known by its picture.
   const named = pieces.some(({ text }) => isLabel(text)) ? pieces : [...pictures, ...pieces];
@@ -225,13 +227,16 @@ function labelOf(item: Element, name: string): string {
   const differs = (lead: string[]) =>
     neighbours.every((other) => other.slice(0, lead.length).join(' ') !== lead.join(' '));
   const own: string[] = [];
+  let firstToDiffer: string[] | undefined;
   // Whether a piece is seen is slow to learn, so none is asked that is not needed.
   for (const { text, owner } of others(item)) {
-    if (isSeen(owner)) own.push(text);
-    if (own.some(isLabel) && differs(own)) break;
+    if (!isSeen(owner)) continue;
+    own.push(text);
+    if (!differs(own)) continue;
+    if (own.some(isLabel)) break;
+    firstToDiffer ??= [...own];
   }
-  const leads = own.some(isLabel) ? [] : own.map((_, last) => own.slice(0, last + 1));
-  return clip((leads.find(differs) ?? own).join(' '), 60);
+  return clip(((!own.some(isLabel) && firstToDiffer) || own).join(' '), 60);
 }
 
 /** For twins outside any item or named group: the heading above, or else the text just before. */

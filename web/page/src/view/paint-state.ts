@@ -3,6 +3,7 @@
 import { eachUntilYield, untilYield } from '../dom/memo';
 import { childrenOf, isElement, isText, matches } from '../dom/tree';
 import { styleOf } from '../dom/visibility';
+import { eachUntilMutation } from '../mutations';
 import { type Look, lookOf, sum } from './look';
 
 const DECLARES_STATE = '[aria-checked], [aria-selected], [aria-pressed], [aria-expanded], summary';
@@ -110,7 +111,7 @@ function isInProse({ previousSibling, nextSibling }: Element): boolean {
   return [previousSibling, nextSibling].some((node) => node && isText(node) && /[\p{L}\p{N}]/u.test(node.data));
 }
 
-const itemAt = eachUntilYield((outermost: Element): Item => {
+const { of: itemAt } = eachUntilMutation((outermost: Element): Item => {
   const boxes = [outermost];
   for (
     let box = outermost;

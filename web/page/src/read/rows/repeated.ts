@@ -2,10 +2,10 @@
 import { textsIn } from '../../act/face';
 import { childrenOf, closest, lineage, matches, parentOf, queryAll, tagOf } from '../../dom/tree';
 import { isRendered, isSeen, styleOf } from '../../dom/visibility';
+import { ENTRY_FIELD } from '../../fields';
 
 const AROUND_THE_CONTENT =
   'nav, aside, body > header, body > footer, [role=navigation], [role=banner], [role=contentinfo], [role=complementary], [role=menu]';
-const FIELD = 'input:not([type=checkbox], [type=radio], [type=hidden]), select, textarea, [role=combobox]';
 const NO_RECORD = 'script, style, option, br, hr, tr, td, th, tbody, thead, h1, h2, h3, h4, h5, h6';
 /** Up to this many, more items make a list likelier than two long sections. */
 const CONVINCING_COUNT = 10;
@@ -70,8 +70,8 @@ function buildOf(item: Element): string {
 
 /** A row of a form says little beyond its fields' labels and options. */
 function isFormRow(element: Element): boolean {
-  if (!element.querySelector(FIELD)) return false;
-  const isOfField = (part: Element) => matches(part, `${FIELD}, label, button`);
+  if (!element.querySelector(ENTRY_FIELD)) return false;
+  const isOfField = (part: Element) => matches(part, `${ENTRY_FIELD}, label, button`);
   return textsIn(element, isOfField).length === 0;
 }
 

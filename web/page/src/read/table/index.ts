@@ -43,9 +43,10 @@ export function gridOf(pieces: Pieces): Grid {
     const line = lineOf(row, label);
     return headings.some((heading) => heading.every((text, at) => text === line[at]));
   };
-  const isAsTallAsRecords = ({ box }: Row) =>
-    headings.length > 0 &&
-    inSection('body').some((row) => row.element.textContent?.trim() && Math.abs(row.box.height - box.height) < 2);
+  const mayHaveBlankRecords = columns.length === 1 && headings.length > 0;
+  const worded = mayHaveBlankRecords ? inSection('body').filter((row) => row.element.textContent?.trim()) : [];
+  const heights = [...new Set(worded.map((row) => Math.round(row.box.height)))];
+  const isAsTallAsRecords = ({ box }: Row) => heights.some((height) => Math.abs(height - box.height) < 2);
   const holdsData = (row: Row) => {
     if (repeatsHeader(row)) return false;
     if (row.cells.some((cell) => textOf(cell.element) !== '')) return true;
