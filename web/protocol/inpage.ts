@@ -776,12 +776,6 @@ export interface NoteDrawnBox {
 export interface NoteHome {
   node: number;
 }
-/**
- * Whether the frame around a text field listens for a click, and one could reach the field.
- */
-export interface OpensOnClick {
-  node: number;
-}
 export interface Pager {
   node: number;
   name: string;
@@ -800,6 +794,12 @@ export interface Pager {
 export interface Paint {}
 export interface Paste {
   text: string;
+}
+/**
+ * The target's text field, if the frame around it listens for a click, and one could reach the field.
+ */
+export interface PickerToOpen {
+  node: number;
 }
 /**
  * The words of some HTML, as a browser would copy them.
@@ -1145,9 +1145,9 @@ export interface ScriptCalls {
     params: ReadSlider;
     result: string;
   };
-  opens_on_click: {
-    params: OpensOnClick;
-    result: boolean;
+  picker_to_open: {
+    params: PickerToOpen;
+    result?: number | null;
   };
   note_drawn_box: {
     params: NoteDrawnBox;

@@ -5,8 +5,7 @@ import { choose } from '../src/act/choose';
 import { pressPaste } from '../src/act/clipboard';
 import { aimDrop, checkDrop, followDrag, noteHome, planDrop, readDrag, wayBack } from '../src/act/drag';
 import { noteDrawnBox, squareDrawnBox } from '../src/act/drawn-box';
-import { beginEdit, paste, readSlider, takeFocus } from '../src/act/edit';
-import { opensOnClick } from '../src/act/end-entry';
+import { beginEdit, paste, pickerToOpen, readSlider, takeFocus } from '../src/act/edit';
 import { dropFiles, expectDrop, tookDrop } from '../src/act/file-drop';
 import {
   addChunk,
@@ -102,7 +101,7 @@ const handlers: Handlers = {
   storage: useStorage,
   secret: enterSecret,
   read_slider: readSlider,
-  opens_on_click: (params) => opensOnClick(node(params.node)),
+  picker_to_open: (params) => pickerToOpen(node(params.node)),
   read_back: readBack,
   note_drawn_box: (params) => noteDrawnBox(fieldFor(node(params.node))),
   square_drawn_box: squareDrawnBox,

@@ -52,7 +52,7 @@ export function segmentsOf(field: Element): Element[] {
 export function isOptionGroup(element: Element): boolean {
   const opens = element.ariaExpanded !== null || element.ariaHasPopup !== null;
   const radios = element.querySelectorAll('input[type=radio], [role=radio]');
-  return !opens && (/^(listbox|radiogroup|tablist|tree)$/.test(roleOf(element)) || radios.length > 1);
+  return !opens && (/^(listbox|radiogroup|tablist|tree|treegrid)$/.test(roleOf(element)) || radios.length > 1);
 }
 
 /** The field that a target stands for: itself, its label's control, its editor, or the one field inside it. */
@@ -67,7 +67,7 @@ export function fieldFor(element: Element): Element {
   if (element instanceof HTMLElement && element.isContentEditable) return closest(element, isEditingHost) ?? element;
   const control = element.closest('label')?.control;
   if (control) return fieldFor(control);
-  if (/^(combobox|listbox|radiogroup|tablist|tree)$/.test(roleOf(element))) return element;
+  if (/^(combobox|listbox|radiogroup|tablist|tree|treegrid)$/.test(roleOf(element))) return element;
   const [only, ...others] = new Set(queryAll(ANY_FIELD, element).filter(isRendered).map(outermostField));
   return only && others.length === 0 ? only : element;
 }
@@ -96,7 +96,7 @@ export function kindOf(field: Element): FieldKind {
   // A popup's wrapper may make the declaration for the one button inside it.
   const wrapper = field.parentElement?.childElementCount === 1 ? field.parentElement : undefined;
   const opensList = /^(listbox|menu|tree|true)$/.test(field.ariaHasPopup ?? wrapper?.ariaHasPopup ?? '');
-  return opensList || /^(combobox|listbox|radiogroup|group|tablist|tree)$/.test(role) ? 'choice' : 'other';
+  return opensList || /^(combobox|listbox|radiogroup|group|tablist|tree|treegrid)$/.test(role) ? 'choice' : 'other';
 }
 
 /** `partial` is set for an editor that could only be read from the lines it has drawn. */

@@ -159,7 +159,7 @@ impl Call<'_> {
     }
 }
 
-fn keys_arrived(delivery: Delivery) -> EngineResult<()> {
+pub(super) fn keys_arrived(delivery: Delivery) -> EngineResult<()> {
     let why = match delivery {
         Delivery::Arrived | Delivery::Pressed => return Ok(()),
         Delivery::Blocked { by } => format!("the text would have gone to {by}, so it was held back"),

@@ -74,6 +74,12 @@ impl Picking {
                 OptionSearch::Filter { node, options } => {
                     let request = BeginEdit { node, text: label.to_owned(), append: false, part: None };
                     let before = call.enter_text(&frame, &request, action).await?.before;
+                    // The same text is no change to the page, and starts no search.
+                    if before == label && options.is_empty() {
+                        call.enter_text(&frame, &BeginEdit { text: String::new(), part: None, ..request }, action)
+                            .await?;
+                        call.enter_text(&frame, &request, action).await?;
+                    }
                     self.search_undo.get_or_insert(BeginEdit { text: before, ..request });
                     longest = options;
                     may_filter = false;

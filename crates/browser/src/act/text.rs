@@ -1,13 +1,13 @@
 //! Puts text into a field or editor, and reads it back.
 
 use tabhand_protocol::inpage::{
-    BeginEdit, Disarm, Editing, Entry, FieldText, OpensOnClick, Paint, Paste, Plan, ReadBack,
+    BeginEdit, Delivery, Disarm, Editing, Entry, FieldText, Paint, Paste, PickerToOpen, Plan, ReadBack,
 };
 use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::{ActionReport, Did, Fill, Type};
 use tabhand_protocol::{Error, ErrorCode};
 
-use super::keyboard::check_typable;
+use super::keyboard::{check_typable, keys_arrived};
 use super::keys::{Key, Modifiers};
 use super::pick::quoted;
 use super::reach::{Goal, Judgement};
@@ -56,8 +56,10 @@ impl Goal for Filling<'_> {
     async fn act(&mut self, call: &Call<'_>, action: &mut Action) -> EngineResult<()> {
         let frame = &self.element.frame;
         // A picker may open only on a click, and take a typed date only while it is open.
-        if is_iso_date(&self.request.text) && frame.call(&OpensOnClick { node: self.element.node }).await? {
-            call.click_on(self.element).await?;
+        if is_iso_date(&self.request.text)
+            && let Some(node) = frame.call(&PickerToOpen { node: self.element.node }).await?
+        {
+            call.click_on(&Element { frame: frame.clone(), node }).await?;
             call.settle(action).await?;
         }
         self.editing = Some(call.enter_text(frame, &self.request, action).await?);
@@ -132,23 +134,31 @@ impl Call<'_> {
             Entry::Keys => drop(self.follow(Plan::Keys, frame, action).await?),
             // In an empty field, Backspace would remove the tag before it.
             Entry::Insert if editing.text.is_empty() && editing.before.is_empty() => drop(frame.call(&Disarm {})),
-            Entry::Insert | Entry::Paste => self.replace_selection(frame, &editing).await?,
+            Entry::Insert | Entry::Paste => {
+                let mut delivery = self.replace_selection(frame, &editing).await?;
+                // A picker may take the focus as it opens, and leaves it alone once it is open.
+                if matches!(delivery, Delivery::Blocked { .. }) && request.part.is_none() {
+                    self.settle(action).await?;
+                    delivery = self.replace_selection(frame, &self.start_editing(frame, request).await?).await?;
+                }
+                keys_arrived(delivery)?;
+            }
         }
         Ok(editing)
     }
 
-    async fn replace_selection(&self, frame: &Frame, editing: &Editing) -> EngineResult<()> {
+    async fn replace_selection(&self, frame: &Frame, editing: &Editing) -> EngineResult<Delivery> {
         if editing.select_by_keys {
             self.send_input(Key::character('a').with(Modifiers::primary(editing.mac)).stroke()).await?;
         }
         self.context.mark_input_sent();
         if editing.text.is_empty() {
-            self.deliver_keys(frame, Key::named("Backspace").unwrap_or_default().stroke()).await
+            self.deliver(frame, Key::named("Backspace").unwrap_or_default().stroke()).await
         } else if editing.entry == Entry::Paste && frame.call(&Paste { text: editing.text.clone() }).await? {
             drop(frame.call(&Disarm {}));
-            Ok(())
+            Ok(Delivery::Arrived)
         } else {
-            self.deliver_keys(frame, Key::insertion(&editing.text)).await
+            self.deliver(frame, Key::insertion(&editing.text)).await
         }
     }
 

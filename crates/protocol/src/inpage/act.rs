@@ -179,8 +179,8 @@ wire! {
     /// The value of the drawn slider that is being moved. It also guards the next keys.
     pub struct ReadSlider {}
 
-    /// Whether the frame around a text field listens for a click, and one could reach the field.
-    pub struct OpensOnClick {
+    /// The target's text field, if the frame around it listens for a click, and one could reach the field.
+    pub struct PickerToOpen {
         pub node: NodeId,
     }
 

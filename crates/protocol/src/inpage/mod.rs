@@ -116,7 +116,7 @@ script_calls! {
     storage: UseStorage => Vec<crate::tools::devtools::StorageItem>;
     secret: EnterSecret => Editing;
     read_slider: ReadSlider => String;
-    opens_on_click: OpensOnClick => bool;
+    picker_to_open: PickerToOpen => Option<NodeId>;
     note_drawn_box: NoteDrawnBox => bool;
     square_drawn_box: SquareDrawnBox => bool;
     read_back: ReadBack => FieldText;

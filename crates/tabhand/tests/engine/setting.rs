@@ -209,6 +209,21 @@ browser_tests! {
         assert_eq!(page.eval("due.textContent"), "10.04.2028 3 30 PM");
     }
 
+    fn text_is_held_back_from_a_field_that_lost_the_focus_and_offered_once_more(page) {
+        page.show("<input id=due value=old><script>thefts = 1; due.onfocus = () => thefts-- > 0 && setTimeout(() => due.blur())</script>");
+        page.ok(&["fill", "#due", "new"]);
+        page.eval("due.blur(); addEventListener('keydown', () => due.blur(), true)");
+        page.refuses("input_not_delivered", &["fill", "#due", "newer"]);
+        assert_eq!(page.eval("due.value"), "new");
+    }
+
+    fn a_switch_that_wraps_a_rounded_input_is_pressed_on_that(page) {
+        page.show("<div id=mail role=switch aria-checked=false style=width:48px;height:28px><input type=checkbox
+            style=appearance:none;margin:0;width:100%;height:100%;border-radius:30px onchange=mail.ariaChecked=checked></div>");
+        page.ok(&["check", "#mail"]);
+        assert_eq!(page.eval("mail.ariaChecked"), "true");
+    }
+
     fn a_field_in_an_editors_box_is_not_the_editor(page) {
         page.show(r#"<script src=/widgets/editors.js></script><div id=box></div><script>read = widget.codeMirror6(box, 'one\ntwo');
             box.firstChild.insertAdjacentHTML('beforeend', '<textarea id=search></textarea><b id=count>No results</b>')</script>"#);

@@ -7,13 +7,13 @@ import { contains, focused, parentOf, queryAll } from '../dom/tree';
 import { boxOf, isRendered, overlaps } from '../dom/visibility';
 import { codeEditorAround, fieldFor, isNativeText, type NativeText, segmentsOf, textIn } from '../fields';
 import { mutationCount } from '../mutations';
-import { describe, describeWithRef, node, targetInfo } from '../refs/registry';
+import { describe, describeWithRef, node, register, targetInfo } from '../refs/registry';
 import { notYet, Refused } from '../refusal';
 import { isSensitive } from '../secrets';
 import { nextFrame, quiet } from '../settle';
 import { announceChange } from './announce';
 import { inDatePattern, on24HourClock } from './dates';
-import { lastingNeighboursOf } from './end-entry';
+import { lastingNeighboursOf, opensOnClick } from './end-entry';
 import { Entries } from './entries';
 import { standInFor } from './face';
 import { guardKeys } from './guard';
@@ -180,6 +180,12 @@ function withoutBulk(field: NativeText, text: string): string {
   if (text.split('\n', MANY_LINES).length < MANY_LINES || end < 0) return text;
   field.setRangeText(text.slice(0, end), field.selectionStart ?? 0, field.selectionEnd ?? 0, 'end');
   return text.slice(end);
+}
+
+/** The field, if it is to be clicked before a date is typed. */
+export function pickerToOpen(element: Element): number | null {
+  const field = textFieldFor(element, true);
+  return opensOnClick(field) ? register(field).id : null;
 }
 
 function textFieldFor(element: Element, whole: boolean): Element {

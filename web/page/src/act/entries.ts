@@ -1,7 +1,7 @@
 // Fields of tags and chat boxes hand their text on to the page, and empty themselves.
 import type { Move } from '../../../protocol/inpage';
 import { fold } from '../dom/text';
-import { closest, contains, lineage, precedes } from '../dom/tree';
+import { closest, contains, precedes } from '../dom/tree';
 import { isNativeText } from '../fields';
 import { isSensitive } from '../secrets';
 import { pressEnterAlone } from './enter';
@@ -104,6 +104,6 @@ export class Entries {
 function showsRemovableTag(field: Element): boolean {
   const hasCross = (box: Element) => !contains(box, field) && box.querySelector('button, [role=button], svg') !== null;
   const isTag = (words: Element) =>
-    [...lineage(words)].slice(0, 3).some(hasCross) && !closest(words, 'label, button:not([role=option])');
+    closest(words, hasCross) !== undefined && !closest(words, 'label, button:not([role=option])');
   return textsIn(faceOf(field)).some(([words]) => isTag(words) && precedes(words, field));
 }

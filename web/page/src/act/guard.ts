@@ -183,7 +183,8 @@ export function watchMouse(): void {
 /** With `only`, text bound for any other field is held back. */
 export function guardKeys(only: Element | undefined, typedInto: (field: Element) => void): void {
   const guard = arm();
-  guard.on(['keydown', 'beforeinput'], (event) => {
+  // With the focus on nothing, text still lands at the caret, and only `textInput` tells of it.
+  guard.on(['keydown', 'beforeinput', 'textInput'], (event) => {
     const target = targetOf(event);
     if (only && !contains(only, target) && guard.delivery.state !== 'arrived') {
       guard.delivery = { state: 'blocked', by: target ? describe(target) : 'something else' };

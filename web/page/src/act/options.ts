@@ -8,7 +8,8 @@ import { meaningOf } from '../refs/registry';
 import { faceOf, listsOf, textsIn } from './face';
 import type { Labelled } from './labels';
 
-const OPTION = 'input[type=radio], [role=option], [role^=menuitem], [role=treeitem], [role=radio], [role=tab]';
+const OPTION =
+  'input[type=radio], [role=option], [role^=menuitem], [role=treeitem], [role=radio], [role=tab], [role=treegrid] [role=row][aria-selected]';
 const MOST_LINES = 4;
 const TICK_BOX = 'input[type=checkbox], input[type=radio], [role=checkbox]';
 

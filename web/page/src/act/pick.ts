@@ -2,7 +2,7 @@
 import type { BeginChoice, Choice, ChoiceVerdict, FindOption, Move, OptionSearch } from '../../../protocol/inpage';
 import { isDisabled } from '../aria/state';
 import { fold, listSome, quote } from '../dom/text';
-import { closest, focused, parentOf } from '../dom/tree';
+import { closest, contains, focused, parentOf } from '../dom/tree';
 import { styleOf } from '../dom/visibility';
 import { saysWords } from '../dom/words';
 import { chosenLabels } from '../fields';
@@ -186,6 +186,11 @@ export class Picker {
 
     const drawn = this.options();
     const others = drawn.filter((other) => other.element !== element && declaredState(other.element));
+    const branch = closest(element, 'li') ?? element;
+    const children = drawn.filter((other) => {
+      const item = closest(other.element, 'li');
+      return item !== undefined && item !== branch && contains(branch, item);
+    });
     const click = (): Move => ({
       type: 'click',
       node: register(pressablePartOf(element, this.dropdown.isAlwaysShown)).id,
@@ -200,7 +205,9 @@ export class Picker {
 
     const isSame = named(this.options(), wish.name, true).some((option) => option.element === element);
     // Hovering may have opened a branch, which the click has then closed.
-    const isClosedBranch = element.ariaExpanded === 'false' && !this.dropdown.isAlwaysShown;
+    const isGone = (child: Option) => !child.element.isConnected || !isOffered(child.element);
+    const isClosed = element.ariaExpanded === null ? children.some(isGone) : element.ariaExpanded === 'false';
+    const isClosedBranch = isClosed && !this.dropdown.isAlwaysShown;
     const lostItsLook =
       lookedChosen && !looksChosen(element) && this.chosenInGroup().every((it) => it.element !== element);
     if (isSame && (isClosedBranch || lostItsLook || this.wasTakenOff(wish, element))) {

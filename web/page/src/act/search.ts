@@ -1,6 +1,7 @@
 // Finds a point at which the pointer really hits an element.
 import type { Point } from '../../../protocol/inpage';
-import { isControl, roleOf } from '../aria/role';
+import { isControl, roleOf, TOGGLE_ROLES } from '../aria/role';
+import { isNativeToggle } from '../aria/state';
 import { fold } from '../dom/text';
 import { contains, elementAt, imageOf, lineage, matches, parentOf } from '../dom/tree';
 import { isNativeText } from '../fields';
@@ -74,6 +75,7 @@ export class Search {
         const control = this.anyPart ? undefined : this.controlBetween(hit, surface);
         if (!control || this.isOwnBody(control)) return pointAt(x, y);
         if (surface.role === 'combobox' && isNativeText(control)) return pointAt(x, y);
+        if (TOGGLE_ROLES.has(surface.role ?? '') && isNativeToggle(control)) return pointAt(x, y);
         if (matches(surface, ONE_ACTION) && this.isOwnLabel(control)) return pointAt(x, y);
         // A link in a checkbox's label does not tick it.
         if (!inner.has(control) && (surface === this.element || surface.localName !== 'label'))
