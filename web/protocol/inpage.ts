@@ -371,6 +371,7 @@ export interface Disarm {}
 export interface DrawnRows {
   is_each: boolean;
   is_table: boolean;
+  holder?: string | null;
   columns: RowColumn[];
   /**
    * From the first that is new or has changed.
@@ -439,6 +440,10 @@ export interface Editing {
    * The editor keeps its own selection, which only keys can move.
    */
   select_by_keys: boolean;
+  /**
+   * The field, if a grid had the focus. That goes on taking all keys until something else is clicked.
+   */
+  click_first?: number | null;
   /**
    * The browser takes macOS shortcuts.
    */
@@ -860,6 +865,10 @@ export interface ReadRows {
    * The first page's rows were a table's, so a later page's are too, however few.
    */
   is_table: boolean;
+  /**
+   * What held the first page's records. A later page's are in its like, however few.
+   */
+  holder?: string | null;
   fields: RowField[];
   after: RowsAfter;
 }

@@ -27,6 +27,7 @@ const ENTRY_EVENTS = ['click', 'input'];
 let earlierAnimations = new Set<Animation>();
 let invalid = new Set<Element>();
 let lastScroll = -SCROLL_GAP;
+let cutHeights = '';
 let scrollEvents = 0;
 let submitting = false;
 let clicked = false;
@@ -131,6 +132,14 @@ function endOfAnswers({ exchanges, hasOpenStream, actionUrls }: Work, load: Perf
   );
 }
 
+/** A script that unfolds a box sets its height in every frame, and cuts off the rest until then. */
+function mayBeUnfolding(): boolean {
+  const before = cutHeights;
+  const boxes = document.querySelectorAll<HTMLElement>('[style*="overflow: hidden"][style*="height"]');
+  cutHeights = [...boxes].map(({ style }) => style.height).join();
+  return cutHeights !== before;
+}
+
 /** What to wait for next, if anything. */
 function obstacle(): { what: string; over: Promise<unknown> } | undefined {
   const [load] = performance.getEntriesByType('navigation');
@@ -150,6 +159,8 @@ function obstacle(): { what: string; over: Promise<unknown> } | undefined {
       !earlierAnimations.has(running) && Number(running.effect?.getComputedTiming().endTime) <= LONGEST_ANIMATION,
   );
   if (animation) return { what: 'an animation is still running', over: animation.finished.catch(() => undefined) };
+  if (beganAt === undefined && performance.now() < (load?.duration ?? 0) + LONGEST_ANIMATION && mayBeUnfolding())
+    return { what: 'an animation is still running', over: nextFrame().then(nextFrame) };
   if (scrollEvents > 1 && isScrolling()) return { what: 'the page is still scrolling', over: sleep(SCROLL_GAP) };
   return undefined;
 }

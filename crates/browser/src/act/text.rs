@@ -40,6 +40,16 @@ impl Filling<'_> {
         field.value.as_ref().is_some_and(differs) && field.entries.is_empty() && !field.handed_on
     }
 
+    /// An editor took a pasted line for Markdown or HTML, and dropped its signs. Inserted text it leaves alone.
+    fn was_read_as_markup(&self) -> bool {
+        let (Some(editing), Some(FieldText { value: Some(held), .. })) = (&self.editing, &self.field) else {
+            return false;
+        };
+        let is_whole_line =
+            editing.entry == Entry::Paste && self.request.part.is_none() && !editing.text.contains('\n');
+        is_whole_line && self.is_wrong() && *held != editing.before && (1..editing.text.len()).contains(&held.len())
+    }
+
     /// What to type over a wrong result. Many input masks only understand one key at a time.
     fn correction(&self) -> Option<String> {
         let Editing { expected, before, entry, .. } = self.editing.as_ref()?;
@@ -64,6 +74,11 @@ impl Goal for Filling<'_> {
         }
         self.editing = Some(call.enter_text(frame, &self.request, action).await?);
         self.field = call.read_back(frame, action).await?;
+        if self.was_read_as_markup() {
+            let editing = Editing { entry: Entry::Insert, ..call.start_editing(frame, &self.request).await? };
+            keys_arrived(call.replace_selection(frame, &editing).await?)?;
+            self.field = call.read_back(frame, action).await?;
+        }
         let Some(text) = self.correction() else { return Ok(()) };
         // A field that the page has drawn anew has given its answer.
         let again = BeginEdit { text, part: None, ..self.request };
@@ -163,7 +178,11 @@ impl Call<'_> {
     }
 
     async fn start_editing(&self, frame: &Frame, request: &BeginEdit) -> EngineResult<Editing> {
-        let editing = self.retry_for(USABLE_WITHIN, || frame.call(request)).await?;
+        let mut editing = self.retry_for(USABLE_WITHIN, || frame.call(request)).await?;
+        if let Some(node) = editing.click_first {
+            self.click_on(&Element { frame: frame.clone(), node }).await?;
+            editing = frame.call(request).await?;
+        }
         if editing.target.sensitive {
             self.session.keep_secret(&editing.expected);
         }

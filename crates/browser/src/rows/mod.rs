@@ -70,7 +70,14 @@ impl RowCollector {
         let fields = fields::parse(&extract.fields)?;
         Ok(Self {
             extract,
-            request: ReadRows { selector: None, is_each: None, is_table: false, fields, after: RowsAfter::Nothing },
+            request: ReadRows {
+                selector: None,
+                is_each: None,
+                is_table: false,
+                holder: None,
+                fields,
+                after: RowsAfter::Nothing,
+            },
             table: Collected::default(),
             stage: Stage::Start,
             pages: Vec::new(),

@@ -37,6 +37,7 @@ impl Call<'_> {
         let (frame, drawn) = self.retry_for(DRAWN_WITHIN, || self.draw(&collector.request, RowsAfter::Nothing)).await?;
         collector.request.is_each = Some(drawn.is_each);
         collector.request.is_table = drawn.is_table;
+        collector.request.holder.clone_from(&drawn.holder);
         collector.began_late = drawn.is_later_page;
         self.begin_page(collector, &frame, drawn).await?;
         Ok(Round::GoOn)

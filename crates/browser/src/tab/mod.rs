@@ -78,7 +78,7 @@ impl Tab {
             }
         }
         let tree: FrameTree = tab.ask("Page.getFrameTree", json!({})).await?;
-        tab.state().found_main_frame(&tree.frame_tree.frame);
+        tab.state().learn_first_frame(&tree.frame_tree.frame);
         Ok(tab)
     }
 

@@ -119,7 +119,14 @@ impl TabState {
         }
     }
 
-    pub fn found_main_frame(&mut self, frame: &FrameInfo) {
+    /// A navigation may have been told since the browser named this frame, as a new popup's often is.
+    pub fn learn_first_frame(&mut self, frame: &FrameInfo) {
+        if self.main_frame.is_empty() {
+            self.found_main_frame(frame);
+        }
+    }
+
+    fn found_main_frame(&mut self, frame: &FrameInfo) {
         self.main_frame.clone_from(&frame.id);
         self.loader.clone_from(&frame.loader_id);
         self.mime.clone_from(&frame.mime_type);

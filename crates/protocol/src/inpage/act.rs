@@ -134,6 +134,8 @@ wire! {
         pub entry: Entry,
         /// The editor keeps its own selection, which only keys can move.
         pub select_by_keys: bool,
+        /// The field, if a grid had the focus. That goes on taking all keys until something else is clicked.
+        pub click_first: Option<NodeId>,
         /// The browser takes macOS shortcuts.
         pub mac: bool,
         pub before: String,

@@ -11,6 +11,8 @@ wire! {
         pub is_each: Option<bool>,
         /// The first page's rows were a table's, so a later page's are too, however few.
         pub is_table: bool,
+        /// What held the first page's records. A later page's are in its like, however few.
+        pub holder: Option<String>,
         pub fields: Vec<RowField>,
         pub after: RowsAfter,
     }
@@ -33,6 +35,7 @@ wire! {
     pub struct DrawnRows {
         pub is_each: bool,
         pub is_table: bool,
+        pub holder: Option<String>,
         pub columns: Vec<RowColumn>,
         /// From the first that is new or has changed.
         pub rows: Vec<Vec<String>>,

@@ -292,6 +292,20 @@ browser_tests! {
         assert_eq!(page.data(&["extract"])["headers"], json!(["Team", "Score 1-5 of 10"]));
     }
 
+    fn a_page_with_one_record_gives_that_and_not_its_parts_or_the_toolbar(page) {
+        let bar = "<div style=display:flex><a href=/labels>All labels</a> <a href=/dates>All milestones</a> <a href=/new>New issue</a></div>";
+        let card = |n| format!("<div class=issue><div class=title><a href=/{n}>Fault {n}</a></div><div class=about><time>May</time></div></div>");
+        let last = page.site.page("/last", &format!("{bar}<div id=issues>{}</div>", card(5)));
+        let first = format!("{bar}<div id=issues>{}</div><p><a href=/last>Next</a>", (1..5).map(card).collect::<String>());
+        for target in [&[][..], &["#issues"]] {
+            page.show(&first);
+            assert_eq!(column(&page.data(&[&["extract", "--next", "text=Next"], target].concat()), 0), numbered("Fault ", 5));
+        }
+        page.ok(&["open", &last]);
+        assert_eq!(column(&page.data(&["extract", "#issues"]), 0), ["Fault 5"]);
+        page.refuses("target_not_found", &["extract"]);
+    }
+
     fn a_feed_is_scrolled_to_its_end(page) {
         page.site.route("/more", |_| Answer::text("").after(std::time::Duration::from_millis(150)));
         page.show("<ul id=feed></ul><p id=end>&nbsp;</p><script>

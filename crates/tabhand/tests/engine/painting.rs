@@ -64,10 +64,10 @@ browser_tests! {
             <div class=card><p class=new>Lamp</p></div><p class=tip>Desk</p><div class=steps><p>Mix<p hidden>UNSEEN<p>Bake</div>
             <ol type=a><li>One<li class=done><span>Two</span></ol><p><span style="margin-right:9px">12</span><span>34</span><b>5</b></p>
             <p>&nbsp;&nbsp;indented</p><img src=/captcha.png style="display:block;width:90px;height:40px"><img alt="" width=90 height=40>
-            <table><tr><td>Backups<td><svg class=tick width=9 height=9></svg></table>"#;
+            <table><tr><td>Backups<td><svg class=tick width=9 height=9></svg><tr><td>Aliases<td><span class=cut style=display:block;width:40px;height:9px></span></table>"#;
         page.show(html);
         assert_eq!(page.view(), "| 42 | - |     wipe() |\nLamp New\nDesk\nStep II: Mix\nStep III: Bake\na. One\nb. ~~Two~~\n12 345\n  indented\n\
-            image (90×40, captcha.png)\n| Backups | icon (tick) |");
+            image (90×40, captcha.png)\n| Backups | icon (tick) |\n| Aliases | |");
         page.show("<link rel=stylesheet href={other}/far.css><p class=far>Words");
         assert_eq!(page.view(), "Words from afar");
     }

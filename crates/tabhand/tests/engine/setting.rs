@@ -224,6 +224,26 @@ browser_tests! {
         assert_eq!(page.eval("mail.ariaChecked"), "true");
     }
 
+    fn a_cell_is_typed_into_through_the_editor_that_its_grid_opens(page) {
+        page.show("<table><tr><td id=cell contenteditable>old</table><textarea id=editor hidden></textarea><input id=title><script>
+            let isSelected = false;
+            onmousedown = ({ target }) => { isSelected = target === cell };
+            onkeydown = (event) => {
+                if (!isSelected) return;
+                if (editor.hidden) return void (editor.hidden = false, editor.value = '', editor.focus());
+                if (event.key === 'Enter') event.preventDefault(), cell.textContent = saved = editor.value, editor.hidden = true, cell.focus();
+            }</script>");
+        page.ok(&["batch", "fill #cell Rope", "type #cell s", "fill #title Order"]);
+        assert_eq!(page.eval("[saved, title.value]"), json!(["Ropes", "Order"]));
+    }
+
+    fn a_line_that_an_editor_takes_for_markup_is_entered_as_text(page) {
+        page.show("<div id=note contenteditable>old</div><script>note.onpaste = (event) => {
+            event.preventDefault(); note.textContent = event.clipboardData.getData('text/plain').replaceAll('*', '') }</script>");
+        page.ok(&["fill", "#note", "2*3*4"]);
+        assert_eq!(page.eval("note.textContent"), "2*3*4");
+    }
+
     fn a_field_in_an_editors_box_is_not_the_editor(page) {
         page.show(r#"<script src=/widgets/editors.js></script><div id=box></div><script>read = widget.codeMirror6(box, 'one\ntwo');
             box.firstChild.insertAdjacentHTML('beforeend', '<textarea id=search></textarea><b id=count>No results</b>')</script>"#);

@@ -84,4 +84,11 @@ browser_tests! {
         assert_has(&reopened, &["Back again"]);
         assert_lacks(&reopened, &["Spin"]);
     }
+
+    fn a_box_that_a_script_unfolds_as_the_page_loads_is_waited_for(page) {
+        let opened = page.show("<div id=card style='overflow: hidden; height: 0'><p style=margin-top:400px>Last field</div><script>
+            let height = 0; const step = () => (height += 20) < 400 ? (card.style.height = `${height}px`, requestAnimationFrame(step)) : card.style = '';
+            step()</script>");
+        assert_has(&opened, &["Last field"]);
+    }
 }

@@ -41,7 +41,11 @@ fn the_icon_and_the_shortcuts_open_the_side_panel() {
     panel.wait_for_text("Summarise this page");
     close(panel);
 
-    hands(&["mousemove", "400", "500", "click", "1", "key", "alt+shift+h"]);
+    // A click that is still on its way would take the focus back from the panel.
+    page.eval("void addEventListener('click', () => { window.wasClicked = true })");
+    hands(&["mousemove", "400", "500", "click", "1"]);
+    page.wait_until("window.wasClicked === true && document.hasFocus()");
+    hands(&["key", "alt+shift+h"]);
     let panel = opened();
     panel.wait_until("document.activeElement === message && document.hasFocus()");
     panel.wait_for_count(".chip[title]", 1);

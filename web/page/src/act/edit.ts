@@ -16,6 +16,7 @@ import { inDatePattern, on24HourClock } from './dates';
 import { lastingNeighboursOf, opensOnClick } from './end-entry';
 import { Entries } from './entries';
 import { standInFor } from './face';
+import { isLeavingGrid, isTypedAsCell } from './grid-cell';
 import { guardKeys } from './guard';
 import { requireReachable } from './obstacles';
 import { partsFor } from './segments';
@@ -52,6 +53,7 @@ export interface Edit {
   /** The text for each segment of a date or time. */
   parts?: string[];
   isAssigned?: boolean;
+  isCell?: boolean;
   /** It had a calendar open when it was left. */
   isDate?: boolean;
   /** What had the focus when the field was left. */
@@ -107,16 +109,18 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
   const text = inDatePattern(given.replace(/\r\n?/g, '\n'), (takesDate && field.getAttribute('placeholder')) || '');
   const at = part ? locate(part, before, partial, field) : 0;
   const expected = part ? before.slice(0, at) + text + before.slice(at + part.length) : append ? before + text : text;
+  const isPlain = isNativeText(field) && !editor;
+  const takesKeys = isPlain && !(field.type in PICKERS);
   const editing = {
     target: targetInfo(field),
     before,
     text,
     expected,
     select_by_keys: false,
+    click_first: takesKeys && !part && isLeavingGrid(field) ? register(field).id : null,
     mac: navigator.platform.startsWith('Mac'),
   };
 
-  const isPlain = isNativeText(field) && !editor;
   edit = {
     field,
     text,
@@ -155,6 +159,12 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     takeFocus(field);
     watchEdit(field, true);
     return { ...editing, before: field.ariaValueNow ?? '', entry: 'steps' };
+  }
+  if (isTypedAsCell(field, expected)) {
+    Object.assign(edit, { text: expected, isCell: true });
+    edited = field;
+    typedInto = new Set();
+    return { ...editing, entry: 'keys' };
   }
   if (isPlain && !append) checkFits(field, expected);
   takeFocus(field);

@@ -91,7 +91,7 @@ export class Entries {
   private shown(): string[] {
     if (this.parts.length === 0 || !this.field.isConnected) return [];
     const box = isNativeText(this.field) ? surroundingsOf(this.field) : this.field.parentElement;
-    return box ? shownIn(box, this.field).map((text) => fold(text.replace(/^[×✕]|[×✕]$/g, ''))) : [];
+    return box ? shownIn(box, this.field).map((text) => fold(text.replace(/^[×✕"]|[×✕"]$/g, ''))) : [];
   }
 
   private timesSaid(): number {

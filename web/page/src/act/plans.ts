@@ -3,6 +3,7 @@ import type { BeginChoice, Choice, FindOption, Move, OptionSearch, Plan } from '
 import { Refused } from '../refusal';
 import { currentEdit, type Edit } from './edit';
 import { comeBack, leaveField } from './end-entry';
+import { typeIntoCell } from './grid-cell';
 import { Picker } from './pick';
 import { typeSegments } from './segments';
 import { hasSteps, pressTrack, slideTo } from './slider';
@@ -19,6 +20,7 @@ function currentPicker(): Picker {
 
 function enterByKeys(edit: Edit): Moves {
   if (hasSteps(edit.field)) return slideTo(edit.field, edit.text);
+  if (edit.isCell) return typeIntoCell(edit.field, edit.text);
   return edit.parts ? typeSegments(edit) : edit.entries.type();
 }
 

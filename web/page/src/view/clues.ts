@@ -1,6 +1,7 @@
 // What explains a control or a picture that has no accessible name.
 import { clip, tidy } from '../dom/text';
 import { isSeen, styleOf } from '../dom/visibility';
+import { lookOf } from './look';
 
 /** A nameless icon is often explained by what its author called it. */
 export function clueTo(element: Element): string {
@@ -22,7 +23,11 @@ export function clueTo(element: Element): string {
 /** A tick or a cross, for a cell that says nothing else. */
 export function iconIn(cell: Element): Element | undefined {
   const icon = cell.firstElementChild && cell.querySelector('svg, img, i:empty, span:empty');
-  return icon && isSeen(icon) && icon.getBoundingClientRect().width >= 6 ? icon : undefined;
+  if (!icon || !isSeen(icon)) return undefined;
+  const { width, height } = icon.getBoundingClientRect();
+  // A wide box that paints nothing is only waiting for its text.
+  const isBlank = () => width > 2 * height && !icon.matches('svg, img') && lookOf([icon], []).whole === 0;
+  return width >= 6 && !isBlank() ? icon : undefined;
 }
 
 export function iconText(icon: Element): string {

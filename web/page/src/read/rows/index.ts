@@ -5,6 +5,7 @@ import { boxOf } from '../../dom/visibility';
 import { type Drawn, drawnTogether, originOf, scrollerFor } from './drawn';
 import { isAtEndOfSeveral } from './pager';
 import { positionOf } from './position';
+import { holderOf } from './repeated';
 import { findSource } from './source';
 
 /** The last reading, and the place in the list of its first row. */
@@ -41,6 +42,7 @@ export function readRows(request: ReadRows): DrawnRows {
   return {
     is_each: source.isEach,
     is_table: source.isTable,
+    holder: source.isTable || source.isEach ? null : holderOf(source.elements),
     columns,
     rows: records.map(lineOf),
     from: from === undefined ? null : Math.max(0, from + skipped),

@@ -1,7 +1,7 @@
 // Finds the list in a part of a page that marks none: the siblings of one kind that hold the most text.
 import { textsIn } from '../../act/face';
 import { childrenOf, closest, lineage, matches, parentOf, queryAll, tagOf } from '../../dom/tree';
-import { isRendered, isSeen, styleOf } from '../../dom/visibility';
+import { boxOf, isRendered, isSeen, styleOf } from '../../dom/visibility';
 import { ENTRY_FIELD } from '../../fields';
 
 const AROUND_THE_CONTENT =
@@ -11,24 +11,45 @@ const NO_RECORD = 'script, style, option, br, hr, tr, td, th, tbody, thead, h1, 
 const CONVINCING_COUNT = 10;
 /** So few siblings may have nothing in common but their tag. */
 const FEW = 3;
+const TALLEST_BUTTON = 60;
 
 /** `isNamed` says that the user pointed at `root`, so that its own children come first. */
 export function repeatedIn(root: Element, isNamed: boolean): Element[] {
   const own = alikeChildren(root);
-  const isList = matches(root, 'ul, ol, [role=list], [role=feed], [role=listbox]');
-  if (isNamed && (own.length > 2 || (isList && own.length > 0))) return own;
+  const isMarkedAsList = matches(root, 'ul, ol, [role=list], [role=feed], [role=listbox]');
+  if (isNamed && (own.length > 2 || (isMarkedAsList && own.length > 0))) return own;
   let best = { items: [] as Element[], score: 0 };
   for (const parent of [root, ...queryAll('*', root)]) {
     if (parent.childElementCount < 2) continue;
     const items = alikeChildren(parent);
     const score = items.length < 2 || items.some(isPartOfLayout) ? 0 : scoreOf(items);
-    if (score > best.score && (isNamed || (!closest(parent, AROUND_THE_CONTENT) && areRecords(items, parent))))
-      best = { items, score };
+    if (score <= best.score) continue;
+    // What was pointed at may hold one record, whose parts are no list.
+    const isList = isNamed
+      ? own.length !== 1 || areSeparate(items, parent)
+      : !closest(parent, AROUND_THE_CONTENT) && areSeparate(items, parent) && areContent(items);
+    if (isList) best = { items, score };
   }
   const [first] = best.items;
   // The last page of a list may have a single item.
   if (!first) return isNamed ? own : [];
   return withCousins(first, best.items, root);
+}
+
+/** What the list's box is known by on a later page. One with neither an id nor a class is like too many others. */
+export function holderOf([first]: Element[]): string | null {
+  const box = first && parentOf(first);
+  const name = box?.getAttribute('id') || box?.classList[0];
+  return first && box && name ? `${tagOf(box)} ${name} ${tagOf(first)}` : null;
+}
+
+/** The records in the one box that is like an earlier page's. */
+export function heldAsBefore(root: Element, holder: string): Element[] {
+  const boxes = [root, ...queryAll(CSS.escape(holder.split(' ')[0] ?? ''), root)];
+  const isNamedAlike = (box: Element) => holder.includes(` ${box.getAttribute('id') || box.classList[0]} `);
+  const lists = boxes.filter(isNamedAlike).map(alikeChildren);
+  const [only, other] = lists.filter((items) => holderOf(items) === holder);
+  return only?.[0] && !other ? withCousins(only[0], only, root) : [];
 }
 
 /** The page's content beside its navigation is no list of two. */
@@ -42,13 +63,23 @@ function textLength(element: Element): number {
   return element.textContent?.replace(/\s+/g, '').length ?? 0;
 }
 
-/** Where a search has found nothing, its filters and a few remarks are all that repeats. */
-function areRecords(items: Element[], parent: Element): boolean {
+/** They are built alike, and are not the words of a sentence. */
+function areSeparate(items: Element[], parent: Element): boolean {
   const areAlike =
     items.length > FEW || items.every((item) => matches(item, 'li, article, dt')) || shareMostParts(items);
-  const isInSentence =
-    textsIn(parent, () => true).length > 0 && items.every((item) => styleOf(item).display === 'inline');
-  return areAlike && !isInSentence && items.some(isContent) && items.filter(isFormRow).length <= items.length / 2;
+  const runOn = () => areOnOneLine(items) || items.every((item) => styleOf(item).display === 'inline');
+  return areAlike && !(textsIn(parent, () => true).length > 0 && runOn());
+}
+
+/** Where a search has found little, its filters and buttons are all that repeats. */
+function areContent(items: Element[]): boolean {
+  const isToolbar = areOnOneLine(items) && items.every((item) => boxOf(item).height < TALLEST_BUTTON);
+  return !isToolbar && items.some(isContent) && items.filter(isFormRow).length <= items.length / 2;
+}
+
+function areOnOneLine(items: Element[]): boolean {
+  const first = items[0] && boxOf(items[0]);
+  return first !== undefined && items.every((item) => boxOf(item).top < first.bottom - 1);
 }
 
 function shareMostParts(items: Element[]): boolean {
@@ -70,6 +101,7 @@ function buildOf(item: Element): string {
 
 /** A row of a form says little beyond its fields' labels and options. */
 function isFormRow(element: Element): boolean {
+  if (matches(element, ENTRY_FIELD)) return true;
   if (!element.querySelector(ENTRY_FIELD)) return false;
   const isOfField = (part: Element) => matches(part, `${ENTRY_FIELD}, label, button`);
   return textsIn(element, isOfField).length === 0;

@@ -9,7 +9,7 @@ import { findTable, tablesIn } from '../table/find';
 import { ROW, TABLE } from '../table/rows';
 import { fieldCells, inferredCells } from './cells';
 import { withoutRange } from './position';
-import { repeatedIn } from './repeated';
+import { heldAsBefore, repeatedIn } from './repeated';
 
 const RECORD = `${ROW}, li, article, [role=listitem], [role=article], [role=option]`;
 
@@ -26,13 +26,17 @@ export interface Source {
   part?: Table['part'];
 }
 
-export function findSource({ selector, is_each, is_table, fields }: ReadRows): Source {
+export function findSource({ selector, is_each, is_table, holder, fields }: ReadRows): Source {
   const found = selector ? select(selector) : [document.body ?? document.documentElement];
   const [first] = found;
   if (!first) throw notYet('target_not_found', `nothing on the page matches ${selector}`);
   const isEach = is_each ?? (found.length > 1 || matches(first, RECORD));
-  // Once it is known to be a table, a short last page must not lose to whatever else on the page repeats.
-  const source = isEach ? eachOf(found, first) : is_table ? records(first) : listIn(first, Boolean(selector));
+  // Once the list is known, a short last page must not lose to whatever else on the page repeats.
+  const list = () => {
+    const asBefore = holder ? heldAsBefore(first, holder) : [];
+    return asBefore.length > 0 ? cards(asBefore) : listIn(first, Boolean(selector));
+  };
+  const source = isEach ? eachOf(found, first) : is_table ? records(first) : list();
   if (fields.length === 0) return source;
   const textOf = textReader(first);
   const columns = fields.map(({ name }) => ({ key: name, name }));
