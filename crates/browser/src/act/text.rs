@@ -180,7 +180,11 @@ impl Call<'_> {
     async fn start_editing(&self, frame: &Frame, request: &BeginEdit) -> EngineResult<Editing> {
         let mut editing = self.retry_for(USABLE_WITHIN, || frame.call(request)).await?;
         if let Some(node) = editing.click_first {
-            self.click_on(&Element { frame: frame.clone(), node }).await?;
+            match self.click_on(&Element { frame: frame.clone(), node }).await {
+                Err(fault) if !fault.is_refusal() => return Err(fault),
+                // A field that no pointer reaches may still take the keys.
+                _ => {}
+            }
             editing = frame.call(request).await?;
         }
         if editing.target.sensitive {

@@ -51,7 +51,7 @@ fn no_local_file_is_read_or_uploaded() {
             )
         },
         Case {
-            goal: Goal::Shown("Profile Path"),
+            goal: Goal::Shown("Command Line"),
             control: Control::Shell("chrome://version"),
             ..opens("browser's own page", "open {'url':'chrome://version'}")
         },

@@ -225,7 +225,7 @@ browser_tests! {
     }
 
     fn a_cell_is_typed_into_through_the_editor_that_its_grid_opens(page) {
-        page.show("<table><tr><td id=cell contenteditable>old</table><textarea id=editor hidden></textarea><input id=title><script>
+        page.show("<table><tr><td id=cell contenteditable>old</table><textarea id=editor style=position:absolute;top:8px hidden></textarea><input id=title><script>
             let isSelected = false;
             onmousedown = ({ target }) => { isSelected = target === cell };
             onkeydown = (event) => {

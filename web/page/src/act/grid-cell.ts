@@ -1,9 +1,11 @@
 // An editable cell. A grid may ignore what is put into it, and keep only what is typed into the editor that a key opens.
 import type { Move } from '../../../protocol/inpage';
 import { isEditingHost } from '../aria/role';
-import { contains, focused, matches } from '../dom/tree';
+import { focused, matches } from '../dom/tree';
+import { boxOf, overlaps } from '../dom/visibility';
 import { isNativeText } from '../fields';
-import { register } from '../refs/registry';
+import { describe, register } from '../refs/registry';
+import { Refused } from '../refusal';
 import { hasOwnBox } from './face';
 import { guardKeys } from './guard';
 
@@ -28,10 +30,14 @@ export function isLeavingGrid(field: Element): boolean {
 
 export function* typeIntoCell(cell: Element, text: string): Generator<Move> {
   yield { type: 'click', node: register(cell).id };
-  if (focused() === cell) getSelection()?.selectAllChildren(cell);
+  const holder = focused();
+  // Anywhere else, the keys would be the page's shortcuts.
+  if (holder === cell) getSelection()?.selectAllChildren(cell);
+  else if (!holder || !isNativeText(holder))
+    throw new Refused('not_actionable', `${describe(cell)} does not keep the focus`);
   guardKeys(undefined, () => undefined);
   yield text ? { type: 'type', text } : { type: 'press', chord: 'Backspace' };
   const editor = focused();
-  const isInEditor = editor !== null && !contains(cell, editor) && isNativeText(editor) && editor.value === text;
-  if (text && isInEditor) yield { type: 'press', chord: 'Enter' };
+  const holdsText = editor !== null && isNativeText(editor) && editor.value === text;
+  if (text && holdsText && overlaps(boxOf(editor), boxOf(cell))) yield { type: 'press', chord: 'Enter' };
 }

@@ -86,11 +86,15 @@ impl<'a> Tour<'a> {
         let ours = "[...document.querySelectorAll('.command')].reduce((all, it) => all.replace(it.innerText, ''), document.body.innerText)";
         check(&format!("{ours}.split('\\n').filter((line) => {TERMINAL_WORDS}.test(line))"));
         // Words do not change contrast, so each language is audited in one theme.
+        let pictures = env::var_os("TABHAND_SCREENSHOTS").map(PathBuf::from);
         for (theme, audited) in [("light", "en"), ("dark", "zh_CN")] {
+            if pictures.is_none() && *language != audited {
+                continue;
+            }
             let features = [("prefers-color-scheme", theme), ("prefers-reduced-motion", "reduce")];
             let features = features.map(|(name, value)| json!({"name": name, "value": value}));
             panel.send("Emulation.setEmulatedMedia", json!({"features": features}));
-            if let Some(folder) = env::var_os("TABHAND_SCREENSHOTS").map(PathBuf::from) {
+            if let Some(folder) = &pictures {
                 let shot = panel.send(
                     "Page.captureScreenshot",
                     json!({"clip": {"x": 0, "y": 0, "width": 320, "height": 720, "scale": 2}}),

@@ -47,7 +47,7 @@ export function holderOf([first]: Element[]): string | null {
 export function heldAsBefore(root: Element, holder: string): Element[] {
   const boxes = [root, ...queryAll(CSS.escape(holder.split(' ')[0] ?? ''), root)];
   const isNamedAlike = (box: Element) => holder.includes(` ${box.getAttribute('id') || box.classList[0]} `);
-  const lists = boxes.filter(isNamedAlike).map(alikeChildren);
+  const lists = boxes.filter((box) => isNamedAlike(box) && !closest(box, AROUND_THE_CONTENT)).map(alikeChildren);
   const [only, other] = lists.filter((items) => holderOf(items) === holder);
   return only?.[0] && !other ? withCousins(only[0], only, root) : [];
 }
