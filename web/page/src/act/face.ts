@@ -49,10 +49,12 @@ function drawsFrame(box: Element): boolean {
 /** The box that a person takes for the control: its own, or for a bare input or arrow the frame that is drawn around it. */
 export function faceOf(control: Element): Element {
   const isInput = isNativeText(control);
-  if (!isInput && hasOwnBox(control) && (control.localName === 'input' || textsIn(control).length > 0)) return control;
+  const isOwnFace = () =>
+    isInput ? drawsFrame(control) : control.localName === 'input' || textsIn(control).length > 0;
+  if (hasOwnBox(control) && isOwnFace()) return control;
   const boxes = boxesAround(control, control, LEVELS_TO_FACE, TALLEST_FACE).filter(hasOwnBox);
   const isFrame = (box: Element) => box !== document.body && (box.role === 'combobox' || drawsFrame(box));
-  return boxes.find((box) => (box === control ? isInput && drawsFrame(box) : isFrame(box))) ?? boxes[0] ?? control;
+  return boxes.find((box) => box !== control && isFrame(box)) ?? boxes[0] ?? control;
 }
 
 /** Also holds what belongs to the control from outside its frame, such as a row of tags below it. */

@@ -53,7 +53,7 @@ export function isClickable(element: Element, pointer: boolean, outer: Scope): b
     takesPointer(element.parentElement);
   if (listensForIt && !element.querySelector(NATIVE_CONTROL)) return true;
   const listens = takesPointer(element);
-  if (!listens && (outer.inControl || !matches(element, MAY_TAKE_INPUT))) return false;
+  if (!listens && (outer.inControl || !element.hasAttributes() || !matches(element, MAY_TAKE_INPUT))) return false;
   if (tag === 'tr' || tag === 'li') return !isMereWrapper(element);
   // A large box that listens is handling the clicks of its children.
   return !element.querySelector(NATIVE_CONTROL) && (element.textContent ?? '').length < 2 * LONGEST_NAME;
