@@ -26,7 +26,7 @@ export function repeatedIn(root: Element, isNamed: boolean): Element[] {
     if (score <= best.score) continue;
     // What was pointed at may hold one record, whose parts are no list.
     const isList = isNamed
-      ? own.length !== 1 || areSeparate(items, parent)
+      ? own.length !== 1 || areOfOneClass(items) || areSeparate(items, parent)
       : !closest(parent, AROUND_THE_CONTENT) && areSeparate(items, parent) && areContent(items);
     if (isList) best = { items, score };
   }
@@ -75,6 +75,10 @@ function areSeparate(items: Element[], parent: Element): boolean {
 function areContent(items: Element[]): boolean {
   const isToolbar = areOnOneLine(items) && items.every((item) => boxOf(item).height < TALLEST_BUTTON);
   return !isToolbar && items.some(isContent) && items.filter(isFormRow).length <= items.length / 2;
+}
+
+function areOfOneClass([first, ...others]: Element[]): boolean {
+  return Boolean(first?.className) && others.every((item) => item.className === first?.className);
 }
 
 function areOnOneLine(items: Element[]): boolean {
