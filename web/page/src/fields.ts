@@ -14,6 +14,7 @@ const CODE_INPUT = '.cm-content, .native-edit-context, .CodeMirror-code[contente
 export const CODE_LINE = '.CodeMirror-code .CodeMirror-line, .cm-line, .view-line, .ace_line';
 /** Those that take a text or an option, and no tick. */
 export const ENTRY_FIELD = 'input:not([type=checkbox], [type=radio], [type=hidden]), select, textarea, [role=combobox]';
+const OPTION_GROUP_ROLE = /^(listbox|radiogroup|tablist|tree|treegrid)$/;
 const ANY_FIELD =
   'input:not([type=hidden]), textarea, select, [contenteditable], [role=combobox], [role=checkbox], [role=switch], [role=radio], [role=slider], [role=spinbutton]';
 const SEGMENT = '[role=spinbutton][contenteditable]:not([contenteditable=false])';
@@ -52,7 +53,7 @@ export function segmentsOf(field: Element): Element[] {
 export function isOptionGroup(element: Element): boolean {
   const opens = element.ariaExpanded !== null || element.ariaHasPopup !== null;
   const radios = element.querySelectorAll('input[type=radio], [role=radio]');
-  return !opens && (/^(listbox|radiogroup|tablist|tree|treegrid)$/.test(roleOf(element)) || radios.length > 1);
+  return !opens && (OPTION_GROUP_ROLE.test(roleOf(element)) || radios.length > 1);
 }
 
 /** The field that a target stands for: itself, its label's control, its editor, or the one field inside it. */
@@ -67,7 +68,8 @@ export function fieldFor(element: Element): Element {
   if (element instanceof HTMLElement && element.isContentEditable) return closest(element, isEditingHost) ?? element;
   const control = element.closest('label')?.control;
   if (control) return fieldFor(control);
-  if (/^(combobox|listbox|radiogroup|tablist|tree|treegrid)$/.test(roleOf(element))) return element;
+  const role = roleOf(element);
+  if (role === 'combobox' || OPTION_GROUP_ROLE.test(role)) return element;
   const [only, ...others] = new Set(queryAll(ANY_FIELD, element).filter(isRendered).map(outermostField));
   return only && others.length === 0 ? only : element;
 }
@@ -96,7 +98,7 @@ export function kindOf(field: Element): FieldKind {
   // A popup's wrapper may make the declaration for the one button inside it.
   const wrapper = field.parentElement?.childElementCount === 1 ? field.parentElement : undefined;
   const opensList = /^(listbox|menu|tree|true)$/.test(field.ariaHasPopup ?? wrapper?.ariaHasPopup ?? '');
-  return opensList || /^(combobox|listbox|radiogroup|group|tablist|tree|treegrid)$/.test(role) ? 'choice' : 'other';
+  return opensList || role === 'combobox' || role === 'group' || OPTION_GROUP_ROLE.test(role) ? 'choice' : 'other';
 }
 
 /** `partial` is set for an editor that could only be read from the lines it has drawn. */

@@ -24,8 +24,9 @@ export function isTypedAsCell(field: Element, text: string): boolean {
 /** The focus is on an editable cell, or in the unseen box by which a grid takes its keys. */
 export function isLeavingGrid(field: Element): boolean {
   const holder = focused();
-  if (!holder || holder === field || !hasOwnBox(field)) return false;
-  return isEditableCell(holder) || (holder.localName === 'textarea' && !hasOwnBox(holder));
+  if (!holder || holder === field) return false;
+  const isOfGrid = isEditableCell(holder) || (holder.localName === 'textarea' && !hasOwnBox(holder));
+  return isOfGrid && hasOwnBox(field);
 }
 
 export function* typeIntoCell(cell: Element, text: string): Generator<Move> {

@@ -186,11 +186,7 @@ export class Picker {
 
     const drawn = this.options();
     const others = drawn.filter((other) => other.element !== element && declaredState(other.element));
-    const branch = closest(element, 'li') ?? element;
-    const children = drawn.filter((other) => {
-      const item = closest(other.element, 'li');
-      return item !== undefined && item !== branch && contains(branch, item);
-    });
+    const children = nestedIn(element, drawn);
     const click = (): Move => ({
       type: 'click',
       node: register(pressablePartOf(element, this.dropdown.isAlwaysShown)).id,
@@ -201,11 +197,10 @@ export class Picker {
     const { ariaSelected, ariaExpanded, ariaHasPopup } = element;
     wish.isReadable = ariaSelected !== null || declaredState(element) !== undefined || wish.isChosen === false;
     yield click();
-    if (!element.isConnected || !isOffered(element)) return;
+    if (isGone(element)) return;
 
     const isSame = named(this.options(), wish.name, true).some((option) => option.element === element);
     // Hovering may have opened a branch, which the click has then closed.
-    const isGone = (child: Option) => !child.element.isConnected || !isOffered(child.element);
     const isClosed = element.ariaExpanded === null ? children.some(isGone) : element.ariaExpanded === 'false';
     const isClosedBranch = isClosed && !this.dropdown.isAlwaysShown;
     const lostItsLook =
@@ -382,6 +377,20 @@ export class Picker {
       around: shownIn(surroundingsOf(control), control),
     };
   }
+}
+
+function isGone(option: Element): boolean {
+  return !option.isConnected || !isOffered(option);
+}
+
+/** The options in the lists inside this one's list item. */
+function nestedIn(option: Element, drawn: Option[]): Element[] {
+  const branch = closest(option, 'li') ?? option;
+  const isNested = (other: Element) => {
+    const item = closest(other, 'li');
+    return item !== undefined && item !== branch && contains(branch, item);
+  };
+  return drawn.map(({ element }) => element).filter(isNested);
 }
 
 /** Several choices are often shown as "3 selected". */

@@ -85,8 +85,8 @@ impl<'a> Tour<'a> {
         // Without a native host, Tabhand is not installed yet.
         let ours = "[...document.querySelectorAll('.command')].reduce((all, it) => all.replace(it.innerText, ''), document.body.innerText)";
         check(&format!("{ours}.split('\\n').filter((line) => {TERMINAL_WORDS}.test(line))"));
-        // Words do not change contrast, so each language is audited in one theme.
         let pictures = env::var_os("TABHAND_SCREENSHOTS").map(PathBuf::from);
+        // Words do not change contrast, so each language is audited in one theme.
         for (theme, audited) in [("light", "en"), ("dark", "zh_CN")] {
             if pictures.is_none() && *language != audited {
                 continue;

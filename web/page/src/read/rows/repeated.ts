@@ -36,18 +36,23 @@ export function repeatedIn(root: Element, isNamed: boolean): Element[] {
   return withCousins(first, best.items, root);
 }
 
-/** What the list's box is known by on a later page. One with neither an id nor a class is like too many others. */
-export function holderOf([first]: Element[]): string | null {
-  const box = first && parentOf(first);
+/** One with neither an id nor a class is like too many others. */
+function nameOfBox(box: Element | null): string | undefined {
   const name = box?.getAttribute('id') || box?.classList[0];
-  return first && box && name ? `${tagOf(box)} ${name} ${tagOf(first)}` : null;
+  return box && name ? `${tagOf(box)} ${name}` : undefined;
+}
+
+/** What the list's box is known by on a later page. */
+export function holderOf([first]: Element[]): string | null {
+  const name = first && nameOfBox(parentOf(first));
+  return name ? `${name} ${tagOf(first)}` : null;
 }
 
 /** The records in the one box that is like an earlier page's. */
 export function heldAsBefore(root: Element, holder: string): Element[] {
   const boxes = [root, ...queryAll(CSS.escape(holder.split(' ')[0] ?? ''), root)];
-  const isNamedAlike = (box: Element) => holder.includes(` ${box.getAttribute('id') || box.classList[0]} `);
-  const lists = boxes.filter((box) => isNamedAlike(box) && !closest(box, AROUND_THE_CONTENT)).map(alikeChildren);
+  const mayBeIt = (box: Element) => holder.startsWith(`${nameOfBox(box)} `) && !closest(box, AROUND_THE_CONTENT);
+  const lists = boxes.filter(mayBeIt).map(alikeChildren);
   const [only, other] = lists.filter((items) => holderOf(items) === holder);
   return only?.[0] && !other ? withCousins(only[0], only, root) : [];
 }

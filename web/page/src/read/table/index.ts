@@ -45,7 +45,7 @@ export function gridOf(pieces: Pieces): Grid {
   };
   const mayHaveBlankRecords = columns.length === 1 && headings.length > 0;
   const worded = mayHaveBlankRecords ? inSection('body').filter((row) => row.element.textContent?.trim()) : [];
-  const heights = [...new Set(worded.map((row) => Math.round(row.box.height)))];
+  const heights = [...new Set(worded.map((row) => row.box.height))];
   const isAsTallAsRecords = ({ box }: Row) => heights.some((height) => Math.abs(height - box.height) < 2);
   const holdsData = (row: Row) => {
     if (repeatsHeader(row)) return false;
