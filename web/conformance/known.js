@@ -14,6 +14,8 @@ const REFUSE = ['impossible'];
 
 /** Each is a library, its widgets, the operations that miss on them, and why. */
 const MISSES = [
+  ['buefy', ['date/picker'], SET, ONLY_CLICKS],
+  ['buefy', ['switch', 'checkbox', 'grid', 'tags'], REFUSE, DRAWS_IT],
   ['carbon', ['multi', 'multi/filtered'], READ, COUNTS],
   ['cloudscape', ['multi'], READ, TAGS_APART],
   ['element-plus', ['tree'], READ, 'the chosen item differs only in a faint colour'],

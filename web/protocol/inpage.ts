@@ -130,6 +130,10 @@ export type Move =
       text: string;
     }
   | {
+      type: 'insert';
+      text: string;
+    }
+  | {
       type: 'wait';
     };
 export type OptionSearch =
@@ -620,6 +624,10 @@ export interface FrameView {
   title: string;
   status?: number | null;
   is_pdf: boolean;
+  /**
+   * Its load event is still to come.
+   */
+  is_loading: boolean;
   lines: Line[];
   nodes: NodeInfo[];
   /**
@@ -755,6 +763,9 @@ export interface NodeState {
    * It is neither checked nor unchecked, as a "select all" box may be.
    */
   mixed: boolean;
+  /**
+   * It is a multiple select, or shows several choices.
+   */
   multiple: boolean;
   /**
    * Its text or its chosen options.

@@ -75,6 +75,7 @@ export function pendingWork(): Work {
   return {
     next: time(answer.next),
     later: time(answer.later),
+    beat: time(answer.beat) ?? 0,
     backgroundUrls: texts(answer.backgroundUrls),
     actionUrls: texts(answer.actionUrls),
     readUrls: texts(answer.readUrls),

@@ -19,6 +19,8 @@ const LOAD_PATIENCE = 1500;
 const LONGEST_ANIMATION = 2000;
 /** A smooth scroll fires an event every frame until it ends. */
 const SCROLL_GAP = 40;
+/** Timers fire a little after they are due. */
+const LATE_TIMER = 30;
 const AWAITING_ANSWER = 'waiting for an answer from a socket or a worker';
 /** The probe cannot tell us when a message comes, so we ask this often. */
 const ANSWER_STEP = 15;
@@ -31,6 +33,9 @@ let cutHeights = '';
 let scrollEvents = 0;
 let submitting = false;
 let clicked = false;
+/** When the action's last click or key came. */
+let inputAt: number | undefined;
+let mutationsBefore = 0;
 let download = false;
 /** Undefined until the first action in this document. */
 let beganAt: number | undefined;
@@ -74,6 +79,7 @@ function noteSubmitAttempt(event: Event): void {
     event.type === 'click' && event.composedPath().some((part) => part instanceof Element && matches(part, submitter));
   submitting ||= isEnter || isClick;
   clicked ||= event.type === 'click';
+  inputAt = performance.now();
 }
 
 export function runningAnimations(): Animation[] {
@@ -94,6 +100,8 @@ export function beginWatch(lines: Line[]): void {
   invalid = new Set();
   submitting = false;
   clicked = false;
+  inputAt = undefined;
+  mutationsBefore = mutationCount();
   download = false;
   navigation.addEventListener('navigate', noteNavigation);
   scrollEvents = 0;
@@ -113,6 +121,7 @@ export function endWatch(): void {
   removeEventListener('input', noteChange, true);
   for (const type of ENTRY_EVENTS) removeEventListener(type, noteEntry, true);
   forgetEntry();
+  inputAt = undefined;
   endHold();
   setActing(false);
   ask('end');
@@ -130,6 +139,12 @@ function endOfAnswers({ exchanges, hasOpenStream, actionUrls }: Work, load: Perf
     awaitsPush ? beganAt + POSSIBLE : 0,
     ...exchanges.map((exchange) => endOfExchange(exchange, lastChange())),
   );
+}
+
+/** Before we say that nothing changed, a loop that may draw the page gets one round. */
+function endOfRound({ beat }: Work): number {
+  const isUnchanged = mutationCount() === mutationsBefore && lastChange() === undefined;
+  return beat > 0 && inputAt !== undefined && isUnchanged ? inputAt + beat + LATE_TIMER : 0;
 }
 
 /** A script that unfolds a box sets its height in every frame, and cuts off the rest until then. */
@@ -153,6 +168,8 @@ function obstacle(): { what: string; over: Promise<unknown> } | undefined {
   const { next } = work;
   // A timer may be cancelled while we wait for it, so long waits are taken in steps.
   if (next !== undefined) return { what: "the page's timers are still running", over: sleep(Math.min(next, 50)) };
+  const untilDrawn = endOfRound(work) - performance.now();
+  if (untilDrawn > 0) return { what: "the page's timers are still running", over: sleep(Math.min(untilDrawn, 50)) };
   if (performance.now() < endOfAnswers(work, load)) return { what: AWAITING_ANSWER, over: sleep(ANSWER_STEP) };
   const animation = runningAnimations().find(
     (running) =>

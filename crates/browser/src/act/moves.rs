@@ -3,6 +3,7 @@
 use tabhand_protocol::inpage::{FirstMove, Move, NextMove, Plan};
 use tabhand_protocol::tools::page::Button;
 
+use super::keys::Key;
 use super::pointer::Pointer;
 use super::report::Action;
 use crate::call::Call;
@@ -32,6 +33,7 @@ impl Call<'_> {
             }
             Move::Press { chord } => self.send_input(self.key(&chord).await?.chord()).await,
             Move::Type { text } => self.type_keys(frame, &text).await,
+            Move::Insert { text } => self.deliver_keys(frame, Key::insertion(&text)).await,
             Move::Wait => Ok(()),
         }
     }

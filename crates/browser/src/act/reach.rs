@@ -43,8 +43,9 @@ pub(super) enum Judgement {
 impl Call<'_> {
     /// `frame` is the one that takes the input.
     pub(super) async fn reach(&self, frame: &Frame, goal: &mut impl Goal) -> EngineResult<ActionReport> {
-        let scripts = frame.call(&AwaitScripts { ms: ms_until(self.after(SCRIPTS_WITHIN)) });
-        let (has_scripts, mut action) = futures::try_join!(scripts, self.begin(Some(frame)))?;
+        let mut action = self.begin(Some(frame)).await?;
+        let has_loaded = action.before.as_ref().is_some_and(|page| !page.is_loading);
+        let has_scripts = has_loaded || frame.call(&AwaitScripts { ms: ms_until(self.after(SCRIPTS_WITHIN)) }).await?;
         let judgement = loop {
             if let Some(judgement) = self.round(goal, &mut action).await? {
                 break judgement;

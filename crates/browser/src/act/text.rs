@@ -242,7 +242,7 @@ pub(super) fn judge_text(element: &Element, verb: &str, editing: &Editing, field
         return Judgement::Unread(receipt);
     };
     if refused {
-        let message = format!("{target} did not take {}: it marks that as invalid", shown(&held));
+        let message = format!("{target} now holds {}, but marks that as invalid", shown(&held));
         return Judgement::Missed(Error::new(ErrorCode::ValueRejected, message));
     }
     // A password that is written in another way is another password.

@@ -138,7 +138,11 @@ impl Call<'_> {
         let own = element.frame.call(&Read { node: Some(element.node), what: Property::Value, name: None }).await;
         let held = match state.kind {
             FieldKind::NativeSelect => vec![state.shown.join(", "), own?],
-            FieldKind::Autocomplete | FieldKind::Choice if !state.shown.is_empty() => state.shown,
+            FieldKind::Autocomplete | FieldKind::Choice if state.multiple => vec![state.shown.join(", ")],
+            // One of its texts is the choice, and the rest are captions.
+            FieldKind::Autocomplete | FieldKind::Choice if !state.shown.is_empty() => {
+                [state.shown.join(", ")].into_iter().chain(state.shown).collect()
+            }
             _ => vec![own?],
         };
         Ok(held.into_iter().map(|value| self.session.masked(value)).collect())

@@ -58,6 +58,8 @@ pub(crate) struct PageView {
     pub url: String,
     pub title: String,
     pub status: Option<u16>,
+    /// Any of its frames is.
+    pub is_loading: bool,
     pub lines: Vec<ViewLine>,
     /// The outermost first.
     pub frames: Vec<Frame>,
@@ -101,7 +103,7 @@ impl PageView {
     }
 
     fn assemble(frame: Frame, own: FrameView, children: Vec<Option<Self>>) -> Self {
-        let FrameView { url, title, status, lines, nodes, secrets, unread, .. } = own;
+        let FrameView { url, title, status, is_loading, lines, nodes, secrets, unread, .. } = own;
         secrets.iter().for_each(|secret| frame.tab.shared.secrets.lock().learn(secret));
         let document = frame.world.document;
         let invalid = nodes.iter().filter(|node| node.invalid).map(|node| (document, node.id)).collect();
@@ -112,6 +114,7 @@ impl PageView {
             url,
             title,
             status,
+            is_loading,
             lines: Vec::new(),
             frames,
             on_screen,
@@ -152,6 +155,7 @@ impl PageView {
         self.nodes.extend(child.nodes);
         self.invalid.extend(child.invalid);
         self.unread += child.unread;
+        self.is_loading |= child.is_loading;
         self.lacks_pdf_text |= child.lacks_pdf_text;
     }
 

@@ -98,6 +98,7 @@ wire! {
         pub checked: Option<bool>,
         /// It is neither checked nor unchecked, as a "select all" box may be.
         pub mixed: bool,
+        /// It is a multiple select, or shows several choices.
         pub multiple: bool,
         /// Its text or its chosen options.
         pub value: String,

@@ -43,6 +43,8 @@ wire! {
         ClickAt { point: Point },
         Press { chord: String },
         Type { text: String },
+        /// All at once, with no keys.
+        Insert { text: String },
         /// The script has done something itself, such as moving the focus.
         Wait,
     }

@@ -40,6 +40,8 @@ wire! {
         pub title: String,
         pub status: Option<u16>,
         pub is_pdf: bool,
+        /// Its load event is still to come.
+        pub is_loading: bool,
         pub lines: Vec<Line>,
         pub nodes: Vec<NodeInfo>,
         /// The values of sensitive fields, to be masked wherever else they turn up.

@@ -158,10 +158,45 @@ browser_tests! {
         assert!(page.site.marks("sent").is_empty());
     }
 
+    fn tags_beside_their_field_are_known_and_a_refused_one_runs_into_no_other(page) {
+        page.show("<div><span id=made><b>red<button>×</button></b></span><input id=tags></div><script>tags.oninput = () => {
+              if (!tags.value.endsWith(',')) return;
+              const tag = tags.value = tags.value.slice(0, -1).trim();
+              if (tag === 'spam' || made.textContent.includes(tag)) return;
+              made.insertAdjacentHTML('beforeend', `<b>${tag}<button>×</button></b>`);
+              tags.value = '';
+            }</script>");
+        page.ok(&["fill", "#tags", "red, blue,"]);
+        assert_has(&page.refuses("value_rejected", &["fill", "#tags", "spam, pink,"]), &["it holds \"spam\""]);
+        assert_eq!(page.eval("made.textContent"), "red×blue×");
+    }
+
+    fn several_choices_are_one_value_without_the_words_of_their_crosses(page) {
+        let tag = |town| format!("<b>{town}<button style=text-indent:-9999px;width:20px>Remove item</button></b>");
+        page.show(&format!("<body style=background:white><div style=border:solid>{}{}<input id=towns role=combobox style=border:0;background:white></div>", tag("Lima"), tag("Oslo")));
+        assert_eq!(page.data(&["get", "value", "#towns"])["value"], "Lima, Oslo");
+        page.ok(&["expect", "#towns", "--value", "Lima, Oslo"]);
+        page.refuses("check_failed", &["expect", "#towns", "--value", "Lima"]);
+    }
+
+    fn a_search_that_finds_nothing_leaves_the_former_choice(page) {
+        page.show("<input id=town value=Oslo aria-autocomplete=list><div id=list style=position:absolute;cursor:pointer></div><script>
+            chosen = 'Oslo';
+            const draw = () => (list.innerHTML = ['Lima', 'Oslo'].filter((name) => name.includes(town.value)).map((name) => `<div>${name}</div>`).join(''));
+            town.onclick = draw;
+            town.oninput = () => { chosen = null; draw() };
+            list.onclick = ({ target }) => { chosen = town.value = target.textContent; list.innerHTML = '' }</script>");
+        page.refuses("no_such_option", &["select", "#town", "Atlantis"]);
+        assert_eq!(page.eval("[chosen, town.value]"), json!(["Oslo", "Oslo"]));
+    }
+
     fn a_date_follows_its_placeholder_and_bare_words_name_its_field(page) {
         page.show("<p>From: <input id=from placeholder=dd.mm.yyyy><br>Until: <input id=until placeholder=MM/DD/YYYY><br>Note: <input id=note placeholder=dd></p>");
         page.ok(&["form", "From=2027-03-09", "Until=2027-03-09", "Note=2027-03-09"]);
         assert_eq!(page.eval("[from.value, until.value, note.value]"), json!(["09.03.2027", "03/09/2027", "2027-03-09"]));
+        page.show("<input id=born title='Format: dd/mm/yyyy'><label>Due (MM-DD-YYYY) <input id=due></label>");
+        page.ok(&["batch", "fill #born 2027-03-09", "fill #due 2027-03-09"]);
+        assert_eq!(page.eval("[born.value, due.value]"), json!(["09/03/2027", "03-09-2027"]));
     }
 
     fn a_date_that_is_taken_only_on_enter_is_taken_and_nothing_else_hears_the_key(page) {
@@ -210,8 +245,9 @@ browser_tests! {
     }
 
     fn text_is_held_back_from_a_field_that_lost_the_focus_and_offered_once_more(page) {
-        page.show("<input id=due value=old><script>thefts = 1; due.onfocus = () => thefts-- > 0 && setTimeout(() => due.blur())</script>");
+        page.show("<input id=due value=old><input id=other><script>due.onfocus = () => queueMicrotask(() => (due.onfocus = null, other.focus()))</script>");
         page.ok(&["fill", "#due", "new"]);
+        assert_eq!(page.eval("[due.value, other.value]"), json!(["new", ""]));
         page.eval("due.blur(); addEventListener('keydown', () => due.blur(), true)");
         page.refuses("input_not_delivered", &["fill", "#due", "newer"]);
         assert_eq!(page.eval("due.value"), "new");
@@ -227,7 +263,7 @@ browser_tests! {
     fn a_cell_is_typed_into_through_the_editor_that_its_grid_opens(page) {
         page.show("<table><tr><td id=cell contenteditable>old</table><textarea id=editor style=position:absolute;top:8px hidden></textarea><input id=title><script>
             let isSelected = false;
-            onmousedown = ({ target }) => { isSelected = target === cell };
+            onmousedown = ({ target }) => { isSelected = cell.contains(target) };
             onkeydown = (event) => {
                 if (!isSelected) return;
                 if (editor.hidden) return void (editor.hidden = false, editor.value = '', editor.focus());
@@ -235,6 +271,11 @@ browser_tests! {
             }</script>");
         page.ok(&["batch", "fill #cell Rope", "type #cell s", "fill #title Order"]);
         assert_eq!(page.eval("[saved, title.value]"), json!(["Ropes", "Order"]));
+        for text in ["Rope\nand tar".to_owned(), "oar ".repeat(150) + "end"] {
+            page.eval("cell.style.whiteSpace = 'pre-wrap'; cell.innerHTML = '<b>old</b>'");
+            page.ok(&["fill", "#cell", &text]);
+            assert_eq!(page.eval("saved"), text);
+        }
     }
 
     fn a_line_that_an_editor_takes_for_markup_is_entered_as_text(page) {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::page::{Page, assert_has};
+use crate::page::{Page, assert_has, assert_lacks};
 
 /// Shows all the tables in one page, and reads each. A whole table comes with no warning.
 #[track_caller]
@@ -72,6 +72,18 @@ browser_tests! {
             (&beside, "Port,Ships\nOslo,4"),
             (&moved, "Port,Ships\nOslo,4\nRiga,2"),
         ]);
+    }
+
+    fn cells_that_cut_their_text_hide_no_tick_no_chosen_row_and_no_room_for_more(page) {
+        let ship = |number| format!("<div role=row onclick='ariaSelected = true'><p role=gridcell onclick=''>Ship {number}<p role=gridcell aria-checked={}>
+            <svg width=9 height=9></svg></p><span onmousedown='' style=display:inline-block;width:6px;height:20px></span></div>", number == 0);
+        page.show(&format!("<style>p {{ display: inline-block; overflow: hidden; width: 80px; margin: 0 }}</style>
+            <div id=ships role=grid style=height:100px;overflow:auto><div style=padding-bottom:3000px>{}</div></div>", (0..6).map(ship).collect::<String>()));
+        let view = page.ok(&["snapshot"]);
+        assert_has(&view, &["only part of the list is drawn"]);
+        assert_lacks(&view, &["clickable (", "| clickable"]);
+        assert_has(&page.home.run(&["get", "table", "#ships"]).stdout, &["Ship 0,[x]\nShip 1,[ ]"]);
+        assert_has(&page.ok(&["click", "text=Ship 1"]), &["selected"]);
     }
 
     fn a_grid_that_draws_only_a_part_says_so(page) {

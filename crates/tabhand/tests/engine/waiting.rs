@@ -49,6 +49,15 @@ browser_tests! {
         }
     }
 
+    fn what_a_standing_loop_draws_in_its_next_round_is_in_the_reply(page) {
+        page.show("<button id=go onclick='wanted++'>Go</button><p id=drawn>0</p><script>wanted = rounds = 0;
+            (function draw() { if (drawn.textContent != wanted) drawn.textContent = wanted; if (++rounds === 5) mark('running'); setTimeout(draw, 250) })()</script>");
+        page.site.wait_for_mark("running");
+        for count in 1..=3 {
+            assert_has(&page.ok(&["click", "#go"]), &[&format!("+ {count}")]);
+        }
+    }
+
     fn the_reply_says_what_is_still_busy_failed_or_came_and_went(page) {
         let _never = slow_routes(page);
         assert_has(&click_that_runs(page, "", "fetch('/never')"), &["still busy: waiting for http://127.0.0.1", "/never"]);

@@ -1,7 +1,7 @@
 // Dates and times, which a field may want in another form than they were written in.
 
 export const ISO_DATE = /^(\d{4})-(\d\d)-(\d\d)$/;
-const DATE_PATTERN = /^(dd?|mm?|yyyy)([-/. ])(dd?|mm?)\2(dd?|mm?|yyyy)$/i;
+const DATE_PATTERN = /(?<![\w/.-])(dd?|mm?|yyyy)([-/. ])(dd?|mm?)\2(dd?|mm?|yyyy)(?![\w/-]|.? ?h+:)/i;
 
 /** Such as 2027-02-30. */
 export function isNoDate(text: string): boolean {
@@ -9,11 +9,12 @@ export function isNoDate(text: string): boolean {
   return day !== undefined && new Date(`${text}T00:00Z`).getUTCDate() !== Number(day);
 }
 
-/** An ISO date as a pattern such as `dd.mm.yyyy` asks. Any other text, and any other pattern, changes nothing. */
-export function inDatePattern(text: string, pattern: string): string {
+/** An ISO date as the first pattern in `hints` asks, such as `dd.mm.yyyy`. Any other text, and any other pattern, changes nothing. */
+export function inDatePattern(text: string, hints: string): string {
+  const [pattern = ''] = DATE_PATTERN.exec(hints) ?? [];
   const [, y, m, d] = ISO_DATE.exec(text) ?? [];
   const parts: Record<string, string | undefined> = { y, m, d };
-  if (!y || isNoDate(text) || !DATE_PATTERN.test(pattern) || !/yyyy/i.test(pattern)) return text;
+  if (!y || isNoDate(text) || !/yyyy/i.test(pattern)) return text;
   return pattern.toLowerCase().replace(/([ymd])\1*/g, (_, unit: string) => parts[unit] ?? '');
 }
 

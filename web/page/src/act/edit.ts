@@ -1,9 +1,10 @@
 // Prepares a field for text. The text itself comes as real input from the engine.
 import type { BeginEdit, Editing, TargetInfo } from '../../../protocol/inpage';
+import { nameOf } from '../aria/name';
 import { isEditingHost } from '../aria/role';
 import { isReadOnly } from '../aria/state';
 import { clip, quote } from '../dom/text';
-import { contains, focused, parentOf, queryAll } from '../dom/tree';
+import { contains, focused, matches, parentOf, queryAll, referenced } from '../dom/tree';
 import { boxOf, isRendered, overlaps } from '../dom/visibility';
 import { codeEditorAround, fieldFor, isNativeText, type NativeText, segmentsOf, textIn } from '../fields';
 import { mutationCount } from '../mutations';
@@ -12,7 +13,7 @@ import { notYet, Refused } from '../refusal';
 import { isSensitive } from '../secrets';
 import { nextFrame, quiet } from '../settle';
 import { announceChange } from './announce';
-import { inDatePattern, on24HourClock } from './dates';
+import { ISO_DATE, inDatePattern, on24HourClock } from './dates';
 import { lastingNeighboursOf, opensOnClick } from './end-entry';
 import { Entries } from './entries';
 import { standInFor } from './face';
@@ -106,7 +107,7 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
   if (part && isSensitive(field)) throw new Refused('forbidden', `${describe(field)} can only be filled whole`);
   const { value: before, partial } = part || append ? wholeTextIn(field) : textIn(field);
   const takesDate = field.matches('input:not([type]), input:is([type=text], [type=tel])') && !append && !part;
-  const text = inDatePattern(given.replace(/\r\n?/g, '\n'), (takesDate && field.getAttribute('placeholder')) || '');
+  const text = inDatePattern(given.replace(/\r\n?/g, '\n'), takesDate && ISO_DATE.test(given) ? hintsOf(field) : '');
   const at = part ? locate(part, before, partial, field) : 0;
   const expected = part ? before.slice(0, at) + text + before.slice(at + part.length) : append ? before + text : text;
   const isPlain = isNativeText(field) && !editor;
@@ -160,7 +161,7 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     watchEdit(field, true);
     return { ...editing, before: field.ariaValueNow ?? '', entry: 'steps' };
   }
-  if (isTypedAsCell(field, expected)) {
+  if (isTypedAsCell(field, !append && !part)) {
     Object.assign(edit, { text: expected, isCell: true });
     edited = field;
     typedInto = new Set();
@@ -182,6 +183,12 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
   }
   if (part) selectText(field, part);
   return { ...editing, entry: part && !text.includes('\n') ? 'insert' : 'paste', select_by_keys: !part };
+}
+
+/** All that a person is told about what the field takes. */
+function hintsOf(field: Element): string {
+  const help = referenced(field, 'aria-describedby').map((part) => part.textContent);
+  return [field.getAttribute('placeholder'), nameOf(field, 'textbox'), field.getAttribute('title'), ...help].join('\n');
 }
 
 /** The browser takes seconds to insert hundreds of lines. All but the end is set at once, and the end is real input. */
@@ -207,7 +214,10 @@ function textFieldFor(element: Element, whole: boolean): Element {
   if (whole && isDrawnSlider(field)) return field;
   const inner = field.role === 'combobox' ? inputOf(field) : undefined;
   if (inner) return inner;
-  throw new Refused('not_actionable', `${describe(element)} is not a text field`);
+  const remedy = matches(element, 'td, [role=gridcell]')
+    ? ': if a double click opens an editor in it, fill that and press Enter'
+    : '';
+  throw new Refused('not_actionable', `${describe(element)} is not a text field${remedy}`);
 }
 
 /** The one that takes the keys may be drawn over it, and not be inside it. */

@@ -1,14 +1,15 @@
 // Fields of tags and chat boxes hand their text on to the page, and empty themselves.
 import type { Move } from '../../../protocol/inpage';
 import { fold } from '../dom/text';
-import { closest, contains, precedes } from '../dom/tree';
 import { isNativeText } from '../fields';
 import { isSensitive } from '../secrets';
 import { pressEnterAlone } from './enter';
-import { faceOf, shownBy, shownIn, surroundingsOf, textsIn } from './face';
+import { faceOf, shownBy, shownIn, surroundingsOf } from './face';
 import { guardKeys } from './guard';
+import { tagsBeside, tagsInFace } from './tags';
 
 const SEPARATOR = /[,;\n\t]/;
+const ENDS_WITH_SEPARATOR = /[,;]\s*$/;
 /** Longer text is no list of tags, and no message that is worth looking for. */
 const LONGEST = 2000;
 
@@ -41,15 +42,16 @@ export class Entries {
     const isBare = () =>
       faceOf(field) !== field &&
       (field.matches('[role=combobox], [aria-haspopup]') || shownBy(field, false).length > 0);
-    this.needsKeys = isList && field instanceof HTMLInputElement && (/[,;]\s*$/.test(text) || isBare());
+    this.needsKeys = isList && field instanceof HTMLInputElement && (ENDS_WITH_SEPARATOR.test(text) || isBare());
     search = undefined;
   }
 
   /** Types part by part. Once the field has proved to make tags, it gets no spaces around them, and none twice. */
   *type(): Generator<Move> {
     const { field } = this;
-    const tags = faceOf(field) === field ? [] : shownBy(field, false).map(fold);
-    const isForTags = /[,;]\s*$/.test(this.text) && showsRemovableTag(field);
+    const tags = [...(faceOf(field) === field ? [] : shownBy(field, false)), ...tagsBeside(field)].map(fold);
+    const isList = ENDS_WITH_SEPARATOR.test(this.text);
+    const isForTags = isList && tagsInFace(field).length > 0;
     let makesTags = false;
     for (const piece of this.text.match(/[^,;]*[,;]|[^,;]+/g) ?? []) {
       const part = piece.replace(SEPARATOR, '').trim();
@@ -63,6 +65,8 @@ export class Entries {
         if (/[,;]$/.test(field.value)) yield { type: 'press', chord: 'Backspace' };
         yield* pressEnterAlone();
       }
+      // The field took the separator and refused the tag. The next part would run on from this one.
+      if (isList && part && isNativeText(field) && field.value.trim() === part) return;
       makesTags ||= isNativeText(field) && field.value === '';
     }
   }
@@ -98,12 +102,4 @@ export class Entries {
     const message = /[\n\t]$/.test(this.text) ? this.text.trim() : '';
     return message ? (document.body.textContent ?? '').split(message).length - 1 : 0;
   }
-}
-
-/** Its frame holds a word in a box of its own, with a cross to take it away. */
-function showsRemovableTag(field: Element): boolean {
-  const hasCross = (box: Element) => !contains(box, field) && box.querySelector('button, [role=button], svg') !== null;
-  const isTag = (words: Element) =>
-    closest(words, hasCross) !== undefined && !closest(words, 'label, button:not([role=option])');
-  return textsIn(faceOf(field)).some(([words]) => isTag(words) && precedes(words, field));
 }

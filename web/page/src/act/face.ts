@@ -1,7 +1,19 @@
 // What a dropdown or a field of tags shows while it is closed. Its value is often drawn beside the control itself.
+import { backdropIn } from '../dom/ink';
 import { fold, tidy } from '../dom/text';
-import { closest, contains, eachChild, isElement, isText, lineage, matches, queryAll, referenced } from '../dom/tree';
-import { isSeen, NO_COLOUR, styleOf } from '../dom/visibility';
+import {
+  closest,
+  contains,
+  eachChild,
+  isElement,
+  isText,
+  lineage,
+  matches,
+  parentOf,
+  queryAll,
+  referenced,
+} from '../dom/tree';
+import { isIndentedAway, isSeen, NO_COLOUR, styleOf } from '../dom/visibility';
 import { chosenLabels, ENTRY_FIELD, isNativeText } from '../fields';
 
 /** Room for several rows of tags. */
@@ -30,11 +42,12 @@ function boxesAround(start: Element, control: Element, levels: number, tallest: 
   return boxes;
 }
 
-function drawsFrame(box: Element): boolean {
+/** A background in the colour of `paper` draws nothing. */
+function drawsFrame(box: Element, paper = NO_COLOUR): boolean {
   const paints = (style: CSSStyleDeclaration) =>
     (Number.parseFloat(style.borderBottomWidth) > 0 && style.borderBottomColor !== NO_COLOUR) ||
     style.boxShadow !== 'none' ||
-    style.backgroundColor !== NO_COLOUR;
+    ![NO_COLOUR, paper].includes(style.backgroundColor);
   const isLaidOver = (style: CSSStyleDeclaration) => style.position === 'absolute' && paints(style);
   const { width } = box.getBoundingClientRect();
   return (
@@ -50,7 +63,9 @@ function drawsFrame(box: Element): boolean {
 export function faceOf(control: Element): Element {
   const isInput = isNativeText(control);
   const isOwnFace = () =>
-    isInput ? drawsFrame(control) : control.localName === 'input' || textsIn(control).length > 0;
+    isInput
+      ? drawsFrame(control, backdropIn(parentOf(control)))
+      : control.localName === 'input' || textsIn(control).length > 0;
   if (hasOwnBox(control) && isOwnFace()) return control;
   const boxes = boxesAround(control, control, LEVELS_TO_FACE, TALLEST_FACE).filter(hasOwnBox);
   const isFrame = (box: Element) => box !== document.body && (box.role === 'combobox' || drawsFrame(box));
@@ -77,7 +92,8 @@ export function textsIn(box: Element, skips: (part: Element) => boolean = () => 
   const visit = (parent: Element) => {
     let own = '';
     const endRun = () => {
-      if (/[\p{L}\p{N}\p{So}]/u.test(tidy(own)) && isSeen(parent)) texts.push([parent, tidy(own)]);
+      if (/[\p{L}\p{N}\p{So}]/u.test(tidy(own)) && isSeen(parent) && !isIndentedAway(styleOf(parent)))
+        texts.push([parent, tidy(own)]);
       own = '';
     };
     eachChild(parent, (child) => {

@@ -1,7 +1,7 @@
 // An editable cell. A grid may ignore what is put into it, and keep only what is typed into the editor that a key opens.
 import type { Move } from '../../../protocol/inpage';
 import { isEditingHost } from '../aria/role';
-import { focused, matches } from '../dom/tree';
+import { closest, focused, matches, parentOf } from '../dom/tree';
 import { boxOf, overlaps } from '../dom/visibility';
 import { isNativeText } from '../fields';
 import { describe, register } from '../refs/registry';
@@ -15,10 +15,10 @@ function isEditableCell(element: Element): boolean {
   return matches(element, 'td, th, [role=gridcell]') && isEditingHost(element);
 }
 
-/** It holds plain text, and `text` has no key in its middle that would go on to another cell. */
-export function isTypedAsCell(field: Element, text: string): boolean {
-  const isPlainCell = isEditableCell(field) && !field.querySelector(':not(br)');
-  return isPlainCell && text.length <= LONGEST_TYPED && !/[\n\t]./s.test(text);
+/** A cell of a table in a rich editor is that editor's text. Typing a part anew would lose the formatting of the rest. */
+export function isTypedAsCell(field: Element, isWhole: boolean): boolean {
+  if (!isEditableCell(field) || closest(parentOf(field), isEditingHost)) return false;
+  return isWhole || !field.querySelector(':not(br)');
 }
 
 /** The focus is on an editable cell, or in the unseen box by which a grid takes its keys. */
@@ -37,8 +37,21 @@ export function* typeIntoCell(cell: Element, text: string): Generator<Move> {
   else if (!holder || !isNativeText(holder))
     throw new Refused('not_actionable', `${describe(cell)} does not keep the focus`);
   guardKeys(undefined, () => undefined);
-  yield text ? { type: 'type', text } : { type: 'press', chord: 'Backspace' };
+  // Enter or Tab in the middle would go on to another cell.
+  if (text.length > LONGEST_TYPED || /[\n\t]./s.test(text)) yield* insertAfterFirstKey(cell, text);
+  else yield text ? { type: 'type', text } : { type: 'press', chord: 'Backspace' };
   const editor = focused();
   const holdsText = editor !== null && isNativeText(editor) && editor.value === text;
   if (text && holdsText && overlaps(boxOf(editor), boxOf(cell))) yield { type: 'press', chord: 'Enter' };
+}
+
+/** The key opens the grid's editor, and the whole text then takes its place. */
+function* insertAfterFirstKey(cell: Element, text: string): Generator<Move> {
+  const [first = ' '] = text.trim();
+  yield { type: 'type', text: first };
+  const editor = focused();
+  if (editor && isNativeText(editor)) editor.select();
+  else getSelection()?.selectAllChildren(cell);
+  guardKeys(editor && isNativeText(editor) ? editor : cell, () => undefined);
+  yield { type: 'insert', text };
 }

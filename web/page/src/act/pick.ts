@@ -5,7 +5,7 @@ import { fold, listSome, quote } from '../dom/text';
 import { closest, contains, focused, parentOf } from '../dom/tree';
 import { styleOf } from '../dom/visibility';
 import { saysWords } from '../dom/words';
-import { chosenLabels } from '../fields';
+import { chosenLabels, type NativeText } from '../fields';
 import { describe, mark, node, register } from '../refs/registry';
 import { Refused } from '../refusal';
 import { selectBehind } from './backing-select';
@@ -26,6 +26,7 @@ import {
   readOption,
   takesSeveral,
 } from './options';
+import { tagsBeside } from './tags';
 import { hasTick, looksChosen, marksOn } from './ticks';
 
 const TWINS_LISTED = 6;
@@ -69,7 +70,7 @@ export class Picker {
   private lastScan: { key: string; options: Option[] } | undefined;
   private isSecondRound = false;
   private hasSearched = false;
-  /** The selected option whose label the search box held before our search. */
+  /** The choice that the search box held before our search. */
   private typedOver: string | undefined;
   /** The one that is being looked for. */
   private label = '';
@@ -92,9 +93,7 @@ export class Picker {
     if (matches.length === 0 && this.showsAsTag(label, drawn))
       return this.wish({ names: [label], group: '' }, [], true);
     if (searchBox) {
-      const isTypedOver = ({ element, names }: Option) =>
-        element.ariaSelected === 'true' && fold(names[0] ?? '') === fold(searchBox.value);
-      if (!this.hasSearched) this.typedOver = drawn.find(isTypedOver)?.names[0];
+      if (!this.hasSearched && holdsChoice(searchBox, drawn)) this.typedOver = searchBox.value;
       this.hasSearched = true;
       expectSearch(label);
       return { state: 'filter', node: register(searchBox).id, options: likeliestFirst(drawn, label) };
@@ -223,7 +222,8 @@ export class Picker {
   async *close(cancels: boolean): AsyncGenerator<Move> {
     // Typing over a value may drop it, and putting its text back does not choose it again.
     const [former, twin] = cancels && this.typedOver ? named(this.options(), this.typedOver, true) : [];
-    if (former?.element.ariaSelected === 'false' && !twin) yield { type: 'click', node: register(former.element).id };
+    if (former && former.element.ariaSelected !== 'true' && !twin)
+      yield { type: 'click', node: register(pressablePartOf(former.element, false)).id };
     yield* this.dropdown.close(cancels);
     // Until the box is left, our search cannot be told from the value.
     const box = this.dropdown.searchBox();
@@ -339,7 +339,9 @@ export class Picker {
       control.matches(
         'input, [role=combobox], [aria-haspopup], :has(select, input:not([type=radio], [type=checkbox]))',
       ) || drawn.some(({ element }) => layersOf(element, control).length > 0);
-    return texts.length > 0 && hasList && !this.dropdown.isAlwaysShown && !isName && hasRemoveButton();
+    const isBeside = () => tagsBeside(control).some((text) => fold(text) === fold(label));
+    const isTag = texts.length > 0 ? hasRemoveButton() : isBeside();
+    return isTag && hasList && !this.dropdown.isAlwaysShown && !isName;
   }
 
   private chosenInGroup(): Option[] {
@@ -377,6 +379,15 @@ export class Picker {
       around: shownIn(surroundingsOf(control), control),
     };
   }
+}
+
+/** Where no option says whether it is selected, a field's text is taken for its choice. A site's search has none. */
+function holdsChoice(box: NativeText, drawn: Option[]): boolean {
+  if (drawn.every(({ element }) => element.ariaSelected === null))
+    return !closest(box, '[type=search], [role=search], search');
+  return drawn.some(
+    ({ element, names }) => element.ariaSelected === 'true' && fold(names[0] ?? '') === fold(box.value),
+  );
 }
 
 function isGone(option: Element): boolean {

@@ -1,7 +1,7 @@
 // Whether text that is laid out in sight leaves a mark that can be read.
 import { contrast, isClear } from './colour';
-import { untilYield } from './memo';
-import { closest, lineage, queryAll } from './tree';
+import { eachUntilYield, untilYield } from './memo';
+import { closest, lineage, parentOf, queryAll } from './tree';
 import { NO_COLOUR, overlaps, styleOf } from './visibility';
 
 /** Below this many pixels, text is a smudge. */
@@ -9,6 +9,14 @@ const SMALLEST_FONT = 3;
 const FAINTEST_CONTRAST = 6;
 /** A picture behind a text is one of its nearest siblings. */
 const SIBLINGS_SEARCHED = 30;
+
+/** The colour behind an element's content. */
+export const backdropIn = eachUntilYield((element: Element | null): string => {
+  if (!element)
+    return styleOf(document.documentElement).colorScheme.includes('dark') ? 'unknown' : 'rgb(255, 255, 255)';
+  const { backgroundColor } = styleOf(element);
+  return backgroundColor === NO_COLOUR ? backdropIn(parentOf(element)) : backgroundColor;
+});
 
 /** The text that `style` draws in the element is too small to read, or has no colour of its own to be read by. */
 export function isInkless(element: Element, style: CSSStyleDeclaration, backdrop: string): boolean {

@@ -87,6 +87,11 @@ export function isShut(style: CSSStyleDeclaration, box: { width: number; height:
   return cuts && style.contentVisibility !== 'auto';
 }
 
+/** Its words are pushed far out of its box, which shows an icon in their place. */
+export function isIndentedAway(style: CSSStyleDeclaration): boolean {
+  return Number.parseFloat(style.textIndent) < -500;
+}
+
 /** The test for one element. Unlike the view, it counts what an ancestor's edge cuts off, since we can scroll to that. */
 export function isSeen(element: Element): boolean {
   return isRendered(element) && isInSight(element);

@@ -63,6 +63,8 @@ export interface Jobs {
   next?: number;
   /** The same for a timer too long to wait for. */
   later?: number;
+  /** The period of a fast loop that the page runs anyway, or 0. */
+  beat: number;
   backgroundUrls: string[];
   actionUrls: string[];
   /** Fetched answers whose body the page has begun to read. */

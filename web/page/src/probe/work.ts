@@ -15,6 +15,8 @@ interface Job {
 const SHORT_TIMER = 1000;
 /** Intervals and animation frames need not ever end. */
 const REPEATING_BUDGET = 1000;
+/** A page may draw what input did only in the next round of a loop. A slower loop is a clock's, or asks a server. */
+const SLOWEST_BEAT = 400;
 /** About when the next frame or idle moment comes. */
 const SOON = 8;
 const WORTH_MENTIONING = 10_000;
@@ -30,6 +32,8 @@ const habits = new Map<string, number>();
 let urls = { action: [] as string[], background: [] as string[] };
 const readUrls = new Set<string>();
 const causes = new WeakMap<Event, Cause>();
+/** The longest period of the loops that run anyway and ran lately, and when that one did. */
+let beat = { period: 0, at: 0 };
 let running: Cause | undefined;
 /** The page's own load is watched like an action, as number 0. */
 let action = 0;
@@ -60,7 +64,12 @@ export function blame(event: Event, cause: Cause): void {
 }
 
 export function pendingJobs(): Jobs {
-  const work: Jobs = { actionUrls: urls.action, backgroundUrls: urls.background, readUrls: [...readUrls] };
+  const work: Jobs = {
+    beat: currentBeat(),
+    actionUrls: urls.action,
+    backgroundUrls: urls.background,
+    readUrls: [...readUrls],
+  };
   const [load] = performance.getEntriesByType('navigation');
   for (const { kind, due, delay } of jobs.values()) {
     const wait = Math.max(kind === 'idle' ? SOON : 0, due - now());
@@ -100,6 +109,14 @@ function causeOfTimer(kind: Kind, callback: unknown, delay: number): Cause {
   return count >= 3 ? 'background' : cause;
 }
 
+function currentBeat(): number {
+  return now() - beat.at < 2 * beat.period ? beat.period : 0;
+}
+
+function noteBeat(period: number): void {
+  if (period <= SLOWEST_BEAT && period >= currentBeat()) beat = { period, at: now() };
+}
+
 function track(kind: Kind, args: unknown[]): ((id: unknown) => void) | undefined {
   const callback = args[0];
   if (typeof callback !== 'function') return undefined;
@@ -112,6 +129,7 @@ function track(kind: Kind, args: unknown[]): ((id: unknown) => void) | undefined
     if (kind === 'interval') job.due = now() + delay;
     else jobs.delete(key);
     running = scheduledIn === action ? cause : 'background';
+    if (running !== 'action' && (kind === 'timeout' || kind === 'interval')) noteBeat(delay);
     try {
       return call(callback, this, values);
     } finally {

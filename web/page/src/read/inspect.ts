@@ -1,8 +1,10 @@
 // One element's state and properties.
 import type { FieldKind, Inspect, NodeState, Read } from '../../../protocol/inpage';
-import { faceOf, hasOwnBox, shownBy, standInFor } from '../act/face';
+import { selectBehind } from '../act/backing-select';
+import { faceOf, hasOwnBox, listsOf, shownBy, standInFor } from '../act/face';
 import { chosenAmong, plainOptionsIn } from '../act/groups';
-import { optionsIn, readOption } from '../act/options';
+import { optionsIn, readOption, takesSeveral } from '../act/options';
+import { tagsBeside, tagsInFace } from '../act/tags';
 import { roleOf, TOGGLE_ROLES } from '../aria/role';
 import { checkedState, isDisabled, isNativeToggle } from '../aria/state';
 import { tidy } from '../dom/text';
@@ -30,7 +32,7 @@ export function inspect({ node: id, as_is }: Inspect): NodeState {
     enabled: !isDisabled(field),
     checked: checked === undefined ? null : checked === true,
     mixed: checked === 'mixed',
-    multiple: field instanceof HTMLSelectElement && field.multiple,
+    multiple: (field instanceof HTMLSelectElement && field.multiple) || (shown.length > 1 && holdsSeveral(field)),
     value: kind === 'text' ? textIn(field).value : shown.join(', '),
     shown,
     stand_in: widget ? register(widget).id : null,
@@ -76,8 +78,15 @@ function knobOf(toggle: Element): Element | undefined {
 function choicesOf(field: Element, kind: FieldKind): string[] {
   if (field instanceof HTMLSelectElement) return chosenLabels(field);
   if (kind !== 'choice' && kind !== 'autocomplete') return [];
-  if (!isOptionGroup(field)) return shownBy(field, true);
-  return chosenAmong(optionsIn(field)).map(labelOf);
+  if (isOptionGroup(field)) return chosenAmong(optionsIn(field)).map(labelOf);
+  const shown = shownBy(field, true);
+  return shown.length > 0 ? shown : tagsBeside(field);
+}
+
+/** Its texts are so many choices, and not one choice beside a caption. */
+function holdsSeveral(field: Element): boolean {
+  if (isOptionGroup(field) || selectBehind(field)?.multiple || listsOf(field).some(takesSeveral)) return true;
+  return tagsInFace(field).length > 1 || tagsBeside(field).length > 1;
 }
 
 function labelOf(option: Element): string {
@@ -120,7 +129,8 @@ export function read({ node: id, what, name }: Read): string {
     throw new Refused('not_actionable', message);
   }
   const own = field instanceof HTMLSelectElement && !field.multiple ? field.value : text.value;
-  const isDrawn = kind === 'choice' || (!own && (kind === 'autocomplete' || onlyTakesKeys(field)));
+  const picksTags = () => field.ariaAutoComplete === 'list' && tagsInFace(field).length > 0;
+  const isDrawn = kind === 'choice' || (!own && (kind === 'autocomplete' || onlyTakesKeys(field) || picksTags()));
   const value = isDrawn ? choicesOf(field, 'choice').join(', ') : own;
   return value && isSensitive(field) ? MASK : value;
 }

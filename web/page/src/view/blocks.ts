@@ -161,6 +161,8 @@ export class Blocks {
     this.joined(children);
     if (this.cells > 0) this.out.spaced('|', scope);
     const isBlank = out.lines.slice(firstLine).every((line) => /^[| ]*$/.test(line.text));
+    // Its cells may each cut off their text, and are then panes of their own.
+    if (!isBlank) scope.region.pane?.contents.push(scope);
     // A row that takes clicks gives its state with its ref.
     const state = !isBlank && !this.markdown && !scope.inControl && rowState(element);
     if (state) out.spaced(state, scope);

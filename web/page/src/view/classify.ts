@@ -19,6 +19,8 @@ const GROUP_ROLE = /^(toolbar|tablist|menu|menubar|tree|list|group|region|main|n
 const POINTER = /^(pointer|grab|move)$/;
 const TEXT_TAGS = new Set(['span', 'code', 'em', 'strong', 'b', 'i', 'small', 'sub', 'sup', 'var', 'kbd', 'cite']);
 const LIST = /^(ul|ol|dl|table|tbody|html|body)$/;
+/** Of the strip by which a column is resized, in pixels. */
+const WIDEST_EDGE = 8;
 
 /** Most of a long page is spans that only style their text. Knowing one early skips every other question about it. */
 export function isPlainRun(element: Element, tag: string, style: CSSStyleDeclaration, outer: Scope): boolean {
@@ -72,7 +74,7 @@ export function nesting({ element, node }: Subject, inner: Subject[]): 'outer' |
   const isLabelled = element.hasAttribute('aria-label') && role !== 'combobox';
   if (!isControlRole(role)) {
     const addsName = isLabelled && !GROUP_ROLE.test(role) && only?.node.name !== name;
-    return addsName ? 'both' : 'inner';
+    return addsName || (role === 'row' && element.ariaSelected === 'true') ? 'both' : 'inner';
   }
   const isOnlyItsFace = only?.node.role === 'generic' && role !== 'listbox';
   if (isLabelled && only?.node.name !== name) return isOnlyItsFace && only.node.name === '' ? 'outer' : 'both';
@@ -93,8 +95,10 @@ export function isBareShape({ element, node }: Subject): boolean {
 export function isDecoration(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
   const beside = element.previousElementSibling;
+  const isColumnEdge = width <= WIDEST_EDGE && height > 2 * width && element.parentElement?.role === 'row';
   return (
     width === 0 ||
+    isColumnEdge ||
     getComputedStyle(element).cursor.endsWith('resize') ||
     height === 0 ||
     (beside !== null && isNativeToggle(beside)) ||

@@ -1,8 +1,8 @@
 // What the walk knows at an element: what it inherits from the boxes around it, and where its own box is.
 import type { LineKind } from '../../../protocol/inpage';
 import { alphaOf } from '../dom/colour';
-import { isTranscript } from '../dom/ink';
-import { eachUntilYield, untilYield } from '../dom/memo';
+import { backdropIn, isTranscript } from '../dom/ink';
+import { untilYield } from '../dom/memo';
 import { matches, parentOf } from '../dom/tree';
 import {
   type Box,
@@ -15,7 +15,6 @@ import {
   isShut,
   isWiped,
   NO_COLOUR,
-  styleOf,
 } from '../dom/visibility';
 import { holdsDeferredContent } from './deferred';
 import { liesWithin, pageRegion, type Region, regionInside, screenRegion, subtreeRegion, touches } from './region';
@@ -67,14 +66,6 @@ export interface Scope {
 
 /** A property of the document is slow to read, since an element's name could stand in its way. */
 const pageBoxes = untilYield((): Element[] => [document.documentElement, document.body]);
-
-/** The colour behind an element's content. */
-export const backdropIn = eachUntilYield((element: Element | null): string => {
-  if (!element)
-    return styleOf(document.documentElement).colorScheme.includes('dark') ? 'unknown' : 'rgb(255, 255, 255)';
-  const { backgroundColor } = styleOf(element);
-  return backgroundColor === NO_COLOUR ? backdropIn(parentOf(element)) : backgroundColor;
-});
 
 /** The scope in which a walk starts at `root`. */
 export function rootScope(root: Element): Scope {

@@ -46,6 +46,7 @@ export function view(request: View): FrameView {
     title: clip(tidy(document.title), 150),
     status: (load instanceof PerformanceNavigationTiming && load.responseStatus) || null,
     is_pdf: document.contentType === 'application/pdf',
+    is_loading: document.readyState !== 'complete',
     lines,
     nodes: walker.controls.found.map((control) => control.node),
     secrets: walker.controls.secrets,

@@ -1,10 +1,11 @@
 // What a cell says.
+import { backdropIn } from '../../dom/ink';
 import { tidy } from '../../dom/text';
 import { parentOf, queryAll } from '../../dom/tree';
 import { styleOf } from '../../dom/visibility';
 import { takesPointer } from '../../hints';
 import { iconIn, iconText } from '../../view/clues';
-import { backdropIn, rootScope } from '../../view/scope';
+import { rootScope } from '../../view/scope';
 import { Walker } from '../../view/walker';
 
 export const FIELD = 'input, select, textarea, [role=combobox], [role=textbox], [role=searchbox], [role=checkbox]';
@@ -41,6 +42,7 @@ export function headerText(cell: Element, textOf: TextOf): string {
 /** A column of ticks and crosses is data too. An icon that takes a click is not. */
 export function recordText(cell: Element, textOf: TextOf): string {
   const text = textOf(cell);
+  if (!text && cell.ariaChecked !== null) return cell.ariaChecked === 'true' ? '[x]' : '[ ]';
   const icon = text ? undefined : iconIn(cell);
   if (!icon || cell.querySelector(`a[href], button, ${FIELD}`)) return text;
   return styleOf(icon).cursor === styleOf(cell).cursor && !takesPointer(icon) ? iconText(icon) : '';
