@@ -223,6 +223,41 @@ export interface Activity {
    * Messages that came and went.
    */
   flashes: string[];
+  field?: FieldText | null;
+}
+export interface FieldText {
+  /**
+   * Absent when the field is gone, or only feeds a canvas.
+   */
+  value?: string | null;
+  /**
+   * The editor shows only part of its text.
+   */
+  partial: boolean;
+  /**
+   * The values of all the fields that took input, joined, when there were several.
+   */
+  spread?: string | null;
+  /**
+   * The parts of the text that the page now shows as entries of their own, such as tags.
+   */
+  entries: string[];
+  /**
+   * The field is empty, and the page shows all that was entered.
+   */
+  handed_on: boolean;
+  /**
+   * A date or time that the field shows, but marks as not taken.
+   */
+  refused: boolean;
+  /**
+   * It offers options and has not been left, so the text may only be a search.
+   */
+  searches: boolean;
+  /**
+   * Nothing has come up beside it, and nothing listens for its end, so there is no need to ask about leaving it.
+   */
+  is_at_rest: boolean;
 }
 /**
  * Finds a point that hits the node, and guards the gesture that will follow.
@@ -284,7 +319,6 @@ export interface FileInfo {
   mime: string;
   bytes: number;
 }
-export interface AwaitArrival {}
 /**
  * Waits for scripts that a new page is still fetching. False if some have not come.
  */
@@ -371,6 +405,9 @@ export interface CountPartialPanes {
 export interface Destination {
   node: number;
 }
+/**
+ * Ends the watch on input, and answers what became of that.
+ */
 export interface Disarm {}
 export interface DrawnRows {
   is_each: boolean;
@@ -513,40 +550,6 @@ export interface FetchShownFile {
    * A live stream would never end.
    */
   ms: number;
-}
-export interface FieldText {
-  /**
-   * Absent when the field is gone, or only feeds a canvas.
-   */
-  value?: string | null;
-  /**
-   * The editor shows only part of its text.
-   */
-  partial: boolean;
-  /**
-   * The values of all the fields that took input, joined, when there were several.
-   */
-  spread?: string | null;
-  /**
-   * The parts of the text that the page now shows as entries of their own, such as tags.
-   */
-  entries: string[];
-  /**
-   * The field is empty, and the page shows all that was entered.
-   */
-  handed_on: boolean;
-  /**
-   * A date or time that the field shows, but marks as not taken.
-   */
-  refused: boolean;
-  /**
-   * It offers options and has not been left, so the text may only be a search.
-   */
-  searches: boolean;
-  /**
-   * Nothing has come up beside it, and nothing listens for its end, so there is no need to ask about leaving it.
-   */
-  is_at_rest: boolean;
 }
 export interface FileChunk {
   file: number;
@@ -851,6 +854,10 @@ export interface PressPaste {
 }
 export interface Quiet {
   ms: number;
+  /**
+   * Spares the round trip of a `ReadBack` after it, where reading disturbs nothing.
+   */
+  reads_back: boolean;
 }
 export interface Read {
   node?: number | null;
@@ -1077,13 +1084,9 @@ export interface ScriptCalls {
     params: Listen;
     result: Listener;
   };
-  arrival: {
-    params: AwaitArrival;
-    result: Delivery;
-  };
   disarm: {
     params: Disarm;
-    result: null;
+    result: Delivery;
   };
   quiet: {
     params: Quiet;

@@ -19,12 +19,12 @@ import {
 } from '../src/act/files';
 import { plainText } from '../src/act/formatted';
 import { through } from '../src/act/frames';
-import { arrival, disarm, isHovered } from '../src/act/guard';
+import { disarm, isHovered } from '../src/act/guard';
 import { asksToStay, leave, letLeave } from '../src/act/leaving';
 import { listen } from '../src/act/listen';
 import { beginChoice, findOption, firstMove, nextMove, readChoice } from '../src/act/plans';
 import { dropPopup } from '../src/act/popups';
-import { readBack } from '../src/act/read-back';
+import { readBack, readNativeBack } from '../src/act/read-back';
 import { awaitScripts } from '../src/act/scripts';
 import { readScroll, scroll, scrollToNode } from '../src/act/scroll';
 import { enterSecret } from '../src/act/secret';
@@ -88,9 +88,8 @@ const handlers: Handlers = {
   through,
   hovered: isHovered,
   listen,
-  arrival,
   disarm,
-  quiet: ({ ms }) => quiet(ms),
+  quiet: async ({ ms, reads_back }) => ({ ...(await quiet(ms)), field: reads_back ? readNativeBack() : null }),
   paint: () => nextFrame().then(nextFrame),
   focus: (params) => takeFocus(fieldFor(node(params.node))),
   edit: beginEdit,

@@ -1,6 +1,7 @@
 // Which fields hold passwords, card numbers and one-time codes.
 import { selectBehind } from './act/backing-select';
 import { nameOf } from './aria/name';
+import { eachUntilYield } from './dom/memo';
 
 export const MASK = '••••';
 const AUTOCOMPLETE = /\b(current-password|one-time-code|cc-number|cc-csc)\b/;
@@ -26,13 +27,13 @@ export function rememberSensitive(element: Element): void {
 
 export function isSensitive(element: Element): element is HTMLInputElement {
   if (!(element instanceof HTMLInputElement) || NOT_TYPED.has(element.type)) return false;
-  if (!sensitive.has(element) && looksSensitive(element)) sensitive.add(element);
+  if (!sensitive.has(element) && (element.type === 'password' || looksSensitive(element))) sensitive.add(element);
   return sensitive.has(element);
 }
 
-function looksSensitive(input: HTMLInputElement): boolean {
+const looksSensitive = eachUntilYield((input: HTMLInputElement): boolean => {
   const autocomplete = input.getAttribute('autocomplete') ?? '';
-  if (input.type === 'password' || AUTOCOMPLETE.test(autocomplete)) return true;
+  if (AUTOCOMPLETE.test(autocomplete)) return true;
   // Pages also say "new-password" of other fields, to keep the browser's suggestions away.
   if (/\bnew-password\b/.test(autocomplete) && !isOfAnotherKind(input)) return true;
   const clues = [nameOf(input, 'textbox'), input.name, input.id];
@@ -43,7 +44,7 @@ function looksSensitive(input: HTMLInputElement): boolean {
   const spaced = (clue: string) => clue.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_-]+/g, ' ');
   if (clues.some((clue) => LABEL.test(spaced(clue)))) return true;
   return /^(disc|circle|square)$/.test(getComputedStyle(input).getPropertyValue('-webkit-text-security'));
-}
+});
 
 /** It says that it is a search box, a list's filter or an address, which no password's field does. */
 function isOfAnotherKind(input: HTMLInputElement): boolean {

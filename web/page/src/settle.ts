@@ -1,5 +1,6 @@
 // Waits for what an action set off inside this frame. Requests and navigations are the engine's to wait for.
 import type { Activity, Line } from '../../protocol/inpage';
+import { disarm } from './act/guard';
 import { beginHold, endHold, holdPrompts, takePromptNotes } from './act/prompts';
 import { endOfExchange, endOfLoadingExchange, isAnswerDue, POSSIBLE } from './answers';
 import { tidy } from './dom/text';
@@ -25,6 +26,9 @@ const AWAITING_ANSWER = 'waiting for an answer from a socket or a worker';
 /** The probe cannot tell us when a message comes, so we ask this often. */
 const ANSWER_STEP = 15;
 const ENTRY_EVENTS = ['click', 'input'];
+
+/** The engine's binding in our world. */
+declare const tabhandRested: ((payload: string) => void) | undefined;
 
 let earlierAnimations = new Set<Animation>();
 let invalid = new Set<Element>();
@@ -117,6 +121,7 @@ export function beginWatch(lines: Line[]): void {
 }
 
 export function endWatch(): void {
+  disarm();
   endNotices();
   removeEventListener('input', noteChange, true);
   for (const type of ENTRY_EVENTS) removeEventListener(type, noteEntry, true);
@@ -156,7 +161,7 @@ function mayBeUnfolding(): boolean {
 }
 
 /** What to wait for next, if anything. */
-function obstacle(): { what: string; over: Promise<unknown> } | undefined {
+function obstacle(work: Work): { what: string; over: Promise<unknown> } | undefined {
   const [load] = performance.getEntriesByType('navigation');
   const parsedAt = load instanceof PerformanceNavigationTiming ? load.domInteractive : 0;
   const patience = document.readyState === 'loading' ? LOAD_PATIENCE : parsedAt + LOAD_PATIENCE - performance.now();
@@ -164,7 +169,6 @@ function obstacle(): { what: string; over: Promise<unknown> } | undefined {
     const changed = new Promise((resolve) => document.addEventListener('readystatechange', resolve, { once: true }));
     return { what: 'the page is still loading', over: Promise.race([changed, sleep(patience)]) };
   }
-  const work = pendingWork();
   const { next } = work;
   // A timer may be cancelled while we wait for it, so long waits are taken in steps.
   if (next !== undefined) return { what: "the page's timers are still running", over: sleep(Math.min(next, 50)) };
@@ -185,17 +189,21 @@ function obstacle(): { what: string; over: Promise<unknown> } | undefined {
 export async function quiet(ms: number): Promise<Activity> {
   const deadline = performance.now() + ms;
   let busy: string | undefined;
+  let work: Work;
   holdPrompts();
   do {
     const mutations = mutationCount();
     await idleTurn();
-    const waiting = obstacle();
+    work = pendingWork();
+    const waiting = obstacle(work);
     busy = waiting?.what ?? (mutationCount() === mutations ? undefined : 'the page keeps changing');
     if (waiting) await Promise.race([waiting.over, sleep(deadline - performance.now())]);
   } while (busy && performance.now() < deadline);
 
+  // Its event follows those of the requests that have ended, so the engine need not ask again about them.
+  if (!busy && work.actionUrls.length > 0 && typeof tabhandRested === 'function') tabhandRested('');
   const prompts = await takePromptNotes();
-  const { later, actionUrls, backgroundUrls, readUrls, exchanges } = pendingWork();
+  const { later, actionUrls, backgroundUrls, readUrls, exchanges } = busy ? pendingWork() : work;
   if (beganAt !== undefined && exchanges.some((exchange) => isAnswerDue(exchange, lastChange())))
     busy ??= AWAITING_ANSWER;
   const downloading = download;

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use tabhand_protocol::inpage::{
-    AimDrop, CheckDrop, Delivery, DragEnd, FindWayBack, FollowDrag, Gesture, NoteHome, PlanDrop, Quiet, ReadDrag, Spot,
+    AimDrop, CheckDrop, Delivery, Disarm, DragEnd, FindWayBack, FollowDrag, Gesture, NoteHome, PlanDrop, Quiet,
+    ReadDrag, Spot,
 };
 use tabhand_protocol::tools::page::{ActionReport, Button, Drag, Receipt};
 use tabhand_protocol::{Error, ErrorCode};
@@ -207,7 +208,9 @@ impl Call<'_> {
         let start = Pointer { held: Some(Button::Left), ..*self.tab.pointer.lock() };
         let mut grip = Grip { tab: Arc::clone(&self.tab), at: start, native: None, released: false };
         self.tab.send("Input.setInterceptDrags", json!({"enabled": true})).await?;
-        action.aftermath.absorb(&source.frame, source.frame.call(&Quiet { ms: LONGEST_HOLD_MS }).await?);
+        action
+            .aftermath
+            .absorb(&source.frame, source.frame.call(&Quiet { ms: LONGEST_HOLD_MS, reads_back: false }).await?);
         for step in FIRST_STEPS {
             if grip.native.is_none() {
                 self.carry(&mut grip, &source.frame, start.x + step, start.y + step / 2.0).await?;
@@ -253,7 +256,10 @@ impl Call<'_> {
     async fn put_back(&self, mut grip: Grip, frame: &Frame) -> EngineResult<()> {
         let home = frame.to_viewport(frame.call(&FindWayBack {}).await?, false).await?;
         self.approach(&mut grip, frame, Pointer::at(home)).await?;
-        self.deliver(frame, vec![grip.release("dragCancel")]).await.map(drop)
+        self.deliver(frame, vec![grip.release("dragCancel")]).await?;
+        // This guard holds back clicks even after the release.
+        drop(frame.call(&Disarm {}));
+        Ok(())
     }
 
     async fn approach(&self, grip: &mut Grip, frame: &Frame, goal: Pointer) -> EngineResult<()> {

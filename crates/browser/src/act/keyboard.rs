@@ -1,7 +1,7 @@
 //! Keys sent to whatever has the focus.
 
 use tabhand_protocol::ErrorCode;
-use tabhand_protocol::inpage::{Delivery, Disarm, FieldText, Paint, PressPaste, Quiet, ReadBack, TakeFocus};
+use tabhand_protocol::inpage::{Delivery, FieldText, Paint, PressPaste, Quiet, ReadBack, TakeFocus};
 use tabhand_protocol::tools::page::{ActionReport, Focus, Keyboard, Outcome, Press, Receipt};
 
 use super::keys::Key;
@@ -144,18 +144,17 @@ impl Call<'_> {
     pub async fn type_keys(&self, frame: &Frame, text: &str) -> EngineResult<()> {
         let text = text.replace("\r\n", "\n");
         let mut strokes = text.chars().map(|c| Key::character(c).stroke()).peekable();
-        let arrival = frame.arrival();
+        let earlier = frame.tab.state().arrivals;
         while let Some(stroke) = strokes.next() {
             match self.send_input(stroke).await {
                 Err(Fault::Dialog(_)) if strokes.peek().is_none() => return Ok(()),
                 sent => sent?,
             }
             if text.len() <= LONGEST_CODE && strokes.peek().is_some() {
-                frame.call(&Quiet { ms: 0 }).await?;
+                frame.call(&Quiet { ms: 0, reads_back: false }).await?;
             }
         }
-        drop(frame.call(&Disarm {}));
-        keys_arrived(arrival.await?)
+        keys_arrived(frame.delivery_since(earlier).await?)
     }
 }
 

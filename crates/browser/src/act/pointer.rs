@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures::future::try_join_all;
 use serde_json::{Value, json};
-use tabhand_protocol::inpage::{Aim, Aimed, AwaitArrival, Delivery, Disarm, Gesture, Hovered, Paint, Point, Spot};
+use tabhand_protocol::inpage::{Aim, Aimed, Delivery, Disarm, Gesture, Hovered, Paint, Point, Spot};
 use tabhand_protocol::tools::page::{ActionReport, Button, Click, DoubleClick, Hover, Receipt};
 use tabhand_protocol::{Error, ErrorCode};
 use tokio::time::Instant;
@@ -109,16 +109,15 @@ fn landing(delivery: Delivery, spot: Spot) -> EngineResult<Landed> {
 }
 
 impl Frame {
-    /// What its armed guard saw. Ask before the input is sent, so that the answer leaves before a navigation can take it.
-    pub(super) fn arrival(&self) -> impl Future<Output = EngineResult<Delivery>> {
-        let earlier = self.tab.state().arrivals;
-        let answer = self.call(&AwaitArrival {});
-        async move {
-            match answer.await {
-                // A busy page takes the input first, and may be gone before it gets to the question.
-                Err(Fault::DocumentGone) if self.tab.state().arrivals > earlier => Ok(Delivery::Arrived),
-                answer => answer,
-            }
+    /// What its armed guard saw. `earlier` is the tab's count of arrivals from before the input.
+    pub(super) async fn delivery_since(&self, earlier: u64) -> EngineResult<Delivery> {
+        // A guard tells of an arrival unasked, since the page may be gone a moment later. It then holds nothing back,
+        // and is left for the action's end to disarm.
+        let has_arrived = || self.tab.state().arrivals > earlier;
+        tokio::select! {
+            biased;
+            () = self.tab.until(|state| (state.arrivals > earlier).then_some(())) => Ok(Delivery::Arrived),
+            verdict = async { self.call(&Disarm {}).await } => if has_arrived() { Ok(Delivery::Arrived) } else { verdict },
         }
     }
 }
@@ -249,10 +248,9 @@ impl Call<'_> {
 
     /// Sends input, and asks the frame's armed guard what became of it.
     pub async fn deliver(&self, frame: &Frame, input: Vec<Command>) -> EngineResult<Delivery> {
-        let arrival = frame.arrival();
+        let earlier = frame.tab.state().arrivals;
         let sent = self.send_input(input).await;
-        drop(frame.call(&Disarm {}));
-        match (arrival.await, sent) {
+        match (frame.delivery_since(earlier).await, sent) {
             // Only the page's own handlers open a dialog in answer to input.
             (Ok(Delivery::Arrived) | Err(Fault::Dialog(_)), _) | (_, Err(Fault::Dialog(_))) => Ok(Delivery::Arrived),
             (Ok(verdict), Ok(())) => Ok(verdict),

@@ -29,6 +29,8 @@ pub(crate) struct Action {
     pub described: Option<Element>,
     /// The viewport moved, so a fresh view says more than a difference.
     pub shows_view: bool,
+    /// The document whose field is to be read when the page has settled.
+    pub read_in: Option<u64>,
     pub aftermath: Aftermath,
     pub settled: bool,
     pub navigations_followed: u32,
@@ -127,11 +129,17 @@ pub(crate) fn never_reached(message: String) -> Fault {
 
 impl Call<'_> {
     pub async fn begin(&self, frame: Option<&Frame>) -> EngineResult<Action> {
-        let before = outline(&self.tab, Some(Phase::Before)).await?;
-        Ok(Action { before: Some(before), ..self.begin_unseen(frame) })
+        // The browser sees to the choosers while the view's answer is on its way.
+        let (before, choosers) =
+            futures::join!(outline(&self.tab, Some(Phase::Before)), async { HeldChoosers::hold(&self.tab, frame) });
+        Ok(Action { before: Some(before?), ..self.begin_holding(frame, choosers) })
     }
 
     pub fn begin_unseen(&self, frame: Option<&Frame>) -> Action {
+        self.begin_holding(frame, HeldChoosers::hold(&self.tab, frame))
+    }
+
+    fn begin_holding(&self, frame: Option<&Frame>, choosers: HeldChoosers) -> Action {
         let url = {
             let mut state = self.tab.state();
             state.activity.begin();
@@ -142,6 +150,7 @@ impl Call<'_> {
             frame: frame.cloned(),
             described: None,
             shows_view: false,
+            read_in: None,
             aftermath: Aftermath::default(),
             settled: false,
             navigations_followed: 0,
@@ -149,7 +158,7 @@ impl Call<'_> {
             popups_before: self.session.state().popups,
             last_document: World::latest(),
             url,
-            _choosers: HeldChoosers::hold(&self.tab, frame),
+            _choosers: choosers,
         }
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::join_all;
-use tabhand_protocol::inpage::{Activity, Quiet};
+use tabhand_protocol::inpage::{Activity, FieldText, Quiet};
 use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::Busy;
 use tokio::time::{Instant, timeout, timeout_at};
@@ -36,6 +36,8 @@ pub(crate) struct Aftermath {
     pub invalid: Vec<String>,
     pub flashes: Vec<String>,
     pub prompts: Vec<String>,
+    /// The field that took the input, if it was read as the page came to rest.
+    pub field: Option<FieldText>,
 }
 
 impl Call<'_> {
@@ -109,14 +111,20 @@ impl Call<'_> {
         let inner =
             action.frame.clone().filter(|frame| frame.tab.id == tab.id && frame.owner().is_some() && frame.is_alive());
         let frames: Vec<_> = [main].into_iter().chain(inner).collect();
-        let quiet = Quiet { ms: ms_until(*cap) };
+        let ms = ms_until(*cap);
+        let quiet = |frame: &Frame| Quiet { ms, reads_back: action.read_in == Some(frame.world.document) };
         let activities = tokio::select! {
-            activities = join_all(frames.iter().map(|frame| frame.call(&quiet))) => activities,
+            activities = join_all(frames.iter().map(|frame| frame.call(&quiet(frame)))) => activities,
             () = tab.until(|state| state.activity.navigation().map(drop)) => return Ok(false),
         };
+        let mut field = None;
         for (frame, activity) in frames.iter().zip(activities) {
-            action.aftermath.absorb(frame, activity?);
+            let mut activity = activity?;
+            field = field.or(activity.field.take());
+            action.aftermath.absorb(frame, activity);
         }
+        // Of two frames, the one that came to rest first may not have seen what the other did.
+        let mark = if frames.len() == 1 { mark.max(tab.state().rested_at) } else { mark };
 
         let is_loading = || {
             let state = tab.state();
@@ -134,6 +142,7 @@ impl Call<'_> {
             return Ok(false);
         }
         self.await_downloads(tab, *cap).await?;
+        action.aftermath.field = field;
         Ok(true)
     }
 

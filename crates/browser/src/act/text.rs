@@ -228,8 +228,13 @@ impl Call<'_> {
 
     /// `None` when the page has moved on, or waits behind a dialog.
     pub(super) async fn read_back(&self, frame: &Frame, action: &mut Action) -> EngineResult<Option<FieldText>> {
+        action.read_in = Some(frame.world.document);
         self.settle(action).await?;
-        frame.call_afterwards(&ReadBack {}, action).await
+        action.read_in = None;
+        match action.aftermath.field.take() {
+            None => frame.call_afterwards(&ReadBack {}, action).await,
+            field => Ok(field),
+        }
     }
 }
 

@@ -9,8 +9,10 @@ use super::state::TabState;
 use crate::act::Modifiers;
 use crate::cdp::events::BindingCalled;
 
-/// Input reached a guard before the engine asked.
+/// Input reached its target.
 const ARRIVED: &str = "tabhandArrived";
+/// The page has nothing left to do, also about the requests whose end it has told of so far.
+const RESTED: &str = "tabhandRested";
 const COPIED: &str = "tabhandCopied";
 /// The page wants a popup, and waits for us to open it in the background.
 const POPUP: &str = "tabhandPopup";
@@ -19,8 +21,8 @@ const LEAVING: &str = "tabhandLeaving";
 
 pub(super) fn bindings(presence: Presence) -> &'static [&'static str] {
     match presence {
-        Presence::Alone => &[ARRIVED, COPIED],
-        Presence::BesideUser => &[ARRIVED, COPIED, POPUP, LEAVING],
+        Presence::Alone => &[ARRIVED, RESTED, COPIED],
+        Presence::BesideUser => &[ARRIVED, RESTED, COPIED, POPUP, LEAVING],
         Presence::Reading => &[],
     }
 }
@@ -29,6 +31,7 @@ impl TabState {
     pub(super) fn binding_called(&mut self, child: Option<&str>, call: BindingCalled) {
         match call.name.as_str() {
             ARRIVED => self.arrivals += 1,
+            RESTED => self.rested_at = self.activity.mark(),
             COPIED => self.clipboard.lock().copy(&call.payload),
             POPUP => self.decide_popup(child, call),
             LEAVING => {

@@ -70,8 +70,7 @@ wire! {
         pub opaque: bool,
     }
 
-    pub struct AwaitArrival {}
-
+    /// Ends the watch on input, and answers what became of that.
     pub struct Disarm {}
 
     #[serde(tag = "state", rename_all = "snake_case")]
@@ -91,6 +90,8 @@ wire! {
 
     pub struct Quiet {
         pub ms: u32,
+        /// Spares the round trip of a `ReadBack` after it, where reading disturbs nothing.
+        pub reads_back: bool,
     }
 
     #[derive(Default)]
@@ -112,6 +113,7 @@ wire! {
         pub prompts: Vec<String>,
         /// Messages that came and went.
         pub flashes: Vec<String>,
+        pub field: Option<FieldText>,
     }
 
     /// Waits until the frame has been drawn, so that the browser knows where things are.

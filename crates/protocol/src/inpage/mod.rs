@@ -92,8 +92,7 @@ script_calls! {
     through: Through => Point;
     hovered: Hovered => bool;
     listen: Listen => Listener;
-    arrival: AwaitArrival => Delivery;
-    disarm: Disarm => ();
+    disarm: Disarm => Delivery;
     quiet: Quiet => Activity;
     paint: Paint => ();
 

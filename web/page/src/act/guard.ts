@@ -23,18 +23,8 @@ class Guard {
   /** A press that never becomes a click does not work this target. */
   needsClick = () => false;
   lastDragOver: Event | undefined;
-  /** The engine's question has come. On a busy page, input overtakes it. */
-  asked = false;
-  readonly ended: Promise<Delivery>;
   private readonly listeners = new AbortController();
   private readonly armedAt = performance.now();
-  private report: (delivery: Delivery) => void = () => undefined;
-
-  constructor() {
-    this.ended = new Promise((resolve) => {
-      this.report = resolve;
-    });
-  }
 
   on(types: string[], listener: (event: Event) => void): void {
     const { signal } = this.listeners;
@@ -51,16 +41,13 @@ class Guard {
 
   /** Told at once, since the page may be gone a moment later. */
   arrived(): void {
-    const isNews = this.delivery.state !== 'arrived';
-    if (isNews && !this.asked && typeof tabhandArrived === 'function') tabhandArrived('');
+    if (this.delivery.state !== 'arrived' && typeof tabhandArrived === 'function') tabhandArrived('');
     this.delivery = { state: 'arrived' };
-    this.report(this.delivery);
   }
 
   end(): Delivery {
     if (this.delivery.state === 'pressed' && this.needsClick()) this.delivery = { state: 'slipped' };
     this.listeners.abort();
-    this.report(this.delivery);
     return this.delivery;
   }
 }
@@ -72,11 +59,6 @@ function arm(): Guard {
   guard.end();
   guard = new Guard();
   return guard;
-}
-
-export function arrival(): Promise<Delivery> {
-  guard.asked = true;
-  return guard.ended;
 }
 
 export const disarm = (): Delivery => guard.end();

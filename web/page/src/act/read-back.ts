@@ -17,6 +17,12 @@ import { wholeTextIn } from './whole-text';
 /** A card number comes in fours, and a licence key in fives. */
 const LONGEST_PART = 5;
 
+/** Reading an editor may move its caret, so that is left until the page has settled for good. */
+export function readNativeBack(): FieldText | null {
+  const { edited } = lastKeys();
+  return edited && isNativeText(edited) && !codeEditorAround(edited) ? readBack() : null;
+}
+
 export function readBack(): FieldText {
   const { edit, edited, typedInto } = lastKeys();
   const field = edited?.isConnected ? edited : edited && successorOf(edited);

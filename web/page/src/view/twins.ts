@@ -19,6 +19,7 @@ export function tellTwinsApart(lines: Line[], controls: Control[]): void {
   const withoutRef = ({ text }: Control) => text.split('\u0001', 1)[0];
   const twins = new Map<number, Control[]>();
   for (const group of Map.groupBy(controls, withoutRef).values()) {
+    if (group.length === 1) continue;
     const destinations = new Set(group.map(({ element }) => element.getAttribute('href') ?? element));
     if (destinations.size > 1) for (const control of group) twins.set(control.node.id, group);
   }
@@ -31,8 +32,10 @@ export function tellTwinsApart(lines: Line[], controls: Control[]): void {
     return contexts.get(control);
   };
   for (const line of twins.size > 0 ? lines : []) {
-    const here = marksIn(line.text).flatMap((id) => byId.get(id) ?? []);
-    if (line.covered || line.kind === 'navigation' || !here.some(({ node }) => twins.has(node.id))) continue;
+    if (line.covered || line.kind === 'navigation' || !line.text.includes('\u0001')) continue;
+    const ids = marksIn(line.text);
+    if (!ids.some((id) => twins.has(id))) continue;
+    const here = ids.flatMap((id) => byId.get(id) ?? []);
     const words = here.reduce((text, control) => text.replace(control.text, ''), line.text);
     // A link with a name of its own beside the twin, such as a title before "Edit", is context too.
     if (/[\p{L}\p{N}]/u.test(words) || here.some(({ node }) => node.role === 'link' && !twins.has(node.id))) continue;
