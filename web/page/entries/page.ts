@@ -91,7 +91,11 @@ const handlers: Handlers = {
   disarm,
   quiet: async ({ ms, reads_back }) => ({ ...(await quiet(ms)), field: reads_back ? readNativeBack() : null }),
   paint: () => nextFrame().then(nextFrame),
-  focus: (params) => takeFocus(fieldFor(node(params.node))),
+  focus: (params) => {
+    const field = fieldFor(node(params.node));
+    takeFocus(field);
+    return targetInfo(field);
+  },
   edit: beginEdit,
   paste: ({ text }) => paste(text),
   asks_to_stay: asksToStay,

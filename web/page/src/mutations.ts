@@ -68,8 +68,8 @@ export function mutationCount(): number {
 const takeOnce = untilYield(mutationCount);
 
 /**
- * One answer for each element, worked out from its markup alone and kept until the page's markup changes. A view mostly
- * follows another with nothing in between. `forget` is for a check that must not rest on an earlier reading.
+ * One answer for each element, kept until the page's markup changes, since a view mostly follows another with nothing in
+ * between. A change of style alone goes unnoticed, so `forget` is for a check that must not rest on an earlier reading.
  */
 export function eachUntilMutation<T>(make: (element: Element) => T): { of(element: Element): T; forget(): void } {
   let answers = new WeakMap<Element, T>();

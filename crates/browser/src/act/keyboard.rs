@@ -144,7 +144,7 @@ impl Call<'_> {
     pub async fn type_keys(&self, frame: &Frame, text: &str) -> EngineResult<()> {
         let text = text.replace("\r\n", "\n");
         let mut strokes = text.chars().map(|c| Key::character(c).stroke()).peekable();
-        let earlier = frame.tab.state().arrivals;
+        let delivery = frame.delivery();
         while let Some(stroke) = strokes.next() {
             match self.send_input(stroke).await {
                 Err(Fault::Dialog(_)) if strokes.peek().is_none() => return Ok(()),
@@ -154,7 +154,7 @@ impl Call<'_> {
                 frame.call(&Quiet { ms: 0, reads_back: false }).await?;
             }
         }
-        keys_arrived(frame.delivery_since(earlier).await?)
+        keys_arrived(delivery.await?)
     }
 }
 

@@ -109,15 +109,18 @@ fn landing(delivery: Delivery, spot: Spot) -> EngineResult<Landed> {
 }
 
 impl Frame {
-    /// What its armed guard saw. `earlier` is the tab's count of arrivals from before the input.
-    pub(super) async fn delivery_since(&self, earlier: u64) -> EngineResult<Delivery> {
-        // A guard tells of an arrival unasked, since the page may be gone a moment later. It then holds nothing back,
-        // and is left for the action's end to disarm.
-        let has_arrived = || self.tab.state().arrivals > earlier;
-        tokio::select! {
-            biased;
-            () = self.tab.until(|state| (state.arrivals > earlier).then_some(())) => Ok(Delivery::Arrived),
-            verdict = async { self.call(&Disarm {}).await } => if has_arrived() { Ok(Delivery::Arrived) } else { verdict },
+    /// What its armed guard saw. Call this before the input is sent, and await it afterwards.
+    pub(super) fn delivery(&self) -> impl Future<Output = EngineResult<Delivery>> {
+        let earlier = self.arrivals();
+        async move {
+            // A guard that has told of an arrival holds nothing back, and is left for the action's end to disarm.
+            let asked = async { self.call(&Disarm {}).await };
+            tokio::select! {
+                biased;
+                () = self.arrival_after(earlier) => Ok(Delivery::Arrived),
+                // The page may have been left between its telling and our question.
+                verdict = asked => if self.arrivals() > earlier { Ok(Delivery::Arrived) } else { verdict },
+            }
         }
     }
 }
@@ -248,9 +251,9 @@ impl Call<'_> {
 
     /// Sends input, and asks the frame's armed guard what became of it.
     pub async fn deliver(&self, frame: &Frame, input: Vec<Command>) -> EngineResult<Delivery> {
-        let earlier = frame.tab.state().arrivals;
+        let delivery = frame.delivery();
         let sent = self.send_input(input).await;
-        match (frame.delivery_since(earlier).await, sent) {
+        match (delivery.await, sent) {
             // Only the page's own handlers open a dialog in answer to input.
             (Ok(Delivery::Arrived) | Err(Fault::Dialog(_)), _) | (_, Err(Fault::Dialog(_))) => Ok(Delivery::Arrived),
             (Ok(verdict), Ok(())) => Ok(verdict),

@@ -123,8 +123,8 @@ impl Call<'_> {
             field = field.or(activity.field.take());
             action.aftermath.absorb(frame, activity);
         }
-        // Of two frames, the one that came to rest first may not have seen what the other did.
-        let mark = if frames.len() == 1 { mark.max(tab.state().rested_at) } else { mark };
+        // What ended before every frame came to rest needs no further round.
+        let mark = mark.max(frames.iter().map(Frame::rested_at).min().unwrap_or_default());
 
         let is_loading = || {
             let state = tab.state();

@@ -1,11 +1,14 @@
 //! The functions by which our script in a page speaks first. They exist only in our isolated world.
 
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
 use serde_json::json;
 use tabhand_protocol::tools::page::Button;
 
-use super::Presence;
 use super::leaving::HeldLeave;
 use super::state::TabState;
+use super::{Frame, Presence, World};
 use crate::act::Modifiers;
 use crate::cdp::events::BindingCalled;
 
@@ -29,12 +32,14 @@ pub(super) fn bindings(presence: Presence) -> &'static [&'static str] {
 
 impl TabState {
     pub(super) fn binding_called(&mut self, child: Option<&str>, call: BindingCalled) {
-        match call.name.as_str() {
-            ARRIVED => self.arrivals += 1,
-            RESTED => self.rested_at = self.activity.mark(),
-            COPIED => self.clipboard.lock().copy(&call.payload),
-            POPUP => self.decide_popup(child, call),
-            LEAVING => {
+        let is_caller =
+            |world: &&Arc<World>| world.child.as_deref() == child && world.context == call.execution_context_id;
+        match (call.name.as_str(), self.worlds.values().find(is_caller)) {
+            (ARRIVED, Some(world)) => drop(world.arrivals.fetch_add(1, Ordering::Relaxed)),
+            (RESTED, Some(world)) => world.rested_at.store(self.activity.mark(), Ordering::Relaxed),
+            (COPIED, _) => self.clipboard.lock().copy(&call.payload),
+            (POPUP, _) => self.decide_popup(child, call),
+            (LEAVING, _) => {
                 let consent = json!({"expression": "tabhand.leave()", "contextId": call.execution_context_id});
                 self.hold_leave(HeldLeave { consent: ("Runtime.evaluate", consent), navigation: None });
             }
@@ -54,5 +59,22 @@ impl TabState {
         pointer.modifiers = Modifiers::CONTROL_AND_META;
         let (method, params) = pointer.up(Button::Left, 0);
         drop(self.cdp.send(None, method, params));
+    }
+}
+
+// Reading a tab's state applies the events that have arrived.
+impl Frame {
+    pub fn arrivals(&self) -> u64 {
+        let _state = self.tab.state();
+        self.world.arrivals.load(Ordering::Relaxed)
+    }
+
+    pub async fn arrival_after(&self, earlier: u64) {
+        self.tab.until(|_| (self.world.arrivals.load(Ordering::Relaxed) > earlier).then_some(())).await;
+    }
+
+    pub fn rested_at(&self) -> u64 {
+        let _state = self.tab.state();
+        self.world.rested_at.load(Ordering::Relaxed)
     }
 }

@@ -30,11 +30,15 @@ pub(crate) struct World {
     pub frame_id: String,
     pub child: Option<String>,
     pub unique_context: String,
-    context: i64,
+    pub(super) context: i64,
     /// Known once [`Frame::address`] has been asked.
     pub address: OnceLock<String>,
     /// Its script has had to ask the accessibility tree.
     pub needs_tree: AtomicBool,
+    /// How often one of its guards has told that input reached its target.
+    pub(super) arrivals: AtomicU64,
+    /// The mark of the tab's activity when it last came to rest.
+    pub(super) rested_at: AtomicU64,
     /// Read once, if the document is a PDF.
     pub pdf: OnceLock<PdfText>,
     /// The document around this frame, and the frame's element in it.
@@ -119,6 +123,8 @@ impl Frame {
             context,
             address: OnceLock::new(),
             needs_tree: AtomicBool::new(false),
+            arrivals: AtomicU64::new(0),
+            rested_at: AtomicU64::new(0),
             pdf: OnceLock::new(),
             parent,
             frame_ids: Mutex::default(),

@@ -48,10 +48,6 @@ pub(crate) struct TabState {
     pub load_error: Option<LoadFailure>,
     /// Counts the main frame's navigations, within a document too.
     pub navigations: u64,
-    /// Counts the input that guards confirmed unasked.
-    pub arrivals: u64,
-    /// The activity's mark when a frame last came to rest.
-    pub rested_at: u64,
     pub dialog: Option<Dialog>,
     /// Present while `dialog` is our own question, and not the browser's.
     pub(super) held_leave: Option<HeldLeave>,
@@ -103,8 +99,6 @@ impl TabState {
             mime: String::new(),
             load_error: None,
             navigations: 0,
-            arrivals: 0,
-            rested_at: 0,
             dialog: None,
             held_leave: None,
             default_prompt: String::new(),

@@ -1,5 +1,5 @@
 // Prepares a field for text. The text itself comes as real input from the engine.
-import type { BeginEdit, Editing, TargetInfo } from '../../../protocol/inpage';
+import type { BeginEdit, Editing } from '../../../protocol/inpage';
 import { nameOf } from '../aria/name';
 import { isEditingHost } from '../aria/role';
 import { isReadOnly } from '../aria/state';
@@ -88,11 +88,11 @@ export function currentEdit(): Edit {
   return edit;
 }
 
-export function takeFocus(element: Element): TargetInfo {
+export function takeFocus(element: Element): void {
   requireReachable(element, codeEditorAround(element) ?? element);
   if (element instanceof HTMLElement || element instanceof SVGElement) element.focus();
   const holder = focused();
-  if (contains(element, holder)) return targetInfo(element);
+  if (contains(element, holder)) return;
   const elsewhere = holder && holder !== document.body ? `: it is on ${describeWithRef(holder)}` : '';
   throw new Refused('not_actionable', `${describe(element)} does not keep the focus${elsewhere}`);
 }
