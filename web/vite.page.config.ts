@@ -1,13 +1,11 @@
-// Each file in page/entries becomes one self-contained script.
-import { readdirSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
-import { defineConfig, type EnvironmentOptions } from 'vite';
+// The probe and the recorder each become one self-contained script. The page script's two entries share their modules.
+import { resolve } from 'node:path';
+import { defineConfig, type EnvironmentOptions, type Plugin, type Rolldown } from 'vite';
 
-const entries = resolve(import.meta.dirname, 'page/entries');
 const outDir = process.env.TABHAND_OUT_DIR ?? 'dist/page';
 
-function script(name: string): EnvironmentOptions {
-  const output = { format: 'iife', entryFileNames: `${name}.js` } as const;
+function scripts(names: string[], output: Rolldown.OutputOptions): EnvironmentOptions {
+  const input = names.map((name) => resolve(import.meta.dirname, `page/entries/${name}.ts`));
   return {
     consumer: 'client',
     build: {
@@ -15,19 +13,32 @@ function script(name: string): EnvironmentOptions {
       emptyOutDir: false,
       target: 'chrome136',
       modulePreload: false,
-      rolldownOptions: { input: resolve(entries, `${name}.ts`), output },
+      rolldownOptions: { input, output: { entryFileNames: '[name].js', ...output } },
     },
   };
 }
 
-const names = readdirSync(entries)
-  .filter((file) => file.endsWith('.ts') && !file.endsWith('.test.ts'))
-  .map((file) => basename(file, '.ts'));
-// Vite allows no hyphen in an environment's name.
-const environments = Object.fromEntries(names.map((name, index) => [`entry${index}`, script(name)]));
+/** An isolated world has no loader of modules. Each part is kept under its name, and runs once however often it is sent. */
+const partsInOneWorld: Plugin = {
+  name: 'parts-in-one-world',
+  generateBundle({ format }, bundle) {
+    for (const chunk of format === 'cjs' ? Object.values(bundle) : []) {
+      if (chunk.type !== 'chunk') continue;
+      const part = `(function(exports,require){${chunk.code}\nreturn exports})({},(name)=>tabhandParts[name])`;
+      chunk.code = `void((globalThis.tabhandParts??={})["./${chunk.fileName}"]??=${part});`;
+    }
+  },
+};
+
+const environments = {
+  page: scripts(['page', 'page-tools'], { format: 'cjs', chunkFileNames: 'page-shared.js' }),
+  probe: scripts(['probe'], { format: 'iife' }),
+  recorder: scripts(['recorder'], { format: 'iife' }),
+};
 
 export default defineConfig({
   publicDir: false,
+  plugins: [partsInOneWorld],
   environments,
   builder: {
     async buildApp(builder) {

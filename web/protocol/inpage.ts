@@ -854,10 +854,12 @@ export interface PressPaste {
 }
 export interface Quiet {
   ms: number;
-  /**
-   * Spares the round trip of a `ReadBack` after it, where reading disturbs nothing.
-   */
-  reads_back: boolean;
+}
+/**
+ * The same. It spares the round trip of a `ReadBack` after it, where reading disturbs nothing.
+ */
+export interface QuietAndRead {
+  ms: number;
 }
 export interface Read {
   node?: number | null;
@@ -1090,6 +1092,10 @@ export interface ScriptCalls {
   };
   quiet: {
     params: Quiet;
+    result: Activity;
+  };
+  quiet_and_read: {
+    params: QuietAndRead;
     result: Activity;
   };
   paint: {

@@ -2,7 +2,15 @@
 
 /// The script that the engine runs in an isolated world of each frame.
 pub fn page_script() -> &'static str {
-    include_str!(concat!(env!("OUT_DIR"), "/page/page.js"))
+    concat!(
+        include_str!(concat!(env!("OUT_DIR"), "/page/page-shared.js")),
+        include_str!(concat!(env!("OUT_DIR"), "/page/page.js"))
+    )
+}
+
+/// Joins the page script once a frame is to be more than looked at.
+pub fn page_tools_script() -> &'static str {
+    include_str!(concat!(env!("OUT_DIR"), "/page/page-tools.js"))
 }
 
 /// The small script that runs in the page's own world.

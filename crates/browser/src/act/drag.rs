@@ -208,7 +208,7 @@ impl Call<'_> {
         let start = Pointer { held: Some(Button::Left), ..*self.tab.pointer.lock() };
         let mut grip = Grip { tab: Arc::clone(&self.tab), at: start, native: None, released: false };
         self.tab.send("Input.setInterceptDrags", json!({"enabled": true})).await?;
-        let activity = source.frame.call(&Quiet { ms: LONGEST_HOLD_MS, reads_back: false }).await?;
+        let activity = source.frame.call(&Quiet { ms: LONGEST_HOLD_MS }).await?;
         action.aftermath.absorb(&source.frame, activity);
         for step in FIRST_STEPS {
             if grip.native.is_none() {

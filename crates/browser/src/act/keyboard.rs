@@ -151,7 +151,7 @@ impl Call<'_> {
                 sent => sent?,
             }
             if text.len() <= LONGEST_CODE && strokes.peek().is_some() {
-                frame.call(&Quiet { ms: 0, reads_back: false }).await?;
+                frame.call(&Quiet { ms: 0 }).await?;
             }
         }
         keys_arrived(delivery.await?)

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::FutureExt;
 use futures::future::join_all;
-use tabhand_protocol::inpage::{Activity, FieldText, Quiet};
+use tabhand_protocol::inpage::{Activity, FieldText, Quiet, QuietAndRead};
 use tabhand_protocol::text::clip;
 use tabhand_protocol::tools::page::Busy;
 use tokio::time::{Instant, timeout, timeout_at};
@@ -112,9 +113,15 @@ impl Call<'_> {
             action.frame.clone().filter(|frame| frame.tab.id == tab.id && frame.owner().is_some() && frame.is_alive());
         let frames: Vec<_> = [main].into_iter().chain(inner).collect();
         let ms = ms_until(*cap);
-        let quiet = |frame: &Frame| Quiet { ms, reads_back: action.read_in == Some(frame.world.document) };
+        let quiet = |frame: &Frame| {
+            if action.read_in == Some(frame.world.document) {
+                frame.call(&QuietAndRead { ms }).left_future()
+            } else {
+                frame.call(&Quiet { ms }).right_future()
+            }
+        };
         let activities = tokio::select! {
-            activities = join_all(frames.iter().map(|frame| frame.call(&quiet(frame)))) => activities,
+            activities = join_all(frames.iter().map(quiet)) => activities,
             () = tab.until(|state| state.activity.navigation().map(drop)) => return Ok(false),
         };
         let mut field = None;

@@ -116,7 +116,8 @@ impl Call<'_> {
         };
         let world = self.tab.state().worlds.get(&chooser.frame_id).cloned();
         let frame = Frame { world: world.unwrap_or_else(|| button.frame.world.clone()), ..button.frame.clone() };
-        frame.hand_over(input, "adoptChooser").await?;
+        frame.load_tools();
+        frame.hand_over(input, "tabhandFiles.adoptChooser").await?;
         Ok(Some(Element { frame, node: CHOOSER }))
     }
 
@@ -160,7 +161,8 @@ impl Call<'_> {
 
 /// False if the browser may not read them.
 async fn attach_from_disk(input: &Element, upload: &UploadFiles) -> EngineResult<bool> {
-    let handle = input.frame.handle(&format!("tabhand.fileInput({})", input.node)).await?;
+    input.frame.load_tools();
+    let handle = input.frame.handle(&format!("tabhandFiles.fileInput({})", input.node)).await?;
     let set = input.frame.send("DOM.setFileInputFiles", json!({"objectId": handle, "files": upload.paths})).await;
     input.frame.release_handles();
     match set {

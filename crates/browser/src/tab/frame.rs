@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 
 use futures::future::{join_all, try_join_all};
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tabhand_protocol::inpage::{Answer, NodeId, Point, Rect, ScriptCall, Through};
+use tabhand_protocol::inpage::{
+    Answer, AsksToStay, LearnFromTree, NodeId, Point, Quiet, Rect, ScriptCall, Through, View,
+};
 use tabhand_protocol::{Error, ErrorCode};
 
 use super::Tab;
@@ -19,6 +21,9 @@ use crate::fault::{EngineResult, Fault};
 use crate::view::PdfText;
 
 pub(crate) const WORLD_NAME: &str = "tabhand";
+
+/// The calls that the page script answers without its second half.
+const FIRST_CALLS: [&str; 4] = [View::NAME, LearnFromTree::NAME, Quiet::NAME, AsksToStay::NAME];
 
 static DOCUMENTS: AtomicU64 = AtomicU64::new(0);
 static CALLS: AtomicU64 = AtomicU64::new(0);
@@ -31,6 +36,7 @@ pub(crate) struct World {
     pub child: Option<String>,
     pub unique_context: String,
     pub(super) context: i64,
+    tools: Once,
     /// Known once [`Frame::address`] has been asked.
     pub address: OnceLock<String>,
     /// Its script has had to ask the accessibility tree.
@@ -121,6 +127,7 @@ impl Frame {
             child,
             unique_context,
             context,
+            tools: Once::new(),
             address: OnceLock::new(),
             needs_tree: AtomicBool::new(false),
             arrivals: AtomicU64::new(0),
@@ -161,8 +168,16 @@ impl Frame {
         self.tab.send_to(self.world.child.as_deref(), method, params)
     }
 
+    /// Sends the page script's second half, which most frames never need. Later calls wait behind it.
+    pub fn load_tools(&self) {
+        self.world.tools.call_once(|| drop(self.evaluate(tabhand_assets::page_tools_script(), json!({}))));
+    }
+
     /// Sent at once, like a command.
     pub fn call<C: ScriptCall>(&self, params: &C) -> impl Future<Output = EngineResult<C::Output>> + Send + use<C> {
+        if !FIRST_CALLS.contains(&C::NAME) {
+            self.load_tools();
+        }
         let id = CALLS.fetch_add(1, Ordering::Relaxed);
         let expression = format!("tabhand.call({id},\"{}\",{})", C::NAME, json!(params));
         let options = json!({"awaitPromise": true, "returnByValue": true});
@@ -220,7 +235,7 @@ impl Frame {
             json!({"backendNodeId": backend_node, "executionContextId": self.world.context, "objectGroup": WORLD_NAME});
         let node: ResolvedNode = read_answer(self.send("DOM.resolveNode", params).await?)?;
         let object = node.object.object_id.ok_or(Fault::DocumentGone)?;
-        let declaration = format!("function(){{tabhand.{function}(this)}}");
+        let declaration = format!("function(){{{function}(this)}}");
         let params = json!({"objectId": object, "functionDeclaration": declaration});
         self.send("Runtime.callFunctionOn", params).await.map(drop)
     }
@@ -238,7 +253,7 @@ impl Frame {
             self.serialized("tabhand.takeSuspects()").await?;
         let elements = suspects.and_then(|list| list.value).into_iter().flatten();
         let roots = elements.filter_map(|element| element.value?.shadow_root_id());
-        let opened = join_all(roots.map(|root| self.hand_over(root, "adoptRoot"))).await;
+        let opened = join_all(roots.map(|root| self.hand_over(root, "tabhand.adoptRoot"))).await;
         self.release_handles();
         Ok(opened.iter().any(Result::is_ok))
     }

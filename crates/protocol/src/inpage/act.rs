@@ -90,8 +90,11 @@ wire! {
 
     pub struct Quiet {
         pub ms: u32,
-        /// Spares the round trip of a `ReadBack` after it, where reading disturbs nothing.
-        pub reads_back: bool,
+    }
+
+    /// The same. It spares the round trip of a `ReadBack` after it, where reading disturbs nothing.
+    pub struct QuietAndRead {
+        pub ms: u32,
     }
 
     #[derive(Default)]

@@ -94,6 +94,7 @@ script_calls! {
     listen: Listen => Listener;
     disarm: Disarm => Delivery;
     quiet: Quiet => Activity;
+    quiet_and_read: QuietAndRead => Activity;
     paint: Paint => ();
 
     note_home: NoteHome => ();
