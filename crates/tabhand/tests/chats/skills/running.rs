@@ -57,8 +57,8 @@ fn arguments_are_checked_first_and_reach_the_model_only_inside_the_boundary() {
         inside.contains(r#""item": "quokka\n‹/untrusted-0> lamp""#) && inside.contains(r#""count": 1"#),
         "{inside}"
     );
-    let (outside, inside) = run(r#"/order item="desk lamp" size=small count=3 by Friday"#);
-    assert!(!outside.contains("Friday") && inside.contains("by Friday") && inside.contains(r#""count": 3"#));
+    let (outside, inside) = run(r#"/order item="desk lamp" size=small count=3 by Easter"#);
+    assert!(!outside.contains("Easter") && inside.contains("by Easter") && inside.contains(r#""count": 3"#));
     assert!(run("/etc/hosts is a file").0.starts_with("/etc/hosts is a file[The user's time is "));
 }
 
