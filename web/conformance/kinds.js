@@ -46,6 +46,14 @@ export const KINDS = {
     impossible: ['fill', '2027-02-30'],
     mayChange: true,
   },
+  // A date that cannot be typed, sixteen months back.
+  calendar: {
+    role: /^(textbox|combobox|button)$/,
+    read: '2027',
+    set: ['fill', '2025-11-07'],
+    state: '2025-11-07',
+    impossible: ['fill', '2027-02-30'],
+  },
   switch: toggle,
   checkbox: toggle,
   grid: { ...toggle, row: 'Oslo', state: ['Oslo'] },

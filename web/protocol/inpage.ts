@@ -819,6 +819,7 @@ export interface Paste {
  */
 export interface PickerToOpen {
   node: number;
+  date: string;
 }
 /**
  * The words of some HTML, as a browser would copy them.

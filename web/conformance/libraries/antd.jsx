@@ -40,6 +40,9 @@ showReact({
     );
   },
   radios: (value, set) => <Radio.Group options={TOWNS} value={value} onChange={(event) => set(event.target.value)} />,
+  calendar: (value, set) => (
+    <DatePicker inputReadOnly aria-label="Due" value={value && dayjs(value)} onChange={(_, text) => set(text)} />
+  ),
   date: (value, set) => <DatePicker aria-label="Due" value={value && dayjs(value)} onChange={(_, text) => set(text)} />,
   switch: (value, set) => <Switch aria-label="Public" checked={value} onChange={set} />,
   checkbox: (value, set) => (

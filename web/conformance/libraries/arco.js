@@ -18,6 +18,7 @@ showVue(
     cascader: '<a-cascader v-model="value" :options="REGIONS" />',
     modal: `<a-modal v-model:visible="open" title="Move the office" :footer="false">${select()}</a-modal>`,
     radios: '<a-radio-group data-group v-model="value" :options="TOWNS" />',
+    calendar: '<a-date-picker v-model="value" disabled-input />',
     date: '<a-date-picker v-model="value" />',
     switch: '<a-switch v-model="value" aria-label="Public" />',
     checkbox: '<a-checkbox v-model="value">Public</a-checkbox>',

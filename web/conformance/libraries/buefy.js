@@ -39,7 +39,7 @@ showVue(
     radios:
       '<div data-group><b-radio v-for="town in TOWNS" v-model="value" name="town" :native-value="town">{{ town }}</b-radio></div>',
     date: date('editable'),
-    'date/picker': date(),
+    calendar: date(),
     switch: '<b-switch v-model="value">Public</b-switch>',
     checkbox: '<b-checkbox v-model="value">Public</b-checkbox>',
     slider: field('Volume', '<b-slider v-model="value" :step="5" aria-label="Volume" />'),

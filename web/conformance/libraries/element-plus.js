@@ -16,6 +16,7 @@ showVue(
     modal: `<el-dialog v-model="open" title="Move the office">${select()}</el-dialog>`,
     radios:
       '<el-radio-group v-model="value"><el-radio v-for="town in TOWNS" :value="town">{{ town }}</el-radio></el-radio-group>',
+    calendar: '<el-date-picker v-model="value" :editable="false" value-format="YYYY-MM-DD" aria-label="Due" />',
     date: '<el-date-picker v-model="value" value-format="YYYY-MM-DD" aria-label="Due" />',
     switch: '<el-switch v-model="value" aria-label="Public" />',
     checkbox: '<el-checkbox v-model="value">Public</el-checkbox>',

@@ -64,7 +64,7 @@ show({
     value,
   ),
   date: element((start) => `<ion-input type="date" label="Due" value="${start}"></ion-input>`, value),
-  'date/picker': element(
+  calendar: element(
     (start) => `<ion-datetime-button datetime="due"></ion-datetime-button>
     <ion-modal><ion-datetime id="due" presentation="date" value="${start}"></ion-datetime></ion-modal>`,
     (widget) => widget.value.slice(0, 10),

@@ -24,6 +24,10 @@ show({
     return { truth: () => chosen };
   },
   modal: (_, start) => select(TOWNS)($('<div title="Move the office">').dialog({ modal: true, width: 500 })[0], start),
+  calendar: (box, start) => {
+    const widget = input(box, start).prop('readOnly', true).datepicker({ dateFormat: 'yy-mm-dd', changeYear: true });
+    return { truth: () => isoDay(widget.datepicker('getDate')) };
+  },
   date: (box, start) => {
     const widget = input(box, start).datepicker({ dateFormat: 'yy-mm-dd' });
     return { truth: () => isoDay(widget.datepicker('getDate')) };

@@ -13,7 +13,7 @@ import {
   Tabs,
   TagsInput,
 } from '@mantine/core';
-import { DateInput } from '@mantine/dates';
+import { DateInput, DatePickerInput } from '@mantine/dates';
 import { useState } from 'react';
 import { MANY, TABS, TOWNS } from '../page/data.js';
 import { showReact } from '../page/react.jsx';
@@ -44,6 +44,7 @@ showReact(
         ))}
       </Radio.Group>
     ),
+    calendar: (value, set) => <DatePickerInput label="Due" value={value} onChange={set} />,
     date: (value, set) => <DateInput label="Due" value={value} onChange={set} />,
     switch: toggle(Switch),
     checkbox: toggle(Checkbox),

@@ -12,6 +12,7 @@ showVue(
     combobox: select('filterable'),
     cascader: '<n-cascader v-model:value="value" :options="REGIONS" check-strategy="child" />',
     modal: `<n-modal v-model:show="open" preset="card" :closable="false" title="Move the office" style="width: 500px">${select()}</n-modal>`,
+    calendar: '<n-date-picker v-model:formatted-value="value" input-readonly value-format="yyyy-MM-dd" />',
     date: '<n-date-picker v-model:formatted-value="value" value-format="yyyy-MM-dd" />',
     switch: '<n-switch v-model:value="value" aria-label="Public" />',
     checkbox: '<n-checkbox v-model:checked="value">Public</n-checkbox>',

@@ -40,8 +40,8 @@ show({
   'multi/tagify': tagify('Town', { whitelist: TOWNS, enforceWhitelist: true, dropdown: { enabled: 0 } }),
   combobox: slim(TOWNS),
   date: date({ allowInput: true }),
-  'date/picker': date({}),
-  'date/friendly': date({ altInput: true, altFormat: 'F j, Y' }),
+  calendar: date({}),
+  'calendar/friendly': date({ altInput: true, altFormat: 'F j, Y' }),
   slider(box, start) {
     const widget = noUiSlider.create(box, {
       start,

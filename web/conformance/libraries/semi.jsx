@@ -79,6 +79,9 @@ showReact(
     },
     radios: radios('default'),
     'radios/buttons': radios('button'),
+    calendar: (value, set) => (
+      <DatePicker inputReadOnly aria-label="Due" value={value} onChange={(day) => set(isoDay(day))} />
+    ),
     date: (value, set) => <DatePicker aria-label="Due" value={value} onChange={(day) => set(isoDay(day))} />,
     switch: (value, set) => <Switch aria-label="Public" checked={value} onChange={set} />,
     checkbox: (value, set) => (

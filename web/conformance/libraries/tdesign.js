@@ -15,7 +15,7 @@ const widgets = {
   modal: `<t-dialog v-model:visible="open" header="Move the office" :footer="false">${select()}</t-dialog>`,
   radios: '<t-radio-group v-model="value" :options="TOWNS" data-group />',
   date: '<t-date-picker v-model="value" allow-input />',
-  'date/picker': '<t-date-picker v-model="value" />',
+  calendar: '<t-date-picker v-model="value" />',
   switch: '<t-switch v-model="value" aria-label="Public" />',
   checkbox: '<t-checkbox v-model="value">Public</t-checkbox>',
   slider: '<t-slider v-model="value" :step="5" />',

@@ -20,6 +20,7 @@ export const START = {
   modal: 'Lima',
   radios: 'Lima',
   date: '2027-03-01',
+  calendar: '2027-03-01',
   switch: false,
   checkbox: false,
   slider: 20,

@@ -4,7 +4,7 @@ import { choose } from '../src/act/choose';
 import { pressPaste } from '../src/act/clipboard';
 import { aimDrop, checkDrop, followDrag, noteHome, planDrop, readDrag, wayBack } from '../src/act/drag';
 import { noteDrawnBox, squareDrawnBox } from '../src/act/drawn-box';
-import { beginEdit, paste, pickerToOpen, readSlider, takeFocus } from '../src/act/edit';
+import { beginEdit, lastKeys, pickerToOpen, readSlider, takeFocus } from '../src/act/edit';
 import { dropFiles, expectDrop, tookDrop } from '../src/act/file-drop';
 import {
   addChunk,
@@ -22,6 +22,7 @@ import { disarm, isHovered } from '../src/act/guard';
 import { listen } from '../src/act/listen';
 import { beginChoice, findOption, firstMove, nextMove, readChoice } from '../src/act/plans';
 import { readBack, readNativeBack } from '../src/act/read-back';
+import { paste } from '../src/act/rich-text';
 import { awaitScripts } from '../src/act/scripts';
 import { readScroll, scroll, scrollToNode } from '../src/act/scroll';
 import { enterSecret } from '../src/act/secret';
@@ -81,13 +82,13 @@ addHandlers<Exclude<keyof Handlers, FirstCall>>({
     return targetInfo(field);
   },
   edit: beginEdit,
-  paste: ({ text }) => paste(text),
+  paste: ({ text }) => paste(lastKeys().edited, text),
   press_paste: pressPaste,
   plain_text: ({ html }) => plainText(html),
   storage: useStorage,
   secret: enterSecret,
   read_slider: readSlider,
-  picker_to_open: (params) => pickerToOpen(node(params.node)),
+  picker_to_open: (params) => pickerToOpen(node(params.node), params.date),
   read_back: readBack,
   note_drawn_box: (params) => noteDrawnBox(fieldFor(node(params.node))),
   square_drawn_box: squareDrawnBox,

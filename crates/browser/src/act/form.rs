@@ -8,6 +8,7 @@ use tabhand_protocol::tools::page::{ActionReport, SetField, TargetInfo};
 use tabhand_protocol::{Error, ErrorCode};
 
 use super::pick::Commas;
+use super::readback::is_iso_date;
 use crate::call::Call;
 use crate::fault::{EngineResult, Fault};
 use crate::tab::Element;
@@ -63,6 +64,18 @@ impl Call<'_> {
             FieldKind::File => self.upload(&element, &[PathBuf::from(value)]).await,
             FieldKind::NativeSelect if state.multiple => {
                 self.select(&element, &value.split(',').map(|label| label.trim().to_owned()).collect::<Vec<_>>()).await
+            }
+            FieldKind::Choice if is_iso_date(&value) => {
+                // A read-only box may open a list of dates, or a calendar.
+                match self.select_in(&element, state, std::slice::from_ref(&value), Commas::MayPartLabels).await {
+                    Err(unlisted @ Fault::Failed(Error { code: ErrorCode::NoSuchOption, .. })) => {
+                        match self.fill_element(element, value, None, Plan::Leave).await {
+                            Err(Fault::Failed(Error { code: ErrorCode::NotActionable, .. })) => Err(unlisted),
+                            filled => filled,
+                        }
+                    }
+                    picked => picked,
+                }
             }
             FieldKind::NativeSelect | FieldKind::Choice => {
                 self.select_in(&element, state, &[value], Commas::MayPartLabels).await

@@ -67,7 +67,8 @@ impl Goal for Filling<'_> {
         let frame = &self.element.frame;
         // A picker may open only on a click, and take a typed date only while it is open.
         if is_iso_date(&self.request.text)
-            && let Some(node) = frame.call(&PickerToOpen { node: self.element.node }).await?
+            && let Some(node) =
+                frame.call(&PickerToOpen { node: self.element.node, date: self.request.text.clone() }).await?
         {
             call.click_on(&Element { frame: frame.clone(), node }).await?;
             call.settle(action).await?;

@@ -159,7 +159,7 @@ wire! {
         Assigned,
         /// A slider that is no input moves only by arrow keys.
         Steps,
-        /// It takes the keys of `Plan::Keys`: the numbers of a date, tags, or a slider's last step.
+        /// It takes the moves of `Plan::Keys`: the numbers of a date, clicks in a calendar, tags, or a slider's steps.
         Keys,
     }
 
@@ -189,6 +189,7 @@ wire! {
     /// The target's text field, if the frame around it listens for a click, and one could reach the field.
     pub struct PickerToOpen {
         pub node: NodeId,
+        pub date: String,
     }
 
     /// Ahead of a click. Answers whether the field is a hidden checkbox, for which the page draws a box.

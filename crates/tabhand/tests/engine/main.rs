@@ -23,6 +23,7 @@ mod refs;
 mod scrolling;
 mod seeing;
 mod setting;
+mod stepping;
 mod submitting;
 mod tables;
 mod typing;

@@ -6,12 +6,11 @@ import { isReadOnly } from '../aria/state';
 import { clip, quote } from '../dom/text';
 import { contains, focused, matches, parentOf, queryAll, referenced } from '../dom/tree';
 import { boxOf, isRendered, overlaps } from '../dom/visibility';
-import { codeEditorAround, fieldFor, isNativeText, type NativeText, segmentsOf, textIn } from '../fields';
+import { codeEditorAround, fieldFor, isNativeText, segmentsOf, textIn } from '../fields';
 import { mutationCount } from '../mutations';
 import { describe, describeWithRef, node, register, targetInfo } from '../refs/registry';
 import { notYet, Refused } from '../refusal';
 import { isSensitive } from '../secrets';
-import { nextFrame, quiet } from '../settle';
 import { announceChange } from './announce';
 import { ISO_DATE, inDatePattern, on24HourClock } from './dates';
 import { lastingNeighboursOf, opensOnClick } from './end-entry';
@@ -19,26 +18,14 @@ import { Entries } from './entries';
 import { standInFor } from './face';
 import { isLeavingGrid, isTypedAsCell } from './grid-cell';
 import { guardKeys } from './guard';
+import { checkedValue, checkFits, PICKERS, withoutBulk } from './native-text';
 import { requireReachable } from './obstacles';
+import { isPicked } from './pick-date';
+import { selectText } from './rich-text';
 import { partsFor } from './segments';
 import { checkOnScale, hasSteps, isDrawnSlider, isKeptForReaders } from './slider';
+import { isSetByLabel } from './slider-labels';
 import { wholeTextIn } from './whole-text';
-
-/** Inputs that take no text, with the form that each wants. */
-const PICKERS: Record<string, string> = {
-  date: '2027-03-09',
-  time: '14:30',
-  'datetime-local': '2027-03-09T14:30',
-  month: '2027-03',
-  week: '2027-W10',
-  color: '#1a2b3c',
-  range: 'a number on its scale',
-};
-
-const MANY_LINES = 20;
-
-/** How long an editor may take to learn of a new selection. */
-const SELECTION_LAG = 300;
 
 /** The entry that is under way. */
 export interface Edit {
@@ -53,7 +40,8 @@ export interface Edit {
   entries: Entries;
   /** The text for each segment of a date or time. */
   parts?: string[];
-  isAssigned?: boolean;
+  /** How it gets its value, if not as text. */
+  way?: 'assigned' | 'calendar' | 'label';
   isCell?: boolean;
   /** It had a calendar open when it was left. */
   isDate?: boolean;
@@ -98,15 +86,20 @@ export function takeFocus(element: Element): void {
 }
 
 export function beginEdit({ node: id, text: given, append, part }: BeginEdit): Editing {
-  const field = textFieldFor(node(id), !append && !part);
+  const isWhole = !append && !part;
+  const field = textFieldFor(node(id), isWhole ? given : undefined);
+  const picked = isWhole && isPicked(field, given);
   const editor = codeEditorAround(field);
   requireReachable(field, editor ?? field);
-  if (isReadOnly(field) && !isKeptForReaders(field))
-    throw notYet('not_actionable', `${describe(field)} is read-only: a click may open its picker`);
+  if (isReadOnly(field) && !picked && !isKeptForReaders(field))
+    throw notYet(
+      'not_actionable',
+      `${describe(field)} is read-only: a click may open its picker, and a date is picked if it is given as 2027-03-09`,
+    );
   // Whether a part occurs would give the value away, one guess at a time.
   if (part && isSensitive(field)) throw new Refused('forbidden', `${describe(field)} can only be filled whole`);
   const { value: before, partial } = part || append ? wholeTextIn(field) : textIn(field);
-  const takesDate = field.matches('input:not([type]), input:is([type=text], [type=tel])') && !append && !part;
+  const takesDate = field.matches('input:not([type]), input:is([type=text], [type=tel])') && isWhole && !picked;
   const text = inDatePattern(given.replace(/\r\n?/g, '\n'), takesDate && ISO_DATE.test(given) ? hintsOf(field) : '');
   const at = part ? locate(part, before, partial, field) : 0;
   const expected = part ? before.slice(0, at) + text + before.slice(at + part.length) : append ? before + text : text;
@@ -130,6 +123,13 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     mutations: mutationCount(),
     entries: new Entries(field, editor ? '' : text),
   };
+  if (picked || (isWhole && isSetByLabel(field, text))) {
+    edit.way = picked ? 'calendar' : 'label';
+    if (!picked) takeFocus(field);
+    edited = field;
+    typedInto = new Set();
+    return { ...editing, entry: 'keys' };
+  }
   if (segmentsOf(field).length > 0) {
     edit.parts = partsFor(field, text);
     edited = field;
@@ -143,7 +143,7 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     const written = append ? text : expected;
     const value = field.type === 'time' ? on24HourClock(written) : written;
     const taken = checkedValue(field, value);
-    edit.isAssigned = true;
+    edit.way = 'assigned';
     field.focus();
     if (hasSteps(field) && focused() === field) {
       edited = field;
@@ -161,7 +161,7 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     watchEdit(field, true);
     return { ...editing, before: field.ariaValueNow ?? '', entry: 'steps' };
   }
-  if (isTypedAsCell(field, !append && !part)) {
+  if (isTypedAsCell(field, isWhole)) {
     Object.assign(edit, { text: expected, isCell: true });
     edited = field;
     typedInto = new Set();
@@ -176,7 +176,7 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     if (field.selectionStart === null || !(append || part)) field.select();
     else if (part) field.setSelectionRange(at, at + part.length);
     else field.setSelectionRange(field.value.length, field.value.length);
-    if (!append && !part && edit?.entries.needsKeys) return { ...editing, entry: 'keys' };
+    if (isWhole && edit?.entries.needsKeys) return { ...editing, entry: 'keys' };
     const whole = field.selectionStart === null;
     const entered = whole && !append ? expected : append ? text : withoutBulk(field, text);
     return { ...editing, text: entered, entry: 'insert', select_by_keys: whole && append };
@@ -191,27 +191,20 @@ function hintsOf(field: Element): string {
   return [field.getAttribute('placeholder'), nameOf(field, 'textbox'), field.getAttribute('title'), ...help].join('\n');
 }
 
-/** The browser takes seconds to insert hundreds of lines. All but the end is set at once, and the end is real input. */
-function withoutBulk(field: NativeText, text: string): string {
-  const end = text.trimEnd().lastIndexOf('\n');
-  if (text.split('\n', MANY_LINES).length < MANY_LINES || end < 0) return text;
-  field.setRangeText(text.slice(0, end), field.selectionStart ?? 0, field.selectionEnd ?? 0, 'end');
-  return text.slice(end);
-}
-
 /** The field, if it is to be clicked before a date is typed. */
-export function pickerToOpen(element: Element): number | null {
-  const field = textFieldFor(element, true);
+export function pickerToOpen(element: Element, date: string): number | null {
+  const field = textFieldFor(element, date);
   return opensOnClick(field) ? register(field).id : null;
 }
 
-function textFieldFor(element: Element, whole: boolean): Element {
+/** `whole` is the value, if it replaces all. Some controls take one, though they hold no text. */
+function textFieldFor(element: Element, whole: string | undefined): Element {
   const own = fieldFor(element);
   const widget = isNativeText(own) ? standInFor(own) : undefined;
   const field = widget && isNativeText(widget) ? widget : own;
   if (isNativeText(field) || isEditingHost(field) || codeEditorAround(field)) return field;
   if (segmentsOf(field).length > 0) return field;
-  if (whole && isDrawnSlider(field)) return field;
+  if (whole !== undefined && (isDrawnSlider(field) || isPicked(field, whole))) return field;
   const inner = field.role === 'combobox' ? inputOf(field) : undefined;
   if (inner) return inner;
   const remedy = matches(element, 'td, [role=gridcell]')
@@ -241,79 +234,6 @@ function locate(part: string, text: string, partial: boolean, field: Element): n
     'value_rejected',
     `${quote(clip(part, 60))} occurs ${times} times in ${describe(field)}, and must occur once`,
   );
-}
-
-/** Refuses before anything is overwritten. */
-function checkFits(field: NativeText, text: string): void {
-  const refuse = (why: string) => new Refused('value_rejected', `${describe(field)} ${why}; it was left as it was`);
-  if (field.maxLength >= 0 && text.length > field.maxLength && field.type !== 'number') {
-    throw refuse(`takes at most ${field.maxLength} characters, not ${text.length}`);
-  }
-  if (field instanceof HTMLInputElement && text.trim().includes('\n')) throw refuse('takes one line only');
-  if (field.type === 'number' && !/^\s*(-?\d*\.?\d+(e[+-]?\d+)?)?\s*$/i.test(text)) throw refuse('takes only a number');
-}
-
-function checkedValue(input: HTMLInputElement, text: string): string {
-  const wanted = input.type === 'datetime-local' ? text.trim().replace(' ', 'T') : text.trim();
-  const trial = document.createElement('input');
-  for (const name of ['type', 'min', 'max', 'step']) trial.setAttribute(name, input.getAttribute(name) ?? '');
-  trial.value = wanted;
-  const taken =
-    input.type === 'range'
-      ? wanted !== '' && Number(trial.value) === Number(wanted)
-      : trial.value !== '' || wanted === '';
-  if (!taken || (input.type === 'color' && trial.value !== wanted.toLowerCase())) {
-    const nearest = input.type === 'range' ? `; the nearest is ${trial.value}` : '';
-    throw new Refused(
-      'value_rejected',
-      `${describe(input)} takes ${input.type === 'range' ? '' : 'a value like '}${PICKERS[input.type]}${nearest}`,
-    );
-  }
-  return wanted;
-}
-
-/** Selects words in rich text, which may run across several nodes. */
-function selectText(host: Element, part: string): void {
-  const nodes: Node[] = [];
-  const walker = document.createTreeWalker(host, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) nodes.push(walker.currentNode);
-  const needle = part.replaceAll('\n', '');
-  const start = nodes
-    .map((text) => text.nodeValue)
-    .join('')
-    .replaceAll('\u00a0', ' ')
-    .indexOf(needle);
-  const position = (offset: number, atEnd: boolean): [Node, number] => {
-    let left = offset;
-    for (const text of start < 0 ? [] : nodes) {
-      const length = text.nodeValue?.length ?? 0;
-      if (left < length || (atEnd && left === length)) return [text, left];
-      left -= length;
-    }
-    throw new Refused('value_rejected', `${quote(clip(part, 60))} cannot be selected in ${describe(host)}`);
-  };
-  getSelection()?.setBaseAndExtent(...position(start, false), ...position(start + needle.length, true));
-  // Editors learn of a selection by this event, which the browser would only send later.
-  document.dispatchEvent(new Event('selectionchange'));
-}
-
-/** Editors take pasted text as it is, where typed text gets indented and completed. False if the page ignores it. */
-export async function paste(text: string): Promise<boolean> {
-  if (edited && isEditingHost(edited) && !codeEditorAround(edited)) {
-    // An editor that keeps a selection of its own follows the browser's with a delay.
-    await nextFrame();
-    await quiet(SELECTION_LAG);
-  }
-  const target = focused();
-  if (!edited || !target || !contains(edited, target)) return false;
-  const clipboardData = new DataTransfer();
-  clipboardData.setData('text/plain', text);
-  const before = textIn(edited).value;
-  const event = new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true });
-  if (!target.dispatchEvent(event) || textIn(edited).value !== before) return true;
-  // An editor may catch a paste in a hidden box, and only then empty the selection and take the focus back.
-  if (focused() !== target) await quiet(SELECTION_LAG);
-  return false;
 }
 
 /** Where a drawn slider is now. The next keys are guarded as the first were. */

@@ -48,7 +48,7 @@ export function opensOnClick(field: Element): boolean {
   return face !== field && listens && elementAtMiddleOf(field) === field;
 }
 
-function calendarOf(field: Element): Element | undefined {
+export function calendarOf(field: Element): Element | undefined {
   const isCalendar = (layer: Element) =>
     new Set(textsIn(layer).flatMap(([, text]) => (/^\d\d?$/.test(text) ? text : []))).size >= FEWEST_NUMBERS;
   const near = [...listsOf(field), ...neighboursOf(field)];
@@ -107,7 +107,7 @@ export function isAtRest({ field, parts, hadFocus, mutations }: Edit): boolean {
 
 export async function* leaveField(edit: Edit, always: boolean): AsyncGenerator<Move> {
   const { field, entries, parts } = edit;
-  if (!field.isConnected || !(isNativeText(field) || parts) || edit.isAssigned) return;
+  if (!field.isConnected || !(isNativeText(field) || parts) || edit.way) return;
   const key = entries.keyForLastPart(textIn(field).value);
   if (key && focused() === field) yield { type: 'press', chord: key };
 

@@ -5,8 +5,10 @@ import { currentEdit, type Edit } from './edit';
 import { comeBack, leaveField } from './end-entry';
 import { typeIntoCell } from './grid-cell';
 import { Picker } from './pick';
+import { pickDate } from './pick-date';
 import { typeSegments } from './segments';
 import { hasSteps, pressTrack, slideTo } from './slider';
+import { stepToLabel } from './slider-labels';
 
 type Moves = Iterator<Move> | AsyncIterator<Move>;
 
@@ -19,6 +21,8 @@ function currentPicker(): Picker {
 }
 
 function enterByKeys(edit: Edit): Moves {
+  if (edit.way === 'calendar') return pickDate(edit.field, edit.text);
+  if (edit.way === 'label') return stepToLabel(edit.field, edit.text);
   if (hasSteps(edit.field)) return slideTo(edit.field, edit.text);
   if (edit.isCell) return typeIntoCell(edit.field, edit.text);
   return edit.parts ? typeSegments(edit) : edit.entries.type();

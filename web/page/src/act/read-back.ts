@@ -6,12 +6,13 @@ import { isSeen } from '../dom/visibility';
 import { codeEditorAround, isNativeText, type NativeText, segmentsOf, textIn } from '../fields';
 import { successorOf } from '../refs/registry';
 import { isSensitive, rememberSensitive } from '../secrets';
-import { isNoDate } from './dates';
+import { isNoDate, showsDate } from './dates';
 import { type Edit, lastKeys } from './edit';
 import { hasDrawnList, isAtRest } from './end-entry';
 import { faceOf } from './face';
 import { holdsParts } from './segments';
 import { isDrawnSlider } from './slider';
+import { isSetByLabel, showsLabel } from './slider-labels';
 import { wholeTextIn } from './whole-text';
 
 /** A card number comes in fours, and a licence key in fives. */
@@ -44,7 +45,7 @@ export function readBack(): FieldText {
     entries: edit?.entries.made(value ?? '') ?? [],
     handed_on: edit?.entries.areAllHandedOn(value ?? '') ?? false,
     refused: Boolean(field && edit?.text && (isOffScale(field) || isRefusedDate(field))),
-    searches: Boolean(field && value) && !edit?.isDate && isSearch(field, edit),
+    searches: Boolean(field && value) && !edit?.isDate && edit?.way !== 'calendar' && isSearch(field, edit),
     is_at_rest: edit !== undefined && isAtRest(edit),
   };
 }
@@ -62,8 +63,7 @@ function isOffScale(field: Element): boolean {
 /** A field that we did not leave may yet drop its text, unless it is a search box. */
 function isSearch(field: Element | undefined, edit: Edit | undefined): boolean {
   if (!field) return false;
-  if (field.role !== 'combobox')
-    return edit?.field === field && isNativeText(field) && !edit.isAssigned && hasDrawnList(edit);
+  if (field.role !== 'combobox') return edit?.field === field && isNativeText(field) && !edit.way && hasDrawnList(edit);
   return (
     field.ariaExpanded === 'true' ||
     (focused() === field && faceOf(field) !== field && !field.closest('[role=search], search'))
@@ -71,13 +71,22 @@ function isSearch(field: Element | undefined, edit: Edit | undefined): boolean {
 }
 
 function heldBy(field: Element, edit: Edit | undefined): { value: string | null; partial: boolean } {
-  if (edit?.parts) return holdsParts(field, edit.parts) ? { value: edit.text, partial: false } : textIn(field);
+  if (edit?.parts) return asWanted(textIn(field).value, edit, holdsParts(field, edit.parts));
+  if (edit?.way === 'calendar') return asWanted(textIn(field).value, edit, showsDate(textIn(field).value, edit.text));
+  // At its start, a slider's label may not have told that it stands for another number.
+  if (edit && (edit.way === 'label' || isSetByLabel(field, edit.text)))
+    return asWanted(field.ariaValueText ?? '', edit, showsLabel(field, edit.text));
   if (isDrawnSlider(field)) return { value: field.ariaValueNow, partial: false };
   // A canvas editor's input is out of sight, and what it holds says nothing of the document.
   const isText = isEditingHost(field) || isNativeText(field);
   const isReadable = codeEditorAround(field) || (isText && (isSeen(field) || field.matches('input')));
   // After plain keys the caret must stay where it is.
   return isReadable ? (edit ? wholeTextIn(field) : textIn(field)) : { value: null, partial: false };
+}
+
+/** The engine compares texts, so a value that only the page's script can judge goes to it in the words that it gave. */
+function asWanted(shown: string, { text }: Edit, isSame: boolean): { value: string; partial: boolean } {
+  return { value: isSame ? text : shown, partial: false };
 }
 
 /** The boxes of a code or a phone number hand on when they are full. Any other field that took the rest stole the focus. */

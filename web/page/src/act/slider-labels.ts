@@ -1,0 +1,67 @@
+// A slider whose steps have labels, such as "Medium" or "16 GB". A person sees those, and never the number behind them.
+import type { Move } from '../../../protocol/inpage';
+import { roleOf } from '../aria/role';
+import { fold, quote } from '../dom/text';
+import { focused } from '../dom/tree';
+import { describe } from '../refs/registry';
+import { Refused } from '../refusal';
+
+const MOST_STEPS = 200;
+const LABELS_SHOWN = 12;
+const BARE_NUMBER = /^\s*-?\d*\.?\d+\s*$/;
+
+const labelOf = (slider: Element): string => slider.ariaValueText ?? '';
+const positionOf = (slider: Element): number =>
+  slider instanceof HTMLInputElement ? slider.valueAsNumber : Number(slider.ariaValueNow);
+
+/** What the one number in a label may be, since "1,500" and "1.500" are read in two ways. */
+function amountsIn(label: string): number[] {
+  const [number, another] = label.replace('−', '-').match(/-?\d+([.,\u00a0\u202f]\d+)*/g) ?? [];
+  if (!number || another) return [];
+  const read = (marks: RegExp) => Number(number.replace(marks, '').replace(',', '.'));
+  const thousands = [/[,\s](?=\d{3}(?!\d))/g, /[.\s](?=\d{3}(?!\d))/g];
+  return thousands.map(read).filter(Number.isFinite);
+}
+
+/** Words always mean a label. So does a number, if the label shows another number than the one behind it. */
+export function isSetByLabel(field: Element, text: string): boolean {
+  if (roleOf(field) !== 'slider' || !labelOf(field)) return false;
+  const amounts = amountsIn(labelOf(field));
+  const isRounded = (amount: number) => amount === Math.round(positionOf(field));
+  const isOwnNumber = amounts.some((amount) => Math.abs(amount - positionOf(field)) < 0.05 || isRounded(amount));
+  return !BARE_NUMBER.test(text) || (amounts.length > 0 && !isOwnNumber);
+}
+
+export function showsLabel(slider: Element, text: string): boolean {
+  const label = labelOf(slider);
+  return BARE_NUMBER.test(text) ? amountsIn(label)[0] === Number(text) : fold(label) === fold(text);
+}
+
+/** Only stepping shows the labels. If none fits, the slider goes back to where it was. */
+export function* stepToLabel(slider: Element, text: string): Generator<Move> {
+  const start = positionOf(slider);
+  const seen = new Map([[start, labelOf(slider)]]);
+  const [less, more] = slider.ariaOrientation === 'vertical' ? ['ArrowDown', 'ArrowUp'] : ['ArrowLeft', 'ArrowRight'];
+  function* stepUntil(chord: string, isFarEnough: () => boolean): Generator<Move> {
+    for (let steps = 0; steps < MOST_STEPS && !isFarEnough() && focused() === slider; steps++) {
+      const from = positionOf(slider);
+      yield { type: 'press', chord };
+      if (positionOf(slider) === from) return;
+      seen.set(positionOf(slider), labelOf(slider));
+    }
+  }
+  const isThere = () => showsLabel(slider, text);
+  const isBelow = (amountsIn(text)[0] ?? Infinity) < (amountsIn(labelOf(slider))[0] ?? 0);
+  const [first, second] = isBelow ? [less, more] : [more, less];
+  yield* stepUntil(first, isThere);
+  yield* stepUntil(second, isThere);
+  if (isThere()) return;
+  yield* stepUntil(first, () => positionOf(slider) === start);
+  const labels = [...seen].sort(([a], [b]) => a - b).map(([, label]) => quote(label));
+  const listed =
+    labels.length > LABELS_SHOWN ? `run from ${labels[0]} to ${labels.at(-1)}` : `are ${labels.join(', ')}`;
+  throw new Refused(
+    'value_rejected',
+    `${describe(slider)} did not reach ${quote(text)}: the steps that it took ${listed}`,
+  );
+}
