@@ -13,6 +13,14 @@ const dropdown = {
 };
 // A library whose group has no role marks it for us.
 const group = (selector) => ({ ...dropdown, selector: `${selector}, [data-group]` });
+// A date that cannot be typed, sixteen months back.
+const calendar = {
+  role: /^(textbox|combobox|button)$/,
+  read: '2027',
+  set: ['fill', '2025-11-07'],
+  state: '2025-11-07',
+  impossible: ['fill', '2027-02-30'],
+};
 const toggle = {
   role: /^(switch|checkbox)$/,
   get: 'checked',
@@ -46,13 +54,13 @@ export const KINDS = {
     impossible: ['fill', '2027-02-30'],
     mayChange: true,
   },
-  // A date that cannot be typed, sixteen months back.
-  calendar: {
-    role: /^(textbox|combobox|button)$/,
-    read: '2027',
-    set: ['fill', '2025-11-07'],
-    state: '2025-11-07',
-    impossible: ['fill', '2027-02-30'],
+  calendar,
+  birthday: { ...calendar, set: ['fill', '1985-06-14'], state: '1985-06-14' },
+  range: {
+    ...calendar,
+    set: ['fill', '2027-04-28 - 2027-05-03'],
+    state: ['2027-04-28', '2027-05-03'],
+    impossible: ['fill', '2027-06-01'],
   },
   switch: toggle,
   checkbox: toggle,

@@ -235,6 +235,10 @@ export interface FieldText {
    */
   partial: boolean;
   /**
+   * Whether it is the wanted value, where only the script can tell: a date in the page's language, or a label.
+   */
+  fits?: boolean | null;
+  /**
    * The values of all the fields that took input, joined, when there were several.
    */
   spread?: string | null;

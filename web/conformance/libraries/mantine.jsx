@@ -23,6 +23,8 @@ const toggle = (Control) => (value, set) => (
   <Control label="Public" checked={value} onChange={(event) => set(event.currentTarget.checked)} />
 );
 
+const calendar = (value, set) => <DatePickerInput label="Due" value={value} onChange={set} />;
+
 showReact(
   {
     select,
@@ -44,7 +46,8 @@ showReact(
         ))}
       </Radio.Group>
     ),
-    calendar: (value, set) => <DatePickerInput label="Due" value={value} onChange={set} />,
+    calendar,
+    birthday: calendar,
     date: (value, set) => <DateInput label="Due" value={value} onChange={set} />,
     switch: toggle(Switch),
     checkbox: toggle(Checkbox),

@@ -41,6 +41,11 @@ show({
   combobox: slim(TOWNS),
   date: date({ allowInput: true }),
   calendar: date({}),
+  birthday: date({}),
+  range(box, start) {
+    const widget = flatpickr(input(box, 'Due', ''), { mode: 'range', defaultDate: start });
+    return { truth: () => widget.selectedDates.map(isoDay) };
+  },
   'calendar/friendly': date({ altInput: true, altFormat: 'F j, Y' }),
   slider(box, start) {
     const widget = noUiSlider.create(box, {

@@ -36,6 +36,8 @@ const parts = {
 };
 const select = '<Select v-model="value" aria-label="Town" :options="TOWNS" />';
 
+const calendar = `<DatePicker v-model="day" :manual-input="false" @value-change="value = isoDay($event)" aria-label="Due" />`;
+
 showVue(
   {
     select,
@@ -45,7 +47,8 @@ showVue(
     cascader: `<CascadeSelect v-model="value" aria-label="Town" :options="REGIONS" option-label="label" option-value="value"
     option-group-label="label" :option-group-children="['children']" />`,
     modal: `<Dialog v-model:visible="open" modal header="Move the office">${select}</Dialog>`,
-    calendar: `<DatePicker v-model="day" :manual-input="false" @value-change="value = isoDay($event)" aria-label="Due" />`,
+    calendar,
+    birthday: calendar,
     date: `<DatePicker v-model="day" @value-change="value = $event instanceof Date ? isoDay($event) : null"
     date-format="yy-mm-dd" aria-label="Due" />`,
     switch: '<ToggleSwitch v-model="value" aria-label="Public" />',

@@ -11,6 +11,7 @@ showVue(
     multi: select('multiple use-chips outlined'),
     modal: `<q-dialog v-model="open"><q-card style="width: 400px; padding: 24px"><p>Move the office</p>${select()}</q-card></q-dialog>`,
     radios: '<q-option-group v-model="value" :options="TOWNS.map(option)" />',
+    calendar: `<q-input :model-value="value" readonly label="Due"><q-menu><q-date v-model="value" mask="YYYY-MM-DD" /></q-menu></q-input>`,
     switch: '<q-toggle v-model="value" label="Public" />',
     checkbox: '<q-checkbox v-model="value" label="Public" />',
     slider: '<q-slider v-model="value" :step="5" />',

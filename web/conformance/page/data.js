@@ -21,6 +21,8 @@ export const START = {
   radios: 'Lima',
   date: '2027-03-01',
   calendar: '2027-03-01',
+  birthday: '2027-03-01',
+  range: ['2027-03-01', '2027-03-05'],
   switch: false,
   checkbox: false,
   slider: 20,

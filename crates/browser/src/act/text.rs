@@ -244,7 +244,9 @@ pub(super) fn judge_text(element: &Element, verb: &str, editing: &Editing, field
     let shown =
         |value: &str| if target.sensitive { MASK.to_owned() } else { format!("{:?}", clip(value, SHORT_VALUE * 2)) };
     let mut receipt = receipt(verb, target.clone());
-    let Some(FieldText { value: Some(held), partial, spread, entries, handed_on, refused, .. }) = field else {
+    let Some(FieldText { value: Some(held), partial, fits: known_to_fit, spread, entries, handed_on, refused, .. }) =
+        field
+    else {
         return Judgement::Unread(receipt);
     };
     if refused {
@@ -258,7 +260,11 @@ pub(super) fn judge_text(element: &Element, verb: &str, editing: &Editing, field
         Verdict::Reformatted if is_exact => Verdict::Different,
         verdict => verdict,
     };
-    let verdict = fits(&held);
+    let verdict = match known_to_fit {
+        Some(true) if held != *expected => Verdict::Reformatted,
+        Some(false) => Verdict::Different,
+        _ => fits(&held),
+    };
     if verdict != Verdict::Different {
         if verdict == Verdict::Reformatted && held.len() <= SHORT_VALUE * 2 {
             receipt.summary += &format!(", which the page wrote as {}", shown(&held));

@@ -205,6 +205,8 @@ wire! {
         pub value: Option<String>,
         /// The editor shows only part of its text.
         pub partial: bool,
+        /// Whether it is the wanted value, where only the script can tell: a date in the page's language, or a label.
+        pub fits: Option<bool>,
         /// The values of all the fields that took input, joined, when there were several.
         pub spread: Option<String>,
         /// The parts of the text that the page now shows as entries of their own, such as tags.

@@ -39,8 +39,8 @@ browser_tests! {
         assert_eq!(page.site.marks("turn").len(), 5, "two years and three months back");
 
         page.refuses("value_rejected", &["fill", "#due", "2025-02-30"]);
-        assert_has(&page.refuses("value_rejected", &["fill", "#due", "2025-01-05"]), &["did not take 2025-01-05"]);
-        assert_has(&page.refuses("not_actionable", &["fill", "#due", "2028-01-04"]), &["did not turn to 2028-01"]);
+        assert_has(&page.refuses("value_rejected", &["fill", "#due", "2025-01-05"]), &["did not choose 2025-01-05"]);
+        assert_has(&page.refuses("not_actionable", &["fill", "#due", "2028-01-04"]), &["out of its range"]);
         assert_eq!(page.eval("due.value"), "3. Dezember 2024");
 
         page.ok(&["press", "Escape"]);
@@ -48,6 +48,21 @@ browser_tests! {
         page.eval("due.role = 'combobox'");
         page.ok(&["form", "Termin=2025-01-06"]);
         assert_eq!(page.eval("[due.value, sheet.hidden]"), json!(["6. Januar 2025", true]));
+    }
+
+    fn a_day_is_not_taken_for_its_mirror_and_a_range_is_not_dropped(page) {
+        page.show(CALENDAR);
+        // 3 January 2027 is a Sunday, which this calendar refuses.
+        page.eval("due.value = '01/03/2027'");
+        assert_has(&page.refuses("value_rejected", &["fill", "#due", "2027-01-03"]), &["now shows \"01/03/2027\""]);
+        page.ok(&["press", "Escape"]);
+
+        page.eval("due.value = '01/03/2027 - 05/03/2027'");
+        assert_has(&page.refuses("value_rejected", &["fill", "#due", "2027-03-09"]), &["holds a range"]);
+
+        page.eval("Object.assign(due, { value: '', readOnly: false, inputMode: 'none' }).blur()");
+        assert_has(&page.ok(&["fill", "#due", "2027-03-09"]), &["which the page wrote as \"9. März 2027\""]);
+        assert_eq!(page.eval("chosen.getDate()"), 9);
     }
 
     fn a_slider_is_set_by_the_labels_that_it_shows(page) {
@@ -59,7 +74,7 @@ browser_tests! {
               size.ariaValueNow = Math.min(2, Math.max(0, Number(size.ariaValueNow) + (key === 'ArrowLeft' ? -1 : 1)));
               size.ariaValueText = ['Small', 'Medium', 'Large'][size.ariaValueNow];
             }</script>"#);
-        page.ok(&["batch", "fill #memory 4", "fill #size small"]);
+        assert_has(&page.ok(&["batch", "fill #memory 4", "fill #size small"]), &["\"4 GB\""]);
         assert_eq!(page.eval("[memory.ariaValueText, size.ariaValueText]"), json!(["4 GB", "Small"]));
         assert_has(&page.refuses("value_rejected", &["fill", "#memory", "3"]), &["\"1 GB\", \"2 GB\"", "\"16 GB\""]);
         assert_eq!(page.eval("memory.ariaValueText"), "4 GB");

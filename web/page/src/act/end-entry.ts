@@ -41,6 +41,8 @@ export function lastingNeighboursOf(field: Element): Element[] {
 }
 
 export function opensOnClick(field: Element): boolean {
+  // It asks for no keyboard, so it may take a date only from its calendar.
+  if (field.matches('input:read-write[inputmode=none]')) return !calendarOf(field);
   if (!field.matches('input:read-write:is([type=text], :not([type]))') || focused() === field) return false;
   const face = faceOf(field);
   const listens = [...lineage(face)].slice(0, LEVELS_TO_TRIGGER).some((box) => hasHint(box, 'click'));

@@ -6,10 +6,11 @@ import { isSeen } from '../dom/visibility';
 import { codeEditorAround, isNativeText, type NativeText, segmentsOf, textIn } from '../fields';
 import { successorOf } from '../refs/registry';
 import { isSensitive, rememberSensitive } from '../secrets';
-import { isNoDate, showsDate } from './dates';
+import { isNoDate } from './dates';
 import { type Edit, lastKeys } from './edit';
 import { hasDrawnList, isAtRest } from './end-entry';
 import { faceOf } from './face';
+import { showsPicked } from './pick-date';
 import { holdsParts } from './segments';
 import { isDrawnSlider } from './slider';
 import { isSetByLabel, showsLabel } from './slider-labels';
@@ -27,7 +28,7 @@ export function readNativeBack(): FieldText | null {
 export function readBack(): FieldText {
   const { edit, edited, typedInto } = lastKeys();
   const field = edited?.isConnected ? edited : edited && successorOf(edited);
-  const { value, partial } = field ? heldBy(field, edit) : { value: null, partial: false };
+  const { value, partial, fits = null } = field ? heldBy(field, edit) : { value: null, partial: false };
   const others = [...typedInto].filter((other) => other.isConnected).filter(isNativeText);
   if (edited && isSensitive(edited)) others.forEach(rememberSensitive);
   // A date with a segment still to fill is invalid too.
@@ -38,6 +39,7 @@ export function readBack(): FieldText {
   return {
     value,
     partial,
+    fits,
     spread:
       others.some((other) => other !== field) && isOneEntry(others)
         ? others.map((other) => other.value).join('')
@@ -70,23 +72,18 @@ function isSearch(field: Element | undefined, edit: Edit | undefined): boolean {
   );
 }
 
-function heldBy(field: Element, edit: Edit | undefined): { value: string | null; partial: boolean } {
-  if (edit?.parts) return asWanted(textIn(field).value, edit, holdsParts(field, edit.parts));
-  if (edit?.way === 'calendar') return asWanted(textIn(field).value, edit, showsDate(textIn(field).value, edit.text));
+function heldBy(field: Element, edit: Edit | undefined): { value: string | null; partial: boolean; fits?: boolean } {
+  if (edit?.parts) return holdsParts(field, edit.parts) ? { value: edit.text, partial: false } : textIn(field);
+  if (edit?.way === 'calendar') return { ...textIn(field), fits: showsPicked(field, edit.text) };
   // At its start, a slider's label may not have told that it stands for another number.
   if (edit && (edit.way === 'label' || isSetByLabel(field, edit.text)))
-    return asWanted(field.ariaValueText ?? '', edit, showsLabel(field, edit.text));
+    return { value: field.ariaValueText, partial: false, fits: showsLabel(field, edit.text) };
   if (isDrawnSlider(field)) return { value: field.ariaValueNow, partial: false };
   // A canvas editor's input is out of sight, and what it holds says nothing of the document.
   const isText = isEditingHost(field) || isNativeText(field);
   const isReadable = codeEditorAround(field) || (isText && (isSeen(field) || field.matches('input')));
   // After plain keys the caret must stay where it is.
   return isReadable ? (edit ? wholeTextIn(field) : textIn(field)) : { value: null, partial: false };
-}
-
-/** The engine compares texts, so a value that only the page's script can judge goes to it in the words that it gave. */
-function asWanted(shown: string, { text }: Edit, isSame: boolean): { value: string; partial: boolean } {
-  return { value: isSame ? text : shown, partial: false };
 }
 
 /** The boxes of a code or a phone number hand on when they are full. Any other field that took the rest stole the focus. */

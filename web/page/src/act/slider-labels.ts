@@ -39,15 +39,17 @@ export function showsLabel(slider: Element, text: string): boolean {
 
 /** Only stepping shows the labels. If none fits, the slider goes back to where it was. */
 export function* stepToLabel(slider: Element, text: string): Generator<Move> {
-  const start = positionOf(slider);
-  const seen = new Map([[start, labelOf(slider)]]);
+  // A page may round its number, so that only the label tells two steps apart.
+  const stepOf = () => `${positionOf(slider)} ${labelOf(slider)}`;
+  const start = stepOf();
+  const seen = new Map([[labelOf(slider), positionOf(slider)]]);
   const [less, more] = slider.ariaOrientation === 'vertical' ? ['ArrowDown', 'ArrowUp'] : ['ArrowLeft', 'ArrowRight'];
   function* stepUntil(chord: string, isFarEnough: () => boolean): Generator<Move> {
     for (let steps = 0; steps < MOST_STEPS && !isFarEnough() && focused() === slider; steps++) {
-      const from = positionOf(slider);
+      const from = stepOf();
       yield { type: 'press', chord };
-      if (positionOf(slider) === from) return;
-      seen.set(positionOf(slider), labelOf(slider));
+      if (stepOf() === from) return;
+      seen.set(labelOf(slider), positionOf(slider));
     }
   }
   const isThere = () => showsLabel(slider, text);
@@ -56,8 +58,8 @@ export function* stepToLabel(slider: Element, text: string): Generator<Move> {
   yield* stepUntil(first, isThere);
   yield* stepUntil(second, isThere);
   if (isThere()) return;
-  yield* stepUntil(first, () => positionOf(slider) === start);
-  const labels = [...seen].sort(([a], [b]) => a - b).map(([, label]) => quote(label));
+  yield* stepUntil(first, () => stepOf() === start);
+  const labels = [...seen].sort(([, a], [, b]) => a - b).map(([label]) => quote(label));
   const listed =
     labels.length > LABELS_SHOWN ? `run from ${labels[0]} to ${labels.at(-1)}` : `are ${labels.join(', ')}`;
   throw new Refused(
