@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::page::assert_has;
+use crate::page::{assert_has, assert_lacks};
 
 /// It is German, numbers its weeks, has no roles, ends with 2027, and clears a day that is clicked twice.
 const CALENDAR: &str = r#"<label>Termin <input id=due readonly value="1. März 2027"></label>
@@ -50,7 +50,7 @@ browser_tests! {
         assert_eq!(page.eval("[due.value, sheet.hidden]"), json!(["6. Januar 2025", true]));
     }
 
-    fn a_day_is_not_taken_for_its_mirror_and_a_range_is_not_dropped(page) {
+    fn a_day_is_not_taken_for_its_mirror_and_a_range_or_a_secret_is_left_alone(page) {
         page.show(CALENDAR);
         // 3 January 2027 is a Sunday, which this calendar refuses.
         page.eval("due.value = '01/03/2027'");
@@ -63,6 +63,9 @@ browser_tests! {
         page.eval("Object.assign(due, { value: '', readOnly: false, inputMode: 'none' }).blur()");
         assert_has(&page.ok(&["fill", "#due", "2027-03-09"]), &["which the page wrote as \"9. März 2027\""]);
         assert_eq!(page.eval("chosen.getDate()"), 9);
+
+        page.eval("Object.assign(due, { type: 'password', readOnly: true })");
+        assert_lacks(&page.refuses("not_actionable", &["fill", "#due", "2027-01-03"]), &["9. März"]);
     }
 
     fn a_slider_is_set_by_the_labels_that_it_shows(page) {

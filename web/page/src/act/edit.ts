@@ -59,10 +59,14 @@ export function watchKeys(field: Element | undefined): void {
   watchEdit(field, false);
 }
 
-function watchEdit(field: Element | undefined, exclusive: boolean): void {
+/** Enough for the moves of a plan, which guards its own input. */
+function noteEdited(field: Element | undefined): void {
   edited = field;
-
   typedInto = new Set();
+}
+
+function watchEdit(field: Element | undefined, exclusive: boolean): void {
+  noteEdited(field);
   guardKeys(exclusive ? field : undefined, (target) => typedInto.add(target));
 }
 
@@ -126,13 +130,12 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
   if (picked || (isWhole && isSetByLabel(field, text))) {
     edit.way = picked ? 'calendar' : 'label';
     if (!picked) takeFocus(field);
-    edited = field;
-    typedInto = new Set();
+    noteEdited(field);
     return { ...editing, entry: 'keys' };
   }
   if (segmentsOf(field).length > 0) {
     edit.parts = partsFor(field, text);
-    edited = field;
+    noteEdited(field);
     return { ...editing, expected: text, entry: 'keys' };
   }
   if (field instanceof HTMLInputElement && field.type in PICKERS && !isDrawnSlider(field)) {
@@ -146,8 +149,7 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     edit.way = 'assigned';
     field.focus();
     if (hasSteps(field) && focused() === field) {
-      edited = field;
-      typedInto = new Set();
+      noteEdited(field);
       return { ...editing, expected: value, entry: 'keys' };
     }
     watchEdit(field, false);
@@ -163,8 +165,7 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
   }
   if (isTypedAsCell(field, isWhole)) {
     Object.assign(edit, { text: expected, isCell: true });
-    edited = field;
-    typedInto = new Set();
+    noteEdited(field);
     return { ...editing, entry: 'keys' };
   }
   if (isPlain && !append) checkFits(field, expected);

@@ -9,6 +9,7 @@ import { wasAddedByThisAction } from '../mutations';
 import { notePopup } from '../notices';
 import { describe, register } from '../refs/registry';
 import { Refused } from '../refusal';
+import { isSensitive } from '../secrets';
 import { looksChosen, monthChoicesAmong, monthsAmong, sheetOf, yearsAmong } from './calendar';
 import { isNoDate } from './dates';
 import { dismiss } from './dismiss';
@@ -27,6 +28,8 @@ const dayOf = (date: string, days: Element[]) => days[Number(date.slice(-2)) - 1
 /** `text` is a date, and only a calendar could put it into `field`. */
 export function isPicked(field: Element, text: string): boolean {
   if (datesIn(text).length === 0 || field.matches('textarea, input[type=date]')) return false;
+  // Its replies would say what the field holds.
+  if (isSensitive(field)) return false;
   if (isNativeText(field)) return isReadOnly(field) || (field.inputMode === 'none' && calendarOf(field) !== undefined);
   const takesKeys = isEditingHost(field) || segmentsOf(field).length > 0 || field.querySelector('input') !== null;
   return !takesKeys && /^(dialog|grid)$/.test(field.ariaHasPopup ?? '');
