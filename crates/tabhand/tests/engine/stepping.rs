@@ -73,6 +73,7 @@ browser_tests! {
               oninput="ariaValueText = 2 ** value + ' GB'">
             <div id=size role=slider tabindex=0 aria-label=Size aria-valuenow=1 aria-valuetext=Medium>o</div>
             <input type=range id=rate aria-label=Rate max=4 value=0 aria-valuetext="0 %" oninput="ariaValueText = value * 25 + ' %'">
+            <input type=range id=pay aria-label=Pay max=90000 step=10000 value=20000 aria-valuetext=$20k oninput="ariaValueText = `$${value / 1000}k`">
             <script>size.onkeydown = ({ key }) => {
               size.ariaValueNow = Math.min(2, Math.max(0, Number(size.ariaValueNow) + (key === 'ArrowLeft' ? -1 : 1)));
               size.ariaValueText = ['Small', 'Medium', 'Large'][size.ariaValueNow];
@@ -82,5 +83,9 @@ browser_tests! {
         assert_has(&page.refuses("value_rejected", &["fill", "#memory", "3"]), &["\"1 GB\", \"2 GB\"", "\"16 GB\""]);
         assert_eq!(page.eval("memory.ariaValueText"), "4 GB");
         assert_has(&page.refuses("value_rejected", &["fill", "#rate", "2"]), &["50 %"]);
+        for (written, held) in [("50000", "50000"), ("70", "70000"), ("$30k", "30000")] {
+            page.ok(&["fill", "#pay", written]);
+            assert_eq!(page.eval("pay.value"), held);
+        }
     }
 }

@@ -8,6 +8,8 @@ import { Refused } from '../refusal';
 
 const MOST_STEPS = 200;
 const LABELS_SHOWN = 12;
+/** A label and its number that differ by this factor are in two units. */
+const OTHER_UNIT = 10;
 const BARE_NUMBER = /^\s*-?\d*\.?\d+\s*$/;
 
 const labelOf = (slider: Element): string => slider.ariaValueText ?? '';
@@ -26,10 +28,19 @@ function amountsIn(label: string): number[] {
 /** Words always mean a label. So does a number, if the label shows another number than the one behind it. */
 export function isSetByLabel(field: Element, text: string): boolean {
   if (roleOf(field) !== 'slider' || !labelOf(field)) return false;
+  if (!BARE_NUMBER.test(text)) return true;
+  const position = positionOf(field);
   const amounts = amountsIn(labelOf(field));
-  const isRounded = (amount: number) => amount === Math.round(positionOf(field));
-  const isOwnNumber = amounts.some((amount) => Math.abs(amount - positionOf(field)) < 0.05 || isRounded(amount));
-  return !BARE_NUMBER.test(text) || (amounts.length > 0 && !isOwnNumber);
+  const isPosition = (amount: number) => Math.abs(amount - position) < 0.05 || amount === Math.round(position);
+  const [amount] = amounts;
+  return amount !== undefined && !amounts.some(isPosition) && !isInUnitOf(position, amount, Number(text));
+}
+
+/** As 50000 is beside "$20k", or 0.7 beside "20%". A small whole number could be a place on the scale, which nobody sees. */
+function isInUnitOf(position: number, shown: number, wanted: number): boolean {
+  const middle = Math.sqrt(position * shown);
+  if (position >= OTHER_UNIT * shown) return wanted > middle && shown > 0;
+  return shown >= OTHER_UNIT * position && wanted < middle && !Number.isInteger(wanted);
 }
 
 export function showsLabel(slider: Element, text: string): boolean {
