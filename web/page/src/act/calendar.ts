@@ -26,7 +26,8 @@ export interface Sheet {
   fields: Element[];
   /** The words above the days. */
   heading: Texts;
-  arrows: Element[];
+  /** Found only when asked for, since a sheet is read on every frame of a wait. */
+  arrows(): Element[];
 }
 
 /** Each run of numbers from 1 to the end of a month. The number of a week may stand at the start of a row. */
@@ -73,7 +74,7 @@ export function sheetOf(calendar: Element): Sheet | undefined {
   const labelled = closest(days[FEWEST_DAYS - 1] ?? null, (box) => /28/.test(box.ariaLabel ?? ''));
   const month = monthIn(labelled?.ariaLabel ?? '') ?? monthIn(words.filter((text) => !namesDay(text)).join(' '));
   if (month === undefined || daysIn(month) !== days.length) return undefined;
-  return { month, months, fields, heading, arrows: arrowsAbove(first, calendar) };
+  return { month, months, fields, heading, arrows: () => arrowsAbove(first, calendar) };
 }
 
 /** A banner such as "Fri, Jan 15" gives the chosen day, whichever month is shown. */

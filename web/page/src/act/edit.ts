@@ -40,9 +40,8 @@ export interface Edit {
   entries: Entries;
   /** The text for each segment of a date or time. */
   parts?: string[];
-  /** How it gets its value, if not as text. */
-  way?: 'assigned' | 'calendar' | 'label';
-  isCell?: boolean;
+  /** How it gets its value, if not as text in a field of its own. */
+  way?: 'assigned' | 'calendar' | 'cell' | 'label';
   /** It had a calendar open when it was left. */
   isDate?: boolean;
   /** What had the focus when the field was left. */
@@ -164,7 +163,8 @@ export function beginEdit({ node: id, text: given, append, part }: BeginEdit): E
     return { ...editing, before: field.ariaValueNow ?? '', entry: 'steps' };
   }
   if (isTypedAsCell(field, isWhole)) {
-    Object.assign(edit, { text: expected, isCell: true });
+    edit.text = expected;
+    edit.way = 'cell';
     noteEdited(field);
     return { ...editing, entry: 'keys' };
   }

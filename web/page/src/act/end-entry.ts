@@ -57,6 +57,14 @@ export function calendarOf(field: Element): Element | undefined {
   return [...new Set(near.flatMap((part) => layersOf(part, field)))].find(isCalendar);
 }
 
+export function isStillOpen(calendar: Element): boolean {
+  return calendar.isConnected && textsIn(calendar).length > 0;
+}
+
+export function closeCalendar(calendar: Element, field: Element): AsyncGenerator<Move> {
+  return dismiss({ face: faceOf(field), box: () => calendar, isOpen: () => isStillOpen(calendar) }, false);
+}
+
 /** Leaving would close suggestions that the user may want to pick from. */
 function offersSuggestions(edit: Edit): boolean {
   const { field } = edit;
@@ -128,8 +136,7 @@ export async function* leaveField(edit: Edit, always: boolean): AsyncGenerator<M
   holder.blur();
   yield { type: 'wait' };
   if (calendar) {
-    const isOpen = () => calendar.isConnected && textsIn(calendar).length > 0;
-    yield* dismiss({ face: faceOf(field), box: () => calendar, isOpen }, false);
+    yield* closeCalendar(calendar, field);
   } else if (!always) edit.left = holder;
 }
 

@@ -12,8 +12,7 @@ import { Refused } from '../refusal';
 import { isSensitive } from '../secrets';
 import { looksChosen, monthChoicesAmong, monthsAmong, sheetOf, yearsAmong } from './calendar';
 import { isNoDate } from './dates';
-import { dismiss } from './dismiss';
-import { calendarOf } from './end-entry';
+import { calendarOf, closeCalendar, isStillOpen } from './end-entry';
 import { faceOf, textsIn } from './face';
 import { waitWhile } from './long-list';
 import { monthOf, showsDates, showsSeveralDates } from './months';
@@ -47,10 +46,10 @@ export async function* pickDate(field: Element, text: string): AsyncGenerator<Mo
   if (isShown === 'surely' && !calendarOf(field)) return;
   const calendar = yield* open(field);
   notePopup(calendar);
-  const isOpen = () => calendar.isConnected && textsIn(calendar).length > 0;
-  const close = () => dismiss({ face: faceOf(field), box: () => calendar, isOpen }, false);
+  const isOpen = () => isStillOpen(calendar);
   // Only the calendar tells 3/9 from 9/3. A second click on a chosen day may clear it.
-  if (isShown === 'surely' || (isShown === 'maybe' && isChosenIn(calendar, dates[0] ?? ''))) return yield* close();
+  if (isShown === 'surely' || (isShown === 'maybe' && isChosenIn(calendar, dates[0] ?? '')))
+    return yield* closeCalendar(calendar, field);
 
   for (const date of dates) {
     const days = isOpen() ? yield* turnTo(monthOf(date), calendar) : 'closed after one day, so it takes no range';
@@ -60,7 +59,7 @@ export async function* pickDate(field: Element, text: string): AsyncGenerator<Mo
   }
   await waitWhile(isOpen);
   if (!isOpen()) return;
-  if (textIn(field).value !== before && showsPicked(field, text)) return yield* close();
+  if (textIn(field).value !== before && showsPicked(field, text)) return yield* closeCalendar(calendar, field);
   const why = 'the day may be disabled, or the calendar, which is still open, may want it confirmed';
   throw new Refused('value_rejected', `a click did not choose ${text}: ${why}. ${holds(field)}`);
 }

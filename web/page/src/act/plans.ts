@@ -24,7 +24,7 @@ function enterByKeys(edit: Edit): Moves {
   if (edit.way === 'calendar') return pickDate(edit.field, edit.text);
   if (edit.way === 'label') return stepToLabel(edit.field, edit.text);
   if (hasSteps(edit.field)) return slideTo(edit.field, edit.text);
-  if (edit.isCell) return typeIntoCell(edit.field, edit.text);
+  if (edit.way === 'cell') return typeIntoCell(edit.field, edit.text);
   return edit.parts ? typeSegments(edit) : edit.entries.type();
 }
 

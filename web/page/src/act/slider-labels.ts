@@ -5,12 +5,12 @@ import { fold, quote } from '../dom/text';
 import { focused } from '../dom/tree';
 import { describe } from '../refs/registry';
 import { Refused } from '../refusal';
+import { BARE_NUMBER } from './slider';
 
 const MOST_STEPS = 200;
 const LABELS_SHOWN = 12;
 /** A label and its number that differ by this factor are in two units. */
 const OTHER_UNIT = 10;
-const BARE_NUMBER = /^\s*-?\d*\.?\d+\s*$/;
 
 const labelOf = (slider: Element): string => slider.ariaValueText ?? '';
 const positionOf = (slider: Element): number =>

@@ -7,6 +7,7 @@ import { Refused } from '../refusal';
 import { announceChange } from './announce';
 import { pointAt } from './search';
 
+export const BARE_NUMBER = /^\s*-?\d*\.?\d+\s*$/;
 const LEVELS_TO_TRACK = 2;
 
 /** A range input that only tells screen readers the value, inside the thumb that takes the keys. */
@@ -23,7 +24,7 @@ export function isDrawnSlider(element: Element): boolean {
 /** Refuses before it is moved. */
 export function checkOnScale(slider: Element, text: string): void {
   const [least, most] = [Number(slider.ariaValueMin ?? -Infinity), Number(slider.ariaValueMax ?? Infinity)];
-  if (/^\s*-?\d*\.?\d+\s*$/.test(text) && Number(text) >= least && Number(text) <= most) return;
+  if (BARE_NUMBER.test(text) && Number(text) >= least && Number(text) <= most) return;
   const scale = Number.isFinite(most - least) ? ` from ${least} to ${most}` : '';
   throw new Refused(
     'value_rejected',

@@ -20,7 +20,7 @@ export async function* turnTo(wanted: Month, calendar: Element): AsyncGenerator<
   yield* enterYear(yearOf(wanted), calendar);
   let sheet = sheetOf(calendar);
   // With four arrows, two turn by years.
-  if (!sheet || (Math.abs(wanted - sheet.month) > FAR && sheet.arrows.length < 4)) yield* zoomTo(wanted, calendar);
+  if (!sheet || (Math.abs(wanted - sheet.month) > FAR && sheet.arrows().length < 4)) yield* zoomTo(wanted, calendar);
   // Only a press tells what an arrow does. Arrows may be drawn anew, so each is known by its place.
   const turns = new Map<number, number>();
   const placeOf = (arrow: Element) => Math.round(middleOf(arrow).x - middleOf(calendar).x);
@@ -31,7 +31,7 @@ export async function* turnTo(wanted: Month, calendar: Element): AsyncGenerator<
     const days = sheet.months[wanted - from];
     if (days) return days;
     if (count === MOST_TURNS) return `is still not at that month after ${MOST_TURNS} turns`;
-    const arrow = nextArrow(sheet.arrows, wanted - from, (one) => turns.get(placeOf(one)));
+    const arrow = nextArrow(sheet.arrows(), wanted - from, (one) => turns.get(placeOf(one)));
     if (!arrow) return 'has no arrow that leads on to that month, which may be out of its range';
     const place = placeOf(arrow);
     yield* press(arrow, calendar);
