@@ -8,7 +8,7 @@ use tabhand_protocol::tools::page::{ActionReport, SetField, TargetInfo};
 use tabhand_protocol::{Error, ErrorCode};
 
 use super::pick::Commas;
-use super::readback::is_iso_date;
+use super::readback::is_iso_date_or_range;
 use crate::call::Call;
 use crate::fault::{EngineResult, Fault};
 use crate::tab::Element;
@@ -65,7 +65,7 @@ impl Call<'_> {
             FieldKind::NativeSelect if state.multiple => {
                 self.select(&element, &value.split(',').map(|label| label.trim().to_owned()).collect::<Vec<_>>()).await
             }
-            FieldKind::Choice if is_iso_date(&value) => {
+            FieldKind::Choice if is_iso_date_or_range(&value) => {
                 // A read-only box may open a list of dates, or a calendar.
                 match self.select_in(&element, state, std::slice::from_ref(&value), Commas::MayPartLabels).await {
                     Err(unlisted @ Fault::Failed(Error { code: ErrorCode::NoSuchOption, .. })) => {

@@ -58,7 +58,13 @@ pub(crate) fn with_country_code(wanted: &str, held: &str, before: &str) -> Optio
     is_in_another_country(wanted, held, before).then(|| format!("+{code}{wanted}"))
 }
 
-pub(crate) fn is_iso_date(text: &str) -> bool {
+/// `2027-03-09`, or `2027-03-09 - 2027-03-12`.
+pub(crate) fn is_iso_date_or_range(text: &str) -> bool {
+    let range = [" - ", " – ", " to "].iter().find_map(|between| text.split_once(between));
+    range.map_or(is_iso_date(text), |(first, last)| is_iso_date(first) && is_iso_date(last))
+}
+
+fn is_iso_date(text: &str) -> bool {
     text.replace(|c: char| c.is_ascii_digit(), "0") == "0000-00-00"
 }
 

@@ -11,7 +11,7 @@ use super::keyboard::{check_typable, keys_arrived};
 use super::keys::{Key, Modifiers};
 use super::pick::quoted;
 use super::reach::{Goal, Judgement};
-use super::readback::{Verdict, is_iso_date, judge, with_country_code};
+use super::readback::{Verdict, is_iso_date_or_range, judge, with_country_code};
 use super::report::{Action, receipt};
 use crate::call::{Call, USABLE_WITHIN};
 use crate::fault::{EngineResult, Fault};
@@ -66,7 +66,7 @@ impl Goal for Filling<'_> {
     async fn act(&mut self, call: &Call<'_>, action: &mut Action) -> EngineResult<()> {
         let frame = &self.element.frame;
         // A picker may open only on a click, and take a typed date only while it is open.
-        if is_iso_date(&self.request.text)
+        if is_iso_date_or_range(&self.request.text)
             && let Some(node) =
                 frame.call(&PickerToOpen { node: self.element.node, date: self.request.text.clone() }).await?
         {

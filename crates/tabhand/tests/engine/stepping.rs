@@ -16,7 +16,7 @@ const CALENDAR: &str = r#"<label>Termin <input id=due readonly value="1. März 2
       month = Math.min(count, 2027 * 12 + 11);
       const day = (at) => new Date(0, month - 1900 * 12, at - new Date(0, month - 1900 * 12, 0).getDay() + 1);
       const week = (row) => `<tr><th>${row + 1}` + [0, 1, 2, 3, 4, 5, 6].map((at) => day(row * 7 + at))
-        .map((date) => `<td onclick="pick(${+date})">${date.getDate()}`).join('');
+        .map((date) => `<td aria-selected=${+date === +chosen} onclick="pick(${+date})">${date.getDate()}`).join('');
       const arrow = (by, sign) => `<i onclick="mark('turn'), draw(month + ${by})">${sign}</i>`;
       sheet.innerHTML = arrow(-12, '«') + arrow(-1, '‹') + write(day(10)) + arrow(1, '›') + arrow(12, '»')
         + `<table width=100%>${[0, 1, 2, 3, 4, 5].map(week).join('')}</table>`;
@@ -59,6 +59,10 @@ browser_tests! {
 
         page.eval("due.value = '01/03/2027 - 05/03/2027'");
         assert_has(&page.refuses("value_rejected", &["fill", "#due", "2027-03-09"]), &["holds a range"]);
+
+        // It holds 1 March to 4 May. This calendar takes one day only, so neither a click nor typing could change that end.
+        page.eval("Object.assign(due, { value: '01/03/2027 - 04/05/2027', readOnly: false, inputMode: 'none' }).blur()");
+        assert_has(&page.refuses("not_actionable", &["fill", "#due", "2027-03-01 - 2027-04-05"]), &["takes no range"]);
 
         page.eval("Object.assign(due, { value: '', readOnly: false, inputMode: 'none' }).blur()");
         assert_has(&page.ok(&["fill", "#due", "2027-03-09"]), &["which the page wrote as \"9. März 2027\""]);

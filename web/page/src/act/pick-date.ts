@@ -48,7 +48,7 @@ export async function* pickDate(field: Element, text: string): AsyncGenerator<Mo
   notePopup(calendar);
   const isOpen = () => isStillOpen(calendar);
   // Only the calendar tells 3/9 from 9/3. A second click on a chosen day may clear it.
-  if (isShown === 'surely' || (isShown === 'maybe' && isChosenIn(calendar, dates[0] ?? '')))
+  if (isShown === 'surely' || (isShown === 'maybe' && dates.every((date) => isChosenIn(calendar, date))))
     return yield* closeCalendar(calendar, field);
 
   for (const date of dates) {
